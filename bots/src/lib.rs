@@ -1,0 +1,1 @@
+//! Built-in bots for the G-number game.

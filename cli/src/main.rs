@@ -1,0 +1,3 @@
+//! The `gnumber` command.
+
+fn main() {}

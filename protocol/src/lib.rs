@@ -1,0 +1,1 @@
+//! Wire messages, settings and error codes of the G-number game.

@@ -1,0 +1,1 @@
+//! The tournament server of the G-number game.
