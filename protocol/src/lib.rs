@@ -1,1 +1,41 @@
-//! Wire messages, settings and error codes of the G-number game.
+//! Wire messages, settings and error codes of the G-number game. This crate does no I/O.
+//!
+//! Messages are named after their sender: [`ClientMessage`] and [`ServerMessage`].
+
+mod client;
+mod guess;
+mod league;
+pub mod limits;
+mod name;
+mod rankings;
+mod receipt;
+mod refusal;
+mod result;
+mod server;
+mod settings;
+mod suggest;
+mod syntax;
+mod token;
+
+pub use client::{ClientMessage, Detail, Join, Submit};
+pub use guess::{Guess, Numbers};
+pub use league::{Hold, LeagueInfo, State};
+pub use name::{LeagueId, Name};
+pub use rankings::{Rankings, SeatStatus, Standing};
+pub use receipt::{Outcome, Receipt};
+pub use refusal::{ErrorCode, Refusal};
+pub use result::{ResultsPage, RoundResult};
+pub use server::{OpenRound, ServerMessage, Turn, Welcome};
+pub use settings::{Entry, Scoring, Settings};
+pub use suggest::{nearest, quoted};
+pub use syntax::parse_object;
+pub use token::Token;
+
+/// The version of the wire protocol, as `welcome` states it.
+pub const PROTOCOL: u32 = 1;
+
+/// The league that a new database has, and that a `join` without `league` asks for.
+pub const MAIN_LEAGUE: &str = "main";
+
+/// Joining this id makes a private league against built-in bots.
+pub const PRACTICE_DOOR: &str = "practice";

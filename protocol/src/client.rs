@@ -1,0 +1,163 @@
+//! What clients send.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize, Serializer, ser::Error as _};
+use serde_json::{Value, value::RawValue};
+
+use crate::{Guess, Numbers, Refusal, Token, guess::invalid, parse_object, quoted};
+
+/// One line or WebSocket message from a client.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ClientMessage {
+    /// Takes a seat, or returns to one.
+    Join(Box<Join>),
+    /// Plays a round.
+    Submit(Submit),
+}
+
+/// How much of each result a client wants.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Detail {
+    /// Everything.
+    #[default]
+    Full,
+    /// Without `numbers` and `points`.
+    Summary,
+}
+
+/// Asks for a seat.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Join {
+    /// The league's id; `main` by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub league: Option<String>,
+    /// 1 to 40 characters. A known token needs none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// A known token returns to its seat. With a new name, one of 24 or more characters becomes the seat's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub token: Option<Token>,
+    /// The join code, where `entry` is `code`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
+    /// The protocol version that the client speaks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub protocol: Option<u32>,
+    /// Join only if the league has this `uid`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub uid: Option<String>,
+    /// Send the results of the rounds after this one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after: Option<u64>,
+    /// How much of each result to send.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Detail>,
+}
+
+/// Numbers for a round.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Submit {
+    /// The round, counted from 1.
+    pub round: u64,
+    /// One or two numbers above 0 and below 100.
+    // Illegal numbers travel on as their refusal, so that the seat's receipts can say what became of the round.
+    #[serde(serialize_with = "legal_numbers")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Vec<f64>, min_items = 1, max_items = 2))]
+    pub numbers: Result<Numbers, Refusal>,
+}
+
+fn legal_numbers<S: Serializer>(numbers: &Result<Numbers, Refusal>, serializer: S) -> Result<S::Ok, S::Error> {
+    numbers.as_ref().map_err(S::Error::custom)?.serialize(serializer)
+}
+
+/// The fields that tell a message's type, and all those of the commonest one.
+#[derive(Deserialize)]
+struct Envelope<'a> {
+    #[serde(borrow, rename = "type")]
+    kind: Option<Cow<'a, str>>,
+    round: Option<&'a RawValue>,
+    numbers: Option<&'a RawValue>,
+    number: Option<&'a RawValue>,
+}
+
+impl ClientMessage {
+    /// Reads a line, forgiving what can be understood.
+    ///
+    /// # Errors
+    /// `bad_request`, with the fix.
+    pub fn parse(line: &[u8]) -> Result<Self, Refusal> {
+        let envelope: Envelope = parse_object(line)?;
+        match envelope.kind.as_deref() {
+            Some("submit") => envelope.into_submit().map(Self::Submit),
+            Some("join") => parse_object(line).map(Self::Join),
+            Some(other) => Err(Refusal::bad_request(format!(
+                "There is no message of type {}. A client sends \"join\" or \"submit\".",
+                quoted(other)
+            ))),
+            None => Err(Refusal::bad_request("The message has no type. Add \"type\":\"join\" or \"type\":\"submit\".")),
+        }
+    }
+}
+
+impl Submit {
+    /// Legal numbers for a round.
+    pub fn new(round: u64, numbers: Numbers) -> Self {
+        Self { round, numbers: Ok(numbers) }
+    }
+
+    /// Reads an HTTP body, which needs no `type`.
+    ///
+    /// # Errors
+    /// `bad_request`, with the fix.
+    pub fn parse(body: &[u8]) -> Result<Self, Refusal> {
+        parse_object::<Envelope>(body)?.into_submit()
+    }
+}
+
+impl Envelope<'_> {
+    fn into_submit(self) -> Result<Submit, Refusal> {
+        let round = self.round.and_then(|raw| {
+            let digits = raw.get().trim_matches('"');
+            digits.strip_suffix(".0").unwrap_or(digits).parse().ok()
+        });
+        let round = round.ok_or_else(|| {
+            Refusal::bad_request(
+                "The submission needs \"round\": the whole number that the server last sent as `round`.",
+            )
+        })?;
+        let numbers = self.numbers.or(self.number).ok_or_else(|| {
+            Refusal::bad_request(
+                "The submission has no numbers. Add \"numbers\":[12.5]. (JavaScript sends NaN as null.)",
+            )
+            .in_round(round)
+        })?;
+        Ok(Submit { round, numbers: read_numbers(numbers.get()) })
+    }
+}
+
+fn read_numbers(json: &str) -> Result<Numbers, Refusal> {
+    match serde_json::from_str(json) {
+        Ok(Value::Array(values)) => Numbers::gather(values.iter().map(read_guess)),
+        Ok(value) => read_guess(&value).map(Numbers::one),
+        Err(_) => Err(invalid(format!("{} is out of range. Send a number above 0 and below 100.", quoted(json)))),
+    }
+}
+
+fn read_guess(value: &Value) -> Result<Guess, Refusal> {
+    match (value, value.as_f64()) {
+        (_, Some(number)) => number.try_into(),
+        (Value::String(text), _) => text.parse(),
+        (Value::Null, _) => Err(invalid("null is not a number. Does your function return one, and is it not NaN?")),
+        (other, _) => Err(invalid(format!("{} is not a number. Send \"numbers\":[12.5].", quoted(&other.to_string())))),
+    }
+}

@@ -1,0 +1,108 @@
+use serde::{Deserialize, Serialize};
+
+/// Why a message was refused, for programs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ErrorCode {
+    /// Not JSON, an unknown type, a missing field, a bad name or setting.
+    BadRequest,
+    /// Out of range, not a number, or the wrong count.
+    InvalidNumber,
+    /// A wrong or missing token or code, or a submit before a join.
+    Unauthorized,
+    /// No such league, seat or route.
+    NotFound,
+    /// The round has closed.
+    Late,
+    /// The round has not opened.
+    WrongRound,
+    /// The seat has played other numbers in the open round.
+    AlreadySubmitted,
+    /// The league's state does not allow it.
+    NotRunning,
+    /// Another seat has that name.
+    NameTaken,
+    /// The league has `max_players` already.
+    LeagueFull,
+    /// Another league has that id.
+    Exists,
+    /// A newer connection has taken this seat.
+    Replaced,
+    /// Past a limit on size.
+    TooLarge,
+    /// Past a limit on rate or count.
+    RateLimited,
+    /// The store cannot write, or the server is stopping.
+    Unavailable,
+    /// A code from a newer server.
+    #[serde(other)]
+    Unknown,
+}
+
+impl ErrorCode {
+    /// The HTTP status that goes with it.
+    pub fn http_status(self) -> u16 {
+        match self {
+            Self::BadRequest | Self::InvalidNumber => 400,
+            Self::Unauthorized => 401,
+            Self::NotFound => 404,
+            Self::Late
+            | Self::WrongRound
+            | Self::AlreadySubmitted
+            | Self::NotRunning
+            | Self::NameTaken
+            | Self::LeagueFull
+            | Self::Exists
+            | Self::Replaced => 409,
+            Self::TooLarge => 413,
+            Self::RateLimited => 429,
+            Self::Unknown => 500,
+            Self::Unavailable => 503,
+        }
+    }
+}
+
+/// The `error` message: what was wrong and how to fix it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct Refusal {
+    /// The cause, for programs.
+    pub code: ErrorCode,
+    /// The cause and the fix, for people.
+    pub message: String,
+    /// Whether the same message may succeed later.
+    #[serde(default)]
+    pub retry: bool,
+    /// The round that it concerns.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub round: Option<u64>,
+}
+
+impl Refusal {
+    /// A refusal that invites a retry only if the code is a passing one.
+    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+        let retry = matches!(code, ErrorCode::RateLimited | ErrorCode::Unavailable);
+        Self { code, message: message.into(), retry, round: None }
+    }
+
+    /// A refusal with [`ErrorCode::BadRequest`].
+    pub fn bad_request(message: impl Into<String>) -> Self {
+        Self::new(ErrorCode::BadRequest, message)
+    }
+
+    /// Says that the same message may succeed later.
+    #[must_use]
+    pub fn for_now(self) -> Self {
+        Self { retry: true, ..self }
+    }
+
+    /// Names the round that it concerns.
+    #[must_use]
+    pub fn in_round(self, round: u64) -> Self {
+        Self { round: Some(round), ..self }
+    }
+}

@@ -1,0 +1,87 @@
+//! Reads a client's JSON, and names the mistakes that beginners make in it.
+
+use serde::Deserialize;
+
+use crate::{Refusal, quoted};
+
+/// Reads one JSON object. A BOM and blanks around it are forgiven.
+///
+/// # Errors
+/// `bad_request`, naming the likely mistake.
+pub fn parse_object<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Refusal> {
+    let text = match str::from_utf8(bytes) {
+        Ok(text) if !text.contains('\0') => text.trim_start_matches('\u{feff}').trim(),
+        _ => return Err(Refusal::bad_request("The message is not UTF-8. Encode it as UTF-8, not UTF-16 or GBK.")),
+    };
+    if !text.starts_with('{') {
+        return Err(Refusal::bad_request(not_an_object(text)));
+    }
+    serde_json::from_str(text).map_err(|error| {
+        Refusal::bad_request(if error.is_data() {
+            let cause: String = error.to_string().chars().take(200).collect();
+            format!("A field is missing or has the wrong kind of value: {cause}.")
+        } else {
+            format!("That is not valid JSON ({error}). {}", likely_fix(text, &error))
+        })
+    })
+}
+
+fn not_an_object(text: &str) -> String {
+    let fix = if text.is_empty() {
+        return "The message is empty. Send a JSON object, such as {\"name\":\"ada\"}.".to_owned();
+    } else if text.parse::<f64>().is_ok() {
+        "Wrap the number: {\"type\":\"submit\",\"round\":1,\"numbers\":[12.5]}."
+    } else if text.starts_with("\"{") || text.starts_with("b'") {
+        "It was turned into text twice. Call json.dumps once, and send its bytes."
+    } else if text.starts_with("'{") {
+        "The single quotes around it were sent too. On Windows, use PowerShell rather than cmd."
+    } else {
+        "A message looks like {\"type\":\"join\",\"league\":\"practice\",\"name\":\"ada\"}."
+    };
+    format!("{} is not a JSON object. {fix}", quoted(text))
+}
+
+fn likely_fix(text: &str, error: &serde_json::Error) -> &'static str {
+    let bare = outside_strings(text);
+    let has_word = |words: &[&str]| bare.split(|c: char| !c.is_alphanumeric()).any(|word| words.contains(&word));
+    let dense: String = bare.split_whitespace().collect();
+    if bare.contains(['\'', '“', '”']) {
+        "JSON needs straight double quotes, not single quotes. In Python, send json.dumps(message), not str(message)."
+    } else if has_word(&["nan", "NaN", "inf", "Infinity"]) {
+        "Your number is NaN or infinite (look for a division by zero, or the mean of an empty list). \
+         Send one above 0 and below 100."
+    } else if has_word(&["np", "array", "tensor"]) {
+        "Turn the value into a plain number first, with float(x)."
+    } else if has_word(&["True", "False", "None"]) {
+        "JSON spells them true, false and null. In Python, send json.dumps(message)."
+    } else if dense.contains("}{") || dense.ends_with("}\\n") || dense.ends_with("}/n") {
+        "End each message with one real newline character."
+    } else if error.is_eof() {
+        "It stops early. Send the whole object on one line, without indentation."
+    } else if has_decimal_comma(&bare) {
+        "A number seems to have a decimal comma. Write 12.5, not 12,5."
+    } else if !text.contains('"') {
+        "Names and text need double quotes, which your shell may have removed."
+    } else {
+        "Let a JSON library write the message."
+    }
+}
+
+fn has_decimal_comma(text: &str) -> bool {
+    text.as_bytes().windows(3).any(|w| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit())
+}
+
+/// The text without what stands in double quotes.
+fn outside_strings(text: &str) -> String {
+    let (mut inside, mut escaped) = (false, false);
+    let is_outside = |&c: &char| {
+        match c {
+            _ if escaped => escaped = false,
+            '\\' if inside => escaped = true,
+            '"' => inside = !inside,
+            _ => {}
+        }
+        !inside
+    };
+    text.chars().filter(is_outside).collect()
+}
