@@ -1,1 +1,13 @@
-//! The rules of the G-number game, as a state machine without I/O.
+//! The rules of the G-number game. This crate owns no socket, clock or database.
+//!
+//! [`settle`] scores one round and [`Standings`] adds rounds up. The server, the simulator, backtests and `verify` all
+//! call these, so the rules have one implementation.
+
+mod distance;
+mod luck;
+mod rules;
+mod standings;
+
+pub use distance::Distance;
+pub use rules::{draw_wildcard, settle};
+pub use standings::{Standings, Tally};
