@@ -1,1 +1,23 @@
 //! Write a bot for the G-number game, try it offline and play it on a server.
+//!
+//! A bot is a [`Strategy`]: one method from the [`History`] to a [`Move`].
+//!
+//! ```
+//! use gnumber_sdk::{History, Move, Rng, Strategy};
+//!
+//! struct OneStepAhead;
+//!
+//! impl Strategy for OneStepAhead {
+//!     fn choose(&mut self, history: &History, _rng: &mut Rng) -> Move {
+//!         Move::One(history.factor() * history.last_g().unwrap_or(50.0))
+//!     }
+//! }
+//! ```
+
+mod history;
+mod strategy;
+
+pub use gnumber_protocol::{self as protocol, Guess, Numbers, RoundResult, Scoring, Settings, Standing};
+pub use history::{History, Window};
+pub use rand::{self, RngExt};
+pub use strategy::{Move, Rng, Strategy, seeded_rng};

@@ -1,3 +1,31 @@
-//! The `gnumber` command.
+//! The `gnumber` command. Results go to stdout; progress and logs go to stderr.
 
-fn main() {}
+mod commands;
+mod usage;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::usage::WrongUsage;
+
+/// A tournament server and bot kit for the G-number game.
+///
+/// Each round every player submits a number between 0 and 100. G is 0.618 times their mean, and the nearest player
+/// scores. Start with `gnumber demo`.
+#[derive(Parser)]
+#[command(name = "gnumber", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+fn main() -> ExitCode {
+    match Cli::parse().command.run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            if error.is::<WrongUsage>() { ExitCode::from(2) } else { ExitCode::FAILURE }
+        }
+    }
+}
