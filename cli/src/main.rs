@@ -1,6 +1,7 @@
 //! The `gnumber` command. Results go to stdout; progress and logs go to stderr.
 
 mod commands;
+mod record_file;
 mod table;
 mod usage;
 

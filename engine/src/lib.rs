@@ -5,6 +5,7 @@
 
 mod distance;
 mod luck;
+pub mod record;
 mod rules;
 mod standings;
 

@@ -1,0 +1,153 @@
+//! Writing a league out, a round at a time.
+
+use std::{fmt, str::FromStr};
+
+use gnumber_protocol::{LeagueInfo, Rankings, Refusal, RoundResult, Standing, quoted};
+use serde::Serialize;
+
+use super::{table, text_cell};
+
+/// An export format.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// A `league` line, every `result`, and a `rankings` line.
+    #[default]
+    Jsonl,
+    /// A row for each seat that played each round.
+    Csv,
+    /// The table of the classic offline game.
+    Classic,
+}
+
+impl Format {
+    /// The usual ending of a file's name, without the dot.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Jsonl => "jsonl",
+            Self::Csv => "csv",
+            Self::Classic => "txt",
+        }
+    }
+}
+
+impl FromStr for Format {
+    type Err = Refusal;
+
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        let formats = [Self::Jsonl, Self::Csv, Self::Classic];
+        formats.into_iter().find(|format| text.eq_ignore_ascii_case(&format.to_string())).ok_or_else(|| {
+            Refusal::bad_request(format!("There is no format {}. Use jsonl, csv or classic.", quoted(text)))
+        })
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Jsonl => "jsonl",
+            Self::Csv => "csv",
+            Self::Classic => "classic",
+        })
+    }
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Line<'a> {
+    League(&'a LeagueInfo),
+    Result(&'a RoundResult),
+    Rankings(&'a Rankings),
+}
+
+/// Writes a league as it stood at one moment: [`begin`](Self::begin), each [`round`](Self::round) from 1 to the
+/// league's `played`, then [`end`](Self::end). Each call appends to a buffer that the caller may empty in between.
+#[derive(Clone, Debug)]
+pub struct Exporter {
+    format: Format,
+    league: LeagueInfo,
+    rankings: Rankings,
+    /// By seat, ready for a CSV row.
+    name_cells: Vec<String>,
+}
+
+impl Exporter {
+    /// `rankings` has every seat, as of the league's `played` rounds.
+    ///
+    /// # Errors
+    /// `bad_request` if a classic table cannot express the league's rules.
+    pub fn new(format: Format, league: LeagueInfo, rankings: Vec<Standing>) -> Result<Self, Refusal> {
+        if format == Format::Classic {
+            table::check_fits(&league.settings)?;
+        }
+        let mut by_seat: Vec<&Standing> = rankings.iter().collect();
+        by_seat.sort_by_key(|row| row.seat);
+        let name_cells = by_seat.iter().map(|row| csv_cell(&row.name)).collect();
+        Ok(Self { format, rankings: Rankings::new(&league, rankings), league, name_cells })
+    }
+
+    /// What comes before the first round.
+    pub fn begin(&self, out: &mut Vec<u8>) {
+        match self.format {
+            Format::Jsonl => push_line(out, &Line::League(&self.league)),
+            // Without the BOM, Excel reads the names in the machine's code page.
+            Format::Csv => out.extend("\u{feff}round,seat,name,number1,number2,g,points\r\n".as_bytes()),
+            Format::Classic => table::write_table_header(out, self.league.played, self.name_cells.len()),
+        }
+    }
+
+    /// One round.
+    pub fn round(&self, out: &mut Vec<u8>, result: &RoundResult) {
+        match self.format {
+            Format::Jsonl => push_line(out, &Line::Result(result)),
+            Format::Csv => self.csv_rows(out, result),
+            Format::Classic => table::write_table_row(out, result, self.name_cells.len()),
+        }
+    }
+
+    /// What comes after the last round.
+    pub fn end(&self, out: &mut Vec<u8>) {
+        if self.format == Format::Jsonl {
+            push_line(out, &Line::Rankings(&self.rankings));
+        }
+    }
+
+    fn csv_rows(&self, out: &mut Vec<u8>, result: &RoundResult) {
+        let mut g = Vec::new();
+        push(&mut g, &result.g);
+        for (seat, (name, points)) in self.name_cells.iter().zip(&result.points).enumerate() {
+            let Some(numbers) = result.numbers_of(seat) else { continue };
+            push(out, &result.round);
+            out.push(b',');
+            push(out, &seat);
+            out.push(b',');
+            out.extend(name.as_bytes());
+            out.push(b',');
+            push(out, &numbers.first());
+            out.push(b',');
+            if let Some(second) = numbers.second() {
+                push(out, &second);
+            }
+            out.push(b',');
+            out.extend(&g);
+            out.push(b',');
+            push(out, points);
+            out.extend(b"\r\n");
+        }
+    }
+}
+
+fn csv_cell(text: &str) -> String {
+    let cell = text_cell(text);
+    if cell.contains([',', '"', ';']) { format!("\"{}\"", cell.replace('"', "\"\"")) } else { cell.into_owned() }
+}
+
+/// Appends JSON, which spells a number in the fewest digits that read back to the same bits.
+pub(super) fn push(out: &mut Vec<u8>, value: &impl Serialize) {
+    serde_json::to_writer(out, value).expect("memory takes any write, and these types have only text keys");
+}
+
+fn push_line(out: &mut Vec<u8>, line: &Line<'_>) {
+    push(out, line);
+    out.push(b'\n');
+}

@@ -1,0 +1,98 @@
+//! Recomputing a record.
+
+use gnumber_protocol::{RoundResult, Standing, quoted};
+
+use super::{Format, Record};
+use crate::{Standings, settle};
+
+/// Classic runners print 15 digits, so a table's G may be off by this share.
+const TABLE_TOLERANCE: f64 = 1e-12;
+/// Off by less than this share, a table's G was more likely rounded than wrong.
+const ROUNDING: f64 = 1e-5;
+
+/// The first thing in a record that does not follow from the rules.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Mismatch {
+    /// A round.
+    #[error("Round {round} does not recompute: {problem}")]
+    Round {
+        /// Counted from 1.
+        round: u64,
+        /// What the record has, and what the rules give.
+        problem: String,
+    },
+    /// Every round recomputes, and the rankings are not their sum.
+    #[error("The rankings do not follow from the rounds: {0}")]
+    Rankings(String),
+}
+
+impl Record {
+    /// Recomputes every round and the rankings, and returns the rankings. JSON Lines must agree to the bit, and a
+    /// table's G within a relative 1e-12.
+    ///
+    /// # Errors
+    /// The first round that does not recompute, or else the first wrong row of the rankings.
+    pub fn verify(&self) -> Result<Vec<Standing>, Mismatch> {
+        let mut standings = Standings::default();
+        for result in &self.results {
+            self.check_round(result).map_err(|problem| Mismatch::Round { round: result.round, problem })?;
+            standings.record(result);
+        }
+        let rankings = standings.rankings(self.names.iter().cloned());
+        for (claimed, computed) in self.rankings.iter().flatten().zip(&rankings) {
+            check_row(claimed, computed).map_err(Mismatch::Rankings)?;
+        }
+        Ok(rankings)
+    }
+
+    fn check_round(&self, recorded: &RoundResult) -> Result<(), String> {
+        let settings = &self.settings;
+        let computed = settle(settings, recorded.round, recorded.numbers.clone(), recorded.wildcard);
+        let computed = computed.ok_or("nobody played it.")?;
+        let wrong_g = || format!("the record has G = {:?}, and its numbers give {:?}.", recorded.g, computed.g);
+        if self.format == Format::Classic {
+            let is_within = |share: f64| (recorded.g - computed.g).abs() <= share * computed.g;
+            return match (is_within(TABLE_TOLERANCE), is_within(ROUNDING)) {
+                (true, _) => Ok(()),
+                (false, true) => Err(wrong_g() + " If a spreadsheet has rounded the digits, verify the original file."),
+                (false, false) => Err(wrong_g()),
+            };
+        }
+        let has_wrong_count = |seat: &usize| recorded.numbers_of(*seat).is_some_and(|n| n.count() != settings.numbers);
+        let has_wrong_points = |seat: &usize| recorded.points.get(*seat) != computed.points.get(*seat);
+        let seats = 0..recorded.numbers.len();
+        Err(if settings.rounds != 0 && recorded.round > settings.rounds {
+            format!("the league has only {} rounds.", settings.rounds)
+        } else if let Some(seat) = seats.clone().find(has_wrong_count) {
+            format!("seat {seat} does not have the league's count of numbers, {}.", settings.numbers)
+        } else if recorded.wildcard.is_some() && settings.wildcard == 0.0 {
+            "it has a wildcard, and the league draws none.".to_owned()
+        } else if recorded.g.to_bits() != computed.g.to_bits() {
+            wrong_g()
+        } else if recorded.winners != computed.winners {
+            format!("the record's winners are seats {:?}, and the rules give {:?}.", recorded.winners, computed.winners)
+        } else if recorded.losers != computed.losers {
+            format!("the record's losers are seats {:?}, and the rules give {:?}.", recorded.losers, computed.losers)
+        } else if let Some(seat) = seats.clone().find(has_wrong_points) {
+            format!("the record's points for seat {seat} are not the {} that the rules give.", computed.points[seat])
+        } else {
+            return Ok(());
+        })
+    }
+}
+
+fn check_row(claimed: &Standing, computed: &Standing) -> Result<(), String> {
+    let figures = |row: &Standing| (row.seat, row.rank, row.score, row.wins, row.played);
+    let describe = |row: &Standing| {
+        let Standing { seat, rank, score, wins, played, .. } = row;
+        format!(
+            "{} (seat {seat}) at rank {rank} with score {score}, {wins} wins and {played} played",
+            quoted(&row.name)
+        )
+    };
+    if figures(claimed) == figures(computed) {
+        return Ok(());
+    }
+    Err(format!("the record has {}, where the rounds give {}.", describe(claimed), describe(computed)))
+}
