@@ -1,0 +1,36 @@
+"""A bot's command line."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+
+from ._console import printable
+from ._errors import GNumberError
+from ._play import LOCAL_SERVER, PRACTICE, play
+from ._strategy import Strategy
+
+
+def main(strategy: Strategy, *, server: str = LOCAL_SERVER, league: str = PRACTICE, name: str | None = None) -> None:
+    """Runs a bot as a program: reads the command line, plays, and prints the standing.
+
+    The arguments are the defaults of ``--server``, ``--league`` and ``--name``. In a notebook, call ``play``.
+    """
+    parser = argparse.ArgumentParser(description="A bot for the G-number game.")
+    parser.add_argument("--server", default=server, metavar="URL", help="http://, https:// or tcp:// (%(default)s)")
+    parser.add_argument("--league", default=league, metavar="ID", help="the league to play in (%(default)s)")
+    parser.add_argument("--name", default=name, help="your name in the rankings")
+    parser.add_argument("--code", help="the join code, if the league has one")
+    parser.add_argument("--token", help="your seat's token, if the organiser gave you one")
+    parser.add_argument("--seed", type=int, metavar="N", help="seeds the random module")
+    parser.add_argument("--quiet", action="store_true", help="show only warnings and the standing")
+    try:
+        standing = play(strategy, **vars(parser.parse_args()))
+    except GNumberError as error:
+        sys.exit(printable(str(error)))
+    except KeyboardInterrupt:
+        print("Stopped.", file=sys.stderr)
+        sys.exit(130)
+    # Redirected output on Windows has a narrow encoding, which a name may not fit.
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    print(printable(str(standing)).encode(encoding, "replace").decode(encoding))

@@ -1,0 +1,111 @@
+"""What a bot knows about its league."""
+
+from __future__ import annotations
+
+from collections import Counter, deque
+from dataclasses import dataclass
+
+#: As many rounds as the built-in bots see. It also keeps an endless league from filling the memory.
+REMEMBERED_ROUNDS = 2000
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The rules of one league."""
+
+    #: How many rounds there are; 0 is endless.
+    rounds: int = 1700
+    #: How many numbers a seat plays each round: 1 or 2.
+    numbers: int = 1
+    #: G is this times the mean.
+    factor: float = 0.618
+    #: ``winner`` or ``classic``.
+    scoring: str = "winner"
+    #: The chance that a round gets one more, random, number.
+    wildcard: float = 0.0
+    #: The longest ordinary round.
+    deadline_ms: int = 1000
+
+
+@dataclass(frozen=True)
+class Result:
+    """One closed round."""
+
+    round: int
+    g: float
+    #: By seat; ``None`` for a seat that did not play.
+    numbers: tuple[tuple[float, ...] | None, ...]
+    #: By seat.
+    points: tuple[int, ...]
+    winners: tuple[int, ...]
+    losers: tuple[int, ...]
+    wildcard: float | None = None
+
+
+@dataclass(frozen=True)
+class History:
+    """All that a bot is told before it chooses. The lists are its own copies, oldest round first."""
+
+    #: The round to play, from 1.
+    round: int
+    #: The bot's own seat, from 0.
+    seat: int
+    seats: int
+    #: How long the round stays open, as of when it was announced.
+    left_ms: int
+    settings: Settings
+    #: G of the last 2000 rounds. Empty in round 1.
+    g: list[float]
+    #: The same rounds in full.
+    results: list[Result]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Where a bot finished."""
+
+    name: str
+    rank: int
+    seats: int
+    score: int
+    wins: int
+    played: int
+    #: The league's page.
+    url: str
+
+    def __str__(self) -> str:
+        points = "1 point" if self.score == 1 else f"{self.score} points"
+        return f"{self.name} finished {place(self.rank, self.seats)} with {points}.\nSee the game: {self.url}"
+
+
+def place(rank: int, seats: int) -> str:
+    """Words such as "4th of 21"."""
+    suffix = "th" if 11 <= rank % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(rank % 10, "th")
+    return f"{rank}{suffix} of {seats}"
+
+
+class Record:
+    """The recent results of a league, and the scores over all of them."""
+
+    def __init__(self) -> None:
+        self.played = 0
+        self._results: deque[Result] = deque(maxlen=REMEMBERED_ROUNDS)
+        self._g: deque[float] = deque(maxlen=REMEMBERED_ROUNDS)
+        self._scores: Counter[int] = Counter()
+
+    def add(self, result: Result) -> None:
+        self.played = result.round
+        self._results.append(result)
+        self._g.append(result.g)
+        for seat, points in enumerate(result.points):
+            if points:
+                self._scores[seat] += points
+
+    def latest(self, count: int) -> list[Result]:
+        return list(self._results)[-count:]
+
+    def rank(self, seat: int, seats: int) -> int:
+        return 1 + sum(self._scores[other] > self._scores[seat] for other in range(seats))
+
+    def history(self, round: int, seat: int, seats: int, left_ms: int, settings: Settings) -> History:
+        return History(round, seat, seats, left_ms, settings, list(self._g), list(self._results))

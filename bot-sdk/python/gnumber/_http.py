@@ -1,0 +1,124 @@
+"""The protocol as long polls, turned into the messages that TCP would have brought."""
+
+from __future__ import annotations
+
+import http.client
+import ssl
+from urllib.parse import quote
+
+from . import _link
+from ._errors import GNumberError, LinkLost
+from ._game import Result
+from ._link import Address
+from ._wire import Join, Json, Message, Refusal, State, Submit, Welcome, decode, encode, parse
+
+# Short, since a poll tells of a pause only when it ends, and on Windows Ctrl-C waits for it too.
+_POLL_MS = 2000
+
+
+class HttpLink:
+    def __init__(self, address: Address, join: Join) -> None:
+        self._address = address
+        self._join: Join | None = join
+        self._league = join.league
+        self._token: str | None = None
+        self._after = join.after
+        self._skipped: int | None = None
+        self._refusal: Refusal | None = None
+        kind = http.client.HTTPSConnection if address.scheme == "https" else http.client.HTTPConnection
+        self._connection = kind(address.host, address.port, timeout=_link.CONNECT_SECONDS)
+
+    def receive(self) -> list[Message]:
+        if self._refusal:
+            refusal, self._refusal = self._refusal, None
+            return [refusal]
+        try:
+            messages = self._enter(self._join) if self._join else self._poll()
+        except (KeyError, TypeError):
+            raise self._stranger("JSON of another kind") from None
+        return [message for message in messages if message is not None]
+
+    def submit(self, submit: Submit) -> None:
+        answer = self._request("submissions", _without(submit.fields(), "type"))
+        if isinstance(answer, Refusal):
+            self._refusal = answer
+
+    def skip(self, round: int) -> None:
+        self._skipped = round
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def _enter(self, join: Join) -> list[Message | None]:
+        answer = self._request("players", _without(join.fields(), "type", "league"))
+        message = answer if isinstance(answer, Refusal) else parse("welcome", answer)
+        if isinstance(message, Welcome):
+            self._join, self._league, self._token = None, message.league, message.token
+        return [message]
+
+    def _poll(self) -> list[Message | None]:
+        skip = f"&skip={self._skipped}" if self._skipped else ""
+        news = self._read(f"next?after={self._after}&wait_ms={_POLL_MS}{skip}")
+        messages = [parse("result", result) for result in news["results"]]
+        if messages and isinstance(messages[-1], Result):
+            self._after = messages[-1].round
+        if news["more"]:
+            return messages
+        if news["state"] == "finished":
+            return [*messages, parse("finished", self._read("rankings"))]
+        messages.append(State(news["state"], None))
+        if news.get("round") is not None:
+            messages.append(parse("round", news))
+        return messages
+
+    def _read(self, route: str) -> Json:
+        answer = self._request(route)
+        if not isinstance(answer, Refusal):
+            return answer
+        raise LinkLost(answer.message) if answer.retry else GNumberError(answer.message, answer.code)
+
+    def _request(self, route: str, body: Json | None = None) -> Json | Refusal:
+        path = f"{self._address.prefix}/v1/leagues/{quote(self._league, safe='', errors='replace')}/{route}"
+        headers = {"Content-Type": "application/json"}
+        if self._token:
+            headers["Authorization"] = f"Bearer {self._token}"
+        try:
+            if self._connection.sock is None:
+                self._connection.connect()
+            self._connection.sock.settimeout(_link.SILENCE_SECONDS)
+            self._connection.request("POST" if body else "GET", path, encode(body) if body else None, headers)
+            response = self._connection.getresponse()
+            return self._understand(response, response.read())
+        except ssl.SSLError as error:
+            if isinstance(error, ssl.SSLCertVerificationError):
+                raise GNumberError(
+                    f"The certificate of {self._address} is not trusted ({error.verify_message}). If the "
+                    "organiser gave you a certificate file, put its path in the environment variable SSL_CERT_FILE."
+                ) from None
+            if error.reason in ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE"):
+                raise GNumberError(f"{self._address} does not speak https. Write http:// instead.") from None
+            raise
+        except http.client.HTTPException as error:
+            if type(error) is http.client.BadStatusLine and error.args[0].startswith("{"):
+                raise GNumberError(f"{self._address} is the TCP port. Write tcp:// in place of http://.") from None
+            raise LinkLost("the answer was cut short") from None
+
+    def _understand(self, response: http.client.HTTPResponse, body: bytes) -> Json | Refusal:
+        try:
+            fields = decode(body)
+            refusal = None if response.status < 300 else parse("error", fields)
+            return refusal if isinstance(refusal, Refusal) else fields
+        except (ValueError, KeyError):
+            status = f"{response.status} {response.reason}"
+        # A proxy answers like this while the server behind it restarts.
+        if response.status >= 500 or response.status in (408, 429):
+            raise LinkLost(status)
+        moved = response.getheader("Location")
+        raise self._stranger(f"{status}, to {moved}" if moved else status)
+
+    def _stranger(self, answer: str) -> GNumberError:
+        return GNumberError(f"{self._address} does not answer like a gnumber server ({answer}). Check the address.")
+
+
+def _without(fields: Json, *keys: str) -> Json:
+    return {key: value for key, value in fields.items() if key not in keys}

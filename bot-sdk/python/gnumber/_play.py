@@ -1,0 +1,75 @@
+"""Plays a league from start to finish."""
+
+from __future__ import annotations
+
+import random
+from contextlib import closing
+
+from . import _stdio
+from ._console import Console
+from ._errors import GNumberError
+from ._game import Standing
+from ._link import Address
+from ._session import Session
+from ._strategy import Player, Strategy
+from ._tokens import kept_token, new_token
+from ._wire import Join
+
+LOCAL_SERVER = "http://127.0.0.1:6180"
+PRACTICE = "practice"
+
+
+def play(
+    strategy: Strategy,
+    *,
+    server: str = LOCAL_SERVER,
+    league: str = PRACTICE,
+    name: str | None = None,
+    token: str | None = None,
+    code: str | None = None,
+    seed: int | None = None,
+    quiet: bool = False,
+) -> Standing:
+    """Plays a whole league, through dropped links and restarts of the server, and returns the standing.
+
+    ``server`` starts with ``http://``, ``https://`` or ``tcp://``. A league other than practice needs a ``name``,
+    or the ``token`` of a seat, and perhaps a join ``code``. ``seed`` seeds the ``random`` module. ``quiet`` leaves
+    only warnings on stderr. Raises ``GNumberError`` where trying again cannot help.
+
+    When gnumber runs the program as a ``cmd:`` bot, this plays that league instead, and then exits.
+    """
+    with closing(Console(quiet)) as console:
+        if _stdio.ANSWERS:
+            _stdio.serve(strategy, _stdio.ANSWERS, console)
+            raise SystemExit(0)
+        player, address = Player(strategy, console), Address.parse(server)
+        if seed is not None:
+            random.seed(seed)
+        if league == PRACTICE:
+            name, token = name or "me", new_token()
+        elif not token:
+            token = _own_token(address, league, name, console)
+        with closing(Session(address, Join(league, token.strip(), name, code), console)) as session:
+            while not isinstance(turn := session.next_turn(), Standing):
+                numbers = player.choose(turn)
+                if numbers is None and league == PRACTICE:
+                    numbers = player.stand_in(turn)
+                if numbers:
+                    session.submit(turn.round, numbers)
+                else:
+                    session.skip(turn.round)
+            return turn
+
+
+def _own_token(address: Address, league: str, name: str | None, console: Console) -> str:
+    if not name:
+        raise GNumberError(f"To play in {league}, choose a name with --name, or give your seat's --token.")
+    try:
+        return kept_token(address, league, name)
+    except OSError as error:
+        token = new_token()
+        console.warn(
+            f"Your seat's token cannot be saved ({error}). Set GNUMBER_HOME to a folder that you can write to. "
+            f"To return to this seat after stopping the bot, add: --token {token}"
+        )
+        return token

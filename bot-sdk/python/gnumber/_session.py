@@ -1,0 +1,185 @@
+"""One seat in one league, over as many connections as it takes."""
+
+from __future__ import annotations
+
+import random
+import time
+from dataclasses import replace
+
+from ._console import Console
+from ._errors import GNumberError, LinkLost
+from ._game import History, Record, Result, Standing, place
+from ._http import HttpLink
+from ._link import Address, Link
+from ._tcp import TcpLink
+from ._wire import Finished, Join, Message, Refusal, Round, State, Submit, Welcome
+
+_LONGEST_BACKOFF_SECONDS = 2.0
+_FINAL_CODES = ("replaced", "unauthorized", "not_found")
+_WAITING_FOR = {
+    "waiting": "Waiting for the league to start.",
+    "paused": "The league is paused. Waiting for the organiser to resume it.",
+    "held": "The league is held. Waiting for missing players to return, or for the organiser.",
+}
+
+
+class Session:
+    """Call ``next_turn``, answer with ``submit`` or ``skip``, and repeat until it returns the standing."""
+
+    def __init__(self, address: Address, join: Join, console: Console) -> None:
+        self.record = Record()
+        self._address = address
+        self._join = join
+        self._console = console
+        self._link: Link | None = None
+        self._admitted = False
+        self._welcome: Welcome | None = None
+        self._state = ""
+        self._open: Round | None = None
+        self._answered = 0
+        self._submit: Submit | None = None
+        self._standing: Standing | None = None
+        self._failures = 0
+        self._late = 0
+        # Its own generator, so that an outage does not change the numbers of a seeded bot.
+        self._jitter = random.Random()
+
+    def next_turn(self) -> History | Standing:
+        while self._standing is None:
+            try:
+                # All the news first: a round that it shows to be closed is not worth a thought.
+                for message in self._connected().receive():
+                    self._handle(message)
+                turn = self._take_turn()
+                if turn:
+                    return turn
+            except (LinkLost, OSError) as error:
+                self._back_off(error)
+        return self._standing
+
+    def submit(self, round: int, numbers: tuple[float, ...]) -> None:
+        self._answer(round, Submit(round, numbers))
+
+    def skip(self, round: int) -> None:
+        self._answer(round, None)
+
+    def close(self) -> None:
+        if self._link:
+            self._link.close()
+        self._link, self._admitted, self._open = None, False, None
+
+    def _connected(self) -> Link:
+        if self._link is None:
+            join = replace(self._join, after=self.record.played)
+            self._link = (TcpLink if self._address.scheme == "tcp" else HttpLink)(self._address, join)
+        return self._link
+
+    def _take_turn(self) -> History | None:
+        turn, self._open = self._open, None
+        if turn is None or self._welcome is None or self._standing:
+            return None
+        if turn.round == self._answered:
+            # Asked again, so the answer never arrived. The bot is not made to think twice.
+            self._send_answer()
+            return None
+        return self.record.history(turn.round, self._welcome.seat, turn.seats, turn.left_ms, self._welcome.settings)
+
+    def _answer(self, round: int, submit: Submit | None) -> None:
+        self._answered, self._submit = round, submit
+        try:
+            self._send_answer()
+        except (LinkLost, OSError) as error:
+            self._back_off(error)
+
+    def _send_answer(self) -> None:
+        if self._submit:
+            self._connected().submit(self._submit)
+        else:
+            self._connected().skip(self._answered)
+
+    def _handle(self, message: Message) -> None:
+        if isinstance(message, Welcome):
+            self._admit(message)
+        elif isinstance(message, Refusal):
+            self._refused(message)
+        elif self._welcome is None:
+            raise LinkLost("the server skipped its welcome")
+        elif isinstance(message, Result):
+            self._learn(message, self._welcome)
+        elif isinstance(message, Round):
+            self._open = message
+        elif isinstance(message, State):
+            self._welcome = replace(self._welcome, settings=message.settings or self._welcome.settings)
+            self._enter_state(message.state)
+        else:
+            self._standing = _standing(message, self._welcome)
+
+    def _admit(self, welcome: Welcome) -> None:
+        if self._welcome is None:
+            self._console.tell(f"Joined {welcome.league} as {welcome.name}. Watch it at {welcome.url}")
+        elif self._failures > 1:
+            self._console.tell("Back in the league.")
+        self._welcome, self._admitted = welcome, True
+        self._join = Join(welcome.league, welcome.token, uid=welcome.uid)
+        if welcome.played < self.record.played:
+            self.record, self._answered = Record(), 0
+            raise LinkLost("the server went back to an earlier round")
+        # Over a link that fails again at once, the pauses must go on growing.
+        if welcome.state in ("waiting", "paused"):
+            self._failures = min(self._failures, 1)
+        self._enter_state(welcome.state)
+
+    def _learn(self, result: Result, welcome: Welcome) -> None:
+        if result.round <= self.record.played:
+            return
+        if result.round > self.record.played + 1:
+            raise LinkLost("a result went missing")
+        self.record.add(result)
+        self._failures, self._open = 0, None
+        seats = len(result.points)
+        rounds = f" of {welcome.settings.rounds}" if welcome.settings.rounds else ""
+        rank = f"   {place(self.record.rank(welcome.seat, seats), seats)}" if welcome.seat < seats else ""
+        self._console.live(f"round {result.round}{rounds}   G = {result.g:.4g}{rank}   ")
+
+    def _enter_state(self, state: str) -> None:
+        if state != self._state and state in _WAITING_FOR:
+            self._console.tell(_WAITING_FOR[state])
+        self._state = state
+
+    def _refused(self, refusal: Refusal) -> None:
+        if not self._admitted and refusal.retry:
+            raise LinkLost(refusal.message)
+        if not self._admitted or refusal.code in _FINAL_CODES:
+            raise GNumberError(refusal.message, refusal.code)
+        if refusal.code == "late":
+            self._late += 1
+            if str(self._late).rstrip("0") == "1":
+                self._console.warn(f"{refusal.message} (late rounds so far: {self._late})")
+        elif refusal.code == "not_running":
+            pass  # The round is announced again when the league goes on.
+        elif refusal.retry:
+            raise LinkLost(refusal.message)
+        else:
+            self._console.warn(f"The server refused: {refusal.message}")
+            # Sending the same again would only be refused again.
+            if refusal.round in (None, self._answered):
+                self._submit = None
+
+    def _back_off(self, error: Exception) -> None:
+        self.close()
+        self._failures += 1
+        # One failure is not news: idle connections get closed all the time.
+        if self._failures == 2:
+            reason = (getattr(error, "strerror", None) or str(error)).rstrip(".")
+            advice = "" if self._welcome else " Is it running, and is that its address?"
+            self._console.warn(f"Waiting for the server at {self._address} ({reason}).{advice}")
+        if self._failures > 1:
+            longest = min(_LONGEST_BACKOFF_SECONDS, 0.025 * 2 ** min(self._failures, 10))
+            time.sleep(self._jitter.uniform(longest / 2, longest))
+
+
+def _standing(finished: Finished, welcome: Welcome) -> Standing:
+    for row in finished.rankings:
+        if row.seat == welcome.seat:
+            return Standing(row.name, row.rank, len(finished.rankings), row.score, row.wins, row.played, welcome.url)
+    raise GNumberError(f"The league has finished, and {welcome.name} is no longer in it. Ask the organiser.")

@@ -1,0 +1,93 @@
+"""Calls the student's function, and survives whatever it does."""
+
+from __future__ import annotations
+
+import traceback
+from collections import Counter
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import Any, Optional, Union
+
+from ._console import Console
+from ._game import History
+
+#: A bot. It returns a number, or two for a league of two numbers, or ``None`` to sit the round out.
+Strategy = Callable[[History], Optional[Union[float, Iterable[float]]]]
+
+_STAND_IN = 50.0
+
+
+class Player:
+    def __init__(self, strategy: Strategy, console: Console) -> None:
+        if not callable(strategy):
+            raise TypeError(f"Pass the function itself, without brackets, as in main(choose). This is {strategy!r}.")
+        self._strategy = strategy
+        self._console = console
+        self._seen: Counter[object] = Counter()
+
+    def choose(self, history: History) -> tuple[float, ...] | None:
+        """Legal numbers for the round, or ``None`` to skip it."""
+        skipped = f"Round {history.round} is skipped:"
+        try:
+            answer = self._strategy(history)
+            numbers = None if answer is None else _as_numbers(answer)
+        except Exception as error:
+            frames = error.__traceback__.tb_next if error.__traceback__ else None
+            where = tuple((frame.f_code, line) for frame, line in traceback.walk_tb(frames))
+            trace = "".join(traceback.format_exception(type(error), error, frames)).rstrip()
+            self._report((type(error), where), f"{skipped} your function raised {type(error).__name__}.", trace)
+            return None
+        if answer is None:
+            self._report("none", f"{skipped} your function returned None. Is a `return` missing?")
+        elif numbers is None:
+            self._report("type", f"{skipped} your function returned {answer!r:.80}. Return a number, or two.")
+        elif not all(0 < number < 100 for number in numbers):
+            self._report("range", f"{skipped} your function returned {answer!r:.80}. Stay above 0 and below 100.")
+        else:
+            return self._fit(numbers, history.settings.numbers)
+        return None
+
+    def stand_in(self, history: History) -> tuple[float, ...]:
+        """Numbers for a skipped round of practice, which would otherwise wait for its only player for ever."""
+        self._tell_once(f"Practice cannot go on without you, so {_STAND_IN:g} stands in for each skipped round.")
+        return (_STAND_IN,) * history.settings.numbers
+
+    def _fit(self, numbers: tuple[float, ...], wanted: int) -> tuple[float, ...]:
+        """Lets one bot play both kinds of league."""
+        if len(numbers) != wanted:
+            self._tell_once(
+                "This league takes one number, so only your first is played."
+                if wanted == 1
+                else "This league takes two numbers, so yours is played twice. Return a pair to use both."
+            )
+        return (numbers * wanted)[:wanted]
+
+    def _tell_once(self, text: str) -> None:
+        self._seen[text] += 1
+        if self._seen[text] == 1:
+            self._console.tell(text)
+
+    def _report(self, kind: object, headline: str, detail: str = "") -> None:
+        """In full the first time. The same mistake 1700 times would bury everything else."""
+        self._seen[kind] += 1
+        times = self._seen[kind]
+        if times == 1:
+            self._console.warn(f"{headline}\n{detail}".rstrip())
+        elif times <= 3 or str(times).rstrip("0") == "1":
+            self._console.warn(f"{headline} ({times} times so far)")
+
+
+def _as_numbers(answer: Any) -> tuple[float, ...] | None:
+    """One or two floats from a number, a pair, an array or a tensor; ``None`` from anything else."""
+    if isinstance(answer, (str, bytes, dict)):
+        return None
+    try:
+        items = list(islice(answer, 3))
+    except TypeError:
+        items = [answer]
+    if len(items) not in (1, 2) or any(isinstance(item, (str, bytes, bool)) for item in items):
+        return None
+    try:
+        return tuple(float(item) for item in items)
+    except (TypeError, ValueError, OverflowError):
+        return None

@@ -1,0 +1,71 @@
+"""The protocol as JSON lines on a socket."""
+
+from __future__ import annotations
+
+import socket
+import time
+
+from . import _link
+from ._errors import GNumberError, LinkLost
+from ._link import Address
+from ._wire import Join, Json, Message, Submit, decode, encode, parse
+
+# On Windows, Ctrl-C is noticed only between reads.
+_READ_SECONDS = 0.25
+
+
+class TcpLink:
+    def __init__(self, address: Address, join: Join) -> None:
+        self._address = address
+        self._unread = bytearray()
+        self._socket = socket.create_connection((address.host, address.port), _link.CONNECT_SECONDS)
+        try:
+            self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            self._send(join.fields())
+        except OSError:
+            self.close()
+            raise
+
+    def receive(self) -> list[Message]:
+        give_up = time.monotonic() + _link.SILENCE_SECONDS
+        while not self._read():
+            if time.monotonic() > give_up:
+                raise LinkLost("the server has gone silent")
+        *lines, self._unread = self._unread.split(b"\n")
+        messages = (self._parse(bytes(line)) for line in lines if line.strip())
+        return [message for message in messages if message is not None]
+
+    def submit(self, submit: Submit) -> None:
+        self._send(submit.fields())
+
+    def skip(self, round: int) -> None:
+        pass
+
+    def close(self) -> None:
+        self._socket.close()
+
+    def _read(self) -> bool:
+        self._socket.settimeout(_READ_SECONDS)
+        try:
+            data = self._socket.recv(1 << 20)
+        except socket.timeout:
+            return False
+        if not data:
+            raise LinkLost("the server closed the connection")
+        self._unread += data
+        return True
+
+    def _send(self, fields: Json) -> None:
+        self._socket.settimeout(_link.SILENCE_SECONDS)
+        self._socket.sendall(encode(fields) + b"\n")
+
+    def _parse(self, line: bytes) -> Message | None:
+        try:
+            fields = decode(line)
+            return parse(fields.get("type"), fields)
+        except (ValueError, KeyError, TypeError):
+            if line.startswith(b"HTTP/"):
+                problem = "is a web port. Write http:// in place of tcp://."
+            else:
+                problem = f"does not answer like a gnumber server ({line[:60]!r}). Check the address."
+            raise GNumberError(f"{self._address} {problem}") from None

@@ -1,0 +1,149 @@
+"""The protocol's messages. Unknown types and fields are ignored, so that a newer server still works."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+from dataclasses import dataclass
+from typing import Any, Union
+
+from ._game import Result, Settings
+
+PROTOCOL = 1
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Join:
+    league: str
+    token: str
+    name: str | None = None
+    code: str | None = None
+    uid: str | None = None
+    after: int = 0
+
+    def fields(self) -> Json:
+        given = {key: value for key, value in dataclasses.asdict(self).items() if value is not None}
+        return {"type": "join", "protocol": PROTOCOL, **given}
+
+
+@dataclass(frozen=True)
+class Submit:
+    round: int
+    numbers: tuple[float, ...]
+
+    def fields(self) -> Json:
+        return {"type": "submit", "round": self.round, "numbers": list(self.numbers)}
+
+
+@dataclass(frozen=True)
+class Welcome:
+    seat: int
+    name: str
+    token: str
+    url: str
+    league: str
+    uid: str
+    state: str
+    played: int
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class State:
+    state: str
+    settings: Settings | None
+
+
+@dataclass(frozen=True)
+class Round:
+    round: int
+    left_ms: int
+    seats: int
+
+
+@dataclass(frozen=True)
+class Row:
+    rank: int
+    seat: int
+    name: str
+    score: int
+    wins: int
+    played: int
+
+
+@dataclass(frozen=True)
+class Finished:
+    rankings: tuple[Row, ...]
+
+
+@dataclass(frozen=True)
+class Refusal:
+    code: str
+    message: str
+    retry: bool
+    round: int | None
+
+
+Message = Union[Welcome, State, Round, Result, Finished, Refusal]
+
+
+def encode(fields: Json) -> bytes:
+    return json.dumps(fields, separators=(",", ":"), allow_nan=False).encode()
+
+
+def decode(text: bytes) -> Json:
+    """Raises ``ValueError`` unless the text is a JSON object."""
+    fields = json.loads(text)
+    if not isinstance(fields, dict):
+        raise ValueError("not a JSON object")
+    return fields
+
+
+def parse(kind: object, fields: Json) -> Message | None:
+    """The message of this type, or ``None`` for a type that asks nothing of a bot."""
+    if kind == "result":
+        return parse_result(fields)
+    if kind == "round":
+        return Round(fields["round"], fields["left_ms"], fields["seats"])
+    if kind == "welcome":
+        league = fields["league"]
+        return Welcome(
+            seat=fields["seat"],
+            name=fields["name"],
+            token=fields["token"],
+            url=fields.get("url", ""),
+            league=league["id"],
+            uid=league["uid"],
+            state=league["state"],
+            played=league["played"],
+            settings=parse_settings(league),
+        )
+    if kind == "state":
+        return State(fields["league"]["state"], parse_settings(fields["league"]))
+    if kind == "finished":
+        return Finished(tuple(Row(**_known(Row, row)) for row in fields["rankings"]))
+    if kind == "error":
+        return Refusal(fields["code"], fields["message"], fields.get("retry", False), fields.get("round"))
+    return None
+
+
+def parse_result(fields: Json) -> Result:
+    return Result(
+        round=fields["round"],
+        g=float(fields["g"]),
+        numbers=tuple(None if numbers is None else tuple(numbers) for numbers in fields.get("numbers", ())),
+        points=tuple(fields.get("points", ())),
+        winners=tuple(fields["winners"]),
+        losers=tuple(fields["losers"]),
+        wildcard=fields.get("wildcard"),
+    )
+
+
+def parse_settings(fields: Json) -> Settings:
+    return Settings(**_known(Settings, fields))
+
+
+def _known(kind: type[Row | Settings], fields: Json) -> Json:
+    return {field.name: fields[field.name] for field in dataclasses.fields(kind) if field.name in fields}

@@ -1,0 +1,229 @@
+// Talks to the server for bot.cpp, over TCP. You need not change this file.
+#pragma once
+
+// First, since Windows wants its socket headers before any other.
+#include "system.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+#include <fstream>
+#include <functional>
+#include <iostream>
+#include <map>
+#include <random>
+#include <stdexcept>
+
+#include "json.hpp"
+
+namespace gnumber {
+
+// All that a bot is told. The lists hold the last 2000 rounds.
+struct History {
+    int round = 0;
+    int seat = 0;
+    int count = 1;  // how many numbers the league takes: 1 or 2
+    double factor = 0;
+    std::vector<double> g;
+    std::vector<std::vector<std::vector<double>>> numbers;
+};
+
+using Strategy = std::function<std::vector<double>(const History&)>;
+using Options = std::map<std::string, std::string>;
+
+inline std::string new_token() {
+    std::random_device random;
+    // The clock is there for old compilers, whose random_device gives everyone the same numbers.
+    std::string token = std::to_string(std::chrono::system_clock::now().time_since_epoch().count());
+    while (token.size() < 64) token += "0123456789abcdef"[random() % 16];
+    return token;
+}
+
+// The token for a seat. It is saved before joining, so the bot can always return.
+inline std::string kept_token(const std::string& seat) {
+    std::uint64_t hash = 14695981039346656037u;  // FNV-1a
+    for (unsigned char c : seat) hash = (hash ^ c) * 1099511628211u;
+    std::string path = env("GNUMBER_HOME", data_folder() + "/gnumber") + "/tokens/" + std::to_string(hash), token;
+    for (size_t end = 0; (end = path.find_first_of("/\\", end + 1)) != std::string::npos;) make_folder(path.substr(0, end));
+    if (std::ifstream(path) >> token) return token;
+    token = new_token();
+    if (std::ofstream(path) << token << std::endl) return token;
+    throw std::runtime_error("Cannot save " + path + ". Set GNUMBER_HOME to a folder that you can write to.");
+}
+
+class Player {
+public:
+    explicit Player(Strategy choose) : choose_(choose) {}
+
+    void play(Options options) {
+        const std::string server = options["--server"];
+        size_t colon = server.rfind(':');
+        if (server.compare(0, 6, "tcp://") != 0 || colon < 7) {
+            throw std::runtime_error("Give the server's TCP address, like tcp://192.168.1.20:6181");
+        }
+        std::string host = server.substr(6, colon - 6), name = options["--name"], token = options["--token"];
+        if (host.front() == '[') host = host.substr(1, host.size() - 2);
+        league_ = options["--league"];
+        practice_ = league_ == "practice";
+        if (practice_ && name.empty()) name = "me";
+        if (token.empty() && name.empty()) throw std::runtime_error("Choose a --name, or give your --token.");
+        if (token.empty()) token = practice_ ? new_token() : kept_token(host + "\n" + league_ + "\n" + name);
+        std::string who = ",\"token\":" + Json::quote(token);
+        if (!name.empty()) who += ",\"name\":" + Json::quote(name);
+        if (!options["--code"].empty()) who += ",\"code\":" + Json::quote(options["--code"]);
+
+        start_sockets();
+        for (;; sleep_ms(std::min(999, 100 * attempts_))) {
+            Connection connection(host, server.substr(colon + 1));
+            connection.send("{\"type\":\"join\",\"league\":" + Json::quote(league_) + who + uid_ +
+                            ",\"after\":" + std::to_string(played_) + "}");
+            if (follow(connection)) return;
+            if (++attempts_ == 2) std::cerr << "Waiting for the server at " << server << "\n";
+        }
+    }
+
+    // Plays as a cmd: bot, where stdout is for the answers alone. Use std::cout, not printf, to print your own notes.
+    void serve_stdio() {
+        std::ostream answers(std::cout.rdbuf(std::cerr.rdbuf()));
+        for (std::string line; std::getline(std::cin, line);) {
+            Json turn = Json::parse(line);
+            sit(turn["seat"], turn["settings"]);
+            for (const Json& result : turn["results"].items) remember(result);
+            std::string numbers = decide(turn["round"].integer(), ' ');
+            answers << (numbers.empty() ? "skip" : numbers) << std::endl;
+        }
+    }
+
+private:
+    // True when the league has finished, and false when it is time to connect again.
+    bool follow(Connection& connection) {
+        bool admitted = false;
+        int open_round = 0;
+        for (std::string line; connection.receive(line);) {
+            if (line.compare(0, 1, "{") != 0) throw std::runtime_error("That is not the TCP port of a gnumber server.");
+            Json message = Json::parse(line);
+            const std::string &type = message["type"].text, &code = message["code"].text;
+            if (type == "welcome") {
+                admit(message);
+                admitted = true;
+            } else if (type == "state") {
+                std::cerr << "The league is " << message["league"]["state"].text << ".\n";
+            } else if (type == "round") {
+                open_round = message["round"].integer();
+            } else if (type == "result") {
+                remember(message);
+                open_round = attempts_ = 0;
+            } else if (type == "finished") {
+                report(message["rankings"].items);
+                return true;
+            } else if (type == "error") {
+                bool retry = message["retry"].text == "true";
+                if (code == "replaced" || code == "unauthorized" || code == "not_found" || (!admitted && !retry)) {
+                    throw std::runtime_error(message["message"].text);
+                }
+                if (attempts_ < 2) std::cerr << message["message"].text << "\n";
+                if (retry && (!admitted || code != "not_running")) return false;
+            }
+            // All the news first: a round that it shows to be closed is not worth a thought.
+            if (open_round == 0 || connection.has_line()) continue;
+            if (open_round != history_.round) answer_ = decide(open_round, ',');
+            // Practice would wait for its only player for ever.
+            if (answer_.empty() && practice_) answer_ = "50";
+            if (!answer_.empty()) {
+                connection.send("{\"type\":\"submit\",\"round\":" + std::to_string(open_round) + ",\"numbers\":[" + answer_ + "]}");
+            }
+            open_round = 0;
+        }
+        return false;
+    }
+
+    void admit(const Json& welcome) {
+        const Json& league = welcome["league"];
+        sit(welcome["seat"], league);
+        league_ = league["id"].text;
+        page_ = welcome["url"].text;
+        uid_ = ",\"uid\":" + Json::quote(league["uid"].text);
+        std::cerr << "Joined " << league_ << " as " << welcome["name"].text << ". It is " << league["state"].text
+                  << ". Watch it at " << page_ << "\n";
+    }
+
+    void sit(const Json& seat, const Json& settings) {
+        history_.seat = seat.integer();
+        history_.count = settings["numbers"].integer();
+        history_.factor = settings["factor"].number();
+    }
+
+    void remember(const Json& result) {
+        played_ = result["round"].integer();
+        history_.g.push_back(result["g"].number());
+        history_.numbers.emplace_back();
+        for (const Json& seat : result["numbers"].items) {
+            history_.numbers.back().emplace_back();
+            for (const Json& number : seat.items) history_.numbers.back().back().push_back(number.number());
+        }
+        if (history_.g.size() > 2000) {
+            history_.g.erase(history_.g.begin());
+            history_.numbers.erase(history_.numbers.begin());
+        }
+    }
+
+    // As many legal numbers as the league takes, as text. Empty if the strategy failed.
+    std::string decide(int round, char separator) {
+        history_.round = round;
+        try {
+            std::vector<double> numbers = choose_(history_);
+            if (numbers.empty() || !std::all_of(numbers.begin(), numbers.end(), [](double x) { return x > 0 && x < 100; })) {
+                throw std::range_error("choose must return a number above 0 and below 100.");
+            }
+            std::ostringstream text;
+            text.imbue(std::locale::classic());  // a decimal point in every country
+            text.precision(17);
+            text << numbers[0];
+            if (history_.count == 2) text << separator << numbers[numbers.size() > 1 ? 1 : 0];
+            return text.str();
+        } catch (const std::exception& error) {
+            if (++failures_ <= 3 || failures_ % 500 == 0) {
+                std::cerr << "Round " << round << " is skipped (" << failures_ << " so far): " << error.what() << "\n";
+            }
+            return "";
+        }
+    }
+
+    void report(const std::vector<Json>& rankings) const {
+        const char* suffixes[] = {"th", "st", "nd", "rd"};
+        for (const Json& row : rankings) {
+            if (row["seat"].integer() != history_.seat) continue;
+            int rank = row["rank"].integer();
+            std::cout << row["name"].text << " finished " << rank << suffixes[rank / 10 % 10 == 1 || rank % 10 > 3 ? 0 : rank % 10]
+                      << " of " << rankings.size() << " with a score of " << row["score"].text << ".\n";
+        }
+        std::cout << "See the game: " << page_ << "\n";
+    }
+
+    Strategy choose_;
+    History history_;
+    std::string league_, uid_, page_, answer_;
+    bool practice_ = false;
+    int played_ = 0, attempts_ = 0, failures_ = 0;
+};
+
+// Reads the command line, plays one league, and returns the exit code.
+inline int run(Strategy choose, int argc, char** argv, const char* server, const char* league) {
+    Options options = {{"--server", server}, {"--league", league}, {"--name", ""}, {"--code", ""}, {"--token", ""}};
+    try {
+        for (int i = 1; i < argc; i += 2) {
+            if (options.count(argv[i]) == 0 || i + 1 == argc) {
+                throw std::runtime_error("Options: --server URL  --league ID  --name NAME  --code CODE  --token TOKEN");
+            }
+            options[argv[i]] = utf8(argv[i + 1]);
+        }
+        if (env("GNUMBER_STDIO") == "1") Player(choose).serve_stdio();
+        else Player(choose).play(options);
+        return 0;
+    } catch (const std::exception& error) {
+        std::cerr << error.what() << "\n";
+        return 1;
+    }
+}
+
+}  // namespace gnumber

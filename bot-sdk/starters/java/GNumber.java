@@ -1,0 +1,225 @@
+// Talks to the server for Bot.java, over HTTP(S). You need not change this file.
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.math.BigInteger;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+
+final class GNumber {
+    /** All that a bot is told. The lists hold the last 2000 rounds. */
+    static final class History {
+        int round;
+        int seat;
+        /** How many numbers the league takes: 1 or 2. */
+        int count;
+        double factor;
+        List<Double> g;
+        List<double[][]> numbers;
+    }
+
+    private static final List<String> OPTIONS = List.of("--server", "--league", "--name", "--code", "--token");
+    private static final int REMEMBERED_ROUNDS = 2000;
+    private static final double STAND_IN = 50;
+
+    private final Function<History, double[]> choose;
+    private final List<Double> g = new ArrayList<>();
+    private final List<double[][]> numbers = new ArrayList<>();
+    private HttpClient http;
+    private String token;
+    private int played;
+    private int failures;
+
+    private GNumber(Function<History, double[]> choose) {
+        this.choose = choose;
+    }
+
+    /** Reads the command line, and plays one league. */
+    static void run(Function<History, double[]> choose, String[] args, String server, String league) {
+        Map<String, String> options = new HashMap<>(Map.of("--server", server, "--league", league));
+        for (int i = 0; i < args.length; i += 2) {
+            if (!OPTIONS.contains(args[i]) || i + 1 == args.length) fail("Options, each with a value: " + OPTIONS);
+            options.put(args[i], args[i + 1]);
+        }
+        try {
+            if ("1".equals(System.getenv("GNUMBER_STDIO"))) new GNumber(choose).serveStdio();
+            else new GNumber(choose).play(options);
+        } catch (Exception error) {
+            fail(error.toString());
+        }
+    }
+
+    private void play(Map<String, String> options) throws Exception {
+        String server = options.get("--server").replaceAll("/+$", ""), league = options.get("--league");
+        if (!server.matches("https?://\\S+")) fail("Give the server's address like http://192.168.1.20:6180");
+        boolean practice = league.equals("practice");
+        String name = options.getOrDefault("--name", practice ? "me" : null);
+        token = practice ? UUID.randomUUID().toString() : options.get("--token");
+        if (token == null && name == null) fail("To play in " + league + ", choose a --name, or give your --token.");
+        if (token == null) {
+            token = keptToken(URI.create(server).getHost() + "\n" + league + "\n" + name.strip().toLowerCase(Locale.ROOT));
+        }
+
+        http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).executor(Runnable::run).build();
+        String join = "{\"name\":" + Json.quote(name) + ",\"code\":" + Json.quote(options.get("--code"))
+                + ",\"token\":" + Json.quote(token) + "}";
+        Json welcome = must(request(server + "/v1/leagues/" + URLEncoder.encode(league, UTF_8) + "/players", join));
+        Json settings = welcome.get("league");
+        String url = server + "/v1/leagues/" + settings.get("id").text, page = welcome.get("url").text;
+        System.err.println("Joined " + settings.get("id").text + " as " + welcome.get("name").text + ". Watch it at " + page);
+
+        String skip = "", state = "running";
+        while (true) {
+            Json news = must(request(url + "/next?wait_ms=5000&after=" + played + skip, null));
+            remember(news.get("results"));
+            if (news.get("more").is("true")) continue;
+            if (news.get("state").is("finished")) break;
+            if (!news.get("state").is(state)) System.err.println("The league is " + (state = news.get("state").text) + ".");
+            if (news.get("round").is("null")) continue;
+            int round = news.get("round").integer();
+            double[] mine = decide(round, welcome.get("seat").integer(), settings);
+            // Practice would wait for its only player for ever.
+            if (mine == null && practice) mine = new double[] {STAND_IN};
+            if (mine == null || !submit(url, round, mine)) skip = "&skip=" + round;
+        }
+
+        List<Json> rankings = must(request(url + "/rankings", null)).get("rankings").items;
+        for (Json row : rankings) {
+            if (!row.get("seat").is(welcome.get("seat").text)) continue;
+            int rank = row.get("rank").integer();
+            String suffix = rank / 10 % 10 == 1 || rank % 10 > 3 ? "th" : List.of("th", "st", "nd", "rd").get(rank % 10);
+            System.out.println(row.get("name").text + " finished " + rank + suffix + " of " + rankings.size()
+                    + " with a score of " + row.get("score").text + ".");
+        }
+        System.out.println("See the game: " + page);
+    }
+
+    /** False if the round is not worth another try. */
+    private boolean submit(String url, int round, double[] mine) throws InterruptedException {
+        // Unlike String.format, Arrays.toString writes a decimal point in every country.
+        Json answer = request(url + "/submissions", "{\"round\":" + round + ",\"numbers\":" + Arrays.toString(mine) + "}");
+        if (answer.get("code").is("null")) return true;
+        System.err.println(answer.get("message").text);
+        return answer.get("code").is("not_running");
+    }
+
+    /** Plays as a cmd: bot, where stdout is for the answers alone. */
+    private void serveStdio() throws IOException {
+        PrintStream answers = System.out;
+        System.setOut(System.err);
+        BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+        for (String line; (line = input.readLine()) != null; answers.flush()) {
+            Json turn = Json.parse(line);
+            remember(turn.get("results"));
+            double[] mine = decide(turn.get("round").integer(), turn.get("seat").integer(), turn.get("settings"));
+            answers.println(mine == null ? "skip" : Arrays.toString(mine).replaceAll("[\\[\\],]", ""));
+        }
+    }
+
+    private void remember(Json results) {
+        for (Json result : results.items) {
+            played = result.get("round").integer();
+            g.add(result.get("g").number());
+            numbers.add(result.get("numbers").items.stream()
+                    .map(seat -> seat.items.stream().mapToDouble(Json::number).toArray())
+                    .toArray(double[][]::new));
+            if (g.size() > REMEMBERED_ROUNDS) {
+                g.remove(0);
+                numbers.remove(0);
+            }
+        }
+    }
+
+    /** As many legal numbers as the league takes, or null if the strategy failed. */
+    private double[] decide(int round, int seat, Json settings) {
+        History history = new History();
+        history.round = round;
+        history.seat = seat;
+        history.count = settings.get("numbers").integer();
+        history.factor = settings.get("factor").number();
+        history.g = new ArrayList<>(g);
+        history.numbers = new ArrayList<>(numbers);
+        try {
+            double[] mine = choose.apply(history);
+            if (mine == null || mine.length == 0 || !Arrays.stream(mine).allMatch(x -> x > 0 && x < 100)) {
+                throw new ArithmeticException("choose returned " + Arrays.toString(mine) + ". Stay above 0 and below 100.");
+            }
+            return history.count == 1 ? new double[] {mine[0]} : new double[] {mine[0], mine[mine.length > 1 ? 1 : 0]};
+        } catch (RuntimeException error) {
+            if (++failures <= 3 || failures % 500 == 0) {
+                System.err.println("Round " + round + " is skipped (" + failures + " so far):");
+                error.printStackTrace();
+            }
+            return null;
+        }
+    }
+
+    /** Asks until the server answers, which carries the bot over a restart. Every request here is safe to repeat. */
+    private Json request(String url, String body) throws InterruptedException {
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url)).timeout(Duration.ofSeconds(20));
+        if (!url.endsWith("/players")) request.header("Authorization", "Bearer " + token);
+        if (body != null) request.POST(HttpRequest.BodyPublishers.ofString(body));
+        for (int attempt = 1; ; attempt++) {
+            String problem;
+            try {
+                HttpResponse<String> response = http.send(request.build(), HttpResponse.BodyHandlers.ofString(UTF_8));
+                boolean isJson = response.body().startsWith("{");
+                problem = isJson ? response.body() : url + " answered " + response.statusCode() + ".";
+                if (response.statusCode() < 500 && response.statusCode() != 429) {
+                    if (!isJson) fail(problem);
+                    return Json.parse(response.body());
+                }
+            } catch (IOException error) {
+                problem = error.toString();
+            }
+            if (attempt == 2) System.err.println("Waiting for the server at " + URI.create(url).resolve("/") + " (" + problem + ")");
+            Thread.sleep(Math.min(2000, 100L * attempt * attempt));
+        }
+    }
+
+    private static Json must(Json answer) {
+        if (!answer.get("code").is("null")) fail(answer.get("message").text);
+        return answer;
+    }
+
+    private static void fail(String message) {
+        System.err.println(message);
+        System.exit(1);
+    }
+
+    /** The token for a seat. It is saved before joining, so the bot can always return. */
+    private static String keptToken(String seat) throws Exception {
+        Map<String, String> env = System.getenv();
+        boolean mac = System.getProperty("os.name").startsWith("Mac");
+        String unixData = System.getProperty("user.home") + (mac ? "/Library/Application Support" : "/.local/share");
+        String data = env.getOrDefault("APPDATA", env.getOrDefault("XDG_DATA_HOME", unixData));
+        Path folder = Path.of(env.getOrDefault("GNUMBER_HOME", data + "/gnumber"), "tokens");
+        byte[] digest = MessageDigest.getInstance("SHA-256").digest(seat.getBytes(UTF_8));
+        Path file = folder.resolve(String.format("%064x", new BigInteger(1, digest)).substring(0, 32));
+        if (!Files.exists(file)) {
+            // A temporary file is private from the start.
+            Path draft = Files.createTempFile(Files.createDirectories(folder), null, null);
+            Files.move(Files.writeString(draft, UUID.randomUUID().toString()), file);
+        }
+        return Files.readString(file).strip();
+    }
+}

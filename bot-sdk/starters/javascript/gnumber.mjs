@@ -1,0 +1,173 @@
+// Talks to the server for bot.mjs, over HTTP(S). You need not change this file.
+
+import { createHash, randomBytes } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import process from "node:process";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { parseArgs } from "node:util";
+
+/**
+ * @typedef {{round: number, g: number, numbers: (number[] | null)[], points: number[], winners: number[]}} Result
+ * @typedef {{rounds: number, numbers: number, factor: number, scoring: string}} Settings
+ * @typedef {{round: number, seat: number, settings: Settings, g: number[], results: Result[]}} History
+ * @typedef {(history: History) => number | number[] | Promise<number | number[]>} Strategy
+ * @typedef {{server: string, league: string, name?: string, code?: string, token?: string}} Options
+ */
+
+const USAGE = "Options: --server URL  --league ID  --name NAME  --code CODE  --token TOKEN";
+const REMEMBERED_ROUNDS = 2000;
+const STAND_IN = 50;
+
+/** @type {Result[]} */
+let results = [];
+let failures = 0;
+
+/**
+ * Reads the command line, and plays one league.
+ * @param {Strategy} choose
+ * @param {Options} defaults
+ */
+export async function main(choose, defaults) {
+  try {
+    await (process.env.GNUMBER_STDIO === "1" ? serveStdio(choose) : play(choose, readOptions(defaults)));
+  } catch (error) {
+    console.error(error instanceof Error ? error.message : error);
+    process.exitCode = 1;
+  }
+}
+
+/** @param {Options} defaults @returns {Options} */
+function readOptions(defaults) {
+  const text = /** @type {const} */ ({ type: "string" });
+  try {
+    const { values } = parseArgs({ options: { server: text, league: text, name: text, code: text, token: text } });
+    return { ...defaults, ...values };
+  } catch {
+    throw new Error(USAGE);
+  }
+}
+
+/** @param {Strategy} choose @param {Options} options */
+async function play(choose, { server, league, name, code, token }) {
+  if (!/^https?:\/\/\S+$/.test(server)) throw new Error("Give the server's address like http://192.168.1.20:6180");
+  const practice = league === "practice";
+  if (practice) [name, token] = [name ?? "me", newToken()];
+  if (!token && !name) throw new Error(`To play in ${league}, choose a name with --name, or give your --token.`);
+  token ??= keptToken(`${new URL(server).hostname}\n${league}\n${name?.trim().toLowerCase()}`);
+
+  const leagues = `${server.replace(/\/+$/, "")}/v1/leagues`;
+  const welcome = must(await request(`${leagues}/${encodeURIComponent(league)}/players`, "", { name, code, token }));
+  const url = `${leagues}/${welcome.league.id}`;
+  console.error(`Joined ${welcome.league.id} as ${welcome.name}. Watch it at ${welcome.url}`);
+
+  let [skip, state] = ["", "running"];
+  for (;;) {
+    const news = must(await request(`${url}/next?after=${results.at(-1)?.round ?? 0}&wait_ms=5000${skip}`, token));
+    remember(news.results);
+    if (news.more) continue;
+    if (news.state === "finished") break;
+    if (news.state !== state) console.error(`The league is ${(state = news.state)}.`);
+    if (news.round === null) continue;
+    let numbers = await decide(choose, news.round, welcome.seat, welcome.league);
+    // Practice would wait for its only player for ever.
+    if (practice) numbers ??= Array(welcome.league.numbers).fill(STAND_IN);
+    const answer = numbers && (await request(`${url}/submissions`, token, { round: news.round, numbers }));
+    if (answer?.code) console.error(answer.message);
+    if (!answer || (answer.code && answer.code !== "not_running")) skip = `&skip=${news.round}`;
+  }
+
+  /** @type {{rankings: {seat: number, rank: number, score: number}[]}} */
+  const { rankings } = must(await request(`${url}/rankings`, token));
+  for (const { rank, score } of rankings.filter((row) => row.seat === welcome.seat)) {
+    const suffix = (Math.floor(rank / 10) % 10 !== 1 && ["", "st", "nd", "rd"][rank % 10]) || "th";
+    console.log(`${welcome.name} finished ${rank}${suffix} of ${rankings.length} with a score of ${score}.`);
+  }
+  console.log(`See the game: ${welcome.url}`);
+}
+
+/** Plays as a `cmd:` bot, where stdout is for the answers alone. @param {Strategy} choose */
+async function serveStdio(choose) {
+  globalThis.console = new console.Console(process.stderr);
+  for await (const line of createInterface({ input: process.stdin })) {
+    const turn = JSON.parse(line);
+    remember(turn.results);
+    const numbers = await decide(choose, turn.round, turn.seat, turn.settings);
+    process.stdout.write(`${numbers?.join(" ") ?? "skip"}\n`);
+  }
+}
+
+/** @param {Result[]} news */
+function remember(news) {
+  results = results.concat(news).slice(-REMEMBERED_ROUNDS);
+}
+
+/**
+ * As many legal numbers as the league takes, or null if the strategy failed.
+ * @param {Strategy} choose @param {number} round @param {number} seat @param {Settings} settings
+ */
+async function decide(choose, round, seat, settings) {
+  try {
+    const numbers = [await choose({ round, seat, settings, g: results.map(({ g }) => g), results: [...results] })].flat();
+    if (numbers.length === 0 || !numbers.every((x) => typeof x === "number" && x > 0 && x < 100)) {
+      throw `choose returned [${numbers.map(String)}]. Return a number above 0 and below 100.`;
+    }
+    return [...numbers, ...numbers].slice(0, settings.numbers);
+  } catch (error) {
+    if (++failures <= 3 || failures % 500 === 0) console.error(`Round ${round} is skipped (${failures} so far):`, error);
+    return null;
+  }
+}
+
+/**
+ * Asks until the server answers, which carries the bot over a restart. Every request here is safe to repeat.
+ * @param {string} url @param {string} token @param {object} [body]
+ * @returns {Promise<any>}
+ */
+async function request(url, token, body) {
+  for (let attempt = 1; ; attempt++) {
+    let problem;
+    try {
+      const response = await fetch(url, {
+        method: body ? "POST" : "GET",
+        headers: token ? { Authorization: `Bearer ${token}` } : {},
+        body: JSON.stringify(body),
+        signal: AbortSignal.timeout(20000),
+      });
+      const isJson = response.headers.get("Content-Type")?.includes("json");
+      const text = await response.text();
+      const answer = isJson ? JSON.parse(text) : { code: "?", message: `${url} answered ${response.status}.` };
+      if (response.status < 500 && response.status !== 429) return answer;
+      problem = answer.message;
+    } catch (error) {
+      problem = error instanceof Error ? (error.cause ?? error.message) : error;
+    }
+    if (attempt === 2) console.error(`Waiting for the server at ${new URL(url).origin} (${problem})`);
+    await sleep(Math.min(2000, 50 * 2 ** attempt));
+  }
+}
+
+/** @param {any} answer @returns {any} */
+function must(answer) {
+  if (answer.code) throw new Error(answer.message);
+  return answer;
+}
+
+function newToken() {
+  return randomBytes(24).toString("hex");
+}
+
+/** The token for a seat. It is saved before joining, so the bot can always return. @param {string} seat */
+function keptToken(seat) {
+  const { GNUMBER_HOME, APPDATA, XDG_DATA_HOME } = process.env;
+  const unixData = process.platform === "darwin" ? "Library/Application Support" : ".local/share";
+  const folder = join(GNUMBER_HOME || join(APPDATA || XDG_DATA_HOME || join(homedir(), unixData), "gnumber"), "tokens");
+  const file = join(folder, createHash("sha256").update(seat).digest("hex").slice(0, 32));
+  if (!existsSync(file)) {
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(file, newToken(), { mode: 0o600 });
+  }
+  return readFileSync(file, "utf8").trim();
+}
