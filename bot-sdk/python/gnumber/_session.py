@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import random
-import time
 from dataclasses import replace
+from time import sleep
 
 from ._console import Console
 from ._errors import GNumberError, LinkLost
@@ -175,7 +175,7 @@ class Session:
             self._console.warn(f"Waiting for the server at {self._address} ({reason}).{advice}")
         if self._failures > 1:
             longest = min(_LONGEST_BACKOFF_SECONDS, 0.025 * 2 ** min(self._failures, 10))
-            time.sleep(self._jitter.uniform(longest / 2, longest))
+            sleep(self._jitter.uniform(longest / 2, longest))
 
 
 def _standing(finished: Finished, welcome: Welcome) -> Standing:

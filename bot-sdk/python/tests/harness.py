@@ -1,0 +1,140 @@
+"""A real server, and bots as real processes. The tests of the starters use it too."""
+
+import json
+import os
+import re
+import socket
+import subprocess
+import time
+import urllib.request
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[3]
+GNUMBER = os.environ.get("GNUMBER", str(ROOT / "target/debug/gnumber"))
+ADMIN_TOKEN = "the-organisers-token-in-these-tests"
+PATIENCE = 180
+STANDING = re.compile(r"finished \d+(?:st|nd|rd|th) of \d+.*\n.*?(http://\S+/leagues/\S+)")
+
+
+def wait_until(condition):
+    give_up = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert time.monotonic() < give_up, "the awaited thing never happened"
+        time.sleep(0.02)
+    return value
+
+
+def free_ports(count):
+    with ExitStack() as stack:
+        return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
+
+
+class Program:
+    """A process whose output goes to files, so that it can be read at any time."""
+
+    def __init__(self, command, logs, **options):
+        logs.mkdir()
+        self._out, self._err = logs / "stdout", logs / "stderr"
+        with self._out.open("w") as out, self._err.open("w") as err:
+            self.process = subprocess.Popen([str(part) for part in command], stdout=out, stderr=err, **options)
+
+    @property
+    def stdout(self):
+        return self._out.read_text(encoding="utf-8", errors="replace")
+
+    @property
+    def stderr(self):
+        return self._err.read_text(encoding="utf-8", errors="replace")
+
+    def ends(self, code=0):
+        assert self.process.wait(PATIENCE) == code, self.stdout + self.stderr
+        return self
+
+    def says(self, text):
+        wait_until(lambda: text in self.stderr or self.process.poll() is not None)
+        assert text in self.stderr
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
+class Lab:
+    """Starts programs with a GNUMBER_HOME of their own, and ends them all."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self._programs = []
+
+    def start(self, *command, cwd=None, env=None, **options):
+        env = {**os.environ, "GNUMBER_HOME": str(self.folder / "home"), **(env or {})}
+        logs = self.folder / f"program-{len(self._programs)}"
+        self._programs.append(Program(command, logs, cwd=cwd or self.folder, env=env, **options))
+        return self._programs[-1]
+
+    def close(self):
+        for program in self._programs:
+            program.kill()
+
+
+class Server:
+    def __init__(self, lab):
+        self._lab = lab
+        self.http_port, self.tcp_port = free_ports(2)
+        self.http, self.tcp = f"http://127.0.0.1:{self.http_port}", f"tcp://127.0.0.1:{self.tcp_port}"
+        self.start()
+
+    def start(self):
+        listen = ["--http", f"127.0.0.1:{self.http_port}", "--tcp", f"127.0.0.1:{self.tcp_port}"]
+        self._program = self._lab.start(GNUMBER, "serve", *listen, env={"GNUMBER_ADMIN_TOKEN": ADMIN_TOKEN})
+        wait_until(self._is_up)
+
+    def kill(self):
+        self._program.kill()
+
+    def fetch(self, path, body=None, method=None):
+        data = None if body is None else json.dumps(body).encode()
+        headers = {"Authorization": f"Bearer {ADMIN_TOKEN}"}
+        request = urllib.request.Request(self.http + path, data, headers, method=method)
+        with urllib.request.urlopen(request, timeout=PATIENCE) as response:
+            return response.read()
+
+    def call(self, route, body=None, method=None):
+        return json.loads(self.fetch(f"/v1/leagues{route}", body, method))
+
+    def create(self, league, **settings):
+        """A league that waits for every bot, however loaded the machine is."""
+        return self.call("", {"id": league, "pace_ms": 0, "deadline_ms": 600_000, "patience_ms": 600_000, **settings})
+
+    def rankings(self, league):
+        return {row["name"]: row for row in self.call(f"/{league}/rankings")["rankings"]}
+
+    def results(self, league):
+        results, more = [], True
+        while more:
+            page = self.call(f"/{league}/rounds?after={len(results)}")
+            results, more = results + page["results"], page["more"]
+        return results
+
+    def _is_up(self):
+        assert self._program.process.poll() is None, self._program.stderr
+        try:
+            self.fetch("/healthz")
+        except OSError:
+            return False
+        return True
+
+
+@pytest.fixture
+def lab(tmp_path, monkeypatch):
+    monkeypatch.setenv("GNUMBER_HOME", str(tmp_path / "home"))
+    with closing(Lab(tmp_path)) as lab:
+        yield lab
+
+
+@pytest.fixture
+def server(lab):
+    return Server(lab)
