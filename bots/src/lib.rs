@@ -1,1 +1,24 @@
 //! Built-in bots for the G-number game.
+//!
+//! A [`Spec`] such as `level-k:k=2,count=5` names bots from the [`catalogue`], and [`lineup`] turns specs into named
+//! [`Entrant`]s, each of which makes its strategy.
+//!
+//! ```
+//! let specs = ["two-stage".parse()?, "random:count=2".parse()?];
+//! let names: Vec<_> = gnumber_bots::lineup(&specs)?.iter().map(|entrant| entrant.name.to_string()).collect();
+//! assert_eq!(names, ["two-stage", "random-1", "random-2"]);
+//! # Ok::<(), gnumber_bots::SpecError>(())
+//! ```
+
+mod catalogue;
+mod fields;
+mod lineup;
+mod options;
+mod spec;
+mod strategies;
+
+pub use catalogue::{Bot, catalogue};
+pub use fields::{Field, field, fields};
+pub use lineup::{Entrant, lineup};
+pub use options::BotOption;
+pub use spec::{Builtin, Spec, SpecError};

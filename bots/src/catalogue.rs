@@ -1,0 +1,36 @@
+//! Every built-in bot. A new one is a file in `strategies/` and a line here.
+
+use gnumber_sdk::Strategy;
+
+use crate::options::{BotOption, Options};
+use crate::strategies::{average, constant, last, level_k, pusher, random, spiker, trend, two_stage};
+
+/// A built-in bot.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Bot {
+    /// What a spec calls it.
+    pub name: &'static str,
+    /// Its idea, in a line.
+    pub summary: &'static str,
+    /// What a spec may set, besides `count`.
+    pub options: &'static [BotOption],
+    pub(crate) build: fn(&Options) -> Box<dyn Strategy>,
+}
+
+static CATALOGUE: &[Bot] = &[
+    two_stage::BOT,
+    random::BOT,
+    constant::BOT,
+    last::BOT,
+    level_k::BOT,
+    average::BOT,
+    trend::BOT,
+    spiker::BOT,
+    pusher::BOT,
+];
+
+/// Every built-in bot.
+pub fn catalogue() -> &'static [Bot] {
+    CATALOGUE
+}

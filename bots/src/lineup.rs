@@ -1,0 +1,85 @@
+//! From specs to named seats.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use gnumber_protocol::{Name, limits};
+use gnumber_sdk::Strategy;
+
+use crate::{Spec, SpecError};
+
+/// One seat's bot.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Entrant {
+    /// Unique in its lineup.
+    pub name: Name,
+    /// What it plays, without `count`.
+    pub spec: Spec,
+}
+
+impl Entrant {
+    /// A fresh strategy, which remembers nothing.
+    ///
+    /// # Errors
+    /// If the bot is a program that cannot be started. A built-in bot never fails.
+    pub fn strategy(&self) -> Result<Box<dyn Strategy>, SpecError> {
+        match &self.spec {
+            Spec::Builtin(builtin) => Ok((builtin.bot.build)(&builtin.options)),
+            program => Err(SpecError::new(format!("`{program}` is a program, and only built-in bots can be seated."))),
+        }
+    }
+}
+
+/// A seat for each bot of `specs`, in order. Bots that would share a name are numbered: `random-1`, `random-2`.
+///
+/// The same specs always give the same lineup.
+///
+/// # Errors
+/// If they add up to more than 2000 seats.
+pub fn lineup(specs: &[Spec]) -> Result<Vec<Entrant>, SpecError> {
+    let seats: usize = specs.iter().map(Spec::count).sum();
+    if seats > limits::PLAYERS {
+        return Err(SpecError::new(format!(
+            "That makes {seats} bots, and a league seats at most {}.",
+            limits::PLAYERS
+        )));
+    }
+    let entrant = |spec: &Spec| Entrant { name: plain_name(spec), spec: spec.single() };
+    let mut entrants: Vec<_> = specs.iter().flat_map(|spec| vec![entrant(spec); spec.count()]).collect();
+    number_namesakes(&mut entrants);
+    Ok(entrants)
+}
+
+fn plain_name(spec: &Spec) -> Name {
+    match spec {
+        Spec::Builtin(builtin) => Name::lossy(builtin.bot.name),
+        // The script in `python3 ada.py --fast`, or else the program.
+        Spec::Command(command) => {
+            let words = || command.split_whitespace().map(|word| Path::new(word.trim_matches(['"', '\''])));
+            let is_script = |path: &&Path| {
+                path.extension().is_some_and(|end| end.to_string_lossy().starts_with(char::is_alphabetic))
+            };
+            let file = words().rfind(is_script).or_else(|| words().next());
+            Name::lossy(&file.and_then(Path::file_stem).unwrap_or_default().to_string_lossy())
+        }
+        Spec::Classic(folder) => Name::lossy(&folder.file_name().unwrap_or("classic".as_ref()).to_string_lossy()),
+    }
+}
+
+fn number_namesakes(entrants: &mut [Entrant]) {
+    let mut uses = HashMap::<String, usize>::new();
+    for entrant in &*entrants {
+        *uses.entry(entrant.name.key()).or_default() += 1;
+    }
+    let mut taken: HashSet<String> = uses.keys().cloned().collect();
+    let mut last_numbers = HashMap::<String, usize>::new();
+    for entrant in entrants.iter_mut().filter(|entrant| uses[&entrant.name.key()] > 1) {
+        let number = last_numbers.entry(entrant.name.key()).or_default();
+        let stem: String = entrant.name.chars().take(limits::NAME_CHARS - "-9999".len()).collect();
+        while !taken.insert(entrant.name.key()) {
+            *number += 1;
+            entrant.name = Name::lossy(&format!("{stem}-{number}"));
+        }
+    }
+}

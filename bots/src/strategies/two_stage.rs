@@ -1,0 +1,68 @@
+//! Dongliang He's strategy, which led a 1700-round class league. docs/strategies.md derives it.
+
+use gnumber_sdk::{Guess, History, Move, Rng, RoundResult, Strategy};
+
+use super::{MIDDLE, at_level, each_number, uniform};
+use crate::Bot;
+use crate::options::{BotOption, Kind};
+
+const DAMPING: BotOption = BotOption::without_default(
+    "damping",
+    Kind::Real(0.0, 1.0),
+    "how much of a player's offset from its level carries over; by default drawn from 0.35 to 0.75",
+);
+const CORRECT: BotOption = BotOption::new("correct", Kind::Switch, 1.0, "whether it allows for its own pull on G");
+
+pub(crate) const BOT: Bot = Bot {
+    name: "two-stage",
+    summary: "Guesses how many steps ahead each player thinks, then allows for its own pull on G",
+    options: &[DAMPING, CORRECT],
+    build: |options| Box::new(TwoStage { damping: options.given(&DAMPING), corrects: options.is_on(&CORRECT) }),
+};
+
+const LEVELS: usize = 4;
+
+struct TwoStage {
+    damping: Option<f64>,
+    corrects: bool,
+}
+
+impl Strategy for TwoStage {
+    fn choose(&mut self, history: &History, rng: &mut Rng) -> Move {
+        let Some(last) = history.last() else {
+            return each_number(history, || at_level(MIDDLE, 2, history));
+        };
+        let multiplier = if self.corrects { allowing_for_own_pull(history, last) } else { history.factor() };
+        each_number(history, || {
+            let number = multiplier * self.predict_mean(history, last, rng);
+            Guess::new(number).map_or(history.factor() * last.g, Guess::get)
+        })
+    }
+}
+
+impl TwoStage {
+    /// Stage one: each number stays at the level that it was nearest to, and keeps part of its offset.
+    fn predict_mean(&self, history: &History, last: &RoundResult, rng: &mut Rng) -> f64 {
+        let levels_of = |g| std::array::from_fn::<_, LEVELS, _>(|level| at_level(g, level, history));
+        let old_anchors = levels_of(history.gs().nth_back(1).unwrap_or(MIDDLE));
+        let new_anchors = levels_of(last.g);
+        let (mut sum, mut count) = (0.0, 0.0);
+        for number in last.numbers.iter().flatten().flat_map(|numbers| numbers.iter()) {
+            let offsets = old_anchors.map(|anchor| number - anchor);
+            let nearer =
+                |best: usize, level: usize| if offsets[level].abs() < offsets[best].abs() { level } else { best };
+            let level = (1..LEVELS).fold(0, nearer);
+            sum += new_anchors[level] + offsets[level] * self.damping.unwrap_or_else(|| uniform(0.35, 0.75, rng));
+            count += 1.0;
+        }
+        sum / count
+    }
+}
+
+/// Stage two: with T numbers in all, k of them its own, x = f·(k·x + raw·(T − k)) / T gives x = raw × this.
+fn allowing_for_own_pull(history: &History, last: &RoundResult) -> f64 {
+    let other_seats = last.numbers.iter().enumerate().filter(|&(seat, _)| seat != history.seat());
+    let others = other_seats.filter_map(|(_, numbers)| numbers.map(|numbers| numbers.count())).sum::<usize>() as f64;
+    let own = history.settings().numbers as f64;
+    history.factor() * others / (others + own - own * history.factor())
+}

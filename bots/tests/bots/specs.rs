@@ -1,0 +1,61 @@
+use gnumber_bots::{Spec, fields, lineup};
+
+fn names(specs: &[&str]) -> Vec<String> {
+    let specs: Vec<Spec> = specs.iter().map(|spec| spec.parse().expect(spec)).collect();
+    lineup(&specs).expect("few enough").iter().map(|entrant| entrant.name.to_string()).collect()
+}
+
+#[test]
+fn a_spec_is_written_as_it_is_read() {
+    for text in ["two-stage", "two-stage:damping=0.5,correct=false", "cmd:python3 a.py --x=1,2", "classic:C:\\bots\\7"]
+    {
+        let spec: Spec = text.parse().unwrap();
+        assert_eq!((spec.to_string().as_str(), spec.is_builtin()), (text, text.starts_with("two")));
+    }
+    assert_eq!(" Level-K: K = 2, count=5, ".parse::<Spec>().unwrap().to_string(), "level-k:k=2,count=5");
+}
+
+#[test]
+fn a_bad_spec_says_what_to_change() {
+    for (text, help) in [
+        ("two-stag", "Did you mean `two-stage`?"),
+        ("bot.py", "cmd:"),
+        ("cmd: ", "Put a command"),
+        ("two-stage:dampin=0.5", "Did you mean `damping`?"),
+        ("two-stage:damping=0,5", "a point for decimals"),
+        ("two-stage:damping=NaN", "a number from 0 to 1"),
+        ("two-stage:correct", "true or false"),
+        ("level-k:k=1,k=2", "twice"),
+        ("random:count=0", "from 1 to 2000"),
+        ("random:count=99999999999999999999999", "from 1 to 2000"),
+    ] {
+        let message = text.parse::<Spec>().unwrap_err().to_string();
+        assert!(message.contains(help), "{text}: {message}");
+    }
+}
+
+#[test]
+fn namesakes_are_numbered() {
+    assert_eq!(names(&["random:count=2", "last", "random:high=9"]), ["random-1", "random-2", "last", "random-3"]);
+    assert_eq!(
+        names(&["cmd:python3.12 x/ada.py 0.5", "classic:bots/Ada/", "cmd:./ada-1 --fast"]),
+        ["ada-2", "Ada-3", "ada-1"]
+    );
+    let long = format!("classic:{}", "x".repeat(50));
+    assert!(names(&[&long, &long])[1].ends_with("x-2"));
+}
+
+#[test]
+fn a_lineup_seats_at_most_2000() {
+    assert_eq!(names(&["random:count=2000"]).len(), 2000);
+    let specs = ["random:count=2000".parse().unwrap(), "last".parse().unwrap()];
+    assert!(lineup(&specs).unwrap_err().to_string().contains("2001"));
+}
+
+#[test]
+fn every_field_has_20_built_in_bots() {
+    for field in fields() {
+        let entrants = lineup(&field.specs()).unwrap();
+        assert_eq!(entrants.iter().filter(|entrant| entrant.spec.is_builtin()).count(), 20, "{}", field.name);
+    }
+}
