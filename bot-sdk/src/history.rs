@@ -29,7 +29,7 @@ impl Window {
     /// What the player in `seat` sees, in a league that now has `seats` seats.
     #[inline]
     pub fn seen_by<'a>(&'a self, seat: usize, seats: usize, settings: &'a Settings) -> History<'a> {
-        History { window: self, settings, seat, seats }
+        History { window: self, settings, seat, seats, left_ms: settings.deadline_ms }
     }
 }
 
@@ -40,6 +40,7 @@ pub struct History<'a> {
     settings: &'a Settings,
     seat: usize,
     seats: usize,
+    left_ms: u64,
 }
 
 impl<'a> History<'a> {
@@ -59,6 +60,17 @@ impl<'a> History<'a> {
     #[inline]
     pub fn seats(&self) -> usize {
         self.seats
+    }
+
+    /// How long the round had left when it was announced. Offline, this is the league's `deadline_ms`.
+    #[inline]
+    pub fn left_ms(&self) -> u64 {
+        self.left_ms
+    }
+
+    #[cfg(feature = "client")]
+    pub(crate) fn with_left_ms(self, left_ms: u64) -> Self {
+        Self { left_ms, ..self }
     }
 
     /// The league's settings.

@@ -14,9 +14,13 @@
 //! }
 //! ```
 
+#[cfg(feature = "client")]
+pub mod client;
 mod history;
 mod strategy;
 
+#[cfg(feature = "client")]
+pub use client::play;
 pub use gnumber_protocol::{self as protocol, Guess, Numbers, RoundResult, Scoring, Settings, Standing};
 pub use history::{History, Window};
 pub use rand::{self, RngExt};

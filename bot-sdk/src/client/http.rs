@@ -1,0 +1,96 @@
+//! The HTTP protocol: a long poll and a submission each round, on one kept-alive connection.
+
+use gnumber_protocol::{OpenRound, Rankings, Refusal, State, Turn, Welcome, limits::PING_AFTER, quoted};
+use reqwest::{RequestBuilder, StatusCode, header::LOCATION};
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+use super::{Address, Error, Finish, error::Fault, player::Player, web};
+use crate::Strategy;
+
+pub(super) struct Link {
+    client: reqwest::Client,
+    server: Address,
+}
+
+impl Link {
+    pub(super) fn new(server: &Address) -> Result<Self, Error> {
+        Ok(Self { client: web::client(server)?, server: server.clone() })
+    }
+
+    pub(super) async fn play(&self, mut player: Player<impl Strategy>) -> Result<Finish, Error> {
+        loop {
+            match self.join_and_play(&mut player).await {
+                Ok(finish) => return Ok(finish),
+                Err(fault) => player.recover(fault).await?,
+            }
+        }
+    }
+
+    /// Every fault leads back here, because only a join checks that the league is still the same one.
+    async fn join_and_play(&self, player: &mut Player<impl Strategy>) -> Result<Finish, Fault> {
+        let mut join = player.join();
+        let route = |league: &str, route: &str| self.server.at(&format!("/v1/leagues/{league}/{route}"));
+        let players = route(&join.league.take().unwrap_or_default(), "players");
+        let welcome: Welcome = ask(self.client.post(players).json(&join)).await??;
+        let (league, token) = (welcome.league.settings.id.clone(), welcome.token.clone());
+        let (next, submissions) = (route(&league, "next"), route(&league, "submissions"));
+        player.welcomed(welcome);
+
+        let mut sat_out = None;
+        loop {
+            let query = [("after", Some(player.latest())), ("wait_ms", Some(WAIT_MS)), ("skip", sat_out)];
+            let query: Vec<_> = query.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
+            let poll = self.client.get(next.clone()).query(&query).bearer_auth(token.expose());
+            let turn: Turn = ask(poll).await?.map_err(Fault::while_seated)?;
+            turn.results.into_iter().try_for_each(|result| player.round_closed(result))?;
+            player.state_is(turn.state);
+            match turn.round {
+                _ if turn.more => {}
+                _ if turn.state == State::Finished => break,
+                None => player.link_works(),
+                Some(round) => match player.answer(OpenRound::new(round, turn.left_ms.unwrap_or(0), turn.seats))? {
+                    None => sat_out = Some(round),
+                    Some(submit) => {
+                        let request = self.client.post(submissions.clone()).json(&submit).bearer_auth(token.expose());
+                        // Whatever is then to be done, the next poll leads to it.
+                        if let Err(refusal) = ask::<IgnoredAny>(request).await? {
+                            player.refused(refusal.in_round(round)).await?;
+                        }
+                    }
+                },
+            }
+        }
+        let rankings: Rankings = ask(self.client.get(route(&league, "rankings"))).await??;
+        player.finish(rankings.rankings)
+    }
+}
+
+/// An empty poll does a ping's job: it shows that the link is alive.
+const WAIT_MS: u64 = PING_AFTER.as_secs() * 1000;
+
+/// The server's answer or its refusal, unless neither got through.
+async fn ask<T: DeserializeOwned>(request: RequestBuilder) -> Result<Result<T, Refusal>, Fault> {
+    let response = request.send().await.map_err(web::fault)?;
+    let status = response.status();
+    if let Some(target) = response.headers().get(LOCATION).filter(|_| status.is_redirection()) {
+        let target = quoted(&String::from_utf8_lossy(target.as_bytes()));
+        return Err(Fault::Foreign(format!("it redirects to {target}. Use that server's address, or log in there.")));
+    }
+    let body = response.bytes().await.map_err(web::fault)?;
+    let answer = if status.is_success() {
+        serde_json::from_slice(&body).map(Ok)
+    } else {
+        serde_json::from_slice(&body).map(Err)
+    };
+    let busy =
+        status.is_server_error() || matches!(status, StatusCode::REQUEST_TIMEOUT | StatusCode::TOO_MANY_REQUESTS);
+    match answer {
+        Ok(Err(refusal)) if busy => Ok(Err(Refusal::for_now(refusal))),
+        Ok(answer) => Ok(answer),
+        Err(_) if busy => Err(Fault::passing(status)),
+        Err(_) => Err(Fault::Foreign(format!(
+            "it answered {status}, and not as a gnumber server's HTTP port does. Check the address and the port. \
+             The TCP port's address begins with tcp://."
+        ))),
+    }
+}
