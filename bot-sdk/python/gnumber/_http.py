@@ -10,7 +10,7 @@ from . import _link
 from ._errors import GNumberError, LinkLost
 from ._game import Result
 from ._link import Address
-from ._wire import Join, Json, Message, Refusal, State, Submit, Welcome, decode, encode, parse
+from ._wire import Answer, Join, Json, Message, Refusal, State, Welcome, decode, encode, parse
 
 # Short, since a poll tells of a pause only when it ends, and on Windows Ctrl-C waits for it too.
 _POLL_MS = 2000
@@ -23,7 +23,6 @@ class HttpLink:
         self._league = join.league
         self._token: str | None = None
         self._after = join.after
-        self._skipped: int | None = None
         self._refusal: Refusal | None = None
         kind = http.client.HTTPSConnection if address.scheme == "https" else http.client.HTTPConnection
         self._connection = kind(address.host, address.port, timeout=_link.CONNECT_SECONDS)
@@ -38,13 +37,10 @@ class HttpLink:
             raise self._stranger("JSON of another kind") from None
         return [message for message in messages if message is not None]
 
-    def submit(self, submit: Submit) -> None:
-        answer = self._request("submissions", _without(submit.fields(), "type"))
-        if isinstance(answer, Refusal):
-            self._refusal = answer
-
-    def skip(self, round: int) -> None:
-        self._skipped = round
+    def send(self, answer: Answer) -> None:
+        reply = self._request("submissions" if answer.numbers else "passes", _without(answer.fields(), "type"))
+        if isinstance(reply, Refusal):
+            self._refusal = reply
 
     def close(self) -> None:
         self._connection.close()
@@ -57,8 +53,7 @@ class HttpLink:
         return [message]
 
     def _poll(self) -> list[Message | None]:
-        skip = f"&skip={self._skipped}" if self._skipped else ""
-        news = self._read(f"next?after={self._after}&wait_ms={_POLL_MS}{skip}")
+        news = self._read(f"next?after={self._after}&wait_ms={_POLL_MS}")
         messages = [parse("result", result) for result in news["results"]]
         if messages and isinstance(messages[-1], Result):
             self._after = messages[-1].round

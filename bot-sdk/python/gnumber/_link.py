@@ -8,7 +8,7 @@ from typing import Protocol
 from urllib.parse import quote, urlsplit
 
 from ._errors import GNumberError
-from ._wire import Message, Submit
+from ._wire import Answer, Message
 
 CONNECT_SECONDS = 5.0
 #: The server speaks at least every 10 seconds, so a link this quiet is dead.
@@ -23,11 +23,8 @@ class Link(Protocol):
     def receive(self) -> list[Message]:
         """Waits a while for news, and returns all there is, which may be nothing."""
 
-    def submit(self, submit: Submit) -> None:
-        """Sends the numbers. A refusal comes through ``receive``."""
-
-    def skip(self, round: int) -> None:
-        """Sits the round out."""
+    def send(self, answer: Answer) -> None:
+        """A refusal comes through ``receive``."""
 
     def close(self) -> None: ...
 

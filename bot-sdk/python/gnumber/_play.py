@@ -51,13 +51,7 @@ def play(
             token = _own_token(address, league, name, console)
         with closing(Session(address, Join(league, token.strip(), name, code), console)) as session:
             while not isinstance(turn := session.next_turn(), Standing):
-                numbers = player.choose(turn)
-                if numbers is None and league == PRACTICE:
-                    numbers = player.stand_in(turn)
-                if numbers:
-                    session.submit(turn.round, numbers)
-                else:
-                    session.skip(turn.round)
+                session.answer(turn.round, player.choose(turn))
             return turn
 
 

@@ -12,7 +12,7 @@ from ._game import History, Record, Result, Standing, place
 from ._http import HttpLink
 from ._link import Address, Link
 from ._tcp import TcpLink
-from ._wire import Finished, Join, Message, Refusal, Round, State, Submit, Welcome
+from ._wire import Answer, Finished, Join, Message, Refusal, Round, State, Welcome
 
 _LONGEST_BACKOFF_SECONDS = 2.0
 _FINAL_CODES = ("replaced", "unauthorized", "not_found")
@@ -24,7 +24,7 @@ _WAITING_FOR = {
 
 
 class Session:
-    """Call ``next_turn``, answer with ``submit`` or ``skip``, and repeat until it returns the standing."""
+    """Call ``next_turn`` and ``answer`` in turn, until the first returns the standing."""
 
     def __init__(self, address: Address, join: Join, console: Console) -> None:
         self.record = Record()
@@ -36,8 +36,7 @@ class Session:
         self._welcome: Welcome | None = None
         self._state = ""
         self._open: Round | None = None
-        self._answered = 0
-        self._submit: Submit | None = None
+        self._answer: Answer | None = None
         self._standing: Standing | None = None
         self._failures = 0
         self._late = 0
@@ -57,11 +56,13 @@ class Session:
                 self._back_off(error)
         return self._standing
 
-    def submit(self, round: int, numbers: tuple[float, ...]) -> None:
-        self._answer(round, Submit(round, numbers))
-
-    def skip(self, round: int) -> None:
-        self._answer(round, None)
+    def answer(self, round: int, numbers: tuple[float, ...] | None) -> None:
+        """Plays the round, or with ``None`` passes it."""
+        self._answer = Answer(round, numbers)
+        try:
+            self._connected().send(self._answer)
+        except (LinkLost, OSError) as error:
+            self._back_off(error)
 
     def close(self) -> None:
         if self._link:
@@ -78,24 +79,11 @@ class Session:
         turn, self._open = self._open, None
         if turn is None or self._welcome is None or self._standing:
             return None
-        if turn.round == self._answered:
+        if self._answer and self._answer.round == turn.round:
             # Asked again, so the answer never arrived. The bot is not made to think twice.
-            self._send_answer()
+            self._connected().send(self._answer)
             return None
         return self.record.history(turn.round, self._welcome.seat, turn.seats, turn.left_ms, self._welcome.settings)
-
-    def _answer(self, round: int, submit: Submit | None) -> None:
-        self._answered, self._submit = round, submit
-        try:
-            self._send_answer()
-        except (LinkLost, OSError) as error:
-            self._back_off(error)
-
-    def _send_answer(self) -> None:
-        if self._submit:
-            self._connected().submit(self._submit)
-        else:
-            self._connected().skip(self._answered)
 
     def _handle(self, message: Message) -> None:
         if isinstance(message, Welcome):
@@ -122,7 +110,7 @@ class Session:
         self._welcome, self._admitted = welcome, True
         self._join = Join(welcome.league, welcome.token, uid=welcome.uid)
         if welcome.played < self.record.played:
-            self.record, self._answered = Record(), 0
+            self.record, self._answer = Record(), None
             raise LinkLost("the server went back to an earlier round")
         # Over a link that fails again at once, the pauses must go on growing.
         if welcome.state in ("waiting", "paused"):
@@ -162,8 +150,8 @@ class Session:
         else:
             self._console.warn(f"The server refused: {refusal.message}")
             # Sending the same again would only be refused again.
-            if refusal.round in (None, self._answered):
-                self._submit = None
+            if self._answer and refusal.round in (None, self._answer.round):
+                self._answer = Answer(self._answer.round, None)
 
     def _back_off(self, error: Exception) -> None:
         self.close()

@@ -14,7 +14,6 @@ from ._game import History
 #: A bot. It returns a number, or two for a league of two numbers, or ``None`` to sit the round out.
 Strategy = Callable[[History], Optional[Union[float, Iterable[float]]]]
 
-_STAND_IN = 50.0
 
 
 class Player:
@@ -24,6 +23,7 @@ class Player:
         self._strategy = strategy
         self._console = console
         self._seen: Counter[object] = Counter()
+        self._fitted = False
 
     def choose(self, history: History) -> tuple[float, ...] | None:
         """Legal numbers for the round, or ``None`` to skip it."""
@@ -47,25 +47,16 @@ class Player:
             return self._fit(numbers, history.settings.numbers)
         return None
 
-    def stand_in(self, history: History) -> tuple[float, ...]:
-        """Numbers for a skipped round of practice, which would otherwise wait for its only player for ever."""
-        self._tell_once(f"Practice cannot go on without you, so {_STAND_IN:g} stands in for each skipped round.")
-        return (_STAND_IN,) * history.settings.numbers
-
     def _fit(self, numbers: tuple[float, ...], wanted: int) -> tuple[float, ...]:
         """Lets one bot play both kinds of league."""
-        if len(numbers) != wanted:
-            self._tell_once(
+        if len(numbers) != wanted and not self._fitted:
+            self._fitted = True
+            self._console.tell(
                 "This league takes one number, so only your first is played."
                 if wanted == 1
                 else "This league takes two numbers, so yours is played twice. Return a pair to use both."
             )
         return (numbers * wanted)[:wanted]
-
-    def _tell_once(self, text: str) -> None:
-        self._seen[text] += 1
-        if self._seen[text] == 1:
-            self._console.tell(text)
 
     def _report(self, kind: object, headline: str, detail: str = "") -> None:
         """In full the first time. The same mistake 1700 times would bury everything else."""

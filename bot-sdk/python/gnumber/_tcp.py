@@ -8,7 +8,7 @@ import time
 from . import _link
 from ._errors import GNumberError, LinkLost
 from ._link import Address
-from ._wire import Join, Json, Message, Submit, decode, encode, parse
+from ._wire import Answer, Join, Json, Message, decode, encode, parse
 
 # On Windows, Ctrl-C is noticed only between reads.
 _READ_SECONDS = 0.25
@@ -21,7 +21,7 @@ class TcpLink:
         self._socket = socket.create_connection((address.host, address.port), _link.CONNECT_SECONDS)
         try:
             self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            self._send(join.fields())
+            self._write(join.fields())
         except OSError:
             self.close()
             raise
@@ -35,11 +35,8 @@ class TcpLink:
         messages = (self._parse(bytes(line)) for line in lines if line.strip())
         return [message for message in messages if message is not None]
 
-    def submit(self, submit: Submit) -> None:
-        self._send(submit.fields())
-
-    def skip(self, round: int) -> None:
-        pass
+    def send(self, answer: Answer) -> None:
+        self._write(answer.fields())
 
     def close(self) -> None:
         self._socket.close()
@@ -55,7 +52,7 @@ class TcpLink:
         self._unread += data
         return True
 
-    def _send(self, fields: Json) -> None:
+    def _write(self, fields: Json) -> None:
         self._socket.settimeout(_link.SILENCE_SECONDS)
         self._socket.sendall(encode(fields) + b"\n")
 

@@ -29,11 +29,14 @@ class Join:
 
 
 @dataclass(frozen=True)
-class Submit:
+class Answer:
     round: int
-    numbers: tuple[float, ...]
+    #: ``None`` passes the round, so that nobody waits for this seat.
+    numbers: tuple[float, ...] | None
 
     def fields(self) -> Json:
+        if self.numbers is None:
+            return {"type": "pass", "round": self.round}
         return {"type": "submit", "round": self.round, "numbers": list(self.numbers)}
 
 

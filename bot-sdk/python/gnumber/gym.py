@@ -71,7 +71,7 @@ class PracticeEnv(gymnasium.Env[NDArray[np.float64], NDArray[np.float64]]):
         if math.isnan(number):
             raise gymnasium.error.InvalidAction("The action is nan. It must be a number from 0 to 1.")
         session, turn = self._playing
-        session.submit(turn.round, (min(max(number, _SMALLEST), _LARGEST),))
+        session.answer(turn.round, (min(max(number, _SMALLEST), _LARGEST),))
         standing = self._advance(session)
         results = session.record.latest(self._window)
         info: dict[str, Any] = {"result": results[-1]}

@@ -3,14 +3,14 @@
 from scripted import fixture
 
 from gnumber import Result, Settings, Standing
-from gnumber._wire import Join, Refusal, Round, Submit, decode, encode, parse
+from gnumber._wire import Join, Refusal, Round, Answer, decode, encode, parse
 
 
 def test_client_messages_are_written_as_the_fixtures_have_them():
     messages = [
         Join("main", "a-token-of-twenty-four-characters", "小明"),
-        Submit(1, (10.0,)),
-        Submit(2, (5e-324, 99.99999999999999)),
+        Answer(1, (10.0,)),
+        Answer(2, (5e-324, 99.99999999999999)),
     ]
     assert [decode(encode(message.fields())) for message in messages] == fixture("client-messages")
 

@@ -37,19 +37,10 @@ def test_practice_is_played_to_the_end_by_a_bot_that_fails_in_round_1(lab, serve
     assert "IndexError" in bot.stderr
 
 
-def test_an_exception_skips_the_round(lab, server, url):
-    def careless(history):
-        asked.append(history.round)
-        if history.round == 3:
-            server.call("/class", {"deadline_ms": 100}, "PATCH")
-        return 10 / (history.round != 4)
-
-    asked = []
-    server.create("class", rounds=4, start_when_players=2)
-    counter(lab, url, "--league", "class", "--name", "bo")
-    standing = gnumber.play(careless, server=url, league="class", name="ada")
-    assert asked == [1, 2, 3, 4]
-    assert standing.played == 3
+def test_an_exception_skips_the_round(server, url):
+    server.create("class", rounds=4, start_when_players=1, bots=["random"])
+    gnumber.play(lambda history: 10 / (history.round != 2), server=url, league="class", name="ada")
+    assert [result["numbers"][1] for result in server.results("class")] == [[10], None, [10], [10]]
 
 
 def test_a_bot_misses_no_round_when_the_server_is_killed(lab, server, url):

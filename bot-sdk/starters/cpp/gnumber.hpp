@@ -44,7 +44,9 @@ inline std::string kept_token(const std::string& seat) {
     std::uint64_t hash = 14695981039346656037u;  // FNV-1a
     for (unsigned char c : seat) hash = (hash ^ c) * 1099511628211u;
     std::string path = env("GNUMBER_HOME", data_folder() + "/gnumber") + "/tokens/" + std::to_string(hash), token;
-    for (size_t end = 0; (end = path.find_first_of("/\\", end + 1)) != std::string::npos;) make_folder(path.substr(0, end));
+    for (size_t end = 1; end < path.size(); end++) {
+        if (path[end] == '/' || path[end] == '\\') make_folder(path.substr(0, end));
+    }
     if (std::ifstream(path) >> token) return token;
     token = new_token();
     if (std::ofstream(path) << token << std::endl) return token;
@@ -64,10 +66,10 @@ public:
         std::string host = server.substr(6, colon - 6), name = options["--name"], token = options["--token"];
         if (host.front() == '[') host = host.substr(1, host.size() - 2);
         league_ = options["--league"];
-        practice_ = league_ == "practice";
-        if (practice_ && name.empty()) name = "me";
+        bool practice = league_ == "practice";
+        if (practice && name.empty()) name = "me";
         if (token.empty() && name.empty()) throw std::runtime_error("Choose a --name, or give your --token.");
-        if (token.empty()) token = practice_ ? new_token() : kept_token(host + "\n" + league_ + "\n" + name);
+        if (token.empty()) token = practice ? new_token() : kept_token(host + "\n" + league_ + "\n" + name);
         std::string who = ",\"token\":" + Json::quote(token);
         if (!name.empty()) who += ",\"name\":" + Json::quote(name);
         if (!options["--code"].empty()) who += ",\"code\":" + Json::quote(options["--code"]);
@@ -127,11 +129,8 @@ private:
             // All the news first: a round that it shows to be closed is not worth a thought.
             if (open_round == 0 || connection.has_line()) continue;
             if (open_round != history_.round) answer_ = decide(open_round, ',');
-            // Practice would wait for its only player for ever.
-            if (answer_.empty() && practice_) answer_ = "50";
-            if (!answer_.empty()) {
-                connection.send("{\"type\":\"submit\",\"round\":" + std::to_string(open_round) + ",\"numbers\":[" + answer_ + "]}");
-            }
+            connection.send((answer_.empty() ? "{\"type\":\"pass\"" : "{\"type\":\"submit\"") +
+                            (",\"round\":" + std::to_string(open_round)) + ",\"numbers\":[" + answer_ + "]}");
             open_round = 0;
         }
         return false;
@@ -172,7 +171,8 @@ private:
         history_.round = round;
         try {
             std::vector<double> numbers = choose_(history_);
-            if (numbers.empty() || !std::all_of(numbers.begin(), numbers.end(), [](double x) { return x > 0 && x < 100; })) {
+            auto legal = [](double x) { return x > 0 && x < 100; };
+            if (numbers.empty() || !std::all_of(numbers.begin(), numbers.end(), legal)) {
                 throw std::range_error("choose must return a number above 0 and below 100.");
             }
             std::ostringstream text;
@@ -183,7 +183,7 @@ private:
             return text.str();
         } catch (const std::exception& error) {
             if (++failures_ <= 3 || failures_ % 500 == 0) {
-                std::cerr << "Round " << round << " is skipped (" << failures_ << " so far): " << error.what() << "\n";
+                std::cerr << "Round " << round << " is skipped: " << error.what() << "\n";
             }
             return "";
         }
@@ -194,8 +194,9 @@ private:
         for (const Json& row : rankings) {
             if (row["seat"].integer() != history_.seat) continue;
             int rank = row["rank"].integer();
-            std::cout << row["name"].text << " finished " << rank << suffixes[rank / 10 % 10 == 1 || rank % 10 > 3 ? 0 : rank % 10]
-                      << " of " << rankings.size() << " with a score of " << row["score"].text << ".\n";
+            const char* suffix = suffixes[rank / 10 % 10 == 1 || rank % 10 > 3 ? 0 : rank % 10];
+            std::cout << row["name"].text << " finished " << rank << suffix << " of " << rankings.size()
+                      << " with a score of " << row["score"].text << ".\n";
         }
         std::cout << "See the game: " << page_ << "\n";
     }
@@ -203,7 +204,6 @@ private:
     Strategy choose_;
     History history_;
     std::string league_, uid_, page_, answer_;
-    bool practice_ = false;
     int played_ = 0, attempts_ = 0, failures_ = 0;
 };
 

@@ -39,7 +39,6 @@ final class GNumber {
 
     private static final List<String> OPTIONS = List.of("--server", "--league", "--name", "--code", "--token");
     private static final int REMEMBERED_ROUNDS = 2000;
-    private static final double STAND_IN = 50;
 
     private final Function<History, double[]> choose;
     private final List<Double> g = new ArrayList<>();
@@ -76,7 +75,8 @@ final class GNumber {
         token = practice ? UUID.randomUUID().toString() : options.get("--token");
         if (token == null && name == null) fail("To play in " + league + ", choose a --name, or give your --token.");
         if (token == null) {
-            token = keptToken(URI.create(server).getHost() + "\n" + league + "\n" + name.strip().toLowerCase(Locale.ROOT));
+            String host = URI.create(server).getHost();
+            token = keptToken(host + "\n" + league + "\n" + name.strip().toLowerCase(Locale.ROOT));
         }
 
         http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).executor(Runnable::run).build();
@@ -84,42 +84,36 @@ final class GNumber {
                 + ",\"token\":" + Json.quote(token) + "}";
         Json welcome = must(request(server + "/v1/leagues/" + URLEncoder.encode(league, UTF_8) + "/players", join));
         Json settings = welcome.get("league");
-        String url = server + "/v1/leagues/" + settings.get("id").text, page = welcome.get("url").text;
-        System.err.println("Joined " + settings.get("id").text + " as " + welcome.get("name").text + ". Watch it at " + page);
+        String id = settings.get("id").text;
+        String url = server + "/v1/leagues/" + id, page = welcome.get("url").text;
+        System.err.println("Joined " + id + " as " + welcome.get("name").text + ". Watch it at " + page);
 
-        String skip = "", state = "running";
+        String state = "running";
         while (true) {
-            Json news = must(request(url + "/next?wait_ms=5000&after=" + played + skip, null));
+            Json news = must(request(url + "/next?wait_ms=5000&after=" + played, null));
             remember(news.get("results"));
             if (news.get("more").is("true")) continue;
             if (news.get("state").is("finished")) break;
-            if (!news.get("state").is(state)) System.err.println("The league is " + (state = news.get("state").text) + ".");
+            if (!news.get("state").is(state)) System.err.println("The league is " + news.get("state").text + ".");
+            state = news.get("state").text;
             if (news.get("round").is("null")) continue;
             int round = news.get("round").integer();
             double[] mine = decide(round, welcome.get("seat").integer(), settings);
-            // Practice would wait for its only player for ever.
-            if (mine == null && practice) mine = new double[] {STAND_IN};
-            if (mine == null || !submit(url, round, mine)) skip = "&skip=" + round;
+            // Unlike String.format, Arrays.toString writes a decimal point in every country.
+            String body = "{\"round\":" + round + ",\"numbers\":" + Arrays.toString(mine) + "}";
+            Json answer = request(url + (mine == null ? "/passes" : "/submissions"), body);
+            if (!answer.get("code").is("null")) System.err.println(answer.get("message").text);
         }
 
         List<Json> rankings = must(request(url + "/rankings", null)).get("rankings").items;
         for (Json row : rankings) {
             if (!row.get("seat").is(welcome.get("seat").text)) continue;
             int rank = row.get("rank").integer();
-            String suffix = rank / 10 % 10 == 1 || rank % 10 > 3 ? "th" : List.of("th", "st", "nd", "rd").get(rank % 10);
+            String suffix = List.of("th", "st", "nd", "rd").get(rank / 10 % 10 == 1 || rank % 10 > 3 ? 0 : rank % 10);
             System.out.println(row.get("name").text + " finished " + rank + suffix + " of " + rankings.size()
                     + " with a score of " + row.get("score").text + ".");
         }
         System.out.println("See the game: " + page);
-    }
-
-    /** False if the round is not worth another try. */
-    private boolean submit(String url, int round, double[] mine) throws InterruptedException {
-        // Unlike String.format, Arrays.toString writes a decimal point in every country.
-        Json answer = request(url + "/submissions", "{\"round\":" + round + ",\"numbers\":" + Arrays.toString(mine) + "}");
-        if (answer.get("code").is("null")) return true;
-        System.err.println(answer.get("message").text);
-        return answer.get("code").is("not_running");
     }
 
     /** Plays as a cmd: bot, where stdout is for the answers alone. */
@@ -161,12 +155,12 @@ final class GNumber {
         try {
             double[] mine = choose.apply(history);
             if (mine == null || mine.length == 0 || !Arrays.stream(mine).allMatch(x -> x > 0 && x < 100)) {
-                throw new ArithmeticException("choose returned " + Arrays.toString(mine) + ". Stay above 0 and below 100.");
+                throw new ArithmeticException(Arrays.toString(mine) + " is not above 0 and below 100.");
             }
             return history.count == 1 ? new double[] {mine[0]} : new double[] {mine[0], mine[mine.length > 1 ? 1 : 0]};
         } catch (RuntimeException error) {
             if (++failures <= 3 || failures % 500 == 0) {
-                System.err.println("Round " + round + " is skipped (" + failures + " so far):");
+                System.err.println("Round " + round + " is skipped:");
                 error.printStackTrace();
             }
             return null;
@@ -191,7 +185,9 @@ final class GNumber {
             } catch (IOException error) {
                 problem = error.toString();
             }
-            if (attempt == 2) System.err.println("Waiting for the server at " + URI.create(url).resolve("/") + " (" + problem + ")");
+            if (attempt == 2) {
+                System.err.println("Waiting for the server at " + URI.create(url).resolve("/") + " (" + problem + ")");
+            }
             Thread.sleep(Math.min(2000, 100L * attempt * attempt));
         }
     }

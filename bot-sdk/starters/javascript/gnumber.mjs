@@ -19,7 +19,6 @@ import { parseArgs } from "node:util";
 
 const USAGE = "Options: --server URL  --league ID  --name NAME  --code CODE  --token TOKEN";
 const REMEMBERED_ROUNDS = 2000;
-const STAND_IN = 50;
 
 /** @type {Result[]} */
 let results = [];
@@ -53,8 +52,7 @@ function readOptions(defaults) {
 /** @param {Strategy} choose @param {Options} options */
 async function play(choose, { server, league, name, code, token }) {
   if (!/^https?:\/\/\S+$/.test(server)) throw new Error("Give the server's address like http://192.168.1.20:6180");
-  const practice = league === "practice";
-  if (practice) [name, token] = [name ?? "me", newToken()];
+  if (league === "practice") [name, token] = [name ?? "me", newToken()];
   if (!token && !name) throw new Error(`To play in ${league}, choose a name with --name, or give your --token.`);
   token ??= keptToken(`${new URL(server).hostname}\n${league}\n${name?.trim().toLowerCase()}`);
 
@@ -63,20 +61,17 @@ async function play(choose, { server, league, name, code, token }) {
   const url = `${leagues}/${welcome.league.id}`;
   console.error(`Joined ${welcome.league.id} as ${welcome.name}. Watch it at ${welcome.url}`);
 
-  let [skip, state] = ["", "running"];
+  let state = "running";
   for (;;) {
-    const news = must(await request(`${url}/next?after=${results.at(-1)?.round ?? 0}&wait_ms=5000${skip}`, token));
+    const news = must(await request(`${url}/next?after=${results.at(-1)?.round ?? 0}&wait_ms=5000`, token));
     remember(news.results);
     if (news.more) continue;
     if (news.state === "finished") break;
     if (news.state !== state) console.error(`The league is ${(state = news.state)}.`);
     if (news.round === null) continue;
-    let numbers = await decide(choose, news.round, welcome.seat, welcome.league);
-    // Practice would wait for its only player for ever.
-    if (practice) numbers ??= Array(welcome.league.numbers).fill(STAND_IN);
-    const answer = numbers && (await request(`${url}/submissions`, token, { round: news.round, numbers }));
-    if (answer?.code) console.error(answer.message);
-    if (!answer || (answer.code && answer.code !== "not_running")) skip = `&skip=${news.round}`;
+    const numbers = await decide(choose, news.round, welcome.seat, welcome.league);
+    const answer = await request(`${url}/${numbers ? "submissions" : "passes"}`, token, { round: news.round, numbers });
+    if (answer.code) console.error(answer.message);
   }
 
   /** @type {{rankings: {seat: number, rank: number, score: number}[]}} */
@@ -110,13 +105,14 @@ function remember(news) {
  */
 async function decide(choose, round, seat, settings) {
   try {
-    const numbers = [await choose({ round, seat, settings, g: results.map(({ g }) => g), results: [...results] })].flat();
+    const history = { round, seat, settings, g: results.map(({ g }) => g), results: [...results] };
+    const numbers = [await choose(history)].flat();
     if (numbers.length === 0 || !numbers.every((x) => typeof x === "number" && x > 0 && x < 100)) {
       throw `choose returned [${numbers.map(String)}]. Return a number above 0 and below 100.`;
     }
     return [...numbers, ...numbers].slice(0, settings.numbers);
   } catch (error) {
-    if (++failures <= 3 || failures % 500 === 0) console.error(`Round ${round} is skipped (${failures} so far):`, error);
+    if (++failures <= 3 || failures % 500 === 0) console.error(`Round ${round} is skipped:`, error);
     return null;
   }
 }
