@@ -1,0 +1,109 @@
+// A league's state in words.
+import { count, duration, nameList, whole } from "./format.js";
+import { winnerCount } from "./timeline.js";
+
+/** @import { League, Mark, OpenRound, Standing } from "./types.js" */
+
+/** @typedef {[title: string, text: string]} Notice */
+
+/** @type {Record<string, string>} */
+const HOLDS = {
+  no_submissions: "No player has sent a number this round. Play goes on when they do.",
+  quorum:
+    "Too few of the last round’s players have answered; the network may be down. Play goes on when they are back.",
+  restart: "The server was restarted, and nothing was lost. Play goes on when the players are back.",
+  pause: "The pause is over. Play goes on when the players have answered.",
+  suspended: "The server’s computer was asleep. Play goes on when the players are back.",
+  store: "The server cannot write to its database; the disk may be full. Play goes on when it can.",
+};
+
+/** @type {Notice} */
+export const LOST = ["Reconnecting", "The server does not answer. This page catches up by itself when it is back."];
+
+/**
+ * Why nothing is moving, if so.
+ * @param {League} league
+ * @returns {Notice | null}
+ */
+export function standstill(league) {
+  if (league.state === "paused") return ["Paused", "The organiser has paused the league."];
+  if (league.state !== "held") return null;
+  return ["Held", HOLDS[league.hold ?? ""] ?? "The league is waiting for its players."];
+}
+
+/** How many of the latest rounds `collapse` wants. */
+export const COLLAPSE_ROUNDS = 10;
+
+/**
+ * @param {Mark[]} latest
+ * @param {number} wildcard The league's setting.
+ * @returns {Notice | null}
+ */
+export function collapse(latest, wildcard) {
+  const ties = latest.filter((mark) => winnerCount(mark) > 1).length;
+  // Bots that print six decimals come to rest at a few millionths.
+  if (ties * 2 < COLLAPSE_ROUNDS || latest.some((mark) => mark.g >= 1e-5)) return null;
+  const cure =
+    wildcard > 0
+      ? `A “wildcard” setting above ${wildcard} would lift it more often.`
+      : "A league with the “wildcard” setting, say 0.02, keeps it moving.";
+  return ["G has collapsed into ties", `Everyone plays next to zero. ${cure}`];
+}
+
+/** @param {Pick<League, "numbers" | "factor" | "scoring">} league */
+export function rules({ numbers, factor, scoring }) {
+  const prize =
+    scoring === "classic"
+      ? "The nearest to G wins a point for every player, and the farthest loses two."
+      : "The nearest to G wins a point.";
+  return `Pick ${numbers === 1 ? "a number" : "two numbers"} between 0 and 100. G is ${factor} times the mean of all the numbers. ${prize}`;
+}
+
+/** @param {League} league */
+export function settingsLine(league) {
+  return [
+    league.rounds ? count(league.rounds, "round") : "endless",
+    `${count(league.numbers, "number")} each`,
+    `${league.scoring} scoring`,
+    `${duration(league.deadline_ms)} to answer`,
+    league.wildcard > 0 && `wildcard ${league.wildcard}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/**
+ * @param {number} round
+ * @param {number} rounds 0 is endless.
+ */
+export function roundOf(round, rounds) {
+  return `Round ${whole(round)}${rounds ? ` of ${whole(rounds)}` : ""}`;
+}
+
+/**
+ * @param {Standing[]} standings
+ * @returns {Notice | null}
+ */
+export function verdict(standings) {
+  const winners = standings.filter((row) => row.rank === 1);
+  if (!winners.length) return null;
+  const title = `${nameList(
+    winners.map((row) => row.name),
+    3,
+  )} ${winners.length === 1 ? "wins" : "share first place"}`;
+  const runnerUp = winners.at(-1)?.tied && standings[winners.length];
+  const doubt = runnerUp ? ` The lead over ${nameList([runnerUp.name], 1)} is small enough to be luck.` : "";
+  return [title, `with ${count(winners[0].score, "point")}.${doubt}`];
+}
+
+/**
+ * The names of those whom the open round waits for.
+ * @param {OpenRound} open
+ * @param {Standing[]} standings
+ */
+export function awaited(open, standings) {
+  const submitted = new Set(open.submitted);
+  return standings
+    .filter(({ seat, status }) => !submitted.has(seat) && status !== "benched" && status !== "removed")
+    .map((row) => row.name);
+}

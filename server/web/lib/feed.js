@@ -1,0 +1,145 @@
+// A league as its watch stream tells it, across restarts of the server and drops of the network.
+import { leagueRoute } from "./api.js";
+import { Timeline } from "./timeline.js";
+
+/** @import { League, LiveStanding, OpenRound, Result } from "./types.js" */
+
+const KEPT_ROUNDS = 20_000;
+/** The server speaks at least every five seconds. */
+const DEAD_AFTER_MS = 15_000;
+/** A phone in a pocket should not cost the room's Wi-Fi anything. */
+const HIDDEN_FOR_MS = 30_000;
+const RETRY_MS = 1000;
+
+export class Feed {
+  /** @type {"connecting" | "live" | "lost" | "missing"} */
+  link = "connecting";
+  /** @type {League | null} */
+  league = null;
+  /** @type {LiveStanding[]} Best first. */
+  standings = [];
+  /** @type {Result | null} */
+  result = null;
+  /** @type {OpenRound | null} */
+  open = null;
+  timeline = new Timeline(KEPT_ROUNDS);
+
+  /** @type {Map<number, Pick<LiveStanding, "name" | "builtin" | "status">>} */
+  #players = new Map();
+  /** @type {number[][]} */
+  #rows = [];
+  /** @type {WebSocket | null} */
+  #socket = null;
+  #address;
+  #onChange;
+  #timer = 0;
+  #frame = 0;
+  #lastSeen = performance.now();
+  #closed = false;
+
+  /**
+   * @param {string} id
+   * @param {{ history: boolean }} options Whether to fill `timeline`.
+   * @param {(feed: Feed) => void} onChange Called at most once a frame.
+   */
+  constructor(id, { history }, onChange) {
+    this.#address = `${location.origin.replace(/^http/, "ws")}${leagueRoute(id)}/watch?marks=${history}`;
+    this.#onChange = onChange;
+    this.#connect();
+  }
+
+  close() {
+    this.#closed = true;
+    this.#hangUp();
+    cancelAnimationFrame(this.#frame);
+  }
+
+  #connect() {
+    const socket = new WebSocket(this.#address);
+    socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
+    socket.onclose = () => this.#retry(this.league || this.link === "connecting" ? "lost" : this.link);
+    this.#socket = socket;
+    this.#expectNews();
+  }
+
+  #expectNews() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#retry("lost"), DEAD_AFTER_MS);
+  }
+
+  #hangUp() {
+    clearTimeout(this.#timer);
+    if (!this.#socket) return;
+    this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+    this.#socket = null;
+  }
+
+  /** @param {Feed["link"]} link */
+  #retry(link) {
+    this.#hangUp();
+    this.link = link;
+    this.#changed();
+    // Spread out, so that a room does not return all at once; and on a frame, which a hidden page never gets.
+    this.#timer = setTimeout(
+      () => requestAnimationFrame(() => this.#closed || this.#connect()),
+      RETRY_MS * (0.5 + Math.random()),
+    );
+  }
+
+  /** @param {any} message An `update` holds only the parts that have changed. */
+  #receive(message) {
+    if (message.type === "error") {
+      if (message.code === "not_found") this.league = null;
+      this.#retry(message.code === "not_found" ? "missing" : "lost");
+      return;
+    }
+    if (message.type !== "update") return;
+    if (!document.hidden) this.#lastSeen = performance.now();
+    if (this.league && performance.now() - this.#lastSeen > HIDDEN_FOR_MS) {
+      this.#retry("connecting");
+      return;
+    }
+    this.#expectNews();
+    this.link = "live";
+    this.#apply(message);
+    this.#changed();
+  }
+
+  /** @param {any} update */
+  #apply({ league, players, standings, result, open, marks }) {
+    if (league) {
+      // Another league under the same id, or this one restored from a backup.
+      if (league.uid !== this.league?.uid || league.played < this.timeline.last)
+        this.timeline = new Timeline(KEPT_ROUNDS);
+      this.league = league;
+    }
+    if (players) this.#players = new Map(players.map((/** @type {any} */ player) => [player.seat, player]));
+    if (standings) this.#rows = standings;
+    if (players || standings) {
+      this.standings = this.#rows.map(([seat, rank, score, wins, played, missed, late, refused, tied]) => {
+        return {
+          name: "",
+          ...this.#players.get(seat),
+          seat,
+          rank,
+          score,
+          wins,
+          played,
+          missed,
+          late,
+          refused,
+          tied: tied === 1,
+        };
+      });
+    }
+    if (result !== undefined) this.result = result;
+    if (open !== undefined) this.open = open && { ...open, closesAt: performance.now() + open.left_ms };
+    if (marks) this.timeline.add(marks);
+  }
+
+  #changed() {
+    cancelAnimationFrame(this.#frame);
+    this.#frame = requestAnimationFrame(() => this.#onChange(this));
+  }
+}

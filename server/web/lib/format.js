@@ -1,0 +1,91 @@
+// Numbers, times and names as people read them.
+
+const wholeNumbers = new Intl.NumberFormat("en");
+
+/** @param {number} value */
+export function whole(value) {
+  return wholeNumbers.format(value).replace("-", "−");
+}
+
+/**
+ * @param {number} amount
+ * @param {string} noun
+ */
+export function count(amount, noun) {
+  return `${whole(amount)} ${noun}${Math.abs(amount) === 1 ? "" : "s"}`;
+}
+
+/**
+ * A guess or a G, which may be anything from 0 and 5e-324 to just under 100.
+ * @param {number} value
+ * @param {number} [digits]
+ */
+export function decimal(value, digits = 4) {
+  if (value === 0) return "0";
+  if (Math.abs(value) < 1e-3) return value.toExponential(digits - 1).replace(/\.?0*e/, "e");
+  const rounded = Number(value.toPrecision(digits));
+  // No guess is 100, so none may look like it.
+  return String(rounded === 100 ? value : rounded);
+}
+
+/** @param {number} points */
+export function signed(points) {
+  return points > 0 ? `+${whole(points)}` : whole(points);
+}
+
+/** @param {number} ms */
+export function duration(ms) {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  if (ms < 90_000) return `${Number((ms / 1000).toFixed(ms < 10_000 ? 1 : 0))} s`;
+  const minutes = Math.round(ms / 60_000);
+  return minutes < 90 ? `${minutes} min` : `${whole(Math.floor(minutes / 60))} h ${minutes % 60} min`;
+}
+
+/** @param {number} ms */
+export function countdown(ms) {
+  const seconds = Math.max(0, Math.ceil(ms / 1000));
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/** @param {number | string} time */
+export function clock(time) {
+  return new Date(time).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
+}
+
+/**
+ * Makes control characters and direction overrides visible and harmless. A record file may hold any name.
+ * @param {string} name
+ */
+export function plain(name) {
+  return name.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");
+}
+
+/**
+ * A name for the middle of a sentence: a right-to-left one does not reorder its neighbours.
+ * @param {string} name
+ */
+export function isolated(name) {
+  return `\u2068${plain(name)}\u2069`;
+}
+
+/**
+ * "ada, bob and 3 more"
+ * @param {string[]} names
+ * @param {number} most
+ */
+export function nameList(names, most) {
+  const shown = names.slice(0, most).map(isolated);
+  if (names.length > most) shown.push(`${whole(names.length - most)} more`);
+  const last = shown.pop() ?? "";
+  return shown.length ? `${shown.join(", ")} and ${last}` : last;
+}
+
+/**
+ * Reads a number as typed on a phone: with a decimal point or comma, in ASCII or full-width digits.
+ * @param {string} text
+ * @returns {number} NaN if it is no number.
+ */
+export function readNumber(text) {
+  const ascii = text.normalize("NFKC").trim().replace(/[,。]/, ".");
+  return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(ascii) ? Number(ascii) : NaN;
+}

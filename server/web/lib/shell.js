@@ -1,0 +1,54 @@
+// The parts of index.html that a page fills.
+import { arrange, h, refill } from "./dom.js";
+
+/** @param {string} selector */
+function part(selector) {
+  return /** @type {HTMLElement} */ (document.querySelector(selector));
+}
+
+/**
+ * @param {string} kind Picks the page's layout in the style sheets.
+ * @param {...Element} children
+ */
+export function showPage(kind, ...children) {
+  if (document.body.dataset.page !== kind) document.body.dataset.page = kind;
+  arrange(part("main"), children);
+}
+
+/**
+ * @param {string} title
+ * @param {string} [state] A league's state, or a word in its place.
+ */
+export function setHeading(title, state) {
+  refill(part("#heading"), [title, state], () => {
+    document.title = `${title} · gnumber`;
+    return [h("h1", {}, title), state && stateBadge(state)];
+  });
+}
+
+/** @param {string} state */
+export function stateBadge(state) {
+  return h("span", { class: "badge", "data-state": state }, state);
+}
+
+/** @param {...([string, string | (() => void)] | false)} links Each a label, and an address or an action. */
+export function setLinks(...links) {
+  const present = links.filter((link) => link !== false);
+  refill(part("#links"), present, () =>
+    present.map(([label, target]) =>
+      typeof target === "string"
+        ? h("a", { class: "button quiet", href: target }, label)
+        : h("button", { class: "quiet", onclick: target }, label),
+    ),
+  );
+}
+
+/**
+ * A page with nothing to show but why.
+ * @param {string} title
+ * @param {string} text
+ */
+export function showMessage(title, text) {
+  if (part("main > h2")?.textContent === title) return;
+  showPage("message", h("h2", {}, title), h("p", {}, text), h("a", { class: "button", href: "/" }, "All leagues"));
+}

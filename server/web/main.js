@@ -1,0 +1,29 @@
+// Every page is the same shell; the path picks the module that fills it.
+import { h } from "./lib/dom.js";
+import { showPage } from "./lib/shell.js";
+
+/** @type {[RegExp, () => Promise<{ show: (...parts: string[]) => unknown }>][]} */
+const PAGES = [
+  [/^$/, () => import("./pages/home.js")],
+  [/^\/organiser$/, () => import("./pages/organiser/index.js")],
+  [/^\/replay$/, () => import("./pages/replay-file.js")],
+  [/^\/leagues\/([^/]+)$/, () => import("./pages/league.js")],
+  [/^\/leagues\/([^/]+)\/replay$/, () => import("./pages/replay-league.js")],
+  [/^\/leagues\/([^/]+)\/play$/, () => import("./pages/play.js")],
+  [/^\/leagues\/([^/]+)\/players\/([^/]+)$/, () => import("./pages/player.js")],
+];
+
+const path = location.pathname.replace(/\/+$/, "");
+try {
+  for (const [pattern, load] of PAGES) {
+    const match = pattern.exec(path);
+    if (match) await (await load()).show(...match.slice(1));
+  }
+} catch (error) {
+  showPage(
+    "message",
+    h("h2", {}, "This page could not be shown"),
+    h("p", { role: "alert" }, error instanceof Error ? error.message : String(error)),
+    h("button", { onclick: () => location.reload() }, "Try again"),
+  );
+}

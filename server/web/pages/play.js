@@ -1,0 +1,171 @@
+// Playing by hand. It goes over HTTP, not the players' socket, so opening a personal link never disconnects that student's bot.
+import { call, hasCode, leagueRoute, sleep } from "../lib/api.js";
+import { h, panel, refill } from "../lib/dom.js";
+import { LOST, rules, standstill } from "../lib/explain.js";
+import { Feed } from "../lib/feed.js";
+import { ask, field, form, input } from "../lib/forms.js";
+import { setHeading, setLinks, showPage } from "../lib/shell.js";
+import { newToken, reloadOnLinkToken, seatToken, takeLinkToken } from "../lib/tokens.js";
+import { showAbsence } from "../parts/absence.js";
+import { Hand } from "../parts/hand.js";
+import { NoticeBand } from "../parts/notice.js";
+
+/** @import { Notice } from "../lib/explain.js" */
+/** @import { League } from "../lib/types.js" */
+
+const RETRY_MS = 1000;
+
+/** @param {string} id */
+export function show(id) {
+  const linked = takeLinkToken();
+  if (linked) seatToken(id).set(linked);
+  reloadOnLinkToken();
+  new PlayPage(id);
+}
+
+class PlayPage {
+  #id;
+  #saved;
+  #feed;
+  #notices = new NoticeBand();
+  #door = h("div");
+  /** @type {{ uid: string, hand: Hand, leave: AbortController } | null} */
+  #seat = null;
+  /** @type {Notice | null} */
+  #turnedAway = null;
+  #returning = false;
+  /** Chosen here, so that joining again after a lost answer finds the same seat. */
+  #newToken = newToken();
+
+  /** @param {string} id */
+  constructor(id) {
+    this.#id = id;
+    this.#saved = seatToken(id);
+    this.#feed = new Feed(id, { history: false }, () => this.#render());
+    setInterval(() => this.#seat?.hand.update(this.#feed), 200);
+  }
+
+  #render() {
+    const { league, link } = this.#feed;
+    if (!league) return showAbsence(this.#id, this.#feed);
+    if (this.#seat && this.#seat.uid !== league.uid) this.#standUp();
+    const token = this.#saved.get();
+    if (!this.#seat && token && link === "live") this.#comeBack(token);
+
+    setHeading(this.#id, link === "lost" ? "offline" : league.state);
+    setLinks(["Board", `/leagues/${this.#id}`]);
+    this.#notices.show({ warning: link === "lost" ? LOST : standstill(league), note: this.#turnedAway });
+    if (this.#seat) {
+      this.#seat.hand.update(this.#feed);
+      showPage("play", this.#notices.element, this.#seat.hand.element);
+    } else {
+      refill(this.#door, [league.uid, league.state === "finished", token !== null], () => [
+        token === null && this.#joinForm(league),
+      ]);
+      showPage("play", this.#notices.element, this.#door);
+    }
+  }
+
+  /** @param {League} league */
+  #joinForm(league) {
+    if (league.entry === "roster" || league.state === "finished") {
+      const token = input({ type: "password" });
+      const why =
+        league.state === "finished"
+          ? "This league has finished, and takes no new players."
+          : "This league has a roster. Open your personal link, or paste your token.";
+      return panel(
+        "door",
+        ["Take your seat"],
+        h("p", {}, why),
+        form("Continue", () => this.#join({ token: token.value.trim() }), field("Token", token)),
+      );
+    }
+    const name = input({ maxlength: 80, autocomplete: "nickname", enterkeyhint: "go" });
+    const code = league.entry === "code" ? input({ autocapitalize: "characters" }) : null;
+    const join = () => this.#join({ name: name.value, code: code?.value.trim(), token: this.#newToken });
+    return panel(
+      "door",
+      ["Play by hand"],
+      h("p", {}, rules(league)),
+      form("Join", join, field("Your name", name, "The whole room will see it."), code && field("Join code", code)),
+    );
+  }
+
+  /** @param {{ token: string, name?: string, code?: string }} body */
+  async #join(body) {
+    const { seat, league } = await call("POST", `${leagueRoute(this.#id)}/players`, { body });
+    this.#saved.set(body.token);
+    this.#turnedAway = null;
+    const forget = () =>
+      ask(
+        "Leave this seat?",
+        "Leave",
+        () => this.#forget(null),
+        h(
+          "p",
+          {},
+          "This browser forgets the seat, which keeps its name and score. Only a personal link brings you back to it.",
+        ),
+      );
+    this.#seat = { uid: league.uid, hand: new Hand(this.#id, seat, body.token, forget), leave: new AbortController() };
+    this.#attend(body.token, this.#seat.leave.signal);
+    this.#render();
+  }
+
+  /** @param {string} token */
+  async #comeBack(token) {
+    if (this.#returning) return;
+    this.#returning = true;
+    try {
+      await this.#join({ token });
+    } catch (error) {
+      if (hasCode(error, "unauthorized", "bad_request")) this.#loseSeat();
+      else await sleep(RETRY_MS);
+    }
+    this.#returning = false;
+    requestAnimationFrame(() => this.#render());
+  }
+
+  /**
+   * Keeps a long poll open, which is how the server knows that this player is here.
+   * @param {string} token
+   * @param {AbortSignal} signal
+   */
+  async #attend(token, signal) {
+    for (let seen = 0; !signal.aborted;) {
+      try {
+        const next = await call("GET", `${leagueRoute(this.#id)}/next?wait_ms=25000${seen ? `&skip=${seen}` : ""}`, {
+          token,
+          signal,
+        });
+        if (next.state === "finished") return;
+        seen = next.round ?? seen;
+      } catch (error) {
+        if (hasCode(error, "unauthorized")) return this.#loseSeat();
+      }
+      await sleep(RETRY_MS);
+    }
+  }
+
+  #loseSeat() {
+    this.#forget([
+      "That seat is not yours any more",
+      "Its token was replaced, the player was removed, or this is a new league of the same name.",
+    ]);
+  }
+
+  /** @param {Notice | null} why */
+  #forget(why) {
+    this.#saved.set(null);
+    this.#newToken = newToken();
+    this.#turnedAway = why;
+    this.#standUp();
+    this.#render();
+  }
+
+  #standUp() {
+    this.#seat?.leave.abort();
+    this.#seat = null;
+  }
+}

@@ -1,0 +1,87 @@
+// The four panels that the live board and the replay share.
+import { Chart, drawRounds } from "../lib/chart.js";
+import { h, panel, setText } from "../lib/dom.js";
+import { decimal, isolated, nameList, whole } from "../lib/format.js";
+import { movement, scorePaths } from "../lib/timeline.js";
+import { LogSwitch } from "./log-switch.js";
+import { Rankings } from "./rankings.js";
+import { Spread } from "./spread.js";
+
+/** @import { Timeline } from "../lib/timeline.js" */
+/** @import { Mark, Result, Standing } from "../lib/types.js" */
+
+/** @typedef {{ timeline: Timeline, round: number, standings: Standing[], result: Result | null }} Scene */
+
+/** Lines differ in dashes as well as in colour. */
+const RACE_STYLES = [[], [4, 2], [0.1, 2], [6, 2, 0.1, 2], [2, 2]].map((dash, index) => ({
+  dash,
+  colour: `series-${index + 1}`,
+}));
+
+export class Board {
+  #g = h("p", { class: "figure" });
+  #gChart = new Chart();
+  #race = new Chart();
+  #spread = new Spread();
+  #log = new LogSwitch(() => this.#scene && this.update(this.#scene));
+  #rankings;
+  /** @type {Scene | null} */
+  #scene = null;
+  /** @type {(number | undefined)[]} The seat that has each style. A leader keeps its own while it leads. */
+  #styled = RACE_STYLES.map(() => undefined);
+
+  /** @param {string | null} id The league, if it is on this server. */
+  constructor(id) {
+    this.#rankings = new Rankings(id && `/leagues/${id}/players/`);
+    this.element = h(
+      "div",
+      { class: "board" },
+      this.#rankings.element,
+      panel("g", ["G over the rounds", this.#log.element, this.#g], this.#gChart.element),
+      this.#spread.element,
+      panel("race", ["The leaders’ race"], this.#race.element),
+    );
+  }
+
+  /** @param {Scene} scene */
+  update(scene) {
+    this.#scene = scene;
+    const { timeline, round, standings, result } = scene;
+    const marks = timeline.between(0, round);
+    const log = this.#log.on;
+    this.element.classList.toggle("few", standings.length <= RACE_STYLES.length);
+    this.#rankings.update(standings, movement(timeline, standings, round));
+    this.#spread.update(result, standings, { log });
+    this.#drawRace(marks, timeline.first, standings.slice(0, RACE_STYLES.length));
+
+    const values = marks.map((mark) => mark.g);
+    const latest = values.length ? `G = ${decimal(values[values.length - 1])}` : "";
+    setText(this.#g, latest);
+    this.#gChart.draw(`G up to round ${whole(round)}${log ? ", on a logarithmic axis" : ""}. ${latest}`, (pen) => {
+      drawRounds(pen, timeline.first, [{ values, colour: "gold" }], { log, fromZero: true });
+    });
+  }
+
+  /**
+   * @param {Mark[]} marks
+   * @param {number} first
+   * @param {Standing[]} leaders
+   */
+  #drawRace(marks, first, leaders) {
+    this.#styled = this.#styled.map((seat) => (leaders.some((row) => row.seat === seat) ? seat : undefined));
+    const series = scorePaths(marks, leaders).map((values, index) => {
+      const { seat, name } = leaders[index];
+      if (!this.#styled.includes(seat)) this.#styled[this.#styled.indexOf(undefined)] = seat;
+      return { values, label: isolated(name), ...RACE_STYLES[this.#styled.indexOf(seat)] };
+    });
+    this.#race.draw(
+      `The scores of ${nameList(
+        leaders.map((row) => row.name),
+        leaders.length,
+      )} over the rounds`,
+      (pen) => {
+        drawRounds(pen, first - 1, series, { whole: true });
+      },
+    );
+  }
+}

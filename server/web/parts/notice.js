@@ -1,0 +1,15 @@
+import { h, refill } from "../lib/dom.js";
+
+/** A band across the page for what the room should know. */
+export class NoticeBand {
+  element = h("div", { class: "notices", role: "status" });
+
+  /** @param {Partial<Record<"warning" | "note" | "verdict", import("../lib/explain.js").Notice | null | false>>} notices */
+  show(notices) {
+    refill(this.element, notices, () =>
+      Object.entries(notices).map(
+        ([kind, notice]) => notice && h("p", { class: `notice ${kind}` }, h("strong", {}, notice[0]), " ", notice[1]),
+      ),
+    );
+  }
+}

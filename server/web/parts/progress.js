@@ -1,0 +1,76 @@
+// How far the league has come, when it should finish, and whom it waits for.
+import { h, setText } from "../lib/dom.js";
+import { awaited, roundOf } from "../lib/explain.js";
+import { clock, count, countdown, duration, nameList, whole } from "../lib/format.js";
+import { Pace } from "../lib/pace.js";
+
+/** @import { Feed } from "../lib/feed.js" */
+/** @import { League } from "../lib/types.js" */
+
+/** In a round that is younger than this, everybody is being waited for, and the names would only flicker. */
+const NAME_AFTER_MS = 400;
+const SHORTEST_COUNTDOWN_MS = 3000;
+
+export class Progress {
+  #round = h("strong");
+  #countdown = h("span", { class: "countdown", role: "timer" });
+  #bar = h("progress", { "aria-label": "Rounds played" });
+  #finish = h("span", { class: "finish" });
+  #waiting = h("span");
+  #away = h("span");
+  element = h("div", { class: "progress" }, this.#round, this.#countdown, this.#bar, this.#finish);
+  attendance = h("p", { class: "attendance" }, this.#waiting, this.#away);
+
+  #pace = new Pace();
+  #opened = { round: 0, time: 0 };
+
+  /** @param {Feed} feed Call this as time passes too, not only when the feed changes. */
+  update({ league, open, standings, link }) {
+    if (!league) return;
+    const now = performance.now();
+    const running = league.state === "running" && link === "live";
+    this.#pace.observe(league, now);
+    if (open && open.round !== this.#opened.round) this.#opened = { round: open.round, time: now };
+
+    const finished = league.state === "finished";
+    setText(
+      this.#round,
+      finished ? `${count(league.played, "round")} played` : roundOf(open?.round ?? league.played, league.rounds),
+    );
+    this.#bar.max = league.rounds || 1;
+    this.#bar.value = league.played;
+    this.#bar.classList.toggle("endless", !league.rounds);
+    setText(this.#finish, running ? this.#outlook(league) : "");
+
+    const slow = (this.#pace.msPerRound ?? Infinity) > 1000 || now - this.#opened.time > 1000;
+    const counting = running && open && slow && league.deadline_ms >= SHORTEST_COUNTDOWN_MS;
+    setText(this.#countdown, counting ? countdown(open.closesAt - now) : "");
+
+    const names =
+      open && (running || league.state === "held") && now - this.#opened.time > NAME_AFTER_MS
+        ? awaited(open, standings)
+        : [];
+    setText(this.#waiting, names.length ? `Waiting for ${nameList(names, 5)}` : "");
+    const away = finished ? [] : standings.filter(({ status }) => status === "offline" || status === "benched");
+    setText(
+      this.#away,
+      away.length
+        ? `Offline or benched: ${nameList(
+            away.map((row) => row.name),
+            4,
+          )}`
+        : "",
+    );
+  }
+
+  /** @param {League} league */
+  #outlook({ rounds, played, deadline_ms, pace_ms }) {
+    const ms = this.#pace.msPerRound;
+    const speed =
+      ms === null ? "" : ms < 500 ? `${whole(Math.round(1000 / ms))} rounds a second` : `${duration(ms)} a round`;
+    if (!rounds) return speed;
+    if (ms === null) return `ends by ${clock(Date.now() + (rounds - played) * Math.max(deadline_ms, pace_ms))}`;
+    const left = Math.ceil(((rounds - played) * ms) / 1000) * 1000;
+    return `${speed} · ends in ${duration(left)}, at ${clock(Date.now() + left)}`;
+  }
+}

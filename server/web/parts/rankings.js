@@ -1,0 +1,130 @@
+// The rankings table of the board.
+import { arrange, h, panel, setText, table } from "../lib/dom.js";
+import { count, plain, whole } from "../lib/format.js";
+
+/** @import { Standing } from "../lib/types.js" */
+
+/** Rows are made as they are scrolled to, so 2000 players cost what 40 do. */
+const ROWS_AT_A_TIME = 40;
+const GLIDE_MS = 350;
+
+/** @param {string | undefined} href */
+function makeRow(href) {
+  const rank = h("td", { class: "rank" });
+  const move = h("td", { class: "move" });
+  const name = h("bdi");
+  const tag = h("span", { class: "tag" });
+  const bar = h("div", { class: "bar" });
+  const tie = h("span", { class: "tie", role: "img", "aria-label": "statistically tied with the next" }, "≈");
+  const score = h("span");
+  const player = h(
+    "th",
+    { scope: "row" },
+    h("div", { class: "who" }, h(href ? "a" : "span", { href }, name), tag),
+    bar,
+  );
+  const element = h("tr", {}, rank, move, player, h("td", { class: "number score" }, score, tie));
+  return { element, rank, move, name, tag, bar, tie, score, index: -1 };
+}
+
+export class Rankings {
+  #body = h("tbody");
+  #search = h("input", {
+    type: "search",
+    placeholder: "Find a player",
+    "aria-label": "Find a player",
+    oninput: () => this.#render(),
+  });
+  #scroller = h(
+    "div",
+    { class: "scroller", tabindex: 0, onscroll: () => this.#grow() },
+    table(["Rank", "Movement", "Player", "#Score"], this.#body),
+  );
+  #legend = h("footer");
+  element = panel("rankings", ["Rankings", this.#search], this.#scroller, this.#legend);
+
+  /** @type {Map<number, ReturnType<typeof makeRow>>} */
+  #rows = new Map();
+  /** @type {Standing[]} */
+  #standings = [];
+  /** @type {Map<number, number>} */
+  #climbed = new Map();
+  #limit = ROWS_AT_A_TIME;
+  #lastGlide = 0;
+  #playerPages;
+
+  /** @param {string | null} playerPages The address that a seat number completes, if players have pages. */
+  constructor(playerPages) {
+    this.#playerPages = playerPages;
+  }
+
+  /**
+   * @param {Standing[]} standings
+   * @param {{ span: number, climbed: Map<number, number> }} movement
+   */
+  update(standings, { span, climbed }) {
+    this.#standings = standings;
+    this.#climbed = climbed;
+    this.#search.hidden = standings.length <= 12;
+
+    const ties = standings.some((row) => row.tied) ? " · ≈ statistically tied" : "";
+    setText(
+      this.#legend,
+      `${count(standings.length, "player")} · ▲▼ ${span === 1 ? "in the last round" : `over ${span} rounds`}${ties}`,
+    );
+    this.#render();
+  }
+
+  #grow() {
+    const { scrollTop, scrollHeight, clientHeight } = this.#scroller;
+    if (scrollTop + 2 * clientHeight < scrollHeight || this.#limit >= this.#standings.length) return;
+    this.#limit += ROWS_AT_A_TIME;
+    this.#render();
+  }
+
+  #render() {
+    const query = this.#search.value.trim().toLowerCase();
+    const shown = this.#standings.filter((row) => row.name.toLowerCase().includes(query)).slice(0, this.#limit);
+    const best = Math.max(1, this.#standings[0]?.score ?? 0);
+    const rows = shown.map((standing, index) => {
+      const row =
+        this.#rows.get(standing.seat) ?? makeRow(this.#playerPages ? this.#playerPages + standing.seat : undefined);
+      const climbed = this.#climbed.get(standing.seat) ?? 0;
+      const status = standing.status ?? "online";
+      setText(row.rank, String(standing.rank));
+      setText(row.move, climbed ? `${climbed > 0 ? "▲" : "▼"}${Math.abs(climbed)}` : "");
+      setText(row.name, plain(standing.name));
+      setText(row.tag, status !== "online" ? status : standing.builtin ? "built-in" : "");
+      setText(row.score, whole(standing.score));
+      row.move.classList.toggle("up", climbed > 0);
+      row.tag.classList.toggle("away", status !== "online");
+      row.element.classList.toggle("leader", standing.rank === 1 && standing.score > 0);
+      row.bar.style.transform = `scaleX(${Math.max(0, standing.score) / best})`;
+      row.tie.hidden = !standing.tied || query !== "" || index === shown.length - 1;
+      return row;
+    });
+    this.#rows = new Map(rows.map((row, index) => [shown[index].seat, row]));
+    arrange(
+      this.#body,
+      rows.map((row) => row.element),
+    );
+    this.#glide(rows);
+  }
+
+  /**
+   * Slides rows to their new places, unless they change too often for the eye to follow.
+   * @param {ReturnType<typeof makeRow>[]} rows
+   */
+  #glide(rows) {
+    const now = performance.now();
+    const calm = now - this.#lastGlide > GLIDE_MS && !matchMedia("(prefers-reduced-motion)").matches;
+    rows.forEach((row, index) => {
+      if (row.index >= 0 && row.index !== index) {
+        this.#lastGlide = now;
+        const transform = [`translateY(${(row.index - index) * 100}%)`, "none"];
+        if (calm) row.element.animate({ transform }, { duration: GLIDE_MS, easing: "ease-out" });
+      }
+      row.index = index;
+    });
+  }
+}

@@ -1,0 +1,157 @@
+// The board at any round of a record, with the controls of a video player.
+import { h, setText } from "../lib/dom.js";
+import { COLLAPSE_ROUNDS, collapse, roundOf } from "../lib/explain.js";
+import { count } from "../lib/format.js";
+import { showPage } from "../lib/shell.js";
+import { shifted } from "../lib/timeline.js";
+import { Board } from "./board.js";
+import { NoticeBand } from "./notice.js";
+
+/** @import { Timeline } from "../lib/timeline.js" */
+/** @import { Result, Standing } from "../lib/types.js" */
+
+/**
+ * @typedef {object} Recording
+ * @property {string | null} id The league, if it is on this server.
+ * @property {number} wildcard
+ * @property {Timeline} timeline Every round from the first.
+ * @property {Standing[]} standings After the last round.
+ * @property {(round: number) => Promise<Result>} result
+ */
+
+const SPEEDS = [0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000];
+const FRAME_MS = 50;
+/** Browsers refuse a page that rewrites its address many times a second. */
+const ADDRESS_DELAY_MS = 300;
+
+export class Replay {
+  #recording;
+  #board;
+  #notices = new NoticeBand();
+  #label = h("strong");
+  #button = h("button", { class: "primary play", onclick: () => this.#setPlaying(!this.#playing) });
+  /** @type {HTMLInputElement} */
+  #slider = h("input", {
+    type: "range",
+    min: 1,
+    "aria-label": "Round",
+    oninput: () => this.#seek(this.#slider.valueAsNumber),
+  });
+  #speed = h(
+    "select",
+    { "aria-label": "Speed" },
+    ...SPEEDS.map((speed) => h("option", { value: speed }, `${count(speed, "round")} a second`)),
+  );
+  #link = h("a", { class: "button" }, "Link to this round");
+
+  /** The round on the screen, and the standings after it. */
+  #shown;
+  /** The round to show next. While playing it has a fraction. */
+  #position = 1;
+  #playing = false;
+  #loading = false;
+  #timer = 0;
+  #addressTimer = 0;
+
+  /** @param {Recording} recording It has at least one round. */
+  constructor(recording) {
+    const last = recording.timeline.last;
+    this.#recording = recording;
+    this.#board = new Board(recording.id);
+    this.#shown = { round: last, standings: recording.standings };
+    this.#slider.max = String(last);
+    this.#label.style.minWidth = `${roundOf(last, last).length - 2}ch`;
+    // The whole league in about a minute.
+    this.#speed.value = String(SPEEDS.find((speed) => last / speed <= 90) ?? SPEEDS.at(-1));
+
+    const step = (/** @type {string} */ label, /** @type {string} */ sign, /** @type {number} */ by) =>
+      h("button", { "aria-label": label, onclick: () => this.#seek(Math.floor(this.#position) + by) }, sign);
+    const controls = [
+      this.#button,
+      step("Previous round", "‹", -1),
+      step("Next round", "›", 1),
+      this.#slider,
+      this.#speed,
+    ];
+    showPage(
+      "board",
+      h("div", { class: "progress" }, this.#label, ...controls, recording.id !== null && this.#link),
+      this.#notices.element,
+      this.#board.element,
+    );
+
+    const linked = Number.parseInt(new URLSearchParams(location.search).get("round") ?? "");
+    this.#seek(linked || 1);
+    if (Number.isNaN(linked)) this.#setPlaying(true);
+  }
+
+  /** @param {number} round */
+  #seek(round) {
+    this.#position = Math.max(1, Math.min(round, this.#recording.timeline.last));
+    this.#setPlaying(false);
+  }
+
+  /** @param {boolean} playing */
+  #setPlaying(playing) {
+    const last = this.#recording.timeline.last;
+    this.#playing = playing;
+    setText(this.#button, playing ? "Pause" : "Play");
+    clearInterval(this.#timer);
+    if (playing) {
+      if (this.#position >= last) this.#position = 1;
+      let before = performance.now();
+      this.#timer = setInterval(() => {
+        const now = performance.now();
+        const round = Math.floor(this.#position);
+        this.#position += ((now - before) / 1000) * Number(this.#speed.value);
+        before = now;
+        if (this.#position >= last) this.#seek(last);
+        else if (Math.floor(this.#position) !== round) this.#catchUp();
+      }, FRAME_MS);
+    }
+    this.#catchUp();
+  }
+
+  /** Loads one round at a time, and skips those that went by meanwhile. */
+  async #catchUp() {
+    const round = Math.floor(this.#position);
+    this.#slider.value = String(round);
+    if (this.#loading) return;
+    this.#loading = true;
+    try {
+      this.#render(await this.#recording.result(round));
+    } catch (error) {
+      this.#setPlaying(false);
+      this.#notices.show({ warning: ["This round could not be loaded", error instanceof Error ? error.message : ""] });
+      return;
+    } finally {
+      this.#loading = false;
+    }
+    if (Math.floor(this.#position) !== round) this.#catchUp();
+  }
+
+  /** @param {Result} result */
+  #render(result) {
+    const { timeline, wildcard, id } = this.#recording;
+    const [from, round] = [this.#shown.round, result.round];
+    const marks = timeline.between(Math.min(from, round), Math.max(from, round));
+    const standings =
+      round === timeline.last
+        ? this.#recording.standings
+        : shifted(this.#shown.standings, marks, round > from ? 1 : -1);
+    this.#shown = { round, standings };
+    setText(this.#label, roundOf(round, timeline.last));
+    this.#notices.show({ note: collapse(timeline.between(round - COLLAPSE_ROUNDS, round), wildcard) });
+    this.#board.update({ timeline, round, standings, result });
+
+    if (id === null) return;
+    const address = () =>
+      Object.assign(new URL(location.href), {
+        search: `round=${round}${new URLSearchParams(location.search).has("log") ? "&log=1" : ""}`,
+      });
+    this.#link.href = address().href;
+    clearTimeout(this.#addressTimer);
+    if (!this.#playing)
+      this.#addressTimer = setTimeout(() => history.replaceState(null, "", address()), ADDRESS_DELAY_MS);
+  }
+}

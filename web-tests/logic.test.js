@@ -1,0 +1,135 @@
+// The parts of the pages that need no browser.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { outline } from "../server/web/lib/chart.js";
+import { collapse, verdict } from "../server/web/lib/explain.js";
+import { decimal, plain, readNumber } from "../server/web/lib/format.js";
+import { Pace } from "../server/web/lib/pace.js";
+import { scaleFor } from "../server/web/lib/scale.js";
+import { sheet } from "../server/web/lib/sheet.js";
+import { Timeline, movement, scorePaths, shifted } from "../server/web/lib/timeline.js";
+
+const mark = (round, winners, g = 10) => ({ round, g, awards: [{ points: 1, won: true, seats: winners }] });
+const row = (seat, rank, score, more) => ({ seat, name: `p${seat}`, rank, score, wins: score, ...more });
+
+test("numbers are read as people type them", () => {
+  for (const text of ["12.5", "12,5", " 12,50 ", "１２．５", "12。5", "1.25e1"])
+    assert.equal(readNumber(text), 12.5, text);
+  for (const text of ["", " ", "1,2,3", "1.2,3", "0x10", "Infinity", "12 5", "½"])
+    assert(Number.isNaN(readNumber(text)), text);
+});
+
+test("numbers are shown short, and never as 0 or 100 unless they are", () => {
+  const shown = [12.36, 1 / 3, 99.99999, 1e-300, 1.5e-7, 5e-324, 0].map((value) => decimal(value));
+  assert.deepEqual(shown, ["12.36", "0.3333", "99.99999", "1e-300", "1.5e-7", "4.941e-324", "0"]);
+});
+
+test("an axis holds its values and has a few distinct labels, however small or close they are", () => {
+  const cases = [
+    [],
+    [0],
+    [5e-324],
+    [0, 5e-324],
+    [1e-300, 50],
+    [1e-300, 3e-300],
+    [1e-310, 2e-310],
+    [7, 7],
+    [33.3, 33.30000000000001],
+    [0, 99.9],
+    [NaN, 4],
+  ];
+  for (const values of cases) {
+    for (const options of [{}, { fromZero: true }, { log: true }]) {
+      const { place, ticks } = scaleFor([values], 4, options);
+      const labels = new Set(ticks.map(({ label }) => label));
+      const about = `${values} ${JSON.stringify(options)}: ${[...labels]}`;
+      assert(labels.size >= 1 && labels.size <= 7 && labels.size === ticks.length, about);
+      for (const value of [...values.filter((value) => !Number.isNaN(value)), ...ticks.map((tick) => tick.value)]) {
+        assert(place(value) >= -1e-9 && place(value) <= 1 + 1e-9, `${about} puts ${value} at ${place(value)}`);
+      }
+    }
+  }
+  const deep = scaleFor([[1e-300, 50]], 4, { log: true });
+  assert.deepEqual(
+    deep.ticks.map(({ label }) => label),
+    ["1e-300", "1e-200", "1e-100", "1"],
+  );
+});
+
+test("a thinned line keeps its spikes and its end", () => {
+  const values = Array.from({ length: 20_000 }, (_, index) => (index === 12_345 ? 99 : index === 777 ? NaN : 5));
+  const points = outline(
+    values,
+    (index) => index / 40,
+    (value) => value,
+  );
+  assert(points.length <= 1100);
+  assert(points.some(([, y]) => y === 99) && points.every(([, y]) => !Number.isNaN(y)));
+  assert.deepEqual(points.at(-1), [19_999 / 40, 5]);
+});
+
+test("a timeline skips repeats, drops its oldest rounds and starts afresh after a gap", () => {
+  const timeline = new Timeline(3);
+  const rounds = () => timeline.between(0, Infinity).map(({ round }) => round);
+  timeline.add([1, 2].map((round) => mark(round, [0])));
+  timeline.add([2, 3, 4].map((round) => mark(round, [0])));
+  assert.deepEqual(rounds(), [2, 3, 4]);
+  timeline.add([mark(9, [0])]);
+  assert.deepEqual(rounds(), [9]);
+});
+
+test("scores, ranks and movement are counted back from the present", () => {
+  const marks = [mark(1, [0]), mark(2, [0, 2]), mark(3, [1]), mark(4, [1]), mark(5, [1])];
+  const timeline = new Timeline();
+  timeline.add(marks);
+  const now = [row(1, 1, 3), row(0, 2, 2), row(2, 3, 1)];
+  assert.deepEqual([...scorePaths(marks, now)[1]], [0, 1, 2, 2, 2, 2]);
+  assert.deepEqual(
+    shifted(now, marks.slice(4), -1).map(({ seat, rank }) => [seat, rank]),
+    [
+      [0, 1],
+      [1, 1],
+      [2, 3],
+    ],
+  );
+  assert.deepEqual(
+    [...movement(timeline, now, 5).climbed],
+    [
+      [1, 0],
+      [0, -1],
+      [2, 0],
+    ],
+  );
+});
+
+test("collapse needs both a tiny G and ties", () => {
+  const rounds = (winners, g) => Array.from({ length: 10 }, (_, index) => mark(index + 1, winners, g));
+  assert.match(collapse(rounds([0, 1], 1e-7), 0)[1], /wildcard/);
+  assert.equal(collapse(rounds([0], 1e-7), 0), null);
+  assert.equal(collapse(rounds([0, 1], 3), 0), null);
+});
+
+test("the verdict admits luck", () => {
+  assert.match(verdict([row(0, 1, 9, { tied: true }), row(1, 2, 8)])[1], /luck/);
+  assert.doesNotMatch(verdict([row(0, 1, 90), row(1, 2, 8, { tied: true })])[1], /luck/);
+});
+
+test("the pace is measured between closes, and forgotten over a pause", () => {
+  const pace = new Pace();
+  const see = (played, time, state = "running") => pace.observe({ played, state }, time);
+  see(5, 0);
+  see(6, 10);
+  assert.equal(pace.msPerRound, null);
+  see(16, 1010);
+  assert.equal(pace.msPerRound, 100);
+  see(16, 2000, "paused");
+  see(16, 90_000);
+  see(17, 90_100);
+  see(18, 90_300);
+  assert.equal(pace.msPerRound, 200);
+});
+
+test("names stay text", () => {
+  assert.equal(plain("a\u202eb\u001b[31m"), "a\ufffdb\ufffd[31m");
+  assert.equal(sheet([["=1+1", "007", 'a,"b"', "王"]]), '\ufeff\'=1+1,"=""007""","a,""b""",王\r\n');
+});

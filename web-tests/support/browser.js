@@ -1,0 +1,95 @@
+// The system's Chromium, with every complaint of a page kept for the test to see.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import path from "node:path";
+import { after, before } from "node:test";
+import { chromium } from "playwright-core";
+import { PATIENCE_MS, Server, until } from "./server.js";
+
+export const PROJECTOR = { viewport: { width: 1280, height: 720 } };
+export const PHONE = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true, deviceScaleFactor: 2 };
+
+export function launch() {
+  const name = process.env.CHROMIUM ?? "chromium";
+  const executablePath = process.env.PATH.split(path.delimiter)
+    .map((folder) => path.resolve(folder, name))
+    .find(existsSync);
+  assert(executablePath, `${name} is not on the PATH. Install Chromium, or set CHROMIUM.`);
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/** A server and a browser for the tests of one file. */
+export function classroom() {
+  let browser;
+  const room = {
+    /**
+     * Opens a page in a browser profile of its own. The test fails if the page logs an error that `expected` does not
+     * match, or asks another host for anything.
+     */
+    async open(test, address, { expected = /$^/, ...device } = PROJECTOR) {
+      const context = await browser.newContext({ ...PROJECTOR, ...device, baseURL: room.server.url });
+      context.setDefaultTimeout(PATIENCE_MS);
+      const complaints = [];
+      context.on(
+        "console",
+        (message) => message.type() === "error" && !expected.test(message.text()) && complaints.push(message.text()),
+      );
+      context.on("weberror", (error) => complaints.push(error.error().stack));
+      context.on(
+        "request",
+        (request) => new URL(request.url()).origin !== room.server.url && complaints.push(request.url()),
+      );
+      test.after(async () => {
+        await context.close();
+        assert.deepEqual(complaints, []);
+      });
+      const page = await context.newPage();
+      await page.goto(address);
+      return page;
+    },
+  };
+  before(async () => ([room.server, browser] = await Promise.all([Server.start(), launch()])));
+  after(() => Promise.all([browser?.close(), room.server?.stop()]));
+  return room;
+}
+
+/** Text as a reader sees it: without direction marks, and with single spaces. */
+async function texts(locator) {
+  return (await locator.allInnerTexts()).map((text) =>
+    text
+      .replace(/[\u2068\u2069]/g, "")
+      .replace(/\s+/g, " ")
+      .trim(),
+  );
+}
+
+/** Waits until the elements read exactly as the list, or until one of them matches the pattern. */
+export async function shows(locator, expected) {
+  let seen;
+  const check = () =>
+    Array.isArray(expected) ? assert.deepEqual(seen, expected) : assert.match(seen.join("\n"), expected);
+  await until("text", async () => {
+    seen = await texts(locator);
+    return Array.isArray(expected) ? JSON.stringify(seen) === JSON.stringify(expected) : expected.test(seen.join("\n"));
+  }).catch(check);
+}
+
+export function press(scope, name) {
+  return scope.getByRole("button", { name }).click();
+}
+
+/** Clicks something that saves a file, and returns the file. */
+export async function saved(page, locator) {
+  const [download] = await Promise.all([page.waitForEvent("download"), locator.click()]);
+  return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
+}
+
+export function upload(page, label, name, contents) {
+  return page.getByLabel(label).setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(contents) });
+}
+
+export async function fitsItsWidth(page) {
+  const width = await page.evaluate(() => document.documentElement.scrollWidth);
+  assert(width <= page.viewportSize().width, `${page.url()} is ${width} pixels wide`);
+}
