@@ -42,6 +42,8 @@ class Address:
         try:
             parts = urlsplit(url.strip())
             host = parts.hostname or ""
+            if "/leagues/" in parts.path:
+                raise GNumberError(f"{url!r} is a page. Leave out /leagues/ and all after it, and give --league ID.")
             if parts.scheme in _DEFAULT_PORTS and _is_host(host):
                 port = parts.port or _DEFAULT_PORTS[parts.scheme]
                 return cls(parts.scheme, host, port, quote(parts.path.rstrip("/"), safe="/%"))

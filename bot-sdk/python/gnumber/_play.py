@@ -59,7 +59,7 @@ def _own_token(address: Address, league: str, name: str | None, console: Console
     if not name:
         raise GNumberError(f"To play in {league}, choose a name with --name, or give your seat's --token.")
     try:
-        return kept_token(address, league, name)
+        return kept_token(address, name)
     except OSError as error:
         token = new_token()
         console.warn(

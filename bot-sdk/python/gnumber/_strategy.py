@@ -15,7 +15,6 @@ from ._game import History
 Strategy = Callable[[History], Optional[Union[float, Iterable[float]]]]
 
 
-
 class Player:
     def __init__(self, strategy: Strategy, console: Console) -> None:
         if not callable(strategy):

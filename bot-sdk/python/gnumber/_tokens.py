@@ -19,10 +19,14 @@ def new_token() -> str:
     return secrets.token_hex(24)
 
 
-def kept_token(server: Address, league: str, name: str) -> str:
-    """The token for this seat, made and saved now if there is none. Raises ``OSError`` if it cannot be kept."""
-    # Without the scheme and the port, so that changing between TCP and HTTP keeps the seat.
-    seat = "\n".join([server.host, league, unicodedata.normalize("NFKC", name.strip()).casefold()])
+def kept_token(server: Address, name: str) -> str:
+    """The token of this name on this server, made and saved now if there is none. May raise ``OSError``.
+
+    It is the same for every port, so that changing between TCP and HTTP keeps the seat, and for every league, since
+    a league that is run again has a new id and the old tokens. The Rust client keeps it in the same file.
+    """
+    host = "localhost" if server.host in ("127.0.0.1", "::1") else server.host
+    seat = f"{host}\n{' '.join(unicodedata.normalize('NFKC', name).casefold().split())}"
     path = _home() / "tokens" / hashlib.sha256(seat.encode(errors="replace")).hexdigest()[:32]
     if path.exists():
         token = path.read_text(encoding="utf-8-sig", errors="replace").strip()

@@ -3,7 +3,7 @@
 from scripted import fixture
 
 from gnumber import Result, Settings, Standing
-from gnumber._wire import Join, Refusal, Round, Answer, decode, encode, parse
+from gnumber._wire import Answer, Join, Refusal, Round, decode, encode, parse
 
 
 def test_client_messages_are_written_as_the_fixtures_have_them():

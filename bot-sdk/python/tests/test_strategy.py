@@ -67,6 +67,11 @@ def test_calling_the_function_instead_of_passing_it_is_explained():
         gnumber.play(12.5)
 
 
+def test_a_leagues_link_is_not_taken_for_the_server():
+    with pytest.raises(gnumber.GNumberError, match="Leave out /leagues/"):
+        gnumber.play(lambda history: 10, server="http://127.0.0.1:6180/leagues/main")
+
+
 def test_places():
     ranks = (1, 2, 3, 4, 11, 12, 13, 21, 102, 111)
     assert " ".join(place(rank, 200).split()[0] for rank in ranks) == "1st 2nd 3rd 4th 11th 12th 13th 21st 102nd 111th"

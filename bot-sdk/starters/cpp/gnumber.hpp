@@ -39,7 +39,7 @@ inline std::string new_token() {
     return token;
 }
 
-// The token for a seat. It is saved before joining, so the bot can always return.
+// The token of a name on a server. It is saved before joining, so the bot can always return.
 inline std::string kept_token(const std::string& seat) {
     std::uint64_t hash = 14695981039346656037u;  // FNV-1a
     for (unsigned char c : seat) hash = (hash ^ c) * 1099511628211u;
@@ -69,7 +69,7 @@ public:
         bool practice = league_ == "practice";
         if (practice && name.empty()) name = "me";
         if (token.empty() && name.empty()) throw std::runtime_error("Choose a --name, or give your --token.");
-        if (token.empty()) token = practice ? new_token() : kept_token(host + "\n" + league_ + "\n" + name);
+        if (token.empty()) token = practice ? new_token() : kept_token(host + "\n" + name);
         std::string who = ",\"token\":" + Json::quote(token);
         if (!name.empty()) who += ",\"name\":" + Json::quote(name);
         if (!options["--code"].empty()) who += ",\"code\":" + Json::quote(options["--code"]);

@@ -74,10 +74,7 @@ final class GNumber {
         String name = options.getOrDefault("--name", practice ? "me" : null);
         token = practice ? UUID.randomUUID().toString() : options.get("--token");
         if (token == null && name == null) fail("To play in " + league + ", choose a --name, or give your --token.");
-        if (token == null) {
-            String host = URI.create(server).getHost();
-            token = keptToken(host + "\n" + league + "\n" + name.strip().toLowerCase(Locale.ROOT));
-        }
+        if (token == null) token = keptToken(URI.create(server).getHost(), name);
 
         http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).executor(Runnable::run).build();
         String join = "{\"name\":" + Json.quote(name) + ",\"code\":" + Json.quote(options.get("--code"))
@@ -202,8 +199,9 @@ final class GNumber {
         System.exit(1);
     }
 
-    /** The token for a seat. It is saved before joining, so the bot can always return. */
-    private static String keptToken(String seat) throws Exception {
+    /** The token of this name on this server. It is saved before joining, so the bot can always return. */
+    private static String keptToken(String host, String name) throws Exception {
+        String seat = ("127.0.0.1".equals(host) ? "localhost" : host) + "\n" + name.strip().toLowerCase(Locale.ROOT);
         Map<String, String> env = System.getenv();
         boolean mac = System.getProperty("os.name").startsWith("Mac");
         String unixData = System.getProperty("user.home") + (mac ? "/Library/Application Support" : "/.local/share");

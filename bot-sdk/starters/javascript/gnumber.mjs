@@ -54,7 +54,7 @@ async function play(choose, { server, league, name, code, token }) {
   if (!/^https?:\/\/\S+$/.test(server)) throw new Error("Give the server's address like http://192.168.1.20:6180");
   if (league === "practice") [name, token] = [name ?? "me", newToken()];
   if (!token && !name) throw new Error(`To play in ${league}, choose a name with --name, or give your --token.`);
-  token ??= keptToken(`${new URL(server).hostname}\n${league}\n${name?.trim().toLowerCase()}`);
+  token ??= keptToken(new URL(server).hostname, name ?? "");
 
   const leagues = `${server.replace(/\/+$/, "")}/v1/leagues`;
   const welcome = must(await request(`${leagues}/${encodeURIComponent(league)}/players`, "", { name, code, token }));
@@ -155,8 +155,12 @@ function newToken() {
   return randomBytes(24).toString("hex");
 }
 
-/** The token for a seat. It is saved before joining, so the bot can always return. @param {string} seat */
-function keptToken(seat) {
+/**
+ * The token of this name on this server. It is saved before joining, so the bot can always return.
+ * @param {string} host @param {string} name
+ */
+function keptToken(host, name) {
+  const seat = `${host === "127.0.0.1" ? "localhost" : host}\n${name.trim().toLowerCase()}`;
   const { GNUMBER_HOME, APPDATA, XDG_DATA_HOME } = process.env;
   const unixData = process.platform === "darwin" ? "Library/Application Support" : ".local/share";
   const folder = join(GNUMBER_HOME || join(APPDATA || XDG_DATA_HOME || join(homedir(), unixData), "gnumber"), "tokens");
