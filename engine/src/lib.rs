@@ -1,9 +1,10 @@
 //! The rules of the G-number game. This crate owns no socket, clock or database.
 //!
 //! [`settle`] scores one round and [`Standings`] adds rounds up. The server, the simulator, backtests and `verify` all
-//! call these, so the rules have one implementation.
+//! call these, so the rules have one implementation. [`league::League`] decides when a served round closes.
 
 mod distance;
+pub mod league;
 mod luck;
 pub mod record;
 mod rules;

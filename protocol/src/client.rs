@@ -16,6 +16,11 @@ pub enum ClientMessage {
     Join(Box<Join>),
     /// Plays a round.
     Submit(Submit),
+    /// Sits a round out, so that nobody waits for this seat. It gets no answer.
+    Pass {
+        /// The open round.
+        round: u64,
+    },
 }
 
 /// How much of each result a client wants.
@@ -99,9 +104,10 @@ impl ClientMessage {
         let envelope: Envelope = parse_object(line)?;
         match envelope.kind.as_deref() {
             Some("submit") => envelope.into_submit().map(Self::Submit),
+            Some("pass") => envelope.round().map(|round| Self::Pass { round }),
             Some("join") => parse_object(line).map(Self::Join),
             Some(other) => Err(Refusal::bad_request(format!(
-                "There is no message of type {}. A client sends \"join\" or \"submit\".",
+                "There is no message of type {}. A client sends \"join\", \"submit\" or \"pass\".",
                 quoted(other)
             ))),
             None => Err(Refusal::bad_request("The message has no type. Add \"type\":\"join\" or \"type\":\"submit\".")),
@@ -125,16 +131,18 @@ impl Submit {
 }
 
 impl Envelope<'_> {
-    fn into_submit(self) -> Result<Submit, Refusal> {
+    fn round(&self) -> Result<u64, Refusal> {
         let round = self.round.and_then(|raw| {
             let digits = raw.get().trim_matches('"');
             digits.strip_suffix(".0").unwrap_or(digits).parse().ok()
         });
-        let round = round.ok_or_else(|| {
-            Refusal::bad_request(
-                "The submission needs \"round\": the whole number that the server last sent as `round`.",
-            )
-        })?;
+        round.ok_or_else(|| {
+            Refusal::bad_request("The message needs \"round\": the whole number that the server last sent as `round`.")
+        })
+    }
+
+    fn into_submit(self) -> Result<Submit, Refusal> {
+        let round = self.round()?;
         let numbers = self.numbers.or(self.number).ok_or_else(|| {
             Refusal::bad_request(
                 "The submission has no numbers. Add \"numbers\":[12.5]. (JavaScript sends NaN as null.)",

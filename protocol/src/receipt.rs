@@ -12,6 +12,8 @@ pub enum Outcome {
     Late,
     /// It sent something that was refused, and nothing better in time.
     Refused,
+    /// It chose to sit the round out.
+    Passed,
     /// It was connected, and sent nothing.
     Silent,
     /// It was not connected.

@@ -1,0 +1,95 @@
+//! What the organiser can tell a league to do.
+
+use std::{fmt, time::Instant};
+
+use gnumber_protocol::{ErrorCode, Hold, Refusal};
+
+use super::{Event, League, Phase, closing::Round};
+
+/// An organiser's order. Repeating one is harmless.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Order {
+    /// Opens round 1.
+    Start,
+    /// Stops the clock. Accepted numbers stand.
+    Pause,
+    /// Ends a pause, or has a held league play on without the missing seats.
+    Resume,
+    /// Ends the league, and discards the open round.
+    Stop,
+}
+
+impl fmt::Display for Order {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Start => "start",
+            Self::Pause => "pause",
+            Self::Resume => "resume",
+            Self::Stop => "stop",
+        })
+    }
+}
+
+impl League {
+    /// Carries out an order.
+    ///
+    /// # Errors
+    /// `not_running`, if the league's state rules it out.
+    pub fn order(&mut self, order: Order, now: Instant) -> Result<(), Refusal> {
+        match (order, self.phase) {
+            (Order::Start, Phase::Playing) | (Order::Pause, Phase::Paused) | (Order::Stop, Phase::Finished) => {}
+            (Order::Start, Phase::Waiting) => self.start(now),
+            (Order::Pause, Phase::Playing) => self.enter(Phase::Paused),
+            (Order::Resume, Phase::Playing) => self.release(now),
+            (Order::Resume, Phase::Paused) => {
+                self.enter(Phase::Playing);
+                self.reopen(Hold::Pause, now);
+            }
+            (Order::Stop, _) => {
+                self.round = Round::new(self.seats.len(), now);
+                self.enter(Phase::Finished);
+            }
+            (_, phase) => {
+                let fix = match phase {
+                    Phase::Waiting => "Start it first.",
+                    Phase::Finished => "Run it again under a new id.",
+                    Phase::Paused | Phase::Playing => "Use resume.",
+                };
+                let message = format!("Cannot {order} a league that is {}. {fix}", self.state());
+                return Err(Refusal::new(ErrorCode::NotRunning, message));
+            }
+        }
+        Ok(())
+    }
+
+    /// Changes `pace_ms` and `deadline_ms`. The open round's clock starts again, so nobody is cut short.
+    ///
+    /// # Errors
+    /// `bad_request`, if either is out of range.
+    pub fn retime(&mut self, pace_ms: u64, deadline_ms: u64, now: Instant) -> Result<(), Refusal> {
+        let mut settings = self.settings.clone();
+        (settings.pace_ms, settings.deadline_ms) = (pace_ms, deadline_ms);
+        settings.validate()?;
+        if settings != self.settings {
+            self.settings = settings;
+            self.restart_clock(now);
+            self.events.push(Event::Changed);
+        }
+        Ok(())
+    }
+
+    pub(super) fn start(&mut self, now: Instant) {
+        self.enter(Phase::Playing);
+        self.restart_clock(now);
+        self.events.push(Event::Opened);
+    }
+
+    fn release(&mut self, now: Instant) {
+        let (deadline, has_numbers) = (self.ordinary_deadline(), self.round.has_numbers());
+        if let Some(held) = self.round.held.as_mut().filter(|_| has_numbers) {
+            // A second click on resume must not bench a class that has had no time to answer.
+            held.released = Some(if held.reason == Hold::Pause { deadline } else { now });
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The rules, from outside the crate.
+
+mod closing;
+mod scoring;
+mod table;
