@@ -14,6 +14,7 @@ mod catalogue;
 mod fields;
 mod lineup;
 mod options;
+mod program;
 mod spec;
 mod strategies;
 
@@ -21,4 +22,5 @@ pub use catalogue::{Bot, catalogue};
 pub use fields::{Field, field, fields};
 pub use lineup::{Entrant, lineup};
 pub use options::BotOption;
+pub use program::{Cause, Failure, Runner, Troubles, is_classic_bot};
 pub use spec::{Builtin, Spec, SpecError};

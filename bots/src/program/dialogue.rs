@@ -1,0 +1,114 @@
+//! Lines to and from a long-running program. Threads do the I/O, so that waiting for it can have a limit.
+
+use std::{
+    io::{self, BufRead, BufReader, Read, Write},
+    process::{Command, ExitStatus, Stdio},
+    sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel},
+    thread,
+    time::{Duration, Instant},
+};
+
+use super::{answer::first_line, family::Family};
+
+/// A longer line is read as several.
+const LINE_BYTES: u64 = 64 * 1024;
+const LINES_QUEUED: usize = 64;
+/// How often to look whether a program has ended while something else keeps its stdout open.
+const LOOK_FOR_EXIT: Duration = Duration::from_millis(200);
+/// How long a program has to save its state and end, once its stdin has closed.
+const FAREWELL: Duration = Duration::from_secs(2);
+
+pub(super) enum Heard {
+    Line(String),
+    Nothing,
+    /// With no status if the program has only closed its stdout.
+    End(Option<ExitStatus>),
+}
+
+pub(super) struct Dialogue {
+    family: Family,
+    input: Option<SyncSender<Vec<u8>>>,
+    output: Receiver<String>,
+}
+
+impl Dialogue {
+    pub(super) fn start(command: &str) -> io::Result<Self> {
+        let mut shell = shell(command);
+        let mut family = Family::spawn(shell.env("GNUMBER_STDIO", "1").stdin(Stdio::piped()).stdout(Stdio::piped()))?;
+        let pipes = family.child.stdin.take().zip(family.child.stdout.take());
+        let (mut stdin, stdout) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
+
+        let (input, to_write) = sync_channel::<Vec<u8>>(LINES_QUEUED);
+        thread::Builder::new().spawn(move || to_write.iter().try_for_each(|line| stdin.write_all(&line)))?;
+        let (was_read, output) = sync_channel(LINES_QUEUED);
+        thread::Builder::new().spawn(move || {
+            let (mut stdout, mut line) = (BufReader::new(stdout), Vec::new());
+            while (&mut stdout).take(LINE_BYTES).read_until(b'\n', &mut line).is_ok_and(|length| length > 0)
+                && was_read.send(first_line(&line)).is_ok()
+            {
+                line.clear();
+            }
+        })?;
+        Ok(Self { family, input: Some(input), output })
+    }
+
+    /// Never waits. A program that has ended, or does not read, shows it by not answering.
+    pub(super) fn say(&self, line: Vec<u8>) {
+        if let Some(input) = &self.input {
+            let _ = input.try_send(line);
+        }
+    }
+
+    /// A line that was printed without being asked for.
+    pub(super) fn unasked(&self) -> Option<String> {
+        self.output.try_recv().ok()
+    }
+
+    pub(super) fn listen(&mut self, until: Instant) -> Heard {
+        loop {
+            let left = until.saturating_duration_since(Instant::now());
+            match self.output.recv_timeout(left.min(LOOK_FOR_EXIT)) {
+                Ok(line) => return Heard::Line(line),
+                Err(RecvTimeoutError::Disconnected) => return Heard::End(self.family.wait(FAREWELL, || false)),
+                Err(RecvTimeoutError::Timeout) => match self.family.wait(Duration::ZERO, || false) {
+                    // Its last line may still be on its way.
+                    Some(status) => {
+                        return self.output.recv_timeout(LOOK_FOR_EXIT).map_or(Heard::End(Some(status)), Heard::Line);
+                    }
+                    None if left <= LOOK_FOR_EXIT => return Heard::Nothing,
+                    None => {}
+                },
+            }
+        }
+    }
+
+    /// Closes the program's stdin, and gives what it then prints: all that it was holding in a buffer.
+    pub(super) fn last_words(&mut self) -> impl Iterator<Item = String> {
+        self.input = None;
+        let until = Instant::now() + FAREWELL;
+        std::iter::from_fn(move || self.output.recv_timeout(until.checked_duration_since(Instant::now())?).ok())
+    }
+
+    /// Lets the program end by itself, as it should when its stdin closes. Dropping it instead kills it at once.
+    pub(super) fn end(mut self) {
+        self.input = None;
+        self.family.wait(FAREWELL, || false);
+    }
+}
+
+#[cfg(unix)]
+fn shell(command: &str) -> Command {
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", command]);
+    shell
+}
+
+#[cfg(windows)]
+fn shell(command: &str) -> Command {
+    use std::os::windows::process::CommandExt;
+
+    // cmd.exe has quoting rules of its own: with /S it strips the outer quotes, and leaves the rest as typed.
+    let mut shell = Command::new("cmd.exe");
+    shell.raw_arg(format!("/D /S /C \"{command}\""));
+    shell
+}

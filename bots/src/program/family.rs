@@ -1,0 +1,141 @@
+//! A program and every process that it starts, which end together: when dropped, or when this process dies.
+
+use std::{
+    io,
+    process::{Child, Command, ExitStatus},
+    thread,
+    time::{Duration, Instant},
+};
+
+const POLL: Duration = Duration::from_millis(2);
+
+pub(super) struct Family {
+    pub(super) child: Child,
+    keeper: keeper::Keeper,
+}
+
+impl Family {
+    pub(super) fn spawn(command: &mut Command) -> io::Result<Self> {
+        command.env_remove("GNUMBER_ADMIN_TOKEN").env_remove("GNUMBER_TOKEN");
+        let mut keeper = keeper::Keeper::new()?;
+        let mut family = Self { child: keeper.spawn(command)?, keeper };
+        family.keeper.watch(&family.child)?;
+        Ok(family)
+    }
+
+    /// How the program ended, unless it is still running after `limit`, or once `give_up` says so.
+    pub(super) fn wait(&mut self, limit: Duration, give_up: impl Fn() -> bool) -> Option<ExitStatus> {
+        let started = Instant::now();
+        loop {
+            match self.child.try_wait() {
+                Ok(None) if started.elapsed() < limit && !give_up() => thread::sleep(POLL),
+                status => return status.ok().flatten(),
+            }
+        }
+    }
+
+    /// For a program that has ended: ends the processes that it left running, and says whether there were any.
+    pub(super) fn left_children(mut self) -> bool {
+        self.keeper.sweep()
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        self.keeper.end();
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// A killed process cannot clean up, so a shell does it: that waits for its stdin to close, as it does however this
+/// process ends, and then kills the program's process group.
+#[cfg(unix)]
+mod keeper {
+    use std::{
+        io::{self, Write},
+        os::unix::process::CommandExt,
+        process::{Child, Command, Stdio},
+    };
+
+    /// It succeeds if it had anything to kill. Before a sweep, helpers that are on their way out get a moment to go.
+    const SCRIPT: &str = r#"read group || exit 1
+        if read sweep; then kill -s 0 -- "-$group" || exit 1; sleep 0.2; fi
+        kill -s KILL -- "-$group""#;
+
+    pub(super) struct Keeper(Child);
+
+    impl Keeper {
+        pub(super) fn new() -> io::Result<Self> {
+            let mut shell = Command::new("/bin/sh");
+            shell.args(["-c", SCRIPT]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+            // In a group of its own, it outlives a Ctrl-C.
+            shell.process_group(0).spawn().map(Self)
+        }
+
+        pub(super) fn spawn(&mut self, command: &mut Command) -> io::Result<Child> {
+            command.process_group(0).spawn().inspect_err(|_| self.end())
+        }
+
+        pub(super) fn watch(&mut self, child: &Child) -> io::Result<()> {
+            self.tell(&format!("{}\n", child.id()))
+        }
+
+        pub(super) fn sweep(&mut self) -> bool {
+            self.tell("sweep\n").and_then(|()| self.0.wait()).is_ok_and(|status| status.success())
+        }
+
+        pub(super) fn end(&mut self) {
+            // Waiting closes its stdin first.
+            let _ = self.0.wait();
+        }
+
+        fn tell(&mut self, line: &str) -> io::Result<()> {
+            self.0.stdin.as_mut().map_or(Ok(()), |stdin| stdin.write_all(line.as_bytes()))
+        }
+    }
+}
+
+/// Windows kills a job's processes when its last handle closes, as it does however this process ends.
+#[cfg(windows)]
+mod keeper {
+    use std::{
+        io,
+        os::windows::io::AsRawHandle,
+        process::{Child, Command},
+        time::Duration,
+    };
+
+    use win32job::{ExtendedLimitInfo, Job};
+
+    pub(super) struct Keeper(Option<Job>);
+
+    impl Keeper {
+        pub(super) fn new() -> io::Result<Self> {
+            let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close());
+            job.map(|job| Self(Some(job))).map_err(io::Error::other)
+        }
+
+        pub(super) fn spawn(&mut self, command: &mut Command) -> io::Result<Child> {
+            command.spawn()
+        }
+
+        pub(super) fn watch(&mut self, child: &Child) -> io::Result<()> {
+            let assign = |job: &Job| job.assign_process(child.as_raw_handle() as isize).map_err(io::Error::other);
+            self.0.as_ref().map_or(Ok(()), assign)
+        }
+
+        pub(super) fn sweep(&mut self) -> bool {
+            let Some(job) = self.0.take() else { return false };
+            let any_left = || job.query_process_id_list().is_ok_and(|ids| !ids.is_empty());
+            any_left() && {
+                std::thread::sleep(Duration::from_millis(200));
+                any_left()
+            }
+        }
+
+        pub(super) fn end(&mut self) {
+            self.0 = None;
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Bots that are other programs: `cmd:COMMAND` and `classic:FOLDER`. They run with the user's rights, in no sandbox.
+
+mod answer;
+mod classic;
+mod command;
+mod dialogue;
+mod failure;
+mod family;
+#[cfg(test)]
+#[cfg(unix)]
+mod tests;
+mod turns;
+
+use std::{ffi::OsString, sync::Arc, time::Duration};
+
+use gnumber_sdk::Strategy;
+
+use self::{classic::ClassicBot, command::CommandBot, failure::Log, turns::Turns};
+pub use self::{
+    classic::is_classic_bot,
+    failure::{Cause, Failure, Troubles},
+};
+use crate::{Entrant, Spec, SpecError};
+
+#[derive(Clone, Copy, Debug)]
+struct Patience {
+    /// For a classic bot's whole life.
+    classic: Duration,
+    /// Beyond the round's own time, for a `cmd:` bot's first answer and for its others.
+    first_answer: Duration,
+    later_answer: Duration,
+}
+
+const PATIENCE: Patience = Patience {
+    classic: Duration::from_secs(5),
+    first_answer: Duration::from_secs(30),
+    later_answer: Duration::from_secs(10),
+};
+
+/// Makes the strategy of any bot, programs included, and keeps a record of how those fail.
+///
+/// A program that fails sits the round out. Its first failure of each kind is explained on stderr as it happens.
+/// Dropping a strategy ends its program and all that the program started, and so does the end of this process.
+#[derive(Clone, Debug)]
+pub struct Runner {
+    python: OsString,
+    patience: Patience,
+    log: Arc<Log>,
+    turns: Arc<Turns>,
+}
+
+impl Default for Runner {
+    fn default() -> Self {
+        Self { python: "python3".into(), patience: PATIENCE, log: Arc::default(), turns: Arc::default() }
+    }
+}
+
+impl Runner {
+    /// Runs classic bots with this interpreter instead of `python3` from `PATH`.
+    #[must_use]
+    pub fn python(self, interpreter: impl Into<OsString>) -> Self {
+        Self { python: interpreter.into(), ..self }
+    }
+
+    /// A fresh strategy. That of a program spends its time waiting, so it may as well have a thread of its own.
+    ///
+    /// # Errors
+    /// If the bot is a program that cannot be started.
+    pub fn strategy(&self, entrant: &Entrant) -> Result<Box<dyn Strategy>, SpecError> {
+        let reporter = || self.log.reporter(&entrant.name);
+        Ok(match &entrant.spec {
+            Spec::Builtin(_) => entrant.strategy()?,
+            Spec::Command(command) => Box::new(CommandBot::start(command, self.patience, reporter())?),
+            Spec::Classic(folder) => Box::new(ClassicBot::find(folder, self, reporter())?),
+        })
+    }
+
+    /// What has gone wrong so far, for each name that has had a failure, in the order of the names.
+    pub fn troubles(&self) -> Vec<Troubles> {
+        self.log.troubles()
+    }
+}

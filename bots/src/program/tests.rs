@@ -1,0 +1,202 @@
+//! Real processes, written in sh so that the tests need nothing installed.
+
+use std::{fs, path::Path, thread};
+
+use gnumber_sdk::{Guess, Move, Numbers, Settings, Window, seeded_rng};
+use serde_json::{Value, json};
+
+use super::*;
+
+const ONE: Move = Move::One(12.5);
+const TWO: Move = Move::Two(10.0, 20.0);
+
+/// For programs that never answer, so that a loaded machine cannot change the outcome.
+fn impatient() -> Runner {
+    let brief = Duration::from_millis(300);
+    Runner { patience: Patience { classic: brief, first_answer: brief, later_answer: brief }, ..Runner::default() }
+}
+
+fn start(runner: &Runner, spec: &str) -> Result<Box<dyn Strategy>, SpecError> {
+    runner.clone().python("sh").strategy(&crate::lineup(&[spec.parse().unwrap()]).unwrap()[0])
+}
+
+/// The moves of seat 1 of 3, in a league where seat 0 plays 10, seat 1 plays 30 and seat 2 is absent.
+fn play_within(deadline_ms: u64, runner: &Runner, spec: &str, rounds: u64) -> Vec<Move> {
+    let mut strategy = start(runner, spec).unwrap();
+    let (mut window, mut settings, mut rng) = (Window::default(), Settings::default(), seeded_rng(1, 1));
+    settings.deadline_ms = deadline_ms;
+    let numbers = [10.0, 30.0, 0.0].map(|number| Guess::new(number).map(Numbers::one));
+    let play_round = |round| {
+        let chosen = strategy.choose(&window.seen_by(1, 3, &settings), &mut rng);
+        window.push(gnumber_engine::settle(&settings, round, numbers.to_vec(), None).unwrap());
+        chosen
+    };
+    (1..=rounds).map(play_round).collect()
+}
+
+fn play(runner: &Runner, spec: &str, rounds: u64) -> Vec<Move> {
+    play_within(0, runner, spec, rounds)
+}
+
+/// The one bot's troubles, and its failure of this kind.
+#[track_caller]
+fn trouble(runner: &Runner, cause: Cause) -> (Troubles, Failure) {
+    let troubles = runner.troubles().pop().expect("a failure");
+    let failure = troubles.failures.iter().find(|failure| failure.cause == cause).cloned();
+    (troubles.clone(), failure.unwrap_or_else(|| panic!("no {cause:?}: {troubles}")))
+}
+
+fn classic(script: &str) -> (tempfile::TempDir, String) {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("get_numbers.py"), script).unwrap();
+    let spec = format!("classic:{}", folder.path().display());
+    (folder, spec)
+}
+
+/// A process that holds a named pipe open, and a way to wait until that process has gone.
+fn lingerer(folder: &Path) -> (String, thread::JoinHandle<Vec<u8>>) {
+    let pipe = folder.join("pipe");
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    (format!("exec 3>'{}'; sleep 600 >/dev/null 2>&1 &", pipe.display()), thread::spawn(|| fs::read(pipe).unwrap()))
+}
+
+#[test]
+fn a_command_gets_each_result_once_and_the_end_of_its_stdin() {
+    let (folder, runner) = (tempfile::tempdir().unwrap(), Runner::default());
+    let log = folder.path().join("log");
+    let script = r#"while read -r line; do echo "$line" >&3; echo 12.5; done; echo $GNUMBER_STDIO >&3"#;
+    assert_eq!(play(&runner, &format!("cmd:exec 3>'{}'; {script}", log.display()), 3), [ONE; 3]);
+    let lines: Vec<Value> = fs::read_to_string(log).unwrap().lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!((&lines[0]["g"], &lines[0]["results"], &lines[3]), (&Value::Null, &json!([]), &json!(1)));
+    let result = json!({"round": 2, "g": 12.36, "winners": [0], "losers": [],
+                        "numbers": [[10.0], [30.0], null], "points": [1, 0, 0]});
+    let expected = json!({"round": 3, "seat": 1, "seats": 3, "left_ms": 0, "seed": lines[0]["seed"],
+                          "settings": lines[0]["settings"], "g": 12.36, "results": [result]});
+    assert_eq!(lines[2], expected);
+    assert_eq!(lines[0]["settings"]["factor"], 0.618);
+}
+
+#[test]
+fn a_crash_costs_one_round_and_the_next_life_is_told_everything() {
+    let runner = Runner::default();
+    let script = r#"cmd:while read -r line; do case "$line" in
+        '{"round":2,'*) exit 3;; '{"round":3,'*'[{"round":1,'*) echo 10 20;; *) echo 12.5;; esac; done"#;
+    assert_eq!(play(&runner, script, 4), [ONE, Move::Skip, TWO, ONE]);
+    let (troubles, failure) = trouble(&runner, Cause::Crash);
+    assert_eq!((troubles.rounds_lost, troubles.given_up, failure.round), (1, false, 2));
+    assert!(failure.message.contains("exit status: 3"), "{failure}");
+}
+
+#[test]
+fn a_command_that_can_only_fail_is_given_up() {
+    for (spec, cause, rounds) in [
+        ("cmd:./no-such-program 2>/dev/null", Cause::NotStarted, 1),
+        ("cmd:exit 1", Cause::Crash, 10),
+        ("cmd:yes chatter", Cause::Flood, 10),
+    ] {
+        let runner = Runner::default();
+        assert!(play(&runner, spec, rounds).iter().all(|&chosen| chosen == Move::Skip));
+        let (troubles, _) = trouble(&runner, cause);
+        assert_eq!((troubles.rounds_lost, troubles.given_up), (rounds, true), "{spec}");
+    }
+}
+
+#[test]
+fn stray_output_is_named_and_costs_nothing() {
+    let runner = Runner::default();
+    assert_eq!(play(&runner, "cmd:while read -r line; do echo thinking; echo 12.5; done", 2), [ONE; 2]);
+    let (troubles, failure) = trouble(&runner, Cause::StrayOutput);
+    assert!(troubles.rounds_lost == 0 && failure.message.contains("\"thinking\""), "{troubles}");
+}
+
+#[test]
+fn an_illegal_number_costs_the_round_and_a_skip_is_no_failure() {
+    let runner = Runner::default();
+    let script = "cmd:for answer in 12,5 skip 12.5; do read -r line; echo $answer; done";
+    assert_eq!(play(&runner, script, 3), [Move::Skip, Move::Skip, ONE]);
+    let (troubles, failure) = trouble(&runner, Cause::BadAnswer);
+    assert!(troubles.rounds_lost == 1 && failure.message.contains("decimal comma"), "{troubles}");
+}
+
+#[test]
+fn a_forgotten_flush_is_told_from_a_hang() {
+    for (spec, cause) in [("cmd:cat >/dev/null; echo 12.5", Cause::Unflushed), ("cmd:cat >/dev/null", Cause::Hang)] {
+        let runner = impatient();
+        assert_eq!(play(&runner, spec, 2), [Move::Skip; 2]);
+        let (troubles, failure) = trouble(&runner, cause);
+        assert!(troubles.given_up && failure.round == 1, "{troubles}");
+    }
+}
+
+#[test]
+fn a_slow_start_is_named_and_waited_for() {
+    let runner = Runner::default();
+    assert_eq!(play_within(1, &runner, "cmd:read -r line; sleep 0.05; echo 12.5", 1), [ONE]);
+    assert_eq!(trouble(&runner, Cause::SlowStart).1.round, 1);
+}
+
+#[test]
+fn a_commands_children_end_with_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let (linger, gone) = lingerer(folder.path());
+    assert_eq!(play(&Runner::default(), &format!("cmd:{linger} read -r line; echo 12.5"), 1), [ONE]);
+    assert!(gone.join().is_ok());
+}
+
+#[test]
+fn a_classic_bot_gets_the_table_in_its_own_folder_and_its_exit_code_is_ignored() {
+    let ((folder, spec), runner) = (classic(r"cat >>tables; printf '10\t20'; exit 1"), Runner::default());
+    assert_eq!(play(&runner, &spec, 2), [TWO; 2]);
+    let tables = fs::read_to_string(folder.path().join("tables")).unwrap();
+    let cells: Vec<Vec<f64>> = tables
+        .split_terminator("\r\n")
+        .map(|line| line.split('\t').map(|cell| cell.parse().unwrap()).collect())
+        .collect();
+    assert_eq!(cells, [vec![0.0, 7.0], vec![1.0, 7.0], vec![12.36, 10.0, 10.0, 30.0, 30.0, 0.0, 0.0]]);
+    assert_eq!(runner.troubles(), []);
+}
+
+#[test]
+fn a_classic_bots_failure_costs_only_that_round() {
+    for (misdeed, cause, words) in [
+        ("echo Traceback >&2; echo IndexError >&2; exit 1", Cause::Crash, "IndexError"),
+        ("echo 10 20; exit", Cause::BadAnswer, "tab"),
+        (r"printf '10\t20\n'; yes", Cause::Flood, "MiB"),
+        ("yes >&2", Cause::Flood, "MiB"),
+    ] {
+        let (_folder, spec) = classic(&format!(r"if [ ! -e seen ]; then : >seen; {misdeed}; fi; printf '10\t20'"));
+        let runner = Runner::default();
+        assert_eq!(play(&runner, &spec, 2), [Move::Skip, TWO], "{misdeed}");
+        let (troubles, failure) = trouble(&runner, cause);
+        assert!(troubles.rounds_lost == 1 && failure.message.contains(words), "{troubles}");
+    }
+}
+
+#[test]
+fn a_classic_bot_must_exit_in_time_even_if_it_has_answered() {
+    let ((_folder, spec), runner) = (classic(r"printf '10\t20\n'; sleep 600"), impatient());
+    assert_eq!(play(&runner, &spec, 1), [Move::Skip]);
+    assert_eq!(trouble(&runner, Cause::Hang).0.rounds_lost, 1);
+}
+
+#[test]
+fn children_that_a_classic_bot_leaves_are_ended_and_cost_it_the_round() {
+    let (pipes, runner) = (tempfile::tempdir().unwrap(), Runner::default());
+    let (linger, gone) = lingerer(pipes.path());
+    let (_folder, spec) = classic(&format!(r"{linger} printf '10\t20'"));
+    assert_eq!(play(&runner, &spec, 1), [Move::Skip]);
+    assert_eq!(trouble(&runner, Cause::LeftChildren).0.rounds_lost, 1);
+    assert!(gone.join().is_ok());
+}
+
+#[test]
+fn a_folder_without_one_clear_entry_point_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let refusal = |path: &Path| start(&Runner::default(), &format!("classic:{}", path.display())).err().unwrap();
+    assert!(refusal(&folder.path().join("missing")).to_string().contains("cannot be read"));
+    assert!(refusal(folder.path()).to_string().contains("get_numbers.py") && !is_classic_bot(folder.path()));
+    for name in ["a.exe", "B.EXE"] {
+        fs::write(folder.path().join(name), "").unwrap();
+    }
+    assert!(refusal(folder.path()).to_string().contains("2 .exe files") && is_classic_bot(folder.path()));
+}
