@@ -1,6 +1,6 @@
 //! The HTTP protocol: a long poll and a submission each round, on one kept-alive connection.
 
-use gnumber_protocol::{OpenRound, Rankings, Refusal, State, Turn, Welcome, limits::PING_AFTER, quoted};
+use gnumber_protocol::{ClientMessage, OpenRound, Rankings, Refusal, State, Turn, Welcome, limits::PING_AFTER, quoted};
 use reqwest::{RequestBuilder, StatusCode, header::LOCATION};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
@@ -49,14 +49,14 @@ impl Link {
                 _ if turn.state == State::Finished => break,
                 None => player.link_works(),
                 Some(round) => match player.answer(OpenRound::new(round, turn.left_ms.unwrap_or(0), turn.seats))? {
-                    None => sat_out = Some(round),
-                    Some(submit) => {
+                    Some(ClientMessage::Submit(submit)) => {
                         let request = self.client.post(submissions.clone()).json(&submit).bearer_auth(token.expose());
                         // Whatever is then to be done, the next poll leads to it.
                         if let Err(refusal) = ask::<IgnoredAny>(request).await? {
                             player.refused(refusal.in_round(round)).await?;
                         }
                     }
+                    _ => sat_out = Some(round),
                 },
             }
         }

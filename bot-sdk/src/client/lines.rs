@@ -87,8 +87,8 @@ impl<Stream: AsyncRead + AsyncWrite + Unpin> Lines<Stream> {
                 Some(_) => {}
                 None => {
                     due = false;
-                    if let Some(submit) = open.map(|open| player.answer(open)).transpose()?.flatten() {
-                        self.send(&ClientMessage::Submit(submit)).await?;
+                    if let Some(answer) = open.map(|open| player.answer(open)).transpose()?.flatten() {
+                        self.send(&answer).await?;
                     }
                 }
             }

@@ -6,8 +6,8 @@ use std::{
 };
 
 use gnumber_protocol::{
-    ErrorCode, Join, LeagueInfo, Numbers, OpenRound, PROTOCOL, Refusal, RoundResult, Standing, State, Submit, Welcome,
-    limits::PING_AFTER,
+    ClientMessage, ErrorCode, Join, LeagueInfo, Numbers, OpenRound, PROTOCOL, Refusal, RoundResult, Standing, State,
+    Submit, Welcome, limits::PING_AFTER,
 };
 
 use super::{Address, Error, Event, Finish, backoff::Backoff, error::Fault, events::Watchers, past::Past};
@@ -107,8 +107,8 @@ impl<S: Strategy> Player<S> {
         Ok(())
     }
 
-    /// What to send for `open`, if anything. The strategy is asked once a round, however often the server asks.
-    pub(super) fn answer(&mut self, open: OpenRound) -> Result<Option<Submit>, Fault> {
+    /// What to send for `open`, unless it has closed. The strategy is asked once, however often the server asks.
+    pub(super) fn answer(&mut self, open: OpenRound) -> Result<Option<ClientMessage>, Fault> {
         if open.round <= self.latest() {
             return Ok(None);
         }
@@ -118,7 +118,8 @@ impl<S: Strategy> Player<S> {
             _ => self.choose(open),
         };
         self.answer = Some((open.round, numbers));
-        Ok(numbers.map(|numbers| Submit::new(open.round, numbers)))
+        let submit = |numbers| ClientMessage::Submit(Submit::new(open.round, numbers));
+        Ok(Some(numbers.map_or(ClientMessage::Pass { round: open.round }, submit)))
     }
 
     fn expect_next(&self, round: u64) -> Result<(), Fault> {

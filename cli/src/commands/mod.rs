@@ -1,10 +1,13 @@
 //! One file per command.
 
+mod bot;
 mod completions;
 mod verify;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    /// Play a bot on a server, or explain the built-in ones
+    Bot(Box<bot::Args>),
     /// Recompute a record, and name the first round that is wrong
     Verify(verify::Args),
     /// Print a shell's completion script
@@ -14,6 +17,7 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::Bot(args) => bot::run(*args),
             Self::Verify(args) => verify::run(args),
             Self::Completions(args) => completions::run(args),
         }

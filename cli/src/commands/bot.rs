@@ -1,0 +1,127 @@
+use std::{ffi::OsString, io::Write};
+
+use anyhow::bail;
+use gnumber_bots::{BotOption, Runner, Spec, catalogue, lineup};
+use gnumber_protocol::{LeagueId, Name, PRACTICE_DOOR};
+use gnumber_sdk::{
+    History, Move, Rng, Strategy,
+    client::{Address, Client},
+};
+use serde_json::json;
+use tokio_util::sync::CancellationToken;
+
+use crate::usage::wrong_usage;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A built-in bot (two-stage:damping=0.5), "cmd:COMMAND" or classic:FOLDER
+    #[arg(required_unless_present = "list")]
+    spec: Option<Spec>,
+    /// Explain the built-in bots and their options
+    #[arg(long, conflicts_with = "spec")]
+    list: bool,
+    /// The server's address: tcp://, http:// or https://
+    #[arg(long, value_name = "URL", env = "GNUMBER_SERVER", default_value = "http://127.0.0.1:6180")]
+    server: Address,
+    /// The league to join; practice is a private one against built-in bots
+    #[arg(long, value_name = "ID", default_value = PRACTICE_DOOR)]
+    league: LeagueId,
+    /// The name in the rankings; run again with it to return to the seat [default: after the bot]
+    #[arg(long)]
+    name: Option<Name>,
+    /// The token of a seat that the organiser made
+    #[arg(long, env = "GNUMBER_TOKEN", hide_env_values = true, allow_hyphen_values = true)]
+    token: Option<String>,
+    /// The league's join code
+    #[arg(long)]
+    code: Option<String>,
+    /// Makes the bot's random choices repeatable
+    #[arg(long)]
+    seed: Option<u64>,
+    /// The interpreter for a classic bot
+    #[arg(long, value_name = "PROGRAM", default_value = "python3")]
+    python: OsString,
+    /// Print one JSON object, with the rankings
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+    let Some(spec) = args.spec else { return list(args.json) };
+    let [entrant] = &lineup(&[spec]).map_err(wrong_usage)?[..] else {
+        return Err(wrong_usage("`gnumber bot` plays one seat. Leave `count` out, and run it once for each bot."));
+    };
+    let runner = Runner::default().python(args.python);
+    let strategy = runner.strategy(entrant).map_err(wrong_usage)?;
+
+    let mut client = Client::new(args.server).league(&*args.league).show_progress();
+    // A mistyped token must be refused. With a name, it would quietly get a new seat.
+    if let Some(name) = args.name.or_else(|| args.token.is_none().then(|| entrant.name.clone())) {
+        client = client.name(&*name);
+    }
+    client = args.token.into_iter().fold(client, Client::token);
+    client = args.code.into_iter().fold(client, Client::code);
+    client = args.seed.into_iter().fold(client, Client::seed);
+
+    let given_up = CancellationToken::new();
+    let play = client.play_async(Watched { strategy, runner: runner.clone(), given_up: given_up.clone() });
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let finish = runtime.block_on(given_up.run_until_cancelled(play)).filter(|_| !given_up.is_cancelled());
+    let troubles = runner.troubles().pop();
+    let Some(finish) = finish.transpose()? else {
+        bail!("The program can only fail, for the reason above. Mend it, then run this command again.");
+    };
+
+    if let Some(troubles) = troubles.as_ref().filter(|troubles| troubles.rounds_lost > 0) {
+        eprintln!("{troubles}");
+    }
+    let summary = if args.json {
+        let (league, seat, url, rankings) = (finish.league, finish.seat, finish.url, finish.rankings);
+        json!({"league": league, "seat": seat, "url": url, "troubles": troubles, "rankings": rankings}).to_string()
+    } else {
+        finish.to_string()
+    };
+    Ok(writeln!(std::io::stdout(), "{summary}")?)
+}
+
+/// Ends play once the program has been given up, rather than passing every round that is left.
+struct Watched {
+    strategy: Box<dyn Strategy>,
+    runner: Runner,
+    given_up: CancellationToken,
+}
+
+impl Strategy for Watched {
+    fn choose(&mut self, history: &History, rng: &mut Rng) -> Move {
+        let chosen = self.strategy.choose(history, rng);
+        if chosen == Move::Skip && self.runner.troubles().iter().any(|troubles| troubles.given_up) {
+            self.given_up.cancel();
+        }
+        chosen
+    }
+}
+
+fn list(json: bool) -> anyhow::Result<()> {
+    let mut out = std::io::stdout().lock();
+    if json {
+        let option = |option: &BotOption| {
+            let (accepts, default) = (option.accepts(), option.default_value());
+            json!({"name": option.name, "summary": option.summary, "accepts": accepts, "default": default})
+        };
+        let bots = catalogue().iter().map(|bot| {
+            json!({"name": bot.name, "summary": bot.summary, "options": Vec::from_iter(bot.options.iter().map(option))})
+        });
+        return Ok(writeln!(out, "{}", json!({"bots": Vec::from_iter(bots)}))?);
+    }
+    for bot in catalogue() {
+        writeln!(out, "{}: {}", bot.name, bot.summary)?;
+        for option in bot.options {
+            let setting = format!("{}={}", option.name, option.default_value().as_deref().unwrap_or("…"));
+            writeln!(out, "    {setting:<16} {} ({})", option.summary, option.accepts())?;
+        }
+        writeln!(out)?;
+    }
+    writeln!(out, "Options show their defaults. Set them after a colon: level-k:k=2,noise=0.1")?;
+    writeln!(out, "Any program plays as \"cmd:COMMAND\", and a bot from the classic contests as classic:FOLDER.")?;
+    Ok(())
+}
