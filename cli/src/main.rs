@@ -1,7 +1,10 @@
 //! The `gnumber` command. Results go to stdout; progress and logs go to stderr.
 
 mod commands;
+mod logs;
+mod organiser_token;
 mod record_file;
+mod signals;
 mod table;
 mod usage;
 

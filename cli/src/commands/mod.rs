@@ -2,10 +2,13 @@
 
 mod bot;
 mod completions;
+mod serve;
 mod verify;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    /// Run leagues for bots and people to join
+    Serve(serve::Args),
     /// Play a bot on a server, or explain the built-in ones
     Bot(Box<bot::Args>),
     /// Recompute a record, and name the first round that is wrong
@@ -17,6 +20,7 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::Serve(args) => serve::run(args),
             Self::Bot(args) => bot::run(*args),
             Self::Verify(args) => verify::run(args),
             Self::Completions(args) => completions::run(args),

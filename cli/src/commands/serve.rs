@@ -1,0 +1,131 @@
+use std::{
+    io::{self, IsTerminal, Write},
+    net::{Ipv4Addr, SocketAddr},
+};
+
+use clap::builder::BoolishValueParser;
+use gnumber_server::{Config, Database, Server, StartError};
+use tracing::level_filters::LevelFilter;
+
+use crate::{
+    logs::{self, LogFormat},
+    organiser_token::{self, OrganiserToken},
+    signals,
+    usage::wrong_usage,
+};
+
+/// An organiser's token that is shorter than this could be guessed.
+const SAFE_TOKEN_CHARS: usize = 16;
+
+#[derive(clap::Args)]
+#[command(after_help = "The organiser's token is GNUMBER_ADMIN_TOKEN, or else is generated once and kept under \
+                        GNUMBER_HOME (by default, your data folder).")]
+pub(crate) struct Args {
+    /// Where to serve the pages, the HTTP API and WebSocket
+    #[arg(long, env = "GNUMBER_HTTP", value_name = "IP:PORT", default_value_t = Config::HTTP, value_parser = address)]
+    http: SocketAddr,
+    /// Where to serve JSON lines
+    #[arg(long, env = "GNUMBER_TCP", value_name = "IP:PORT", default_value_t = Config::TCP, value_parser = address)]
+    tcp: SocketAddr,
+    #[command(flatten)]
+    database: DatabaseArg,
+    /// Listen on the network instead of this machine only
+    #[arg(long, env = "GNUMBER_LAN", value_parser = BoolishValueParser::new())]
+    lan: bool,
+    /// The address that players should use, such as https://gnumber.example.org
+    #[arg(long, env = "GNUMBER_PUBLIC_URL", value_name = "URL")]
+    public_url: Option<String>,
+    /// How to write logs
+    #[arg(long, env = "GNUMBER_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
+    log_format: LogFormat,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct DatabaseArg {
+    /// An SQLite file, or a postgres:// URL [default: leagues.db under GNUMBER_HOME]
+    #[arg(long, env = "GNUMBER_DB", value_name = "PATH|URL", hide_env_values = true)]
+    db: Option<Database>,
+}
+
+impl DatabaseArg {
+    pub(crate) fn or_default(self) -> anyhow::Result<Database> {
+        self.db.map_or_else(|| Ok(Database::Sqlite(gnumber_sdk::client::home()?.join("leagues.db"))), Ok)
+    }
+}
+
+/// Also takes `localhost:6180` and a bare port.
+fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    match text.trim_start_matches("localhost").trim_start_matches(':').parse() {
+        Ok(port) => Ok(SocketAddr::new(Ipv4Addr::LOCALHOST.into(), port)),
+        Err(_) => text.parse().map_err(|_| "give an IP address and a port, such as 127.0.0.1:6180"),
+    }
+}
+
+#[tokio::main]
+pub(crate) async fn run(args: Args) -> anyhow::Result<()> {
+    logs::start(args.log_format, LevelFilter::INFO);
+    let stop = signals::stop_requested()?;
+    let organiser = organiser_token::find_or_create()?;
+    if organiser.token.expose().len() < SAFE_TOKEN_CHARS {
+        tracing::warn!("the organiser's token could be guessed; use {SAFE_TOKEN_CHARS} or more random characters");
+    }
+    let database = args.database.or_default()?;
+    let mut config = Config::new(database.clone(), organiser.token.clone());
+    [config.http, config.tcp] = [args.http, args.tcp].map(|address| {
+        if args.lan && address.ip().is_loopback() { (Ipv4Addr::UNSPECIFIED, address.port()).into() } else { address }
+    });
+    config.public_url = args.public_url.filter(|url| !url.is_empty());
+
+    let server = Server::bind(config).await.map_err(|error| match error {
+        StartError::Config(_) => wrong_usage(error),
+        _ => error.into(),
+    })?;
+    match args.log_format {
+        // The server is of use even if nobody can read the banner.
+        LogFormat::Text => drop(banner(&mut io::stderr().lock(), &server, &database, &organiser)),
+        LogFormat::Json => tracing::info!(http = %server.http_addr(), tcp = %server.tcp_addr(), %database, "listening"),
+    }
+    server.run(stop).await;
+    tracing::info!("stopped; every league goes on at the next start");
+    Ok(())
+}
+
+fn banner(
+    out: &mut io::StderrLock,
+    server: &Server,
+    database: &Database,
+    organiser: &OrganiserToken,
+) -> io::Result<()> {
+    let addresses = server.addresses();
+    let (http, tcp) = (&addresses.http_url, &addresses.tcp_url);
+    writeln!(out, "gnumber {} is serving. Ctrl-C stops it.\n", env!("CARGO_PKG_VERSION"))?;
+    writeln!(out, "  Lobby and board  {http}/leagues/main")?;
+    writeln!(out, "  Bots connect to  {tcp} or {http}")?;
+    match &organiser.file {
+        // Shown only to a person, never to a log.
+        Some(_) if out.is_terminal() => {
+            writeln!(out, "  Organiser        {http}/organiser#token={}", organiser.token.expose())?;
+            writeln!(out, "                   (keep this link off the projector)")?;
+        }
+        Some(file) => writeln!(out, "  Organiser        {http}/organiser, with the token in {}", file.display())?,
+        None => writeln!(out, "  Organiser        {http}/organiser, with the token in {}", organiser_token::VARIABLE)?,
+    }
+    writeln!(out, "  API              {http}/docs")?;
+    writeln!(out, "  Database         {database}\n")?;
+    writeln!(out, "Next, seat a bot and start the league:")?;
+    writeln!(out, "  gnumber bot two-stage --server {tcp} --league main --name ada")?;
+    let elsewhere =
+        if server.http_addr().port() == Config::HTTP.port() { String::new() } else { format!(" --server {http}") };
+    writeln!(out, "  gnumber league start main{elsewhere}\n")?;
+    if server.http_addr().ip().is_loopback() && http.ends_with(&server.http_addr().to_string()) {
+        writeln!(out, "Only this machine can connect. For a class, add --lan.\n")?;
+    } else if !addresses.other_hosts.is_empty() {
+        let others: Vec<_> = addresses.other_hosts.iter().map(ToString::to_string).collect();
+        writeln!(
+            out,
+            "This machine is also {}. If students are on that network, say so with --public-url.\n",
+            others.join(", ")
+        )?;
+    }
+    Ok(())
+}

@@ -1,0 +1,4 @@
+//! The `gnumber` binary, as its users run it.
+
+mod serve;
+mod support;

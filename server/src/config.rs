@@ -1,0 +1,74 @@
+use std::{
+    convert::Infallible,
+    fmt,
+    net::{Ipv4Addr, SocketAddr},
+    path::PathBuf,
+    str::FromStr,
+};
+
+use gnumber_protocol::Token;
+
+/// How a server is set up.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Config {
+    /// Where pages, the HTTP API and WebSocket are served.
+    pub http: SocketAddr,
+    /// Where JSON lines are served.
+    pub tcp: SocketAddr,
+    /// Where leagues are kept.
+    pub database: Database,
+    /// The token that opens the organiser's routes.
+    pub organiser_token: Token,
+    /// The address that players use, if it is not the one listened on.
+    pub public_url: Option<String>,
+}
+
+impl Config {
+    /// The usual HTTP address.
+    pub const HTTP: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 6180);
+    /// The usual TCP address.
+    pub const TCP: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 6181);
+
+    /// A server on the usual ports of loopback.
+    pub fn new(database: Database, organiser_token: Token) -> Self {
+        Self { http: Self::HTTP, tcp: Self::TCP, database, organiser_token, public_url: None }
+    }
+}
+
+/// Where leagues are kept. `Display` and `Debug` leave a password out.
+#[derive(Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Database {
+    /// An SQLite file, created on first start.
+    Sqlite(PathBuf),
+    /// A `postgres://` URL.
+    Postgres(String),
+}
+
+impl FromStr for Database {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        let is_postgres = text.starts_with("postgres://") || text.starts_with("postgresql://");
+        Ok(if is_postgres { Self::Postgres(text.to_owned()) } else { Self::Sqlite(text.into()) })
+    }
+}
+
+impl fmt::Display for Database {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Sqlite(path) => path.display().fmt(f),
+            Self::Postgres(url) => match url::Url::parse(url) {
+                Ok(url) => write!(f, "postgres://{}", &url[url::Position::BeforeHost..url::Position::AfterPath]),
+                Err(_) => f.write_str("postgres://…"),
+            },
+        }
+    }
+}
+
+impl fmt::Debug for Database {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

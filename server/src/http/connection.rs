@@ -1,0 +1,66 @@
+//! One HTTP connection. `axum::serve` is not used, because it has no timeout for a request's head.
+
+use std::{convert::Infallible, sync::Arc};
+
+use axum::{
+    Router,
+    http::{HeaderValue, Request, header},
+    response::{IntoResponse, Response},
+};
+use gnumber_protocol::{ErrorCode, Refusal, limits::MESSAGE_BYTES};
+use hyper::{
+    body::Incoming,
+    server::conn::http1,
+    service::{Service, service_fn},
+};
+use hyper_util::{
+    rt::{TokioIo, TokioTimer},
+    service::TowerToHyperService,
+};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::TcpStream,
+    time::{sleep, timeout},
+};
+
+use super::ApiError;
+use crate::{connections::Slot, hub::Hub, limits, stream};
+
+pub(crate) async fn serve(mut socket: TcpStream, router: Router, hub: Arc<Hub>, slot: Arc<Slot>) {
+    let mut start = [0; 512];
+    let Ok(Ok(_)) = timeout(limits::STALL, socket.peek(&mut start[..1])).await else { return };
+    if start[0] == b'{' {
+        let message = format!("This is the HTTP port. Send JSON lines to {}", hub.addresses.tcp_url);
+        if socket.read(&mut start).await.is_ok() {
+            socket.write_all(&stream::raw_refusal(Refusal::bad_request(message))).await.ok();
+        }
+        return;
+    }
+    let router = TowerToHyperService::new(router);
+    let service = service_fn(|mut request: Request<Incoming>| {
+        request.extensions_mut().insert(Arc::clone(&slot));
+        let (response, hub, slot) = (router.call(request), &hub, &slot);
+        async move { Ok::<_, Infallible>(finish(response.await?, hub, slot).await) }
+    });
+    let mut builder = http1::Builder::new();
+    builder.timer(TokioTimer::new()).header_read_timeout(limits::STALL).max_buf_size(MESSAGE_BYTES);
+    if let Err(error) = builder.serve_connection(TokioIo::new(socket), service).with_upgrades().await {
+        tracing::debug!(%error, peer = %slot.peer, "an HTTP connection ended badly");
+    }
+}
+
+/// What is done to every answer.
+async fn finish(mut response: Response, hub: &Hub, slot: &Slot) -> Response {
+    if let Some(refusal) = response.extensions_mut().remove::<Refusal>() {
+        let refusal = hub.guesses.note(slot.peer, refusal);
+        hub.services.metrics.count_refusal(refusal.code);
+        if refusal.code == ErrorCode::RateLimited {
+            sleep(limits::PENALTY).await;
+            response = ApiError::from(refusal).into_response();
+        }
+    }
+    let headers = response.headers_mut();
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
+    response
+}

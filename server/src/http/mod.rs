@@ -1,0 +1,56 @@
+//! The HTTP API. Each route is registered with its OpenAPI description, so the two cannot drift apart.
+
+mod answer;
+mod connection;
+mod extract;
+mod leagues;
+mod openapi;
+mod orders;
+mod play;
+mod players;
+mod results;
+mod status;
+
+use std::sync::Arc;
+
+use axum::{
+    Router,
+    http::{Method, Uri},
+};
+use gnumber_protocol::{ErrorCode, Refusal, quoted};
+use utoipa_axum::router::OpenApiRouter;
+
+pub(crate) use self::{
+    answer::{ApiError, raw_refusal},
+    connection::serve,
+};
+use crate::hub::Hub;
+
+type Routes = OpenApiRouter<Arc<Hub>>;
+
+pub(crate) fn router(hub: &Arc<Hub>) -> Router {
+    let (router, api) = Routes::with_openapi(openapi::base())
+        .merge(play::routes())
+        .merge(results::routes())
+        .merge(leagues::routes())
+        .merge(orders::routes())
+        .merge(players::routes())
+        .merge(status::routes())
+        .split_for_parts();
+    router
+        .merge(openapi::routes(api))
+        .fallback(no_route)
+        .method_not_allowed_fallback(wrong_method)
+        .with_state(Arc::clone(hub))
+}
+
+async fn no_route(uri: Uri) -> ApiError {
+    let message = format!("There is no route {}. /docs lists them all.", quoted(uri.path()));
+    Refusal::new(ErrorCode::NotFound, message).into()
+}
+
+async fn wrong_method(method: Method, uri: Uri) -> ApiError {
+    let other = if method == Method::GET { "POST (with curl, -X POST)" } else { "GET" };
+    let message = format!("{} does not take {method}. Try {other}; /docs lists every route.", quoted(uri.path()));
+    Refusal::new(ErrorCode::NotFound, message).into()
+}

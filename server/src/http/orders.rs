@@ -1,0 +1,38 @@
+//! Start, pause, resume and stop. Repeating an order is harmless.
+
+use axum::Json;
+use gnumber_engine::league::Order;
+use utoipa_axum::routes;
+
+use super::{
+    Routes,
+    answer::Answer,
+    extract::{League, LeaguePath, Organiser},
+    leagues::OwnLeague,
+};
+use crate::league::Change;
+
+pub(super) fn routes() -> Routes {
+    Routes::new().routes(routes!(start)).routes(routes!(pause)).routes(routes!(resume)).routes(routes!(stop))
+}
+
+macro_rules! order_route {
+    ($name:ident, $order:expr, $path:literal, $summary:literal) => {
+        #[utoipa::path(post, path = $path, summary = $summary, tag = "organise", params(LeaguePath),
+                    security(("organiser" = [])), responses((status = OK, body = OwnLeague)))]
+        async fn $name(organiser: Organiser, League(league): League) -> Answer<Json<OwnLeague>> {
+            league.change(Change::Order($order)).await?;
+            Ok(OwnLeague::of(&league, Some(organiser)))
+        }
+    };
+}
+
+order_route!(start, Order::Start, "/v1/leagues/{id}/start", "Open round 1");
+order_route!(pause, Order::Pause, "/v1/leagues/{id}/pause", "Stop the clock");
+order_route!(
+    resume,
+    Order::Resume,
+    "/v1/leagues/{id}/resume",
+    "End a pause, or play on without a held round's missing seats"
+);
+order_route!(stop, Order::Stop, "/v1/leagues/{id}/stop", "End the league, discarding the open round");

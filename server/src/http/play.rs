@@ -1,0 +1,176 @@
+//! Playing over HTTP: join, long-poll for a round, submit.
+
+use std::{sync::Arc, time::Duration};
+
+use axum::{
+    Extension, Json,
+    extract::{
+        State,
+        ws::{WebSocketUpgrade, rejection::WebSocketUpgradeRejection},
+    },
+    response::Response,
+};
+use gnumber_engine::league::SeatKind;
+use gnumber_protocol::{Detail, Entry, Join, Refusal, ServerMessage, Submit, Turn, Welcome};
+use serde::{Deserialize, Serialize};
+use tokio::time::timeout;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use super::{
+    Routes,
+    answer::{Answer, with_results},
+    extract::{Bearer, Body, JsonBody, LeaguePath, Query},
+};
+use crate::{
+    connections::Slot,
+    hub::Hub,
+    league::{Change, Enrolment, Player, Span, View, entry},
+    limits,
+    store::Identity,
+    stream,
+};
+
+const DEFAULT_WAIT: Duration = Duration::from_secs(25);
+
+pub(super) fn routes() -> Routes {
+    let routes = Routes::new().routes(routes!(join)).routes(routes!(next)).routes(routes!(submit));
+    routes.routes(routes!(pass)).routes(routes!(websocket))
+}
+
+/// Join a league
+///
+/// The id `practice` makes a private league against built-in bots: go on with the id in the answer's `league`. In a
+/// league with a roster, the organiser's token makes a seat.
+#[utoipa::path(post, path = "/v1/leagues/{id}/players", tag = "play", params(LeaguePath),
+    request_body(content = Join, example = json!({"name": "ada"})), responses((status = OK, body = Welcome)))]
+async fn join(
+    State(hub): State<Arc<Hub>>,
+    LeaguePath { id }: LeaguePath,
+    Bearer(bearer): Bearer,
+    JsonBody(join): JsonBody<Join>,
+) -> Answer<Json<ServerMessage>> {
+    let by_organiser = bearer.filter(|&token| hub.is_organiser(token)).and_then(|_| hub.league(&id).ok());
+    let (player, token) = match by_organiser.filter(|league| league.view().info.settings.entry != Entry::Open) {
+        Some(league) => {
+            let token = entry::token(&join)?;
+            if league.player((&token).into()).is_err() {
+                let seat = Enrolment::reserved(entry::new_name(&join)?, (&token).into(), Identity::default());
+                league.change(Change::Enrol(vec![seat])).await?;
+            }
+            (league.player((&token).into())?, token)
+        }
+        None => {
+            let (player, token) = hub.join(&id, &join).await?;
+            // The seat is now played over HTTP, so a stream that had it is replaced.
+            drop(player.presence.attach());
+            player.presence.note_request();
+            (player, token)
+        }
+    };
+    Ok(Json(ServerMessage::Welcome(Box::new(hub.welcome(&player.league.view(), player.seat, token)))))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct NextQuery {
+    /// Send the results of the rounds after this one. By default, none are sent.
+    after: Option<u64>,
+    /// How long to wait for a round: 25000 by default, and at most 60000.
+    wait_ms: Option<u64>,
+    /// Do not answer with this round.
+    skip: Option<u64>,
+    detail: Option<Detail>,
+}
+
+/// A [`Turn`] without its results.
+#[derive(Serialize)]
+struct TurnHead {
+    state: gnumber_protocol::State,
+    round: Option<u64>,
+    left_ms: Option<u64>,
+    seats: usize,
+    more: bool,
+}
+
+/// Wait for a round to play
+///
+/// Answers once this seat has a round to play, or there are `more` results, or the league has finished. Otherwise it
+/// answers after `wait_ms`, with `round` null.
+#[utoipa::path(get, path = "/v1/leagues/{id}/next", tag = "play", params(LeaguePath, NextQuery),
+    security(("player" = [])), responses((status = OK, body = Turn)))]
+async fn next(player: Player, Query(query): Query<NextQuery>) -> Answer<Response> {
+    let _poll = player.presence.begin_poll()?;
+    if player.league.view().roll.members()[player.seat].record.seat.kind == SeatKind::Reserved {
+        player.arrive().await?;
+    }
+    let span = Span::after(query.after.unwrap_or(u64::MAX), query.detail.unwrap_or_default());
+    let round_in = |view: &View| view.round_for(player.seat).filter(|open| Some(open.round) != query.skip);
+    let is_ready = |view: &View| view.is_finished() || round_in(view).is_some() || player.check(view).is_err();
+
+    let mut view = player.league.view();
+    let mut lines = player.league.result_lines(&view, span).await?;
+    let has_more = |view: &View, sent: usize| span.after + (sent as u64) < view.info.played;
+    if !is_ready(&view) && !has_more(&view, lines.len()) {
+        let wait = query.wait_ms.map_or(DEFAULT_WAIT, Duration::from_millis).min(limits::POLL_WAIT);
+        let mut views = player.league.subscribe();
+        if timeout(wait, views.wait_for(|view| is_ready(view))).await.is_ok_and(|ready| ready.is_err()) {
+            return Err(player.league.gone().into());
+        }
+        view = player.league.view();
+        lines = player.league.result_lines(&view, span).await?;
+    }
+    player.check(&view)?;
+    let round = round_in(&view);
+    let head = TurnHead {
+        state: view.info.state,
+        round: round.map(|open| open.round),
+        left_ms: round.map(|open| open.left_ms),
+        seats: view.info.seats,
+        more: has_more(&view, lines.len()),
+    };
+    Ok(with_results(&head, &lines))
+}
+
+/// A round's number.
+#[derive(Serialize, Deserialize, ToSchema)]
+struct Round {
+    round: u64,
+}
+
+/// Play a round
+///
+/// Answers once the numbers are on disk. The first valid submission is final; the same one again is harmless.
+#[utoipa::path(post, path = "/v1/leagues/{id}/submissions", tag = "play", params(LeaguePath),
+    request_body(content = Submit, example = json!({"round": 1, "numbers": [12.5]})),
+    security(("player" = [])), responses((status = OK, body = Round)))]
+async fn submit(player: Player, Body(body): Body) -> Answer<Json<Round>> {
+    let Submit { round, numbers, .. } = Submit::parse(&body)?;
+    player.submit(round, numbers).await?;
+    Ok(Json(Round { round }))
+}
+
+/// Sit a round out
+///
+/// Nobody waits for this seat in that round, so a practice league moves on.
+#[utoipa::path(post, path = "/v1/leagues/{id}/passes", tag = "play", params(LeaguePath), request_body = Round,
+    security(("player" = [])), responses((status = OK, body = Round)))]
+async fn pass(player: Player, JsonBody(Round { round }): JsonBody<Round>) -> Answer<Json<Round>> {
+    player.pass(round).await?;
+    Ok(Json(Round { round }))
+}
+
+/// Play over WebSocket
+///
+/// The messages are those of the TCP port, one JSON object to a text message.
+#[utoipa::path(get, path = "/v1/ws", tag = "play", responses((status = SWITCHING_PROTOCOLS, description = "Send `join`.")))]
+async fn websocket(
+    State(hub): State<Arc<Hub>>,
+    Extension(slot): Extension<Arc<Slot>>,
+    upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
+) -> Answer<Response> {
+    let upgrade = upgrade.map_err(|_| {
+        Refusal::bad_request("This route is a WebSocket. Open it with ws://, and let any proxy pass `Upgrade` on.")
+    })?;
+    Ok(stream::serve_websocket(upgrade, hub, slot))
+}

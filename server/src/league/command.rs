@@ -1,0 +1,83 @@
+//! All that can be asked of a league's task. Every transport sends these.
+
+use gnumber_engine::league::{Order, SeatKind};
+use gnumber_protocol::{Name, Numbers, Refusal};
+
+use crate::{secret::TokenHash, store::Identity};
+
+pub(super) enum Command {
+    /// Returns to the token's seat, or takes a new one.
+    Join(Box<Applicant>),
+    /// A player has come to its seat without a join.
+    Arrive {
+        token: TokenHash,
+    },
+    /// Illegal numbers are sent too, for the seat's receipts.
+    Submit {
+        token: TokenHash,
+        round: u64,
+        numbers: Result<Numbers, Refusal>,
+    },
+    Pass {
+        token: TokenHash,
+        round: u64,
+    },
+    /// The built-in bots' moves, by seat. None is a pass.
+    House {
+        round: u64,
+        moves: Vec<(usize, Option<Numbers>)>,
+    },
+    Change(Box<Change>),
+}
+
+pub(super) struct Applicant {
+    pub(super) token: TokenHash,
+    /// The name for a new seat, or why there can be none. It does not matter if the token is known.
+    pub(super) name: Result<Name, Refusal>,
+}
+
+/// What only the organiser may do.
+pub(crate) enum Change {
+    Order(Order),
+    Retime {
+        pace_ms: Option<u64>,
+        deadline_ms: Option<u64>,
+    },
+    /// Seats all of these, or none.
+    Enrol(Vec<Enrolment>),
+    Rename {
+        seat: usize,
+        name: Name,
+    },
+    Remove {
+        seat: usize,
+    },
+    Reissue {
+        seat: usize,
+        token: TokenHash,
+    },
+    Delete,
+}
+
+/// A seat to be made.
+pub(crate) struct Enrolment {
+    pub(super) name: Name,
+    pub(super) kind: SeatKind,
+    pub(super) token: Option<TokenHash>,
+    pub(super) identity: Identity,
+}
+
+impl Enrolment {
+    pub(crate) fn builtin(name: Name) -> Self {
+        Self { name, kind: SeatKind::Builtin, token: None, identity: Identity::default() }
+    }
+
+    /// A seat for a player who has yet to come.
+    pub(crate) fn reserved(name: Name, token: TokenHash, identity: Identity) -> Self {
+        Self { name, kind: SeatKind::Reserved, token: Some(token), identity }
+    }
+
+    pub(crate) fn joined(name: Name, token: TokenHash) -> Self {
+        Self { name, kind: SeatKind::Joined, token: Some(token), identity: Identity::default() }
+    }
+}

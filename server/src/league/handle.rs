@@ -1,0 +1,146 @@
+//! The way in to a league, for every transport.
+
+use std::sync::Arc;
+
+use gnumber_protocol::{ErrorCode, Join, Numbers, Refusal, Token};
+use tokio::sync::{mpsc, oneshot, watch};
+
+use super::{
+    Change, Services, View,
+    command::{Applicant, Command},
+    entry::{self, unknown_token},
+    presence::Presence,
+    task::Reply,
+};
+use crate::secret::TokenHash;
+
+#[derive(Clone)]
+pub(crate) struct LeagueHandle(Arc<Inner>);
+
+struct Inner {
+    commands: mpsc::Sender<(Command, Reply)>,
+    view: watch::Receiver<Arc<View>>,
+    services: Arc<Services>,
+}
+
+/// Someone who has shown a seat's token.
+#[derive(Clone)]
+pub(crate) struct Player {
+    pub(crate) league: LeagueHandle,
+    pub(crate) seat: usize,
+    pub(crate) presence: Arc<Presence>,
+    token: TokenHash,
+}
+
+impl LeagueHandle {
+    pub(super) fn new(
+        commands: mpsc::Sender<(Command, Reply)>,
+        view: watch::Receiver<Arc<View>>,
+        services: Arc<Services>,
+    ) -> Self {
+        Self(Arc::new(Inner { commands, view, services }))
+    }
+
+    pub(crate) fn view(&self) -> Arc<View> {
+        Arc::clone(&self.0.view.borrow())
+    }
+
+    /// Always holds the latest view, but wakes only for a round, a change of state or an organiser's action: not for a
+    /// join or a submission. It closes when the league is deleted or the server stops.
+    pub(crate) fn subscribe(&self) -> watch::Receiver<Arc<View>> {
+        self.0.view.clone()
+    }
+
+    pub(super) fn services(&self) -> &Services {
+        &self.0.services
+    }
+
+    pub(crate) fn is_gone(&self) -> bool {
+        self.0.commands.is_closed()
+    }
+
+    /// Why the league's task has ended.
+    pub(crate) fn gone(&self) -> Refusal {
+        if self.services().stopping.is_cancelled() {
+            Refusal::new(ErrorCode::Unavailable, "The server is stopping. Try again once it is back.")
+        } else {
+            Refusal::new(ErrorCode::NotFound, "This league has been deleted. Join another, or `practice`.")
+        }
+    }
+
+    /// Returns once the command's effects are on disk and in the view.
+    pub(super) async fn send(&self, command: Command) -> Result<(), Refusal> {
+        let (reply, outcome) = oneshot::channel();
+        self.0.commands.send((command, reply)).await.map_err(|_| self.gone())?;
+        outcome.await.unwrap_or_else(|_| Err(self.gone()))
+    }
+
+    /// The caller must have checked the organiser's token.
+    pub(crate) async fn change(&self, change: Change) -> Result<(), Refusal> {
+        self.send(Command::Change(Box::new(change))).await
+    }
+
+    pub(crate) fn player(&self, token: TokenHash) -> Result<Player, Refusal> {
+        let view = self.view();
+        let seat = view.roll.seat_of(&token).ok_or_else(unknown_token)?;
+        Ok(Player { league: self.clone(), seat, presence: Arc::clone(&view.roll.members()[seat].presence), token })
+    }
+
+    /// Returns to the seat of the join's token, or takes a new one.
+    pub(crate) async fn join(&self, join: &Join) -> Result<(Player, Token), Refusal> {
+        let view = self.view();
+        if join.uid.as_ref().is_some_and(|uid| *uid != view.info.uid) {
+            let message = "The league that you played in is gone, and a new one has its id. Join without `uid`.";
+            return Err(Refusal::new(ErrorCode::NotFound, message));
+        }
+        let token = entry::token(join)?;
+        let hash = TokenHash::from(&token);
+        let name = entry::check(&view, join).and_then(|()| entry::new_name(join));
+        match (self.player(hash), &name) {
+            (Ok(returning), _) => returning.presence.admit()?,
+            // Refused here, so that guessing costs the league's task nothing.
+            (Err(_), Err(refusal)) => return Err(refusal.clone()),
+            (Err(_), Ok(_)) => {}
+        }
+        self.send(Command::Join(Box::new(Applicant { token: hash, name }))).await?;
+        Ok((self.player(hash)?, token))
+    }
+}
+
+impl Player {
+    /// Fails once the seat has been removed or its token reissued.
+    pub(crate) fn check(&self, view: &View) -> Result<(), Refusal> {
+        if view.roll.members()[self.seat].record.token == Some(self.token) { Ok(()) } else { Err(unknown_token()) }
+    }
+
+    /// For a player who has a token but has never joined.
+    pub(crate) async fn arrive(&self) -> Result<(), Refusal> {
+        self.league.send(Command::Arrive { token: self.token }).await
+    }
+
+    /// Succeeds once the numbers are on disk, and again for the same numbers, even after the round has closed.
+    pub(crate) async fn submit(&self, round: u64, numbers: Result<Numbers, Refusal>) -> Result<(), Refusal> {
+        self.admit_for(round)?;
+        let sent = numbers.as_ref().ok().copied();
+        match self.league.send(Command::Submit { token: self.token, round, numbers }).await {
+            Err(late) if late.code == ErrorCode::Late => {
+                if self.league.numbers_of(self.seat, round).await? == sent {
+                    Ok(())
+                } else {
+                    Err(late)
+                }
+            }
+            outcome => outcome.map_err(|refusal| refusal.in_round(round)),
+        }
+    }
+
+    pub(crate) async fn pass(&self, round: u64) -> Result<(), Refusal> {
+        self.admit_for(round)?;
+        self.league.send(Command::Pass { token: self.token, round }).await
+    }
+
+    fn admit_for(&self, round: u64) -> Result<(), Refusal> {
+        let played = self.league.0.view.borrow().info.played;
+        self.presence.admit_for(round, played)
+    }
+}

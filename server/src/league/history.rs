@@ -1,0 +1,92 @@
+//! Reading a league's past: from the view where it is recent, and otherwise from the store.
+
+use bytes::Bytes;
+use gnumber_protocol::{Detail, Numbers, Receipt, Refusal, RoundResult};
+
+use super::{LeagueHandle, View, receipts};
+use crate::{
+    limits,
+    store::{Action, StoreError},
+};
+
+/// No seat's share of a full result is shorter: `null,` and `0,`.
+const LEAST_BYTES_PER_SEAT: usize = 7;
+const LEAST_BYTES_PER_RESULT: usize = 60;
+
+/// Which results to read.
+#[derive(Clone, Copy)]
+pub(crate) struct Span {
+    pub(crate) after: u64,
+    pub(crate) limit: u64,
+    pub(crate) detail: Detail,
+    /// Reading stops with the result that reaches this size.
+    pub(crate) bytes: usize,
+}
+
+impl Span {
+    /// As many results as fit in a page.
+    pub(crate) fn after(after: u64, detail: Detail) -> Self {
+        Self { after, limit: u64::MAX, detail, bytes: limits::PAGE_BYTES }
+    }
+}
+
+impl LeagueHandle {
+    /// `result` messages with their newlines, in order and without gaps. There is at least one, unless the span's
+    /// limit is 0 or `view` has no round after it.
+    pub(crate) async fn result_lines(&self, view: &View, span: Span) -> Result<Vec<Bytes>, Refusal> {
+        let Span { after, limit, detail, bytes } = span;
+        let per_seat = if detail == Detail::Full { LEAST_BYTES_PER_SEAT } else { 0 };
+        let could_fit = (bytes / (LEAST_BYTES_PER_RESULT + per_seat * view.info.seats) + 1) as u64;
+        let behind = view.info.played.saturating_sub(after);
+        let count = behind.min(limit).min(could_fit);
+        if count == 0 {
+            return Ok(Vec::new());
+        }
+        if behind <= view.recent.len() as u64 {
+            let missed = view.recent.range(view.recent.len() - behind as usize..);
+            return Ok(missed.take(count as usize).map(|result| result.line(detail).clone()).collect());
+        }
+        let lines =
+            self.services().store.result_lines(&view.info.uid, after + 1..=after + count, detail, bytes).await?;
+        if lines.is_empty() { Err(self.gone()) } else { Ok(lines) }
+    }
+
+    /// As [`Self::result_lines`], parsed.
+    pub(crate) async fn results(&self, view: &View, span: Span) -> Result<Vec<RoundResult>, Refusal> {
+        if let Some(last) = view.recent.back().filter(|last| last.result.round - 1 == span.after) {
+            return Ok(vec![last.result.clone()]);
+        }
+        let parse = |line: &Bytes| serde_json::from_slice(line).map_err(|error| StoreError::Damaged(error.to_string()));
+        Ok(self.result_lines(view, span).await?.iter().map(parse).collect::<Result<_, _>>()?)
+    }
+
+    /// What a seat played in a closed round.
+    pub(super) async fn numbers_of(&self, seat: usize, round: u64) -> Result<Option<Numbers>, Refusal> {
+        let view = self.view();
+        if let Some(recent) = view.recent.iter().find(|recent| recent.result.round == round) {
+            return Ok(recent.result.numbers_of(seat));
+        }
+        let only = Span { limit: 1, ..Span::after(round - 1, Detail::Full) };
+        Ok(self.results(&view, only).await?.first().and_then(|result| result.numbers_of(seat)))
+    }
+
+    /// A seat's receipts for the closed rounds after `after`, or else for its latest, and whether more follow.
+    pub(crate) async fn receipts(
+        &self,
+        view: &View,
+        seat: usize,
+        after: Option<u64>,
+        limit: u64,
+    ) -> Result<(Vec<Receipt>, bool), Refusal> {
+        let entries = self.services().store.receipt_entries(&view.info.uid, seat).await?;
+        let (played, limit) = (view.info.played, limit.min(limits::RECEIPTS_PAGE));
+        let wanted = after.unwrap_or(played.saturating_sub(limit)).min(played) + 1;
+        let first = wanted.max(receipts::first_known(&entries)).max(view.roll.members()[seat].record.seat.first_round);
+        let last = (first + limit - 1).min(played);
+        Ok((receipts::expand(&entries, first..=last), last < played))
+    }
+
+    pub(crate) async fn actions(&self) -> Result<Vec<Action>, Refusal> {
+        Ok(self.services().store.actions(&self.view().info.uid).await?)
+    }
+}

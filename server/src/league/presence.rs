@@ -1,0 +1,97 @@
+//! A seat's connections. Transports keep this up to date themselves, without the league's task.
+
+use std::{sync::Arc, time::Duration};
+
+use gnumber_protocol::{ErrorCode, Refusal};
+use governor::DefaultDirectRateLimiter;
+use parking_lot::Mutex;
+use tokio::{sync::oneshot, time::Instant};
+
+use crate::limits;
+
+/// An HTTP player is between requests while it thinks, so it counts as online for this long after one.
+const LINGER: Duration = Duration::from_secs(10);
+
+/// Completes when a newer join takes the seat. The seat is online until this is dropped.
+pub(crate) type Attachment = oneshot::Receiver<()>;
+
+pub(crate) struct Presence {
+    links: Mutex<Links>,
+    allowance: DefaultDirectRateLimiter,
+}
+
+#[derive(Default)]
+struct Links {
+    stream: Option<oneshot::Sender<()>>,
+    polls: usize,
+    last_request: Option<Instant>,
+    /// The newest round that it has sent messages about, and how many.
+    newest: (u64, u32),
+}
+
+/// A long poll in progress.
+pub(crate) struct Poll(Arc<Presence>);
+
+impl Drop for Poll {
+    fn drop(&mut self) {
+        let mut links = self.0.links.lock();
+        links.polls -= 1;
+        links.last_request = Some(Instant::now());
+    }
+}
+
+impl Presence {
+    pub(super) fn new() -> Self {
+        Self { links: Mutex::default(), allowance: limits::SEAT_RATE.limiter() }
+    }
+
+    /// Makes the caller the seat's one connection.
+    pub(crate) fn attach(&self) -> Attachment {
+        let (stream, attachment) = oneshot::channel();
+        if let Some(earlier) = self.links.lock().stream.replace(stream) {
+            earlier.send(()).ok();
+        }
+        attachment
+    }
+
+    pub(crate) fn note_request(&self) {
+        self.links.lock().last_request = Some(Instant::now());
+    }
+
+    pub(crate) fn begin_poll(self: &Arc<Self>) -> Result<Poll, Refusal> {
+        let mut links = self.links.lock();
+        if links.polls >= limits::POLLS_PER_SEAT {
+            let message = format!("This seat has {} long polls open. Wait for one to be answered.", links.polls);
+            return Err(Refusal::new(ErrorCode::RateLimited, message));
+        }
+        links.polls += 1;
+        Ok(Poll(Arc::clone(self)))
+    }
+
+    pub(crate) fn is_online(&self) -> bool {
+        let links = self.links.lock();
+        links.stream.as_ref().is_some_and(|stream| !stream.is_closed())
+            || links.polls > 0
+            || links.last_request.is_some_and(|last| last.elapsed() < LINGER)
+    }
+
+    /// Admits a message about `round`. The first few for each round are free, so no pace is too fast for the limit.
+    pub(crate) fn admit_for(&self, round: u64, played: u64) -> Result<(), Refusal> {
+        let mut links = self.links.lock();
+        if round > links.newest.0 && round <= played + 1 {
+            links.newest = (round, 0);
+        }
+        if round == links.newest.0 && links.newest.1 < limits::MESSAGES_PER_ROUND {
+            links.newest.1 += 1;
+            return Ok(());
+        }
+        self.admit()
+    }
+
+    pub(crate) fn admit(&self) -> Result<(), Refusal> {
+        self.allowance.check().map_err(|_| {
+            let message = "This seat is sending too fast. Join once, and send one submission for each `round`.";
+            Refusal::new(ErrorCode::RateLimited, message)
+        })
+    }
+}

@@ -1,0 +1,154 @@
+//! A league's task: apply commands, store what they changed, and only then publish and reply.
+
+use std::{ops::ControlFlow, sync::Arc, time::Duration};
+
+use gnumber_protocol::Refusal;
+use tokio::{
+    sync::{Semaphore, mpsc, oneshot, watch},
+    time::{Instant, sleep, sleep_until},
+};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use super::{Desk, LeagueHandle, View, command::Command, house};
+use crate::{
+    metrics::Metrics,
+    store::{self, Store, StoreError},
+};
+
+/// How long an acknowledgement waits for others to share its write.
+const BATCH_DELAY: Duration = Duration::from_millis(5);
+const RETRY_STORE_EVERY: Duration = Duration::from_millis(500);
+const INBOX: usize = 4096;
+
+pub(super) type Reply = oneshot::Sender<Result<(), Refusal>>;
+
+/// What all of a server's leagues share.
+pub(crate) struct Services {
+    pub(crate) store: Store,
+    pub(crate) metrics: Arc<Metrics>,
+    /// Practice leagues take turns, so that however many there are, they leave time for real ones.
+    pub(crate) practice_turns: Semaphore,
+    pub(crate) tasks: TaskTracker,
+    pub(crate) stopping: CancellationToken,
+}
+
+/// Stores whatever is new in `desk`, and starts its league.
+pub(crate) async fn spawn(mut desk: Desk, services: &Arc<Services>) -> Result<LeagueHandle, StoreError> {
+    let now = Instant::now();
+    desk.tick(now);
+    let writes = desk.take_batch().writes;
+    if !writes.is_empty() {
+        services.store.commit(writes).await?;
+    }
+    let (views, view) = watch::channel(Arc::new(desk.view(now)));
+    let (commands, inbox) = mpsc::channel(INBOX);
+    let handle = LeagueHandle::new(commands, view, Arc::clone(services));
+    let task = Task { desk, inbox, views, replies: Vec::new(), commit_at: None, services: Arc::clone(services) };
+    services.tasks.spawn(services.stopping.clone().run_until_cancelled_owned(task.run()));
+    services.tasks.spawn(house::play(handle.clone()));
+    Ok(handle)
+}
+
+struct Task {
+    desk: Desk,
+    inbox: mpsc::Receiver<(Command, Reply)>,
+    views: watch::Sender<Arc<View>>,
+    /// Held back until everything that they could reveal is on disk.
+    replies: Vec<(Reply, Result<(), Refusal>)>,
+    commit_at: Option<Instant>,
+    services: Arc<Services>,
+}
+
+impl Task {
+    async fn run(mut self) {
+        let mut commands = Vec::new();
+        let mut timer = std::pin::pin!(sleep_until(Instant::now()));
+        loop {
+            let wake = self.desk.next_tick().into_iter().chain(self.commit_at).min();
+            if let Some(wake) = wake.filter(|&wake| wake != timer.deadline()) {
+                timer.as_mut().reset(wake);
+            }
+            tokio::select! {
+                // Numbers that have arrived count, even if the deadline has come too.
+                biased;
+                count = self.inbox.recv_many(&mut commands, INBOX) => if count == 0 { return },
+                () = &mut timer, if wake.is_some() => {}
+            }
+            let now = Instant::now();
+            for (command, reply) in commands.drain(..) {
+                self.replies.push((reply, self.desk.apply(command, now)));
+            }
+            self.desk.tick(now);
+            if !self.desk.is_dirty() {
+                self.send_replies();
+            } else if self.desk.is_urgent() || now >= *self.commit_at.get_or_insert(now + BATCH_DELAY) {
+                self.commit_at = None;
+                if self.commit().await.is_break() {
+                    return;
+                }
+            }
+        }
+    }
+
+    /// Breaks once the league is gone from the store.
+    async fn commit(&mut self) -> ControlFlow<()> {
+        let batch = self.desk.take_batch();
+        if !batch.writes.is_empty() && self.services.store.commit(batch.writes).await.is_err() {
+            return self.recover().await;
+        }
+        let now = Instant::now();
+        if batch.has_opened {
+            self.desk.restart_clock(now);
+        }
+        if let Some(closed) = batch.closed {
+            self.services.metrics.rounds.inc();
+            self.services.metrics.submissions.inc_by(closed.result.numbers.iter().flatten().count() as u64);
+        }
+        self.publish(self.desk.view(now), batch.is_news);
+        self.send_replies();
+        if batch.is_deleted { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    /// Memory may be ahead of the disk, so it is thrown away. The league stands still until the store works, and then
+    /// starts from what is stored, as after a crash.
+    async fn recover(&mut self) -> ControlFlow<()> {
+        let held = self.views.borrow().held_by_store();
+        self.publish(held.clone(), true);
+        self.replies.iter_mut().for_each(|(_, outcome)| *outcome = Err(store::unavailable()));
+        self.send_replies();
+        let (store, uid) = (&self.services.store, self.desk.uid());
+        let reload = async {
+            loop {
+                sleep(RETRY_STORE_EVERY).await;
+                if store.check().await.is_ok()
+                    && let Ok(stored) = store.league(uid).await
+                {
+                    return stored;
+                }
+            }
+        };
+        let refuse = async {
+            while let Some((_, reply)) = self.inbox.recv().await {
+                reply.send(Err(store::unavailable())).ok();
+            }
+        };
+        let stored = tokio::select! { stored = reload => stored, () = refuse => None };
+        let Some(stored) = stored else { return ControlFlow::Break(()) };
+        self.desk = Desk::restore(stored, Some(&held));
+        self.commit_at = Some(Instant::now());
+        ControlFlow::Continue(())
+    }
+
+    fn publish(&self, view: View, is_news: bool) {
+        self.views.send_if_modified(|published| {
+            *published = Arc::new(view);
+            is_news
+        });
+    }
+
+    fn send_replies(&mut self) {
+        for (reply, outcome) in self.replies.drain(..) {
+            reply.send(outcome).ok();
+        }
+    }
+}

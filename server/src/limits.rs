@@ -1,0 +1,54 @@
+//! The server's own limits, set well above real use. Those that clients must know are in the protocol crate.
+
+use std::time::Duration;
+
+/// Open sockets of every kind. Past it, the least useful one makes room.
+pub(crate) const CONNECTIONS: usize = 10_000;
+/// Leagues, not counting practice.
+pub(crate) const LEAGUES: usize = 1000;
+/// Practice leagues at once.
+pub(crate) const PRACTICE_LEAGUES: usize = 500;
+/// Practice leagues whose rounds are being worked on at one moment.
+pub(crate) const PRACTICE_TURNS: usize = 8;
+/// A practice league that has been idle for this long is deleted.
+pub(crate) const PRACTICE_IDLE: Duration = Duration::from_secs(60 * 60);
+/// An unfinished practice league that has been idle for this long gives way to a new one, when there is no room.
+pub(crate) const PRACTICE_IDLE_WHEN_FULL: Duration = Duration::from_secs(2 * 60);
+
+/// How long a connection may stay without joining. People type into netcat.
+pub(crate) const JOIN_WITHIN: Duration = Duration::from_secs(5 * 60);
+/// Failed joins on one connection.
+pub(crate) const FAILED_JOINS: u32 = 10;
+/// Messages on one connection that no seat's allowance covers: joins, and anything sent before one.
+pub(crate) const UNSEATED_MESSAGES: u32 = 100;
+/// How long a client may take to send a request's head or body, or to take what it is sent.
+pub(crate) const STALL: Duration = Duration::from_secs(30);
+/// The longest long poll.
+pub(crate) const POLL_WAIT: Duration = Duration::from_secs(60);
+/// Long polls of one seat at once.
+pub(crate) const POLLS_PER_SEAT: usize = 8;
+
+/// Messages that a seat may send about each round without using its allowance.
+pub(crate) const MESSAGES_PER_ROUND: u32 = 4;
+/// A seat's other messages and joins.
+pub(crate) const SEAT_RATE: Rate = Rate { burst: 300, per_second: 30 };
+/// Wrong codes and tokens from one address. Right ones always pass, so a class cannot be locked out.
+pub(crate) const GUESS_RATE: Rate = Rate { burst: 300, per_second: 10 };
+/// New practice leagues.
+pub(crate) const PRACTICE_RATE: Rate = Rate { burst: 1000, per_second: 20 };
+/// How long a client that is over a rate waits for its refusal, so that a tight loop costs little.
+pub(crate) const PENALTY: Duration = Duration::from_millis(100);
+
+/// Roughly the largest list of results.
+pub(crate) const PAGE_BYTES: usize = 1_000_000;
+/// Stored receipt entries of one seat. A run of rounds that went the same way is one entry.
+pub(crate) const RECEIPT_ENTRIES: u64 = 2000;
+/// Receipts in one answer.
+pub(crate) const RECEIPTS_PAGE: u64 = 2000;
+
+/// A burst, and what is allowed each second after it.
+#[derive(Clone, Copy)]
+pub(crate) struct Rate {
+    pub(crate) burst: u32,
+    pub(crate) per_second: u32,
+}

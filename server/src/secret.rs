@@ -1,0 +1,61 @@
+//! Tokens, codes and seeds, all from the system's generator.
+
+use gnumber_protocol::Token;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use subtle::ConstantTimeEq;
+
+pub(crate) fn random_bytes<const N: usize>() -> [u8; N] {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).expect("the system has a random number generator");
+    bytes
+}
+
+/// A new token of 128 random bits.
+pub fn new_token() -> Token {
+    Token::new(hex::encode(random_bytes::<16>()))
+}
+
+pub(crate) fn new_uid() -> String {
+    hex::encode(random_bytes::<8>())
+}
+
+/// Forty bits, to be read off a projector: no 0, O, 1 or I.
+pub(crate) fn new_code() -> String {
+    const SIGNS: &[u8; 32] = b"ABCDEFGHJKLMNPQRSTUVWXYZ23456789";
+    random_bytes::<8>().iter().map(|&byte| char::from(SIGNS[usize::from(byte) % SIGNS.len()])).collect()
+}
+
+/// Whether `typed` is `code`, ignoring case, blanks and dashes.
+pub(crate) fn is_code(code: &str, typed: &str) -> bool {
+    let typed = typed.replace(|c: char| c.is_whitespace() || c == '-', "").to_uppercase();
+    TokenHash::of(&typed) == TokenHash::of(code)
+}
+
+/// All that the server keeps of a token. Compared in constant time.
+#[derive(Clone, Copy, Eq, Serialize, Deserialize)]
+pub(crate) struct TokenHash(#[serde(with = "hex")] [u8; 32]);
+
+impl TokenHash {
+    pub(crate) fn of(secret: &str) -> Self {
+        Self(Sha256::digest(secret.trim()).into())
+    }
+}
+
+impl From<&Token> for TokenHash {
+    fn from(token: &Token) -> Self {
+        Self::of(token.expose())
+    }
+}
+
+impl PartialEq for TokenHash {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.ct_eq(&other.0).into()
+    }
+}
+
+impl std::hash::Hash for TokenHash {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}

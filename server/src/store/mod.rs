@@ -1,0 +1,82 @@
+//! Leagues on disk, in SQLite or PostgreSQL. One writer commits for every league; readers have a pool of their own.
+
+mod open;
+mod read;
+mod records;
+mod write;
+mod writer;
+
+use std::sync::Arc;
+
+use gnumber_protocol::{ErrorCode, Refusal};
+use sqlx::AnyPool;
+
+pub use self::open::OpenError;
+use self::writer::Writer;
+pub(crate) use self::{
+    read::StoredLeague,
+    records::{Action, Identity, LeagueKind, LeagueRecord, SeatRecord},
+    write::Write,
+};
+use crate::{Database, metrics::Metrics};
+
+/// Why the store could not do something. It is logged; players are told only that it is unavailable.
+#[derive(Clone, Debug, thiserror::Error)]
+pub(crate) enum StoreError {
+    #[error(transparent)]
+    Database(Arc<sqlx::Error>),
+    #[error("a stored row cannot be read: {0}")]
+    Damaged(String),
+    #[error("another server has taken this database over")]
+    TakenOver,
+    #[error("the store is closed")]
+    Closed,
+}
+
+impl From<sqlx::Error> for StoreError {
+    fn from(error: sqlx::Error) -> Self {
+        Self::Database(Arc::new(error))
+    }
+}
+
+impl From<StoreError> for Refusal {
+    fn from(error: StoreError) -> Self {
+        tracing::warn!(%error, "the store failed");
+        unavailable()
+    }
+}
+
+pub(crate) fn unavailable() -> Refusal {
+    let message =
+        "The server cannot use its database just now. Try again; the organiser should check its disk and log.";
+    Refusal::new(ErrorCode::Unavailable, message)
+}
+
+pub(crate) struct Store {
+    readers: AnyPool,
+    writer: Writer,
+}
+
+impl Store {
+    /// Takes the database for this server alone, creating or upgrading it as needed.
+    pub(crate) async fn open(database: &Database, metrics: Arc<Metrics>) -> Result<Self, OpenError> {
+        let (owner, connection) = open::Owner::claim(database).await?;
+        Ok(Self { readers: owner.readers(), writer: Writer::spawn(owner, connection, metrics) })
+    }
+
+    /// Returns once all of `writes` are on disk. After an error, either all of them are or none is.
+    pub(crate) async fn commit(&self, writes: Vec<Write>) -> Result<(), StoreError> {
+        self.writer.commit(writes).await
+    }
+
+    /// Whether the store can write. It tries only if its last write failed.
+    pub(crate) async fn check(&self) -> Result<(), StoreError> {
+        if self.writer.is_failing() { self.commit(vec![Write::Probe]).await } else { Ok(()) }
+    }
+
+    /// Closes every connection, which leaves an SQLite database as one file, and releases the lock.
+    pub(crate) async fn close(&self) {
+        self.readers.close().await;
+        self.writer.close().await;
+    }
+}
