@@ -26,6 +26,7 @@ mod server;
 mod store;
 mod stream;
 mod throttle;
+mod web;
 mod wire;
 
 pub use addresses::Addresses;

@@ -46,6 +46,13 @@ pub(crate) const RECEIPT_ENTRIES: u64 = 2000;
 /// Receipts in one answer.
 pub(crate) const RECEIPTS_PAGE: u64 = 2000;
 
+/// A record file that is sent to the replay page: its size, and its lines.
+pub(crate) const REPLAY_BYTES: usize = 32 << 20;
+pub(crate) const REPLAY_LINES: usize = 100_000;
+/// Record files that are read at once, and in a row.
+pub(crate) const REPLAYS_AT_ONCE: usize = 2;
+pub(crate) const REPLAY_RATE: Rate = Rate { burst: 100, per_second: 1 };
+
 /// A burst, and what is allowed each second after it.
 #[derive(Clone, Copy)]
 pub(crate) struct Rate {

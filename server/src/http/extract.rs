@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::{
     body::{HttpBody, to_bytes},
-    extract::{self, FromRequest, FromRequestParts, Request},
+    extract::{self, FromRequest, FromRequestParts, Request, ws::WebSocketUpgrade},
     http::{header, request::Parts},
 };
 use bytes::Bytes;
@@ -41,6 +41,9 @@ pub(crate) struct Body<const LIMIT: usize = MESSAGE_BYTES>(pub(crate) Bytes);
 
 /// A body that is a JSON object.
 pub(crate) struct JsonBody<T>(pub(crate) T);
+
+/// A request to become a WebSocket.
+pub(crate) struct Upgrade(pub(crate) WebSocketUpgrade);
 
 /// The parameters that paths have.
 #[derive(Deserialize, utoipa::IntoParams)]
@@ -91,6 +94,11 @@ macro_rules! from_parts {
 }
 
 from_parts!(Bearer, |parts, _| Ok(Self::of(parts)));
+
+from_parts!(Upgrade, |parts, hub| {
+    let message = "This route is a WebSocket. Open it with ws://, and let any proxy pass `Upgrade` on.";
+    Ok(Self(WebSocketUpgrade::from_request_parts(parts, hub).await.map_err(|_| Refusal::bad_request(message))?))
+});
 
 from_parts!(LeaguePath, |parts, _| path(parts).await);
 

@@ -2,7 +2,7 @@
 
 mod answer;
 mod connection;
-mod extract;
+pub(crate) mod extract;
 mod leagues;
 mod openapi;
 mod orders;
@@ -21,12 +21,12 @@ use gnumber_protocol::{ErrorCode, Refusal, quoted};
 use utoipa_axum::router::OpenApiRouter;
 
 pub(crate) use self::{
-    answer::{ApiError, raw_refusal},
+    answer::{Answer, ApiError, raw_refusal},
     connection::serve,
 };
 use crate::hub::Hub;
 
-type Routes = OpenApiRouter<Arc<Hub>>;
+pub(crate) type Routes = OpenApiRouter<Arc<Hub>>;
 
 pub(crate) fn router(hub: &Arc<Hub>) -> Router {
     let (router, api) = Routes::with_openapi(openapi::base())
@@ -36,6 +36,7 @@ pub(crate) fn router(hub: &Arc<Hub>) -> Router {
         .merge(orders::routes())
         .merge(players::routes())
         .merge(status::routes())
+        .merge(crate::web::routes())
         .split_for_parts();
     router
         .merge(openapi::routes(api))

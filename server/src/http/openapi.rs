@@ -22,6 +22,7 @@ use crate::hub::Hub;
         (name = "play", description = "Join, wait for a round, submit, repeat."),
         (name = "read", description = "Open to anyone. An open round's numbers are in none of these."),
         (name = "organise", description = "These need the organiser's token."),
+        (name = "pages", description = "What the server's own pages read."),
         (name = "server", description = "The server itself."),
     ),
     components(schemas(Refusal, gnumber_protocol::Detail))

@@ -2,16 +2,9 @@
 
 use std::{sync::Arc, time::Duration};
 
-use axum::{
-    Extension, Json,
-    extract::{
-        State,
-        ws::{WebSocketUpgrade, rejection::WebSocketUpgradeRejection},
-    },
-    response::Response,
-};
+use axum::{Extension, Json, extract::State, response::Response};
 use gnumber_engine::league::SeatKind;
-use gnumber_protocol::{Detail, Entry, Join, Refusal, ServerMessage, Submit, Turn, Welcome};
+use gnumber_protocol::{Detail, Entry, Join, ServerMessage, Submit, Turn, Welcome};
 use serde::{Deserialize, Serialize};
 use tokio::time::timeout;
 use utoipa::{IntoParams, ToSchema};
@@ -20,7 +13,7 @@ use utoipa_axum::routes;
 use super::{
     Routes,
     answer::{Answer, with_results},
-    extract::{Bearer, Body, JsonBody, LeaguePath, Query},
+    extract::{Bearer, Body, JsonBody, LeaguePath, Query, Upgrade},
 };
 use crate::{
     connections::Slot,
@@ -167,10 +160,7 @@ async fn pass(player: Player, JsonBody(Round { round }): JsonBody<Round>) -> Ans
 async fn websocket(
     State(hub): State<Arc<Hub>>,
     Extension(slot): Extension<Arc<Slot>>,
-    upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
-) -> Answer<Response> {
-    let upgrade = upgrade.map_err(|_| {
-        Refusal::bad_request("This route is a WebSocket. Open it with ws://, and let any proxy pass `Upgrade` on.")
-    })?;
-    Ok(stream::serve_websocket(upgrade, hub, slot))
+    Upgrade(upgrade): Upgrade,
+) -> Response {
+    stream::serve_websocket(upgrade, hub, slot)
 }

@@ -25,5 +25,5 @@ pub(crate) use self::{
     presence::Attachment,
     receipts::{Account, ReceiptEntry},
     task::{Services, spawn},
-    view::View,
+    view::{Progress, View},
 };

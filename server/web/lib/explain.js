@@ -102,8 +102,6 @@ export function verdict(standings) {
  * @param {Standing[]} standings
  */
 export function awaited(open, standings) {
-  const submitted = new Set(open.submitted);
-  return standings
-    .filter(({ seat, status }) => !submitted.has(seat) && status !== "benched" && status !== "removed")
-    .map((row) => row.name);
+  const seats = new Set(open.awaited);
+  return standings.filter(({ seat }) => seats.has(seat)).map((row) => row.name);
 }

@@ -5,7 +5,7 @@ import { Timeline } from "./timeline.js";
 /** @import { League, LiveStanding, OpenRound, Result } from "./types.js" */
 
 const KEPT_ROUNDS = 20_000;
-/** The server speaks at least every five seconds. */
+/** The server speaks at least every ten seconds. */
 const DEAD_AFTER_MS = 15_000;
 /** A phone in a pocket should not cost the room's Wi-Fi anything. */
 const HIDDEN_FOR_MS = 30_000;
@@ -57,7 +57,7 @@ export class Feed {
   #connect() {
     const socket = new WebSocket(this.#address);
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
-    socket.onclose = () => this.#retry(this.league || this.link === "connecting" ? "lost" : this.link);
+    socket.onclose = () => this.#retry("lost");
     this.#socket = socket;
     this.#expectNews();
   }
@@ -94,13 +94,14 @@ export class Feed {
       this.#retry(message.code === "not_found" ? "missing" : "lost");
       return;
     }
-    if (message.type !== "update") return;
+
     if (!document.hidden) this.#lastSeen = performance.now();
     if (this.league && performance.now() - this.#lastSeen > HIDDEN_FOR_MS) {
       this.#retry("connecting");
       return;
     }
     this.#expectNews();
+    if (message.type !== "update") return;
     this.link = "live";
     this.#apply(message);
     this.#changed();
@@ -134,7 +135,8 @@ export class Feed {
       });
     }
     if (result !== undefined) this.result = result;
-    if (open !== undefined) this.open = open && { ...open, closesAt: performance.now() + open.left_ms };
+    if (open !== undefined)
+      this.open = open && { ...open, closesAt: open.left_ms === null ? null : performance.now() + open.left_ms };
     if (marks) this.timeline.add(marks);
   }
 

@@ -4,7 +4,8 @@
 function cell(text) {
   // Excel drops the leading zeros of bare digits, and rounds long ones.
   if (/^\d+$/.test(text)) text = `="${text}"`;
-  else if (/^\s*[=+\-@]/.test(text)) text = `'${text}`;
+  // Where the list separator is a semicolon, a new cell begins after each one, in spite of quotes.
+  else text = text.replace(/(^|[;\t])(?=\s*[=+\-@＝＋－＠])/g, "$1'");
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 

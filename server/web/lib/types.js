@@ -56,8 +56,9 @@
 /**
  * @typedef {object} OpenRound
  * @property {number} round
- * @property {number} closesAt On the clock of `performance.now()`.
- * @property {number[]} submitted Seats.
+ * @property {number | null} closesAt On the clock of `performance.now()`. A held round may have no end.
+ * @property {number[]} awaited Seats.
+ * @property {number[]} answered Seats.
  */
 
 /** @typedef {{ version: string, http_url: string, tcp_url: string }} ServerInfo */

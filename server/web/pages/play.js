@@ -1,4 +1,4 @@
-// Playing by hand. It goes over HTTP, not the players' socket, so opening a personal link never disconnects that student's bot.
+// Playing by hand. It never joins with a known token, which would disconnect that student's bot.
 import { call, hasCode, leagueRoute, sleep } from "../lib/api.js";
 import { h, panel, refill } from "../lib/dom.js";
 import { LOST, rules, standstill } from "../lib/explain.js";
@@ -29,7 +29,7 @@ class PlayPage {
   #feed;
   #notices = new NoticeBand();
   #door = h("div");
-  /** @type {{ uid: string, hand: Hand, leave: AbortController } | null} */
+  /** @type {{ uid?: string, hand: Hand, leave: AbortController } | null} */
   #seat = null;
   /** @type {Notice | null} */
   #turnedAway = null;
@@ -78,12 +78,16 @@ class PlayPage {
         "door",
         ["Take your seat"],
         h("p", {}, why),
-        form("Continue", () => this.#join({ token: token.value.trim() }), field("Token", token)),
+        form("Continue", () => this.#sitDown(token.value.trim()), field("Token", token)),
       );
     }
     const name = input({ maxlength: 80, autocomplete: "nickname", enterkeyhint: "go" });
     const code = league.entry === "code" ? input({ autocapitalize: "characters" }) : null;
-    const join = () => this.#join({ name: name.value, code: code?.value.trim(), token: this.#newToken });
+    const join = async () => {
+      const body = { name: name.value, code: code?.value.trim(), token: this.#newToken };
+      await call("POST", `${leagueRoute(this.#id)}/players`, { body });
+      await this.#sitDown(body.token);
+    };
     return panel(
       "door",
       ["Play by hand"],
@@ -92,10 +96,10 @@ class PlayPage {
     );
   }
 
-  /** @param {{ token: string, name?: string, code?: string }} body */
-  async #join(body) {
-    const { seat, league } = await call("POST", `${leagueRoute(this.#id)}/players`, { body });
-    this.#saved.set(body.token);
+  /** @param {string} token */
+  async #sitDown(token) {
+    const { seat } = await call("GET", `${leagueRoute(this.#id)}/seat`, { token });
+    this.#saved.set(token);
     this.#turnedAway = null;
     const forget = () =>
       ask(
@@ -108,8 +112,12 @@ class PlayPage {
           "This browser forgets the seat, which keeps its name and score. Only a personal link brings you back to it.",
         ),
       );
-    this.#seat = { uid: league.uid, hand: new Hand(this.#id, seat, body.token, forget), leave: new AbortController() };
-    this.#attend(body.token, this.#seat.leave.signal);
+    this.#seat = {
+      uid: this.#feed.league?.uid,
+      hand: new Hand(this.#id, seat, token, forget),
+      leave: new AbortController(),
+    };
+    this.#attend(token, this.#seat.leave.signal);
     this.#render();
   }
 
@@ -118,9 +126,9 @@ class PlayPage {
     if (this.#returning) return;
     this.#returning = true;
     try {
-      await this.#join({ token });
+      await this.#sitDown(token);
     } catch (error) {
-      if (hasCode(error, "unauthorized", "bad_request")) this.#loseSeat();
+      if (hasCode(error, "unauthorized")) this.#loseSeat();
       else await sleep(RETRY_MS);
     }
     this.#returning = false;

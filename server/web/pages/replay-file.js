@@ -9,6 +9,8 @@ import { Replay } from "../parts/replay.js";
 
 /** @import { Mark, Result } from "../lib/types.js" */
 
+const MOST_MIB = 32;
+
 export function show() {
   const problem = problemBox();
   const zone = h(
@@ -32,6 +34,8 @@ export function show() {
 
 /** @param {File} file */
 async function open(file) {
+  // Checked here too, since a browser does not show an answer that comes before it has sent everything.
+  if (file.size > MOST_MIB << 20) throw new Error(`This page opens records of up to ${MOST_MIB} MiB.`);
   /** @type {{ names: string[], wildcard: number, marks: Mark[], results: Result[] }} */
   const { names, wildcard, marks, results } = await call("POST", "/v1/replays", { body: file });
   if (!marks.length) throw new Error("That record has no rounds.");

@@ -83,14 +83,14 @@ export class Hand {
           : roundOf(open?.round ?? league.played + 1, league.rounds),
     );
 
-    const left = open && league.state === "running" ? open.closesAt - performance.now() : null;
+    const left = open?.closesAt && league.state === "running" ? open.closesAt - performance.now() : null;
     setText(this.#countdown, left === null ? "" : countdown(left));
     this.#countdown.classList.toggle("hurry", left !== null && left < HURRY_MS);
     this.#timeLeft.hidden = left === null;
     this.#timeLeft.value = Math.max(0, left ?? 0) / Math.max(league.deadline_ms, league.pace_ms);
 
     const playable = open !== null && (league.state === "running" || league.state === "held");
-    const done = open !== null && (this.#sent?.round === open.round || open.submitted.includes(this.#seat));
+    const done = open !== null && (this.#sent?.round === open.round || open.answered.includes(this.#seat));
     refill(this.#form, league.numbers, () => [this.#numbersForm(league)]);
     this.#offerForm(playable && !done);
     const status = this.#statusLines(feed, league, done);
@@ -125,7 +125,7 @@ export class Hand {
     const numbers = this.#sent?.round === open.round ? this.#sent.numbers.join(" and ") : null;
     return [
       numbers ? `✓ You played ${numbers}` : "✓ You have played",
-      `${whole(new Set([...open.submitted, this.#seat]).size)} of ${whole(standings.length)} have answered.`,
+      `${whole(new Set([...open.answered, this.#seat]).size)} of ${whole(standings.length)} have answered.`,
     ];
   }
 

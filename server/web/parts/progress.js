@@ -43,8 +43,8 @@ export class Progress {
     setText(this.#finish, running ? this.#outlook(league) : "");
 
     const slow = (this.#pace.msPerRound ?? Infinity) > 1000 || now - this.#opened.time > 1000;
-    const counting = running && open && slow && league.deadline_ms >= SHORTEST_COUNTDOWN_MS;
-    setText(this.#countdown, counting ? countdown(open.closesAt - now) : "");
+    const closesAt = running && slow && league.deadline_ms >= SHORTEST_COUNTDOWN_MS ? open?.closesAt : null;
+    setText(this.#countdown, closesAt ? countdown(closesAt - now) : "");
 
     const names =
       open && (running || league.state === "held") && now - this.#opened.time > NAME_AFTER_MS

@@ -13,6 +13,7 @@ const OUTCOMES = {
   played: "✓ played",
   late: "✗ late",
   refused: "✗ refused",
+  passed: "– passed",
   silent: "– connected, but sent nothing",
   offline: "– offline",
 };

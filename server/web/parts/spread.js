@@ -87,7 +87,8 @@ function draw(pen, { g, numbers, winners, wildcard }, names, log, you) {
   pen.text(`G = ${decimal(g)}`, x(g), 0.7 * em, { anchor: 0.5, colour: "gold-text", bold: true });
 
   const beyond = [
-    guesses.length < all.length && `${whole(all.length - guesses.length)} more, up to ${decimal(Math.max(...values), 3)}`,
+    guesses.length < all.length &&
+      `${whole(all.length - guesses.length)} more, up to ${decimal(Math.max(...values), 3)}`,
     wildcard !== undefined && !fits(wildcard) && `◆ wildcard ${decimal(wildcard, 3)}`,
   ].filter(Boolean);
   if (beyond.length) pen.text(`${beyond.join(" · ")} →`, pen.width, top + 0.9 * em, { anchor: 1 });
@@ -120,7 +121,14 @@ function draw(pen, { g, numbers, winners, wildcard }, names, log, you) {
   });
   if (wildcard !== undefined && fits(wildcard))
     pins.push({ x: x(wildcard), label: "wildcard", symbol: "◆", colour: "series-3" });
-  drawPins(pen, pins, few ? floor - Math.max(0.2 * em, (floor - top - 4 * em) / 2) : top + 0.9 * em, few ? -1 : 1, top, axis);
+  drawPins(
+    pen,
+    pins,
+    few ? floor - Math.max(0.2 * em, (floor - top - 4 * em) / 2) : top + 0.9 * em,
+    few ? -1 : 1,
+    top,
+    axis,
+  );
 }
 
 /**

@@ -1,0 +1,74 @@
+//! Record files for the replay page, read by the one reader that there is. Nothing is kept.
+
+use std::sync::Arc;
+
+use axum::{
+    Extension,
+    extract::{FromRequest, Request},
+    http::header,
+    response::IntoResponse,
+};
+use gnumber_engine::record::Record;
+use gnumber_protocol::{ErrorCode, Name, Refusal, RoundResult};
+use governor::DefaultDirectRateLimiter;
+use serde::Serialize;
+use tokio::{sync::Semaphore, task::spawn_blocking};
+use utoipa::ToSchema;
+
+use super::marks::Mark;
+use crate::{
+    http::{Answer, extract::Body},
+    limits,
+    wire::to_json,
+};
+
+/// Anyone may send a record, so few are read at once and in a row.
+pub(super) struct Gate {
+    turns: Arc<Semaphore>,
+    rate: DefaultDirectRateLimiter,
+}
+
+impl Gate {
+    pub(super) fn new() -> Self {
+        Self { turns: Arc::new(Semaphore::new(limits::REPLAYS_AT_ONCE)), rate: limits::REPLAY_RATE.limiter() }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+struct Replay {
+    /// By seat.
+    names: Vec<Name>,
+    /// The league's setting.
+    wildcard: f64,
+    marks: Vec<Mark>,
+    results: Vec<RoundResult>,
+}
+
+/// Read a record file, for the replay page
+///
+/// The body is a JSON Lines export or a classic table, of at most 32 MiB and 100,000 lines. The server keeps nothing.
+#[utoipa::path(post, path = "/v1/replays", tag = "pages", request_body(content = String, content_type = "text/plain"),
+    responses((status = OK, body = Replay)))]
+pub(super) async fn read_record(Extension(gate): Extension<Arc<Gate>>, request: Request) -> Answer<impl IntoResponse> {
+    let busy = || Refusal::new(ErrorCode::RateLimited, "The server is reading other records. Try again in a moment.");
+    let turn = Arc::clone(&gate.turns).try_acquire_owned().map_err(|_| busy())?;
+    gate.rate.check().map_err(|_| busy())?;
+    let Body(bytes) = Body::<{ limits::REPLAY_BYTES }>::from_request(request, &()).await?;
+    // The turn goes along, since the work does not stop when its sender hangs up.
+    let (json, _turn) = spawn_blocking(move || (replay_of(&bytes), turn)).await.map_err(|_| busy())?;
+    Ok(([(header::CONTENT_TYPE, "application/json")], json?))
+}
+
+fn replay_of(bytes: &[u8]) -> Result<String, Refusal> {
+    // Counted first, because a very short round takes a hundred times its size in memory.
+    let count = |end| bytes.iter().filter(|&&byte| byte == end).count();
+    if count(b'\n').max(count(b'\r')) > limits::REPLAY_LINES {
+        let message =
+            format!("The replay page opens records of up to {} lines. Use a shorter one.", limits::REPLAY_LINES);
+        return Err(Refusal::new(ErrorCode::TooLarge, message));
+    }
+    let Record { names, settings, results, .. } =
+        Record::parse(bytes).map_err(|error| Refusal::bad_request(error.to_string()))?;
+    let marks = results.iter().map(|result| Mark::new(result, None)).collect();
+    Ok(to_json(&Replay { names, wildcard: settings.wildcard, marks, results }))
+}
