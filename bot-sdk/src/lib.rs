@@ -17,6 +17,8 @@
 #[cfg(feature = "client")]
 pub mod client;
 mod history;
+#[cfg(feature = "starters")]
+pub mod starters;
 mod strategy;
 
 #[cfg(feature = "client")]

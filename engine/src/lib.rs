@@ -13,3 +13,8 @@ mod standings;
 pub use distance::Distance;
 pub use rules::{draw_wildcard, settle};
 pub use standings::{Standings, Tally};
+
+/// This crate's own source, which the Rust starter carries.
+#[cfg(feature = "source")]
+#[doc(hidden)]
+pub static SOURCE: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src");

@@ -39,3 +39,8 @@ pub const MAIN_LEAGUE: &str = "main";
 
 /// Joining this id makes a private league against built-in bots.
 pub const PRACTICE_DOOR: &str = "practice";
+
+/// This crate's own source, which the Rust starter carries.
+#[cfg(feature = "source")]
+#[doc(hidden)]
+pub static SOURCE: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src");

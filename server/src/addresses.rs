@@ -15,13 +15,16 @@ pub struct Addresses {
     pub tcp_url: String,
     /// This machine's other addresses, for when the first guess is on the wrong network.
     pub other_hosts: Vec<IpAddr>,
+    /// Whether the organiser stated the address, rather than leaving it to be guessed.
+    is_stated: bool,
 }
 
 impl Addresses {
     pub(crate) fn new(http: SocketAddr, tcp: SocketAddr, public_url: Option<&Url>) -> Self {
         if let Some(url) = public_url {
             let tcp_url = format!("tcp://{}:{}", url.host_str().unwrap_or_default(), tcp.port());
-            return Self { http_url: url.as_str().trim_end_matches('/').to_owned(), tcp_url, other_hosts: Vec::new() };
+            let http_url = url.as_str().trim_end_matches('/').to_owned();
+            return Self { http_url, tcp_url, other_hosts: Vec::new(), is_stated: true };
         }
         let is_everywhere = |address: SocketAddr| address.ip().is_unspecified();
         let mut hosts =
@@ -32,6 +35,22 @@ impl Addresses {
             http_url: format!("http://{}", shown(http)),
             tcp_url: format!("tcp://{}", shown(tcp)),
             other_hosts: hosts.collect(),
+            is_stated: false,
+        }
+    }
+
+    /// The addresses for someone whose request had this `Host`, which is known to work where a guess may not.
+    pub(crate) fn reached_at(&self, host: Option<&str>) -> Self {
+        let url = host.filter(|_| !self.is_stated).and_then(|host| Url::parse(&format!("http://{host}")).ok());
+        // What the organiser fetches on the server's own machine may be handed on to the class.
+        let is_remote = |name: &&str| !matches!(*name, "localhost" | "127.0.0.1" | "[::1]");
+        match (&url, url.as_ref().and_then(Url::host_str).filter(is_remote), self.tcp_url.rsplit_once(':')) {
+            (Some(url), Some(name), Some((_, tcp_port))) => Self {
+                http_url: url.origin().ascii_serialization(),
+                tcp_url: format!("tcp://{name}:{tcp_port}"),
+                ..self.clone()
+            },
+            _ => self.clone(),
         }
     }
 
@@ -82,6 +101,20 @@ fn likeliest_first<'a>(interfaces: impl Iterator<Item = (&'a str, IpAddr)>) -> V
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_address_that_a_player_used_beats_a_guess_but_not_a_stated_one() {
+        let reached = |stated: Option<&str>, host| {
+            let [http, tcp] = ["10.0.0.1:6180", "10.0.0.1:6181"].map(|address| address.parse().unwrap());
+            let addresses = Addresses::new(http, tcp, stated.map(|url| url.parse().unwrap()).as_ref()).reached_at(host);
+            format!("{} {}", addresses.http_url, addresses.tcp_url)
+        };
+        assert_eq!(reached(None, Some("lab.example:81")), "http://lab.example:81 tcp://lab.example:6181");
+        for host in [None, Some("localhost:6180"), Some("not a host")] {
+            assert_eq!(reached(None, host), "http://10.0.0.1:6180 tcp://10.0.0.1:6181");
+        }
+        assert_eq!(reached(Some("https://g.example"), Some("lab.example")), "https://g.example tcp://g.example:6181");
+    }
 
     #[test]
     fn the_real_network_comes_before_virtual_ones() {

@@ -2,6 +2,7 @@
 
 mod bot;
 mod completions;
+mod new;
 mod serve;
 mod verify;
 
@@ -11,6 +12,8 @@ pub(crate) enum Command {
     Serve(serve::Args),
     /// Play a bot on a server, or explain the built-in ones
     Bot(Box<bot::Args>),
+    /// Write a starter bot, with one function to change
+    New(new::Args),
     /// Recompute a record, and name the first round that is wrong
     Verify(verify::Args),
     /// Print a shell's completion script
@@ -22,6 +25,7 @@ impl Command {
         match self {
             Self::Serve(args) => serve::run(args),
             Self::Bot(args) => bot::run(*args),
+            Self::New(args) => new::run(args),
             Self::Verify(args) => verify::run(args),
             Self::Completions(args) => completions::run(args),
         }

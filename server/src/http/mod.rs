@@ -9,6 +9,7 @@ mod orders;
 mod play;
 mod players;
 mod results;
+mod starters;
 mod status;
 
 use std::sync::Arc;
@@ -35,6 +36,7 @@ pub(crate) fn router(hub: &Arc<Hub>) -> Router {
         .merge(leagues::routes())
         .merge(orders::routes())
         .merge(players::routes())
+        .merge(starters::routes())
         .merge(status::routes())
         .merge(crate::web::routes())
         .split_for_parts();

@@ -1,0 +1,103 @@
+//! Ready-made bots in five languages, as `gnumber new` writes them and the server hands them out.
+
+mod files;
+mod language;
+
+use std::borrow::Cow;
+
+use gnumber_protocol::{LeagueId, PRACTICE_DOOR, quoted};
+
+pub use language::Language;
+
+/// The addresses that the starters' sources hold, so that they run as they stand.
+const LOCAL_SERVERS: [&str; 2] = ["http://127.0.0.1:6180", "tcp://127.0.0.1:6181"];
+
+/// Why a starter cannot be made, and the fix.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct StarterError(String);
+
+/// One file of a starter.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct File {
+    /// Relative, with `/` between folders.
+    pub path: String,
+    /// What it holds.
+    pub text: Cow<'static, str>,
+}
+
+/// The files of a bot that plays at `server` (by default, this machine) in `league` (by default, practice).
+///
+/// # Errors
+/// If `server` is not an address, or not one that this language's starter can play at.
+pub fn files(language: Language, server: Option<&str>, league: Option<&LeagueId>) -> Result<Vec<File>, StarterError> {
+    let local = LOCAL_SERVERS[usize::from(!language.speaks(LOCAL_SERVERS[0]))];
+    let server = server.unwrap_or(local).trim_end_matches('/');
+    check_address(language, server, local)?;
+    let league = league.map_or_else(|| PRACTICE_DOOR.to_owned(), LeagueId::to_string);
+
+    let fill_in =
+        |text: &str| text.replace(local, server).replace(&format!("\"{PRACTICE_DOOR}\""), &format!("\"{league}\""));
+    let readme = File { path: "README.md".to_owned(), text: readme(language, server, &league).into() };
+    let sources = files::of(language).into_iter().map(|(path, text)| {
+        let text = if path == language.bot_file() { fill_in(text).into() } else { text.into() };
+        File { path, text }
+    });
+    Ok(sources.chain([readme]).collect())
+}
+
+/// The address goes into source code, so it may hold nothing that could end a string there.
+fn check_address(language: Language, server: &str, example: &str) -> Result<(), StarterError> {
+    let is_plain = server.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._~:/[]%".contains(&byte));
+    if is_plain && language.speaks(server) {
+        return Ok(());
+    }
+    Err(StarterError(format!(
+        "The {language} starter cannot play at {}. Give the server's address in the form {example}.",
+        quoted(server)
+    )))
+}
+
+fn readme(language: Language, server: &str, league: &str) -> String {
+    let facts = language.facts();
+    let options = if league == PRACTICE_DOOR { "" } else { " --league practice" };
+    let block = |commands: &[&str]| format!("    {}{options}", commands.join("\n    "));
+    let mut run = block(facts.unix);
+    if facts.windows != facts.unix {
+        run += &format!("\n\nOn Windows:\n\n{}", block(facts.windows));
+    }
+    include_str!("../../starters/README.template.md")
+        .replace("{needs}", facts.needs)
+        .replace("{run}", &run)
+        .replace("{file}", facts.bot)
+        .replace("{league}", if league == PRACTICE_DOOR { "main" } else { league })
+        .replace("{server}", server)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_starter_has_one_marked_function_and_gets_its_address_and_league() {
+        for &language in Language::ALL {
+            let server = if language == Language::Cpp { "tcp://[::1]:7" } else { "https://game.example/g" };
+            let files = files(language, Some(&format!("{server}/")), Some(&"week-1".parse().unwrap())).unwrap();
+            let text = |path| &files.iter().find(|file| file.path == path).unwrap().text;
+            let bot = text(language.bot_file());
+            assert_eq!(bot.matches("CHANGE THIS FUNCTION").count(), 1, "{language}");
+            assert!(bot.contains(&format!("\"{server}\"")) && bot.contains("\"week-1\""), "{bot}");
+            assert!(!text("README.md").contains('{') && text("README.md").contains("--league week-1"));
+            assert_eq!(language.to_string().parse(), Ok(language));
+        }
+    }
+
+    #[test]
+    fn an_address_that_could_break_the_source_is_refused() {
+        for server in ["", "host:6180", "http://", "http://a\"b", "http://a\\", "http://a\nb", "tcp://host:6181"] {
+            let error = files(Language::Java, Some(server), None).unwrap_err();
+            assert!(error.to_string().ends_with("in the form http://127.0.0.1:6180."), "{error}");
+        }
+    }
+}

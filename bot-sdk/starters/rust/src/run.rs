@@ -1,0 +1,76 @@
+//! Hands the bot to the SDK, which is in `vendor`. You need not change this file.
+
+use std::{env, error::Error, io, process::ExitCode};
+
+use gnumber_sdk::{RoundResult, Settings, Strategy, Window, client::Client, seeded_rng};
+
+const USAGE: &str = "Options: --server URL  --league ID  --name NAME  --code CODE  --token TOKEN";
+
+/// Reads the command line, and plays one league.
+pub fn main(bot: impl Strategy, server: &str, league: &str) -> ExitCode {
+    let as_command = env::var("GNUMBER_STDIO").is_ok_and(|value| value == "1");
+    match if as_command { serve_stdio(bot) } else { play(bot, server, league) } {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn play(bot: impl Strategy, server: &str, league: &str) -> Result<(), Box<dyn Error>> {
+    let [mut server, mut league] = [server, league].map(String::from);
+    let (mut name, mut code, mut token) = (None, None, None);
+    let mut args = env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned());
+    while let Some(option) = args.next() {
+        let value = args.next().ok_or(USAGE)?;
+        match option.as_str() {
+            "--server" => server = value,
+            "--league" => league = value,
+            "--name" => name = Some(value),
+            "--code" => code = Some(value),
+            "--token" => token = Some(value),
+            _ => return Err(USAGE.into()),
+        }
+    }
+
+    let mut client = Client::new(server.parse()?).league(&league).show_progress();
+    if let Some(name) = name.or_else(|| (league == "practice").then(|| "me".into())) {
+        client = client.name(name);
+    } else if token.is_none() {
+        return Err(format!("To play in {league}, choose a name with --name, or give your --token.").into());
+    }
+    if let Some(code) = code {
+        client = client.code(code);
+    }
+    if let Some(token) = token {
+        client = client.token(token);
+    }
+    println!("{}", client.play(bot)?);
+    Ok(())
+}
+
+/// Plays as a `cmd:` bot, where stdout is for the answers alone. Use `eprintln!` for your own notes.
+fn serve_stdio(mut bot: impl Strategy) -> Result<(), Box<dyn Error>> {
+    #[derive(serde::Deserialize)]
+    struct Turn {
+        seat: usize,
+        seats: usize,
+        seed: u64,
+        settings: Settings,
+        results: Vec<RoundResult>,
+    }
+
+    let (mut window, mut rng) = (Window::default(), None);
+    for line in io::stdin().lines() {
+        let turn: Turn = serde_json::from_str(&line?)?;
+        turn.results.into_iter().for_each(|result| window.push(result));
+        let rng = rng.get_or_insert_with(|| seeded_rng(turn.seed, 0));
+        let chosen = bot.choose(&window.seen_by(turn.seat, turn.seats, &turn.settings), rng);
+        match chosen.numbers(&turn.settings).inspect_err(|refusal| eprintln!("{refusal}")) {
+            Ok(Some(numbers)) => println!("{}", numbers.iter().map(|x| format!("{x:?}")).collect::<Vec<_>>().join(" ")),
+            _ => println!("skip"),
+        }
+    }
+    Ok(())
+}

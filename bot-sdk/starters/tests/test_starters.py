@@ -1,0 +1,166 @@
+"""Builds each starter as a student would, and plays with it."""
+
+import io
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from collections import namedtuple
+from pathlib import Path
+
+import pytest
+from harness import GNUMBER, ROOT, STANDING, wait_until
+
+RUST_TARGET = ROOT / "target/starter"
+
+# `opening` is the code that answers round 1, and `failing` is that code gone wrong.
+Kit = namedtuple("Kit", "file build run opening failing")
+KITS = {
+    "python": Kit("bot.py", [], [sys.executable, "bot.py"], "return 20", "return recent[0]"),
+    "javascript": Kit("bot.mjs", [], ["node", "bot.mjs"], "return 20", "return history.results[0].g"),
+    "java": Kit(
+        "Bot.java",
+        ["javac", "--release", "11", "-Xlint:all", "-Werror", "Bot.java"],
+        ["java", "Bot"],
+        "orElse(20)",
+        "getAsDouble()",
+    ),
+    "cpp": Kit(
+        "bot.cpp",
+        ["g++", "-std=c++11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "bot.cpp", "-o", "bot"],
+        ["./bot"],
+        "return {20}",
+        "return {history.g.at(0)}",
+    ),
+    "rust": Kit("src/main.rs", ["cargo", "build", "--quiet"], ["./bot"], "Move::One(20.0)", "Move::One(f64::NAN)"),
+}
+
+# Python and C++ take up the user's locale only when the program asks, as a student's may.
+ADOPT_LOCALE = {
+    "python": ("import gnumber\n", "import gnumber, locale\nlocale.setlocale(locale.LC_ALL, '')\n"),
+    "cpp": ("    return gnumber::run", '    std::locale::global(std::locale(""));\n    return gnumber::run'),
+}
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def build(language, folder):
+    if language == "rust":
+        # The workspace's versions, so that a new release of some library cannot fail the test.
+        shutil.copy(ROOT / "Cargo.lock", folder)
+    if KITS[language].build:
+        env = {**os.environ, "CARGO_TARGET_DIR": str(RUST_TARGET)}
+        done = subprocess.run(KITS[language].build, cwd=folder, env=env, capture_output=True, text=True)
+        assert (done.returncode, done.stderr) == (0, "")
+    if language == "rust":
+        shutil.copy(RUST_TARGET / "debug/bot", folder)
+
+
+@pytest.fixture(scope="session")
+def starters(tmp_path_factory):
+    folders = {language: tmp_path_factory.mktemp("starters") / f"my {language} bot" for language in KITS}
+    for language, folder in folders.items():
+        subprocess.run([GNUMBER, "new", language, folder], check=True)
+        if language in ADOPT_LOCALE:
+            edit(folder / KITS[language].file, *ADOPT_LOCALE[language])
+        build(language, folder)
+    return folders
+
+
+@pytest.fixture(scope="session")
+def decimal_comma(tmp_path_factory):
+    locales = tmp_path_factory.mktemp("locales")
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", locales / "de_DE.UTF-8"], check=True)
+    env = {"LOCPATH": str(locales), "LC_ALL": "de_DE.UTF-8", "JAVA_TOOL_OPTIONS": "-Duser.language=de"}
+    assert subprocess.check_output(["/usr/bin/printf", "%.1f", "1"], env=env) == b"1,0"
+    return env
+
+
+@pytest.fixture
+def start(lab, server, starters):
+    def start(language, *options, env=None):
+        url = server.tcp if language == "cpp" else server.http
+        return lab.start(*KITS[language].run, "--server", url, *options, cwd=starters[language], env=env)
+
+    return start
+
+
+def assert_played_every_round(server, league, name, numbers=1):
+    """The starter's own formula, which comes out right only if it knew the history and lost no digit."""
+    seat, results = server.rankings(league)[name]["seat"], server.results(league)
+    assert len(results) == server.call(f"/{league}")["rounds"]
+    for index, result in enumerate(results):
+        recent = [earlier["g"] for earlier in results[max(0, index - 5) : index]]
+        expected = sum(recent) / len(recent) if recent else 20
+        assert result["numbers"][seat] == pytest.approx([expected] * numbers, rel=1e-14), (name, result["round"])
+
+
+@pytest.mark.parametrize("language", KITS)
+def test_a_download_plays_practice_even_if_its_function_fails_once(lab, server, language):
+    zipfile.ZipFile(io.BytesIO(server.fetch(f"/v1/starters/{language}"))).extractall(lab.folder / "download")
+    kit, folder = KITS[language], lab.folder / "download"
+    edit(folder / kit.file, kit.opening, kit.failing)
+    build(language, folder)
+    bot = lab.start(*kit.run, cwd=folder, env={"PYTHONPATH": ""}).ends()
+
+    page = STANDING.search(bot.stdout)[1]
+    assert page.startswith(f"{server.http}/leagues/")
+    rankings = server.rankings(Path(page).name).values()
+    (row,) = (row for row in rankings if not row["builtin"])
+    assert row["played"] == 1699 and "ound 1" in bot.stderr
+    assert f"finished {row['rank']}" in bot.stdout and f" of {len(rankings)}" in bot.stdout
+
+
+def test_a_league_of_every_starter_survives_a_killed_server(server, start):
+    server.create("class", rounds=150, pace_ms=20, start_when_players=len(KITS), bots=["random"])
+    bots = {language: start(language, "--league", "class", "--name", language) for language in KITS}
+    wait_until(lambda: server.call("/class")["played"] >= 10)
+    server.kill()
+    server.start()
+    for language, bot in bots.items():
+        assert STANDING.search(bot.ends().stdout)
+        assert_played_every_round(server, "class", language)
+
+
+def test_starters_play_two_numbers_with_a_code_under_a_decimal_comma(server, start, decimal_comma):
+    settings = {"numbers": 2, "entry": "code", "bots": ["random"]}
+    code = server.create("class", rounds=30, start_when_players=len(KITS), **settings)["code"]
+    names = {language: f'Zoë "{language}" \\ 李' for language in KITS}
+    options = ["--league", "class", "--code", code, "--name"]
+    bots = {name: start(language, *options, name, env=decimal_comma) for language, name in names.items()}
+    for name, bot in bots.items():
+        assert name in bot.ends().stdout
+        assert_played_every_round(server, "class", name, numbers=2)
+
+
+@pytest.mark.parametrize("language", KITS)
+def test_a_starter_that_is_started_again_keeps_its_seat(server, start, language):
+    server.create("class", rounds=5, bots=["random"])
+    first = start(language, "--league", "class", "--name", "ada")
+    wait_until(lambda: "ada" in server.rankings("class"))
+    first.kill()
+    server.call("/class/start", {})
+    start(language, "--league", "class", "--name", "ada").ends()
+    assert_played_every_round(server, "class", "ada")
+
+
+@pytest.mark.parametrize("language", KITS)
+def test_a_starter_takes_a_token_and_reports_a_refusal(server, start, language):
+    server.create("class", rounds=5, start_when_players=1, bots=["random"])
+    token = server.call("/class/players", {"name": "ada"})["token"]
+    assert "ada" in start(language, "--league", "class", "--name", "ADA").ends(1).stderr.lower()
+    start(language, "--league", "class", "--token", token).ends()
+    assert_played_every_round(server, "class", "ada")
+
+
+@pytest.mark.parametrize("language", KITS)
+def test_a_starter_also_plays_as_a_cmd_bot(lab, server, starters, language, decimal_comma):
+    server.create("class", rounds=10, numbers=2, start_when_players=1, bots=["random"])
+    spec = "cmd:" + " ".join(f'"{word}"' for word in KITS[language].run)
+    seat = ["--server", server.tcp, "--league", "class", "--name", "ada"]
+    lab.start(GNUMBER, "bot", spec, *seat, cwd=starters[language], env=decimal_comma).ends()
+    assert_played_every_round(server, "class", "ada", numbers=2)

@@ -1,0 +1,50 @@
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, bail};
+use gnumber_protocol::LeagueId;
+use gnumber_sdk::starters::{self, File, Language};
+
+use crate::usage::wrong_usage;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// python, rust, javascript, java or cpp
+    language: Language,
+    /// The folder to write it in. No file there is overwritten
+    dir: PathBuf,
+    /// The server that the bot plays on: tcp:// for cpp, http(s):// for javascript and java [default: this machine]
+    #[arg(long, value_name = "URL")]
+    server: Option<String>,
+    /// The league that the bot plays in [default: practice]
+    #[arg(long, value_name = "ID")]
+    league: Option<LeagueId>,
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+    let Args { language, dir, server, league } = args;
+    let files = starters::files(language, server.as_deref(), league.as_ref()).map_err(wrong_usage)?;
+    if let Some(taken) = files.iter().map(|file| dir.join(&file.path)).find(|path| path.symlink_metadata().is_ok()) {
+        bail!("{} already exists, so nothing was written. Choose a new folder.", taken.display());
+    }
+    for file in &files {
+        write(&dir, file).with_context(|| format!("cannot write {}", dir.join(&file.path).display()))?;
+    }
+
+    let name = if league.is_some() { " --name YOUR-NAME" } else { "" };
+    eprintln!("Wrote the {language} starter. To play, go to the folder {} and run:\n", dir.display());
+    eprintln!("    {}{name}\n", language.commands().join("\n    "));
+    if server.is_none() {
+        eprintln!("It needs a server on this machine (`gnumber serve`), or another's address after --server.");
+    }
+    eprintln!("The function to change is `choose`, in {}.", language.bot_file());
+    Ok(())
+}
+
+fn write(dir: &Path, file: &File) -> io::Result<()> {
+    let path = dir.join(&file.path);
+    fs::create_dir_all(path.parent().unwrap_or(dir))?;
+    fs::write(path, file.text.as_bytes())
+}
