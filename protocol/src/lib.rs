@@ -20,7 +20,7 @@ mod token;
 pub use client::{ClientMessage, Detail, Join, Submit};
 pub use guess::{Guess, Numbers};
 pub use league::{Hold, LeagueInfo, State};
-pub use name::{LeagueId, Name};
+pub use name::{LeagueId, Name, steers_text};
 pub use rankings::{Rankings, SeatStatus, Standing};
 pub use receipt::{Outcome, Receipt};
 pub use refusal::{ErrorCode, Refusal};

@@ -12,8 +12,8 @@ use crate::{Refusal, limits::NAME_CHARS, quoted};
 #[serde(try_from = "String")]
 pub struct Name(Arc<str>);
 
-/// Control characters, line separators and bidirectional overrides.
-pub(crate) fn steers_text(c: char) -> bool {
+/// Whether `c` is a control character, a line separator or a bidirectional override.
+pub fn steers_text(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

@@ -11,6 +11,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     Addresses, Config, OpenError,
+    downloads::Downloads,
     league::{self, Change, Desk, Enrolment, LeagueHandle, Player, Services, View, builtin_entrants},
     limits,
     metrics::Metrics,
@@ -26,6 +27,7 @@ const HAS_HAD_MAIN: &str = "has_had_main";
 pub(crate) struct Hub {
     pub(crate) services: Arc<Services>,
     pub(crate) addresses: Addresses,
+    pub(crate) downloads: Downloads,
     pub(crate) guesses: Guesses,
     pub(crate) practice: practice::Door,
     organiser: TokenHash,
@@ -48,6 +50,7 @@ impl Hub {
         let hub = Arc::new(Self {
             services: Arc::new(services),
             addresses,
+            downloads: Downloads::new(),
             guesses: Guesses::new(),
             practice: practice::Door::new(),
             organiser: TokenHash::from(&config.organiser_token),
@@ -186,7 +189,7 @@ impl Hub {
     }
 
     /// Runs in a task of its own, so that a client who hangs up cannot leave the work half done.
-    async fn exclusively<T: Send + 'static, F: Future<Output = Result<T, Refusal>> + Send>(
+    pub(crate) async fn exclusively<T: Send + 'static, F: Future<Output = Result<T, Refusal>> + Send>(
         self: &Arc<Self>,
         work: impl FnOnce(Arc<Self>) -> F + Send + 'static,
     ) -> Result<T, Refusal> {

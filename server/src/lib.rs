@@ -12,8 +12,10 @@
 //! ```
 
 mod addresses;
+mod class;
 mod config;
 mod connections;
+mod downloads;
 mod http;
 mod hub;
 mod league;
@@ -30,6 +32,7 @@ mod web;
 mod wire;
 
 pub use addresses::Addresses;
+pub use class::{list::CLASS_LIST_BYTES, settings_file::read_settings_file};
 pub use config::{Config, Database};
 pub use secret::new_token;
 pub use server::{Server, StartError};

@@ -41,6 +41,8 @@ pub(crate) const PENALTY: Duration = Duration::from_millis(100);
 
 /// Roughly the largest list of results.
 pub(crate) const PAGE_BYTES: usize = 1_000_000;
+/// Exports being downloaded at once.
+pub(crate) const EXPORTS: usize = 400;
 /// Stored receipt entries of one seat. A run of rounds that went the same way is one entry.
 pub(crate) const RECEIPT_ENTRIES: u64 = 2000;
 /// Receipts in one answer.

@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use gnumber_protocol::{LeagueInfo, Rankings, Refusal, RoundResult, Standing, quoted};
 use serde::Serialize;
 
-use super::{table, text_cell};
+use super::{cells::in_quotes, table, text_cell};
 
 /// An export format.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -82,7 +82,7 @@ impl Exporter {
         }
         let mut by_seat: Vec<&Standing> = rankings.iter().collect();
         by_seat.sort_by_key(|row| row.seat);
-        let name_cells = by_seat.iter().map(|row| csv_cell(&row.name)).collect();
+        let name_cells = by_seat.iter().map(|row| in_quotes(&text_cell(&row.name)).into_owned()).collect();
         Ok(Self { format, rankings: Rankings::new(&league, rankings), league, name_cells })
     }
 
@@ -135,11 +135,6 @@ impl Exporter {
             out.extend(b"\r\n");
         }
     }
-}
-
-fn csv_cell(text: &str) -> String {
-    let cell = text_cell(text);
-    if cell.contains([',', '"', ';']) { format!("\"{}\"", cell.replace('"', "\"\"")) } else { cell.into_owned() }
 }
 
 /// Appends JSON, which spells a number in the fewest digits that read back to the same bits.

@@ -13,7 +13,7 @@ mod verify;
 
 use gnumber_protocol::{Name, RoundResult, Settings, Standing};
 
-pub use cells::{Row, split_rows, text_cell};
+pub use cells::{Row, id_cell, sheet, split_rows, text_cell};
 pub use export::{Exporter, Format};
 pub use table::{write_table_header, write_table_row};
 pub use text::{DecodeError, decode};

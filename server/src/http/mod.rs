@@ -1,8 +1,10 @@
 //! The HTTP API. Each route is registered with its OpenAPI description, so the two cannot drift apart.
 
 mod answer;
+mod class_list;
 mod connection;
 pub(crate) mod extract;
+mod export;
 mod leagues;
 mod openapi;
 mod orders;
@@ -10,6 +12,7 @@ mod play;
 mod players;
 mod results;
 mod starters;
+mod settings;
 mod status;
 
 use std::sync::Arc;
@@ -37,6 +40,9 @@ pub(crate) fn router(hub: &Arc<Hub>) -> Router {
         .merge(orders::routes())
         .merge(players::routes())
         .merge(starters::routes())
+        .merge(class_list::routes())
+        .merge(export::routes())
+        .merge(settings::routes())
         .merge(status::routes())
         .merge(crate::web::routes())
         .split_for_parts();

@@ -1,0 +1,61 @@
+//! Finds the same student in several leagues.
+
+use std::collections::HashMap;
+
+use gnumber_protocol::Standing;
+
+use super::GradedLeague;
+use crate::class::Identity;
+
+/// One student, with a row of the rankings for each league that it was in.
+pub(super) struct Person<'a> {
+    pub(super) identity: Identity,
+    pub(super) rows: Vec<Option<&'a Standing>>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    StudentId(String),
+    Name(String),
+    Builtin(String),
+}
+
+/// Matches by student number, or else by name. A name that fits two students matches neither.
+pub(super) fn people(leagues: &[GradedLeague]) -> Vec<Person<'_>> {
+    let mut seats: Vec<(usize, &Standing, Identity)> = Vec::new();
+    for (index, league) in leagues.iter().enumerate() {
+        let identity = |row: &Standing| league.identities.get(row.seat).cloned().unwrap_or_default();
+        seats.extend(league.rankings.iter().map(|row| (index, row, identity(row))));
+    }
+    // The best known come first, so that the order of the leagues cannot change who is matched.
+    seats.sort_by_key(|(_, row, identity)| {
+        (identity.student_id.is_none(), identity.real_name.is_none(), std::cmp::Reverse(row.played))
+    });
+
+    let mut people: Vec<Person<'_>> = Vec::new();
+    let mut known: HashMap<Key, Vec<usize>> = HashMap::new();
+    for (league, row, identity) in seats {
+        let display = if row.builtin { Key::Builtin(row.name.key()) } else { Key::Name(row.name.key()) };
+        let keys = [identity.id_key().map(Key::StudentId), identity.name_key().map(Key::Name), Some(display)];
+        let best_key = keys.iter().flatten().next();
+        let fits = best_key.and_then(|key| known.get(key)).into_iter().flatten();
+        let mut fits = fits.copied().filter(|&person| people[person].rows[league].is_none());
+        let person = match (fits.next(), fits.next()) {
+            (Some(only), None) => only,
+            _ => {
+                people.push(Person { identity: identity.clone(), rows: vec![None; leagues.len()] });
+                people.len() - 1
+            }
+        };
+        people[person].rows[league] = Some(row);
+        let real_name = &mut people[person].identity.real_name;
+        *real_name = real_name.take().or(identity.real_name);
+        for key in keys.into_iter().flatten() {
+            let owners = known.entry(key).or_default();
+            if !owners.contains(&person) {
+                owners.push(person);
+            }
+        }
+    }
+    people
+}
