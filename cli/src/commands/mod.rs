@@ -2,6 +2,7 @@
 
 mod bot;
 mod completions;
+mod league;
 mod new;
 mod serve;
 mod verify;
@@ -14,6 +15,8 @@ pub(crate) enum Command {
     Bot(Box<bot::Args>),
     /// Write a starter bot, with one function to change
     New(new::Args),
+    /// Create, steer and grade leagues, as the organiser
+    League(Box<league::Args>),
     /// Recompute a record, and name the first round that is wrong
     Verify(verify::Args),
     /// Print a shell's completion script
@@ -26,6 +29,7 @@ impl Command {
             Self::Serve(args) => serve::run(args),
             Self::Bot(args) => bot::run(*args),
             Self::New(args) => new::run(args),
+            Self::League(args) => league::run(*args),
             Self::Verify(args) => verify::run(args),
             Self::Completions(args) => completions::run(args),
         }

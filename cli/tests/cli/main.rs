@@ -1,4 +1,5 @@
 //! The `gnumber` binary, as its users run it.
 
+mod league;
 mod serve;
 mod support;

@@ -3,16 +3,16 @@
 mod answer;
 mod class_list;
 mod connection;
-pub(crate) mod extract;
 mod export;
+pub(crate) mod extract;
 mod leagues;
 mod openapi;
 mod orders;
 mod play;
 mod players;
 mod results;
-mod starters;
 mod settings;
+mod starters;
 mod status;
 
 use std::sync::Arc;

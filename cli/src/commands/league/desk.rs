@@ -1,0 +1,115 @@
+//! Calling the server as the organiser, and printing its answers.
+
+use std::io::Write;
+
+use anyhow::{Context, anyhow, bail};
+use gnumber_protocol::{ErrorCode, LeagueId, Refusal, steers_text};
+use gnumber_sdk::client::Address;
+use reqwest::{Method, RequestBuilder, Response};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tokio::runtime::Runtime;
+
+use crate::{organiser_token, usage::wrong_usage};
+
+pub(super) struct Desk {
+    server: Address,
+    client: reqwest::Client,
+    runtime: Runtime,
+    pub(super) wants_json: bool,
+}
+
+/// The path of one of a league's routes.
+pub(super) fn route(id: &LeagueId, rest: &str) -> String {
+    format!("/v1/leagues/{id}{rest}")
+}
+
+/// Text from the server, safe for a terminal.
+pub(super) fn plain(text: &str) -> String {
+    text.replace(steers_text, "\u{fffd}")
+}
+
+impl Desk {
+    pub(super) fn new(server: Address, wants_json: bool) -> anyhow::Result<Self> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        Ok(Self { client: server.web_client().map_err(wrong_usage)?, server, runtime, wants_json })
+    }
+
+    /// A request that anyone may make.
+    pub(super) fn get(&self, path: &str) -> RequestBuilder {
+        self.client.get(self.server.at(path))
+    }
+
+    /// A request with the organiser's token.
+    pub(super) fn order(&self, method: Method, path: &str) -> anyhow::Result<RequestBuilder> {
+        let organiser = organiser_token::find()?.context(
+            "there is no organiser's token on this machine. Start `gnumber serve` here, or set GNUMBER_ADMIN_TOKEN \
+             to the server's token.",
+        )?;
+        Ok(self.client.request(method, self.server.at(path)).bearer_auth(organiser.token.expose()))
+    }
+
+    pub(super) fn call<T: DeserializeOwned>(&self, request: RequestBuilder) -> anyhow::Result<T> {
+        self.runtime.block_on(async { self.send(request).await?.json().await.with_context(|| self.not_ours()) })
+    }
+
+    /// Copies the answer to `out` as it comes, and returns its size.
+    pub(super) fn copy(&self, request: RequestBuilder, out: &mut impl Write) -> anyhow::Result<usize> {
+        self.runtime.block_on(async {
+            let (mut response, mut size) = (self.send(request).await?, 0);
+            while let Some(chunk) = response.chunk().await.context("the download was cut off; try again")? {
+                out.write_all(&chunk)?;
+                size += chunk.len();
+            }
+            out.flush()?;
+            Ok(size)
+        })
+    }
+
+    async fn send(&self, request: RequestBuilder) -> anyhow::Result<Response> {
+        let response = request.send().await.map_err(|error| {
+            let error = anyhow!(error);
+            let (server, cause) = (&self.server, error.root_cause());
+            anyhow!("no answer from {server}: {cause}. Start `gnumber serve`, or give its address with --server.")
+        })?;
+        if response.status().is_success() {
+            return Ok(response);
+        }
+        let status = response.status();
+        let refusal: Refusal = response.json().await.map_err(|_| anyhow!("{} ({status})", self.not_ours()))?;
+        let message = plain(&refusal.message);
+        if refusal.code == ErrorCode::Unauthorized {
+            bail!("{message} Set GNUMBER_ADMIN_TOKEN to this server's token, or GNUMBER_HOME to its folder.");
+        }
+        bail!(message)
+    }
+
+    fn not_ours(&self) -> String {
+        format!("{} does not answer like a gnumber server", self.server)
+    }
+
+    /// Prints the answer itself with `--json`, and otherwise what `describe` makes of it.
+    pub(super) fn print<T: DeserializeOwned>(
+        &self,
+        answer: &Value,
+        describe: impl FnOnce(T) -> String,
+    ) -> anyhow::Result<()> {
+        let text = if self.wants_json {
+            answer.to_string()
+        } else {
+            describe(T::deserialize(answer).with_context(|| self.not_ours())?)
+        };
+        Ok(writeln!(std::io::stdout(), "{text}")?)
+    }
+
+    /// Prints the answer with `--json`, and otherwise `text`.
+    pub(super) fn report(&self, answer: &Value, text: String) -> anyhow::Result<()> {
+        self.print(answer, |_: Value| text)
+    }
+
+    /// The address at which students reach a league's page.
+    pub(super) fn page(&self, id: &LeagueId) -> anyhow::Result<String> {
+        let server: Value = self.call(self.get("/v1/server"))?;
+        Ok(format!("{}/leagues/{id}", plain(server["http_url"].as_str().with_context(|| self.not_ours())?)))
+    }
+}

@@ -1,0 +1,85 @@
+//! Exports and grade sheets.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use gnumber_engine::record::Format;
+use gnumber_protocol::LeagueId;
+use reqwest::{Method, RequestBuilder};
+use serde_json::json;
+use tempfile::NamedTempFile;
+
+use super::desk::{Desk, route};
+use crate::usage::wrong_usage;
+
+#[derive(clap::Args)]
+pub(super) struct Export {
+    /// The league's id
+    id: LeagueId,
+    /// jsonl, csv or classic [default: csv for a .csv file, classic for .txt, else jsonl]
+    #[arg(long)]
+    format: Option<Format>,
+    #[command(flatten)]
+    target: Target,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Grades {
+    /// The leagues' ids
+    #[arg(required = true, value_delimiter = ',', value_name = "ID")]
+    ids: Vec<LeagueId>,
+    #[command(flatten)]
+    target: Target,
+}
+
+#[derive(clap::Args)]
+struct Target {
+    /// Write to this file, once the whole of it has come, instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+impl Target {
+    fn has_extension(&self, wanted: &str) -> bool {
+        self.out.as_deref().and_then(Path::extension).is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+    }
+
+    fn receive(&self, desk: &Desk, request: RequestBuilder) -> anyhow::Result<()> {
+        let Some(path) = &self.out else {
+            if desk.wants_json {
+                return Err(wrong_usage("--json reports on a file that was written, so add --out FILE"));
+            }
+            return desk.copy(request, &mut std::io::stdout().lock()).map(drop);
+        };
+        if self.has_extension("xlsx") || self.has_extension("xls") {
+            return Err(wrong_usage("Excel opens this as CSV, and only under that name. End the file's name in .csv"));
+        }
+        let mut draft = draft_of(path)?;
+        let bytes = desk.copy(request, &mut draft)?;
+        let file = path.display().to_string();
+        draft
+            .persist(path)
+            .map_err(|failed| failed.error)
+            .with_context(|| format!("cannot write {file}; is it open?"))?;
+        desk.report(&json!({"file": file, "bytes": bytes}), format!("Wrote {file}."))
+    }
+}
+
+/// A file that only its owner can read, to be given the name `path` once it is whole.
+pub(super) fn draft_of(path: &Path) -> anyhow::Result<NamedTempFile> {
+    ensure!(!path.exists() || path.is_file(), "{} is not a file. Give a file's name", path.display());
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    NamedTempFile::new_in(folder).map_err(|error| anyhow::anyhow!("cannot write {}: {}", path.display(), error.kind()))
+}
+
+pub(super) fn export(desk: &Desk, Export { id, format, target }: Export) -> anyhow::Result<()> {
+    let by_extension =
+        [Format::Csv, Format::Classic].into_iter().find(|format| target.has_extension(format.extension()));
+    let format = format.or(by_extension).unwrap_or_default();
+    target.receive(desk, desk.get(&route(&id, "/export")).query(&[("format", format.to_string())]))
+}
+
+pub(super) fn grades(desk: &Desk, Grades { ids, target }: Grades) -> anyhow::Result<()> {
+    let ids: Vec<&str> = ids.iter().map(|id| &**id).collect();
+    target.receive(desk, desk.order(Method::GET, "/v1/grades")?.query(&[("leagues", ids.join(","))]))
+}

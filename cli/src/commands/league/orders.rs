@@ -1,0 +1,82 @@
+//! Commands that steer a whole league.
+
+use std::io::IsTerminal;
+
+use anyhow::ensure;
+use gnumber_protocol::{LeagueId, LeagueInfo};
+use reqwest::Method;
+use serde::Serialize;
+use serde_json::json;
+
+use super::{
+    create,
+    desk::{Desk, route},
+    views::status,
+};
+use crate::usage::wrong_usage;
+
+#[derive(clap::Args, Serialize)]
+#[command(group = clap::ArgGroup::new("change").required(true).multiple(true))]
+pub(super) struct Timing {
+    /// The league's id
+    #[serde(skip)]
+    id: LeagueId,
+    /// The shortest round; 0 is as fast as the bots answer
+    #[arg(long, value_name = "MS", group = "change")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pace_ms: Option<u64>,
+    /// The longest ordinary round
+    #[arg(long, value_name = "MS", group = "change")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deadline_ms: Option<u64>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Again {
+    /// The league to run again
+    id: LeagueId,
+    /// The new league's id
+    new_id: LeagueId,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Delete {
+    /// The league's id
+    id: LeagueId,
+    /// The id again, in place of typing it when asked
+    #[arg(long, value_name = "ID")]
+    confirm: Option<String>,
+}
+
+pub(super) fn give(desk: &Desk, id: &LeagueId, order: &str) -> anyhow::Result<()> {
+    let league = desk.call(desk.order(Method::POST, &route(id, &format!("/{order}")))?)?;
+    desk.print(&league, |league| status(&league))
+}
+
+pub(super) fn set(desk: &Desk, timing: Timing) -> anyhow::Result<()> {
+    let league = desk.call(desk.order(Method::PATCH, &route(&timing.id, ""))?.json(&timing))?;
+    desk.print(&league, |LeagueInfo { settings, .. }| {
+        format!("{} has a pace of {} ms and a deadline of {} ms.", settings.id, settings.pace_ms, settings.deadline_ms)
+    })
+}
+
+pub(super) fn again(desk: &Desk, Again { id, new_id }: Again) -> anyhow::Result<()> {
+    let league = desk.call(desk.order(Method::POST, &route(&id, "/again"))?.json(&json!({"id": new_id})))?;
+    let next_steps = create::next_steps(desk, &league)?;
+    desk.report(&league, format!("Created {new_id}, with the settings, players and tokens of {id}.\n{next_steps}"))
+}
+
+pub(super) fn delete(desk: &Desk, Delete { id, confirm }: Delete) -> anyhow::Result<()> {
+    let request = desk.order(Method::DELETE, &route(&id, ""))?;
+    let typed = match confirm {
+        Some(typed) => typed,
+        None if std::io::stdin().is_terminal() => {
+            let status = status(&desk.call(desk.get(&route(&id, "")))?);
+            eprint!("{status}\nIts players, rounds and grades will be gone for good. Type {id} to delete it: ");
+            std::io::stdin().lines().next().transpose()?.unwrap_or_default()
+        }
+        None => return Err(wrong_usage(format!("deleting cannot be undone. To go ahead, add --confirm {id}"))),
+    };
+    ensure!(typed.trim() == &*id, "that is not {id}, so nothing was deleted");
+    desk.report(&desk.call(request.query(&[("confirm", &*id)]))?, format!("Deleted {id}."))
+}

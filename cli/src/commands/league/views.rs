@@ -1,0 +1,80 @@
+//! Commands that only look.
+
+use gnumber_protocol::{Hold, LeagueId, LeagueInfo, Rankings, Settings};
+use reqwest::Method;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::desk::{Desk, plain, route};
+use crate::table;
+
+pub(super) fn list(desk: &Desk) -> anyhow::Result<()> {
+    #[derive(Deserialize)]
+    struct Leagues {
+        leagues: Vec<LeagueInfo>,
+    }
+    let row = |league: LeagueInfo| {
+        let Settings { id, entry, .. } = &league.settings;
+        vec![id.to_string(), league.state.to_string(), progress(&league), league.seats.to_string(), entry.to_string()]
+    };
+    desk.print(&desk.call(desk.get("/v1/leagues"))?, |Leagues { leagues }| {
+        table::columns(&["League", "State", "Rounds", "Seats", "Entry"], &[0, 1, 4], leagues.into_iter().map(row))
+    })
+}
+
+pub(super) fn show(desk: &Desk, id: &LeagueId) -> anyhow::Result<()> {
+    let (league, page) = (desk.call(desk.get(&route(id, "")))?, desk.page(id)?);
+    desk.print(&league, |league: LeagueInfo| {
+        let settings = json!(league.settings);
+        let row = |key: &&str| match &settings[key] {
+            Value::Null => vec![key.to_string(), "none".to_owned()],
+            value => vec![key.to_string(), plain(value.as_str().unwrap_or(&value.to_string()))],
+        };
+        let settings = table::columns(&["Setting", "Value"], &[0, 1], Settings::KEYS.iter().map(row));
+        format!("{}\nBoard: {page}\n\n{settings}", status(&league))
+    })
+}
+
+fn progress(league: &LeagueInfo) -> String {
+    match league.settings.rounds {
+        0 => league.played.to_string(),
+        rounds => format!("{} of {rounds}", league.played),
+    }
+}
+
+/// Where a league stands, in a sentence or two.
+pub(super) fn status(league: &LeagueInfo) -> String {
+    let id = &league.settings.id;
+    let play_on = format!("`gnumber league resume {id}` plays on without them.");
+    let why = match league.hold {
+        None => String::new(),
+        Some(Hold::Store) => " The server cannot write to its database. Make room on the disk.".to_owned(),
+        Some(Hold::NoSubmissions) => " No player has submitted.".to_owned(),
+        Some(Hold::Quorum) => format!(" Too many players are missing; {play_on}"),
+        Some(_) => format!(" It waits for the players to come back; {play_on}"),
+    };
+    format!("{id} is {}: {} rounds played, {} seats.{why}", league.state, progress(league), league.seats)
+}
+
+pub(super) fn rankings(desk: &Desk, id: &LeagueId) -> anyhow::Result<()> {
+    desk.print(&desk.call(desk.get(&route(id, "/rankings")))?, |Rankings { state, played, rankings, .. }| {
+        format!("{id} is {state}, after {played} rounds.\n\n{}", table::rankings(&rankings))
+    })
+}
+
+pub(super) fn log(desk: &Desk, id: &LeagueId) -> anyhow::Result<()> {
+    #[derive(Deserialize)]
+    struct Log {
+        entries: Vec<Entry>,
+    }
+    #[derive(Deserialize)]
+    struct Entry {
+        time: String,
+        played: u64,
+        action: String,
+    }
+    let row = |entry: Entry| vec![plain(&entry.time), entry.played.to_string(), plain(&entry.action)];
+    desk.print(&desk.call(desk.order(Method::GET, &route(id, "/log"))?)?, |Log { entries }| {
+        table::columns(&["Time", "After round", "Action"], &[0, 2], entries.into_iter().map(row))
+    })
+}

@@ -1,0 +1,184 @@
+//! `gnumber league` and `gnumber verify`, against a real server.
+
+use std::{fs, process::Output};
+
+use serde_json::{Value, json};
+
+use crate::support::{Home, Line, Served, eventually};
+
+const CLASS: &str = "Week 1\r\nStudent ID;Name;Nickname\r\n007;李雷;owl\r\n008;=Ada;\r\n";
+
+fn league(server: &Served, line: &str) -> Output {
+    let mut command = server.home.command(&["league", "--server", &format!("http://{}", server.http)]);
+    command.args(line.split(' ')).output().expect("gnumber runs")
+}
+
+#[track_caller]
+fn text(server: &Served, line: &str) -> String {
+    let output = league(server, line);
+    assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).into_owned()
+}
+
+#[track_caller]
+fn object(server: &Served, line: &str) -> Value {
+    serde_json::from_str(&text(server, &format!("{line} --json"))).expect("one JSON object")
+}
+
+#[track_caller]
+fn fails(output: Output, code: i32, words: &str) {
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(code) && complaint.contains(words), "{}: {complaint}", output.status);
+}
+
+fn save(server: &Served, name: &str, text: &str) {
+    fs::write(server.home.path().join(name), text).expect("a file is written");
+}
+
+fn saved(server: &Served, name: &str) -> String {
+    fs::read_to_string(server.home.path().join(name)).expect("the file was written")
+}
+
+fn join(server: &Served, league: &str, token: &Value) -> (Line, Value) {
+    let mut line = Line::connect(server);
+    line.send(json!({"type": "join", "league": league, "token": token}));
+    let answer = line.next().expect("an answer");
+    (line, answer)
+}
+
+#[test]
+fn a_class_goes_from_its_list_to_its_grades() {
+    let server = Served::start(&[]);
+    save(&server, "class.csv", CLASS);
+    let created = object(&server, "create w1 --rounds 2 --deadline-ms 600000 --roster class.csv --out tokens.csv");
+    assert_eq!((&created["entry"], &created["seats"]), (&json!("roster"), &json!(2)));
+    let tokens = [0, 1].map(|row| created["players"][row]["token"].clone());
+    assert!(
+        saved(&server, "tokens.csv").contains(&format!("owl,李雷,\"=\"\"007\"\"\",{}", tokens[0].as_str().unwrap()))
+    );
+
+    let mut players = tokens.clone().map(|token| join(&server, "w1", &token).0);
+    assert!(text(&server, "start w1").starts_with("w1 is running: 0 of 2 rounds played"));
+    for round in 1..=2 {
+        for (player, number) in players.iter_mut().zip([10, 30]) {
+            player.until("round");
+            player.send(json!({"type": "submit", "round": round, "number": number}));
+        }
+    }
+    players[0].until("finished");
+
+    assert_eq!(object(&server, "rankings w1")["rankings"][0]["name"], "owl");
+    assert!(text(&server, "players w1").contains("李雷"));
+    assert!(text(&server, "receipts w1 007 --after 0 --limit 1").ends_with("played\n\nFor more, add --after 1\n"));
+    text(&server, "grades w1 --out grades.csv");
+    let grades = saved(&server, "grades.csv");
+    assert!(grades.contains("\"=\"\"007\"\"\",李雷,owl,player,1,2,2,2,100.00,100.00,") && grades.contains(",'=Ada,"));
+
+    for file in ["w1.jsonl", "w1.txt"] {
+        assert_eq!(object(&server, &format!("export w1 --out {file}"))["bytes"], saved(&server, file).len());
+        assert!(server.home.run(&["verify", file]).status.success());
+    }
+    assert_eq!(text(&server, "export w1 --format csv").lines().count(), 5);
+    save(&server, "changed.jsonl", &saved(&server, "w1.jsonl").replace("\"round\":2,\"g\":12", "\"round\":2,\"g\":13"));
+    let verdict = server.home.run(&["verify", "changed.jsonl", "--json"]);
+    assert_eq!(serde_json::from_slice::<Value>(&verdict.stdout).unwrap()["round"], 2);
+    fails(verdict, 1, "Round 2 does not recompute");
+
+    text(&server, "again w1 w2");
+    assert_eq!(join(&server, "w2", &tokens[0]).1["name"], "owl");
+    assert_eq!(text(&server, "grades w1 w2").lines().count(), 3, "each student has one row");
+}
+
+#[test]
+fn flags_override_the_file_and_the_file_the_preset() {
+    let server = Served::start(&[]);
+    save(&server, "w.toml", "\u{feff}id = \"w\"\r\nrounds = 7\r\nnumbers = 2\r\nentry = \"code\"\r\n");
+    let created = object(&server, "create --preset by-hand --file w.toml --rounds 9 --bot level-k:k=2,count=2");
+    let picked = ["id", "rounds", "numbers", "deadline_ms", "seats"].map(|key| &created[key]);
+    assert_eq!(json!(picked), json!(["w", 9, 2, 60_000, 2]));
+    assert!(text(&server, "players w").contains(created["code"].as_str().unwrap()));
+    assert!(text(&server, "show w").contains("level-k:k=2,count=2"));
+    assert!(text(&server, "presets").contains("contest"));
+
+    fails(league(&server, "create x --preset quiz"), 2, "quick, contest, by-hand");
+    fails(league(&server, "create x --bot two-stag"), 2, "two-stage");
+    fails(league(&server, "create x --factor 2"), 2, "`factor` must be");
+    fails(league(&server, "create x --wildcard NaN"), 2, "--wildcard");
+    fails(league(&server, "create w"), 1, "already a league");
+}
+
+#[test]
+fn every_setting_has_a_flag() {
+    let help = String::from_utf8(Home::new().run(&["league", "create", "--help"]).stdout).unwrap();
+    for key in gnumber_protocol::Settings::KEYS.iter().filter(|&&key| key != "id") {
+        assert!(help.contains(&format!("--{} ", key.replace('_', "-"))), "{key}");
+    }
+}
+
+#[test]
+fn a_failed_import_leaves_no_league_and_no_file_and_overwrites_no_tokens() {
+    let server = Served::start(&[]);
+    save(&server, "class.csv", &CLASS.replace("008", "007"));
+    fails(league(&server, "create w --roster class.csv --out tokens.csv"), 1, "Row 4");
+    assert!(!text(&server, "list").contains("\nw ") && !server.home.path().join("tokens.csv").exists());
+
+    save(&server, "class.csv", CLASS);
+    fails(league(&server, "import main class.csv --out class.csv"), 1, "exists");
+    fails(league(&server, "import main class.csv --out nowhere/tokens.csv"), 1, "cannot write");
+    assert_eq!((saved(&server, "class.csv"), &server.get("/v1/leagues/main")["seats"]), (CLASS.into(), &json!(0)));
+    assert!(text(&server, "import main class.csv --show-names").contains("=Ada  =Ada"));
+}
+
+#[test]
+fn a_running_league_is_steered() {
+    let server = Served::start(&[]);
+    text(&server, "create w --rounds 0 --bot random:count=2 --pace-ms 600000 --start-when-players 0");
+    assert_eq!(object(&server, "set w --pace-ms 1")["pace_ms"], 1);
+    eventually("a round", || (object(&server, "show w")["played"] != 0).then_some(()));
+    assert_eq!(object(&server, "pause w")["state"], "paused");
+    assert_ne!(object(&server, "resume w")["state"], "paused");
+    assert_eq!(object(&server, "stop w")["state"], "finished");
+    assert!(text(&server, "log w").contains("pause"));
+
+    fails(league(&server, "set w"), 2, "--pace-ms");
+    fails(league(&server, "delete w"), 2, "--confirm w");
+    fails(league(&server, "delete w --confirm main"), 1, "nothing was deleted");
+    text(&server, "delete w --confirm w");
+    fails(league(&server, "show w"), 1, "no league");
+}
+
+#[test]
+fn players_are_added_renamed_reissued_and_removed() {
+    let server = Served::start(&[]);
+    let ada = object(&server, "add main ada");
+    assert!(ada["link"].as_str().unwrap().ends_with(&format!("/main/play#token={}", ada["token"].as_str().unwrap())));
+    text(&server, "add main 0");
+    fails(league(&server, "remove main 0"), 1, "seat:0 (ada), seat:1 (0)");
+    fails(league(&server, "remove main bob"), 1, "no player \"bob\"");
+
+    assert_eq!(text(&server, "rename main ADA owl"), "Renamed ada to owl.\n");
+    let reissued = object(&server, "reissue main seat:0");
+    assert_eq!(join(&server, "main", &ada["token"]).1["code"], "unauthorized");
+    assert_eq!(join(&server, "main", &reissued["token"]).1["name"], "owl");
+    text(&server, "remove main owl");
+    assert_eq!(object(&server, "players main")["players"][0]["removed"], true);
+}
+
+#[test]
+fn the_token_is_found_where_serve_keeps_it_and_failures_say_what_to_do() {
+    let mut server = Served::start(&[]);
+    let url = format!("http://{}", server.http);
+    let start = |server: &Served| {
+        let mut command = server.home.command(&["league", "start", "main", "--server", &url]);
+        command.env_remove("GNUMBER_ADMIN_TOKEN").output().unwrap()
+    };
+    fails(start(&server), 1, "no organiser's token");
+    save(&server, "organiser-token", "another server's");
+    fails(start(&server), 1, "Set GNUMBER_ADMIN_TOKEN");
+    save(&server, "organiser-token", crate::support::ADMIN);
+    assert!(start(&server).status.success());
+
+    fails(server.home.run(&["league", "list", "--server", &format!("tcp://{}", server.tcp)]), 2, "starts with http");
+    server.process.kill();
+    fails(start(&server), 1, "Start `gnumber serve`");
+}
