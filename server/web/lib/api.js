@@ -19,6 +19,17 @@ export function hasCode(error, ...codes) {
   return error instanceof ApiError && codes.includes(error.code);
 }
 
+/**
+ * Rewords a refused token. The server's own advice is about headers, which is for programs.
+ * @param {string} message
+ * @returns {(error: unknown) => never}
+ */
+export function wrongToken(message) {
+  return (error) => {
+    throw hasCode(error, "unauthorized") ? new ApiError("unauthorized", message) : error;
+  };
+}
+
 /** @typedef {{ token?: string | null, body?: unknown, signal?: AbortSignal }} Options A `Blob` body is sent as it is, any other as JSON. */
 
 /**

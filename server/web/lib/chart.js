@@ -126,6 +126,11 @@ export class Chart {
     this.#paint();
   }
 
+  /** @param {string} text Shown in place of a picture. */
+  say(text) {
+    this.draw(text, (pen) => pen.text(text, pen.width / 2, pen.height / 2, { anchor: 0.5 }));
+  }
+
   #paint() {
     const { width, height } = this.#size;
     const context = this.#canvas.getContext("2d");

@@ -2,7 +2,7 @@
 import { call, sleep } from "../lib/api.js";
 import { h, panel, refill } from "../lib/dom.js";
 import { LOST, rules, settingsLine } from "../lib/explain.js";
-import { count, whole } from "../lib/format.js";
+import { count } from "../lib/format.js";
 import { setLinks, showPage, stateBadge } from "../lib/shell.js";
 import { starterLinks } from "../parts/join.js";
 import { NoticeBand } from "../parts/notice.js";
@@ -89,7 +89,7 @@ function makeCard({ id, state }) {
   /** @param {League} league */
   const update = (league) =>
     refill(facts, league, () => [
-      h("p", {}, `${count(league.seats, "player")} · ${whole(league.played)} played`),
+      h("p", {}, `${count(league.seats, "player")} · ${count(league.played, "round")} played`),
       h("progress", { max: league.rounds || 1, value: league.rounds && league.played, "aria-label": "Rounds played" }),
       h("p", { class: "hint" }, settingsLine(league)),
     ]);

@@ -101,6 +101,7 @@ class History {
   constructor(id, seat) {
     this.#id = id;
     this.#seat = seat;
+    for (const chart of [this.#numbers, this.#score]) chart.say("Loading…");
     const key = h(
       "p",
       { class: "key" },

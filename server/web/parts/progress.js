@@ -51,16 +51,11 @@ export class Progress {
         ? awaited(open, standings)
         : [];
     setText(this.#waiting, names.length ? `Waiting for ${nameList(names, 5)}` : "");
-    const away = finished ? [] : standings.filter(({ status }) => status === "offline" || status === "benched");
-    setText(
-      this.#away,
-      away.length
-        ? `Offline or benched: ${nameList(
-            away.map((row) => row.name),
-            4,
-          )}`
-        : "",
-    );
+    const absences = Object.entries({ offline: "Offline", benched: "Benched" }).flatMap(([status, title]) => {
+      const away = standings.filter((row) => row.status === status).map((row) => row.name);
+      return away.length && !finished ? [`${title}: ${nameList(away, 3)}`] : [];
+    });
+    setText(this.#away, absences.join(" · "));
   }
 
   /** @param {League} league */

@@ -1,5 +1,5 @@
 // What the server did with each of a player's rounds. Only that player and the organiser may see it.
-import { call, hasCode, leagueRoute } from "../lib/api.js";
+import { call, hasCode, leagueRoute, wrongToken } from "../lib/api.js";
 import { fill, h, panel, refill, table } from "../lib/dom.js";
 import { duration, plain, whole } from "../lib/format.js";
 import { attempt, field, form, input, problemBox } from "../lib/forms.js";
@@ -57,7 +57,9 @@ export class Receipts {
     this.#token = null;
     const token = input({ type: "password" });
     const unlock = async () => {
-      await this.#load(token.value.trim());
+      await this.#load(token.value.trim()).catch(
+        wrongToken("That token is neither this player’s nor the organiser’s."),
+      );
       this.#token = token.value.trim();
       this.#showTable();
     };

@@ -26,10 +26,8 @@ export class Spread {
     const outcome = result ? describe(result, names) : "";
     setText(this.#title, result ? `Round ${whole(result.round)}` : "The last round");
     setText(this.#outcome, outcome);
-    this.#chart.draw(`The round's numbers around G. ${outcome}`, (pen) => {
-      if (result) draw(pen, result, names, log, you);
-      else pen.text("The numbers appear when a round closes.", pen.width / 2, pen.height / 2, { anchor: 0.5 });
-    });
+    if (result) this.#chart.draw(`The numbers around G. ${outcome}`, (pen) => draw(pen, result, names, log, you));
+    else this.#chart.say("The numbers appear when a round closes.");
   }
 }
 
@@ -75,10 +73,12 @@ function draw(pen, { g, numbers, winners, wildcard }, names, log, you) {
   const scale = scaleFor([ordinary, essential], pen.width / (6 * em), { log });
   const fits = (/** @type {number} */ value) => scale.place(value) <= 1 + 1e-9;
   const guesses = all.filter(({ value }) => fits(value));
-  const x = (/** @type {number} */ value) => em + scale.place(value) * (pen.width - 2 * em);
+  // A large league always has the margin, so that its axis does not jump from round to round.
+  const end = pen.width - (few || log ? 0 : 5.5 * em);
+  const x = (/** @type {number} */ value) => em + scale.place(value) * (end - 2 * em);
   const [top, axis] = [1.6 * em, pen.height - 1.7 * em];
 
-  pen.rule([0, axis], [pen.width, axis], { width: 2 });
+  pen.rule([0, axis], [end, axis], { width: 2 });
   for (const { value, label } of scale.ticks) {
     pen.rule([x(value), axis], [x(value), axis + 0.3 * em], { width: 2 });
     pen.text(label, x(value), axis + 1.1 * em, { anchor: 0.5 });
@@ -86,12 +86,13 @@ function draw(pen, { g, numbers, winners, wildcard }, names, log, you) {
   pen.rule([x(g), top], [x(g), axis], { colour: "gold", width: 0.14 * em });
   pen.text(`G = ${decimal(g)}`, x(g), 0.7 * em, { anchor: 0.5, colour: "gold-text", bold: true });
 
-  const beyond = [
-    guesses.length < all.length &&
-      `${whole(all.length - guesses.length)} more, up to ${decimal(Math.max(...values), 3)}`,
-    wildcard !== undefined && !fits(wildcard) && `◆ wildcard ${decimal(wildcard, 3)}`,
-  ].filter(Boolean);
-  if (beyond.length) pen.text(`${beyond.join(" · ")} →`, pen.width, top + 0.9 * em, { anchor: 1 });
+  if (guesses.length < all.length) {
+    pen.text(`${whole(all.length - guesses.length)} more →`, pen.width, axis - 0.2 * em, { anchor: 1 });
+    pen.text(`up to ${decimal(Math.max(...values), 2)}`, pen.width, axis + 1.1 * em, { anchor: 1 });
+  }
+  if (wildcard !== undefined && !fits(wildcard)) {
+    pen.text("wildcard →", pen.width, axis - 1.5 * em, { anchor: 1, colour: "series-3", bold: true });
+  }
 
   const radius = em * (guesses.length <= 40 ? 0.4 : 0.26);
   const floor = axis - radius - 0.3 * em;

@@ -1,5 +1,5 @@
 // What every part of the organiser's page shares.
-import { call, send } from "../../lib/api.js";
+import { call, send, wrongToken } from "../../lib/api.js";
 import { save } from "../../lib/forms.js";
 import { organiserToken } from "../../lib/tokens.js";
 
@@ -10,7 +10,9 @@ import { organiserToken } from "../../lib/tokens.js";
  * @param {unknown} [body]
  */
 export function order(method, path, body) {
-  return call(method, path, { token: organiserToken.get(), body });
+  return call(method, path, { token: organiserToken.get(), body }).catch(
+    wrongToken("You are no longer signed in. Reload this page."),
+  );
 }
 
 /**

@@ -1,5 +1,5 @@
 // The organiser's page: the list of leagues, beside one league or the form for a new one.
-import { call, hasCode, sleep } from "../../lib/api.js";
+import { call, hasCode, sleep, wrongToken } from "../../lib/api.js";
 import { fill, h, panel, refill } from "../../lib/dom.js";
 import { field, form, input } from "../../lib/forms.js";
 import { setHeading, setLinks, showPage, stateBadge } from "../../lib/shell.js";
@@ -11,6 +11,7 @@ import { LeagueDesk } from "./league.js";
 /** @import { League } from "../../lib/types.js" */
 
 const REFRESH_MS = 2000;
+const WRONG_TOKEN = "That is not the organiser’s token of this server.";
 
 export async function show() {
   setHeading("Organiser");
@@ -29,7 +30,7 @@ export async function show() {
     panel(
       "door",
       ["Sign in"],
-      token && h("p", { class: "problem" }, "That token is not this server’s."),
+      token && h("p", { class: "problem" }, WRONG_TOKEN),
       form("Sign in", () => signIn(box.value.trim()), field("The organiser’s token", box, hint)),
     ),
   );
@@ -38,7 +39,7 @@ export async function show() {
 
 /** @param {string} token */
 async function signIn(token) {
-  await call("GET", "/v1/organiser", { token });
+  await call("GET", "/v1/organiser", { token }).catch(wrongToken(WRONG_TOKEN));
   organiserToken.set(token);
   setLinks([
     "Sign out",
