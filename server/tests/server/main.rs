@@ -1,0 +1,10 @@
+//! The server, over real sockets and a real database. Clients here write literal JSON, so that a mistake shared by the
+//! server and the SDK still shows.
+
+mod help;
+mod http_play;
+mod openapi;
+mod organiser;
+mod receipts;
+mod streams;
+mod support;
