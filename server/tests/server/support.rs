@@ -50,7 +50,8 @@ impl TestServer {
     }
 
     async fn launch(config: Config, folder: TempDir) -> Self {
-        rustls::crypto::ring::default_provider().install_default().ok();
+        #[allow(deprecated, reason = "the provider that the SDK uses")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
         let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).timeout(PATIENCE).build();
         let server = Server::bind(config.clone()).await.expect("the server starts");
         let (http, tcp, stop) = (server.http_addr(), server.tcp_addr(), CancellationToken::new());
