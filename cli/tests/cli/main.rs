@@ -3,3 +3,4 @@
 mod league;
 mod serve;
 mod support;
+mod trust;

@@ -68,6 +68,11 @@ pub(crate) struct Process {
 }
 
 impl Process {
+    #[cfg(target_os = "linux")]
+    pub(crate) fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     pub(crate) fn output(&self) -> String {
         String::from_utf8_lossy(&fs::read(&self.log).expect("the log file")).into_owned()
     }
@@ -101,31 +106,38 @@ pub(crate) struct Served {
     pub(crate) http: SocketAddr,
     pub(crate) tcp: SocketAddr,
     flags: Vec<String>,
+    /// Variables for the next [`restart`](Self::restart).
+    pub(crate) env: Vec<(&'static str, &'static str)>,
     pub(crate) home: Home,
 }
 
 impl Served {
     pub(crate) fn start(flags: &[&str]) -> Self {
         let (home, flags) = (Home::new(), flags.iter().map(ToString::to_string).collect::<Vec<_>>());
-        let (process, http, tcp) = launch(&home, "127.0.0.1:0", "127.0.0.1:0", &flags);
-        Self { process, http, tcp, flags, home }
+        let (process, http, tcp) = launch(&home, "127.0.0.1:0", "127.0.0.1:0", &flags, &[]);
+        Self { process, http, tcp, flags, env: Vec::new(), home }
     }
 
     /// Kills the server if it is running, and starts it on the same ports and database.
     pub(crate) fn restart(&mut self) {
         self.process.kill();
-        self.process = launch(&self.home, &self.http.to_string(), &self.tcp.to_string(), &self.flags).0;
+        self.process = launch(&self.home, &self.http.to_string(), &self.tcp.to_string(), &self.flags, &self.env).0;
     }
 
     /// One request with the organiser's token. A null body is left out.
     pub(crate) fn request(&self, method: &str, path: &str, body: &Value) -> (u16, Value) {
+        self.request_as(Some(ADMIN), method, path, body)
+    }
+
+    pub(crate) fn request_as(&self, token: Option<&str>, method: &str, path: &str, body: &Value) -> (u16, Value) {
         let body = if body.is_null() { String::new() } else { body.to_string() };
         let mut socket = connect(self.http);
-        let head =
-            format!("{method} {path} HTTP/1.0\r\nAuthorization: Bearer {ADMIN}\r\nContent-Length: {}", body.len());
+        let bearer = token.map(|token| format!("Authorization: Bearer {token}\r\n")).unwrap_or_default();
+        let head = format!("{method} {path} HTTP/1.0\r\n{bearer}Content-Length: {}", body.len());
         socket.write_all(format!("{head}\r\n\r\n{body}").as_bytes()).expect("the request is sent");
-        let mut answer = String::new();
-        socket.read_to_string(&mut answer).expect("an answer");
+        let mut answer = Vec::new();
+        socket.read_to_end(&mut answer).expect("an answer");
+        let answer = String::from_utf8_lossy(&answer);
         let (head, body) = answer.split_once("\r\n\r\n").expect("an HTTP answer");
         (head[9..12].parse().expect("a status"), serde_json::from_str(body).unwrap_or_else(|_| body.into()))
     }
@@ -148,9 +160,15 @@ impl Served {
     }
 }
 
-fn launch(home: &Home, http: &str, tcp: &str, flags: &[String]) -> (Process, SocketAddr, SocketAddr) {
+fn launch(
+    home: &Home,
+    http: &str,
+    tcp: &str,
+    flags: &[String],
+    env: &[(&str, &str)],
+) -> (Process, SocketAddr, SocketAddr) {
     let mut command = home.command(&["serve", "--http", http, "--tcp", tcp, "--log-format", "json"]);
-    command.args(flags);
+    command.args(flags).envs(env.iter().copied());
     let mut process = home.spawn(command);
     let listening = eventually("the server to listen", || {
         assert!(matches!(process.child.try_wait(), Ok(None)), "the server ended: {}", process.output());
@@ -163,7 +181,7 @@ fn launch(home: &Home, http: &str, tcp: &str, flags: &[String]) -> (Process, Soc
     (process, address("http"), address("tcp"))
 }
 
-fn connect(address: SocketAddr) -> TcpStream {
+pub(crate) fn connect(address: SocketAddr) -> TcpStream {
     let socket = TcpStream::connect(address).expect("the server takes connections");
     socket.set_read_timeout(Some(PATIENCE)).and_then(|()| socket.set_nodelay(true)).expect("socket options");
     socket
@@ -174,7 +192,11 @@ pub(crate) struct Line(BufReader<TcpStream>);
 
 impl Line {
     pub(crate) fn connect(server: &Served) -> Self {
-        Self(BufReader::new(connect(server.tcp)))
+        Self::over(connect(server.tcp))
+    }
+
+    pub(crate) fn over(socket: TcpStream) -> Self {
+        Self(BufReader::new(socket))
     }
 
     /// A dead server shows when reading.

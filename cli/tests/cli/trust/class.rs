@@ -1,0 +1,86 @@
+//! A league of honest SDK bots, each a process of its own, and the audit of its record.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::{Line, Process, Served, eventually};
+
+pub(super) struct Class {
+    pub(super) id: &'static str,
+    bots: Vec<Process>,
+}
+
+const HONEST: [&str; 2] = ["over-tcp", "over-http"];
+
+impl Class {
+    /// An endless league at pace 0 that has yet to start, with one bot over TCP and one over HTTP. Unless `settings`
+    /// say otherwise, its deadline is longer than a busy machine needs.
+    pub(super) fn seat(server: &Served, id: &'static str, settings: Value) -> Self {
+        let mut all = json!({"id": id, "rounds": 0, "pace_ms": 0, "deadline_ms": 60_000, "patience_ms": 60_000});
+        all.as_object_mut().expect("an object").extend(settings.as_object().expect("an object").clone());
+        let seats = server.create(all)["seats"].as_u64().expect("a count") + HONEST.len() as u64;
+        let urls = [format!("tcp://{}", server.tcp), format!("http://{}", server.http)];
+        let bot = |(name, url): (&&str, &String)| {
+            server.home.spawn(server.home.command(&["bot", "random", "--server", url, "--league", id, "--name", name]))
+        };
+        let class = Self { id, bots: HONEST.iter().zip(&urls).map(bot).collect() };
+        eventually("the bots to join", || (class.league(server)["seats"] == seats).then_some(()));
+        class
+    }
+
+    pub(super) fn league(&self, server: &Served) -> Value {
+        server.get(&format!("/v1/leagues/{}", self.id))
+    }
+
+    pub(super) fn order(&self, server: &Served, order: &str) {
+        server.call("POST", &format!("/v1/leagues/{}/{order}", self.id), Value::Null);
+    }
+
+    pub(super) fn played(&self, server: &Served) -> u64 {
+        self.league(server)["played"].as_u64().expect("a count")
+    }
+
+    /// Returns once this many more rounds have closed.
+    #[track_caller]
+    pub(super) fn play(&self, server: &Served, rounds: u64) {
+        let goal = self.played(server) + rounds;
+        eventually("the league to play on", || (self.played(server) >= goal).then_some(()));
+    }
+
+    /// Stops the league and returns its results, once it is sure that the bots played every round and saw the end, and
+    /// that the rankings are the sum of the rounds, each counted once.
+    pub(super) fn finish(mut self, server: &Served) -> Vec<Value> {
+        self.order(server, "stop");
+        for bot in &mut self.bots {
+            assert!(bot.wait().success(), "{}", bot.output());
+        }
+        let export = server.get(&format!("/v1/leagues/{}/export?format=jsonl", self.id));
+        let export = export.as_str().expect("JSON Lines");
+        fs::write(server.home.path().join("record.jsonl"), export).expect("the record is saved");
+        let verdict = server.home.run(&["verify", "record.jsonl"]);
+        assert!(verdict.status.success(), "{}", String::from_utf8_lossy(&verdict.stderr));
+
+        let mut lines: Vec<Value> = export.lines().map(|line| serde_json::from_str(line).expect("JSON")).collect();
+        let (rankings, results) = (lines.pop().expect("the rankings"), lines.split_off(1));
+        assert!(results.iter().zip(1..).all(|(result, round)| result["round"] == round), "rounds in order, each once");
+        for name in HONEST {
+            assert_eq!(row_of(&rankings, name)["played"], results.len(), "{name} missed a round");
+        }
+        results
+    }
+}
+
+#[track_caller]
+pub(super) fn row_of<'a>(rankings: &'a Value, name: &str) -> &'a Value {
+    let rows = rankings["rankings"].as_array().expect("rankings");
+    rows.iter().find(|row| row["name"] == name).unwrap_or_else(|| panic!("{name} has no seat"))
+}
+
+/// A connection that has taken a new seat, and its welcome.
+pub(super) fn join(server: &Served, league: &str, name: &str) -> (Line, Value) {
+    let mut line = Line::connect(server);
+    line.send(json!({"type": "join", "league": league, "name": name}));
+    let welcome = line.until("welcome");
+    (line, welcome)
+}
