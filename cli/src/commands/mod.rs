@@ -4,11 +4,14 @@ mod bot;
 mod completions;
 mod league;
 mod new;
+mod demo;
 mod serve;
 mod verify;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    /// Watch 20 bots play a whole league on a real server
+    Demo(demo::Args),
     /// Run leagues for bots and people to join
     Serve(serve::Args),
     /// Play a bot on a server, or explain the built-in ones
@@ -26,6 +29,7 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::Demo(args) => demo::run(args),
             Self::Serve(args) => serve::run(args),
             Self::Bot(args) => bot::run(*args),
             Self::New(args) => new::run(args),
