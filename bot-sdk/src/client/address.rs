@@ -12,12 +12,6 @@ const USUAL_TCP_PORT: u16 = 6181;
 pub struct Address(Url);
 
 impl Address {
-    /// The HTTP client that a bot would use for this server, for the `gnumber` command's other requests.
-    #[doc(hidden)]
-    pub fn http_client(&self) -> Result<reqwest::Client, Error> {
-        super::web::client(self)
-    }
-
     pub(super) fn is_tcp(&self) -> bool {
         self.0.scheme() == "tcp"
     }

@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use gnumber_protocol::{ErrorCode, State};
+use gnumber_protocol::{ErrorCode, State, steers_text};
 use tokio::sync::oneshot;
 
 use super::{Error, Event, Events, finish::place};
@@ -115,6 +115,8 @@ impl<W: Write> Console<W> {
 
     fn say(&mut self, line: &str) {
         self.draw("");
+        // Much of it is the server's text.
+        let line = line.replace(steers_text, "\u{fffd}");
         let _ = self.out.write_all(format!("{line}\n").as_bytes());
     }
 

@@ -14,7 +14,7 @@ pub(super) struct Link {
 
 impl Link {
     pub(super) fn new(server: &Address) -> Result<Self, Error> {
-        Ok(Self { client: server.http_client()?, server: server.clone() })
+        Ok(Self { client: web::client(server)?, server: server.clone() })
     }
 
     pub(super) async fn play(&self, mut player: Player<impl Strategy>) -> Result<Finish, Error> {

@@ -14,7 +14,7 @@ use std::{
 };
 
 use gnumber_engine::record::{write_table_header, write_table_row};
-use gnumber_protocol::quoted;
+use gnumber_protocol::{quoted, steers_text};
 use gnumber_sdk::{History, Move, Rng, Strategy};
 
 use super::{Cause, Failure, Runner, answer, failure::Reporter, family::Family, turns::Turns};
@@ -109,7 +109,7 @@ impl Strategy for ClassicBot {
 
 /// Longer than `quoted` allows, because an exception's name alone can fill that.
 fn printable(line: &str) -> String {
-    line.chars().filter(|c| !c.is_control()).take(200).collect()
+    line.chars().filter(|&c| !steers_text(c)).take(200).collect()
 }
 
 fn entry_point(folder: &Path, python: &Path) -> Result<Command, String> {

@@ -97,7 +97,7 @@ async fn create_league(addresses: &Addresses, organiser: &Token, rounds: u64, bo
     let settings = json!({
         "id": "main", "rounds": rounds, "start_when_players": bots, "pace_ms": 0, "deadline_ms": DEADLINE_MS,
     });
-    let http = addresses.http_url.parse::<Address>()?.http_client()?;
+    let http = addresses.http_url.parse::<Address>()?.web_client()?;
     let leagues = format!("{}/v1/leagues", addresses.http_url);
     for request in [http.delete(format!("{leagues}/main?confirm=main")), http.post(leagues).json(&settings)] {
         request.bearer_auth(organiser.expose()).send().await?.error_for_status()?;

@@ -2,9 +2,9 @@
 
 mod bot;
 mod completions;
+mod demo;
 mod league;
 mod new;
-mod demo;
 mod serve;
 mod verify;
 
