@@ -148,3 +148,48 @@ pub(crate) async fn off_thread<T: Send + 'static>(
 ) -> Result<T, Refusal> {
     spawn_blocking(work).await.map_err(|_| StoreError::Closed)?
 }
+
+#[cfg(test)]
+mod tests {
+    use futures_util::{StreamExt, TryStreamExt};
+    use gnumber_protocol::{Settings, Token};
+    use tempfile::TempDir;
+
+    use super::*;
+    use crate::{Addresses, Config, Database};
+
+    async fn hub_with(settings: Settings) -> (Arc<Hub>, LeagueHandle, TempDir) {
+        let folder = TempDir::new().unwrap();
+        let config = Config::new(Database::Sqlite(folder.path().join("leagues.db")), Token::new("organiser"));
+        let hub = Hub::open(&config, Addresses::new(config.http, config.tcp, None)).await.unwrap();
+        let league = hub.create(settings, Vec::new()).await.unwrap();
+        (hub, league, folder)
+    }
+
+    #[tokio::test]
+    async fn clients_that_stop_reading_lose_their_place_and_get_no_clean_end() {
+        let (hub, league, _folder) = hub_with(Settings::new("class".parse().unwrap())).await;
+        let begin = || export(&hub, league.clone(), Format::Jsonl);
+        let mut stalled: Vec<_> = (0..limits::EXPORTS).map(|_| begin().unwrap()).collect();
+        assert_eq!(begin().err().unwrap().code, ErrorCode::RateLimited);
+
+        tokio::time::pause();
+        sleep(2 * limits::STALL).await;
+        tokio::time::resume();
+        assert!(stalled.remove(0).try_collect::<Vec<_>>().await.is_err());
+        assert_eq!(begin().unwrap().try_collect::<Vec<_>>().await.unwrap().concat().split(|&b| b == b'\n').count(), 3);
+    }
+
+    #[tokio::test]
+    async fn an_export_fails_if_its_league_is_deleted_meanwhile() {
+        let mut settings = Settings::new("class".parse().unwrap());
+        (settings.rounds, settings.pace_ms, settings.start_when_players) = (400, 0, Some(0));
+        settings.bots = vec!["random:count=50".to_owned()];
+        let (hub, league, _folder) = hub_with(settings).await;
+        league.subscribe().wait_for(|view| view.is_finished()).await.unwrap();
+        let mut download = export(&hub, league.clone(), Format::Csv).unwrap();
+        download.next().await.unwrap().unwrap();
+        hub.delete(league).await.unwrap();
+        assert!(download.try_collect::<Vec<_>>().await.is_err());
+    }
+}

@@ -51,8 +51,7 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, DecodeError> {
 /// UTF-8 if nothing else fits, so that the error names the first line that is not.
 fn likely_encoding(bytes: &[u8]) -> &'static Encoding {
     if bytes.contains(&0) {
-        let ascii_at = |low: usize| bytes.chunks_exact(2).filter(|u| u[1 - low] == 0 && u[low].is_ascii()).count();
-        return if ascii_at(0) >= ascii_at(1) { UTF_16LE } else { UTF_16BE };
+        return utf16_order(bytes).unwrap_or(UTF_8);
     }
     if str::from_utf8(bytes).is_ok() || is_damaged_utf8(bytes) {
         UTF_8
@@ -63,6 +62,17 @@ fn likely_encoding(bytes: &[u8]) -> &'static Encoding {
     } else {
         UTF_8
     }
+}
+
+/// `None` for other text with a stray NUL, whose line ends are single bytes.
+fn utf16_order(bytes: &[u8]) -> Option<&'static Encoding> {
+    let narrow = |low: usize| bytes.chunks_exact(2).filter(move |unit| unit[1 - low] == 0).map(move |unit| unit[low]);
+    let ascii = |low: usize| narrow(low).filter(u8::is_ascii).count();
+    let (encoding, low) = if ascii(0) >= ascii(1) { (UTF_16LE, 0) } else { (UTF_16BE, 1) };
+    let is_line_end = |byte: &u8| matches!(byte, b'\r' | b'\n');
+    let has_wide_lines =
+        2 * narrow(low).filter(is_line_end).count() > bytes.iter().copied().filter(is_line_end).count();
+    (has_wide_lines || 8 * ascii(low) >= bytes.len()).then_some(encoding)
 }
 
 fn is_damaged_utf8(bytes: &[u8]) -> bool {
@@ -138,6 +148,7 @@ mod tests {
     fn damage_gets_its_line_and_a_workbook_gets_advice() {
         let cut = "李雷\n韩梅梅\n王".as_bytes();
         assert_eq!(decode(&cut[..cut.len() - 2]), Err(DecodeError::Unreadable { line: 3 }));
+        assert_eq!(decode("姓名\n李雷\0\n韩梅梅\n".as_bytes()), Err(DecodeError::Unreadable { line: 2 }));
         assert_eq!(decode(b"PK\x03\x04\x14\0"), Err(DecodeError::Workbook));
     }
 }

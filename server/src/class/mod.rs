@@ -27,8 +27,11 @@ fn read_text(what: &str, bytes: &[u8], most_bytes: usize) -> Result<String, Refu
         return Err(Refusal::new(ErrorCode::TooLarge, message));
     }
     let text = gnumber_engine::record::decode(bytes).map_err(|error| Refusal::bad_request(error.to_string()))?;
-    if text.starts_with("{\\rtf") {
-        return Err(Refusal::bad_request(format!("This {what} was saved as rich text. Save it as plain text.")));
+    // Some school systems export a web page under the name .xls.
+    let start = text.trim_start().chars().take(10).collect::<String>().to_lowercase();
+    if ["{\\rtf", "<!doctype", "<html", "<meta", "<table", "<?xml"].iter().any(|markup| start.starts_with(markup)) {
+        let fix = "Save it as plain text, or from a spreadsheet as \"CSV UTF-8\".";
+        return Err(Refusal::bad_request(format!("This {what} is rich text or a web page. {fix}")));
     }
     Ok(text.into_owned())
 }

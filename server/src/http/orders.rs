@@ -19,7 +19,7 @@ pub(super) fn routes() -> Routes {
 macro_rules! order_route {
     ($name:ident, $order:expr, $path:literal, $summary:literal) => {
         #[utoipa::path(post, path = $path, summary = $summary, tag = "organise", params(LeaguePath),
-                                    security(("organiser" = [])), responses((status = OK, body = OwnLeague)))]
+                                            security(("organiser" = [])), responses((status = OK, body = OwnLeague)))]
         async fn $name(organiser: Organiser, League(league): League) -> Answer<Json<OwnLeague>> {
             league.change(Change::Order($order)).await?;
             Ok(OwnLeague::of(&league, Some(organiser)))

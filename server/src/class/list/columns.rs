@@ -19,7 +19,7 @@ pub(super) enum Role {
 const HEADINGS: &[(Role, &str)] = &[
     (
         Role::DisplayName,
-        "displayname publicname nickname nick alias handle pseudonym screenname botname bot teamname playername \
+        "displayname publicname nickname alias handle pseudonym screenname botname bot teamname playername \
          显示名 显示名称 昵称 代号 别名 队名 队伍名称 顯示名稱 暱稱 隊名",
     ),
     (Role::RealName, "realname 真实姓名 真實姓名"),
@@ -90,6 +90,10 @@ impl Columns {
     /// Whether these are `header`'s columns again, and not a student whose name happens to be a heading.
     pub(super) fn repeats(&self, header: &Self) -> bool {
         (self.roles() > 1 || self.find(Role::Name).is_some()) && self.0.iter().all(|column| header.0.contains(column))
+    }
+
+    pub(super) fn add(&mut self, role: Role, at: usize) {
+        self.0.push((role, at));
     }
 
     pub(super) fn retain(&mut self, mut is_used: impl FnMut(usize) -> bool) {

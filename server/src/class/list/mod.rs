@@ -1,6 +1,7 @@
 //! Reading a class list as teachers save it. What is ambiguous is refused with its row, and then nobody is imported.
 
 mod columns;
+mod headerless;
 mod layout;
 mod student;
 #[cfg(test)]

@@ -24,6 +24,8 @@ fn the_same_class_reads_alike_however_it_was_saved() {
         "OrgDefinedId,Username,Last Name,First Name,End-of-Line Indicator\n#007,#a,Lovelace,Ada,#\n#202312345678901234,#b,李,雷,#",
         "Student,ID,SIS User ID,Quiz\n,,,Manual Posting\n    Points Possible,,,10\nAda Lovelace,1,007,3\n李雷,2,202312345678901234,\n\"Student, Test\",3,,",
         "学号，姓名\n007，Ada Lovelace\n202312345678901234，李雷",
+        "备注,学号,姓名\n重修，补考,007,Ada Lovelace\n,202312345678901234,李雷",
+        "No.,Number,Name\n1,007,Ada Lovelace\n2,202312345678901234,李雷",
         "学号 姓名\n007 Ada Lovelace\n202312345678901234 李雷",
         "Student id     Name\n007            Ada Lovelace\n202312345678901234  李雷",
         "007,Ada Lovelace\n202312345678901234,李雷",
@@ -50,6 +52,7 @@ fn one_name_a_line_is_real_names() {
     for list in ["Lovelace, Ada\nLi, Bob", "name\nLovelace, Ada\nLi, Bob", "\"Lovelace, Ada\"\n\"Li, Bob\""] {
         assert_eq!(import(list).unwrap(), ["|Lovelace, Ada|", "|Li, Bob|"], "{list}");
     }
+    assert_eq!(import("Nick\nAda").unwrap(), ["|Nick|", "|Ada|"]);
     assert_eq!(import("0071\n0072").unwrap(), ["||0071", "||0072"]);
     assert_eq!(import("0071 Ada\n0072 Bob").unwrap(), ["|Ada|0071", "|Bob|0072"]);
 }
@@ -88,7 +91,8 @@ fn what_is_ambiguous_is_refused_with_its_row() {
         ("学号,姓名,学号,姓名\n1,李雷,2,王伟", "Row 1: columns 1 and 3 are both \"学号\""),
         ("Ada,Lovelace\nBob,Li", "Row 1: there are several columns"),
         ("Ada,1\nname,id\nZoe,2", "Row 1: \"Ada, 1\" stands above"),
-        ("Ada\nNick\nZoe", "Row 1: \"Ada\" stands above"),
+        ("Ada\nAlias\nZoe", "Row 1: \"Ada\" stands above"),
+        ("<html>\n<table>\n", "This class list is rich text or a web page"),
         ("Class 3B\nAda\nBob", "Row 1: \"Class 3B\" could be a title"),
         ("Game theory\n\nAda\nBob", "Row 1: \"Game theory\" could be a title"),
         ("name\nAda\u{1b}[31m", "Row 2: \"Ada\u{fffd}[31m\" holds"),
@@ -133,7 +137,7 @@ proptest! {
     #[test]
     fn any_file_gives_students_or_a_message_that_is_safe_to_print(
         pieces in vec(select(vec![
-            "name", "id", "nick", "姓名", "Ada", "李", "007", "1.", ",", ";", "，", "\t", "\n", "\n", "\"", " ", "  ",
+            "name", "id", "alias", "姓名", "Ada", "李", "007", "1.", ",", ";", "，", "\t", "\n", "\n", "\"", " ", "  ",
             "\u{3000}", "(", "\u{1b}", "\u{202e}", "\u{200b}",
         ]), 0..14),
     ) {
