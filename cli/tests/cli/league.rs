@@ -58,7 +58,7 @@ fn a_class_goes_from_its_list_to_its_grades() {
     );
 
     let mut players = tokens.clone().map(|token| join(&server, "w1", &token).0);
-    assert!(text(&server, "start w1").starts_with("w1 is running: 0 of 2 rounds played"));
+    assert!(text(&server, "start w1").starts_with("w1 is running. Rounds played: 0 of 2."));
     for round in 1..=2 {
         for (player, number) in players.iter_mut().zip([10, 30]) {
             player.until("round");

@@ -1,6 +1,8 @@
 //! The server, over real sockets and a real database. Clients here write literal JSON, so that a mistake shared by the
 //! server and the SDK still shows.
 
+mod class_files;
+mod exports;
 mod help;
 mod http_play;
 mod openapi;

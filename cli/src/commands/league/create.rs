@@ -159,6 +159,8 @@ pub(super) fn next_steps(desk: &Desk, answer: &Value) -> anyhow::Result<String> 
     let Settings { id, start_when_players, .. } = LeagueInfo::deserialize(answer)?.settings;
     let code = answer["code"].as_str().map(|code| format!("Join code: {}\n", plain(code))).unwrap_or_default();
     let start = match start_when_players {
+        Some(0) => "It has started.".to_owned(),
+        Some(1) => "It starts once a player has joined.".to_owned(),
         Some(players) => format!("It starts once {players} players have joined."),
         None => format!("Start it with: gnumber league start {id}"),
     };

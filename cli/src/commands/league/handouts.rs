@@ -83,7 +83,7 @@ impl Importer {
     /// Saves the tokens if asked to, and returns what to print.
     pub(super) fn hand_out(self, answer: &Value) -> anyhow::Result<String> {
         let handouts = Vec::<Handout>::deserialize(&answer["players"])?;
-        let seated = format!("Seated {} students.", handouts.len());
+        let seated = format!("Students seated: {}.", handouts.len());
         if let Some((draft, path)) = self.out {
             match save(&handouts, draft, &path) {
                 Ok(()) => return Ok(format!("{seated} Their tokens and links are in {}.", path.display())),

@@ -8,6 +8,8 @@ mod orders;
 mod players;
 mod views;
 
+use std::io;
+
 use gnumber_protocol::LeagueId;
 use gnumber_sdk::client::Address;
 
@@ -83,8 +85,19 @@ enum Action {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let desk = &Desk::new(args.server, args.json)?;
-    match args.action {
+    match act(&Desk::new(args.server, args.json)?, args.action) {
+        // As in `gnumber league export week-1 | head`.
+        Err(error)
+            if error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            Ok(())
+        }
+        outcome => outcome,
+    }
+}
+
+fn act(desk: &Desk, action: Action) -> anyhow::Result<()> {
+    match action {
         Action::List => views::list(desk),
         Action::Show(League { id }) => views::show(desk, &id),
         Action::Presets => create::list_presets(desk),

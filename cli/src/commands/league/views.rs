@@ -53,12 +53,12 @@ pub(super) fn status(league: &LeagueInfo) -> String {
         Some(Hold::Quorum) => format!(" Too many players are missing; {play_on}"),
         Some(_) => format!(" It waits for the players to come back; {play_on}"),
     };
-    format!("{id} is {}: {} rounds played, {} seats.{why}", league.state, progress(league), league.seats)
+    format!("{id} is {}. Rounds played: {}. Seats: {}.{why}", league.state, progress(league), league.seats)
 }
 
 pub(super) fn rankings(desk: &Desk, id: &LeagueId) -> anyhow::Result<()> {
     desk.print(&desk.call(desk.get(&route(id, "/rankings")))?, |Rankings { state, played, rankings, .. }| {
-        format!("{id} is {state}, after {played} rounds.\n\n{}", table::rankings(&rankings))
+        format!("{id} is {state}, after round {played}.\n\n{}", table::rankings(&rankings))
     })
 }
 
@@ -73,8 +73,9 @@ pub(super) fn log(desk: &Desk, id: &LeagueId) -> anyhow::Result<()> {
         played: u64,
         action: String,
     }
-    let row = |entry: Entry| vec![plain(&entry.time), entry.played.to_string(), plain(&entry.action)];
+    let to_the_second = |time: &str| plain(time).replace('T', " ").chars().take("2000-01-01 00:00:00".len()).collect();
+    let row = |entry: Entry| vec![to_the_second(&entry.time), entry.played.to_string(), plain(&entry.action)];
     desk.print(&desk.call(desk.order(Method::GET, &route(id, "/log"))?)?, |Log { entries }| {
-        table::columns(&["Time", "After round", "Action"], &[0, 2], entries.into_iter().map(row))
+        table::columns(&["Time (UTC)", "After round", "Action"], &[0, 2], entries.into_iter().map(row))
     })
 }
