@@ -1,6 +1,9 @@
 //! Logs, on stderr. `RUST_LOG` chooses how much.
 
-use std::io::{IsTerminal, stderr};
+use std::{
+    io::{IsTerminal, stderr},
+    sync::OnceLock,
+};
 
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::EnvFilter;
@@ -13,8 +16,22 @@ pub(crate) enum LogFormat {
     Json,
 }
 
+static FORMAT: OnceLock<LogFormat> = OnceLock::new();
+
+/// Says why the command failed, in a form that whoever reads its log can parse.
+pub(crate) fn last_words(error: &anyhow::Error) {
+    if FORMAT.get() == Some(&LogFormat::Json) && tracing::enabled!(tracing::Level::ERROR) {
+        tracing::error!("{error:#}");
+    } else {
+        eprintln!("error: {error:#}");
+    }
+}
+
 pub(crate) fn start(format: LogFormat, level: LevelFilter) {
+    FORMAT.get_or_init(|| format);
     let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new(format!("{level},sqlx=warn")));
+    // It would quote a malformed line of a password file.
+    let filter = "sqlx_postgres::options::pgpass=off".parse().into_iter().fold(filter, EnvFilter::add_directive);
     // A log on a full disk must not end the server, as the subscriber's complaint on stderr would.
     let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(stderr).log_internal_errors(false);
     match format {

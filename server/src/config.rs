@@ -50,8 +50,9 @@ impl FromStr for Database {
     type Err = Infallible;
 
     fn from_str(text: &str) -> Result<Self, Infallible> {
-        let is_postgres = text.starts_with("postgres://") || text.starts_with("postgresql://");
-        Ok(if is_postgres { Self::Postgres(text.to_owned()) } else { Self::Sqlite(text.into()) })
+        // A mistyped URL must be refused, not made into a file whose name shows the password.
+        let is_url = ["://", "password="].iter().any(|sign| text.contains(sign)) || text.starts_with("postgres:");
+        Ok(if is_url { Self::Postgres(text.trim().to_owned()) } else { Self::Sqlite(text.into()) })
     }
 }
 
@@ -59,9 +60,9 @@ impl fmt::Display for Database {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Sqlite(path) => path.display().fmt(f),
-            Self::Postgres(url) => match url::Url::parse(url) {
+            Self::Postgres(url) => match crate::store::parse_url(url) {
                 Ok(url) => write!(f, "postgres://{}", &url[url::Position::BeforeHost..url::Position::AfterPath]),
-                Err(_) => f.write_str("postgres://…"),
+                Err(_) => f.write_str("given by --db"),
             },
         }
     }

@@ -34,6 +34,8 @@ pub(crate) struct Hub {
     leagues: RwLock<HashMap<String, LeagueHandle>>,
     /// Held while a league is added or deleted, so that the map and the store agree on which ids are taken.
     changing: Mutex<()>,
+    /// The uids of new leagues whose first write failed. It may have been stored all the same, and so hold an id.
+    doubtful: Mutex<Vec<Arc<str>>>,
 }
 
 impl Hub {
@@ -56,6 +58,7 @@ impl Hub {
             organiser: TokenHash::from(&config.organiser_token),
             leagues: RwLock::default(),
             changing: Mutex::default(),
+            doubtful: Mutex::default(),
         });
         if let Err(error) = hub.restore().await {
             hub.close().await;
@@ -167,7 +170,13 @@ impl Hub {
                 let message = format!("There is already a league \"{}\". Choose another id, or delete it.", desk.id());
                 return Err(Refusal::new(ErrorCode::Exists, message));
             }
-            Ok(hub.start(desk).await?)
+            let mut doubtful = hub.doubtful.lock().await;
+            while let Some(league) = doubtful.last().cloned() {
+                hub.services.store.commit(vec![Write::Delete { league }]).await?;
+                doubtful.pop();
+            }
+            let uid = desk.uid().to_string();
+            Ok(hub.start(desk).await.inspect_err(|_| doubtful.push(uid.into()))?)
         })
         .await
     }

@@ -103,6 +103,7 @@ impl Server {
             () = listener::accept_all(http.0, &hub, &connections, serve_http, http::raw_refusal) => {}
             () = listener::accept_all(tcp.0, &hub, &connections, stream::serve_tcp, stream::raw_refusal) => {}
             () = tidy(&hub) => {}
+            () = hub.services.store.watch() => {}
         }
         hub.close().await;
     }

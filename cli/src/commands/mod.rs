@@ -3,6 +3,7 @@
 mod bot;
 mod completions;
 mod demo;
+mod health;
 mod league;
 mod new;
 mod serve;
@@ -22,6 +23,8 @@ pub(crate) enum Command {
     League(Box<league::Args>),
     /// Recompute a record, and name the first round that is wrong
     Verify(verify::Args),
+    /// Exit with 0 if a server answers and can write to its database
+    Health(health::Args),
     /// Print a shell's completion script
     Completions(completions::Args),
 }
@@ -35,6 +38,7 @@ impl Command {
             Self::New(args) => new::run(args),
             Self::League(args) => league::run(*args),
             Self::Verify(args) => verify::run(args),
+            Self::Health(args) => health::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -49,7 +49,9 @@ pub(crate) struct DatabaseArg {
 
 impl DatabaseArg {
     pub(crate) fn or_default(self) -> anyhow::Result<Database> {
-        self.db.map_or_else(|| Ok(Database::Sqlite(gnumber_sdk::client::home()?.join("leagues.db"))), Ok)
+        // An empty variable counts as unset.
+        let chosen = self.db.filter(|database| *database != Database::Sqlite("".into()));
+        chosen.map_or_else(|| Ok(Database::Sqlite(gnumber_sdk::client::home()?.join("leagues.db"))), Ok)
     }
 }
 
@@ -83,7 +85,10 @@ pub(crate) async fn run(args: Args) -> anyhow::Result<()> {
     match args.log_format {
         // The server is of use even if nobody can read the banner.
         LogFormat::Text => drop(banner(&mut io::stderr().lock(), &server, &database, &organiser)),
-        LogFormat::Json => tracing::info!(http = %server.http_addr(), tcp = %server.tcp_addr(), %database, "listening"),
+        LogFormat::Json => {
+            let (http, tcp, url) = (server.http_addr(), server.tcp_addr(), &server.addresses().http_url);
+            tracing::info!(%http, %tcp, url, %database, "listening");
+        }
     }
     server.run(stop).await;
     tracing::info!("stopped; every league goes on at the next start");

@@ -1,8 +1,11 @@
 //! The `gnumber` binary, as its users run it.
 
 mod bot;
+#[path = "../../../server/tests/server/database.rs"]
+mod database;
 mod demo;
 mod faulty_link;
+mod hosting;
 mod league;
 mod serve;
 mod support;

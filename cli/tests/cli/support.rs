@@ -6,12 +6,15 @@ use std::{
     net::{SocketAddr, TcpStream},
     path::{Path, PathBuf},
     process::{Child, Command, ExitStatus, Output, Stdio},
+    sync::OnceLock,
     thread,
     time::{Duration, Instant},
 };
 
 use serde_json::Value;
 use tempfile::TempDir;
+
+use crate::database::TestPostgres;
 
 pub(crate) const ADMIN: &str = "the-organiser-token-of-the-tests";
 /// Only a hung test waits this long.
@@ -30,12 +33,13 @@ pub(crate) fn eventually<T>(what: &str, mut ask: impl FnMut() -> Option<T>) -> T
     }
 }
 
-/// `GNUMBER_HOME` and the working folder of every command.
-pub(crate) struct Home(TempDir);
+/// `GNUMBER_HOME` and the working folder of every command. Without `--db`, its servers use PostgreSQL if the tests
+/// have been given one.
+pub(crate) struct Home(TempDir, OnceLock<Option<TestPostgres>>);
 
 impl Home {
     pub(crate) fn new() -> Self {
-        Self(TempDir::new().expect("a temporary folder"))
+        Self(TempDir::new().expect("a temporary folder"), OnceLock::new())
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -46,6 +50,13 @@ impl Home {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gnumber"));
         command.args(args).current_dir(self.path()).stdin(Stdio::null());
         command.env("GNUMBER_HOME", self.path()).env("GNUMBER_ADMIN_TOKEN", ADMIN).env_remove("RUST_LOG");
+        command.env_remove("GNUMBER_DB");
+        if args.first() == Some(&"serve")
+            && !args.contains(&"--db")
+            && let Some(postgres) = self.1.get_or_init(TestPostgres::create)
+        {
+            command.env("GNUMBER_DB", &postgres.url);
+        }
         command
     }
 

@@ -1,6 +1,6 @@
 //! The server itself.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use axum::{Json, extract::State, http::header, response::IntoResponse};
 use gnumber_protocol::PROTOCOL;
@@ -18,6 +18,8 @@ use crate::{
     store::{self, LeagueKind},
 };
 
+/// A health check must get its answer even from a server whose database hangs.
+const HEALTH_WITHIN: Duration = Duration::from_secs(2);
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 pub(super) fn routes() -> Routes {
@@ -78,8 +80,10 @@ struct Health {
 /// 503 while the store cannot write.
 #[utoipa::path(get, path = "/healthz", tag = "server", responses((status = OK, body = Health)))]
 async fn health(State(hub): State<Arc<Hub>>) -> Answer<Json<Health>> {
-    hub.services.store.check().await.map_err(|_| store::unavailable())?;
-    Ok(Json(Health { status: "ok" }))
+    match tokio::time::timeout(HEALTH_WITHIN, hub.services.store.check()).await {
+        Ok(Ok(())) => Ok(Json(Health { status: "ok" })),
+        _ => Err(store::unavailable().into()),
+    }
 }
 
 /// Metrics for Prometheus

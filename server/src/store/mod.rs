@@ -1,12 +1,15 @@
 //! Leagues on disk, in SQLite or PostgreSQL. One writer commits for every league; readers have a pool of their own.
 
 mod open;
+mod postgres;
 mod read;
 mod records;
+#[cfg(test)]
+mod tests;
 mod write;
 mod writer;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use gnumber_protocol::{ErrorCode, Refusal};
 use sqlx::AnyPool;
@@ -14,11 +17,14 @@ use sqlx::AnyPool;
 pub use self::open::OpenError;
 use self::writer::Writer;
 pub(crate) use self::{
+    postgres::parse_url,
     read::StoredLeague,
     records::{Action, Identity, LeagueKind, LeagueRecord, SeatRecord},
     write::Write,
 };
 use crate::{Database, metrics::Metrics};
+
+const WATCH_EVERY: Duration = Duration::from_secs(1);
 
 /// Why the store could not do something. It is logged; players are told only that it is unavailable.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -29,6 +35,8 @@ pub(crate) enum StoreError {
     Damaged(String),
     #[error("another server has taken this database over")]
     TakenOver,
+    #[error("another connection has the database's lock")]
+    Locked,
     #[error("the store is closed")]
     Closed,
 }
@@ -55,13 +63,18 @@ pub(crate) fn unavailable() -> Refusal {
 pub(crate) struct Store {
     readers: AnyPool,
     writer: Writer,
+    is_remote: bool,
 }
 
 impl Store {
     /// Takes the database for this server alone, creating or upgrading it as needed.
     pub(crate) async fn open(database: &Database, metrics: Arc<Metrics>) -> Result<Self, OpenError> {
         let (owner, connection) = open::Owner::claim(database).await?;
-        Ok(Self { readers: owner.readers(), writer: Writer::spawn(owner, connection, metrics) })
+        Ok(Self {
+            readers: owner.readers(),
+            is_remote: owner.is_remote(),
+            writer: Writer::spawn(owner, connection, metrics),
+        })
     }
 
     /// Returns once all of `writes` are on disk. After an error, either all of them are or none is.
@@ -72,6 +85,24 @@ impl Store {
     /// Whether the store can write. It tries only if its last write failed.
     pub(crate) async fn check(&self) -> Result<(), StoreError> {
         if self.writer.is_failing() { self.commit(vec![Write::Probe]).await } else { Ok(()) }
+    }
+
+    /// Never returns. A lock on PostgreSQL ends with its connection, which an idle server must notice too: to take
+    /// the lock again after a restart, or to say that it is unwell.
+    pub(crate) async fn watch(&self) {
+        if !self.is_remote {
+            return std::future::pending().await;
+        }
+        loop {
+            tokio::time::sleep(WATCH_EVERY).await;
+            // An empty transaction tries the connection at no cost to the disk, but cannot show that writing works.
+            self.commit(Vec::from_iter(self.writer.is_failing().then_some(Write::Probe))).await.ok();
+        }
+    }
+
+    /// Gives up on a read if PostgreSQL is silent.
+    async fn in_time<T>(&self, read: impl Future<Output = sqlx::Result<T>>) -> sqlx::Result<T> {
+        if self.is_remote { postgres::within(postgres::ANSWER_WITHIN, read).await } else { read.await }
     }
 
     /// Closes every connection, which leaves an SQLite database as one file, and releases the lock.

@@ -15,14 +15,12 @@ use sqlx::{
     query_scalar, raw_sql,
 };
 
-use super::{StoreError, Write};
+use super::{StoreError, Write, postgres};
 use crate::{Database, secret::new_uid};
 
 /// Add to the end, and never edit one that has been released.
 const MIGRATIONS: &[(&str, &str)] = &[("leagues", include_str!("../../migrations/0001_leagues.sql"))];
 
-/// "gnumber" in ASCII.
-const ADVISORY_LOCK: i64 = 0x0067_6e75_6d62_6572;
 const READERS: u32 = 4;
 
 /// Why a database cannot be used. It is left as it was.
@@ -38,7 +36,16 @@ pub enum OpenError {
     /// It is not ours.
     #[error("it holds another program's data. Choose a new database with --db")]
     Foreign,
-    /// It cannot be reached, read or written.
+    /// It is neither a path nor a clear PostgreSQL URL.
+    #[error("its URL is not understood. {0}")]
+    Url(String),
+    /// PostgreSQL did not let us in.
+    #[error("{0}. Check that PostgreSQL is running, and the host, user, password and database in --db")]
+    Unreachable(String),
+    /// It cannot hold every name.
+    #[error("its encoding is {0}. Make a new one with: createdb --encoding UTF8 --template template0")]
+    Encoding(String),
+    /// It cannot be read or written.
     #[error("{0}. Check that it is a gnumber database that you may write to, or choose another with --db")]
     Unusable(String),
 }
@@ -61,6 +68,8 @@ pub(super) struct Owner {
     lock: Lock,
     /// Stored in the database, to notice if another server had it while our connection was down.
     run: String,
+    /// For good, since what this server has in memory is then out of date.
+    is_taken_over: bool,
 }
 
 enum Lock {
@@ -79,11 +88,17 @@ impl Owner {
                 let path = path.to_str().ok_or(OpenError::Unusable("its path is not UTF-8".into()))?;
                 (format!("sqlite:{}?mode=rwc", utf8_percent_encode(path, NON_ALPHANUMERIC)), Lock::File { _held: held })
             }
-            Database::Postgres(url) => (url.clone(), Lock::Advisory),
+            Database::Postgres(url) => (postgres::parse_url(url)?.into(), Lock::Advisory),
         };
-        let owner =
-            Self { options: url.parse::<AnyConnectOptions>()?.disable_statement_logging(), lock, run: new_uid() };
-        let mut connection = owner.connect().await?.ok_or(OpenError::InUse)?;
+        let options = url.parse::<AnyConnectOptions>()?.disable_statement_logging();
+        let owner = Self { options, lock, run: new_uid(), is_taken_over: false };
+        let mut connection = owner.in_time(&[], owner.options.connect()).await.map_err(|error| match owner.lock {
+            Lock::File { .. } => error.into(),
+            Lock::Advisory => OpenError::Unreachable(error.to_string()),
+        })?;
+        if !owner.in_time(&[], owner.become_writer(&mut connection)).await? {
+            return Err(OpenError::InUse);
+        }
         if let Err(error) = owner.prepare(&mut connection).await {
             connection.close().await.ok();
             return Err(error);
@@ -91,14 +106,49 @@ impl Owner {
         Ok((owner, connection))
     }
 
-    pub(super) async fn reconnect(&self) -> Result<AnyConnection, StoreError> {
-        let mut connection = self.connect().await?.ok_or(StoreError::TakenOver)?;
-        let run: String = query_scalar("SELECT value FROM facts WHERE name = 'run'").fetch_one(&mut connection).await?;
-        if run == self.run { Ok(connection) } else { Err(StoreError::TakenOver) }
+    pub(super) async fn reconnect(&mut self) -> Result<AnyConnection, StoreError> {
+        if self.is_taken_over {
+            return Err(StoreError::TakenOver);
+        }
+        let outcome = self.in_time(&[], self.connect_again()).await;
+        if let Err(error @ StoreError::TakenOver) = &outcome {
+            tracing::error!("{error}, so this one will write no more. Stop it, and send its players to the other");
+            self.is_taken_over = true;
+        }
+        outcome
+    }
+
+    async fn connect_again(&self) -> Result<AnyConnection, StoreError> {
+        let mut connection = self.options.connect().await?;
+        // Asked before locking as well, so as never to be in the new owner's way.
+        self.check_run(&mut connection).await?;
+        let has_lock = self.become_writer(&mut connection).await?;
+        self.check_run(&mut connection).await?;
+        if has_lock { Ok(connection) } else { Err(StoreError::Locked) }
+    }
+
+    async fn check_run(&self, connection: &mut AnyConnection) -> Result<(), StoreError> {
+        let run: String = query_scalar("SELECT value FROM facts WHERE name = 'run'").fetch_one(connection).await?;
+        if run == self.run { Ok(()) } else { Err(StoreError::TakenOver) }
+    }
+
+    /// Gives up on a PostgreSQL that is silent for longer than these writes need. SQLite is always waited for: its
+    /// thread would go on writing.
+    pub(super) async fn in_time<T, E: From<sqlx::Error>>(
+        &self,
+        writes: &[&Write],
+        work: impl Future<Output = Result<T, E>>,
+    ) -> Result<T, E> {
+        if self.is_remote() { postgres::within(postgres::time_for(writes), work).await } else { work.await }
+    }
+
+    pub(super) fn is_remote(&self) -> bool {
+        matches!(self.lock, Lock::Advisory)
     }
 
     pub(super) fn readers(&self) -> AnyPool {
         let pool = AnyPoolOptions::new().max_connections(READERS).acquire_timeout(Duration::from_secs(10));
+        let pool = if self.is_remote() { postgres::drop_silent_readers(pool) } else { pool };
         pool.connect_lazy_with(self.options.clone())
     }
 
@@ -109,22 +159,19 @@ impl Owner {
         }
     }
 
-    /// A connection that may write; none if another server holds the lock.
-    async fn connect(&self) -> sqlx::Result<Option<AnyConnection>> {
-        let mut connection = self.options.connect().await?;
-        let is_ours = match self.lock {
-            Lock::File { .. } => raw_sql("PRAGMA synchronous = FULL").execute(&mut connection).await.map(|_| true)?,
-            Lock::Advisory => {
-                query_scalar("SELECT pg_try_advisory_lock($1)").bind(ADVISORY_LOCK).fetch_one(&mut connection).await?
-            }
-        };
-        Ok(is_ours.then_some(connection))
+    /// False if another server holds the lock.
+    async fn become_writer(&self, connection: &mut AnyConnection) -> sqlx::Result<bool> {
+        match self.lock {
+            Lock::File { .. } => raw_sql("PRAGMA synchronous = FULL").execute(connection).await.map(|_| true),
+            Lock::Advisory => postgres::become_writer(connection, &self.run).await,
+        }
     }
 
     async fn prepare(&self, connection: &mut AnyConnection) -> Result<(), OpenError> {
         self.check_version(connection).await?;
-        if let Lock::File { .. } = self.lock {
-            raw_sql("PRAGMA journal_mode = WAL").execute(&mut *connection).await?;
+        match self.lock {
+            Lock::File { .. } => raw_sql("PRAGMA journal_mode = WAL").execute(&mut *connection).await.map(drop)?,
+            Lock::Advisory => postgres::check_settings(connection).await?,
         }
         // Git may check the files out with CRLF, which must not change their checksums.
         let migrations = MIGRATIONS.iter().zip(1..).map(|(&(name, sql), version)| {

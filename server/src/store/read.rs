@@ -33,15 +33,16 @@ fn of_league<'q>(sql: &'static str, uid: &'q str) -> BodyQuery<'q> {
 
 impl Store {
     async fn bodies<T: DeserializeOwned>(&self, query: BodyQuery<'_>) -> Result<Vec<T>, StoreError> {
-        query.fetch_all(&self.readers).await?.iter().map(|body| parse(body)).collect()
+        self.in_time(query.fetch_all(&self.readers)).await?.iter().map(|body| parse(body)).collect()
     }
 
     pub(crate) async fn fact(&self, name: &str) -> Result<Option<String>, StoreError> {
-        Ok(query_scalar("SELECT value FROM facts WHERE name = $1").bind(name).fetch_optional(&self.readers).await?)
+        let query = query_scalar("SELECT value FROM facts WHERE name = $1").bind(name);
+        Ok(self.in_time(query.fetch_optional(&self.readers)).await?)
     }
 
     pub(crate) async fn league_uids(&self) -> Result<Vec<String>, StoreError> {
-        Ok(query_scalar("SELECT league FROM leagues").fetch_all(&self.readers).await?)
+        Ok(self.in_time(query_scalar("SELECT league FROM leagues").fetch_all(&self.readers)).await?)
     }
 
     /// Only the league's own task may call this, or its rows could change between the queries.
@@ -58,7 +59,7 @@ impl Store {
         let mut since = of_league("SELECT body FROM rounds WHERE league = $1 AND round >= $2 ORDER BY round", uid)
             .bind(standings.rounds().cast_signed())
             .fetch(&self.readers);
-        while let Some(body) = since.try_next().await? {
+        while let Some(body) = self.in_time(since.try_next()).await? {
             let result: RoundResult = parse(&body)?;
             match result.round - standings.rounds() {
                 0 => {}
@@ -92,7 +93,7 @@ impl Store {
         let query = of_league(sql, uid).bind(rounds.start().cast_signed()).bind(rounds.end().cast_signed());
         let (mut rows, mut lines, mut size) = (query.fetch(&self.readers), Vec::new(), 0);
         while size < bytes
-            && let Some(json) = rows.try_next().await?
+            && let Some(json) = self.in_time(rows.try_next()).await?
         {
             size += json.len();
             lines.push(with_newline(json));

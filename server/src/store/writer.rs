@@ -72,7 +72,9 @@ impl Worker {
         while let Some(1..) = stop.run_until_cancelled(inbox.recv_many(&mut batches, BATCHES_PER_COMMIT)).await {
             let started = Instant::now();
             let outcome = self.commit(batches.iter().flat_map(|batch| &batch.writes).collect()).await;
-            self.metrics.commit_seconds.observe(started.elapsed().as_secs_f64());
+            if batches.iter().any(|batch| !batch.writes.is_empty()) {
+                self.metrics.commit_seconds.observe(started.elapsed().as_secs_f64());
+            }
             self.report(&outcome);
             for batch in batches.drain(..) {
                 batch.done.send(outcome.clone()).ok();
@@ -88,8 +90,8 @@ impl Worker {
             Some(connection) => connection,
             None => self.owner.reconnect().await?,
         };
-        if let Err(error) = execute(&mut connection, self.owner.begin(), &writes).await {
-            connection.close().await.ok();
+        if let Err(error) = self.owner.in_time(&writes, execute(&mut connection, self.owner.begin(), &writes)).await {
+            self.owner.in_time(&[], connection.close()).await.ok();
             return Err(error.into());
         }
         self.connection = Some(connection);

@@ -14,6 +14,8 @@ use tokio::{
 };
 use tokio_util::sync::{CancellationToken, DropGuard};
 
+use crate::database::TestPostgres;
+
 pub(crate) const ADMIN: &str = "the-organiser-token-of-the-tests";
 /// Only a hung test waits this long.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(120);
@@ -25,7 +27,7 @@ pub(crate) struct TestServer {
     config: Config,
     stop: DropGuard,
     running: JoinHandle<()>,
-    folder: TempDir,
+    storage: (TempDir, Option<TestPostgres>),
 }
 
 impl TestServer {
@@ -36,27 +38,31 @@ impl TestServer {
     pub(crate) async fn start_with(adjust: impl FnOnce(&mut Config)) -> Self {
         let folder = TempDir::new().expect("a temporary folder");
         let mut config = Config::new(Database::Sqlite(folder.path().join("leagues.db")), Token::new(ADMIN));
+        let postgres = TestPostgres::create();
+        if let Some(postgres) = &postgres {
+            config.database = Database::Postgres(postgres.url.clone());
+        }
         config.http.set_port(0);
         config.tcp.set_port(0);
         adjust(&mut config);
-        Self::launch(config, folder).await
+        Self::launch(config, (folder, postgres)).await
     }
 
     /// The same database behind new ports.
     pub(crate) async fn restart(self) -> Self {
         drop(self.stop);
         self.running.await.expect("a clean stop");
-        Self::launch(self.config, self.folder).await
+        Self::launch(self.config, self.storage).await
     }
 
-    async fn launch(config: Config, folder: TempDir) -> Self {
+    async fn launch(config: Config, storage: (TempDir, Option<TestPostgres>)) -> Self {
         #[allow(deprecated, reason = "the provider that the SDK uses")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).timeout(PATIENCE).build();
         let server = Server::bind(config.clone()).await.expect("the server starts");
         let (http, tcp, stop) = (server.http_addr(), server.tcp_addr(), CancellationToken::new());
         let running = tokio::spawn(server.run(stop.clone().cancelled_owned()));
-        Self { http, tcp, client: client.expect("an HTTP client"), config, stop: stop.drop_guard(), running, folder }
+        Self { http, tcp, client: client.expect("an HTTP client"), config, stop: stop.drop_guard(), running, storage }
     }
 
     /// A request to finish and send. An empty token is left out.

@@ -84,7 +84,7 @@ impl Desk {
         &self.record.settings.id
     }
 
-    pub(super) fn uid(&self) -> &str {
+    pub(crate) fn uid(&self) -> &str {
         &self.uid
     }
 
