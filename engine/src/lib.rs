@@ -9,8 +9,10 @@ mod luck;
 pub mod record;
 mod rules;
 mod standings;
+mod sum;
 
 pub use distance::Distance;
+pub use luck::mean_with_interval;
 pub use rules::{draw_wildcard, settle};
 pub use standings::{Standings, Tally};
 

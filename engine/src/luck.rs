@@ -1,7 +1,8 @@
 //! Whether one seat's lead over another could be luck.
 //!
-//! Rounds are correlated, so the league is cut into blocks of rounds, and the lead is compared with its spread when
-//! those blocks are resampled with replacement. That spread has a closed form, so nothing is drawn at random.
+//! Rounds are correlated, so the league is cut into blocks of rounds. If two seats were equally good, each block's
+//! lead might as well have gone the other way, so the whole lead is compared with its spread when the blocks are
+//! resampled with random signs. That spread has a closed form, so nothing is drawn at random.
 
 use std::sync::Arc;
 
@@ -38,27 +39,99 @@ impl Blocks {
         }
     }
 
-    /// Whether the 95% interval of `leader`'s lead over `other` reaches zero.
-    pub(crate) fn could_be_luck(&self, leader: usize, other: usize, lead: i64, rounds: u64) -> bool {
-        if lead == 0 || self.scores.len() < FEWEST_BLOCKS {
+    /// Whether `leader`'s lead over `other` is within what luck gives 95% of the time.
+    pub(crate) fn could_be_luck(&self, leader: usize, other: usize, lead: i64) -> bool {
+        if self.scores.len() < FEWEST_BLOCKS {
             return true;
         }
-        let (mut lead_before, mut squares) = (0.0, 0.0);
-        for scores in self.scores.iter() {
-            let score = |seat: usize| scores.get(seat).copied().unwrap_or(0) as f64;
-            let lead_after = score(leader) - score(other);
-            squares += (lead_after - lead_before) * (lead_after - lead_before);
+        let lead_at = |scores: &Arc<[i64]>| {
+            let score = |seat: usize| scores.get(seat).copied().unwrap_or(0);
+            score(leader) - score(other)
+        };
+        // The rounds since the last full block are a block too.
+        let (mut lead_before, mut variance) = (0, 0.0);
+        for lead_after in self.scores.iter().map(lead_at).chain([lead]) {
+            let gain = (lead_after - lead_before) as f64;
+            variance += gain * gain;
             lead_before = lead_after;
         }
-        let blocks = self.scores.len() as f64;
-        let block_variance = (squares - lead_before * lead_before / blocks) / (blocks - 1.0);
-        // The unfinished block counts as if it spread like the others, and never as less than one point.
-        let variance = (block_variance * rounds as f64 / self.rounds_each() as f64).max(1.0);
-        lead as f64 <= student_t_975(blocks - 1.0) * variance.sqrt()
+        lead as f64 <= student_t_975(self.scores.len() - 1) * variance.sqrt()
     }
 }
 
-/// The 97.5th percentile of Student's t, by its series in 1/freedom: within 0.005 from 9 degrees of freedom up.
-fn student_t_975(freedom: f64) -> f64 {
-    1.96 + 2.372 / freedom + 2.823 / (freedom * freedom)
+/// The mean of independent samples, such as a bot's scores in many leagues, and its 95% interval.
+///
+/// Fewer than two samples give no interval.
+pub fn mean_with_interval(samples: &[f64]) -> (f64, Option<[f64; 2]>) {
+    let count = samples.len().max(1) as f64;
+    let mean = samples.iter().sum::<f64>() / count;
+    let interval = (samples.len() > 1).then(|| {
+        let variance = samples.iter().map(|sample| (sample - mean) * (sample - mean)).sum::<f64>() / (count - 1.0);
+        let margin = student_t_975(samples.len() - 1) * (variance / count).sqrt();
+        [mean - margin, mean + margin]
+    });
+    (mean, interval)
+}
+
+/// The 97.5th percentile of Student's t. Past the table, its series in 1/freedom is within 0.005.
+fn student_t_975(freedom: usize) -> f64 {
+    const TABLE: [f64; 8] = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306];
+    let inverse = 1.0 / freedom as f64;
+    TABLE.get(freedom - 1).copied().unwrap_or(1.96 + 2.372 * inverse + 2.823 * inverse * inverse)
+}
+
+#[cfg(test)]
+mod tests {
+    use gnumber_protocol::{Name, RoundResult};
+    use rand::{RngExt, SeedableRng};
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+    use crate::Standings;
+
+    /// Whether two seats come out tied when `points` gives each round's points.
+    fn is_tied(rounds: u64, mut points: impl FnMut(u64) -> [i32; 2]) -> bool {
+        let (mut standings, mut result) = (Standings::default(), RoundResult::default());
+        result.numbers = vec![None; 2];
+        for round in 1..=rounds {
+            result.points = points(round).into();
+            standings.record(&result);
+        }
+        standings.rankings(["a", "b"].map(Name::lossy))[0].tied_with_next
+    }
+
+    #[test]
+    fn equal_seats_are_tied_though_wins_come_in_streaks() {
+        let mut rng = ChaCha8Rng::seed_from_u64(1);
+        let mut first_wins = true;
+        let mut streaky = |_| {
+            first_wins ^= rng.random_bool(0.05);
+            [i32::from(first_wins), i32::from(!first_wins)]
+        };
+        // A test that took the rounds as independent would tie only a third of these.
+        let ties = (0..200).filter(|_| is_tied(1700, &mut streaky)).count();
+        assert!(ties >= 180, "{ties}");
+    }
+
+    #[test]
+    fn winning_six_rounds_in_ten_is_no_luck() {
+        let mut rng = ChaCha8Rng::seed_from_u64(1);
+        assert!((0..20).all(|_| !is_tied(1700, |_| if rng.random_bool(0.6) { [1, 0] } else { [0, 1] })));
+    }
+
+    #[test]
+    fn a_few_wins_prove_nothing_wherever_they_fall() {
+        assert!(is_tied(1700, |round| [if round == 1700 { 21 } else { 0 }, 0]));
+        assert!(is_tied(1700, |round| [i32::from(round % 400 == 0), 0]));
+        assert!(is_tied(5, |_| [1, 0]));
+        assert!(!is_tied(12, |_| [1, 0]));
+    }
+
+    #[test]
+    fn intervals_follow_students_t() {
+        assert_eq!(mean_with_interval(&[7.0]), (7.0, None));
+        assert_eq!(mean_with_interval(&[-1.0, 1.0]), (0.0, Some([-12.706, 12.706])));
+        let (mean, interval) = mean_with_interval(&Vec::from_iter((1..=20).map(f64::from)));
+        assert!(mean == 10.5 && (interval.unwrap()[1] - 13.2688).abs() < 0.001, "{interval:?}");
+    }
 }

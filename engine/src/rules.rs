@@ -1,10 +1,9 @@
 //! Scoring one round.
 
-use fsum::FSum;
 use gnumber_protocol::{Guess, Numbers, RoundResult, Scoring, Settings};
 use rand::{Rng, RngExt};
 
-use crate::Distance;
+use crate::{Distance, sum::exact_sum};
 
 const LOSER_POINTS: i32 = -2;
 
@@ -49,12 +48,8 @@ pub fn draw_wildcard(settings: &Settings, rng: &mut impl Rng) -> Option<Guess> {
 
 /// The sum is exactly rounded, so the order of the numbers cannot matter.
 fn g_of(factor: f64, numbers: &[Option<Numbers>], wildcard: Option<Guess>) -> f64 {
-    let (mut sum, mut count) = (FSum::new(), 0u32);
-    numbers.iter().flatten().flat_map(|seat| seat.iter()).chain(wildcard.map(Guess::get)).for_each(|number| {
-        sum.add(number);
-        count += 1;
-    });
-    factor * (sum.value() / f64::from(count))
+    let all = numbers.iter().flatten().flat_map(|seat| seat.iter()).chain(wildcard.map(Guess::get));
+    factor * (exact_sum(all.clone()) / all.count() as f64)
 }
 
 /// The seats that hold a number whose distance to G no other number `beats`.

@@ -72,8 +72,7 @@ impl Standings {
             let above = below - 1;
             let lead = rows[above].score - rows[below].score;
             rows[below].rank = if lead == 0 { rows[above].rank } else { below + 1 };
-            rows[above].tied_with_next =
-                self.blocks.could_be_luck(rows[above].seat, rows[below].seat, lead, self.rounds);
+            rows[above].tied_with_next = self.blocks.could_be_luck(rows[above].seat, rows[below].seat, lead);
         }
         rows
     }
