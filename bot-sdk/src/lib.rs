@@ -13,17 +13,24 @@
 //!     }
 //! }
 //! ```
+//!
+//! An [`Arena`] tries it offline, as in a unit test.
 
+mod arena;
 #[cfg(feature = "client")]
 pub mod client;
 mod history;
+mod report;
+mod sparring;
 #[cfg(feature = "starters")]
 pub mod starters;
 mod strategy;
 
+pub use arena::Arena;
 #[cfg(feature = "client")]
 pub use client::play;
 pub use gnumber_protocol::{self as protocol, Guess, Numbers, RoundResult, Scoring, Settings, Standing};
 pub use history::{History, Window};
 pub use rand::{self, RngExt};
+pub use report::{Fault, Report};
 pub use strategy::{Move, Rng, Strategy, seeded_rng};

@@ -1,0 +1,195 @@
+//! Leagues played offline, by the server's own rules.
+
+use std::{panic, thread};
+
+use gnumber_engine::{Standings, draw_wildcard, settle};
+use gnumber_protocol::{Name, Numbers, Refusal, RoundResult, Settings};
+
+use crate::{Fault, Report, Rng, Strategy, Window, seeded_rng, sparring};
+
+/// Seats draw from the streams counted up from 0.
+const WILDCARD_STREAM: u64 = u64::MAX;
+
+/// A league without a server. The same seed and the same strategies give the same league.
+///
+/// ```
+/// # use gnumber_sdk::{Arena, History, Move, Rng, Strategy};
+/// # struct MyBot;
+/// # impl Strategy for MyBot {
+/// #     fn choose(&mut self, history: &History, _rng: &mut Rng) -> Move {
+/// #         Move::One(history.last_g().unwrap_or(20.0))
+/// #     }
+/// # }
+/// let report = Arena::sparring(1).with("mine", MyBot).play();
+/// assert!(report.of("mine").rank <= 5, "{report}");
+/// ```
+pub struct Arena {
+    settings: Settings,
+    seed: u64,
+    seats: Vec<Seat>,
+    window: Window,
+    standings: Standings,
+    wildcard_rng: Rng,
+}
+
+struct Seat {
+    name: Name,
+    strategy: Box<dyn Strategy>,
+    rng: Rng,
+    has_own_thread: bool,
+    refused: u64,
+    first_refusal: Option<(u64, Refusal)>,
+}
+
+impl Seat {
+    #[inline]
+    fn play(&mut self, seat: usize, seats: usize, window: &Window, settings: &Settings) -> Option<Numbers> {
+        let history = window.seen_by(seat, seats, settings);
+        self.strategy.choose(&history, &mut self.rng).numbers(settings).unwrap_or_else(|refusal| {
+            self.refused += 1;
+            self.first_refusal.get_or_insert((history.round(), refusal));
+            None
+        })
+    }
+}
+
+impl Arena {
+    /// An arena with no seats yet.
+    pub fn new(settings: Settings, seed: u64) -> Self {
+        let (window, standings, wildcard_rng) =
+            (Window::default(), Standings::default(), seeded_rng(seed, WILDCARD_STREAM));
+        Self { settings, seed, seats: Vec::new(), window, standings, wildcard_rng }
+    }
+
+    /// The default league, with ten simple opponents seated. The crate `gnumber-bots` has stronger ones.
+    pub fn sparring(seed: u64) -> Self {
+        Self::new(Settings::default(), seed).with_sparring_partners()
+    }
+
+    /// Seats the ten opponents of [`Arena::sparring`].
+    #[must_use]
+    pub fn with_sparring_partners(self) -> Self {
+        sparring::PARTNERS.into_iter().fold(self, |arena, (name, partner)| arena.with(name, partner))
+    }
+
+    /// Gives `strategy` the next seat.
+    #[must_use]
+    pub fn with(self, name: &str, strategy: impl Strategy + 'static) -> Self {
+        self.with_boxed(name, Box::new(strategy), false)
+    }
+
+    /// Gives the next seat to a strategy that spends its time waiting, as for another program. Within a round, all of
+    /// these choose side by side.
+    #[must_use]
+    pub fn with_slow(self, name: &str, strategy: impl Strategy + 'static) -> Self {
+        self.with_boxed(name, Box::new(strategy), true)
+    }
+
+    fn with_boxed(mut self, name: &str, strategy: Box<dyn Strategy>, has_own_thread: bool) -> Self {
+        let (name, rng) = (Name::lossy(name), seeded_rng(self.seed, self.seats.len() as u64));
+        self.seats.push(Seat { name, strategy, rng, has_own_thread, refused: 0, first_refusal: None });
+        self
+    }
+
+    /// Plays as many rounds as the settings say. An endless league has to be played by [`Arena::play_round`].
+    pub fn play(mut self) -> Report {
+        for _ in 0..self.settings.rounds {
+            self.play_round();
+        }
+        self.report()
+    }
+
+    /// Plays one round. A seat with an illegal number misses it, and a round that every seat misses has no result.
+    pub fn play_round(&mut self) -> Option<&RoundResult> {
+        let numbers = self.ask_everyone();
+        let wildcard = draw_wildcard(&self.settings, &mut self.wildcard_rng);
+        let result = settle(&self.settings, self.window.played() + 1, numbers, wildcard)?;
+        self.standings.record(&result);
+        self.window.push(result);
+        self.window.seen_by(0, 0, &self.settings).last()
+    }
+
+    /// Plays a recorded round again. Seats that played in it keep their numbers, and the others play as their strategies
+    /// choose. The result is scored with the new G, but strategies go on to see `recorded`, which is what its players
+    /// reacted to.
+    pub fn replay_round(&mut self, recorded: &RoundResult) -> Option<RoundResult> {
+        let chosen = self.ask_everyone().into_iter().enumerate();
+        let numbers = chosen.map(|(seat, chosen)| recorded.numbers_of(seat).or(chosen)).collect();
+        self.window.push(recorded.clone());
+        let result = settle(&self.settings, recorded.round, numbers, recorded.wildcard)?;
+        self.standings.record(&result);
+        Some(result)
+    }
+
+    fn ask_everyone(&mut self) -> Vec<Option<Numbers>> {
+        let (count, window, settings) = (self.seats.len(), &self.window, &self.settings);
+        let play = move |(index, seat): (usize, &mut Seat)| seat.play(index, count, window, settings);
+        if !self.seats.iter().any(|seat| seat.has_own_thread) {
+            return self.seats.iter_mut().enumerate().map(play).collect();
+        }
+        let mut numbers = vec![None; count];
+        let (slow, quick): (Vec<_>, Vec<_>) =
+            self.seats.iter_mut().enumerate().partition(|(_, seat)| seat.has_own_thread);
+        thread::scope(|scope| {
+            let threads: Vec<_> = slow.into_iter().map(|seat| (seat.0, scope.spawn(move || play(seat)))).collect();
+            for (index, seat) in quick {
+                numbers[index] = play((index, seat));
+            }
+            for (index, thread) in threads {
+                numbers[index] = thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
+            }
+        });
+        numbers
+    }
+
+    /// How things stand.
+    pub fn report(&self) -> Report {
+        let mut rankings = self.standings.rankings(self.seats.iter().map(|seat| seat.name.clone()));
+        for row in &mut rankings {
+            row.refused = self.seats[row.seat].refused;
+        }
+        let fault = |(seat, Seat { first_refusal, .. }): (usize, &Seat)| {
+            first_refusal.clone().map(|(round, refusal)| Fault { seat, round, refusal })
+        };
+        let faults = self.seats.iter().enumerate().filter_map(fault).collect();
+        Report { rounds: self.standings.rounds(), rankings, faults }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{History, Move};
+
+    /// Plays these numbers in turn.
+    struct Script(&'static [f64]);
+
+    impl Strategy for Script {
+        fn choose(&mut self, history: &History, _rng: &mut Rng) -> Move {
+            Move::One(self.0[(history.round() as usize - 1) % self.0.len()])
+        }
+    }
+
+    #[test]
+    fn an_illegal_number_costs_one_round_and_is_explained() {
+        let report = Arena::sparring(1).with("mine", Script(&[5.0, 5.0, f64::NAN, 5.0])).play();
+        assert_eq!((report.of("mine").played, report.of("mine").refused), (1275, 425));
+        assert!(report.to_string().contains("first round 3: NaN is not a number"), "{report}");
+    }
+
+    #[test]
+    fn the_seed_decides_the_league_whichever_thread_a_strategy_has() {
+        let mut settings = Settings::default();
+        (settings.rounds, settings.wildcard) = (100, 0.5);
+        let arena = |seed| Arena::new(settings.clone(), seed).with_sparring_partners();
+        let first = arena(1).with("mine", Script(&[9.0])).play();
+        assert_eq!(first, arena(1).with_slow("mine", Script(&[9.0])).play());
+        assert_ne!(first, arena(2).with("mine", Script(&[9.0])).play());
+    }
+
+    #[test]
+    fn a_round_that_nobody_plays_has_no_result() {
+        let report = Arena::new(Settings::default(), 1).with("mine", Script(&[0.0])).play();
+        assert_eq!((report.rounds, report.of("mine").refused), (0, 1700));
+    }
+}
