@@ -3,7 +3,10 @@
 use gnumber_sdk::Strategy;
 
 use crate::options::{BotOption, Options};
-use crate::strategies::{average, constant, last, level_k, pusher, random, spiker, trend, two_stage};
+use crate::strategies::{
+    ambusher, analog, average, constant, copycat, forecaster, last, learner, level_k, median, pusher, random, spiker,
+    trend, two_stage,
+};
 
 /// A built-in bot.
 #[derive(Debug)]
@@ -20,6 +23,7 @@ pub struct Bot {
 
 static CATALOGUE: &[Bot] = &[
     two_stage::BOT,
+    forecaster::BOT,
     random::BOT,
     constant::BOT,
     last::BOT,
@@ -28,6 +32,11 @@ static CATALOGUE: &[Bot] = &[
     trend::BOT,
     spiker::BOT,
     pusher::BOT,
+    ambusher::BOT,
+    copycat::BOT,
+    median::BOT,
+    analog::BOT,
+    learner::BOT,
 ];
 
 /// Every built-in bot.

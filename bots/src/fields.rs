@@ -1,6 +1,9 @@
 //! Named sets of opponents.
 
-use crate::Spec;
+use gnumber_protocol::quoted;
+use gnumber_sdk::{Arena, Settings};
+
+use crate::{Spec, SpecError, seat};
 
 /// A named set of built-in opponents.
 #[derive(Debug)]
@@ -12,7 +15,7 @@ pub struct Field {
     pub summary: &'static str,
     /// How many numbers a seat it is made for. It can play either game.
     pub numbers: usize,
-    /// Specs, with spaces between.
+    /// Groups of specs, with spaces between the specs.
     bots: &'static [&'static str],
 }
 
@@ -26,6 +29,11 @@ impl Field {
 
 const LEVELS: &str = "level-k:k=0,noise=0.05,count=4 level-k:k=1,noise=0.05,count=5 level-k:k=2,noise=0.05,count=5 \
                       level-k:k=3,noise=0.05,count=4";
+
+const FOLLOWERS: &str = "last:noise=0.05,count=2 level-k:k=1,noise=0.05,count=3 level-k:k=2,noise=0.05,count=2 \
+                         level-k:k=3,noise=0.05 average:window=3,noise=0.05 average:window=3,k=1,noise=0.05 \
+                         average:window=5,k=1,noise=0.05 average:window=10,k=1,noise=0.05 trend:window=2,noise=0.05 \
+                         trend:noise=0.05 copycat:k=1,noise=0.05 median:k=1,noise=0.05 median:k=2,noise=0.05";
 
 static FIELDS: &[Field] = &[
     Field {
@@ -51,6 +59,42 @@ static FIELDS: &[Field] = &[
         numbers: 1,
         bots: &[LEVELS, "last:noise=0.05 spiker:chance=0.02"],
     },
+    Field {
+        name: "convergent",
+        summary: "a mix of followers of G, and one spiker",
+        numbers: 1,
+        bots: &[FOLLOWERS, "level-k:k=1,noise=0.2 level-k:k=2,noise=0.2 spiker:chance=0.05"],
+    },
+    Field {
+        name: "noisy",
+        summary: "those followers, two random bots and a constant",
+        numbers: 1,
+        bots: &[FOLLOWERS, "random:count=2 constant"],
+    },
+    Field {
+        name: "disruptors",
+        summary: "those followers and three spikers",
+        numbers: 1,
+        bots: &[FOLLOWERS, "spiker:chance=0.05 spiker:chance=0.1,height=80 spiker:chance=0.15,height=60"],
+    },
+    Field {
+        name: "pushers",
+        summary: "those followers and three pushers, with two numbers a seat",
+        numbers: 2,
+        bots: &[
+            FOLLOWERS,
+            "pusher:noise=0.05 pusher:chance=0.5,height=75,noise=0.05 pusher:chance=0.2,height=90,noise=0.05",
+        ],
+    },
+    Field {
+        name: "students",
+        summary: "the kinds of bot that classes write, with two numbers a seat",
+        numbers: 2,
+        bots: &["learner:count=3 learner:explore=0.3 analog analog:window=30 ambusher ambusher:window=5,calm=0.3 \
+                 pusher:chance=1,height=90 pusher:chance=0.3,height=70,noise=0.1 copycat:noise=0.05 median:noise=0.05 \
+                 average:window=10,noise=0.02 average:window=3,noise=0.1 average:window=100,noise=0.05 \
+                 trend:window=8,noise=0.05 last:noise=0.01 level-k:noise=0.1 random:high=15 constant:value=5"],
+    },
 ];
 
 /// Every named field.
@@ -61,4 +105,29 @@ pub fn fields() -> &'static [Field] {
 /// The bots of the field with this name.
 pub fn field(name: &str) -> Option<Vec<Spec>> {
     FIELDS.iter().find(|field| field.name == name).map(Field::specs)
+}
+
+/// A league of 1700 rounds with the named field seated, for trying a strategy in a test.
+///
+/// ```
+/// # let my_bot = gnumber_bots::lineup(&["two-stage".parse()?])?[0].strategy()?;
+/// let report = gnumber_bots::arena("level-k", 1)?.with("mine", my_bot).play();
+/// assert_eq!(report.of("mine").rank, 1, "{report}");
+/// # Ok::<(), gnumber_bots::SpecError>(())
+/// ```
+///
+/// # Errors
+/// If there is no such field.
+pub fn arena(field: &str, seed: u64) -> Result<Arena, SpecError> {
+    let Some(field) = FIELDS.iter().find(|known| known.name == field) else {
+        let names: Vec<_> = FIELDS.iter().map(|known| known.name).collect();
+        return Err(SpecError::new(format!(
+            "There is no field {}. The fields are: {}.",
+            quoted(field),
+            names.join(", ")
+        )));
+    };
+    let mut settings = Settings::default();
+    settings.numbers = field.numbers;
+    seat(Arena::new(settings, seed), &field.specs())
 }

@@ -19,8 +19,8 @@ mod spec;
 mod strategies;
 
 pub use catalogue::{Bot, catalogue};
-pub use fields::{Field, field, fields};
-pub use lineup::{Entrant, lineup};
+pub use fields::{Field, arena, field, fields};
+pub use lineup::{Entrant, lineup, seat};
 pub use options::BotOption;
 pub use program::{Cause, Failure, Runner, Troubles, is_classic_bot};
 pub use spec::{Builtin, Spec, SpecError};

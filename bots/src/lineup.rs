@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use gnumber_protocol::{Name, limits};
-use gnumber_sdk::Strategy;
+use gnumber_sdk::{Arena, Strategy};
 
 use crate::{Spec, SpecError};
 
@@ -49,6 +49,14 @@ pub fn lineup(specs: &[Spec]) -> Result<Vec<Entrant>, SpecError> {
     let mut entrants: Vec<_> = specs.iter().flat_map(|spec| vec![entrant(spec); spec.count()]).collect();
     number_namesakes(&mut entrants);
     Ok(entrants)
+}
+
+/// `arena`, with the [`lineup`] of these built-in bots seated.
+///
+/// # Errors
+/// If one of them is a program, or there are more than 2000.
+pub fn seat(arena: Arena, specs: &[Spec]) -> Result<Arena, SpecError> {
+    lineup(specs)?.iter().try_fold(arena, |arena, entrant| Ok(arena.with(&entrant.name, entrant.strategy()?)))
 }
 
 fn plain_name(spec: &Spec) -> Name {

@@ -23,6 +23,6 @@ struct Average {
 
 impl Strategy for Average {
     fn choose(&mut self, history: &History, rng: &mut Rng) -> Move {
-        around(at_level(mean_g(history, self.window), self.level, history), self.noise, history, rng)
+        around(at_level(mean_g(history, self.window), self.level, history.factor()), self.noise, history, rng)
     }
 }

@@ -21,6 +21,6 @@ struct LevelK {
 
 impl Strategy for LevelK {
     fn choose(&mut self, history: &History, rng: &mut Rng) -> Move {
-        around(at_level(last_g(history), self.level, history), self.noise, history, rng)
+        around(at_level(last_g(history), self.level, history.factor()), self.noise, history, rng)
     }
 }

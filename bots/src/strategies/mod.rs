@@ -1,16 +1,22 @@
-//! One file per strategy, and what the simple ones share.
+//! One file per strategy, and what they share.
 
+pub(crate) mod ambusher;
+pub(crate) mod analog;
 pub(crate) mod average;
 pub(crate) mod constant;
+pub(crate) mod copycat;
+pub(crate) mod forecaster;
 pub(crate) mod last;
+pub(crate) mod learner;
 pub(crate) mod level_k;
+pub(crate) mod median;
 pub(crate) mod pusher;
 pub(crate) mod random;
 pub(crate) mod spiker;
 pub(crate) mod trend;
 pub(crate) mod two_stage;
 
-use gnumber_sdk::{Guess, History, Move, Rng, RngExt};
+use gnumber_sdk::{Guess, History, Move, Rng, RngExt, RoundResult};
 
 use crate::options::{BotOption, Kind};
 
@@ -29,8 +35,8 @@ fn last_g(history: &History) -> f64 {
 }
 
 /// `number` × factor^`level`. Unlike `powi`, this gives the same bits on every machine.
-fn at_level(number: f64, level: usize, history: &History) -> f64 {
-    (0..level).fold(number, |number, _| number * history.factor())
+fn at_level(number: f64, level: usize, factor: f64) -> f64 {
+    (0..level).fold(number, |number, _| number * factor)
 }
 
 fn uniform(low: f64, high: f64, rng: &mut Rng) -> f64 {
@@ -68,4 +74,25 @@ fn mean_g(history: &History, window: usize) -> f64 {
         0 => MIDDLE,
         count => gs.sum::<f64>() / count as f64,
     }
+}
+
+/// How far G moves when one number grows by 1.
+fn pull(history: &History) -> f64 {
+    history.factor() / (history.seats().max(1) * history.settings().numbers) as f64
+}
+
+fn all_numbers(result: &RoundResult) -> impl Iterator<Item = f64> {
+    result.numbers.iter().flatten().flat_map(|numbers| numbers.iter())
+}
+
+/// The number nearest to G, or G itself where the numbers are not known.
+fn winning_number(result: &RoundResult) -> f64 {
+    all_numbers(result).min_by(|a, b| (a - result.g).abs().total_cmp(&(b - result.g).abs())).unwrap_or(result.g)
+}
+
+/// The upper one, where two are in the middle.
+fn median(numbers: impl Iterator<Item = f64>) -> Option<f64> {
+    let mut numbers: Vec<f64> = numbers.collect();
+    let middle = numbers.len() / 2;
+    (!numbers.is_empty()).then(|| *numbers.select_nth_unstable_by(middle, f64::total_cmp).1)
 }

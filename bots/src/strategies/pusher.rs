@@ -3,7 +3,7 @@
 
 use gnumber_sdk::{History, Move, Rng, RngExt, Strategy};
 
-use super::{HEIGHT, MIDDLE, NOISE, around, chance_option, legal};
+use super::{HEIGHT, MIDDLE, NOISE, around, chance_option, legal, pull};
 use crate::{Bot, BotOption};
 
 const CHANCE: BotOption = chance_option(0.3);
@@ -38,11 +38,6 @@ impl Strategy for Pusher {
         }
         Move::Two(self.height, legal(unpushed + self.height * pull(history)))
     }
-}
-
-/// How far G moves when one number grows by 1.
-pub(super) fn pull(history: &History) -> f64 {
-    history.factor() / (history.seats().max(1) * history.settings().numbers) as f64
 }
 
 /// The mean of the latest Gs, less what this seat's own pushes added to them.

@@ -32,6 +32,6 @@ impl Strategy for Spiker {
         if rng.random::<f64>() < self.chance {
             return Move::One(self.height);
         }
-        around(at_level(last_g(history), self.level, history), self.noise, history, rng)
+        around(at_level(last_g(history), self.level, history.factor()), self.noise, history, rng)
     }
 }

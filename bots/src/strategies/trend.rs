@@ -24,7 +24,7 @@ impl Strategy for Trend {
 }
 
 /// The least-squares line through the last `window` Gs, one round on; a level-1 guess where it falls below zero.
-pub(super) fn next_on_line(history: &History, window: usize) -> f64 {
+fn next_on_line(history: &History, window: usize) -> f64 {
     let gs = history.gs().rev().take(window);
     let count = gs.len() as f64;
     if count < 2.0 {
@@ -36,5 +36,5 @@ pub(super) fn next_on_line(history: &History, window: usize) -> f64 {
         .fold((0.0, 0.0), |(sum, moment), (g, age)| (sum + g, moment + g * (middle_age - f64::from(age))));
     let slope = moment / (count * (count * count - 1.0) / 12.0);
     let next = sum / count + slope * (middle_age + 1.0);
-    if next > 0.0 { next } else { at_level(last_g(history), 1, history) }
+    if next > 0.0 { next } else { at_level(last_g(history), 1, history.factor()) }
 }

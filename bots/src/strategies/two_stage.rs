@@ -2,7 +2,7 @@
 
 use gnumber_sdk::{Guess, History, Move, Rng, RoundResult, Strategy};
 
-use super::{MIDDLE, at_level, each_number, uniform};
+use super::{MIDDLE, all_numbers, at_level, each_number, uniform};
 use crate::Bot;
 use crate::options::{BotOption, Kind};
 
@@ -30,33 +30,31 @@ struct TwoStage {
 impl Strategy for TwoStage {
     fn choose(&mut self, history: &History, rng: &mut Rng) -> Move {
         let Some(last) = history.last() else {
-            return each_number(history, || at_level(MIDDLE, 2, history));
+            return each_number(history, || at_level(MIDDLE, 2, history.factor()));
         };
         let multiplier = if self.corrects { allowing_for_own_pull(history, last) } else { history.factor() };
+        let g_before = history.gs().nth_back(1).unwrap_or(MIDDLE);
         each_number(history, || {
-            let number = multiplier * self.predict_mean(history, last, rng);
+            let damping = || self.damping.unwrap_or_else(|| uniform(0.35, 0.75, rng));
+            let number = multiplier * predict_mean(last, g_before, history.factor(), damping);
             Guess::new(number).map_or(history.factor() * last.g, Guess::get)
         })
     }
 }
 
-impl TwoStage {
-    /// Stage one: each number stays at the level that it was nearest to, and keeps part of its offset.
-    fn predict_mean(&self, history: &History, last: &RoundResult, rng: &mut Rng) -> f64 {
-        let levels_of = |g| std::array::from_fn::<_, LEVELS, _>(|level| at_level(g, level, history));
-        let old_anchors = levels_of(history.gs().nth_back(1).unwrap_or(MIDDLE));
-        let new_anchors = levels_of(last.g);
-        let (mut sum, mut count) = (0.0, 0.0);
-        for number in last.numbers.iter().flatten().flat_map(|numbers| numbers.iter()) {
-            let offsets = old_anchors.map(|anchor| number - anchor);
-            let nearer =
-                |best: usize, level: usize| if offsets[level].abs() < offsets[best].abs() { level } else { best };
-            let level = (1..LEVELS).fold(0, nearer);
-            sum += new_anchors[level] + offsets[level] * self.damping.unwrap_or_else(|| uniform(0.35, 0.75, rng));
-            count += 1.0;
-        }
-        sum / count
+/// Stage one: each number stays at the level that it was nearest to, and keeps the share `damping` of its offset.
+pub(super) fn predict_mean(last: &RoundResult, g_before: f64, factor: f64, mut damping: impl FnMut() -> f64) -> f64 {
+    let levels_of = |g| std::array::from_fn::<_, LEVELS, _>(|level| at_level(g, level, factor));
+    let (old_anchors, new_anchors) = (levels_of(g_before), levels_of(last.g));
+    let (mut sum, mut count) = (0.0, 0.0);
+    for number in all_numbers(last) {
+        let offsets = old_anchors.map(|anchor| number - anchor);
+        let nearer = |best: usize, level: usize| if offsets[level].abs() < offsets[best].abs() { level } else { best };
+        let level = (1..LEVELS).fold(0, nearer);
+        sum += new_anchors[level] + offsets[level] * damping();
+        count += 1.0;
     }
+    sum / count
 }
 
 /// Stage two: with T numbers in all, k of them its own, x = f·(k·x + raw·(T − k)) / T gives x = raw × this.

@@ -2,6 +2,8 @@
 
 mod baselines;
 mod every_bot;
+mod fields;
+mod forecaster;
 mod specs;
 mod table;
 mod two_stage;

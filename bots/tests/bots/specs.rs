@@ -1,4 +1,4 @@
-use gnumber_bots::{Spec, fields, lineup};
+use gnumber_bots::{Spec, lineup};
 
 fn names(specs: &[&str]) -> Vec<String> {
     let specs: Vec<Spec> = specs.iter().map(|spec| spec.parse().expect(spec)).collect();
@@ -50,12 +50,4 @@ fn a_lineup_seats_at_most_2000() {
     assert_eq!(names(&["random:count=2000"]).len(), 2000);
     let specs = ["random:count=2000".parse().unwrap(), "last".parse().unwrap()];
     assert!(lineup(&specs).unwrap_err().to_string().contains("2001"));
-}
-
-#[test]
-fn every_field_has_20_built_in_bots() {
-    for field in fields() {
-        let entrants = lineup(&field.specs()).unwrap();
-        assert_eq!(entrants.iter().filter(|entrant| entrant.spec.is_builtin()).count(), 20, "{}", field.name);
-    }
 }

@@ -1,10 +1,20 @@
-//! A history made by hand, to show to a bot.
+//! Leagues to try a bot in, and histories made by hand.
 
-use gnumber_bots::lineup;
-use gnumber_sdk::{Move, Numbers, Settings, Strategy, Window, seeded_rng};
+use gnumber_bots::{Spec, lineup, seat};
+use gnumber_sdk::{Arena, Move, Numbers, Scoring, Settings, Strategy, Window, seeded_rng};
 
 pub(crate) fn strategy(spec: &str) -> Box<dyn Strategy> {
     lineup(&[spec.parse().expect(spec)]).expect(spec)[0].strategy().expect(spec)
+}
+
+pub(crate) fn specs(text: &str) -> Vec<Spec> {
+    text.split(' ').map(|spec| spec.parse().expect(spec)).collect()
+}
+
+pub(crate) fn arena(opponents: &[Spec], numbers: usize, scoring: Scoring, rounds: u64) -> Arena {
+    let mut settings = Settings::default();
+    (settings.numbers, settings.scoring, settings.rounds) = (numbers, scoring, rounds);
+    seat(Arena::new(settings, 1), opponents).expect("built-in bots")
 }
 
 #[derive(Default)]
