@@ -1,6 +1,7 @@
 //! The `gnumber` command. Results go to stdout; progress and logs go to stderr.
 
 mod commands;
+mod lab;
 mod logs;
 mod organiser_token;
 mod record_file;

@@ -3,7 +3,8 @@
 use comfy_table::{CellAlignment, Table, presets::NOTHING};
 use gnumber_protocol::Standing;
 
-const TIE_MARK: &str = "≈";
+pub(crate) const TIE_MARK: &str = "≈";
+pub(crate) const TIE_NOTE: &str = "The lead over the next row could be luck.";
 
 /// Lays out `rows` under `header`. The columns listed in `text` are aligned left, and the others, as numbers, right.
 pub(crate) fn columns(header: &[&str], text: &[usize], rows: impl IntoIterator<Item = Vec<String>>) -> String {
@@ -26,11 +27,7 @@ pub(crate) fn rankings(rankings: &[Standing]) -> String {
         cells.map(ToString::to_string).to_vec()
     };
     let table = columns(&["Rank", "Name", "Score", "", "Wins", "Played"], &[1, 3], rankings.iter().map(row));
-    if rankings.iter().any(|row| row.tied_with_next) {
-        format!("{table}\n\n{TIE_MARK} The lead over the next row could be luck.")
-    } else {
-        table
-    }
+    if rankings.iter().any(|row| row.tied_with_next) { format!("{table}\n\n{TIE_MARK} {TIE_NOTE}") } else { table }
 }
 
 #[cfg(test)]

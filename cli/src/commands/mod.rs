@@ -1,5 +1,6 @@
 //! One file per command.
 
+mod backtest;
 mod bot;
 mod completions;
 mod demo;
@@ -7,6 +8,7 @@ mod health;
 mod league;
 mod new;
 mod serve;
+mod sim;
 mod verify;
 
 #[derive(clap::Subcommand)]
@@ -21,6 +23,10 @@ pub(crate) enum Command {
     New(new::Args),
     /// Create, steer and grade leagues, as the organiser
     League(Box<league::Args>),
+    /// Play leagues offline, to compare bots or to grade a folder of them
+    Sim(Box<sim::Args>),
+    /// Add a bot to a recorded league
+    Backtest(backtest::Args),
     /// Recompute a record, and name the first round that is wrong
     Verify(verify::Args),
     /// Exit with 0 if a server answers and can write to its database
@@ -37,6 +43,8 @@ impl Command {
             Self::Bot(args) => bot::run(*args),
             Self::New(args) => new::run(args),
             Self::League(args) => league::run(*args),
+            Self::Sim(args) => sim::run(*args),
+            Self::Backtest(args) => backtest::run(args),
             Self::Verify(args) => verify::run(args),
             Self::Health(args) => health::run(args),
             Self::Completions(args) => completions::run(args),

@@ -1,0 +1,161 @@
+use std::{io::Write, num::NonZeroUsize, path::PathBuf};
+
+use anyhow::{Context, ensure};
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use gnumber_bots::{Field, Spec, fields};
+use gnumber_protocol::{Scoring, Settings};
+
+use crate::lab::{Plan, Programs, Summary, files, html, submissions};
+use crate::usage::wrong_usage;
+
+const GRADING_HEATS: usize = 20;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  gnumber sim --bot \"cmd:python3 bot.py\" --field practice
+  gnumber sim --bot two-stage --field level-k --repeat 100 --report report.html
+  gnumber sim --submissions handed-in --sheet grades.csv")]
+pub(crate) struct Args {
+    /// A bot to seat: a built-in one (see `gnumber bot --list`), cmd:COMMAND or classic:FOLDER
+    #[arg(long = "bot", value_name = "SPEC", num_args = 1..)]
+    bots: Vec<Spec>,
+    /// Also seat these 20 opponents
+    #[arg(long, value_name = "NAME", value_parser = field_names())]
+    field: Option<String>,
+    /// How many leagues each bot plays [default: 1, or 20 with --submissions]
+    #[arg(long, value_name = "R")]
+    repeat: Option<NonZeroUsize>,
+    /// Decides all that is drawn at random
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// How many leagues to play at once [default: enough to use every core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    #[command(flatten)]
+    programs: Programs,
+    #[command(flatten)]
+    rules: Rules,
+    #[command(flatten)]
+    grading: Grading,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "League settings")]
+struct Rules {
+    /// Rounds in each league
+    #[arg(long, value_name = "N", default_value_t = Settings::default().rounds)]
+    rounds: u64,
+    /// 1 or 2 a seat [default: 1, or 2 where the field or a classic bot is made for that]
+    #[arg(long, value_name = "K")]
+    numbers: Option<usize>,
+    /// winner or classic
+    #[arg(long, value_name = "S", default_value_t)]
+    scoring: Scoring,
+    /// G is this times the mean
+    #[arg(long, value_name = "F", default_value_t = Settings::default().factor)]
+    factor: f64,
+    /// The chance that a round gets one more number, which counts only toward G
+    #[arg(long, value_name = "P", default_value_t = Settings::default().wildcard)]
+    wildcard: f64,
+    /// The time that a cmd: bot is given each round
+    #[arg(long, value_name = "MS", default_value_t = Settings::default().deadline_ms)]
+    deadline_ms: u64,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Grading")]
+struct Grading {
+    /// Play each bot in this folder, in groups drawn afresh for every heat. The code runs with your rights
+    #[arg(long, value_name = "FOLDER")]
+    submissions: Option<PathBuf>,
+    /// How many submissions meet in one league [default: half of them, from 4 to 10]
+    #[arg(long, value_name = "N", requires = "submissions")]
+    group_size: Option<NonZeroUsize>,
+    /// Start every submission with this command, in its folder, instead of going by its files
+    #[arg(long, value_name = "COMMAND", requires = "submissions")]
+    run: Option<String>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+struct Output {
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Save the rankings as a CSV sheet
+    #[arg(long, value_name = "FILE")]
+    sheet: Option<PathBuf>,
+    /// Save a self-contained HTML report with charts
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+    /// Save the first league's rounds: .csv, .txt (a classic table), or else JSON Lines
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+}
+
+fn field_names() -> PossibleValuesParser {
+    fields().iter().map(|field| PossibleValue::new(field.name).help(field.summary)).into()
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+    let (plan, output) = (args.plan()?, &args.output);
+    let saved = [&output.sheet, &output.report, &output.record].map(Option::as_deref);
+    files::check_writable(&Vec::from_iter(saved.into_iter().flatten()))?;
+    if let Some(path) = &output.record {
+        files::check_record_fits(path, &plan)?;
+    }
+
+    let played = plan.play(&args.programs, args.threads.map(usize::from), output.record.is_some())?;
+    let summary = Summary::new(&plan, &played);
+    let text = if output.json { serde_json::to_string(&summary)? } else { summary.to_string() };
+    // A closed pipe must not cost the files, nor a full disk the rankings.
+    let printed = writeln!(std::io::stdout(), "{text}");
+    if let Some(path) = &output.sheet {
+        files::save(path, &summary.sheet()?)?;
+    }
+    if let Some(path) = &output.report {
+        files::save(path, html::page(&summary, &played.first).context("cannot draw the report")?.as_bytes())?;
+    }
+    if let Some(path) = &output.record {
+        files::save_record(path, &plan, &played.first)?;
+    }
+    printed?;
+    ensure!(summary.rankings.iter().any(|row| row.played > 0.0), "No bot played a single round.");
+    Ok(())
+}
+
+impl Args {
+    fn plan(&self) -> anyhow::Result<Plan> {
+        let field = fields().iter().find(|field| Some(field.name) == self.field.as_deref());
+        let specs: Vec<Spec> = self.bots.iter().cloned().chain(field.into_iter().flat_map(Field::specs)).collect();
+        let handed_in = match &self.grading.submissions {
+            Some(folder) => submissions::find(folder, self.grading.run.as_deref(), &self.programs)?,
+            None => submissions::Found::default(),
+        };
+        let has_classic_bot = specs.iter().any(|spec| matches!(spec, Spec::Classic(_))) || handed_in.has_classic_bot();
+        let settings = self.rules.settings(if has_classic_bot { 2 } else { field.map_or(1, |field| field.numbers) })?;
+        let usual_repeat = if self.grading.submissions.is_some() { GRADING_HEATS } else { 1 };
+        let repeat = self.repeat.map_or(usual_repeat, usize::from);
+        Plan::new(settings, &specs, handed_in, self.grading.group_size.map(usize::from), repeat, self.seed)
+    }
+}
+
+impl Rules {
+    fn settings(&self, usual_numbers: usize) -> anyhow::Result<Settings> {
+        if self.rounds == 0 {
+            return Err(wrong_usage("A simulated league cannot be endless. Give --rounds 1 or more."));
+        }
+        let mut settings = Settings::new("sim".parse()?);
+        settings.rounds = self.rounds;
+        settings.numbers = self.numbers.unwrap_or(usual_numbers);
+        settings.scoring = self.scoring;
+        settings.factor = self.factor;
+        settings.wildcard = self.wildcard;
+        settings.deadline_ms = self.deadline_ms;
+        settings.pace_ms = 0;
+        settings.validate().map_err(wrong_usage)?;
+        Ok(settings)
+    }
+}

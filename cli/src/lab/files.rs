@@ -1,0 +1,84 @@
+//! The files that `sim` writes. What can be checked is checked before the leagues are played.
+
+use std::{fs, path::Path};
+
+use anyhow::{Context, ensure};
+use gnumber_engine::record::{Exporter, Format};
+use gnumber_protocol::{LeagueInfo, State};
+
+use super::{Plan, play::FirstLeague};
+use crate::usage::wrong_usage;
+
+/// The most rounds × seats in a record, which is held in memory until its rankings are known.
+const MOST_RECORDED: u64 = 10_000_000;
+/// The most that is copied of one bot's folder.
+const MOST_FOLDER_BYTES: u64 = 256 << 20;
+
+pub(crate) fn check_writable(paths: &[&Path]) -> anyhow::Result<()> {
+    for (index, path) in paths.iter().enumerate() {
+        if paths[..index].contains(path) {
+            return Err(wrong_usage(format!("{} is named for two outputs. Give each its own file.", path.display())));
+        }
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let probe =
+            if path.exists() { fs::File::options().append(true).open(path) } else { tempfile::tempfile_in(folder) };
+        probe.with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(())
+}
+
+pub(crate) fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
+    eprintln!("Saved {}", path.display());
+    Ok(())
+}
+
+pub(crate) fn check_record_fits(path: &Path, plan: &Plan) -> anyhow::Result<()> {
+    let most_rounds = MOST_RECORDED / plan.seats() as u64;
+    if plan.settings.rounds > most_rounds {
+        return Err(wrong_usage(format!("With this many bots, --record takes at most {most_rounds} rounds.")));
+    }
+    exporter(path, plan, &FirstLeague::default()).map(drop)
+}
+
+pub(crate) fn save_record(path: &Path, plan: &Plan, league: &FirstLeague) -> anyhow::Result<()> {
+    let (exporter, mut bytes) = (exporter(path, plan, league)?, Vec::new());
+    exporter.begin(&mut bytes);
+    league.results.iter().for_each(|result| exporter.round(&mut bytes, result));
+    exporter.end(&mut bytes);
+    save(path, &bytes)
+}
+
+fn exporter(path: &Path, plan: &Plan, league: &FirstLeague) -> anyhow::Result<Exporter> {
+    let ending = path.extension().unwrap_or_default();
+    let format =
+        [Format::Csv, Format::Classic].into_iter().find(|format| ending.eq_ignore_ascii_case(format.extension()));
+    let mut info = LeagueInfo::new(plan.settings.clone(), format!("seed-{}", plan.seed));
+    (info.state, info.played, info.seats) = (State::Finished, league.results.len() as u64, plan.seats());
+    Exporter::new(format.unwrap_or_default(), info, league.rankings.clone()).map_err(wrong_usage)
+}
+
+/// Copies what `from` holds into the folder `to`. Links to folders are left out, since they can form loops.
+pub(super) fn copy_folder(from: &Path, to: &Path) -> anyhow::Result<()> {
+    let (mut pending, mut bytes) = (vec![(from.to_owned(), to.to_owned())], 0);
+    while let Some((source, target)) = pending.pop() {
+        for entry in source.read_dir().with_context(|| format!("cannot read {}", source.display()))? {
+            let entry = entry?;
+            let (path, copy) = (entry.path(), target.join(entry.file_name()));
+            if entry.file_type()?.is_dir() && entry.file_name() != ".git" {
+                fs::create_dir_all(&copy)?;
+                pending.push((path, copy));
+            } else if path.is_file() {
+                bytes += path.metadata()?.len();
+                ensure!(
+                    bytes <= MOST_FOLDER_BYTES,
+                    "{} holds more than {} MiB.",
+                    from.display(),
+                    MOST_FOLDER_BYTES >> 20
+                );
+                fs::copy(&path, copy).with_context(|| format!("cannot copy {}", path.display()))?;
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,157 @@
+//! Leagues added up: each bot's means, with 95% intervals.
+
+use gnumber_bots::Troubles;
+use gnumber_engine::mean_with_interval;
+use gnumber_protocol::{Name, Settings};
+use serde::Serialize;
+
+use super::play::{Outcome, Played};
+use super::{Plan, submissions::Skipped};
+
+type Interval = Option<[f64; 2]>;
+
+/// What `--json` prints.
+#[derive(Serialize)]
+pub(crate) struct Summary<'a> {
+    pub(super) settings: &'a Settings,
+    pub(super) seed: u64,
+    pub(super) repeat: usize,
+    pub(super) leagues: usize,
+    pub(super) seats: usize,
+    pub(crate) rankings: Vec<Row>,
+    pub(super) skipped: &'a [Skipped],
+    troubles: &'a [Troubles],
+}
+
+/// One bot. `score`, `wins` and `played` are means a league, and one league gives no intervals.
+#[derive(Serialize)]
+pub(crate) struct Row {
+    pub(super) rank: usize,
+    /// Its place in the lineup, which is its seat unless groups are drawn.
+    seat: usize,
+    pub(super) name: Name,
+    /// Its spec, or the name that it was handed in under.
+    pub(super) bot: String,
+    pub(super) score: f64,
+    pub(super) score_interval: Interval,
+    wins: f64,
+    pub(crate) played: f64,
+    pub(super) win_share: f64,
+    pub(super) win_share_interval: Interval,
+    pub(super) firsts: f64,
+    pub(super) first_share: f64,
+    pub(super) first_share_interval: Interval,
+    pub(super) tied_with_next: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) problem: Option<String>,
+}
+
+impl<'a> Summary<'a> {
+    pub(crate) fn new(plan: &'a Plan, played: &'a Played) -> Self {
+        let heats = outcomes_by_entrant(plan, played);
+        let mut rows: Vec<Row> =
+            heats.iter().enumerate().map(|(index, heats)| row(plan, played, index, heats)).collect();
+        rows.sort_by(|a, b| b.score.total_cmp(&a.score));
+        for below in 1..rows.len() {
+            let above = below - 1;
+            rows[below].rank = if rows[below].score == rows[above].score { rows[above].rank } else { below + 1 };
+            rows[above].tied_with_next = if plan.leagues.len() == 1 {
+                let league = &played.first.rankings;
+                let lowest_of_score = league.iter().rfind(|row| row.score as f64 == rows[above].score);
+                rows[below].rank == rows[above].rank || lowest_of_score.is_some_and(|row| row.tied_with_next)
+            } else {
+                could_be_luck(&heats[rows[above].seat], &heats[rows[below].seat])
+            };
+        }
+        Self {
+            settings: &plan.settings,
+            seed: plan.seed,
+            repeat: plan.repeat,
+            leagues: plan.leagues.len(),
+            seats: plan.seats(),
+            rankings: rows,
+            skipped: &plan.skipped,
+            troubles: &played.troubles,
+        }
+    }
+}
+
+/// By entrant, then by heat. A bot that plays in every league of a heat gets their mean.
+fn outcomes_by_entrant(plan: &Plan, played: &Played) -> Vec<Vec<Outcome>> {
+    let mut totals = vec![vec![Outcome::default(); plan.repeat]; plan.entrants.len()];
+    for (league, outcomes) in plan.leagues.iter().zip(&played.outcomes) {
+        for (&entrant, outcome) in league.seats.iter().zip(outcomes).rev().skip(league.stand_ins) {
+            totals[entrant][league.heat].combine(outcome, |total, more| total + more);
+        }
+    }
+    let leagues_a_heat = (plan.leagues.len() / plan.repeat) as f64;
+    for total in totals[plan.submissions.len()..].iter_mut().flatten() {
+        total.combine(&Outcome::default(), |total, _| total / leagues_a_heat);
+    }
+    totals
+}
+
+impl Outcome {
+    fn combine(&mut self, other: &Self, with: impl Fn(f64, f64) -> f64) {
+        self.score = with(self.score, other.score);
+        self.wins = with(self.wins, other.wins);
+        self.played = with(self.played, other.played);
+        self.first = with(self.first, other.first);
+    }
+}
+
+fn row(plan: &Plan, played: &Played, index: usize, heats: &[Outcome]) -> Row {
+    let estimate = |figure: fn(&Outcome) -> f64| mean_with_interval(&Vec::from_iter(heats.iter().map(figure)));
+    let (score, score_interval) = estimate(|outcome| outcome.score);
+    let (wins, wins_interval) = estimate(|outcome| outcome.wins);
+    let share = |wins: f64| (wins / plan.settings.rounds as f64).clamp(0.0, 1.0);
+    let firsts: f64 = heats.iter().map(|outcome| outcome.first).sum();
+    let first_share = firsts / heats.len() as f64;
+    let entrant = &plan.entrants[index];
+    let troubles = played.troubles.iter().find(|troubles| troubles.name == entrant.name);
+    let not_started =
+        played.not_started.get(&index).map(|cause| format!("{} could not be started: {cause}", entrant.name));
+    Row {
+        rank: 1,
+        seat: index,
+        name: entrant.name.clone(),
+        bot: plan.submissions.get(index).map_or_else(|| entrant.spec.to_string(), |handed_in| handed_in.title.clone()),
+        score,
+        score_interval,
+        wins,
+        played: estimate(|outcome| outcome.played).0,
+        win_share: share(wins),
+        win_share_interval: wins_interval.map(|ends| ends.map(share)),
+        firsts,
+        first_share,
+        first_share_interval: (heats.len() > 1).then(|| wilson_interval(first_share, heats.len() as f64)),
+        tied_with_next: false,
+        problem: not_started.or(troubles.map(Troubles::to_string)),
+    }
+}
+
+/// Heats are independent, so the lead is taken heat by heat.
+fn could_be_luck(leader: &[Outcome], other: &[Outcome]) -> bool {
+    let leads: Vec<f64> = leader.iter().zip(other).map(|(leader, other)| leader.score - other.score).collect();
+    mean_with_interval(&leads).1.is_none_or(|[low, _]| low <= 0.0)
+}
+
+/// The 95% interval of a share of `trials`. Unlike the usual one, it does not shrink to nothing at 0% and 100%.
+fn wilson_interval(share: f64, trials: f64) -> [f64; 2] {
+    let slack = 1.96 * 1.96 / trials;
+    let margin = (slack * (share * (1.0 - share) + slack / 4.0)).sqrt();
+    let end = |margin: f64| (share + slack / 2.0 + margin) / (1.0 + slack);
+    [end(-margin).clamp(0.0, share), end(margin).clamp(share, 1.0)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn first_places_get_wilsons_interval() {
+        let in_thousandths = |share, trials| wilson_interval(share, trials).map(|end| (1000.0 * end).round());
+        assert_eq!(in_thousandths(1.0, 20.0), [839.0, 1000.0]);
+        assert_eq!(in_thousandths(0.5, 100.0), [404.0, 596.0]);
+    }
+}
