@@ -32,7 +32,7 @@ export class Players {
   #hint = h(
     "p",
     { class: "hint" },
-    "A class list is a CSV or TSV file with a header row, or one name a line. Each student gets a token and a personal link.",
+    "A class list is a CSV or TSV file with a header row, or one name a line. Each student gets a token, a personal link and, unless a column is headed “display name”, a made-up name for the board.",
   );
 
   /** @type {Map<number, { element: HTMLElement, cells: HTMLElement[] }>} */
