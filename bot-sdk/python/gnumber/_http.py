@@ -94,8 +94,8 @@ class HttpLink:
                 raise GNumberError(f"{self._address} does not speak https. Write http:// instead.") from None
             raise
         except http.client.HTTPException as error:
-            if type(error) is http.client.BadStatusLine and error.args[0].startswith("{"):
-                raise GNumberError(f"{self._address} is the TCP port. Write tcp:// in place of http://.") from None
+            if type(error) is http.client.BadStatusLine:
+                raise self._stranger("not HTTP") from None
             raise LinkLost("the answer was cut short") from None
 
     def _understand(self, response: http.client.HTTPResponse, body: bytes) -> Json | Refusal:

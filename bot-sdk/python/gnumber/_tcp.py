@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import socket
-import time
+from time import monotonic
 
 from . import _link
 from ._errors import GNumberError, LinkLost
@@ -27,9 +27,9 @@ class TcpLink:
             raise
 
     def receive(self) -> list[Message]:
-        give_up = time.monotonic() + _link.SILENCE_SECONDS
+        give_up = monotonic() + _link.SILENCE_SECONDS
         while not self._read():
-            if time.monotonic() > give_up:
+            if monotonic() > give_up:
                 raise LinkLost("the server has gone silent")
         *lines, self._unread = self._unread.split(b"\n")
         messages = (self._parse(bytes(line)) for line in lines if line.strip())

@@ -41,6 +41,7 @@ FINISHED = example("finished")
 class Peer:
     def __init__(self, connection):
         connection.settimeout(PATIENCE)
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.socket = connection
         self._lines = connection.makefile("rb")
         self.join = self.receive()

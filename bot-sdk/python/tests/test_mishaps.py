@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from scripted import error, example, result, round_, welcome
 
-from gnumber import GNumberError, _link, _session
+from gnumber import GNumberError, _session, _tcp
 
 
 def saved_tokens():
@@ -69,9 +69,9 @@ def test_rounds_that_have_closed_are_not_played(script):
 
 
 def test_a_silent_link_is_given_up(script, monkeypatch):
-    monkeypatch.setattr(_link, "SILENCE_SECONDS", 0.1)
+    clock = iter([0, 11, 26])
+    monkeypatch.setattr(_tcp, "monotonic", lambda: next(clock, 26))
     script.start()
-    monkeypatch.setattr(_link, "SILENCE_SECONDS", 600)
     script.accept().send(welcome())
     script.finish()
 

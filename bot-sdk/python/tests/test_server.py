@@ -83,9 +83,9 @@ def test_a_refused_join_ends_with_the_servers_words(lab, server, url):
 
 def test_the_wrong_port_or_scheme_is_named(server):
     for address, fix in [
-        (f"tcp://127.0.0.1:{server.http_port}", "Write http://"),
+        (f"tcp://127.0.0.1:{server.http_port}", server.tcp),
         (f"https://127.0.0.1:{server.http_port}", "Write http://"),
-        (f"http://127.0.0.1:{server.tcp_port}", "TCP"),
+        (f"http://127.0.0.1:{server.tcp_port}", server.http),
     ]:
         with pytest.raises(gnumber.GNumberError, match=fix):
             gnumber.play(lambda history: 10, server=address)
