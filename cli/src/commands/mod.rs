@@ -1,6 +1,7 @@
 //! One file per command.
 
 mod backtest;
+mod bench;
 mod bot;
 mod completions;
 mod demo;
@@ -31,6 +32,8 @@ pub(crate) enum Command {
     Verify(verify::Args),
     /// Exit with 0 if a server answers and can write to its database
     Health(health::Args),
+    /// Measure this machine's speed, beside the floor that its sockets and disk set
+    Bench(bench::Args),
     /// Print a shell's completion script
     Completions(completions::Args),
 }
@@ -47,6 +50,7 @@ impl Command {
             Self::Backtest(args) => backtest::run(args),
             Self::Verify(args) => verify::run(args),
             Self::Health(args) => health::run(args),
+            Self::Bench(args) => bench::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -1,5 +1,6 @@
 //! The `gnumber` binary, as its users run it.
 
+mod bench;
 mod bot;
 #[path = "../../../server/tests/server/database.rs"]
 mod database;
