@@ -89,11 +89,11 @@ class Server:
 
     def start(self):
         listen = ["--http", f"127.0.0.1:{self.http_port}", "--tcp", f"127.0.0.1:{self.tcp_port}"]
-        self._program = self._lab.start(GNUMBER, "serve", *listen, env={"GNUMBER_ADMIN_TOKEN": ADMIN_TOKEN})
+        self.program = self._lab.start(GNUMBER, "serve", *listen, env={"GNUMBER_ADMIN_TOKEN": ADMIN_TOKEN})
         wait_until(self._is_up)
 
     def kill(self):
-        self._program.kill()
+        self.program.kill()
 
     def fetch(self, path, body=None, method=None):
         data = None if body is None else json.dumps(body).encode()
@@ -120,7 +120,7 @@ class Server:
         return results
 
     def _is_up(self):
-        assert self._program.process.poll() is None, self._program.stderr
+        assert self.program.process.poll() is None, self.program.stderr
         try:
             self.fetch("/healthz")
         except OSError:

@@ -1,0 +1,128 @@
+"""The services of docker-compose.yml as plain processes, with their own commands and settings.
+
+No Docker engine is used. Only hosts, ports and volumes are changed, for loopback, free ports and scratch folders.
+"""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import pytest
+
+from cluster import USER, Cluster
+from harness import GNUMBER, ROOT, free_ports, wait_until
+
+COMPOSE = os.environ.get("COMPOSE", "docker compose").split()
+pytestmark = pytest.mark.skipif(not COMPOSE, reason="Docker Compose 2.20 or later is not installed")
+
+FINAL_STAGE = (ROOT / "Dockerfile").read_text().rsplit("\nFROM ", 1)[1]
+IMAGE = dict(re.findall(r"^([A-Z]+) (.*)", FINAL_STAGE, re.MULTILINE))
+
+
+def services(*flags, **settings):
+    env = {name: value for name, value in os.environ.items() if not name.startswith(("GNUMBER_", "COMPOSE_"))}
+    command = [*COMPOSE, "--env-file", os.devnull, *flags, "config", "--format", "json"]
+    return json.loads(subprocess.check_output(command, cwd=ROOT, env={**env, **settings}))["services"]
+
+
+class Stack:
+    def __init__(self, lab, services, stack):
+        self._lab, self._services, self._stack = lab, services, stack
+        self._ports = dict(zip(IMAGE["EXPOSE"].split(), free_ports(2)))
+        self.running = {}
+        self.cluster = None
+
+    def _here(self, text):
+        address = r"(?:server|postgres|localhost|0\.0\.0\.0|127\.0\.0\.1):(\d+)"
+        return re.sub(address, lambda found: f"127.0.0.1:{self._ports[found[1]]}", text)
+
+    def execute(self, name, *command):
+        service = self._services[name]
+        env = {**dict(pair.split("=") for pair in shlex.split(IMAGE["ENV"])), **service.get("environment", {})}
+        env = {variable: self._here(value) for variable, value in env.items()}
+        if "build" in service:
+            (volume,) = (volume["source"] for volume in service["volumes"] if volume["target"] == env["GNUMBER_HOME"])
+            env["GNUMBER_HOME"] = str(self._lab.folder / volume)
+        env["PATH"] = f"{Path(GNUMBER).parent}{os.pathsep}{os.environ['PATH']}"
+        return self._lab.start(*map(self._here, command), env=env)
+
+    def up(self):
+        for name in self._services:
+            self._start(name)
+
+    def _start(self, name):
+        if name in self.running:
+            return
+        service = self._services[name]
+        for other, need in service.get("depends_on", {}).items():
+            if need["required"] or other in self._services:
+                self._start(other)
+                self._await(other, need["condition"])
+        if "build" in service:
+            entrypoint = service["entrypoint"] or json.loads(IMAGE["ENTRYPOINT"])
+            self.running[name] = self.execute(name, *entrypoint, *(service["command"] or json.loads(IMAGE["CMD"])))
+        else:
+            self._start_postgres(service["environment"])
+
+    def _start_postgres(self, env):
+        if not self.cluster:
+            assert env["POSTGRES_USER"] == USER
+            self.cluster = self._stack.enter_context(closing(Cluster(env["POSTGRES_PASSWORD"])))
+            self.cluster.sql(f"CREATE DATABASE {env['POSTGRES_DB']}")
+            self._ports["5432"] = self.cluster.port
+
+    def _await(self, name, condition):
+        if condition == "service_completed_successfully":
+            self.running[name].ends()
+        else:
+            kind, *check = self._services[name]["healthcheck"]["test"]
+            assert (condition, kind) == ("service_healthy", "CMD")
+            wait_until(lambda: self.execute(name, *check).process.wait() == 0)
+
+    def down(self):
+        while self.running:
+            self.running.popitem()[1].kill()
+
+    def league(self, *arguments):
+        """As `docker compose exec server gnumber league ...`."""
+        command = ["gnumber", "league", *arguments, "--json", "--server", "http://127.0.0.1:6180"]
+        return json.loads(self.execute("server", *command).ends().stdout)
+
+
+@pytest.mark.parametrize("on_postgres", [False, True])
+def test_the_bots_play_a_league_and_go_on_after_down_and_up(lab, on_postgres):
+    chosen = services("--profile", "postgres", GNUMBER_POSTGRES_PASSWORD="p@ss/w#rd?") if on_postgres else services()
+    with ExitStack() as cleanup:
+        stack = Stack(lab, chosen, cleanup)
+        played = 0
+        for _ in range(2):
+            stack.down()
+            stack.up()
+            wait_until(lambda before=played: stack.league("show", "exhibition")["played"] >= before + 3)
+            played = stack.league("show", "exhibition")["played"]
+
+        stack.league("stop", "exhibition")
+        outside = [row for row in stack.league("rankings", "exhibition")["rankings"] if not row["builtin"]]
+        assert len(outside) == 3
+        for row in outside:
+            assert row["played"] > 3
+            stack.running[row["name"]].ends()
+        assert (lab.folder / "data/leagues.db").exists() != on_postgres
+        assert not (lab.folder / "bot-tokens/organiser-token").exists()
+
+
+def test_by_default_there_is_no_password_no_root_and_no_port_open_to_the_network():
+    every = services("--profile", "postgres")
+    settings = [pair for service in every.values() for pair in service.get("environment", {}).items()]
+    assert {value for name, value in settings if re.search("PASSWORD|TOKEN", name)} == {""}
+    assert {port["host_ip"] for service in every.values() for port in service.get("ports", [])} == {"127.0.0.1"}
+    assert int(IMAGE["USER"]) > 0
+
+
+def test_the_build_is_given_every_crate():
+    members = json.loads(re.search(r"^members = (.*)", (ROOT / "Cargo.toml").read_text(), re.MULTILINE)[1])
+    assert {f"!{member}" for member in members} <= set((ROOT / ".dockerignore").read_text().split())
