@@ -3,6 +3,7 @@
 use gnumber_protocol::{ClientMessage, OpenRound, Rankings, Refusal, State, Turn, Welcome, limits::PING_AFTER, quoted};
 use reqwest::{RequestBuilder, StatusCode, header::LOCATION};
 use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::json;
 
 use super::{Address, Error, Finish, error::Fault, player::Player, web};
 use crate::Strategy;
@@ -36,10 +37,8 @@ impl Link {
         let (next, submissions) = (route(&league, "next"), route(&league, "submissions"));
         player.welcomed(welcome);
 
-        let mut sat_out = None;
         loop {
-            let query = [("after", Some(player.latest())), ("wait_ms", Some(WAIT_MS)), ("skip", sat_out)];
-            let query: Vec<_> = query.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
+            let query = [("after", player.latest()), ("wait_ms", WAIT_MS)];
             let poll = self.client.get(next.clone()).query(&query).bearer_auth(token.expose());
             let turn: Turn = ask(poll).await?.map_err(Fault::while_seated)?;
             turn.results.into_iter().try_for_each(|result| player.round_closed(result))?;
@@ -48,16 +47,16 @@ impl Link {
                 _ if turn.more => {}
                 _ if turn.state == State::Finished => break,
                 None => player.link_works(),
-                Some(round) => match player.answer(OpenRound::new(round, turn.left_ms.unwrap_or(0), turn.seats))? {
-                    Some(ClientMessage::Submit(submit)) => {
-                        let request = self.client.post(submissions.clone()).json(&submit).bearer_auth(token.expose());
-                        // Whatever is then to be done, the next poll leads to it.
-                        if let Err(refusal) = ask::<IgnoredAny>(request).await? {
-                            player.refused(refusal.in_round(round)).await?;
-                        }
+                Some(round) => {
+                    let request = match player.answer(OpenRound::new(round, turn.left_ms.unwrap_or(0), turn.seats))? {
+                        Some(ClientMessage::Submit(submit)) => self.client.post(submissions.clone()).json(&submit),
+                        _ => self.client.post(route(&league, "passes")).json(&json!({"round": round})),
+                    };
+                    // Whatever is then to be done, the next poll leads to it.
+                    if let Err(refusal) = ask::<IgnoredAny>(request.bearer_auth(token.expose())).await? {
+                        player.refused(refusal.in_round(round)).await?;
                     }
-                    _ => sat_out = Some(round),
-                },
+                }
             }
         }
         let rankings: Rankings = ask(self.client.get(route(&league, "rankings"))).await??;

@@ -17,6 +17,7 @@ const JOIN: &str = "POST /v1/leagues/practice/players";
 const REJOIN: &str = "POST /v1/leagues/practice-7/players";
 const FIRST_POLL: &str = "GET /v1/leagues/practice-7/next?after=0&wait_ms=10000";
 const SUBMIT: &str = "POST /v1/leagues/practice-7/submissions";
+const PASS: &str = "POST /v1/leagues/practice-7/passes";
 const RANKINGS: &str = "GET /v1/leagues/practice-7/rankings";
 
 fn turn(state: &str, round: Option<u64>, results: &[u64], more: bool) -> Value {
@@ -40,7 +41,10 @@ async fn check(bot: impl Strategy, script: &[(&str, u16, Value)]) -> (Result<Fin
                 assert_ne!(stream.read_line(&mut head).await.unwrap(), 0, "the connection was not kept alive");
             }
             assert!(head.starts_with(&format!("{request} ")), "expected {request}, got {head}");
-            assert_eq!(head.contains(&format!("Bearer {TOKEN}")), *request == SUBMIT || request.contains("/next"));
+            assert_eq!(
+                head.contains(&format!("Bearer {TOKEN}")),
+                [SUBMIT, PASS].contains(request) || request.contains("/next")
+            );
             let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")).unwrap_or("0");
             let mut body = vec![0; length.parse().unwrap()];
             stream.read_exact(&mut body).await.unwrap();
@@ -55,19 +59,21 @@ async fn check(bot: impl Strategy, script: &[(&str, u16, Value)]) -> (Result<Fin
 }
 
 #[tokio::test]
-async fn a_round_costs_two_requests_and_a_skipped_one_costs_one() {
+async fn a_round_costs_two_requests_whether_it_is_played_or_passed() {
     let script = [
         (JOIN, 200, welcome(2)),
         (FIRST_POLL, 200, turn("running", Some(3), &[1], true)),
         ("GET /v1/leagues/practice-7/next?after=1&wait_ms=10000", 200, turn("running", Some(3), &[2], false)),
         (SUBMIT, 200, json!({"round": 3})),
         ("GET /v1/leagues/practice-7/next?after=2&wait_ms=10000", 200, turn("running", Some(4), &[3], false)),
-        ("GET /v1/leagues/practice-7/next?after=3&wait_ms=10000&skip=4", 200, turn("finished", None, &[4], false)),
+        (PASS, 200, json!({"round": 4})),
+        ("GET /v1/leagues/practice-7/next?after=3&wait_ms=10000", 200, turn("finished", None, &[4], false)),
         (RANKINGS, 200, finished()),
     ];
     let (finish, bodies) =
         check(ByRound(|round| if round == 3 { Move::One(5e-324) } else { Move::Skip }), &script).await;
     assert_eq!(bodies[3], json!({"round": 3, "numbers": [5e-324]}));
+    assert_eq!(bodies[5], json!({"round": 4}));
     assert!(finish.unwrap().url.unwrap().ends_with("/leagues/practice-7"));
 }
 

@@ -176,6 +176,16 @@ mod programs {
     }
 
     #[test]
+    fn a_lone_bot_that_sits_a_round_out_does_not_hold_its_league() {
+        for url in [tcp, http] {
+            let server = class(1, 3);
+            let script = "cmd:for answer in skip nan 9; do read -r line; echo $answer; done";
+            ends(bot(&server, &url(&server), &[script, "--name", "ada"]), 0);
+            assert_eq!(row(&server, "ada")["played"], 1);
+        }
+    }
+
+    #[test]
     fn a_command_that_does_not_exist_ends_the_runner() {
         let server = class(1, 0);
         assert!(
