@@ -8,17 +8,22 @@ export GNUMBER
 
 say() { printf '\n== %s\n' "$*" >&2; }
 
-# debian_install PACKAGE...: installs system packages, or says which to install by hand.
-debian_install() {
+as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
+
+# debian_update PACKAGE...: fetches apt's lists, or says which packages to install by hand.
+debian_update() {
   if ! command -v apt-get >/dev/null; then
     echo "The tests need what Debian calls: $*. Install that for your system, then run them again." >&2
     exit 1
   fi
+  as_root apt-get update -qq
+}
+
+# debian_install PACKAGE...: installs system packages.
+debian_install() {
   say "Installing $* with apt-get"
-  local as_root=()
-  [ "$(id -u)" = 0 ] || as_root=(sudo)
-  "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+  debian_update "$@"
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
 }
 
 # need COMMAND PACKAGE...: installs the packages unless the command is there.

@@ -12,26 +12,18 @@ debian_depends() { apt-cache depends "$1" | awk '$1 == "Depends:" { print $2 }';
 # debian_unpack PACKAGE...: installs only the libraries that they need. LLVM is for a compiler that the tests turn off.
 debian_unpack() {
   local package libraries
-  mkdir -p "$TOOLS/debs"
   for package; do
     mapfile -t libraries < <(debian_depends "$package" | grep '^lib' | grep -v llvm)
     dpkg --status "${libraries[@]}" >/dev/null 2>&1 || debian_install "${libraries[@]}"
     say "Unpacking Debian's $package for this run"
-    (cd "$TOOLS/debs" && rm -f "$package"_*.deb && apt-get download -qq "$package")
-    dpkg --extract "$TOOLS/debs/$package"_*.deb "$UNPACKED"
+    (cd "$UNPACKED" && apt-get download -qq "$package")
+    dpkg --extract "$UNPACKED/$package"_*.deb "$UNPACKED"
   done
   chmod -R a+rX "$UNPACKED"
 }
 
-# Fetches apt's lists if it has none, or says what to install on another system.
-debian_know() {
-  apt-cache show "$1" >/dev/null 2>&1 && return
-  command -v apt-get >/dev/null || debian_install "$1"
-  debian_install ca-certificates
-}
-
 unpack_postgres() {
-  debian_know postgresql
+  debian_update postgresql
   local server
   server=$(debian_depends postgresql | grep -m1 -E '^postgresql-[0-9]+$')
   debian_unpack "$server" "${server/-/-client-}"
@@ -39,7 +31,7 @@ unpack_postgres() {
 }
 
 unpack_nginx() {
-  debian_know nginx
+  debian_update nginx
   debian_unpack nginx
   PATH=$UNPACKED/usr/sbin:$PATH
 }
