@@ -13,11 +13,11 @@ test("a class goes from an empty server to the downloaded grades", async (t) => 
   await teacher.getByText("Graded contest").click();
   assert(!teacher.url().includes(ORGANISER));
   await teacher.getByLabel("Name", { exact: true }).fill("week-1");
-  await teacher.getByLabel("Rounds").fill("3");
-  await teacher.getByLabel("Deadline").fill("600");
-  await teacher.getByLabel("Pace").fill("0");
-  await teacher.getByLabel("Wildcard").fill("0");
-  await teacher.getByLabel("Built-in bots").fill("");
+  await teacher.getByRole("textbox", { name: "Rounds" }).fill("3");
+  await teacher.getByRole("textbox", { name: "Deadline" }).fill("600");
+  await teacher.getByRole("textbox", { name: "Pace" }).fill("0");
+  await teacher.getByRole("textbox", { name: "Wildcard" }).fill("0");
+  await teacher.getByRole("textbox", { name: "Built-in bots" }).fill("");
   await press(teacher, "Create the league");
 
   await upload(teacher, "Import a class list", "class.csv", CLASS_LIST);

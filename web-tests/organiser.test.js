@@ -31,11 +31,11 @@ test("a TOML file fills the form, and what is wrong is said without losing the r
     "league.toml",
     '\ufeffid = "filed"\r\nrounds = 7\r\nnumbers = 2\r\npace_ms = 250\r\nbots = ["random"]\r\n',
   );
-  await until("the form", async () => (await page.getByLabel("Rounds").inputValue()) === "7");
-  await page.getByLabel("Rounds").fill("1,700");
+  await until("the form", async () => (await page.getByRole("textbox", { name: "Rounds" }).inputValue()) === "7");
+  await page.getByRole("textbox", { name: "Rounds" }).fill("1,700");
   await press(page, "Create the league");
   await shows(page.getByRole("alert"), /without the comma/);
-  await page.getByLabel("Rounds").fill("1700");
+  await page.getByRole("textbox", { name: "Rounds" }).fill("1700");
   await press(page, "Create the league");
   await shows(page.locator(".controls h2"), ["filed"]);
   const { rounds, numbers, pace_ms, seats } = await room.server.call("GET", "/v1/leagues/filed");
@@ -49,7 +49,7 @@ test("a league is started, paused, retimed, stopped, run again and deleted", asy
   await press(page, "Start");
   await press(page, "Pause");
   await becomes("paused");
-  await page.getByLabel("Pace").fill("0,25");
+  await page.getByRole("textbox", { name: "Pace" }).fill("0,25");
   await press(page, "Change timing");
   await until("the new pace", async () => (await room.server.call("GET", route)).pace_ms === 250);
   await press(page, "Resume");

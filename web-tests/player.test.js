@@ -59,3 +59,18 @@ test("a player's page follows the league, and shows receipts only for the right 
   await press(page, "Show receipts");
   await shows(page.locator(".receipts tbody tr"), /^2 ✓ played .*250.*\n1 ✓ played$/);
 });
+
+test("a phone keeps its seat when the league is run again", async (t) => {
+  const route = await room.server.league("first");
+  const phone = await room.open(t, "/leagues/first/play", { ...PHONE, expected: /401/ });
+  await phone.getByLabel("Your name").fill("ada");
+  await press(phone, "Join");
+  await shows(phone.locator(".me"), /^ada/);
+  await room.server.call("POST", `${route}/again`, { id: "second" });
+  await phone.goto("/leagues/second/play");
+  await shows(phone.locator(".me"), /^ada/);
+
+  await phone.goto("/leagues/main/play");
+  await phone.getByLabel("Your name").waitFor();
+  await shows(phone.locator(".notice"), []);
+});

@@ -7,7 +7,7 @@ const room = classroom();
 /** ada wins the first round, and bob the other two. */
 async function finished(id, settings) {
   const { route, play } = await room.server.table(id, ["ada", "bob", "cy"], { rounds: 3, ...settings });
-  await play([10, 20, 30], [10, 5, 15], [20, 10, 45]);
+  await play([10, 20, 30], [10, 5, 15], [24, 10, 41]);
   return route;
 }
 

@@ -8,6 +8,7 @@ mod help;
 mod http_play;
 mod openapi;
 mod organiser;
+mod pages;
 mod receipts;
 mod streams;
 mod support;

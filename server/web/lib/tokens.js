@@ -27,6 +27,9 @@ function slot(key) {
 
 export const organiserToken = slot("gnumber.organiser");
 
+/** The seat that this browser had last. A league that is run again takes the same tokens. */
+export const latestSeatToken = slot("gnumber.seat");
+
 /** @param {string} id The league. */
 export function seatToken(id) {
   return slot(`gnumber.seat.${id}`);

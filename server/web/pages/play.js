@@ -5,7 +5,7 @@ import { LOST, rules, standstill } from "../lib/explain.js";
 import { Feed } from "../lib/feed.js";
 import { ask, field, form, input } from "../lib/forms.js";
 import { setHeading, setLinks, showPage } from "../lib/shell.js";
-import { newToken, reloadOnLinkToken, seatToken, takeLinkToken } from "../lib/tokens.js";
+import { latestSeatToken, newToken, reloadOnLinkToken, seatToken, takeLinkToken } from "../lib/tokens.js";
 import { showAbsence } from "../parts/absence.js";
 import { Hand } from "../parts/hand.js";
 import { NoticeBand } from "../parts/notice.js";
@@ -34,6 +34,8 @@ class PlayPage {
   /** @type {Notice | null} */
   #turnedAway = null;
   #returning = false;
+  /** The token of an earlier league, until it is known not to fit. */
+  #earlier = latestSeatToken.get();
   /** Chosen here, so that joining again after a lost answer finds the same seat. */
   #newToken = newToken();
 
@@ -49,7 +51,7 @@ class PlayPage {
     const { league, link } = this.#feed;
     if (!league) return showAbsence(this.#id, this.#feed);
     if (this.#seat && this.#seat.uid !== league.uid) this.#standUp();
-    const token = this.#saved.get();
+    const token = this.#saved.get() ?? this.#earlier;
     if (!this.#seat && token && link === "live") this.#comeBack(token);
 
     setHeading(this.#id, link === "lost" ? "offline" : league.state);
@@ -100,6 +102,8 @@ class PlayPage {
   async #sitDown(token) {
     const { seat } = await call("GET", `${leagueRoute(this.#id)}/seat`, { token });
     this.#saved.set(token);
+    latestSeatToken.set(token);
+    this.#earlier = null;
     this.#turnedAway = null;
     const forget = () =>
       ask(
@@ -128,7 +132,8 @@ class PlayPage {
     try {
       await this.#sitDown(token);
     } catch (error) {
-      if (hasCode(error, "unauthorized")) this.#loseSeat();
+      if (this.#saved.get() === null) this.#earlier = null;
+      else if (hasCode(error, "unauthorized")) this.#loseSeat();
       else await sleep(RETRY_MS);
     }
     this.#returning = false;
@@ -165,6 +170,7 @@ class PlayPage {
 
   /** @param {Notice | null} why */
   #forget(why) {
+    if (latestSeatToken.get() === this.#saved.get()) latestSeatToken.set(null);
     this.#saved.set(null);
     this.#newToken = newToken();
     this.#turnedAway = why;

@@ -199,7 +199,9 @@ export class LeagueDesk {
   async #askGrades() {
     /** @type {{ leagues: League[] }} */
     const { leagues } = await call("GET", "/v1/leagues");
-    const boxes = leagues.map(({ id }) => h("input", { type: "checkbox", value: id, checked: id === this.#id }));
+    const boxes = leagues
+      .reverse()
+      .map(({ id }) => h("input", { type: "checkbox", value: id, checked: id === this.#id }));
     const save = () => {
       const chosen = boxes.filter((box) => box.checked).map((box) => box.value);
       if (!chosen.length) throw new Error("Tick at least one league.");

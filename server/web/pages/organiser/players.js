@@ -29,10 +29,16 @@ export class Players {
     { class: "scroller", tabindex: 0 },
     table(["Name", "Student", "Status", "#Score", "#Missed", "Actions"], this.#body),
   );
+  #publishNames = h("input", { type: "checkbox" });
   #hint = h(
-    "p",
-    { class: "hint" },
-    "A class list is a CSV or TSV file with a header row, or one name a line. Each student gets a token, a personal link and, unless a column is headed “display name”, a made-up name for the board.",
+    "div",
+    { class: "stack" },
+    h(
+      "p",
+      { class: "hint" },
+      "A class list is a CSV or TSV file with a header row, or one name a line. Each student gets a token, a personal link and, unless a column is headed “display name”, a made-up name for the board.",
+    ),
+    h("label", { class: "choice" }, this.#publishNames, "Put their real names on the board instead"),
   );
 
   /** @type {Map<number, { element: HTMLElement, cells: HTMLElement[] }>} */
@@ -171,7 +177,10 @@ export class Players {
 
   /** @param {File} file */
   async #import(file) {
-    showHandouts(this.#id, (await this.#order("POST", `${this.#route}/roster`, file)).players);
+    showHandouts(
+      this.#id,
+      (await this.#order("POST", `${this.#route}/roster?show_names=${this.#publishNames.checked}`, file)).players,
+    );
   }
 
   #askAdd() {
