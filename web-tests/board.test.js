@@ -117,6 +117,12 @@ test("the page's policy refuses inline code", async (t) => {
   assert.deepEqual(outcome, [undefined, "1"]);
 });
 
+test("the API's page works under its own policy", async (t) => {
+  const page = await room.open(t, "/docs");
+  await page.getByText("Watch a league").waitFor();
+  assert.match((await page.reload()).headers()["content-security-policy"], /default-src 'self'/);
+});
+
 test("the board and a phone recover from a killed server by themselves", async (t) => {
   const { tokens, play, submit } = await room.server.table("crash", ["ada", "bob"]);
   await play([10, 30]);

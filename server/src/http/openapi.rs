@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use axum::Router;
+use axum::{Router, http::header, middleware::map_response, response::Response};
 use gnumber_protocol::Refusal;
 use utoipa::openapi::{
     self, Content, Ref, ResponseBuilder,
@@ -11,6 +11,10 @@ use utoipa::openapi::{
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
 use crate::hub::Hub;
+
+/// Swagger UI needs inline styles and images, unlike our own pages.
+const DOCS_POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; \
+                           base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 #[derive(utoipa::OpenApi)]
 #[openapi(
@@ -50,5 +54,6 @@ pub(super) fn routes(mut api: openapi::OpenApi) -> Router<Arc<Hub>> {
         }
     }
     let config = Config::default().validator_url("none").use_base_layout();
-    SwaggerUi::new("/docs").url("/openapi.json", api).config(config).into()
+    let docs = Router::from(SwaggerUi::new("/docs").url("/openapi.json", api).config(config));
+    docs.layer(map_response(async |page: Response| ([(header::CONTENT_SECURITY_POLICY, DOCS_POLICY)], page)))
 }
