@@ -3,7 +3,7 @@
 import gnumber
 
 def choose(history: gnumber.History) -> float:
-    return 0.9 * history.g[-1] + 1 if history.g else 20
+    return 0.618 * history.g[-1] if history.g else 20
 
 gnumber.main(choose)
 """

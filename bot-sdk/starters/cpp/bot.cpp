@@ -3,7 +3,6 @@
 #include "gnumber.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 // ======== CHANGE THIS FUNCTION ========
 // Returns a number above 0 and below 100 (or two, in a league of two numbers). The one nearest to G wins.
@@ -12,10 +11,9 @@
 //   history.numbers  what was played in the same rounds: numbers[i][seat], empty for an absent seat
 //   history.factor   G is this times the mean
 std::vector<double> choose(const gnumber::History& history) {
-    int recent = std::min(5, static_cast<int>(history.g.size()));
-    if (recent == 0) return {20};
-    double mean = std::accumulate(history.g.end() - recent, history.g.end(), 0.0) / recent;
-    return {std::max(mean, 0.000001)};
+    if (history.g.empty()) return {20};
+    // Everyone may aim at the last G, so think one step further.
+    return {std::max(history.factor * history.g.back(), 0.000001)};
 }
 
 int main(int argc, char** argv) {

@@ -1,7 +1,5 @@
 // A bot for the G-number game. Build it with: javac Bot.java   Run it with: java Bot
 
-import java.util.List;
-
 public class Bot {
     // ======== CHANGE THIS FUNCTION ========
     /**
@@ -14,9 +12,10 @@ public class Bot {
      * </pre>
      */
     static double[] choose(GNumber.History history) {
-        List<Double> recent = history.g.subList(Math.max(0, history.g.size() - 5), history.g.size());
-        double mean = recent.stream().mapToDouble(g -> g).average().orElse(20);
-        return new double[] {Math.max(mean, 0.000001)};
+        if (history.g.isEmpty()) return new double[] {20};
+        // Everyone may aim at the last G, so think one step further.
+        double lastG = history.g.get(history.g.size() - 1);
+        return new double[] {Math.max(history.factor * lastG, 0.000001)};
     }
 
     public static void main(String[] args) {

@@ -14,9 +14,9 @@ import { main } from "./gnumber.mjs";
  * @returns {number | number[]}
  */
 function choose(history) {
-  const recent = history.g.slice(-5);
-  if (recent.length === 0) return 20;
-  return Math.max(recent.reduce((sum, g) => sum + g) / recent.length, 0.000001);
+  if (history.g.length === 0) return 20;
+  // Everyone may aim at the last G, so think one step further.
+  return Math.max(history.settings.factor * history.g[history.g.length - 1], 0.000001);
 }
 
 await main(choose, { server: "http://127.0.0.1:6180", league: "practice" });

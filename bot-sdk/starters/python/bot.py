@@ -11,10 +11,10 @@ def choose(history: gnumber.History) -> float:
     history.results   the same rounds, with every seat's numbers and points
     history.settings  the league's rules, such as .factor
     """
-    recent = history.g[-5:]
-    if not recent:
+    if not history.g:
         return 20
-    return max(sum(recent) / len(recent), 0.000001)
+    # Everyone may aim at the last G, so think one step further.
+    return max(history.settings.factor * history.g[-1], 0.000001)
 
 
 if __name__ == "__main__":

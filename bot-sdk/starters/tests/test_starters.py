@@ -17,14 +17,14 @@ RUST_TARGET = ROOT / "target/starter"
 # `opening` is the code that answers round 1, and `failing` is that code gone wrong.
 Kit = namedtuple("Kit", "file build run opening failing")
 KITS = {
-    "python": Kit("bot.py", [], [sys.executable, "bot.py"], "return 20", "return recent[0]"),
+    "python": Kit("bot.py", [], [sys.executable, "bot.py"], "return 20", "return history.g[0]"),
     "javascript": Kit("bot.mjs", [], ["node", "bot.mjs"], "return 20", "return history.results[0].g"),
     "java": Kit(
         "Bot.java",
         ["javac", "--release", "11", "-Xlint:all", "-Werror", "Bot.java"],
         ["java", "Bot"],
-        "orElse(20)",
-        "getAsDouble()",
+        "{20}",
+        "{history.g.get(0)}",
     ),
     "cpp": Kit(
         "bot.cpp",
@@ -90,13 +90,12 @@ def start(lab, server, starters):
 
 
 def assert_played_every_round(server, league, name, numbers=1):
-    """The starter's own formula, which comes out right only if it knew the history and lost no digit."""
+    """The starter's own formula, which comes out right only if it knew the last round and lost no digit."""
     seat, results = server.rankings(league)[name]["seat"], server.results(league)
     assert len(results) == server.call(f"/{league}")["rounds"]
     for index, result in enumerate(results):
-        recent = [earlier["g"] for earlier in results[max(0, index - 5) : index]]
-        expected = sum(recent) / len(recent) if recent else 20
-        assert result["numbers"][seat] == pytest.approx([expected] * numbers, rel=1e-14), (name, result["round"])
+        expected = max(0.618 * results[index - 1]["g"], 0.000001) if index else 20
+        assert result["numbers"][seat] == [expected] * numbers, (name, result["round"])
 
 
 @pytest.mark.parametrize("language", KITS)

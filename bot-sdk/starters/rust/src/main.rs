@@ -15,12 +15,11 @@ impl Strategy for Bot {
     /// - `history.results()`: the same rounds, with every seat's numbers and points
     /// - `history.settings()`: the league's rules, such as `.factor`
     fn choose(&mut self, history: &History, _rng: &mut Rng) -> Move {
-        let recent: Vec<f64> = history.gs().rev().take(5).collect();
-        if recent.is_empty() {
+        let Some(last_g) = history.last_g() else {
             return Move::One(20.0);
-        }
-        let mean = recent.iter().sum::<f64>() / recent.len() as f64;
-        Move::One(mean.max(0.000001))
+        };
+        // Everyone may aim at the last G, so think one step further.
+        Move::One((history.factor() * last_g).max(0.000001))
     }
 }
 
