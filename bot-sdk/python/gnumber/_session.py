@@ -39,6 +39,7 @@ class Session:
         self._answer: Answer | None = None
         self._standing: Standing | None = None
         self._failures = 0
+        self._told_of_outage = False
         self._late = 0
         # Its own generator, so that an outage does not change the numbers of a seeded bot.
         self._jitter = random.Random()
@@ -105,14 +106,14 @@ class Session:
     def _admit(self, welcome: Welcome) -> None:
         if self._welcome is None:
             self._console.tell(f"Joined {welcome.league} as {welcome.name}. Watch it at {welcome.url}")
-        elif self._failures > 1:
+        elif self._told_of_outage:
             self._console.tell("Back in the league.")
-        self._welcome, self._admitted = welcome, True
+        self._welcome, self._admitted, self._told_of_outage = welcome, True, False
         self._join = Join(welcome.league, welcome.token, uid=welcome.uid)
         if welcome.played < self.record.played:
             self.record, self._answer = Record(), None
             raise LinkLost("the server went back to an earlier round")
-        # Over a link that fails again at once, the pauses must go on growing.
+        # A league in play proves the link by its next result. A welcome alone may be followed by the same failure.
         if welcome.state in ("waiting", "paused"):
             self._failures = min(self._failures, 1)
         self._enter_state(welcome.state)
@@ -158,6 +159,7 @@ class Session:
         self._failures += 1
         # One failure is not news: idle connections get closed all the time.
         if self._failures == 2:
+            self._told_of_outage = True
             reason = (getattr(error, "strerror", None) or str(error)).rstrip(".")
             advice = "" if self._welcome else " Is it running, and is that its address?"
             self._console.warn(f"Waiting for the server at {self._address} ({reason}).{advice}")
