@@ -73,11 +73,14 @@ pub struct LeagueInfo {
     pub played: u64,
     /// How many seats it has.
     pub seats: usize,
+    /// Its `roomid`, if it is a room of the classic API.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub room: Option<u32>,
 }
 
 impl LeagueInfo {
     /// A league that is waiting, and empty.
     pub fn new(settings: Settings, uid: impl Into<String>) -> Self {
-        Self { settings, uid: uid.into(), state: State::Waiting, hold: None, played: 0, seats: 0 }
+        Self { settings, uid: uid.into(), state: State::Waiting, hold: None, played: 0, seats: 0, room: None }
     }
 }

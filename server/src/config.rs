@@ -22,6 +22,8 @@ pub struct Config {
     pub organiser_token: Token,
     /// The address that players use, if it is not the one listened on.
     pub public_url: Option<String>,
+    /// Whether to serve the classic Golden Number API, in which anyone can play for anyone in a room without tokens.
+    pub classic: bool,
 }
 
 impl Config {
@@ -32,7 +34,7 @@ impl Config {
 
     /// A server on the usual ports of loopback.
     pub fn new(database: Database, organiser_token: Token) -> Self {
-        Self { http: Self::HTTP, tcp: Self::TCP, database, organiser_token, public_url: None }
+        Self { http: Self::HTTP, tcp: Self::TCP, database, organiser_token, public_url: None, classic: false }
     }
 }
 

@@ -1,9 +1,12 @@
 //! Every league of a server, by id.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::HashMap,
+    sync::{Arc, OnceLock},
+};
 
 use gnumber_protocol::{
-    ErrorCode, Join, MAIN_LEAGUE, PRACTICE_DOOR, Refusal, Settings, Token, Welcome, nearest, quoted,
+    ErrorCode, Join, LeagueId, MAIN_LEAGUE, PRACTICE_DOOR, Refusal, Settings, Token, Welcome, nearest, quoted,
 };
 use parking_lot::RwLock;
 use tokio::sync::{Mutex, Semaphore};
@@ -11,6 +14,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     Addresses, Config, OpenError,
+    classic::{self, Classic},
     downloads::Downloads,
     league::{self, Change, Desk, Enrolment, LeagueHandle, Player, Services, View, builtin_entrants},
     limits,
@@ -30,6 +34,8 @@ pub(crate) struct Hub {
     pub(crate) downloads: Downloads,
     pub(crate) guesses: Guesses,
     pub(crate) practice: practice::Door,
+    /// Set if the classic API is served.
+    pub(crate) classic: OnceLock<Classic>,
     organiser: TokenHash,
     leagues: RwLock<HashMap<String, LeagueHandle>>,
     /// Held while a league is added or deleted, so that the map and the store agree on which ids are taken.
@@ -55,19 +61,20 @@ impl Hub {
             downloads: Downloads::new(),
             guesses: Guesses::new(),
             practice: practice::Door::new(),
+            classic: OnceLock::new(),
             organiser: TokenHash::from(&config.organiser_token),
             leagues: RwLock::default(),
             changing: Mutex::default(),
             doubtful: Mutex::default(),
         });
-        if let Err(error) = hub.restore().await {
+        if let Err(error) = hub.restore(config).await {
             hub.close().await;
             return Err(error);
         }
         Ok(hub)
     }
 
-    async fn restore(self: &Arc<Self>) -> Result<(), OpenError> {
+    async fn restore(self: &Arc<Self>, config: &Config) -> Result<(), OpenError> {
         let store = &self.services.store;
         for uid in store.league_uids().await? {
             if let Some(stored) = store.league(&uid).await? {
@@ -82,7 +89,7 @@ impl Hub {
             }
             store.commit(vec![Write::Fact { name: HAS_HAD_MAIN, value: true.to_string() }]).await?;
         }
-        Ok(())
+        classic::start(self, config.classic).await.map_err(|error| OpenError::Unusable(error.message))
     }
 
     /// Ends every task and connection, then closes the store.
@@ -140,6 +147,11 @@ impl Hub {
         welcome
     }
 
+    pub(crate) fn check_id(id: &LeagueId) -> Result<(), Refusal> {
+        let message = "`practice` is the door to private leagues. Choose another id.";
+        if &**id == PRACTICE_DOOR { Err(Refusal::new(ErrorCode::Exists, message)) } else { Ok(()) }
+    }
+
     /// Makes an ordinary league, with its built-in bots and then these seats.
     pub(crate) async fn create(
         self: &Arc<Self>,
@@ -147,13 +159,9 @@ impl Hub {
         seats: Vec<Enrolment>,
     ) -> Result<LeagueHandle, Refusal> {
         settings.validate()?;
-        if &*settings.id == PRACTICE_DOOR {
-            return Err(Refusal::new(
-                ErrorCode::Exists,
-                "`practice` is the door to private leagues. Choose another id.",
-            ));
-        }
-        if self.leagues(LeagueKind::Ordinary).len() >= limits::LEAGUES {
+        Self::check_id(&settings.id)?;
+        let leagues = self.leagues(LeagueKind::Ordinary);
+        if leagues.iter().filter(|league| league.view().info.room.is_none()).count() >= limits::LEAGUES {
             let message =
                 format!("This server has {} leagues, its limit. Export and delete old ones.", limits::LEAGUES);
             return Err(Refusal::new(ErrorCode::TooLarge, message));

@@ -13,6 +13,7 @@
 
 mod addresses;
 mod class;
+mod classic;
 mod config;
 mod connections;
 mod downloads;

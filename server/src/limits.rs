@@ -4,7 +4,7 @@ use std::time::Duration;
 
 /// Open sockets of every kind. Past it, the least useful one makes room.
 pub(crate) const CONNECTIONS: usize = 10_000;
-/// Leagues, not counting practice.
+/// Leagues, not counting practice and classic rooms.
 pub(crate) const LEAGUES: usize = 1000;
 /// Practice leagues at once.
 pub(crate) const PRACTICE_LEAGUES: usize = 500;
@@ -54,6 +54,26 @@ pub(crate) const REPLAY_LINES: usize = 100_000;
 /// Record files that are read at once, and in a row.
 pub(crate) const REPLAYS_AT_ONCE: usize = 2;
 pub(crate) const REPLAY_RATE: Rate = Rate { burst: 100, per_second: 1 };
+
+/// Classic rooms that NewRoom has made, and as many again that the organiser has.
+pub(crate) const ROOMS: usize = 500;
+/// NewRoom calls.
+pub(crate) const ROOM_RATE: Rate = Rate { burst: 300, per_second: 2 };
+/// A room from NewRoom that is this old and has played no round gives way to a new one, when there is no room.
+pub(crate) const ROOM_UNUSED: Duration = Duration::from_secs(60 * 60);
+/// A room from NewRoom that has played this many rounds is slowed to one a second: a full room has no other brake.
+pub(crate) const ROOM_FAST_ROUNDS: u64 = 10_000;
+/// Room 0 or 1 starts afresh once it has this many rounds or seats, on a day on which it has yet to play.
+pub(crate) const HOUSE_ROOM_ROUNDS: u64 = 100_000;
+pub(crate) const HOUSE_ROOM_SEATS: usize = 1000;
+/// Classic users' nicknames. Past it the oldest are forgotten, and their ids go on working.
+pub(crate) const NICKNAMES: usize = 100_000;
+/// New and changed nicknames.
+pub(crate) const NICKNAME_RATE: Rate = Rate { burst: 2000, per_second: 20 };
+/// Entries in one answer of TodayGoldenList or TodayNumbers. The newest are sent.
+pub(crate) const CLASSIC_ENTRIES: u64 = 200_000;
+/// Long answers of the classic API that are worked on at once.
+pub(crate) const CLASSIC_READS_AT_ONCE: usize = 2;
 
 /// A burst, and what is allowed each second after it.
 #[derive(Clone, Copy)]

@@ -5,7 +5,8 @@ use tokio::net::TcpListener;
 use url::Url;
 
 use crate::{
-    Addresses, Config, Database, OpenError, connections::Connections, http, hub::Hub, listener, practice, stream,
+    Addresses, Config, Database, OpenError, classic, connections::Connections, http, hub::Hub, listener, practice,
+    stream,
 };
 
 const TIDY_EVERY: Duration = Duration::from_secs(60);
@@ -113,6 +114,7 @@ async fn tidy(hub: &Arc<Hub>) {
     loop {
         tokio::time::sleep(TIDY_EVERY).await;
         practice::sweep(hub).await;
+        classic::sweep(hub).await;
         hub.guesses.forget_old();
     }
 }

@@ -17,6 +17,9 @@ use crate::{
 /// An organiser's token that is shorter than this could be guessed.
 const SAFE_TOKEN_CHARS: usize = 16;
 
+const CLASSIC_WARNING: &str = "The classic API publishes every userId, and in a room without tokens the id is the only\n\
+                               credential: anyone can play for anyone there. Other leagues are not affected.";
+
 #[derive(clap::Args)]
 #[command(after_help = "The organiser's token is GNUMBER_ADMIN_TOKEN, or else is generated once and kept under \
                         GNUMBER_HOME (by default, your data folder).")]
@@ -35,6 +38,9 @@ pub(crate) struct Args {
     /// The address that players should use, such as https://gnumber.example.org
     #[arg(long, env = "GNUMBER_PUBLIC_URL", value_name = "URL")]
     public_url: Option<String>,
+    /// Also serve the classic Golden Number API, where anyone can play for anyone in a room without tokens
+    #[arg(long, env = "GNUMBER_CLASSIC", value_parser = BoolishValueParser::new())]
+    classic: bool,
     /// How to write logs
     #[arg(long, env = "GNUMBER_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
     log_format: LogFormat,
@@ -76,6 +82,7 @@ pub(crate) async fn run(args: Args) -> anyhow::Result<()> {
     [config.http, config.tcp] = [args.http, args.tcp].map(|address| {
         if args.lan && address.ip().is_loopback() { (Ipv4Addr::UNSPECIFIED, address.port()).into() } else { address }
     });
+    config.classic = args.classic;
     config.public_url = args.public_url.filter(|url| !url.is_empty());
 
     let server = Server::bind(config).await.map_err(|error| match error {
@@ -90,9 +97,21 @@ pub(crate) async fn run(args: Args) -> anyhow::Result<()> {
             tracing::info!(%http, %tcp, url, %database, "listening");
         }
     }
+    if args.classic {
+        match args.log_format {
+            LogFormat::Text => drop(classic_banner(&mut io::stderr().lock(), &server.addresses().http_url)),
+            LogFormat::Json => tracing::warn!("{}", CLASSIC_WARNING.replace('\n', " ")),
+        }
+    }
     server.run(stop).await;
     tracing::info!("stopped; every league goes on at the next start");
     Ok(())
+}
+
+fn classic_banner(out: &mut io::StderrLock, http: &str) -> io::Result<()> {
+    writeln!(out, "Classic bots use the host {http}; {http}/swagger describes their API.")?;
+    writeln!(out, "Warning: {CLASSIC_WARNING}")?;
+    writeln!(out, "For a graded contest, make a room that requires tokens with `gnumber league room`.\n")
 }
 
 fn banner(

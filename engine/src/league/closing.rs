@@ -20,6 +20,7 @@ pub(super) struct Round {
     pub(super) first_awaited: usize,
     pub(super) opened: Instant,
     pub(super) held: Option<Held>,
+    pub(super) is_watched: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +34,14 @@ pub(super) struct Held {
 
 impl Round {
     pub(super) fn new(seats: usize, now: Instant) -> Self {
-        Self { numbers: vec![None; seats], passed: vec![false; seats], first_awaited: 0, opened: now, held: None }
+        Self {
+            numbers: vec![None; seats],
+            passed: vec![false; seats],
+            first_awaited: 0,
+            opened: now,
+            held: None,
+            is_watched: false,
+        }
     }
 
     pub(super) fn add_seat(&mut self) {
@@ -58,6 +66,9 @@ impl League {
         }
         while self.round.first_awaited < self.seats.len() && !self.awaits(self.round.first_awaited) {
             self.round.first_awaited += 1;
+        }
+        if self.is_room() {
+            return self.tick_room(now);
         }
         if self.round.held.is_none() && !self.is_complete() && now >= self.ordinary_deadline() {
             let overslept = now > self.ordinary_deadline() + OVERSLEPT && self.expects_outsiders();
@@ -114,7 +125,7 @@ impl League {
     pub(super) fn reopen(&mut self, reason: Hold, now: Instant) {
         self.restart_clock(now);
         self.round.held = None;
-        if self.expects_outsiders() {
+        if !self.is_room() && self.expects_outsiders() {
             self.begin_hold(reason);
         }
         self.events.push(Event::Opened);
@@ -131,7 +142,9 @@ impl League {
     }
 
     fn is_complete(&self) -> bool {
-        self.round.first_awaited == self.seats.len() && self.round.has_numbers()
+        self.round.first_awaited == self.seats.len()
+            && self.may_close_early()
+            && if self.is_room() { self.is_entered() } else { self.round.has_numbers() }
     }
 
     fn expects_outsiders(&self) -> bool {
@@ -151,8 +164,9 @@ impl League {
         (all > 0 && (back as f64 / all as f64) < self.settings.quorum).then_some(Hold::Quorum)
     }
 
-    fn close(&mut self, now: Instant) {
+    pub(super) fn close(&mut self, now: Instant) {
         self.take_attendance(match self.round.held {
+            None if self.is_room() => None,
             None => Some(now.saturating_duration_since(self.round.opened).min(self.longest())),
             Some(Held { released: Some(_), .. }) => Some(Duration::MAX),
             Some(_) => None,

@@ -4,6 +4,7 @@
 mod closing;
 mod orders;
 mod play;
+mod room;
 mod seating;
 
 use std::{
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 use self::{closing::Round, seating::Attendance};
 pub use self::{
     orders::Order,
+    room::Closing,
     seating::{Seat, SeatKind},
 };
 use crate::Standings;
@@ -80,6 +82,8 @@ pub enum Event {
 pub struct Saved {
     /// The settings.
     pub settings: Settings,
+    /// When its rounds close.
+    pub closing: Closing,
     /// The phase.
     pub phase: Phase,
     /// Every seat.
@@ -96,6 +100,7 @@ pub struct Saved {
 #[derive(Debug)]
 pub struct League {
     settings: Settings,
+    closing: Closing,
     phase: Phase,
     seats: Vec<Seat>,
     /// The key of every name.
@@ -117,10 +122,11 @@ impl League {
 
     /// A league that was interrupted. Its open round is held, for `reason`, until the players are back.
     pub fn restore(saved: Saved, reason: Hold, seed: [u8; 32], now: Instant) -> Self {
-        let Saved { settings, phase, seats, standings, last, accepted } = saved;
+        let Saved { settings, closing, phase, seats, standings, last, accepted } = saved;
         let attendance = |seat| Attendance::after(last.as_ref().filter(|last| last.numbers_of(seat).is_some()));
         let mut league = Self {
             settings,
+            closing,
             phase,
             attendance: (0..seats.len()).map(attendance).collect(),
             round: Round::new(seats.len(), now),

@@ -77,7 +77,7 @@ impl League {
             return Err(Refusal::new(ErrorCode::NotRunning, "This league has finished. Join another, or `practice`."));
         }
         let max_players = self.settings.max_players;
-        let taken = self.seats.iter().filter(|seat| !seat.removed).count();
+        let taken = self.seats_taken();
         if taken + players.len() > max_players || self.seats.len() + players.len() > MOST_SEATS {
             let message = format!(
                 "This league has room for {max_players} players (`max_players`), not {}. Ask the organiser to make room.",
@@ -141,6 +141,10 @@ impl League {
         self.seats.get_mut(seat).ok_or_else(|| no_seat(seat))?.removed = true;
         self.events.push(Event::SeatChanged(seat));
         Ok(())
+    }
+
+    pub(super) fn seats_taken(&self) -> usize {
+        self.seats.iter().filter(|seat| !seat.removed).count()
     }
 
     pub(super) fn check_seat(&self, seat: usize) -> Result<(), Refusal> {

@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use gnumber_engine::league::{Event, League, Order, SeatKind};
-use gnumber_protocol::{ErrorCode, Name, Numbers, RoundResult, Settings};
+use gnumber_engine::league::{Closing, Event, League, Order, Saved, SeatKind};
+use gnumber_protocol::{ErrorCode, Hold, Name, Numbers, RoundResult, Settings};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
@@ -44,6 +44,16 @@ impl Table {
     pub(crate) fn running(builtin: usize, outside: usize, fields: Value) -> Self {
         let mut table = Self::waiting(builtin, outside, fields);
         table.order(Order::Start).expect("a waiting league starts");
+        table
+    }
+
+    /// A running classic room.
+    pub(crate) fn room(closing: Closing, builtin: usize, outside: usize, fields: Value) -> Self {
+        let mut table = Self::running(builtin, outside, fields);
+        let mut saved = Saved::default();
+        (saved.settings, saved.seats) = (table.league.settings().clone(), table.league.seats().to_vec());
+        (saved.phase, saved.closing) = (table.league.phase(), closing);
+        table.league = League::restore(saved, Hold::Restart, [7; 32], table.now);
         table
     }
 

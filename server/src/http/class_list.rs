@@ -103,7 +103,7 @@ async fn enrol(hub: &Hub, league: &LeagueHandle, students: Vec<Student>) -> Resu
     let order = aliases::shuffled((0..handouts.len()).collect());
     let enrolment = |&index: &usize| {
         let Handout { name, token, identity, .. } = &handouts[index];
-        Enrolment::reserved(name.clone(), token.into(), identity.clone())
+        Enrolment::invited(name.clone(), token, identity.clone())
     };
     league.change(Change::Enrol(order.iter().map(enrolment).collect())).await?;
     for handout in &mut handouts {

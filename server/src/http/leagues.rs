@@ -89,6 +89,10 @@ async fn again(
     JsonBody(fields): JsonBody<Map<String, Value>>,
 ) -> Answer<(StatusCode, Json<OwnLeague>)> {
     let view = league.view();
+    if view.info.room.is_some() {
+        let message = "A classic room cannot be run again. Make a new one with `gnumber league room`, or NewRoom.";
+        return Err(Refusal::bad_request(message).into());
+    }
     let records = view.roll.members().iter().map(|member| &member.record);
     let seats =
         records.filter_map(|old| Some(Enrolment::reserved(old.seat.name.clone(), old.token?, old.identity.clone())));

@@ -19,7 +19,9 @@ use std::sync::Arc;
 
 use axum::{
     Router,
+    extract::{Request, State},
     http::{Method, Uri},
+    response::{IntoResponse, Response},
 };
 use gnumber_protocol::{ErrorCode, Refusal, quoted};
 use utoipa_axum::router::OpenApiRouter;
@@ -28,7 +30,7 @@ pub(crate) use self::{
     answer::{Answer, ApiError, raw_refusal},
     connection::serve,
 };
-use crate::hub::Hub;
+use crate::{classic, hub::Hub};
 
 pub(crate) type Routes = OpenApiRouter<Arc<Hub>>;
 
@@ -45,6 +47,7 @@ pub(crate) fn router(hub: &Arc<Hub>) -> Router {
         .merge(settings::routes())
         .merge(status::routes())
         .merge(crate::web::routes())
+        .merge(classic::routes())
         .split_for_parts();
     router
         .merge(openapi::routes(api))
@@ -53,9 +56,13 @@ pub(crate) fn router(hub: &Arc<Hub>) -> Router {
         .with_state(Arc::clone(hub))
 }
 
-async fn no_route(uri: Uri) -> ApiError {
-    let message = format!("There is no route {}. /docs lists them all.", quoted(uri.path()));
-    Refusal::new(ErrorCode::NotFound, message).into()
+/// The classic API is reached from here, because its paths are matched more loosely than a router can.
+async fn no_route(State(hub): State<Arc<Hub>>, request: Request) -> Response {
+    if let Some(path) = classic::Path::parse(request.uri().path()) {
+        return classic::answer(&hub, path, request).await;
+    }
+    let message = format!("There is no route {}. /docs lists them all.", quoted(request.uri().path()));
+    ApiError::from(Refusal::new(ErrorCode::NotFound, message)).into_response()
 }
 
 async fn wrong_method(method: Method, uri: Uri) -> ApiError {

@@ -48,7 +48,7 @@ async fn join(
         Some(league) => {
             let token = entry::token(&join)?;
             if league.player((&token).into()).is_err() {
-                let seat = Enrolment::reserved(entry::new_name(&join)?, (&token).into(), Identity::default());
+                let seat = Enrolment::invited(entry::new_name(&join)?, &token, Identity::default());
                 league.change(Change::Enrol(vec![seat])).await?;
             }
             (league.player((&token).into())?, token)

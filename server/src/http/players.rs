@@ -103,7 +103,7 @@ async fn reissue(
     Seat(seat): Seat,
 ) -> Answer<Json<NewToken>> {
     let token = secret::new_token();
-    league.change(Change::Reissue { seat, token: (&token).into() }).await?;
+    league.change(Change::Reissue { seat, token: token.clone() }).await?;
     let view = league.view();
     let link = hub.addresses.personal_link(&view.info.settings.id, &token);
     Ok(Json(NewToken { seat, name: view.roll.members()[seat].record.seat.name.clone(), token, link }))

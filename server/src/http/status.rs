@@ -35,13 +35,16 @@ struct About {
     http_url: String,
     /// The address that players should use for JSON lines.
     tcp_url: String,
+    /// Whether the classic Golden Number API is served.
+    classic: bool,
 }
 
 /// The server's version and addresses
 #[utoipa::path(get, path = "/v1/server", tag = "server", responses((status = OK, body = About)))]
 async fn about(State(hub): State<Arc<Hub>>) -> Json<About> {
     let (http_url, tcp_url) = (hub.addresses.http_url.clone(), hub.addresses.tcp_url.clone());
-    Json(About { version: env!("CARGO_PKG_VERSION"), protocol: PROTOCOL, http_url, tcp_url })
+    let classic = hub.classic.get().is_some();
+    Json(About { version: env!("CARGO_PKG_VERSION"), protocol: PROTOCOL, http_url, tcp_url, classic })
 }
 
 #[derive(Serialize, ToSchema)]

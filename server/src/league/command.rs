@@ -1,9 +1,9 @@
 //! All that can be asked of a league's task. Every transport sends these.
 
 use gnumber_engine::league::{Order, SeatKind};
-use gnumber_protocol::{Name, Numbers, Refusal};
+use gnumber_protocol::{Name, Numbers, Refusal, Token};
 
-use crate::{secret::TokenHash, store::Identity};
+use crate::{classic::Guid, secret::TokenHash, store::Identity};
 
 pub(super) enum Command {
     /// Returns to the token's seat, or takes a new one.
@@ -22,6 +22,13 @@ pub(super) enum Command {
         token: TokenHash,
         round: u64,
     },
+    /// A player has changed its own name.
+    Rename {
+        token: TokenHash,
+        name: Name,
+    },
+    /// Someone is following the open round.
+    Watch,
     /// The built-in bots' moves, by seat. None is a pass.
     House {
         round: u64,
@@ -34,6 +41,8 @@ pub(super) struct Applicant {
     pub(super) token: TokenHash,
     /// The name for a new seat, or why there can be none. It does not matter if the token is known.
     pub(super) name: Result<Name, Refusal>,
+    /// The user of the classic API who plays the seat from now on.
+    pub(super) user: Option<Guid>,
 }
 
 /// What only the organiser may do.
@@ -54,7 +63,7 @@ pub(crate) enum Change {
     },
     Reissue {
         seat: usize,
-        token: TokenHash,
+        token: Token,
     },
     Delete,
 }
@@ -65,19 +74,26 @@ pub(crate) struct Enrolment {
     pub(super) kind: SeatKind,
     pub(super) token: Option<TokenHash>,
     pub(super) identity: Identity,
+    /// The token itself, which only a room that requires tokens keeps.
+    pub(super) secret: Option<Token>,
 }
 
 impl Enrolment {
     pub(crate) fn builtin(name: Name) -> Self {
-        Self { name, kind: SeatKind::Builtin, token: None, identity: Identity::default() }
+        Self { name, kind: SeatKind::Builtin, token: None, identity: Identity::default(), secret: None }
     }
 
     /// A seat for a player who has yet to come.
     pub(crate) fn reserved(name: Name, token: TokenHash, identity: Identity) -> Self {
-        Self { name, kind: SeatKind::Reserved, token: Some(token), identity }
+        Self { name, kind: SeatKind::Reserved, token: Some(token), identity, secret: None }
+    }
+
+    /// As [`Self::reserved`], with a token that the organiser is about to hand out.
+    pub(crate) fn invited(name: Name, token: &Token, identity: Identity) -> Self {
+        Self { secret: Some(token.clone()), ..Self::reserved(name, token.into(), identity) }
     }
 
     pub(crate) fn joined(name: Name, token: TokenHash) -> Self {
-        Self { name, kind: SeatKind::Joined, token: Some(token), identity: Identity::default() }
+        Self { name, kind: SeatKind::Joined, token: Some(token), identity: Identity::default(), secret: None }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gnumber_protocol::{ErrorCode, Join, Numbers, Refusal, Token};
+use gnumber_protocol::{ErrorCode, Join, Name, Numbers, Refusal, Token};
 use tokio::sync::{mpsc, oneshot, watch};
 
 use super::{
@@ -12,7 +12,7 @@ use super::{
     presence::Presence,
     task::Reply,
 };
-use crate::secret::TokenHash;
+use crate::{classic::Guid, secret::TokenHash};
 
 #[derive(Clone)]
 pub(crate) struct LeagueHandle(Arc<Inner>);
@@ -102,8 +102,24 @@ impl LeagueHandle {
             (Err(_), Err(refusal)) => return Err(refusal.clone()),
             (Err(_), Ok(_)) => {}
         }
-        self.send(Command::Join(Box::new(Applicant { token: hash, name }))).await?;
+        self.send(Command::Join(Box::new(Applicant { token: hash, name, user: None }))).await?;
         Ok((self.player(hash)?, token))
+    }
+
+    /// Gives a user of the classic API the seat of `token`, or a new one. The caller must have checked that it may.
+    pub(crate) async fn join_as(
+        &self,
+        user: Guid,
+        token: TokenHash,
+        name: Result<Name, Refusal>,
+    ) -> Result<Player, Refusal> {
+        self.send(Command::Join(Box::new(Applicant { token, name, user: Some(user) }))).await?;
+        self.player(token)
+    }
+
+    /// Has a room count its open round, even if only built-in bots enter it.
+    pub(crate) async fn watch(&self) -> Result<(), Refusal> {
+        self.send(Command::Watch).await
     }
 }
 
@@ -137,6 +153,10 @@ impl Player {
     pub(crate) async fn pass(&self, round: u64) -> Result<(), Refusal> {
         self.admit_for(round)?;
         self.league.send(Command::Pass { token: self.token, round }).await
+    }
+
+    pub(crate) async fn rename(&self, name: Name) -> Result<(), Refusal> {
+        self.league.send(Command::Rename { token: self.token, name }).await
     }
 
     fn admit_for(&self, round: u64) -> Result<(), Refusal> {

@@ -58,6 +58,11 @@ impl Presence {
         self.links.lock().last_request = Some(Instant::now());
     }
 
+    /// For a player who sleeps through the round between its requests.
+    pub(crate) fn expect_request_at(&self, time: Instant) {
+        self.links.lock().last_request = Some(time);
+    }
+
     pub(crate) fn begin_poll(self: &Arc<Self>) -> Result<Poll, Refusal> {
         let mut links = self.links.lock();
         if links.polls >= limits::POLLS_PER_SEAT {

@@ -6,7 +6,7 @@ use gnumber_engine::league::SeatKind;
 use gnumber_protocol::SeatStatus;
 
 use super::presence::Presence;
-use crate::{secret::TokenHash, store::SeatRecord};
+use crate::{classic::Guid, secret::TokenHash, store::SeatRecord};
 
 #[derive(Clone)]
 pub(crate) struct Member {
@@ -57,6 +57,10 @@ impl Roll {
 
     pub(crate) fn seat_of(&self, token: &TokenHash) -> Option<usize> {
         self.seats_by_token.get(token).copied()
+    }
+
+    pub(crate) fn seat_of_user(&self, user: Guid) -> Option<usize> {
+        self.members.iter().position(|member| member.record.user == Some(user))
     }
 
     pub(super) fn push(&mut self, record: SeatRecord) {

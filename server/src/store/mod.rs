@@ -1,5 +1,6 @@
 //! Leagues on disk, in SQLite or PostgreSQL. One writer commits for every league; readers have a pool of their own.
 
+mod classic;
 mod open;
 mod postgres;
 mod read;
@@ -17,6 +18,7 @@ use sqlx::AnyPool;
 pub use self::open::OpenError;
 use self::writer::Writer;
 pub(crate) use self::{
+    classic::{Maker, RoomRecord},
     postgres::parse_url,
     read::StoredLeague,
     records::{Action, Identity, LeagueKind, LeagueRecord, SeatRecord},

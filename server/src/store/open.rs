@@ -19,7 +19,10 @@ use super::{StoreError, Write, postgres};
 use crate::{Database, secret::new_uid};
 
 /// Add to the end, and never edit one that has been released.
-const MIGRATIONS: &[(&str, &str)] = &[("leagues", include_str!("../../migrations/0001_leagues.sql"))];
+const MIGRATIONS: &[(&str, &str)] = &[
+    ("leagues", include_str!("../../migrations/0001_leagues.sql")),
+    ("classic", include_str!("../../migrations/0002_classic.sql")),
+];
 
 const READERS: u32 = 4;
 

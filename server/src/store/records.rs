@@ -1,10 +1,11 @@
 //! What the `body` columns hold. Later versions must still read these, so a new field needs a default.
 
 use gnumber_engine::league::{Phase, Seat};
-use gnumber_protocol::Settings;
+use gnumber_protocol::{Entry, Settings, Token};
 use serde::{Deserialize, Serialize};
 
-use crate::{league::Account, secret::TokenHash};
+use super::RoomRecord;
+use crate::{classic::Guid, league::Account, secret::TokenHash};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -25,6 +26,15 @@ pub(crate) struct LeagueRecord {
     pub(crate) created: jiff::Timestamp,
     /// How many of the organiser's actions are logged.
     pub(crate) actions: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) room: Option<RoomRecord>,
+}
+
+impl LeagueRecord {
+    /// Whether it is a classic room in which a submission must be signed with its seat's token.
+    pub(crate) fn requires_tokens(&self) -> bool {
+        self.room.is_some() && self.settings.entry == Entry::Roster
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -34,6 +44,12 @@ pub(crate) struct SeatRecord {
     pub(crate) token: Option<TokenHash>,
     pub(crate) identity: Identity,
     pub(crate) account: Account,
+    /// The user of the classic API who plays this seat.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) user: Option<Guid>,
+    /// The token itself, only in a room that requires tokens: a signature cannot be checked against a hash.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) secret: Option<Token>,
 }
 
 /// Who a player really is. Only the organiser sees it.

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use gnumber_engine::Standings;
-use gnumber_protocol::{Detail, Numbers};
+use gnumber_protocol::{Detail, Name, Numbers};
 use sqlx::{AnyConnection, AssertSqlSafe, query};
 
 use super::{Action, LeagueRecord, SeatRecord};
 use crate::{
+    classic::Guid,
     league::ReceiptEntry,
     limits,
     secret::new_uid,
@@ -57,6 +58,13 @@ pub(crate) enum Write {
     Fact {
         name: &'static str,
         value: String,
+    },
+    ClassicUser {
+        id: Guid,
+        nickname: Name,
+    },
+    ForgetClassicUser {
+        id: Guid,
     },
     /// Changes nothing that matters, to learn whether writing works.
     Probe,
@@ -113,6 +121,14 @@ impl Write {
                 .bind(number.cast_signed())
                 .bind(to_json(action)),
             Self::Fact { name, value } => query(SET_FACT).bind(*name).bind(value),
+            Self::ClassicUser { id, nickname } => query(
+                "INSERT INTO classic_users VALUES ($1, $2, $3) \
+                 ON CONFLICT (id) DO UPDATE SET nickname = excluded.nickname, named_ms = excluded.named_ms",
+            )
+            .bind(id.to_string())
+            .bind(&**nickname)
+            .bind(jiff::Timestamp::now().as_millisecond()),
+            Self::ForgetClassicUser { id } => query("DELETE FROM classic_users WHERE id = $1").bind(id.to_string()),
             Self::Probe => query(SET_FACT).bind("probe").bind(new_uid()),
             Self::Delete { league } => {
                 for table in LEAGUE_TABLES {

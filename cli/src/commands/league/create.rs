@@ -132,26 +132,34 @@ fn settings(desk: &Desk, args: &Args) -> anyhow::Result<Settings> {
 }
 
 pub(super) fn run(desk: &Desk, args: Args) -> anyhow::Result<()> {
-    if args.roster.is_none() && args.import.is_used() {
-        return Err(wrong_usage("--out and --show-names go with --roster"));
-    }
     let settings = settings(desk, &args)?;
     let id = &settings.id;
-    let importer = args.roster.map(|list| Importer::new(&list, args.import)).transpose()?;
+    let importer = Importer::if_wanted(args.roster, args.import)?;
     let mut league: Value = desk.call(desk.order(Method::POST, "/v1/leagues")?.json(&settings))?;
     let mut text = format!("Created {id}.\n{}", next_steps(desk, &league)?);
     if let Some(importer) = importer {
-        let seated = importer.send(desk, id).or_else(|error| {
-            // So that the same command works once the list has been mended.
-            let undo = desk.order(Method::DELETE, &route(id, ""))?.query(&[("confirm", &**id)]);
-            let left = if desk.call::<Value>(undo).is_ok() { "was not created" } else { "was created empty" };
-            Err(error.context(format!("{id} {left}")))
-        })?;
-        text = format!("{}\n\n{text}", importer.hand_out(&seated)?);
-        league["seats"] = desk.call::<Value>(desk.get(&route(id, "")))?["seats"].take();
-        league["players"] = seated["players"].clone();
+        text = format!("{}\n\n{text}", seat_roster(desk, importer, id, &mut league)?);
     }
     desk.report(&league, text)
+}
+
+/// Seats a class list in a league that has just been made, adds the players to `league`, and returns what to print.
+pub(super) fn seat_roster(
+    desk: &Desk,
+    importer: Importer,
+    id: &LeagueId,
+    league: &mut Value,
+) -> anyhow::Result<String> {
+    let seated = importer.send(desk, id).or_else(|error| {
+        // So that the same command works once the list has been mended.
+        let undo = desk.order(Method::DELETE, &route(id, ""))?.query(&[("confirm", &**id)]);
+        let left = if desk.call::<Value>(undo).is_ok() { "was not created" } else { "was created empty" };
+        Err(error.context(format!("{id} {left}")))
+    })?;
+    let text = importer.hand_out(&seated)?;
+    league["seats"] = desk.call::<Value>(desk.get(&route(id, "")))?["seats"].take();
+    league["players"] = seated["players"].clone();
+    Ok(text)
 }
 
 /// What the organiser needs to know of a league that has just been made.

@@ -17,7 +17,7 @@ use super::{
     desk::{Desk, plain, route},
     download::draft_of,
 };
-use crate::{record_file::read_within, table};
+use crate::{record_file::read_within, table, usage::wrong_usage};
 
 #[derive(clap::Args)]
 pub(super) struct Import {
@@ -39,12 +39,6 @@ pub(super) struct ImportOptions {
     show_names: bool,
 }
 
-impl ImportOptions {
-    pub(super) fn is_used(&self) -> bool {
-        self.out.is_some() || self.show_names
-    }
-}
-
 #[derive(Deserialize)]
 pub(super) struct Handout {
     pub(super) seat: usize,
@@ -64,6 +58,14 @@ pub(super) struct Importer {
 }
 
 impl Importer {
+    /// For the commands that take `--roster`.
+    pub(super) fn if_wanted(roster: Option<PathBuf>, options: ImportOptions) -> anyhow::Result<Option<Self>> {
+        if roster.is_none() && (options.out.is_some() || options.show_names) {
+            return Err(wrong_usage("--out and --show-names go with --roster"));
+        }
+        roster.map(|list| Self::new(&list, options)).transpose()
+    }
+
     pub(super) fn new(list_path: &Path, options: ImportOptions) -> anyhow::Result<Self> {
         let list = read_within(list_path, gnumber_server::CLASS_LIST_BYTES)?;
         let prepare = |path: PathBuf| {

@@ -6,6 +6,7 @@ mod download;
 mod handouts;
 mod orders;
 mod players;
+mod room;
 mod views;
 
 use std::io;
@@ -46,6 +47,8 @@ enum Action {
     Presets,
     /// Create a league from a preset, a TOML file and flags; each overrides the one before
     Create(Box<create::Args>),
+    /// Create a room for classic bots, which can require tokens; the server needs --classic
+    Room(room::Args),
     /// Start a league that is waiting
     Start(League),
     /// Pause a league
@@ -102,6 +105,7 @@ fn act(desk: &Desk, action: Action) -> anyhow::Result<()> {
         Action::Show(League { id }) => views::show(desk, &id),
         Action::Presets => create::list_presets(desk),
         Action::Create(args) => create::run(desk, *args),
+        Action::Room(args) => room::run(desk, args),
         Action::Start(League { id }) => orders::give(desk, &id, "start"),
         Action::Pause(League { id }) => orders::give(desk, &id, "pause"),
         Action::Resume(League { id }) => orders::give(desk, &id, "resume"),

@@ -27,6 +27,11 @@ impl Desk {
                 self.seat_of(&token).and_then(|seat| self.submit(seat, round, numbers, now))
             }
             Command::Pass { token, round } => self.seat_of(&token).map(|seat| self.pass(seat, round)),
+            Command::Rename { token, name } => self.seat_of(&token).and_then(|seat| self.league.rename(seat, name)),
+            Command::Watch => {
+                self.league.watch();
+                Ok(())
+            }
             Command::House { round, moves } => {
                 for (seat, numbers) in moves {
                     match numbers {
@@ -47,10 +52,24 @@ impl Desk {
     }
 
     fn join(&mut self, applicant: Applicant, now: std::time::Instant) -> Result<(), Refusal> {
-        match self.roll.seat_of(&applicant.token) {
-            Some(seat) => self.league.arrive(seat, now),
-            None => self.enrol(vec![Enrolment::joined(applicant.name?, applicant.token)]),
+        let Applicant { token, name, user } = applicant;
+        let known = self.roll.seat_of(&token);
+        let users_seat = user.and_then(|user| self.roll.seat_of_user(user));
+        if users_seat.is_some() && users_seat != known {
+            let message =
+                "This uid has had another seat in this room. Ask the organiser, or get a new id from NewUser.";
+            return Err(Refusal::new(ErrorCode::Unauthorized, message));
         }
+        match known {
+            Some(seat) => self.league.arrive(seat, now)?,
+            None => self.enrol(vec![Enrolment::joined(name?, token)])?,
+        }
+        if user.is_some() && users_seat.is_none() {
+            let seat = self.seat_of(&token)?;
+            self.roll.record_mut(seat).user = user;
+            self.journal.seats.insert(seat);
+        }
+        Ok(())
     }
 
     fn submit(
@@ -77,8 +96,9 @@ impl Desk {
 
     pub(super) fn enrol(&mut self, seats: Vec<Enrolment>) -> Result<(), Refusal> {
         let first = self.league.seat(seats.iter().map(|seat| (seat.name.clone(), seat.kind)).collect())?;
-        for (seat, Enrolment { token, identity, .. }) in self.league.seats()[first..].iter().zip(seats) {
-            self.roll.push(SeatRecord { seat: seat.clone(), token, identity, account: Account::default() });
+        for (seat, Enrolment { token, identity, secret, .. }) in self.league.seats()[first..].iter().zip(seats) {
+            let (account, secret) = (Account::default(), secret.filter(|_| self.record.requires_tokens()));
+            self.roll.push(SeatRecord { seat: seat.clone(), token, identity, account, user: None, secret });
         }
         Ok(())
     }
@@ -122,7 +142,8 @@ impl Desk {
                     let message = format!("Seat {seat} has no outside player, so it has no token. See the roster.");
                     return Err(Refusal::new(ErrorCode::NotFound, message));
                 }
-                self.roll.set_token(seat, Some(token));
+                self.roll.set_token(seat, Some((&token).into()));
+                self.roll.record_mut(seat).secret = self.record.requires_tokens().then_some(token);
                 self.journal.seats.insert(seat);
                 format!("reissue the token of {}", self.describe(seat))
             }

@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     secret,
-    store::{LeagueKind, LeagueRecord, StoredLeague},
+    store::{LeagueKind, LeagueRecord, RoomRecord, StoredLeague},
     wire::EncodedResult,
 };
 
@@ -40,6 +40,20 @@ pub(crate) struct Desk {
 impl Desk {
     /// A league that is not yet stored.
     pub(crate) fn create(settings: Settings, kind: LeagueKind, seats: Vec<Enrolment>) -> Result<Self, Refusal> {
+        Self::new(settings, kind, None, seats)
+    }
+
+    /// A classic room that is not yet stored.
+    pub(crate) fn create_room(settings: Settings, room: RoomRecord, seats: Vec<Enrolment>) -> Result<Self, Refusal> {
+        Self::new(settings, LeagueKind::Ordinary, Some(room), seats)
+    }
+
+    fn new(
+        settings: Settings,
+        kind: LeagueKind,
+        room: Option<RoomRecord>,
+        seats: Vec<Enrolment>,
+    ) -> Result<Self, Refusal> {
         let record = LeagueRecord {
             uid: secret::new_uid(),
             kind,
@@ -48,6 +62,7 @@ impl Desk {
             phase: Phase::Waiting,
             created: jiff::Timestamp::now(),
             actions: 0,
+            room,
         };
         let stored =
             StoredLeague { record, seats: Vec::new(), standings: Default::default(), last: None, accepted: Vec::new() };
@@ -64,6 +79,7 @@ impl Desk {
         let has_stored_submissions = !accepted.is_empty();
         let mut saved = Saved::default();
         (saved.settings, saved.phase) = (record.settings.clone(), record.phase);
+        saved.closing = record.room.as_ref().map(|room| room.closing).unwrap_or_default();
         saved.seats = seats.iter().map(|record| record.seat.clone()).collect();
         (saved.standings, saved.last, saved.accepted) = (standings, last, accepted);
         let reason = if earlier.is_some() { Hold::Store } else { Hold::Restart };
@@ -107,6 +123,7 @@ impl Desk {
         let mut info = LeagueInfo::new(league.settings().clone(), &*self.uid);
         (info.state, info.hold) = (league.state(), league.hold());
         (info.played, info.seats) = (league.played(), league.seats().len());
+        info.room = self.record.room.as_ref().map(|room| room.number);
         let progress = |seat| match (league.has_answered(seat), league.awaits(seat)) {
             (true, _) => Progress::Answered,
             (false, true) => Progress::Awaited,

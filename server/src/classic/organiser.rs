@@ -1,0 +1,109 @@
+//! The organiser's way to make a room: the only way to make one that requires tokens.
+
+use std::{collections::HashSet, ops::RangeInclusive, sync::Arc};
+
+use axum::{Json, extract::State, http::StatusCode};
+use gnumber_protocol::{LeagueId, LeagueInfo, Name, Refusal, Token, quoted};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{plan::Plan, rooms::NewRoom, served};
+use crate::{
+    http::{
+        Answer, Routes,
+        extract::{JsonBody, Organiser},
+    },
+    hub::Hub,
+    league::Enrolment,
+    secret,
+    store::{Identity, Maker},
+};
+
+/// Shorter than a token may be, because secrets that a course has already handed out are.
+const SECRET_CHARS: RangeInclusive<usize> = 6..=256;
+
+pub(crate) fn routes() -> Routes {
+    Routes::new().routes(routes!(create_room))
+}
+
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+struct RoomRequest {
+    /// Its id as a league. By default, `room-` and its number.
+    id: Option<LeagueId>,
+    /// 1 (the default) or 2 a player.
+    numbers: Option<u32>,
+    /// Seconds a round, from 3 to 200; 60 by default.
+    duration: Option<u32>,
+    /// 0 (the default) is endless.
+    rounds: u32,
+    /// A cap of at most 200, built-in bots included; 0 (the default) is none.
+    max_players: u32,
+    /// Built-in bots to seat.
+    bots: Vec<String>,
+    /// Whether a submission must be signed with its seat's secret. It must if there are `teams`.
+    tokens: bool,
+    /// The first seats. Add more as to any league with a roster: a seat's token is its secret.
+    teams: Vec<Team>,
+}
+
+#[derive(Deserialize, Serialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Team {
+    name: Name,
+    /// 6 to 256 characters. By default the server makes one.
+    secret: Option<Token>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct MadeRoom {
+    #[serde(flatten)]
+    league: LeagueInfo,
+    teams: Vec<Team>,
+}
+
+/// Make a classic room
+///
+/// Needs `serve --classic`. The room waits to be started, like any league. The answer's `room` is its `roomid`.
+#[utoipa::path(post, path = "/v1/rooms", tag = "organise", security(("organiser" = [])),
+    request_body(content = RoomRequest, example = json!({"numbers": 2, "rounds": 400, "teams": [{"name": "ada"}]})),
+    responses((status = CREATED, body = MadeRoom)))]
+async fn create_room(
+    _: Organiser,
+    State(hub): State<Arc<Hub>>,
+    JsonBody(request): JsonBody<RoomRequest>,
+) -> Answer<(StatusCode, Json<MadeRoom>)> {
+    served(&hub)?;
+    let RoomRequest { id, numbers, duration, rounds, max_players, bots, tokens, mut teams } = request;
+    id.as_ref().map(Hub::check_id).transpose()?;
+    let plan = Plan {
+        numbers,
+        duration,
+        user_count: max_players,
+        round_count: rounds,
+        manually_start: true,
+        requires_tokens: tokens || !teams.is_empty(),
+        bots,
+    };
+    let room = NewRoom { plan, maker: Maker::Organiser, id, seats: seats_for(&mut teams)? }.make(&hub).await?;
+    Ok((StatusCode::CREATED, Json(MadeRoom { league: room.league.view().info.clone(), teams })))
+}
+
+/// Gives a secret to each team that has none.
+fn seats_for(teams: &mut [Team]) -> Result<Vec<Enrolment>, Refusal> {
+    let mut seen = HashSet::new();
+    let seat = |team: &mut Team| {
+        let secret = team.secret.as_ref().map_or_else(secret::new_token, |given| Token::new(given.expose().trim()));
+        let (least, most) = SECRET_CHARS.into_inner();
+        let problem = if !SECRET_CHARS.contains(&secret.expose().chars().count()) {
+            format!("must have {least} to {most} characters")
+        } else if !seen.insert(secret.expose().to_owned()) {
+            "is another team's too, so each could play for the other".to_owned()
+        } else {
+            return Ok(Enrolment::invited(team.name.clone(), team.secret.insert(secret), Identity::default()));
+        };
+        Err(Refusal::bad_request(format!("The secret of {} {problem}. Leave it out to get one.", quoted(&team.name))))
+    };
+    teams.iter_mut().map(seat).collect()
+}
