@@ -22,7 +22,7 @@ use std::sync::Arc;
 use axum::{
     Json,
     extract::Request,
-    http::StatusCode,
+    http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
 use gnumber_protocol::{ErrorCode, Refusal, quoted};
@@ -67,7 +67,10 @@ pub(crate) async fn answer(hub: &Arc<Hub>, path: Path, request: Request) -> Resp
     let answer = match (served(hub), path) {
         (Err(refusal), _) => Err(refusal),
         (Ok(_), Path::Swagger(file)) => swagger::answer(&file),
-        (Ok(classic), Path::Api(route)) => return call(hub, classic, &route, request).await,
+        (Ok(classic), Path::Api(route)) => {
+            // Bots sleep for whole seconds, and some crash if they wake just as an idle connection is being closed.
+            return ([(header::CONNECTION, "close")], call(hub, classic, &route, request).await).into_response();
+        }
     };
     answer.map_err(ApiError::from).into_response()
 }

@@ -150,7 +150,8 @@ pub(super) async fn submit(call: &Call<'_>) -> Reply {
 }
 
 fn numbers(call: &Call<'_>, view: &View) -> Result<Numbers, Refusal> {
-    let guess = |name| call.params.required(name)?.parse();
+    // The `+` of an exponent arrives as a space, if it was not escaped.
+    let guess = |name| call.params.required(name)?.replace("e ", "e+").replace("E ", "E+").parse();
     Ok(match view.info.settings.numbers {
         1 => Numbers::one(guess("n1")?),
         _ => Numbers::two(guess("n1")?, guess("n2")?),

@@ -2,6 +2,7 @@
 //! server and the SDK still shows.
 
 mod class_files;
+mod classic;
 mod database;
 mod exports;
 mod help;

@@ -24,7 +24,8 @@ pub(crate) struct TestServer {
     pub(crate) http: SocketAddr,
     pub(crate) tcp: SocketAddr,
     pub(crate) client: reqwest::Client,
-    config: Config,
+    /// For the next [`restart`](Self::restart).
+    pub(crate) config: Config,
     stop: DropGuard,
     running: JoinHandle<()>,
     storage: (TempDir, Option<TestPostgres>),
