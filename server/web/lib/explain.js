@@ -62,6 +62,7 @@ export function rules({ numbers, factor, scoring }) {
 /** @param {League} league */
 export function settingsLine(league) {
   return [
+    league.room !== undefined && `classic room ${league.room}`,
     league.rounds ? count(league.rounds, "round") : "endless",
     `${count(league.numbers, "number")} each`,
     `${league.scoring} scoring`,

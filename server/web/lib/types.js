@@ -8,6 +8,7 @@
  * @property {string} [hold]
  * @property {number} played
  * @property {number} seats
+ * @property {number} [room] Its number in the classic API.
  * @property {number} rounds
  * @property {number} numbers
  * @property {number} factor

@@ -12,6 +12,14 @@ import { NoticeBand } from "../parts/notice.js";
 const REFRESH_MS = 2000;
 const STATE_ORDER = ["running", "held", "paused", "waiting", "finished"];
 
+/**
+ * Anyone can make a classic room, and many never end, so they come after the organiser's leagues.
+ * @param {League} league
+ */
+function place({ state, room }) {
+  return STATE_ORDER.indexOf(state) + (room === undefined ? 0 : STATE_ORDER.length);
+}
+
 export async function show() {
   const notices = new NoticeBand();
   const list = h("div", { class: "leagues" });
@@ -42,7 +50,7 @@ export async function show() {
     try {
       /** @type {{ leagues: League[] }} */
       const { leagues } = await call("GET", "/v1/leagues");
-      leagues.sort((a, b) => STATE_ORDER.indexOf(a.state) - STATE_ORDER.indexOf(b.state));
+      leagues.sort((a, b) => place(a) - place(b));
       refill(
         list,
         leagues.map(({ uid, state }) => [uid, state]),

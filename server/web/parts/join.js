@@ -33,7 +33,7 @@ function codeLine(id) {
 }
 
 /** @param {League} league */
-export function joinInstructions({ id, entry }) {
+export function joinInstructions({ id, entry, room }) {
   const element = h("div", { class: "join" });
   call("GET", "/v1/server").then(
     (/** @type {ServerInfo} */ server) => {
@@ -66,6 +66,8 @@ export function joinInstructions({ id, entry }) {
           h("h3", {}, "Or bring a bot, from a starter"),
           starterLinks(id),
           h("p", { class: "hint" }, "Server ", h("code", {}, server.tcp_url), " · league ", h("code", {}, id)),
+          room !== undefined &&
+            h("p", { class: "hint" }, "Classic bots: host ", h("code", {}, server.http_url), ` · room ${room}`),
         ),
       );
     },

@@ -31,7 +31,8 @@ pub(super) fn show(desk: &Desk, id: &LeagueId) -> anyhow::Result<()> {
             value => vec![key.to_string(), plain(value.as_str().unwrap_or(&value.to_string()))],
         };
         let settings = table::columns(&["Setting", "Value"], &[0, 1], Settings::KEYS.iter().map(row));
-        format!("{}\nBoard: {page}\n\n{settings}", status(&league))
+        let room = league.room.map(|room| format!("Classic bots play it as room {room}.\n")).unwrap_or_default();
+        format!("{}\n{room}Board: {page}\n\n{settings}", status(&league))
     })
 }
 

@@ -109,7 +109,7 @@ export class LeagueDesk {
   }
 
   /** @param {League} league */
-  #orderButtons({ state }) {
+  #orderButtons({ state, room }) {
     const give = (/** @type {string} */ verb) => order("POST", `${this.#route}/${verb}`);
     const button = (/** @type {string} */ label, /** @type {string} */ verb, primary = false) =>
       h("button", { class: primary && "primary", onclick: attempt(this.#problem, () => give(verb)) }, label);
@@ -128,7 +128,7 @@ export class LeagueDesk {
       state !== "waiting" && state !== "finished" && h("button", { onclick: stop }, "Stop…"),
       state === "finished" &&
         h("a", { class: "button", href: `/leagues/${this.#id}/replay`, target: "_blank" }, "Replay ↗"),
-      h("button", { onclick: () => this.#askAgain() }, "Run again…"),
+      room === undefined && h("button", { onclick: () => this.#askAgain() }, "Run again…"),
       h("button", { class: "danger", onclick: () => this.#askDelete() }, "Delete…"),
     ];
   }
