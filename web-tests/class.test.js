@@ -21,6 +21,9 @@ test("a class goes from an empty server to the downloaded grades", async (t) => 
   await press(teacher, "Create the league");
 
   await upload(teacher, "Import a class list", "class.csv", CLASS_LIST);
+  await shows(teacher.getByRole("dialog").getByRole("heading"), ["3 tokens to hand out"]);
+  await teacher.keyboard.press("Escape");
+  await press(teacher, "Show the new tokens again");
   const tokens = await saved(teacher, teacher.getByRole("button", { name: "Save as a spreadsheet" }));
   const [ming, ada, grace] = String(tokens.bytes)
     .trim()

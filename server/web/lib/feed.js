@@ -117,21 +117,12 @@ export class Feed {
     }
     if (players) this.#players = new Map(players.map((/** @type {any} */ player) => [player.seat, player]));
     if (standings) this.#rows = standings;
-    if (players || standings) {
+    if (players || standings || league) {
       this.standings = this.#rows.map(([seat, rank, score, wins, played, missed, late, refused, tied]) => {
-        return {
-          name: "",
-          ...this.#players.get(seat),
-          seat,
-          rank,
-          score,
-          wins,
-          played,
-          missed,
-          late,
-          refused,
-          tied: tied === 1,
-        };
+        const player = { name: "", ...this.#players.get(seat) };
+        // Everybody leaves a finished league, which is no news.
+        if (this.league?.state === "finished" && player.status !== "removed") player.status = undefined;
+        return { ...player, seat, rank, score, wins, played, missed, late, refused, tied: tied === 1 };
       });
     }
     if (result !== undefined) this.result = result;

@@ -1,4 +1,5 @@
 // The page for the projector: the lobby while the league waits, then the live board.
+import { h } from "../lib/dom.js";
 import { COLLAPSE_ROUNDS, LOST, collapse, standstill, verdict } from "../lib/explain.js";
 import { Feed } from "../lib/feed.js";
 import { dialog } from "../lib/forms.js";
@@ -10,7 +11,6 @@ import { joinInstructions } from "../parts/join.js";
 import { Lobby } from "../parts/lobby.js";
 import { NoticeBand } from "../parts/notice.js";
 import { Progress } from "../parts/progress.js";
-import { h } from "../lib/dom.js";
 
 /** @param {string} id */
 export function show(id) {
@@ -45,4 +45,11 @@ export function show(id) {
     board.update({ timeline, round: played, standings, result });
   });
   setInterval(() => progress.update(feed), 200);
+  keepScreenOn();
+  document.addEventListener("visibilitychange", keepScreenOn);
+}
+
+/** Nobody touches the laptop during a league. Browsers grant this on localhost and HTTPS only, and only while the page shows. */
+function keepScreenOn() {
+  if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => {});
 }

@@ -16,6 +16,7 @@ import { Receipts } from "../parts/receipts.js";
 /** @import { LiveStanding, Mark } from "../lib/types.js" */
 
 const KEPT_ROUNDS = 2000;
+const CLOSE_UP_ROUNDS = 100;
 const LISTED_ROUNDS = 50;
 const REFRESH_MS = 1000;
 
@@ -87,6 +88,11 @@ class History {
   #score = new Chart();
   #rounds = h("tbody");
   #log = new LogSwitch(() => this.#drawNumbers());
+  #span = h(
+    "select",
+    { class: "small", "aria-label": "Rounds shown", onchange: () => this.#drawNumbers() },
+    ...[CLOSE_UP_ROUNDS, KEPT_ROUNDS].map((rounds) => h("option", { value: rounds }, `Last ${whole(rounds)} rounds`)),
+  );
   #timeline = new Timeline(KEPT_ROUNDS);
   #uid = "";
   /** @type {Mark[]} */
@@ -110,7 +116,7 @@ class History {
       h("span", { class: "key-own" }, "● this player"),
     );
     this.panels = [
-      panel("numbers", ["Numbers against G", this.#log.element, key], this.#numbers.element),
+      panel("numbers", ["Numbers against G", this.#span, this.#log.element, key], this.#numbers.element),
       panel("score", ["Score"], this.#score.element),
       panel(
         "rounds",
@@ -148,7 +154,8 @@ class History {
   }
 
   #drawNumbers() {
-    const marks = this.#marks;
+    const marks = this.#marks.slice(-Number(this.#span.value));
+    this.#span.hidden = this.#marks.length <= CLOSE_UP_ROUNDS;
     const own = [0, 1].map((which) => ({
       values: marks.map((mark) => mark.numbers?.[which] ?? NaN),
       colour: "series-1",

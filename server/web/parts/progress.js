@@ -53,7 +53,7 @@ export class Progress {
     setText(this.#waiting, names.length ? `Waiting for ${nameList(names, 5)}` : "");
     const absences = Object.entries({ offline: "Offline", benched: "Benched" }).flatMap(([status, title]) => {
       const away = standings.filter((row) => row.status === status).map((row) => row.name);
-      return away.length && !finished ? [`${title}: ${nameList(away, 3)}`] : [];
+      return away.length ? [`${title}: ${nameList(away, 3)}`] : [];
     });
     setText(this.#away, absences.join(" · "));
   }

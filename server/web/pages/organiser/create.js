@@ -57,7 +57,7 @@ function choiceControl(label, hint, choices) {
 
 /** @returns {Control & { offer: (bots: { name: string, summary: string }[]) => void }} */
 function botsControl() {
-  const box = h("textarea", { rows: 3, spellcheck: "false" });
+  const box = h("textarea", { rows: 4, spellcheck: "false" });
   const buttons = h("div", { class: "buttons" });
   const read = () =>
     box.value

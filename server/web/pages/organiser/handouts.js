@@ -38,7 +38,11 @@ export function showHandouts(id, handouts) {
   };
   dialog(
     `${count(handouts.length, "token")} to hand out`,
-    h("p", {}, "Save or print them now: they cannot be shown again. A lost one can be replaced."),
+    h(
+      "p",
+      {},
+      "Save or print them before you leave this page: the server cannot show them again. A lost one can be replaced.",
+    ),
     h(
       "div",
       { class: "buttons" },

@@ -6,6 +6,7 @@ import { ask, field, fileButton, input, problemBox } from "../../lib/forms.js";
 import { order } from "./desk.js";
 import { showHandouts } from "./handouts.js";
 
+/** @import { Handout } from "./handouts.js" */
 /** @import { League, LiveStanding } from "../../lib/types.js" */
 
 /** @typedef {{ seat: number, real_name?: string | null, student_id?: string | null }} Identity */
@@ -47,6 +48,13 @@ export class Players {
   #identities = new Map();
   /** @type {LiveStanding[]} */
   #standings = [];
+  /** @type {Handout[]} Kept, so that a stray Escape does not cost a class its tokens. */
+  #handouts = [];
+  #handOutAgain = h(
+    "button",
+    { hidden: true, onclick: () => showHandouts(this.#id, this.#handouts) },
+    "Show the new tokens again",
+  );
   #loaded = "";
   #id;
   #route;
@@ -63,6 +71,7 @@ export class Players {
     this.adding = h(
       "div",
       { class: "buttons" },
+      this.#handOutAgain,
       fileButton("Import a class list", this.#problem, (file) => this.#import(file)),
       h("button", { onclick: () => this.#askAdd() }, "Add a player…"),
     );
@@ -146,7 +155,7 @@ export class Players {
     };
     const reissue = () => {
       const issue = async () =>
-        showHandouts(this.#id, [{ ...this.#identities.get(seat), ...(await this.#order("POST", `${route}/token`)) }]);
+        this.#handOut([{ ...this.#identities.get(seat), ...(await this.#order("POST", `${route}/token`)) }]);
       ask(
         `A new token for ${who}?`,
         "Make a new token",
@@ -175,6 +184,14 @@ export class Players {
     return answer;
   }
 
+  /** @param {Handout[]} handouts */
+  #handOut(handouts) {
+    const names = new Set(handouts.map(({ name }) => name));
+    this.#handouts = [...this.#handouts.filter(({ name }) => !names.has(name)), ...handouts];
+    this.#handOutAgain.hidden = false;
+    showHandouts(this.#id, handouts);
+  }
+
   /** @param {File} file */
   async #import(file) {
     showHandouts(
@@ -188,9 +205,7 @@ export class Players {
     const add = async () => {
       const { token, ...seated } = await this.#order("POST", `${this.#route}/players`, { name: name.value });
       const { http_url } = await order("GET", "/v1/server");
-      showHandouts(this.#id, [
-        { name: seated.name, token, link: `${http_url}/leagues/${this.#id}/play#token=${token}` },
-      ]);
+      this.#handOut([{ name: seated.name, token, link: `${http_url}/leagues/${this.#id}/play#token=${token}` }]);
     };
     ask("Add a player", "Add", add, field("Display name", name, "You get a token and a personal link to hand over."));
   }
