@@ -51,12 +51,15 @@ pub struct Runner {
 
 impl Default for Runner {
     fn default() -> Self {
-        Self { python: "python3".into(), patience: PATIENCE, log: Arc::default(), turns: Arc::default() }
+        Self { python: Self::PYTHON.into(), patience: PATIENCE, log: Arc::default(), turns: Arc::default() }
     }
 }
 
 impl Runner {
-    /// Runs classic bots with this interpreter instead of `python3` from `PATH`.
+    /// What this system usually calls Python.
+    pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+
+    /// Runs classic bots with this interpreter instead of [`Self::PYTHON`] from `PATH`.
     #[must_use]
     pub fn python(self, interpreter: impl Into<OsString>) -> Self {
         Self { python: interpreter.into(), ..self }

@@ -39,7 +39,7 @@ pub(crate) struct Args {
     #[arg(long)]
     seed: Option<u64>,
     /// The interpreter for a classic bot
-    #[arg(long, value_name = "PROGRAM", default_value = "python3")]
+    #[arg(long, value_name = "PROGRAM", default_value = Runner::PYTHON)]
     python: OsString,
     /// Print one JSON object, with the rankings
     #[arg(long)]

@@ -19,7 +19,7 @@ pub(crate) use self::{plan::Plan, summary::Summary};
 #[derive(clap::Args)]
 pub(crate) struct Programs {
     /// The interpreter for classic bots and handed-in Python
-    #[arg(long, value_name = "PATH", default_value = if cfg!(windows) { "python" } else { "python3" })]
+    #[arg(long, value_name = "PATH", default_value = Runner::PYTHON)]
     python: String,
 }
 
