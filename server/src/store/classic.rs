@@ -35,7 +35,8 @@ pub(crate) enum Maker {
 impl Store {
     /// Ids with their nicknames, the longest unchanged first.
     pub(crate) async fn classic_users(&self) -> Result<Vec<(String, String)>, StoreError> {
-        Ok(query_as("SELECT id, nickname FROM classic_users ORDER BY named_ms").fetch_all(&self.readers).await?)
+        let query = query_as("SELECT id, nickname FROM classic_users ORDER BY named_ms");
+        Ok(self.in_time(query.fetch_all(&self.readers)).await?)
     }
 
     /// When each of these rounds closed, in order.
@@ -47,13 +48,13 @@ impl Store {
         let sql = "SELECT closed_ms FROM rounds WHERE league = $1 AND round BETWEEN $2 AND $3 ORDER BY round";
         let query = query_scalar(sql).bind(uid).bind(rounds.start().cast_signed()).bind(rounds.end().cast_signed());
         let time = |ms| Timestamp::from_millisecond(ms).map_err(|error| StoreError::Damaged(error.to_string()));
-        query.fetch_all(&self.readers).await?.into_iter().map(time).collect()
+        self.in_time(query.fetch_all(&self.readers)).await?.into_iter().map(time).collect()
     }
 
     /// The last round that closed before `time`, or 0.
     pub(crate) async fn last_round_before(&self, uid: &str, time: Timestamp) -> Result<u64, StoreError> {
         let sql = "SELECT round FROM rounds WHERE league = $1 AND closed_ms < $2 ORDER BY round DESC LIMIT 1";
         let query = query_scalar(sql).bind(uid).bind(time.as_millisecond());
-        Ok(query.fetch_optional(&self.readers).await?.map_or(0, i64::cast_unsigned))
+        Ok(self.in_time(query.fetch_optional(&self.readers)).await?.map_or(0, i64::cast_unsigned))
     }
 }

@@ -35,8 +35,16 @@ fn league(uid: &str) -> Write {
     let mut settings = Settings::default();
     settings.id = uid.parse().unwrap();
     let (kind, created) = (LeagueKind::Ordinary, jiff::Timestamp::UNIX_EPOCH);
-    let record =
-        LeagueRecord { uid: uid.into(), kind, settings, phase: Phase::Playing, code: None, created, actions: 0 };
+    let record = LeagueRecord {
+        uid: uid.into(),
+        kind,
+        settings,
+        phase: Phase::Playing,
+        code: None,
+        created,
+        actions: 0,
+        room: None,
+    };
     Write::League(Box::new(record))
 }
 
