@@ -109,6 +109,10 @@ class Server:
         """A league that waits for every bot, however loaded the machine is."""
         return self.call("", {"id": league, "pace_ms": 0, "deadline_ms": 600_000, "patience_ms": 600_000, **settings})
 
+    def hurry(self, league):
+        """Ends the slow pace that kept a league from finishing before its mishap."""
+        self.call(f"/{league}", {"pace_ms": 0}, "PATCH")
+
     def rankings(self, league):
         return {row["name"]: row for row in self.call(f"/{league}/rankings")["rankings"]}
 

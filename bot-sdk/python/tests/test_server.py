@@ -44,23 +44,25 @@ def test_an_exception_skips_the_round(server, url):
 
 
 def test_a_bot_misses_no_round_when_the_server_is_killed(lab, server, url):
-    server.create("class", rounds=40, pace_ms=10, start_when_players=1, bots=["random"])
+    server.create("class", rounds=100, pace_ms=200, start_when_players=1, bots=["random"])
     bot = counter(lab, url, "--league", "class", "--name", "ada")
     wait_until(lambda: server.call("/class")["played"] >= 3)
     server.kill()
-    wait_until(lambda: "Waiting for the server" in bot.stderr or bot.process.poll() is not None)
+    bot.says("Waiting for the server")
     server.start()
+    server.hurry("class")
     assert STANDING.search(bot.ends().stdout)
-    assert_counted(server, "class", seat=1, rounds=40)
+    assert_counted(server, "class", seat=1, rounds=100)
 
 
 def test_a_bot_that_is_started_again_returns_to_its_seat_over_either_transport(lab, server):
-    code = server.create("class", rounds=40, pace_ms=10, start_when_players=1, entry="code")["code"]
+    code = server.create("class", rounds=100, pace_ms=200, start_when_players=1, entry="code")["code"]
     first = counter(lab, server.tcp, "--league", "class", "--name", "Zoë", "--code", code)
     wait_until(lambda: server.call("/class")["played"] >= 3)
     first.kill()
+    server.hurry("class")
     counter(lab, server.http, "--league", "class", "--name", "ZOË").ends()
-    assert_counted(server, "class", seat=0, rounds=40)
+    assert_counted(server, "class", seat=0, rounds=100)
 
 
 def test_a_roster_token_needs_no_name(server, url):

@@ -1,6 +1,7 @@
 """Builds each starter as a student would, and plays with it."""
 
 import io
+import json
 import os
 import shutil
 import subprocess
@@ -8,6 +9,7 @@ import sys
 import zipfile
 from collections import namedtuple
 from pathlib import Path
+from urllib.error import HTTPError
 
 import pytest
 from harness import GNUMBER, ROOT, STANDING, wait_until
@@ -114,12 +116,22 @@ def test_a_download_plays_practice_even_if_its_function_fails_once(lab, server, 
     assert f"finished {row['rank']}" in bot.stdout and f" of {len(rankings)}" in bot.stdout
 
 
+def test_a_download_takes_a_league_and_refuses_what_it_cannot_fill_in(server):
+    assert b'"week-1"' in zipfile.ZipFile(io.BytesIO(server.fetch("/v1/starters/java?league=week-1"))).read("Bot.java")
+    for route, status in [("cobol", 404), ("%ff", 404), ("java?league=%22", 400)]:
+        with pytest.raises(HTTPError) as raised:
+            server.fetch(f"/v1/starters/{route}")
+        assert raised.value.code == status and json.load(raised.value)["message"]
+
+
 def test_a_league_of_every_starter_survives_a_killed_server(server, start):
-    server.create("class", rounds=150, pace_ms=20, start_when_players=len(KITS), bots=["random"])
+    server.create("class", rounds=150, pace_ms=200, start_when_players=len(KITS), bots=["random"])
     bots = {language: start(language, "--league", "class", "--name", language) for language in KITS}
-    wait_until(lambda: server.call("/class")["played"] >= 10)
+    wait_until(lambda: server.call("/class")["played"] >= 5)
     server.kill()
+    bots["python"].says("Waiting for the server")
     server.start()
+    server.hurry("class")
     for language, bot in bots.items():
         assert STANDING.search(bot.ends().stdout)
         assert_played_every_round(server, "class", language)

@@ -8,6 +8,7 @@ mod demo;
 mod faulty_link;
 mod hosting;
 mod league;
+mod new;
 mod serve;
 mod support;
 mod trust;
