@@ -76,7 +76,9 @@ impl League {
                 self.begin_hold(reason);
             }
         }
-        if self.round.held.is_some_and(|held| held.until.is_none()) && self.shortfall().is_none() {
+        // Sleeping through the wait for stragglers starts it again.
+        let is_due_a_wait = |held: Held| held.until.is_none_or(|until| now > until + OVERSLEPT);
+        if self.round.held.is_some_and(is_due_a_wait) && self.shortfall().is_none() {
             let until = Some(now + self.longest().max(self.patience()));
             self.round.held = self.round.held.map(|held| Held { until, ..held });
         }
@@ -165,12 +167,13 @@ impl League {
     }
 
     pub(super) fn close(&mut self, now: Instant) {
-        self.take_attendance(match self.round.held {
+        let charge = match self.round.held {
             None if self.is_room() => None,
             None => Some(now.saturating_duration_since(self.round.opened).min(self.longest())),
             Some(Held { released: Some(_), .. }) => Some(Duration::MAX),
             Some(_) => None,
-        });
+        };
+        self.take_attendance(charge, now);
         let round = std::mem::replace(&mut self.round, Round::new(self.seats.len(), now));
         let passed =
             (0..self.seats.len()).filter(|&seat| round.passed[seat] && round.numbers[seat].is_none()).collect();

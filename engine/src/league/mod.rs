@@ -110,6 +110,7 @@ pub struct League {
     round: Round,
     /// When the latest rounds closed, to tell a late player by how much.
     close_times: VecDeque<Instant>,
+    newcomers_from: Option<Instant>,
     wildcards: ChaCha8Rng,
     events: Vec<Event>,
 }
@@ -134,6 +135,7 @@ impl League {
             seats,
             standings,
             close_times: VecDeque::new(),
+            newcomers_from: None,
             wildcards: ChaCha8Rng::from_seed(seed),
             events: Vec::new(),
         };

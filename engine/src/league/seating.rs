@@ -12,6 +12,12 @@ use super::{Event, League, Phase};
 
 /// Removing a player makes room for another, but seats are never reused, so they have a limit of their own.
 const MOST_SEATS: usize = 2 * limits::PLAYERS;
+/// No-shows are seats that joined in mid-league and have never answered. While a league has more than this many, each
+/// gets the one round's wait that its join earned, and not all of `patience_ms`.
+const NO_SHOWS: usize = 4;
+/// After such a wait, new names stay outside for this many times as long, up to the longest.
+const PLAY_PER_WAIT: u32 = 3;
+const LONGEST_WAIT_OUTSIDE: Duration = Duration::from_secs(5);
 
 /// Who sits in a seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,7 +63,7 @@ pub(super) struct Attendance {
     pub(super) late: u64,
     /// How long it has missed every round, not counting time held.
     missing_for: Duration,
-    /// The round that waits for it although it is benched, and when it earned that.
+    /// The round that waits for it although it is benched, and when that wait ended or else began.
     grace: Option<(u64, Instant)>,
 }
 
@@ -101,6 +107,12 @@ impl League {
             self.round.add_seat();
         }
         Ok(first)
+    }
+
+    /// Until when the caller should put off [seating](Self::seat) a new name. The open round waits for every new seat, so
+    /// names that never play would otherwise hold every round to its deadline.
+    pub fn newcomers_from(&self) -> Option<Instant> {
+        self.newcomers_from
     }
 
     /// A player has come to its seat, for the first time or again.
@@ -160,24 +172,41 @@ impl League {
 
     /// A benched seat earns one round's wait, at most once per `patience_ms`.
     pub(super) fn offer_grace(&mut self, seat: usize, now: Instant) {
-        let is_due = self.attendance[seat].grace.is_none_or(|(_, earned)| now >= earned + self.patience());
+        let is_due = self.attendance[seat].grace.is_none_or(|(_, since)| now >= since + self.patience());
         if self.seats[seat].benched && is_due {
             self.attendance[seat].grace = Some((self.next_round(), now));
             self.round.first_awaited = self.round.first_awaited.min(seat);
         }
     }
 
+    fn is_no_show(&self, seat: usize) -> bool {
+        let Seat { kind, first_round, .. } = self.seats[seat];
+        let has_ever_answered =
+            || self.attendance[seat].answered > 0 || self.has_answered(seat) || self.standings.tally(seat).played > 0;
+        first_round > 1 && kind == SeatKind::Joined && !has_ever_answered()
+    }
+
     /// Benches the seats that have been missing for too long, and brings back those that answered the closing round.
-    pub(super) fn take_attendance(&mut self, charge: Option<Duration>) {
+    pub(super) fn take_attendance(&mut self, charge: Option<Duration>, now: Instant) {
         let (round, patience) = (self.next_round(), self.patience());
+        let has_many_no_shows = (0..self.seats.len()).filter(|&seat| self.is_no_show(seat)).count() > NO_SHOWS;
         for seat in 0..self.seats.len() {
             let has_answered = self.has_answered(seat);
-            let attendance = &mut self.attendance[seat];
             let was_benched = self.seats[seat].benched;
+            let has_had_its_wait = has_many_no_shows && !was_benched && self.is_no_show(seat);
+            let attendance = &mut self.attendance[seat];
+            // Counted from its start, a wait as long as the patience would earn the next at once.
+            if let Some((_, since)) = attendance.grace.as_mut().filter(|(waiting, _)| *waiting == round) {
+                *since = now;
+            }
             let benched = match charge {
                 _ if has_answered => {
                     (attendance.answered, attendance.missing_for) = (round, Duration::ZERO);
                     false
+                }
+                Some(charge) if has_had_its_wait => {
+                    self.newcomers_from = Some(now + charge.saturating_mul(PLAY_PER_WAIT).min(LONGEST_WAIT_OUTSIDE));
+                    true
                 }
                 Some(charge) => {
                     attendance.missing_for = attendance.missing_for.saturating_add(charge);

@@ -79,7 +79,7 @@ fn a_join_or_a_late_submission_earns_one_wait_per_patience() {
 
     assert_eq!(table.submit(2, 4, &[5.0]), Err(ErrorCode::Late));
     assert!(!table.league.awaits(2), "one wait per patience");
-    for _ in 0..4 {
+    for _ in 0..6 {
         table.wait(500);
         table.play([0, 1]);
     }
@@ -227,4 +227,70 @@ fn seats_are_taken_all_or_none_and_reserved_ones_count_once_they_come() {
     table.tick();
     table.play([0, 1, 3]);
     assert_eq!(table.league.played(), 1);
+}
+
+#[test]
+fn sleeping_through_the_wait_for_stragglers_starts_it_again() {
+    let mut table = in_an_outage();
+    table.play([2, 3]);
+    table.now += Duration::from_secs(600);
+    table.tick();
+    table.play([4, 5]);
+    assert!(table.results[1].numbers.iter().all(Option::is_some));
+}
+
+/// Two honest seats answer at once, for a minute at the default pace, while a new name that never plays asks to join
+/// this often. Returns the rounds played, of the 600 that the pace allows.
+fn rounds_beside_no_shows(every_ms: u64) -> u64 {
+    let mut table = Table::running(0, 2, json!({"pace_ms": 100, "patience_ms": 15_000, "max_players": 2000}));
+    let mut asking = 0;
+    for ms in (0..60_000).step_by(10) {
+        if !table.league.has_answered(0) {
+            table.play([0, 1]);
+        }
+        asking += usize::from(table.league.played() > 0 && ms % every_ms == 0);
+        if table.league.newcomers_from().is_none_or(|opening| table.now >= opening) {
+            for _ in 0..std::mem::take(&mut asking) {
+                let seats = table.league.seats().len();
+                table.league.seat(vec![(name(seats), SeatKind::Joined)]).unwrap();
+                assert!(table.league.awaits(seats), "the open round waits for every new seat");
+            }
+        }
+        table.wait(10);
+    }
+    table.league.played()
+}
+
+#[test]
+fn a_stream_of_new_names_leaves_a_league_more_than_half_its_pace() {
+    for every_ms in [50, 500, 1100, 3000] {
+        let rounds = rounds_beside_no_shows(every_ms);
+        assert!(rounds > 300, "{rounds} rounds with a new name every {every_ms} ms");
+    }
+}
+
+#[test]
+fn a_few_silent_newcomers_get_all_the_patience() {
+    let mut table = Table::running(0, 1, json!({}));
+    table.play([0]);
+    table.league.seat((1..=4).map(|seat| (name(seat), SeatKind::Joined)).collect()).unwrap();
+    for _ in 0..3 {
+        assert!(table.league.awaits(4));
+        table.play([0]);
+        table.wait(1000);
+    }
+    assert!(!table.league.awaits(4) && table.league.newcomers_from().is_none());
+}
+
+#[test]
+fn a_seat_that_is_always_just_late_is_waited_for_half_the_time_at_most() {
+    let mut table = Table::running(0, 3, json!({"pace_ms": 100, "patience_ms": 1000}));
+    for _ in 0..6000 {
+        if !table.league.has_answered(0) {
+            table.submit(2, table.league.played(), &[5.0]).unwrap_err();
+            table.play([0, 1]);
+        }
+        table.wait(10);
+    }
+    assert!(table.league.played() > 300, "{} rounds of 600", table.league.played());
 }
