@@ -30,8 +30,9 @@ pub(crate) fn last_words(error: &anyhow::Error) {
 pub(crate) fn start(format: LogFormat, level: LevelFilter) {
     FORMAT.get_or_init(|| format);
     let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new(format!("{level},sqlx=warn")));
-    // It would quote a malformed line of a password file.
-    let filter = "sqlx_postgres::options::pgpass=off".parse().into_iter().fold(filter, EnvFilter::add_directive);
+    // These would quote a malformed line of a password file, and whole messages with their tokens and numbers.
+    let hushed = ["sqlx_postgres::options::pgpass=off", "tungstenite=off"];
+    let filter = hushed.into_iter().flat_map(str::parse).fold(filter, EnvFilter::add_directive);
     // A log on a full disk must not end the server, as the subscriber's complaint on stderr would.
     let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(stderr).log_internal_errors(false);
     match format {

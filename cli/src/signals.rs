@@ -1,4 +1,4 @@
-//! Being told to stop.
+//! Signals.
 
 use std::io;
 
@@ -13,6 +13,13 @@ pub(crate) fn stop_requested() -> io::Result<impl Future<Output = ()>> {
             _ = terminate.recv() => {}
         }
     })
+}
+
+/// Makes a write past the limit on file sizes (`ulimit -f`) fail as on a full disk, where it would end the process.
+pub(crate) fn survive_full_files() -> io::Result<()> {
+    #[cfg(unix)]
+    drop(tokio::signal::unix::signal(libc::SIGXFSZ.into())?);
+    Ok(())
 }
 
 /// Completes on Ctrl-C. Call it within a runtime; signals count from the call.

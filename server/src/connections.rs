@@ -6,7 +6,7 @@ use std::{
     net::IpAddr,
     sync::{
         Arc, Weak,
-        atomic::{AtomicU64, Ordering::Relaxed},
+        atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
     },
 };
 
@@ -14,7 +14,10 @@ use parking_lot::Mutex;
 use prometheus_client::metrics::gauge::Gauge;
 use tokio_util::sync::CancellationToken;
 
-use crate::limits;
+use crate::{
+    buffers::{Budget, Claim},
+    limits,
+};
 
 /// File descriptors left for the store, the listeners and sockets that are still closing.
 const SPARE_FILES: u64 = 48;
@@ -24,6 +27,7 @@ pub(crate) struct Connections {
     open: Mutex<BTreeMap<u64, Weak<Slot>>>,
     /// Orders arrivals and uses.
     clock: AtomicU64,
+    buffers: Arc<Budget>,
     gauge: Gauge,
     stopping: CancellationToken,
 }
@@ -36,6 +40,8 @@ pub(crate) struct Slot {
     arrived: u64,
     /// When it last showed a valid token: 0 if never, and the maximum while it holds a seat in play.
     worth: AtomicU64,
+    /// Bytes read since its last whole message.
+    unfinished: AtomicUsize,
     connections: Arc<Connections>,
 }
 
@@ -47,7 +53,8 @@ impl Connections {
         if most < limits::CONNECTIONS {
             tracing::info!(connections = most, "the limit on open files (ulimit -n) caps connections");
         }
-        Arc::new(Self { most, open: Mutex::default(), clock: AtomicU64::new(1), gauge, stopping })
+        let buffers = Budget::new(limits::BUFFER_BYTES);
+        Arc::new(Self { most, open: Mutex::default(), clock: AtomicU64::new(1), buffers, gauge, stopping })
     }
 
     /// A place for a new socket; none if every open one holds a seat in play.
@@ -61,6 +68,7 @@ impl Connections {
             closing: self.stopping.child_token(),
             arrived: self.clock.fetch_add(1, Relaxed),
             worth: AtomicU64::new(0),
+            unfinished: AtomicUsize::new(0),
             connections: Arc::clone(self),
         });
         self.open.lock().insert(slot.arrived, Arc::downgrade(&slot));
@@ -81,6 +89,20 @@ impl Connections {
 }
 
 impl Slot {
+    pub(crate) fn claim_buffers(&self) -> Claim {
+        self.connections.buffers.claim(self.closing.clone())
+    }
+
+    /// Returns how many bytes have come since the last whole message.
+    pub(crate) fn note_input(&self, bytes: usize) -> usize {
+        self.unfinished.fetch_add(bytes, Relaxed).saturating_add(bytes)
+    }
+
+    /// A whole message has been taken from its buffer.
+    pub(crate) fn note_message(&self) {
+        self.unfinished.store(0, Relaxed);
+    }
+
     /// It has just shown a valid token.
     pub(crate) fn note_use(&self) {
         self.worth.store(self.connections.clock.fetch_add(1, Relaxed), Relaxed);

@@ -15,7 +15,7 @@ use tokio::{
 use crate::{
     class::grades::Closeness,
     hub::Hub,
-    league::{LeagueHandle, Span, View},
+    league::{LeagueHandle, Reader, Span, View},
     limits,
     store::StoreError,
 };
@@ -101,7 +101,7 @@ impl Export {
     async fn page(&self, after: u64) -> Result<(u64, Bytes), Refusal> {
         let _turn = self.hub.downloads.turn.lock().await;
         let began = Instant::now();
-        let span = Span { bytes: PAGE_BYTES, ..Span::after(after, Detail::Full) };
+        let span = Span { bytes: PAGE_BYTES, ..Span::after(after, Detail::Full).by(Reader::Server) };
         let lines = self.league.result_lines(&self.view, span).await?;
         let rounds = lines.len() as u64;
         let page = if self.format == Format::Jsonl {
@@ -120,7 +120,7 @@ impl Export {
 pub(crate) async fn closeness(league: &LeagueHandle, view: &View) -> Result<Closeness, Refusal> {
     let (mut closeness, mut after) = (Closeness::default(), 0);
     while after < view.info.played {
-        let lines = league.result_lines(view, Span::after(after, Detail::Full)).await?;
+        let lines = league.result_lines(view, Span::after(after, Detail::Full).by(Reader::Server)).await?;
         after += lines.len() as u64;
         closeness = fold(lines, closeness, Closeness::record).await?;
     }

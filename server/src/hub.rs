@@ -2,6 +2,7 @@
 
 use std::{
     collections::HashMap,
+    net::IpAddr,
     sync::{Arc, OnceLock},
 };
 
@@ -21,6 +22,7 @@ use crate::{
     metrics::Metrics,
     practice,
     secret::TokenHash,
+    share::Shares,
     store::{LeagueKind, Store, StoreError, Write},
     throttle::Guesses,
 };
@@ -52,6 +54,7 @@ impl Hub {
             store: Store::open(&config.database, Arc::clone(&metrics)).await?,
             metrics,
             practice_turns: Semaphore::new(limits::PRACTICE_TURNS),
+            shares: Shares::new(),
             tasks: TaskTracker::new(),
             stopping: CancellationToken::new(),
         };
@@ -133,9 +136,14 @@ impl Hub {
     }
 
     /// Seats a player in the league `id`, or in a new practice league.
-    pub(crate) async fn join(self: &Arc<Self>, id: &str, join: &Join) -> Result<(Player, Token), Refusal> {
+    pub(crate) async fn join(
+        self: &Arc<Self>,
+        id: &str,
+        join: &Join,
+        peer: IpAddr,
+    ) -> Result<(Player, Token), Refusal> {
         match id {
-            PRACTICE_DOOR => practice::enter(self, join).await,
+            PRACTICE_DOOR => practice::enter(self, join, peer).await,
             _ => self.league(id)?.join(join).await,
         }
     }

@@ -12,6 +12,7 @@
 //! ```
 
 mod addresses;
+mod buffers;
 mod class;
 mod classic;
 mod config;
@@ -26,6 +27,7 @@ mod metrics;
 mod practice;
 mod secret;
 mod server;
+mod share;
 mod store;
 mod stream;
 mod throttle;
@@ -37,4 +39,4 @@ pub use class::{list::CLASS_LIST_BYTES, settings_file::read_settings_file};
 pub use config::{Config, Database};
 pub use secret::new_token;
 pub use server::{Server, StartError};
-pub use store::OpenError;
+pub use store::{Backup, BackupError, OpenError, back_up};

@@ -4,6 +4,13 @@ use std::time::Duration;
 
 /// Open sockets of every kind. Past it, the least useful one makes room.
 pub(crate) const CONNECTIONS: usize = 10_000;
+/// Unfinished input and unread output, over all sockets. Past it, the one that has been stuck longest is closed.
+pub(crate) const BUFFER_BYTES: usize = 64 << 20;
+/// The same for what spectators' sockets keep: each has a buffer the size of its largest update.
+pub(crate) const SPECTATOR_BYTES: usize = 256 << 20;
+/// Unsent output that the system holds for one socket.
+#[cfg(target_os = "linux")]
+pub(crate) const UNSENT_BYTES: u32 = 128 * 1024;
 /// Leagues, not counting practice and classic rooms.
 pub(crate) const LEAGUES: usize = 1000;
 /// Practice leagues at once.
@@ -12,8 +19,10 @@ pub(crate) const PRACTICE_LEAGUES: usize = 500;
 pub(crate) const PRACTICE_TURNS: usize = 8;
 /// A practice league that has been idle for this long is deleted.
 pub(crate) const PRACTICE_IDLE: Duration = Duration::from_secs(60 * 60);
-/// An unfinished practice league that has been idle for this long gives way to a new one, when there is no room.
-pub(crate) const PRACTICE_IDLE_WHEN_FULL: Duration = Duration::from_secs(2 * 60);
+/// When there is no room, an unfinished practice league may give way once it has been idle for this long.
+pub(crate) const PRACTICE_IDLE_WHEN_FULL: Duration = Duration::from_secs(5);
+/// How long a join may wait in line for a practice league.
+pub(crate) const PRACTICE_WAIT: Duration = Duration::from_secs(10);
 
 /// How long a connection may stay without joining. People type into netcat.
 pub(crate) const JOIN_WITHIN: Duration = Duration::from_secs(5 * 60);
@@ -38,6 +47,17 @@ pub(crate) const GUESS_RATE: Rate = Rate { burst: 300, per_second: 10 };
 pub(crate) const PRACTICE_RATE: Rate = Rate { burst: 1000, per_second: 20 };
 /// How long a client that is over a rate waits for its refusal, so that a tight loop costs little.
 pub(crate) const PENALTY: Duration = Duration::from_millis(100);
+
+/// Blank lines and WebSocket pings in a row, and long polls in one round, before they count as chatter.
+pub(crate) const FREE_CHATTER: u32 = 16;
+/// Requests that are not play, and messages that are refused or say nothing.
+pub(crate) const CHATTER: Portion = Portion { at_once: 1, percent: 50 };
+/// Reads from the store for anyone.
+pub(crate) const BROWSING: Portion = Portion { at_once: 1, percent: 50 };
+/// Reads from the store for players who are behind.
+pub(crate) const CATCHING_UP: Portion = Portion { at_once: 2, percent: 100 };
+/// How far a share may be overdrawn before anyone waits.
+pub(crate) const SHARE_CREDIT: Duration = Duration::from_secs(2);
 
 /// Roughly the largest list of results.
 pub(crate) const PAGE_BYTES: usize = 1_000_000;
@@ -74,6 +94,13 @@ pub(crate) const NICKNAME_RATE: Rate = Rate { burst: 2000, per_second: 20 };
 pub(crate) const CLASSIC_ENTRIES: u64 = 200_000;
 /// Long answers of the classic API that are worked on at once.
 pub(crate) const CLASSIC_READS_AT_ONCE: usize = 2;
+
+/// How many may work at once, and for how much of one core's time between them.
+#[derive(Clone, Copy)]
+pub(crate) struct Portion {
+    pub(crate) at_once: usize,
+    pub(crate) percent: u32,
+}
 
 /// A burst, and what is allowed each second after it.
 #[derive(Clone, Copy)]

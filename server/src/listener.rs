@@ -66,5 +66,7 @@ fn tune(stream: &TcpStream) -> io::Result<()> {
     // Ends a connection whose peer has vanished or stopped reading.
     #[cfg(target_os = "linux")]
     socket.set_tcp_user_timeout(Some(2 * limits::STALL))?;
+    #[cfg(target_os = "linux")]
+    socket.set_tcp_notsent_lowat(limits::UNSENT_BYTES)?;
     socket.set_tcp_keepalive(&TcpKeepalive::new().with_time(limits::STALL))
 }

@@ -1,10 +1,10 @@
 //! The `practice` door: a private league against built-in bots for whoever joins it.
 
-use std::{sync::Arc, time::Duration};
+use std::{cmp::Reverse, collections::HashMap, net::IpAddr, sync::Arc, time::Duration};
 
 use gnumber_protocol::{Entry, ErrorCode, Join, Name, PRACTICE_DOOR, Refusal, Settings, Token};
 use governor::DefaultDirectRateLimiter;
-use tokio::sync::Mutex;
+use tokio::{sync::Mutex, time::timeout};
 
 use crate::{
     hub::Hub,
@@ -18,13 +18,13 @@ const DEADLINE_MS: u64 = 10 * 60 * 1000;
 
 pub(crate) struct Door {
     rate: DefaultDirectRateLimiter,
-    /// Held from counting the leagues to adding one.
-    entering: Mutex<()>,
+    /// Who asked for each league, by uid. Joins wait in line for it, and hold it until their league is added.
+    askers: Mutex<HashMap<String, IpAddr>>,
 }
 
 impl Door {
     pub(crate) fn new() -> Self {
-        Self { rate: limits::PRACTICE_RATE.limiter(), entering: Mutex::default() }
+        Self { rate: limits::PRACTICE_RATE.limiter(), askers: Mutex::default() }
     }
 }
 
@@ -36,7 +36,7 @@ fn settings() -> Result<Settings, Refusal> {
     Ok(settings)
 }
 
-pub(crate) async fn enter(hub: &Arc<Hub>, join: &Join) -> Result<(Player, Token), Refusal> {
+pub(crate) async fn enter(hub: &Arc<Hub>, join: &Join, peer: IpAddr) -> Result<(Player, Token), Refusal> {
     if join.uid.is_some() {
         let message =
             "To return to a practice league, join the id that its welcome gave. For a new one, leave `uid` out.";
@@ -44,7 +44,14 @@ pub(crate) async fn enter(hub: &Arc<Hub>, join: &Join) -> Result<(Player, Token)
     }
     let (token, name) = (entry::token(join)?, entry::new_name(join)?);
     let busy = |why| Refusal::new(ErrorCode::RateLimited, format!("{why} Try again in a moment."));
-    hub.practice.rate.check().map_err(|_| busy("Practice leagues are being started too fast."))?;
+    // A line, where refusing at once would let the fastest loop take every league.
+    let front_of_line = async {
+        let askers = hub.practice.askers.lock().await;
+        hub.practice.rate.until_ready().await;
+        askers
+    };
+    let front_of_line = timeout(limits::PRACTICE_WAIT, front_of_line).await;
+    let mut askers = front_of_line.map_err(|_| busy("Practice leagues are being started too fast."))?;
 
     let settings = settings()?;
     // Any name is free here, even `two-stage`.
@@ -53,13 +60,13 @@ pub(crate) async fn enter(hub: &Arc<Hub>, join: &Join) -> Result<(Player, Token)
         builtin_entrants(&settings)?.into_iter().map(|entrant| Enrolment::builtin(yielding(entrant.name))).collect();
     seats.push(Enrolment::joined(name, (&token).into()));
 
-    let _entering = hub.practice.entering.lock().await;
-    let leagues = hub.leagues(LeagueKind::Practice);
-    if leagues.len() >= limits::PRACTICE_LEAGUES {
-        let spare = leagues.into_iter().filter(is_spare).max_by_key(idle_for);
+    while hub.leagues(LeagueKind::Practice).len() >= limits::PRACTICE_LEAGUES {
+        let spare = least_missed(hub.leagues(LeagueKind::Practice), &askers);
         hub.delete(spare.ok_or_else(|| busy("Every practice league is in use."))?).await?;
     }
-    let league = hub.add(Desk::create(settings, LeagueKind::Practice, seats)?).await?;
+    let desk = Desk::create(settings, LeagueKind::Practice, seats)?;
+    askers.insert(desk.uid().to_owned(), peer);
+    let league = hub.add(desk).await?;
     Ok((league.player((&token).into())?, token))
 }
 
@@ -67,8 +74,23 @@ fn idle_for(league: &LeagueHandle) -> Duration {
     league.view().published.elapsed()
 }
 
-fn is_spare(league: &LeagueHandle) -> bool {
-    league.view().is_finished() || idle_for(league) >= limits::PRACTICE_IDLE_WHEN_FULL
+fn is_attended(league: &LeagueHandle) -> bool {
+    let view = league.view();
+    !view.is_finished() && view.roll.members().last().is_some_and(|player| player.is_online())
+}
+
+/// The league that gives way to a new one: of the address that has the most, then one whose player has gone, then the
+/// one that has played least. A flood of joins thus pushes out its own leagues, and never one that is being played.
+fn least_missed(leagues: Vec<LeagueHandle>, askers: &HashMap<String, IpAddr>) -> Option<LeagueHandle> {
+    let asker = |league: &LeagueHandle| askers.get(&league.view().info.uid);
+    let mut counts = HashMap::<_, usize>::new();
+    leagues.iter().for_each(|league| *counts.entry(asker(league)).or_default() += 1);
+    let is_spare =
+        |league: &&LeagueHandle| league.view().is_finished() || idle_for(league) >= limits::PRACTICE_IDLE_WHEN_FULL;
+    let worth = |league: &&LeagueHandle| {
+        (Reverse(counts[&asker(league)]), is_attended(league), league.view().info.played, league.view().published)
+    };
+    leagues.iter().filter(is_spare).min_by_key(worth).cloned()
 }
 
 /// Deletes the practice leagues that have been idle for too long.
@@ -79,4 +101,9 @@ pub(crate) async fn sweep(hub: &Arc<Hub>) {
             hub.delete(league).await.ok();
         }
     }
+    let mut askers = hub.practice.askers.lock().await;
+    let uid = |league: &LeagueHandle| league.view().info.uid.clone();
+    let living =
+        hub.leagues(LeagueKind::Practice).iter().filter_map(|league| askers.remove_entry(&uid(league))).collect();
+    *askers = living;
 }

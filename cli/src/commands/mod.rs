@@ -1,6 +1,7 @@
 //! One file per command.
 
 mod backtest;
+mod backup;
 mod bench;
 mod bot;
 mod completions;
@@ -34,6 +35,8 @@ pub(crate) enum Command {
     Health(health::Args),
     /// Measure this machine's speed, beside the floor that its sockets and disk set
     Bench(bench::Args),
+    /// Copy the database, even while a server is using it
+    Backup(backup::Args),
     /// Print a shell's completion script
     Completions(completions::Args),
 }
@@ -51,6 +54,7 @@ impl Command {
             Self::Verify(args) => verify::run(args),
             Self::Health(args) => health::run(args),
             Self::Bench(args) => bench::run(args),
+            Self::Backup(args) => backup::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

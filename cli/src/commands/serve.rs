@@ -73,6 +73,7 @@ fn address(text: &str) -> Result<SocketAddr, &'static str> {
 pub(crate) async fn run(args: Args) -> anyhow::Result<()> {
     logs::start(args.log_format, LevelFilter::INFO);
     let stop = signals::stop_requested()?;
+    signals::survive_full_files()?;
     let organiser = organiser_token::find_or_create()?;
     if organiser.token.expose().len() < SAFE_TOKEN_CHARS {
         tracing::warn!("the organiser's token could be guessed; use {SAFE_TOKEN_CHARS} or more random characters");

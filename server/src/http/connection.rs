@@ -4,7 +4,7 @@ use std::{convert::Infallible, sync::Arc};
 
 use axum::{
     Router,
-    http::{HeaderValue, Request, header},
+    http::{HeaderValue, Method, Request, header},
     response::{IntoResponse, Response},
 };
 use gnumber_protocol::{ErrorCode, Refusal, limits::MESSAGE_BYTES};
@@ -23,8 +23,8 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::ApiError;
-use crate::{connections::Slot, hub::Hub, limits, stream};
+use super::{ApiError, extract::Bearer};
+use crate::{buffers::Weighed, connections::Slot, hub::Hub, limits, stream};
 
 pub(crate) async fn serve(mut socket: TcpStream, router: Router, hub: Arc<Hub>, slot: Arc<Slot>) {
     let mut start = [0; 512];
@@ -39,21 +39,40 @@ pub(crate) async fn serve(mut socket: TcpStream, router: Router, hub: Arc<Hub>, 
     let router = TowerToHyperService::new(router);
     let service = service_fn(|mut request: Request<Incoming>| {
         request.extensions_mut().insert(Arc::clone(&slot));
-        let (response, hub, slot) = (router.call(request), &hub, &slot);
-        async move { Ok::<_, Infallible>(finish(response.await?, hub, slot).await) }
+        let (is_chatter, hub, slot) = (is_chatter(&request, &hub), &hub, &slot);
+        let response = router.call(request);
+        async move {
+            let response = if is_chatter { hub.services.shares.chatter.run(response).await } else { response.await };
+            Ok::<_, Infallible>(finish(response?, hub, slot).await)
+        }
     });
     let mut builder = http1::Builder::new();
     builder.timer(TokioTimer::new()).header_read_timeout(limits::STALL).max_buf_size(MESSAGE_BYTES);
-    if let Err(error) = builder.serve_connection(TokioIo::new(socket), service).with_upgrades().await {
+    if let Err(error) =
+        builder.serve_connection(TokioIo::new(Weighed::new(socket, &slot)), service).with_upgrades().await
+    {
         tracing::debug!(%error, peer = %slot.peer, "an HTTP connection ended badly");
     }
 }
 
+/// Whether a request only looks on. Those that play, and the organiser's, never wait in line unless they are refused.
+fn is_chatter(request: &Request<Incoming>, hub: &Hub) -> bool {
+    let path = request.uri().path();
+    let plays =
+        path == "/v1/ws" || path.starts_with("/v1/") && (request.method() == Method::POST || path.ends_with("/next"));
+    !plays && !Bearer::of(request.headers()).0.is_some_and(|token| hub.is_organiser(token))
+}
+
 /// What is done to every answer.
 async fn finish(mut response: Response, hub: &Hub, slot: &Slot) -> Response {
+    slot.note_message();
     if let Some(refusal) = response.extensions_mut().remove::<Refusal>() {
         let refusal = hub.guesses.note(slot.peer, refusal);
         hub.services.metrics.count_refusal(refusal.code);
+        // Being late is part of play, and the seat's own allowance covers it.
+        if refusal.code != ErrorCode::Late {
+            hub.services.shares.chatter.pay_for(0).await;
+        }
         if refusal.code == ErrorCode::RateLimited {
             sleep(limits::PENALTY).await;
             response = ApiError::from(refusal).into_response();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::{
     body::{HttpBody, to_bytes},
     extract::{self, FromRequest, FromRequestParts, Request, ws::WebSocketUpgrade},
-    http::{header, request::Parts},
+    http::{HeaderMap, header, request::Parts},
 };
 use bytes::Bytes;
 use gnumber_protocol::{ErrorCode, Refusal, limits::MESSAGE_BYTES, parse_object, quoted};
@@ -73,8 +73,8 @@ fn note_use(parts: &Parts) {
 }
 
 impl Bearer {
-    fn of(parts: &Parts) -> Self {
-        let value = parts.headers.get(header::AUTHORIZATION).and_then(|value| str::from_utf8(value.as_bytes()).ok());
+    pub(super) fn of(headers: &HeaderMap) -> Self {
+        let value = headers.get(header::AUTHORIZATION).and_then(|value| str::from_utf8(value.as_bytes()).ok());
         let bearer =
             value.and_then(|value| value.split_once(' ')).filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
         Self(bearer.map(|(_, token)| TokenHash::of(token)))
@@ -93,7 +93,7 @@ macro_rules! from_parts {
     };
 }
 
-from_parts!(Bearer, |parts, _| Ok(Self::of(parts)));
+from_parts!(Bearer, |parts, _| Ok(Self::of(&parts.headers)));
 
 from_parts!(Upgrade, |parts, hub| {
     let message = "This route is a WebSocket. Open it with ws://, and let any proxy pass `Upgrade` on.";
@@ -114,7 +114,7 @@ from_parts!(Seat, |parts, hub| {
 });
 
 from_parts!(Organiser, |parts, hub| {
-    if !Bearer::of(parts).0.is_some_and(|token| hub.is_organiser(token)) {
+    if !Bearer::of(&parts.headers).0.is_some_and(|token| hub.is_organiser(token)) {
         let message = "Only the organiser may do that. Send the organiser's token as `Authorization: Bearer TOKEN`; \
                        `gnumber serve` says where it is kept.";
         return Err(Refusal::new(ErrorCode::Unauthorized, message).into());
@@ -127,7 +127,8 @@ from_parts!(Player, |parts, hub| {
     let League(league) = League::from_request_parts(parts, hub).await?;
     let message = "Send the token that joining gave you as the header `Authorization: Bearer TOKEN`. To join, POST \
                    {\"name\":\"ada\"} to this league's /players.";
-    let player = league.player(Bearer::of(parts).0.ok_or_else(|| Refusal::new(ErrorCode::Unauthorized, message))?)?;
+    let player =
+        league.player(Bearer::of(&parts.headers).0.ok_or_else(|| Refusal::new(ErrorCode::Unauthorized, message))?)?;
     player.presence.note_request();
     note_use(parts);
     Ok(player)

@@ -18,7 +18,7 @@ use super::{
 use crate::{
     connections::Slot,
     hub::Hub,
-    league::{Change, Enrolment, Player, Span, View, entry},
+    league::{Change, Enrolment, Player, Reader, Span, View, entry},
     limits,
     store::Identity,
     stream,
@@ -39,6 +39,7 @@ pub(super) fn routes() -> Routes {
     request_body(content = Join, example = json!({"name": "ada"})), responses((status = OK, body = Welcome)))]
 async fn join(
     State(hub): State<Arc<Hub>>,
+    Extension(slot): Extension<Arc<Slot>>,
     LeaguePath { id }: LeaguePath,
     Bearer(bearer): Bearer,
     JsonBody(join): JsonBody<Join>,
@@ -54,7 +55,7 @@ async fn join(
             (league.player((&token).into())?, token)
         }
         None => {
-            let (player, token) = hub.join(&id, &join).await?;
+            let (player, token) = hub.join(&id, &join, slot.peer).await?;
             // The seat is now played over HTTP, so a stream that had it is replaced.
             drop(player.presence.attach());
             player.presence.note_request();
@@ -92,12 +93,12 @@ struct TurnHead {
 /// answers after `wait_ms`, with `round` null.
 #[utoipa::path(get, path = "/v1/leagues/{id}/next", tag = "play", params(LeaguePath, NextQuery),
     security(("player" = [])), responses((status = OK, body = Turn)))]
-async fn next(player: Player, Query(query): Query<NextQuery>) -> Answer<Response> {
+async fn next(State(hub): State<Arc<Hub>>, player: Player, Query(query): Query<NextQuery>) -> Answer<Response> {
     let _poll = player.presence.begin_poll()?;
     if player.league.view().roll.members()[player.seat].record.seat.kind == SeatKind::Reserved {
         player.arrive().await?;
     }
-    let span = Span::after(query.after.unwrap_or(u64::MAX), query.detail.unwrap_or_default());
+    let span = Span::after(query.after.unwrap_or(u64::MAX), query.detail.unwrap_or_default()).by(Reader::Player);
     let round_in = |view: &View| view.round_for(player.seat).filter(|open| Some(open.round) != query.skip);
     let is_ready = |view: &View| view.is_finished() || round_in(view).is_some() || player.check(view).is_err();
 
@@ -112,6 +113,9 @@ async fn next(player: Player, Query(query): Query<NextQuery>) -> Answer<Response
         }
         view = player.league.view();
         lines = player.league.result_lines(&view, span).await?;
+    }
+    if player.presence.polls_in_a_loop(view.info.played) {
+        hub.services.shares.chatter.pay_for(lines.iter().map(|line| line.len()).sum()).await;
     }
     player.check(&view)?;
     let round = round_in(&view);

@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use gnumber_protocol::{ErrorCode, Join, Name, Numbers, Refusal, Token};
-use tokio::sync::{mpsc, oneshot, watch};
+use tokio::{
+    sync::{mpsc, oneshot, watch},
+    time::{Instant, sleep_until},
+};
 
 use super::{
     Change, Services, View,
@@ -100,7 +103,11 @@ impl LeagueHandle {
             (Ok(returning), _) => returning.presence.admit()?,
             // Refused here, so that guessing costs the league's task nothing.
             (Err(_), Err(refusal)) => return Err(refusal.clone()),
-            (Err(_), Ok(_)) => {}
+            (Err(_), Ok(_)) => {
+                if let Some(opening) = view.newcomers_from.filter(|&opening| opening > Instant::now()) {
+                    sleep_until(opening).await;
+                }
+            }
         }
         self.send(Command::Join(Box::new(Applicant { token: hash, name, user: None }))).await?;
         Ok((self.player(hash)?, token))

@@ -6,12 +6,23 @@ use gnumber_protocol::{Detail, Numbers, Receipt, Refusal, RoundResult};
 use super::{LeagueHandle, View, receipts};
 use crate::{
     limits,
+    share::Turn,
     store::{Action, StoreError},
 };
 
 /// No seat's share of a full result is shorter: `null,` and `0,`.
 const LEAST_BYTES_PER_SEAT: usize = 7;
 const LEAST_BYTES_PER_RESULT: usize = 60;
+
+/// Whom a read from the store is for, which decides whom it waits behind.
+#[derive(Clone, Copy)]
+pub(crate) enum Reader {
+    Anyone,
+    /// A seat that is behind.
+    Player,
+    /// Work that paces itself.
+    Server,
+}
 
 /// Which results to read.
 #[derive(Clone, Copy)]
@@ -21,12 +32,17 @@ pub(crate) struct Span {
     pub(crate) detail: Detail,
     /// Reading stops with the result that reaches this size.
     pub(crate) bytes: usize,
+    pub(crate) reader: Reader,
 }
 
 impl Span {
     /// As many results as fit in a page.
     pub(crate) fn after(after: u64, detail: Detail) -> Self {
-        Self { after, limit: u64::MAX, detail, bytes: limits::PAGE_BYTES }
+        Self { after, limit: u64::MAX, detail, bytes: limits::PAGE_BYTES, reader: Reader::Anyone }
+    }
+
+    pub(crate) fn by(self, reader: Reader) -> Self {
+        Self { reader, ..self }
     }
 }
 
@@ -34,21 +50,31 @@ impl LeagueHandle {
     /// `result` messages with their newlines, in order and without gaps. There is at least one, unless the span's
     /// limit is 0 or `view` has no round after it.
     pub(crate) async fn result_lines(&self, view: &View, span: Span) -> Result<Vec<Bytes>, Refusal> {
-        let Span { after, limit, detail, bytes } = span;
+        Ok(self.read(view, span).await?.0)
+    }
+
+    /// The lines, and the turn in which they came from the store, so that work on them can be part of it.
+    async fn read(&self, view: &View, span: Span) -> Result<(Vec<Bytes>, Option<Turn<'_>>), Refusal> {
+        let Span { after, limit, detail, bytes, reader } = span;
         let per_seat = if detail == Detail::Full { LEAST_BYTES_PER_SEAT } else { 0 };
         let could_fit = (bytes / (LEAST_BYTES_PER_RESULT + per_seat * view.info.seats) + 1) as u64;
         let behind = view.info.played.saturating_sub(after);
         let count = behind.min(limit).min(could_fit);
         if count == 0 {
-            return Ok(Vec::new());
+            return Ok((Vec::new(), None));
         }
         if behind <= view.recent.len() as u64 {
             let missed = view.recent.range(view.recent.len() - behind as usize..);
-            return Ok(missed.take(count as usize).map(|result| result.line(detail).clone()).collect());
+            return Ok((missed.take(count as usize).map(|result| result.line(detail).clone()).collect(), None));
         }
+        let turn = match reader {
+            Reader::Anyone => Some(self.services().shares.browsing.turn().await),
+            Reader::Player => Some(self.services().shares.catching_up.turn().await),
+            Reader::Server => None,
+        };
         let lines =
             self.services().store.result_lines(&view.info.uid, after + 1..=after + count, detail, bytes).await?;
-        if lines.is_empty() { Err(self.gone()) } else { Ok(lines) }
+        if lines.is_empty() { Err(self.gone()) } else { Ok((lines, turn)) }
     }
 
     /// As [`Self::result_lines`], parsed.
@@ -57,7 +83,8 @@ impl LeagueHandle {
             return Ok(vec![last.result.clone()]);
         }
         let parse = |line: &Bytes| serde_json::from_slice(line).map_err(|error| StoreError::Damaged(error.to_string()));
-        Ok(self.result_lines(view, span).await?.iter().map(parse).collect::<Result<_, _>>()?)
+        let (lines, _turn) = self.read(view, span).await?;
+        Ok(lines.iter().map(parse).collect::<Result<_, _>>()?)
     }
 
     /// What a seat played in a closed round.
@@ -66,7 +93,7 @@ impl LeagueHandle {
         if let Some(recent) = view.recent.iter().find(|recent| recent.result.round == round) {
             return Ok(recent.result.numbers_of(seat));
         }
-        let only = Span { limit: 1, ..Span::after(round - 1, Detail::Full) };
+        let only = Span { limit: 1, ..Span::after(round - 1, Detail::Full).by(Reader::Player) };
         Ok(self.results(&view, only).await?.first().and_then(|result| result.numbers_of(seat)))
     }
 
@@ -78,6 +105,7 @@ impl LeagueHandle {
         after: Option<u64>,
         limit: u64,
     ) -> Result<(Vec<Receipt>, bool), Refusal> {
+        let _turn = self.services().shares.browsing.turn().await;
         let entries = self.services().store.receipt_entries(&view.info.uid, seat).await?;
         let (played, limit) = (view.info.played, limit.min(limits::RECEIPTS_PAGE));
         let wanted = after.unwrap_or(played.saturating_sub(limit)).min(played) + 1;

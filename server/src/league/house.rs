@@ -10,7 +10,7 @@ use gnumber_protocol::{Detail, Numbers, Refusal, Settings, quoted};
 use gnumber_sdk::{Rng, Strategy, Window, seeded_rng};
 use tokio::{task::spawn_blocking, time::timeout};
 
-use super::{LeagueHandle, Span, View, command::Command};
+use super::{LeagueHandle, Reader, Span, View, command::Command};
 use crate::{secret, store::LeagueKind};
 
 /// A league that stands still for this long gives its history's memory back; the store still has it.
@@ -100,7 +100,7 @@ impl House {
     async fn catch_up(&mut self, league: &LeagueHandle, view: &View) -> Result<(), Refusal> {
         while self.window.played() < view.info.played {
             let after = self.window.played().max(view.info.played.saturating_sub(Window::ROUNDS as u64));
-            for result in league.results(view, Span::after(after, Detail::Full)).await? {
+            for result in league.results(view, Span::after(after, Detail::Full).by(Reader::Server)).await? {
                 self.window.push(result);
             }
         }

@@ -20,7 +20,7 @@ pub(crate) use self::{
     command::{Change, Enrolment},
     desk::Desk,
     handle::{LeagueHandle, Player},
-    history::Span,
+    history::{Reader, Span},
     house::builtin_entrants,
     presence::Attachment,
     receipts::{Account, ReceiptEntry},

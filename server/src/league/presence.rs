@@ -27,6 +27,8 @@ struct Links {
     last_request: Option<Instant>,
     /// The newest round that it has sent messages about, and how many.
     newest: (u64, u32),
+    /// How many rounds had closed at its last long poll, and how many polls it has made since the last of them did.
+    polled: (u64, u32),
 }
 
 /// A long poll in progress.
@@ -71,6 +73,13 @@ impl Presence {
         }
         links.polls += 1;
         Ok(Poll(Arc::clone(self)))
+    }
+
+    /// Counts a long poll, and says whether there have been more in this round than playing takes.
+    pub(crate) fn polls_in_a_loop(&self, played: u64) -> bool {
+        let polled = &mut self.links.lock().polled;
+        *polled = (played, if polled.0 == played { polled.1.saturating_add(1) } else { 1 });
+        polled.1 > limits::FREE_CHATTER
     }
 
     pub(crate) fn is_online(&self) -> bool {

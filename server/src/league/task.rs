@@ -12,6 +12,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use super::{Desk, LeagueHandle, View, command::Command, house};
 use crate::{
     metrics::Metrics,
+    share::Shares,
     store::{self, Store, StoreError},
 };
 
@@ -28,6 +29,7 @@ pub(crate) struct Services {
     pub(crate) metrics: Arc<Metrics>,
     /// Practice leagues take turns, so that however many there are, they leave time for real ones.
     pub(crate) practice_turns: Semaphore,
+    pub(crate) shares: Shares,
     pub(crate) tasks: TaskTracker,
     pub(crate) stopping: CancellationToken,
 }

@@ -25,6 +25,8 @@ pub(crate) struct View {
     /// Changes whenever seats should be asked: for a new round, or again after a pause.
     pub(crate) asking: u64,
     pub(crate) open: Option<Open>,
+    /// New names wait until then.
+    pub(super) newcomers_from: Option<Instant>,
     pub(crate) roll: Roll,
     pub(crate) standings: gnumber_engine::Standings,
     /// The latest closed rounds, oldest first. Older ones are in the store.

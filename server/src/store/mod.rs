@@ -1,10 +1,12 @@
 //! Leagues on disk, in SQLite or PostgreSQL. One writer commits for every league; readers have a pool of their own.
 
+mod backup;
 mod classic;
 mod open;
 mod postgres;
 mod read;
 mod records;
+mod sqlite;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -15,8 +17,11 @@ use std::{sync::Arc, time::Duration};
 use gnumber_protocol::{ErrorCode, Refusal};
 use sqlx::AnyPool;
 
-pub use self::open::OpenError;
 use self::writer::Writer;
+pub use self::{
+    backup::{Backup, BackupError, back_up},
+    open::OpenError,
+};
 pub(crate) use self::{
     classic::{Maker, RoomRecord},
     postgres::parse_url,
@@ -71,7 +76,7 @@ pub(crate) struct Store {
 impl Store {
     /// Takes the database for this server alone, creating or upgrading it as needed.
     pub(crate) async fn open(database: &Database, metrics: Arc<Metrics>) -> Result<Self, OpenError> {
-        let (owner, connection) = open::Owner::claim(database).await?;
+        let (owner, connection) = sqlite::sparing_its_log(database, open::Owner::claim(database)).await?;
         Ok(Self {
             readers: owner.readers(),
             is_remote: owner.is_remote(),

@@ -7,7 +7,6 @@ use std::{
     time::Duration,
 };
 
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use sqlx::{
     AnyConnection, AnyPool, ConnectOptions, Connection, SqlSafeStr,
     any::{AnyConnectOptions, AnyPoolOptions},
@@ -15,7 +14,7 @@ use sqlx::{
     query_scalar, raw_sql,
 };
 
-use super::{StoreError, Write, postgres};
+use super::{StoreError, Write, postgres, sqlite};
 use crate::{Database, secret::new_uid};
 
 /// Add to the end, and never edit one that has been released.
@@ -88,8 +87,8 @@ impl Owner {
         let (url, lock) = match database {
             Database::Sqlite(path) => {
                 let (path, held) = lock_beside(path)?;
-                let path = path.to_str().ok_or(OpenError::Unusable("its path is not UTF-8".into()))?;
-                (format!("sqlite:{}?mode=rwc", utf8_percent_encode(path, NON_ALPHANUMERIC)), Lock::File { _held: held })
+                path.to_str().ok_or(OpenError::Unusable("its path is not UTF-8".into()))?;
+                (sqlite::url(&path, "rwc"), Lock::File { _held: held })
             }
             Database::Postgres(url) => (postgres::parse_url(url)?.into(), Lock::Advisory),
         };
@@ -165,7 +164,7 @@ impl Owner {
     /// False if another server holds the lock.
     async fn become_writer(&self, connection: &mut AnyConnection) -> sqlx::Result<bool> {
         match self.lock {
-            Lock::File { .. } => raw_sql("PRAGMA synchronous = FULL").execute(connection).await.map(|_| true),
+            Lock::File { .. } => raw_sql(sqlite::WRITER_SETTINGS).execute(connection).await.map(|_| true),
             Lock::Advisory => postgres::become_writer(connection, &self.run).await,
         }
     }

@@ -7,7 +7,7 @@ use gnumber_protocol::{Detail, LeagueInfo, Refusal, ServerMessage};
 use tokio::sync::watch;
 
 use crate::{
-    league::{Attachment, Player, Span, View},
+    league::{Attachment, Player, Reader, Span, View},
     wire,
 };
 
@@ -65,7 +65,7 @@ impl Feed {
         let view = self.views.borrow_and_update().clone();
         self.player.check(&view)?;
         if self.heard < view.info.played {
-            let span = Span { bytes: CATCH_UP_BYTES, ..Span::after(self.heard, self.detail) };
+            let span = Span { bytes: CATCH_UP_BYTES, ..Span::after(self.heard, self.detail).by(Reader::Player) };
             let lines = self.player.league.result_lines(&view, span).await?;
             self.heard += lines.len() as u64;
             out.extend(lines);

@@ -17,7 +17,7 @@ use tokio::{
 use tokio_util::codec::{AnyDelimiterCodec, Decoder};
 
 use super::{Link, session::converse, too_large};
-use crate::{connections::Slot, http, hub::Hub};
+use crate::{buffers::Weighed, connections::Slot, http, hub::Hub};
 
 /// How long a line that looks whole may lack its newline before the client is told.
 const NEWLINE_WITHIN: Duration = Duration::from_secs(1);
@@ -42,7 +42,7 @@ impl Socket for TcpStream {
 
 pub(crate) async fn serve_tcp(socket: impl Socket, hub: Arc<Hub>, slot: Arc<Slot>) {
     let lines = Lines {
-        socket,
+        socket: Weighed::new(socket, &slot),
         codec: AnyDelimiterCodec::new_with_max_length(b"\n".to_vec(), Vec::new(), MESSAGE_BYTES + 1),
         input: BytesMut::new(),
         missing_newline: None,
@@ -52,7 +52,7 @@ pub(crate) async fn serve_tcp(socket: impl Socket, hub: Arc<Hub>, slot: Arc<Slot
 }
 
 struct Lines<S> {
-    socket: S,
+    socket: Weighed<S>,
     codec: AnyDelimiterCodec,
     input: BytesMut,
     missing_newline: Option<Pin<Box<Sleep>>>,
@@ -81,7 +81,7 @@ impl<S: Socket> Lines<S> {
         };
         let is_whole = self.input.ends_with(b"\n");
         if !is_whole {
-            self.socket.acknowledge();
+            self.socket.socket.acknowledge();
         }
         let looks_whole =
             || [&b"}"[..], b"}\\n", b"}/n", b"}\0"].iter().any(|end| self.input.trim_ascii_end().ends_with(end));
@@ -126,14 +126,7 @@ impl<S: Socket> Link for Lines<S> {
                 return None;
             }
             let content = line.strip_suffix(b"\r").unwrap_or(&line);
-            if content.len() > MESSAGE_BYTES {
-                return Some(Err(too_large()));
-            }
-            if !content.strip_prefix("\u{feff}".as_bytes()).unwrap_or(content).trim_ascii().is_empty() {
-                return Some(Ok(line));
-            }
-            // Blank lines are free, so a flood of them must still let other tasks run.
-            tokio::task::coop::consume_budget().await;
+            return Some(if content.len() > MESSAGE_BYTES { Err(too_large()) } else { Ok(line) });
         }
     }
 

@@ -6,7 +6,7 @@
 use std::{ops::ControlFlow, pin::pin, sync::Arc};
 
 use bytes::Bytes;
-use futures_util::future::OptionFuture;
+use futures_util::{FutureExt, future::OptionFuture};
 use gnumber_protocol::{
     ClientMessage, ErrorCode, Join, MAIN_LEAGUE, Numbers, Refusal, ServerMessage, limits::PING_AFTER,
 };
@@ -29,6 +29,7 @@ struct Session {
     unseated_since: Instant,
     unseated_messages: u32,
     failed_joins: u32,
+    blanks_in_a_row: u32,
 }
 
 pub(super) async fn converse(mut link: impl Link, hub: Arc<Hub>, slot: Arc<Slot>) {
@@ -41,6 +42,7 @@ pub(super) async fn converse(mut link: impl Link, hub: Arc<Hub>, slot: Arc<Slot>
         unseated_since: last_sent,
         unseated_messages: 0,
         failed_joins: 0,
+        blanks_in_a_row: 0,
     };
     let mut quiet = pin!(sleep(PING_AFTER));
     loop {
@@ -72,8 +74,21 @@ pub(super) async fn converse(mut link: impl Link, hub: Arc<Hub>, slot: Arc<Slot>
     }
 }
 
+fn is_blank(message: &[u8]) -> bool {
+    message.strip_prefix("\u{feff}".as_bytes()).unwrap_or(message).trim_ascii().is_empty()
+}
+
 impl Session {
     async fn receive(&mut self, message: Result<Bytes, Refusal>) -> Flow {
+        let bytes = message.as_ref().map_or(0, Bytes::len);
+        if message.as_deref().is_ok_and(is_blank) {
+            return self.receive_blank(bytes).await;
+        }
+        self.blanks_in_a_row = 0;
+        self.slot.note_message();
+        if self.feed.is_none() && self.unseated_messages > 0 {
+            self.hub.services.shares.chatter.pay_for(bytes).await;
+        }
         self.add_news().await?;
         let outcome = match message.and_then(|bytes| ClientMessage::parse(&bytes)) {
             Ok(ClientMessage::Join(join)) => return self.join(&join).await,
@@ -91,6 +106,16 @@ impl Session {
         }
     }
 
+    async fn receive_blank(&mut self, bytes: usize) -> Flow {
+        self.blanks_in_a_row = self.blanks_in_a_row.saturating_add(1);
+        if self.blanks_in_a_row > limits::FREE_CHATTER {
+            self.hub.services.shares.chatter.pay_for(bytes).await;
+        }
+        // Input is read first, so a connection that always has some would never hear that it has been replaced.
+        let wake = self.feed.as_mut().and_then(|feed| feed.wake().now_or_never());
+        wake.map_or(Flow::Continue(()), |wake| self.wake(wake))
+    }
+
     async fn submit(&mut self, round: u64, numbers: Result<Numbers, Refusal>) -> Result<(), Refusal> {
         self.player()?.submit(round, numbers).await?;
         self.send(&ServerMessage::Accepted { round });
@@ -101,7 +126,7 @@ impl Session {
         if let Err(flood) = self.admit_unseated() {
             return self.hang_up(flood);
         }
-        match self.hub.join(join.league.as_deref().unwrap_or(MAIN_LEAGUE), join).await {
+        match self.hub.join(join.league.as_deref().unwrap_or(MAIN_LEAGUE), join, self.slot.peer).await {
             Ok((player, token)) => {
                 let view = player.league.view();
                 self.send(&ServerMessage::Welcome(Box::new(self.hub.welcome(&view, player.seat, token))));

@@ -28,24 +28,17 @@ pub(crate) fn serve_websocket(upgrade: WebSocketUpgrade, hub: Arc<Hub>, slot: Ar
 
 impl Link for WebSocket {
     async fn receive(&mut self) -> Option<Result<Bytes, Refusal>> {
-        loop {
-            let bytes = match self.recv().await? {
-                Ok(Message::Text(text)) => Bytes::from(text),
-                Ok(Message::Binary(bytes)) => bytes,
-                Ok(_) => continue,
-                Err(error) => {
-                    let is_too_large =
-                        matches!(error.into_inner().downcast_ref(), Some(tungstenite::Error::Capacity(_)));
-                    return is_too_large.then(|| Err(too_large()));
-                }
-            };
-            if bytes.len() > MESSAGE_BYTES {
-                return Some(Err(too_large()));
+        let bytes = match self.recv().await? {
+            Ok(Message::Text(text)) => Bytes::from(text),
+            Ok(Message::Binary(bytes)) => bytes,
+            // A ping says as much as a blank line.
+            Ok(_) => Bytes::new(),
+            Err(error) => {
+                let is_too_large = matches!(error.into_inner().downcast_ref(), Some(tungstenite::Error::Capacity(_)));
+                return is_too_large.then(|| Err(too_large()));
             }
-            if !bytes.trim_ascii().is_empty() {
-                return Some(Ok(bytes));
-            }
-        }
+        };
+        Some(if bytes.len() > MESSAGE_BYTES { Err(too_large()) } else { Ok(bytes) })
     }
 
     async fn send(&mut self, lines: &[Bytes]) -> io::Result<()> {

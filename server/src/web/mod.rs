@@ -15,7 +15,7 @@ use std::sync::Arc;
 use axum::Extension;
 use utoipa_axum::routes;
 
-use crate::http::Routes;
+use crate::{buffers::Budget, http::Routes, limits};
 
 pub(crate) fn routes() -> Routes {
     Routes::new()
@@ -25,6 +25,7 @@ pub(crate) fn routes() -> Routes {
         .routes(routes!(joining::own_seat))
         .routes(routes!(replays::read_record))
         .layer(Extension(Arc::new(feed::Feeds::default())))
+        .layer(Extension(Budget::new(limits::SPECTATOR_BYTES)))
         .layer(Extension(Arc::new(replays::Gate::new())))
         .merge(pages::routes().into())
 }

@@ -18,6 +18,7 @@ use utoipa::IntoParams;
 
 use super::feed::{Editions, Feeds};
 use crate::{
+    buffers::{Budget, Claim},
     connections::Slot,
     http::extract::{LeaguePath, Query, Upgrade},
     hub::Hub,
@@ -53,6 +54,7 @@ pub(super) struct WatchQuery {
 pub(super) async fn watch(
     State(hub): State<Arc<Hub>>,
     Extension(feeds): Extension<Arc<Feeds>>,
+    Extension(buffers): Extension<Arc<Budget>>,
     Extension(slot): Extension<Arc<Slot>>,
     LeaguePath { id }: LeaguePath,
     Query(query): Query<WatchQuery>,
@@ -64,7 +66,8 @@ pub(super) async fn watch(
             // A missing league is told on the socket, because a page cannot read why a handshake failed.
             let farewell = match hub.league(&id) {
                 Ok(league) => {
-                    follow(&mut socket, feeds.subscribe(&league), query.marks.unwrap_or(false)).await?;
+                    let claim = buffers.claim(slot.closing.clone());
+                    follow(&mut socket, claim, feeds.subscribe(&league), query.marks.unwrap_or(false)).await?;
                     league.gone()
                 }
                 Err(refusal) => refusal,
@@ -76,8 +79,8 @@ pub(super) async fn watch(
 }
 
 /// Returns when the league is gone; with None if the spectator went first.
-async fn follow(socket: &mut WebSocket, mut editions: Editions, with_marks: bool) -> Option<()> {
-    let mut seen = None;
+async fn follow(socket: &mut WebSocket, mut claim: Claim, mut editions: Editions, with_marks: bool) -> Option<()> {
+    let (mut seen, mut largest) = (None, 0);
     loop {
         tokio::select! {
             changed = editions.changed() => {
@@ -87,6 +90,8 @@ async fn follow(socket: &mut WebSocket, mut editions: Editions, with_marks: bool
                 let Some(edition) = editions.borrow_and_update().clone() else { continue };
                 let update = edition.since(seen.as_deref(), with_marks);
                 seen = Some(edition);
+                largest = update.len().max(largest);
+                claim.set(largest);
                 send(socket, update).await?;
             }
             () = sleep(PING_AFTER) => send(socket, to_json(&ServerMessage::Ping).into()).await?,

@@ -140,6 +140,7 @@ impl Desk {
             revision: self.revision,
             asking: self.asking,
             open,
+            newcomers_from: league.newcomers_from().map(Instant::from_std),
             roll: self.roll.clone(),
             standings: league.standings().clone(),
             recent: self.recent.clone(),

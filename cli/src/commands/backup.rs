@@ -1,0 +1,34 @@
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use gnumber_server::{Backup, back_up};
+
+use super::serve::DatabaseArg;
+
+#[derive(clap::Args)]
+#[command(after_help = "The server may go on running. To restore, stop it and start it with --db and the copy. \
+                        For PostgreSQL, use pg_dump.")]
+pub(crate) struct Args {
+    /// A new file, or a folder for a file named after the time
+    #[arg(default_value = ".")]
+    to: PathBuf,
+    #[command(flatten)]
+    database: DatabaseArg,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[tokio::main(flavor = "current_thread")]
+pub(crate) async fn run(args: Args) -> anyhow::Result<()> {
+    let backup = back_up(&args.database.or_default()?, &args.to).await?;
+    let Backup { file, leagues, rounds, .. } = &backup;
+    if args.json {
+        writeln!(io::stdout(), "{}", serde_json::to_string(&backup)?)?;
+    } else {
+        writeln!(io::stdout(), "Saved {} (leagues: {leagues}, rounds: {rounds}).", file.display())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,45 @@
+//! What only SQLite needs.
+
+use std::path::{Path, PathBuf};
+
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
+use sqlx::{AnyConnection, Connection, raw_sql};
+
+use crate::Database;
+
+/// Every commit is synced. A log that has grown during a long read, such as a backup, is cut back to 16 MiB.
+pub(super) const WRITER_SETTINGS: &str = "PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16777216";
+
+/// `mode` is `ro`, `rw`, or `rwc` to create the file too.
+pub(super) fn url(path: &Path, mode: &str) -> String {
+    format!("sqlite:{}?mode={mode}", percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC))
+}
+
+pub(super) async fn connect(path: &Path, mode: &str) -> sqlx::Result<AnyConnection> {
+    sqlx::any::install_default_drivers();
+    AnyConnection::connect(&url(path, mode)).await
+}
+
+/// The write-ahead log, which is there while a database is open and after a crash.
+pub(super) fn log_of(path: &Path) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push("-wal");
+    name.into()
+}
+
+/// The last connection to close folds a crashed server's log into the database, unless it is read-only. So one that is
+/// stays open around `open`, and a database that is refused is not rewritten.
+pub(super) async fn sparing_its_log<T>(database: &Database, open: impl Future<Output = T>) -> T {
+    let mut bystander = match database {
+        Database::Sqlite(path) if log_of(path).exists() => connect(path, "ro").await.ok(),
+        _ => None,
+    };
+    if let Some(bystander) = &mut bystander {
+        raw_sql("SELECT count(*) FROM sqlite_master").execute(bystander).await.ok();
+    }
+    let outcome = open.await;
+    if let Some(bystander) = bystander {
+        bystander.close().await.ok();
+    }
+    outcome
+}
