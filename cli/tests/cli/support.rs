@@ -79,7 +79,6 @@ pub(crate) struct Process {
 }
 
 impl Process {
-    #[cfg(target_os = "linux")]
     pub(crate) fn id(&self) -> u32 {
         self.child.id()
     }

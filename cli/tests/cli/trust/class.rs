@@ -29,6 +29,13 @@ impl Class {
         class
     }
 
+    /// The league `class`, at a pace that leaves the machine to what is being tested beside it.
+    pub(super) fn running(server: &Served) -> Self {
+        let class = Self::seat(server, "class", json!({"pace_ms": 10}));
+        class.order(server, "start");
+        class
+    }
+
     pub(super) fn league(&self, server: &Served) -> Value {
         server.get(&format!("/v1/leagues/{}", self.id))
     }
@@ -75,6 +82,19 @@ impl Class {
 pub(super) fn row_of<'a>(rankings: &'a Value, name: &str) -> &'a Value {
     let rows = rankings["rankings"].as_array().expect("rankings");
     rows.iter().find(|row| row["name"] == name).unwrap_or_else(|| panic!("{name} has no seat"))
+}
+
+/// Checks the most memory that the server has ever had, which only Linux keeps.
+#[track_caller]
+pub(super) fn assert_bounded_memory(server: &Served) {
+    const MOST_MB: u64 = 200;
+    if cfg!(target_os = "linux") {
+        let status = fs::read_to_string(format!("/proc/{}/status", server.process.id())).expect("its status");
+        let peak = status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1).expect("its peak");
+        let megabytes = peak.parse::<u64>().expect("kilobytes") / 1024;
+        println!("{}: peak memory {megabytes} MB", std::thread::current().name().unwrap_or_default());
+        assert!(megabytes < MOST_MB);
+    }
 }
 
 /// A connection that has taken a new seat, and its welcome.

@@ -1,5 +1,13 @@
 //! The promises of docs/reliability.md, against real processes and a real database.
 
+mod backup;
 mod class;
 mod crashes;
 mod database;
+mod floods;
+#[cfg(target_os = "linux")]
+mod machine;
+mod owners;
+mod rude;
+mod secrets;
+mod websocket;
