@@ -19,8 +19,8 @@ export function launch() {
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
-/** A server and a browser for the tests of one file. */
-export function classroom() {
+/** A server with these flags and a browser, for the tests of one file. */
+export function classroom(...flags) {
   let browser;
   const room = {
     /**
@@ -49,7 +49,7 @@ export function classroom() {
       return page;
     },
   };
-  before(async () => ([room.server, browser] = await Promise.all([Server.start(), launch()])));
+  before(async () => ([room.server, browser] = await Promise.all([Server.start(...flags), launch()])));
   after(() => Promise.all([browser?.close(), room.server?.stop()]));
   return room;
 }

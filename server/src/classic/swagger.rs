@@ -13,6 +13,7 @@ use serde_json::{Map, Value, json};
 use utoipa_swagger_ui::Config;
 
 use super::Reply;
+use crate::http::DOCS_POLICY;
 
 const DESCRIPTIONS: [&str; 3] = ["v1/swagger.json", "v1 - english/swagger.json", "v1 - chinese/swagger.json"];
 
@@ -39,7 +40,8 @@ pub(super) fn answer(file: &str) -> Reply {
         let message = format!("There is no file {}. The API is described in /swagger/v1/swagger.json.", quoted(file));
         Refusal::new(ErrorCode::NotFound, message)
     })?;
-    Ok(([(header::CONTENT_TYPE, found.content_type)], found.bytes.into_owned()).into_response())
+    let headers = [(header::CONTENT_TYPE, &*found.content_type), (header::CONTENT_SECURITY_POLICY, DOCS_POLICY)];
+    Ok((headers, found.bytes.into_owned()).into_response())
 }
 
 fn describe() -> Value {
