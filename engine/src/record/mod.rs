@@ -16,7 +16,7 @@ use gnumber_protocol::{Name, RoundResult, Settings, Standing};
 pub use cells::{Row, id_cell, sheet, split_rows, text_cell};
 pub use export::{Exporter, Format};
 pub use table::{write_table_header, write_table_row};
-pub use text::{DecodeError, decode};
+pub use text::{DecodeError, assumed_encoding, decode};
 pub use verify::Mismatch;
 
 /// A league's rounds, read from a JSON Lines export or a classic table.

@@ -48,6 +48,14 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, DecodeError> {
     }
 }
 
+/// The legacy encoding that [`decode`] takes these bytes to be in, if they are not Unicode. It is a guess that people
+/// should be told of: Central European text passes for Western, and Korean for Chinese.
+pub fn assumed_encoding(bytes: &[u8]) -> Option<&'static str> {
+    let encoding = Encoding::for_bom(bytes).map_or_else(|| likely_encoding(bytes), |(encoding, _)| encoding);
+    let legacy = [(WINDOWS_1252, "Western European (Windows-1252)"), (GBK, "Simplified Chinese (GBK)")];
+    legacy.into_iter().find(|&(known, _)| known == encoding).map(|(_, name)| name)
+}
+
 /// UTF-8 if nothing else fits, so that the error names the first line that is not.
 fn likely_encoding(bytes: &[u8]) -> &'static Encoding {
     if bytes.contains(&0) {

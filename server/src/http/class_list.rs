@@ -16,7 +16,7 @@ use super::{
 use crate::{
     class::{
         aliases,
-        list::{self, CLASS_LIST_BYTES, Seated, Student},
+        list::{self, CLASS_LIST_BYTES, ClassList, Seated, Student},
     },
     downloads::off_thread,
     hub::Hub,
@@ -40,6 +40,8 @@ struct ImportQuery {
 struct Handouts {
     /// In the list's order.
     players: Vec<Handout>,
+    /// What to check: the rows that were skipped, and any encoding or column that was guessed.
+    notes: Vec<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -68,13 +70,13 @@ async fn import(
     Query(query): Query<ImportQuery>,
     Body(bytes): Body<CLASS_LIST_BYTES>,
 ) -> Answer<Json<Handouts>> {
-    let mut students = off_thread(move || list::read(&bytes)).await?;
+    let ClassList { mut students, notes } = off_thread(move || list::read(&bytes)).await?;
     if query.show_names == Some(true) {
         list::show_real_names(&mut students);
     }
     // One at a time, or a double click would seat the class twice.
     let players = hub.exclusively(|hub| async move { enrol(&hub, &league, students).await }).await?;
-    Ok(Json(Handouts { players }))
+    Ok(Json(Handouts { players, notes }))
 }
 
 fn seated(view: &View) -> Vec<Seated> {

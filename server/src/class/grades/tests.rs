@@ -55,6 +55,17 @@ fn several_leagues_are_matched_by_student_number_or_else_by_name() {
 }
 
 #[test]
+fn a_number_beside_different_names_matches_nobody() {
+    let first = league("a", &["owl|Ada|1", "bat|Bob|2", "elk|Li, Cy|3"], &[]);
+    let leagues = [first, league("b", &["ant|Bob|1", "cod|Zed|2", "eel|cy li|3"], &[])];
+    let seats =
+        |person: &Person<'_>| person.rows.iter().map(|row| row.map_or("-", |row| &row.name)).collect::<String>();
+    let mut people: Vec<String> = matching::people(&leagues).iter().map(seats).collect();
+    people.sort();
+    assert_eq!(people, ["-cod", "batant", "elkeel", "owl-"]);
+}
+
+#[test]
 fn a_name_that_fits_two_students_or_a_built_in_bot_matches_nobody() {
     let mut roster = league("a", &["random", "owl|王伟|1", "bat|王伟|2"], &[]);
     roster.rankings[0].builtin = true;

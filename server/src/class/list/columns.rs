@@ -27,7 +27,8 @@ const HEADINGS: &[(Role, &str)] = &[
         Role::Name,
         "fullname studentname studentsname studentfullname nameofstudent name names firstnamelastname \
          firstnamesurname lastnamefirstname surnamefirstname legalname sortablename student students participant \
-         participants player players 姓名 学生姓名 學生姓名 中文姓名 名字 学生 學生 nom nombre",
+         participants player players fullnames studentnames learner learners learnername pupil pupils pupilname \
+         pupilnames 姓名 学生姓名 學生姓名 中文姓名 名字 学生 學生 nom nombre",
     ),
     (
         Role::GivenName,
@@ -38,7 +39,7 @@ const HEADINGS: &[(Role, &str)] = &[
         Role::StudentId,
         "studentid studentids studentnumber studentnumbers studentno studentnr studentnum studentidnumber sid \
          学号 学生学号 学号工号 学工号 学籍号 學號 idnumber sisuserid orgdefinedid matriculationnumber matricno \
-         matrikelnummer registrationnumber regno rollnumber rollno emplid id userid uid 工号 考号 netid sisloginid \
+         matricnumber studentcode matrikelnummer registrationnumber regno rollnumber rollno emplid id userid uid 工号 考号 netid sisloginid \
          username login 用户名 账号 emailaddress email 邮箱 电子邮件 电子邮件地址",
     ),
     (Role::Team, "team teams 队伍 隊伍"),
@@ -58,7 +59,10 @@ fn role_of(heading: &str) -> Option<(Role, usize)> {
     let first_part = || {
         let is_chinese = heading.starts_with(|c: char| c.len_utf8() > 2);
         let end = heading.find(|c: char| "(（[/\n".contains(c) || is_chinese && c.is_ascii_alphabetic())?;
-        (!heading.contains([',', ';'])).then(|| &heading[..end])
+        // A comma is another column's, unless it is in the brackets: "Name (Last, First)".
+        let remark = heading[end..].strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+        let outside = if remark.is_some_and(|remark| !remark.contains(')')) { &heading[..end] } else { heading };
+        (!outside.contains([',', ';'])).then(|| &heading[..end])
     };
     find(heading).or_else(|| find(first_part()?))
 }
@@ -92,8 +96,12 @@ impl Columns {
         (self.roles() > 1 || self.find(Role::Name).is_some()) && self.0.iter().all(|column| header.0.contains(column))
     }
 
-    pub(super) fn add(&mut self, role: Role, at: usize) {
-        self.0.push((role, at));
+    pub(super) fn role_at(&self, column: usize) -> Option<Role> {
+        self.0.iter().find(|&&(_, at)| at == column).map(|&(role, _)| role)
+    }
+
+    pub(super) fn prefer(&mut self, role: Role, at: usize) {
+        self.0.insert(0, (role, at));
     }
 
     pub(super) fn retain(&mut self, mut is_used: impl FnMut(usize) -> bool) {

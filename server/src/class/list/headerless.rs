@@ -4,9 +4,12 @@ use gnumber_engine::record::Row;
 use gnumber_protocol::{Refusal, quoted};
 
 use super::{
+    asides,
     columns::{Columns, Role},
+    contents::{counts_rows, is_email, is_student_id},
     in_row,
-    layout::{DELIMITERS, Layout, has_title_words, is_student_id, rows_of},
+    layout::{DELIMITERS, Layout, has_title_words, rows_of},
+    student::is_east_asian,
 };
 
 /// One name a line, or a student number and a name in either order.
@@ -20,16 +23,25 @@ pub(super) fn find(text: &str) -> Result<Layout, Refusal> {
         layouts.into_iter().min_by_key(|rows| rows.iter().flat_map(|row| &row.cells).map(String::len).sum::<usize>());
     let mut rows = rows.unwrap_or_default();
     let is_last_first = |line: &str| line.matches([',', ';', '\t']).count() == usize::from(line.contains(", "));
-    if text.lines().all(is_last_first) && !text.contains(|c: char| c.is_ascii_digit() || c == '|') && rows.len() > 1 {
+    if text.lines().all(is_last_first)
+        && !text.contains(|c: char| c.is_ascii_digit() || c == '|' || c == '@')
+        && rows.len() > 1
+    {
         rows = rows_of(text, b'\t')?;
     }
     for row in &mut rows {
         row.cells.retain(|cell| !cell.is_empty());
     }
-    if rows.iter().all(|row| row.cells.len() == 1) {
-        split_off_numbers(&mut rows);
+    let skipped = asides::take(&mut rows);
+    if rows.iter().all(|row| row.cells.len() > 1)
+        && let Some(counter) = (0..2).find(|&at| counts_rows(&rows, at))
+    {
+        rows.iter_mut().for_each(|row| drop(row.cells.remove(counter)));
     }
-    let is_all_ids = |at: usize| rows.iter().all(|row| row.cells.get(at).is_some_and(|cell| is_student_id(cell)));
+    split_every_line(&mut rows, number_and_name);
+    split_every_line(&mut rows, name_and_id);
+    let is_id = |cell: &String| is_student_id(cell) || is_email(cell);
+    let is_all_ids = |at: usize| rows.iter().all(|row| row.cells.get(at).is_some_and(is_id));
     let (width, columns) = match (rows.iter().map(|row| row.cells.len()).max(), is_all_ids(0), is_all_ids(1)) {
         (None | Some(1), true, _) => (1, Columns::new([(Role::StudentId, 0)])),
         (Some(1), false, _) => (1, Columns::new([(Role::Name, 0)])),
@@ -48,21 +60,32 @@ pub(super) fn find(text: &str) -> Result<Layout, Refusal> {
     if width == 1 {
         check_no_title(&rows)?;
     }
-    Ok(Layout { columns, width, rows })
+    Ok(Layout { columns, width, rows, skipped, notes: Vec::new() })
 }
 
-/// "1. Ada" is a numbered line, and "20230001 Ada" has a student number, if every line is so.
-fn split_off_numbers(rows: &mut [Row]) {
-    let split = |row: &Row| {
-        let line = &row.cells[0];
-        let (number, rest) = line.split_at(line.find(|c: char| !c.is_ascii_digit()).filter(|&digits| digits > 0)?);
-        let name = rest.strip_prefix(['.', ')', '、', ' ', '\u{3000}'])?.trim().to_owned();
-        let has_letters = name.contains(char::is_alphabetic);
-        has_letters.then(|| if number.len() > 3 { vec![number.to_owned(), name] } else { vec![name] })
-    };
-    if let Some(all) = rows.iter().map(split).collect::<Option<Vec<_>>>() {
+/// Splits the lines only if every one is a single cell that `split` understands.
+fn split_every_line(rows: &mut [Row], split: fn(&str) -> Option<Vec<String>>) {
+    let cells = |row: &Row| if let [line] = &row.cells[..] { split(line) } else { None };
+    if let Some(all) = rows.iter().map(cells).collect::<Option<Vec<_>>>() {
         rows.iter_mut().zip(all).for_each(|(row, cells)| row.cells = cells);
     }
+}
+
+/// "1. Ada" is a numbered line, and "20230001 Ada" has a student number.
+fn number_and_name(line: &str) -> Option<Vec<String>> {
+    let (number, rest) = line.split_at(line.find(|c: char| !c.is_ascii_digit()).filter(|&digits| digits > 0)?);
+    let name = rest.strip_prefix(['.', ')', '、', ' ', '\u{3000}']).or(rest.starts_with(is_east_asian).then_some(rest));
+    let name = name?.trim().to_owned();
+    let has_letters = name.contains(char::is_alphabetic);
+    has_letters.then(|| if number.len() > 3 { vec![number.to_owned(), name] } else { vec![name] })
+}
+
+/// "Ada Li 20230001", "李雷20230001" and "Ada Li <ada@example.org>".
+fn name_and_id(line: &str) -> Option<Vec<String>> {
+    let name = line.trim_end_matches(|c: char| c.is_ascii_graphic());
+    let id = line[name.len()..].trim_matches(['<', '>', '(', ')']);
+    let is_id = is_email(id) || is_student_id(id) && id.len() > 4;
+    (is_id && name.contains(char::is_alphabetic)).then(|| vec![name.trim().to_owned(), id.to_owned()])
 }
 
 fn check_no_title(rows: &[Row]) -> Result<(), Refusal> {

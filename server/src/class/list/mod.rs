@@ -1,6 +1,8 @@
 //! Reading a class list as teachers save it. What is ambiguous is refused with its row, and then nobody is imported.
 
+mod asides;
 mod columns;
+mod contents;
 mod headerless;
 mod layout;
 mod student;
@@ -9,7 +11,7 @@ mod tests;
 
 use std::{collections::HashMap, fmt::Display};
 
-use gnumber_engine::record::Row;
+use gnumber_engine::record::{Row, assumed_encoding};
 use gnumber_protocol::{ErrorCode, Name, Refusal, limits, quoted};
 pub(crate) use student::Student;
 
@@ -17,6 +19,15 @@ use super::{Identity, read_text};
 
 /// The largest class list: room for a learning platform's whole gradebook.
 pub const CLASS_LIST_BYTES: usize = 4 << 20;
+const MOST_SKIPPED_SHOWN: usize = 10;
+
+#[derive(Debug)]
+pub(crate) struct ClassList {
+    /// In the list's order.
+    pub(crate) students: Vec<Student>,
+    /// What was guessed or left out, for the organiser to check.
+    pub(crate) notes: Vec<String>,
+}
 
 fn in_row(row: &Row, problem: impl Display) -> Refusal {
     on_line(row.line, problem)
@@ -26,16 +37,21 @@ fn on_line(line: usize, problem: impl Display) -> Refusal {
     Refusal::bad_request(format!("Row {line}: {problem} Nobody was imported."))
 }
 
-/// The students of a class list, in its order.
-pub(crate) fn read(bytes: &[u8]) -> Result<Vec<Student>, Refusal> {
-    let layout = layout::find(&read_text("class list", bytes, CLASS_LIST_BYTES)?)?;
+pub(crate) fn read(bytes: &[u8]) -> Result<ClassList, Refusal> {
+    let mut layout = layout::find(&read_text("class list", bytes, CLASS_LIST_BYTES)?)?;
+    if layout.width == 1 {
+        layout.rows = layout.rows.into_iter().flat_map(student::one_a_row).take(layout::MOST_ROWS).collect();
+    }
     if layout.rows.len() > limits::PLAYERS + 10 {
         let message = format!("The list has more than {} students, the most that a league can have.", limits::PLAYERS);
         return Err(Refusal::new(ErrorCode::TooLarge, message));
     }
-    let mut students = Vec::new();
+    let (mut students, mut skipped) = (Vec::new(), Vec::from_iter(&layout.skipped));
     for row in &layout.rows {
-        students.extend(student::read(row, &layout).map_err(|problem| in_row(row, problem))?);
+        match student::read(row, &layout).map_err(|problem| in_row(row, problem))? {
+            Some(student) => students.push(student),
+            None => skipped.push(row),
+        }
     }
     if students.is_empty() {
         return Err(Refusal::bad_request(
@@ -43,7 +59,24 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Vec<Student>, Refusal> {
              \"display name\".",
         ));
     }
-    Ok(students)
+    let encoding = assumed_encoding(bytes).map(|encoding| {
+        format!(
+            "The file does not say how it is encoded, and was read as {encoding}. Check the names. If they are \
+             garbled, save it as \"CSV UTF-8\" and import it into a new league."
+        )
+    });
+    let notes = encoding.into_iter().chain(skipped_note(skipped)).chain(layout.notes).collect();
+    Ok(ClassList { students, notes })
+}
+
+fn skipped_note(mut rows: Vec<&Row>) -> Option<String> {
+    rows.sort_by_key(|row| row.line);
+    let describe = |row: &&Row| format!("row {} ({})", row.line, quoted(row.cells.join(" ").trim()));
+    let mut shown: Vec<String> = rows.iter().take(MOST_SKIPPED_SHOWN).map(describe).collect();
+    if rows.len() > shown.len() {
+        shown.push(format!("and {} more", rows.len() - shown.len()));
+    }
+    (!rows.is_empty()).then(|| format!("Skipped as not students: {}.", shown.join(", ")))
 }
 
 /// Makes the real name the display name of each student who has none.

@@ -5,25 +5,17 @@ use gnumber_protocol::{Name, quoted, steers_text};
 
 use super::{
     columns::{Columns, Role},
-    layout::Layout,
+    contents::{is_email, is_student_id},
+    layout::{Layout, MOST_ROWS},
 };
 use crate::class::Identity;
 
 const MOST_CHARS: usize = 200;
-/// What learning platforms and spreadsheets put in rows that are no students.
-const NOT_STUDENTS: [&str; 11] = [
-    "points possible",
-    "manual posting",
-    "muted",
-    "student, test",
-    "test student",
-    "points",
-    "date",
-    "class average",
-    "total",
-    "合计",
-    "总计",
-];
+/// The rows that learning platforms add, which may have a number like any student.
+const PLATFORM_ROWS: [&str; 5] =
+    ["points possible", "manual posting", "student, test", "test student", "class average"];
+/// Labels that could be names too, and are if the row has a student number.
+const LABELS: [&str; 6] = ["muted", "points", "date", "total", "合计", "总计"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Student {
@@ -62,9 +54,12 @@ pub(super) fn read(row: &Row, layout: &Layout) -> Result<Option<Student>, String
     let label = real_name.as_deref().or(filled.first().copied()).unwrap_or_default();
     let is_nameless = real_name.is_none() && display.is_none();
     let is_only_numbered = is_nameless && student_id.is_none() && filled.len() == 1 && label.parse::<u32>().is_ok();
-    if is_only_numbered
-        || display.is_none() && NOT_STUDENTS.contains(&label.to_lowercase().trim_end_matches([':', '：']))
-    {
+    let label = label.to_lowercase();
+    let is_date = |id: &str| id.matches(['-', '/', '.']).count() == 2 && is_student_id(id);
+    let has_number = !is_nameless && student_id.as_deref().is_some_and(|id| !is_date(id));
+    let word = label.trim_end_matches([':', '：']);
+    let is_label = PLATFORM_ROWS.contains(&word) || LABELS.contains(&word) && (!has_number || word != label);
+    if is_only_numbered || display.is_none() && is_label {
         return Ok(None);
     }
     if row.cells.len() > layout.width {
@@ -79,7 +74,10 @@ pub(super) fn read(row: &Row, layout: &Layout) -> Result<Option<Student>, String
         return Err(format!("{} has no name. Fill it in, or delete the row.", quoted(&filled.join(", "))));
     }
     if let Some(name) = real_name.as_ref().filter(|name| holds_columns(name)) {
-        return Err(format!("{} looks like several columns, not a name. Give every column a heading.", quoted(name)));
+        return Err(format!(
+            "{} is more than a name. Give each student a row, and each column a heading.",
+            quoted(name)
+        ));
     }
     let name = display.map(|name| name.parse::<Name>().map_err(|refusal| format!("{}: {refusal}", quoted(&name))));
     let identity = Identity { real_name, student_id: student_id.map(|id| plain_id(&id)).transpose()? };
@@ -99,13 +97,40 @@ fn clean(cell: &str) -> Result<Option<String>, String> {
     }
 }
 
-fn join_names(given: &str, family: &str) -> String {
-    let is_east_asian = |name: &str| name.chars().all(|c| c >= '\u{2e80}');
-    if is_east_asian(given) && is_east_asian(family) { format!("{family}{given}") } else { format!("{given} {family}") }
+pub(super) fn is_east_asian(c: char) -> bool {
+    c >= '\u{2e80}'
 }
 
+fn join_names(given: &str, family: &str) -> String {
+    let is_family_first = given.chars().chain(family.chars()).all(is_east_asian);
+    if is_family_first { format!("{family}{given}") } else { format!("{given} {family}") }
+}
+
+/// Whether there is a number, an address or another name beside the name.
 fn holds_columns(name: &str) -> bool {
-    name.contains([',', ';']) && name.split([',', ';']).any(|part| part.trim().parse::<u64>().is_ok())
+    let is_id = |word: &str| is_email(word) || is_student_id(word) && word.len() > 5;
+    name.contains('、')
+        || name.contains([',', ';']) && name.split([',', ';']).any(|part| part.trim().parse::<u64>().is_ok())
+        || name.contains([' ', ',', ';']) && name.split([' ', ',', ';']).any(is_id)
+}
+
+/// A row for each name, where a line has several: "张三、李四", or three or more with spaces between.
+pub(super) fn one_a_row(mut row: Row) -> Vec<Row> {
+    let [line] = &row.cells[..] else { return vec![row] };
+    let is_whole_name = |word: &str| word.chars().count() > 1 && word.chars().all(is_east_asian);
+    let is_spaced = line.split_whitespace().count() > 2 && line.split_whitespace().all(is_whole_name);
+    if !is_spaced && !line.contains('、') {
+        return vec![row];
+    }
+    let line = row.cells.remove(0);
+    let parts = line.split(|c: char| c == '、' || is_spaced && c.is_whitespace()).map(str::trim);
+    let with_name = |name: &str| {
+        let mut row = row.clone();
+        row.cells.push(name.to_owned());
+        row
+    };
+    // "1、张三" is a numbered line.
+    parts.filter(|part| !part.is_empty() && part.parse::<u8>().is_err()).take(MOST_ROWS).map(with_name).collect()
 }
 
 /// A student number without the wrappings that keep it text: `="007"`, `'007` and `#007`.
