@@ -1,13 +1,17 @@
 //! Reading whole leagues, at a pace that the leagues in play do not feel.
 
-use std::{io, sync::Arc};
+use std::{
+    io,
+    net::IpAddr,
+    sync::{Arc, Weak},
+};
 
 use bytes::Bytes;
 use futures_util::{Stream, stream};
 use gnumber_engine::record::{Exporter, Format};
 use gnumber_protocol::{Detail, ErrorCode, Refusal, RoundResult};
 use tokio::{
-    sync::{Mutex, Semaphore, mpsc},
+    sync::{Mutex, mpsc},
     task::spawn_blocking,
     time::{Instant, sleep},
 };
@@ -24,14 +28,32 @@ use crate::{
 const PAGE_BYTES: usize = 64 * 1024;
 
 pub(crate) struct Downloads {
-    places: Arc<Semaphore>,
+    /// Who is downloading. A place is free again once its `Arc` is dropped.
+    places: parking_lot::Mutex<Vec<Weak<IpAddr>>>,
     /// All exports take turns, a page each, so together they use one of the store's readers and half a core.
     turn: Mutex<()>,
 }
 
 impl Downloads {
     pub(crate) fn new() -> Self {
-        Self { places: Arc::new(Semaphore::new(limits::EXPORTS)), turn: Mutex::default() }
+        Self { places: parking_lot::Mutex::default(), turn: Mutex::default() }
+    }
+
+    fn take_place(&self, peer: IpAddr) -> Result<Arc<IpAddr>, Refusal> {
+        let mut places = self.places.lock();
+        places.retain(|place| place.strong_count() > 0);
+        let own = places.iter().filter_map(Weak::upgrade).filter(|holder| **holder == peer).count();
+        if places.len() >= limits::EXPORTS || own >= limits::EXPORTS_PER_ADDRESS {
+            let message = format!(
+                "Too many exports are being downloaded: the limit is {}, and {} from one address. Try again in a moment.",
+                limits::EXPORTS,
+                limits::EXPORTS_PER_ADDRESS
+            );
+            return Err(Refusal::new(ErrorCode::RateLimited, message));
+        }
+        let place = Arc::new(peer);
+        places.push(Arc::downgrade(&place));
+        Ok(place)
     }
 }
 
@@ -45,11 +67,9 @@ pub(crate) fn export(
     hub: &Arc<Hub>,
     league: LeagueHandle,
     format: Format,
+    peer: IpAddr,
 ) -> Result<impl Stream<Item = io::Result<Bytes>> + use<>, Refusal> {
-    let place = Arc::clone(&hub.downloads.places).try_acquire_owned().map_err(|_| {
-        let message = format!("{} exports are being downloaded, the limit. Try again in a moment.", limits::EXPORTS);
-        Refusal::new(ErrorCode::RateLimited, message)
-    })?;
+    let place = hub.downloads.take_place(peer)?;
     let view = league.view();
     let exporter = Arc::new(Exporter::new(format, view.info.clone(), view.rankings())?);
     let (pieces, mut received) = mpsc::channel(1);
@@ -169,15 +189,17 @@ mod tests {
     #[tokio::test]
     async fn clients_that_stop_reading_lose_their_place_and_get_no_clean_end() {
         let (hub, league, _folder) = hub_with(Settings::new("class".parse().unwrap())).await;
-        let begin = || export(&hub, league.clone(), Format::Jsonl);
-        let mut stalled: Vec<_> = (0..limits::EXPORTS).map(|_| begin().unwrap()).collect();
-        assert_eq!(begin().err().unwrap().code, ErrorCode::RateLimited);
+        let from = |host: u8| export(&hub, league.clone(), Format::Jsonl, [10, 0, 0, host].into());
+        let mut stalled: Vec<_> = (0..limits::EXPORTS_PER_ADDRESS).map(|_| from(1).unwrap()).collect();
+        assert_eq!(from(1).err().unwrap().code, ErrorCode::RateLimited, "one address leaves room for others");
+        stalled.extend((limits::EXPORTS_PER_ADDRESS..limits::EXPORTS).map(|_| from(2).unwrap()));
+        assert_eq!(from(3).err().unwrap().code, ErrorCode::RateLimited);
 
         tokio::time::pause();
         sleep(2 * limits::STALL).await;
         tokio::time::resume();
         assert!(stalled.remove(0).try_collect::<Vec<_>>().await.is_err());
-        assert_eq!(begin().unwrap().try_collect::<Vec<_>>().await.unwrap().concat().split(|&b| b == b'\n').count(), 3);
+        assert_eq!(from(1).unwrap().try_collect::<Vec<_>>().await.unwrap().concat().split(|&b| b == b'\n').count(), 3);
     }
 
     #[tokio::test]
@@ -187,7 +209,7 @@ mod tests {
         settings.bots = vec!["random:count=50".to_owned()];
         let (hub, league, _folder) = hub_with(settings).await;
         league.subscribe().wait_for(|view| view.is_finished()).await.unwrap();
-        let mut download = export(&hub, league.clone(), Format::Csv).unwrap();
+        let mut download = export(&hub, league.clone(), Format::Csv, [10, 0, 0, 1].into()).unwrap();
         download.next().await.unwrap().unwrap();
         hub.delete(league).await.unwrap();
         assert!(download.try_collect::<Vec<_>>().await.is_err());

@@ -63,6 +63,8 @@ pub(crate) const SHARE_CREDIT: Duration = Duration::from_secs(2);
 pub(crate) const PAGE_BYTES: usize = 1_000_000;
 /// Exports being downloaded at once.
 pub(crate) const EXPORTS: usize = 400;
+/// Those of one address, which a whole class may share.
+pub(crate) const EXPORTS_PER_ADDRESS: usize = 300;
 /// Stored receipt entries of one seat. A run of rounds that went the same way is one entry.
 pub(crate) const RECEIPT_ENTRIES: u64 = 2000;
 /// Receipts in one answer.

@@ -3,6 +3,7 @@
 use std::{collections::HashSet, sync::Arc};
 
 use axum::{
+    Extension,
     body::Body,
     extract::State,
     http::header,
@@ -21,6 +22,7 @@ use super::{
 };
 use crate::{
     class::grades::{self, GradedLeague},
+    connections::Slot,
     downloads::{self, off_thread},
     hub::Hub,
 };
@@ -54,6 +56,7 @@ struct ExportQuery {
         content((String = "application/x-ndjson"), (String = "text/csv"), (String = "text/plain")))))]
 async fn export(
     State(hub): State<Arc<Hub>>,
+    Extension(slot): Extension<Arc<Slot>>,
     League(league): League,
     Query(query): Query<ExportQuery>,
 ) -> Answer<Response> {
@@ -64,7 +67,7 @@ async fn export(
         _ => "text/plain; charset=utf-8",
     };
     let name = format!("{}.{}", league.view().info.settings.id, format.extension());
-    Ok(attachment(&name, media_type, Body::from_stream(downloads::export(&hub, league, format)?)))
+    Ok(attachment(&name, media_type, Body::from_stream(downloads::export(&hub, league, format, slot.peer)?)))
 }
 
 #[derive(Deserialize, IntoParams)]
