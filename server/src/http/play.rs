@@ -31,20 +31,31 @@ pub(super) fn routes() -> Routes {
     routes.routes(routes!(pass)).routes(routes!(websocket))
 }
 
+#[derive(Serialize, ToSchema)]
+struct Joined {
+    #[serde(flatten)]
+    #[schema(value_type = Welcome)]
+    welcome: ServerMessage,
+    /// Only for the organiser: the player's own page, with the token in it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    link: Option<String>,
+}
+
 /// Join a league
 ///
 /// The id `practice` makes a private league against built-in bots: go on with the id in the answer's `league`. In a
 /// league with a roster, the organiser's token makes a seat.
 #[utoipa::path(post, path = "/v1/leagues/{id}/players", tag = "play", params(LeaguePath),
-    request_body(content = Join, example = json!({"name": "ada"})), responses((status = OK, body = Welcome)))]
+    request_body(content = Join, example = json!({"name": "ada"})), responses((status = OK, body = Joined)))]
 async fn join(
     State(hub): State<Arc<Hub>>,
     Extension(slot): Extension<Arc<Slot>>,
     LeaguePath { id }: LeaguePath,
     Bearer(bearer): Bearer,
     JsonBody(join): JsonBody<Join>,
-) -> Answer<Json<ServerMessage>> {
+) -> Answer<Json<Joined>> {
     let by_organiser = bearer.filter(|&token| hub.is_organiser(token)).and_then(|_| hub.league(&id).ok());
+    let wants_link = by_organiser.is_some();
     let (player, token) = match by_organiser.filter(|league| league.view().info.settings.entry != Entry::Open) {
         Some(league) => {
             let token = entry::token(&join)?;
@@ -62,7 +73,9 @@ async fn join(
             (player, token)
         }
     };
-    Ok(Json(ServerMessage::Welcome(Box::new(hub.welcome(&player.league.view(), player.seat, token)))))
+    let view = player.league.view();
+    let link = wants_link.then(|| hub.addresses.personal_link(&view.info.settings.id, &token));
+    Ok(Json(Joined { welcome: ServerMessage::Welcome(Box::new(hub.welcome(&view, player.seat, token))), link }))
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -83,3 +83,16 @@ async fn grades_need_leagues_that_exist() {
         assert_eq!(server.request("GET", &format!("/v1/grades{query}"), ADMIN, Value::Null).await.0, status, "{query}");
     }
 }
+
+#[tokio::test]
+async fn the_organiser_is_told_of_skipped_rows_and_given_every_link() {
+    let server = TestServer::start().await;
+    server.create(json!({"entry": "roster"})).await;
+    let imported = upload(&server, ROSTER, "name,id\nAda,007\nTotal: 1 student,").await.1;
+    assert_eq!(imported["notes"], json!(["Skipped as not students: row 3 (\"Total: 1 student\")."]));
+    let added = server.organise("POST", "/players", json!({"name": "late"})).await;
+    for player in [&imported["players"][0], &added] {
+        let end = format!("/leagues/class/play#token={}", player["token"].as_str().unwrap());
+        assert!(player["link"].as_str().unwrap().ends_with(&end), "{player}");
+    }
+}

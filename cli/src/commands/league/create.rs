@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::{
-    desk::{Desk, plain, route},
     handouts::{ImportOptions, Importer},
+    remote::{Remote, plain, route},
 };
 use crate::{record_file::read_within, table, usage::wrong_usage};
 
@@ -97,23 +97,23 @@ struct Preset {
     settings: Map<String, Value>,
 }
 
-pub(super) fn list_presets(desk: &Desk) -> anyhow::Result<()> {
-    desk.print(&desk.call(desk.get("/v1/presets"))?, |Presets { presets }| {
+pub(super) fn list_presets(remote: &Remote) -> anyhow::Result<()> {
+    remote.print(&remote.call(remote.get("/v1/presets"))?, |Presets { presets }| {
         let rows = presets.iter().map(|preset| vec![plain(&preset.name), plain(&preset.summary)]);
         table::columns(&["Preset", "For"], &[0, 1], rows)
     })
 }
 
-fn preset(desk: &Desk, name: &str) -> anyhow::Result<Map<String, Value>> {
-    let Presets { presets } = desk.call(desk.get("/v1/presets"))?;
+fn preset(remote: &Remote, name: &str) -> anyhow::Result<Map<String, Value>> {
+    let Presets { presets } = remote.call(remote.get("/v1/presets"))?;
     let names = presets.iter().map(|preset| plain(&preset.name)).collect::<Vec<_>>().join(", ");
     let found = presets.into_iter().find(|preset| preset.name.eq_ignore_ascii_case(name));
     let unknown = || wrong_usage(format!("there is no preset {}. Choose from {names}", quoted(name)));
     found.map(|preset| preset.settings).ok_or_else(unknown)
 }
 
-fn settings(desk: &Desk, args: &Args) -> anyhow::Result<Settings> {
-    let mut fields = args.preset.as_ref().map_or(Ok(Map::new()), |name| preset(desk, name))?;
+fn settings(remote: &Remote, args: &Args) -> anyhow::Result<Settings> {
+    let mut fields = args.preset.as_ref().map_or(Ok(Map::new()), |name| preset(remote, name))?;
     if args.roster.is_some() {
         fields.insert("entry".to_owned(), json!(Entry::Roster));
     }
@@ -131,39 +131,39 @@ fn settings(desk: &Desk, args: &Args) -> anyhow::Result<Settings> {
     Ok(settings)
 }
 
-pub(super) fn run(desk: &Desk, args: Args) -> anyhow::Result<()> {
-    let settings = settings(desk, &args)?;
+pub(super) fn run(remote: &Remote, args: Args) -> anyhow::Result<()> {
+    let settings = settings(remote, &args)?;
     let id = &settings.id;
     let importer = Importer::if_wanted(args.roster, args.import)?;
-    let mut league: Value = desk.call(desk.order(Method::POST, "/v1/leagues")?.json(&settings))?;
-    let mut text = format!("Created {id}.\n{}", next_steps(desk, &league)?);
+    let mut league: Value = remote.call(remote.order(Method::POST, "/v1/leagues")?.json(&settings))?;
+    let mut text = format!("Created {id}.\n{}", next_steps(remote, &league)?);
     if let Some(importer) = importer {
-        text = format!("{}\n\n{text}", seat_roster(desk, importer, id, &mut league)?);
+        text = format!("{}\n\n{text}", seat_roster(remote, importer, id, &mut league)?);
     }
-    desk.report(&league, text)
+    remote.report(&league, text)
 }
 
 /// Seats a class list in a league that has just been made, adds the players to `league`, and returns what to print.
 pub(super) fn seat_roster(
-    desk: &Desk,
+    remote: &Remote,
     importer: Importer,
     id: &LeagueId,
     league: &mut Value,
 ) -> anyhow::Result<String> {
-    let seated = importer.send(desk, id).or_else(|error| {
+    let seated = importer.send(remote, id).or_else(|error| {
         // So that the same command works once the list has been mended.
-        let undo = desk.order(Method::DELETE, &route(id, ""))?.query(&[("confirm", &**id)]);
-        let left = if desk.call::<Value>(undo).is_ok() { "was not created" } else { "was created empty" };
+        let undo = remote.order(Method::DELETE, &route(id, ""))?.query(&[("confirm", &**id)]);
+        let left = if remote.call::<Value>(undo).is_ok() { "was not created" } else { "was created empty" };
         Err(error.context(format!("{id} {left}")))
     })?;
     let text = importer.hand_out(&seated)?;
-    league["seats"] = desk.call::<Value>(desk.get(&route(id, "")))?["seats"].take();
+    league["seats"] = remote.call::<Value>(remote.get(&route(id, "")))?["seats"].take();
     league["players"] = seated["players"].clone();
     Ok(text)
 }
 
 /// What the organiser needs to know of a league that has just been made.
-pub(super) fn next_steps(desk: &Desk, answer: &Value) -> anyhow::Result<String> {
+pub(super) fn next_steps(remote: &Remote, answer: &Value) -> anyhow::Result<String> {
     let Settings { id, start_when_players, .. } = LeagueInfo::deserialize(answer)?.settings;
     let code = answer["code"].as_str().map(|code| format!("Join code: {}\n", plain(code))).unwrap_or_default();
     let start = match start_when_players {
@@ -172,5 +172,5 @@ pub(super) fn next_steps(desk: &Desk, answer: &Value) -> anyhow::Result<String> 
         Some(players) => format!("It starts once {players} players have joined."),
         None => format!("Start it with: gnumber league start {id}"),
     };
-    Ok(format!("Board: {}\n{code}{start}", desk.page(&id)?))
+    Ok(format!("Board: {}\n{code}{start}", remote.page(&id)?))
 }

@@ -9,7 +9,7 @@ use reqwest::{Method, RequestBuilder};
 use serde_json::json;
 use tempfile::NamedTempFile;
 
-use super::desk::{Desk, route};
+use super::remote::{Remote, route};
 use crate::usage::wrong_usage;
 
 #[derive(clap::Args)]
@@ -44,24 +44,24 @@ impl Target {
         self.out.as_deref().and_then(Path::extension).is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
     }
 
-    fn receive(&self, desk: &Desk, request: RequestBuilder) -> anyhow::Result<()> {
+    fn receive(&self, remote: &Remote, request: RequestBuilder) -> anyhow::Result<()> {
         let Some(path) = &self.out else {
-            if desk.wants_json {
+            if remote.wants_json {
                 return Err(wrong_usage("--json reports on a file that was written, so add --out FILE"));
             }
-            return desk.copy(request, &mut std::io::stdout().lock()).map(drop);
+            return remote.copy(request, &mut std::io::stdout().lock()).map(drop);
         };
         if self.has_extension("xlsx") || self.has_extension("xls") {
             return Err(wrong_usage("Excel opens this as CSV, and only under that name. End the file's name in .csv"));
         }
         let mut draft = draft_of(path)?;
-        let bytes = desk.copy(request, &mut draft)?;
+        let bytes = remote.copy(request, &mut draft)?;
         let file = path.display().to_string();
         draft
             .persist(path)
             .map_err(|failed| failed.error)
             .with_context(|| format!("cannot write {file}; is it open?"))?;
-        desk.report(&json!({"file": file, "bytes": bytes}), format!("Wrote {file}."))
+        remote.report(&json!({"file": file, "bytes": bytes}), format!("Wrote {file}."))
     }
 }
 
@@ -72,14 +72,14 @@ pub(super) fn draft_of(path: &Path) -> anyhow::Result<NamedTempFile> {
     NamedTempFile::new_in(folder).map_err(|error| anyhow::anyhow!("cannot write {}: {}", path.display(), error.kind()))
 }
 
-pub(super) fn export(desk: &Desk, Export { id, format, target }: Export) -> anyhow::Result<()> {
+pub(super) fn export(remote: &Remote, Export { id, format, target }: Export) -> anyhow::Result<()> {
     let by_extension =
         [Format::Csv, Format::Classic].into_iter().find(|format| target.has_extension(format.extension()));
     let format = format.or(by_extension).unwrap_or_default();
-    target.receive(desk, desk.get(&route(&id, "/export")).query(&[("format", format.to_string())]))
+    target.receive(remote, remote.get(&route(&id, "/export")).query(&[("format", format.to_string())]))
 }
 
-pub(super) fn grades(desk: &Desk, Grades { ids, target }: Grades) -> anyhow::Result<()> {
+pub(super) fn grades(remote: &Remote, Grades { ids, target }: Grades) -> anyhow::Result<()> {
     let ids: Vec<&str> = ids.iter().map(|id| &**id).collect();
-    target.receive(desk, desk.order(Method::GET, "/v1/grades")?.query(&[("leagues", ids.join(","))]))
+    target.receive(remote, remote.order(Method::GET, "/v1/grades")?.query(&[("leagues", ids.join(","))]))
 }

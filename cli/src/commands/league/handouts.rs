@@ -14,8 +14,8 @@ use serde_json::Value;
 use tempfile::NamedTempFile;
 
 use super::{
-    desk::{Desk, plain, route},
     download::draft_of,
+    remote::{Remote, plain, route},
 };
 use crate::{record_file::read_within, table, usage::wrong_usage};
 
@@ -76,16 +76,19 @@ impl Importer {
         Ok(Self { list, list_path: list_path.into(), show_names: options.show_names, out })
     }
 
-    pub(super) fn send(&self, desk: &Desk, id: &LeagueId) -> anyhow::Result<Value> {
-        let request = desk.order(Method::POST, &route(id, "/roster"))?.query(&[("show_names", self.show_names)]);
-        desk.call(request.body(self.list.clone()))
+    pub(super) fn send(&self, remote: &Remote, id: &LeagueId) -> anyhow::Result<Value> {
+        let request = remote.order(Method::POST, &route(id, "/roster"))?.query(&[("show_names", self.show_names)]);
+        remote
+            .call(request.body(self.list.clone()))
             .with_context(|| format!("cannot import {}", self.list_path.display()))
     }
 
     /// Saves the tokens if asked to, and returns what to print.
     pub(super) fn hand_out(self, answer: &Value) -> anyhow::Result<String> {
         let handouts = Vec::<Handout>::deserialize(&answer["players"])?;
-        let seated = format!("Students seated: {}.", handouts.len());
+        let notes = answer["notes"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        let notes: String = notes.map(|note| format!("Note: {}\n", plain(note))).collect();
+        let seated = format!("{notes}Students seated: {}.", handouts.len());
         if let Some((draft, path)) = self.out {
             match save(&handouts, draft, &path) {
                 Ok(()) => return Ok(format!("{seated} Their tokens and links are in {}.", path.display())),
@@ -112,8 +115,8 @@ fn save(handouts: &[Handout], mut draft: NamedTempFile, path: &Path) -> std::io:
     draft.persist_noclobber(path)?.sync_all()
 }
 
-pub(super) fn import(desk: &Desk, args: Import) -> anyhow::Result<()> {
+pub(super) fn import(remote: &Remote, args: Import) -> anyhow::Result<()> {
     let importer = Importer::new(&args.file, args.options)?;
-    let seated = importer.send(desk, &args.id)?;
-    desk.report(&seated, importer.hand_out(&seated)?)
+    let seated = importer.send(remote, &args.id)?;
+    remote.report(&seated, importer.hand_out(&seated)?)
 }

@@ -1,11 +1,11 @@
 //! Everything that the organiser's page does, from a terminal or a script.
 
 mod create;
-mod desk;
 mod download;
 mod handouts;
 mod orders;
 mod players;
+mod remote;
 mod room;
 mod views;
 
@@ -14,7 +14,7 @@ use std::io;
 use gnumber_protocol::LeagueId;
 use gnumber_sdk::client::Address;
 
-use self::desk::Desk;
+use self::remote::Remote;
 
 #[derive(clap::Args)]
 #[command(
@@ -88,7 +88,7 @@ enum Action {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    match act(&Desk::new(args.server, args.json)?, args.action) {
+    match act(&Remote::new(args.server, args.json)?, args.action) {
         // As in `gnumber league export week-1 | head`.
         Err(error)
             if error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe) =>
@@ -99,30 +99,30 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     }
 }
 
-fn act(desk: &Desk, action: Action) -> anyhow::Result<()> {
+fn act(remote: &Remote, action: Action) -> anyhow::Result<()> {
     match action {
-        Action::List => views::list(desk),
-        Action::Show(League { id }) => views::show(desk, &id),
-        Action::Presets => create::list_presets(desk),
-        Action::Create(args) => create::run(desk, *args),
-        Action::Room(args) => room::run(desk, args),
-        Action::Start(League { id }) => orders::give(desk, &id, "start"),
-        Action::Pause(League { id }) => orders::give(desk, &id, "pause"),
-        Action::Resume(League { id }) => orders::give(desk, &id, "resume"),
-        Action::Stop(League { id }) => orders::give(desk, &id, "stop"),
-        Action::Set(args) => orders::set(desk, args),
-        Action::Players(League { id }) => players::list(desk, &id),
-        Action::Add(args) => players::add(desk, args),
-        Action::Import(args) => handouts::import(desk, args),
-        Action::Remove(args) => players::remove(desk, args),
-        Action::Rename(args) => players::rename(desk, args),
-        Action::Reissue(args) => players::reissue(desk, args),
-        Action::Again(args) => orders::again(desk, args),
-        Action::Delete(args) => orders::delete(desk, args),
-        Action::Rankings(League { id }) => views::rankings(desk, &id),
-        Action::Receipts(args) => players::receipts(desk, args),
-        Action::Log(League { id }) => views::log(desk, &id),
-        Action::Export(args) => download::export(desk, args),
-        Action::Grades(args) => download::grades(desk, args),
+        Action::List => views::list(remote),
+        Action::Show(League { id }) => views::show(remote, &id),
+        Action::Presets => create::list_presets(remote),
+        Action::Create(args) => create::run(remote, *args),
+        Action::Room(args) => room::run(remote, args),
+        Action::Start(League { id }) => orders::give(remote, &id, "start"),
+        Action::Pause(League { id }) => orders::give(remote, &id, "pause"),
+        Action::Resume(League { id }) => orders::give(remote, &id, "resume"),
+        Action::Stop(League { id }) => orders::give(remote, &id, "stop"),
+        Action::Set(args) => orders::set(remote, args),
+        Action::Players(League { id }) => players::list(remote, &id),
+        Action::Add(args) => players::add(remote, args),
+        Action::Import(args) => handouts::import(remote, args),
+        Action::Remove(args) => players::remove(remote, args),
+        Action::Rename(args) => players::rename(remote, args),
+        Action::Reissue(args) => players::reissue(remote, args),
+        Action::Again(args) => orders::again(remote, args),
+        Action::Delete(args) => orders::delete(remote, args),
+        Action::Rankings(League { id }) => views::rankings(remote, &id),
+        Action::Receipts(args) => players::receipts(remote, args),
+        Action::Log(League { id }) => views::log(remote, &id),
+        Action::Export(args) => download::export(remote, args),
+        Action::Grades(args) => download::grades(remote, args),
     }
 }

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::{
     create,
-    desk::{Desk, route},
+    remote::{Remote, route},
     views::status,
 };
 use crate::usage::wrong_usage;
@@ -48,35 +48,35 @@ pub(super) struct Delete {
     confirm: Option<String>,
 }
 
-pub(super) fn give(desk: &Desk, id: &LeagueId, order: &str) -> anyhow::Result<()> {
-    let league = desk.call(desk.order(Method::POST, &route(id, &format!("/{order}")))?)?;
-    desk.print(&league, |league| status(&league))
+pub(super) fn give(remote: &Remote, id: &LeagueId, order: &str) -> anyhow::Result<()> {
+    let league = remote.call(remote.order(Method::POST, &route(id, &format!("/{order}")))?)?;
+    remote.print(&league, |league| status(&league))
 }
 
-pub(super) fn set(desk: &Desk, timing: Timing) -> anyhow::Result<()> {
-    let league = desk.call(desk.order(Method::PATCH, &route(&timing.id, ""))?.json(&timing))?;
-    desk.print(&league, |LeagueInfo { settings, .. }| {
+pub(super) fn set(remote: &Remote, timing: Timing) -> anyhow::Result<()> {
+    let league = remote.call(remote.order(Method::PATCH, &route(&timing.id, ""))?.json(&timing))?;
+    remote.print(&league, |LeagueInfo { settings, .. }| {
         format!("{} has a pace of {} ms and a deadline of {} ms.", settings.id, settings.pace_ms, settings.deadline_ms)
     })
 }
 
-pub(super) fn again(desk: &Desk, Again { id, new_id }: Again) -> anyhow::Result<()> {
-    let league = desk.call(desk.order(Method::POST, &route(&id, "/again"))?.json(&json!({"id": new_id})))?;
-    let next_steps = create::next_steps(desk, &league)?;
-    desk.report(&league, format!("Created {new_id}, with the settings, players and tokens of {id}.\n{next_steps}"))
+pub(super) fn again(remote: &Remote, Again { id, new_id }: Again) -> anyhow::Result<()> {
+    let league = remote.call(remote.order(Method::POST, &route(&id, "/again"))?.json(&json!({"id": new_id})))?;
+    let next_steps = create::next_steps(remote, &league)?;
+    remote.report(&league, format!("Created {new_id}, with the settings, players and tokens of {id}.\n{next_steps}"))
 }
 
-pub(super) fn delete(desk: &Desk, Delete { id, confirm }: Delete) -> anyhow::Result<()> {
-    let request = desk.order(Method::DELETE, &route(&id, ""))?;
+pub(super) fn delete(remote: &Remote, Delete { id, confirm }: Delete) -> anyhow::Result<()> {
+    let request = remote.order(Method::DELETE, &route(&id, ""))?;
     let typed = match confirm {
         Some(typed) => typed,
         None if std::io::stdin().is_terminal() => {
-            let status = status(&desk.call(desk.get(&route(&id, "")))?);
+            let status = status(&remote.call(remote.get(&route(&id, "")))?);
             eprint!("{status}\nIts players, rounds and grades will be gone for good. Type {id} to delete it: ");
             std::io::stdin().lines().next().transpose()?.unwrap_or_default()
         }
         None => return Err(wrong_usage(format!("deleting cannot be undone. To go ahead, add --confirm {id}"))),
     };
     ensure!(typed.trim() == &*id, "that is not {id}, so nothing was deleted");
-    desk.report(&desk.call(request.query(&[("confirm", &*id)]))?, format!("Deleted {id}."))
+    remote.report(&remote.call(request.query(&[("confirm", &*id)]))?, format!("Deleted {id}."))
 }

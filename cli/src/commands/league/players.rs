@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    desk::{Desk, plain, route},
     handouts::Handout,
+    remote::{Remote, plain, route},
 };
 use crate::table;
 
@@ -64,8 +64,8 @@ struct Entry {
 
 impl Player {
     /// The player's route and display name.
-    fn find(&self, desk: &Desk) -> anyhow::Result<(String, Name)> {
-        let Roster { players, .. } = desk.call(desk.order(Method::GET, &route(&self.id, "/roster"))?)?;
+    fn find(&self, remote: &Remote) -> anyhow::Result<(String, Name)> {
+        let Roster { players, .. } = remote.call(remote.order(Method::GET, &route(&self.id, "/roster"))?)?;
         let (id, wanted) = (&self.id, self.player.trim());
         let (seat, key) = (wanted.strip_prefix("seat:"), Name::lossy(wanted).key());
         let fits = |entry: &&Entry| {
@@ -85,9 +85,9 @@ impl Player {
     }
 }
 
-pub(super) fn list(desk: &Desk, id: &LeagueId) -> anyhow::Result<()> {
-    let roster = desk.call(desk.order(Method::GET, &route(id, "/roster"))?)?;
-    let Rankings { rankings, .. } = desk.call(desk.get(&route(id, "/rankings")))?;
+pub(super) fn list(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
+    let roster = remote.call(remote.order(Method::GET, &route(id, "/roster"))?)?;
+    let Rankings { rankings, .. } = remote.call(remote.get(&route(id, "/rankings")))?;
     let row = |entry: Entry| {
         let standing = rankings.iter().find(|row| row.seat == entry.seat)?;
         let kind = if standing.builtin { " (built-in)" } else { "" };
@@ -97,7 +97,7 @@ pub(super) fn list(desk: &Desk, id: &LeagueId) -> anyhow::Result<()> {
         cells.extend([standing.missed, standing.late, standing.refused].map(|count| count.to_string()));
         Some(cells)
     };
-    desk.print(&roster, |Roster { code, players }| {
+    remote.print(&roster, |Roster { code, players }| {
         let header = ["Seat", "Name", "Real name", "Student id", "Status", "Missed", "Late", "Refused"];
         let code = code.map(|code| format!("Join code: {}\n\n", plain(&code))).unwrap_or_default();
         code + &table::columns(&header, &[1, 2, 3, 4], players.into_iter().filter_map(row))
@@ -108,40 +108,37 @@ fn slip(Handout { seat, name, token, link, .. }: Handout) -> String {
     format!("{name} has seat {seat}.\nToken: {}\nLink: {}", plain(&token), plain(&link))
 }
 
-pub(super) fn add(desk: &Desk, Add { id, name }: Add) -> anyhow::Result<()> {
-    let page = desk.page(&id)?;
-    let mut seated: Value =
-        desk.call(desk.order(Method::POST, &route(&id, "/players"))?.json(&json!({"name": name})))?;
-    let link = format!("{page}/play#token={}", seated["token"].as_str().unwrap_or_default());
-    let (seat, token) = (seated["seat"].take(), seated["token"].take());
-    desk.print(&json!({"seat": seat, "name": name, "token": token, "link": link}), slip)
+pub(super) fn add(remote: &Remote, Add { id, name }: Add) -> anyhow::Result<()> {
+    let seated: Value =
+        remote.call(remote.order(Method::POST, &route(&id, "/players"))?.json(&json!({"name": name})))?;
+    remote.print(&json!({"seat": seated["seat"], "name": name, "token": seated["token"], "link": seated["link"]}), slip)
 }
 
-pub(super) fn reissue(desk: &Desk, player: Player) -> anyhow::Result<()> {
-    let (path, _) = player.find(desk)?;
-    desk.print(&desk.call(desk.order(Method::POST, &format!("{path}/token"))?)?, slip)
+pub(super) fn reissue(remote: &Remote, player: Player) -> anyhow::Result<()> {
+    let (path, _) = player.find(remote)?;
+    remote.print(&remote.call(remote.order(Method::POST, &format!("{path}/token"))?)?, slip)
 }
 
-pub(super) fn remove(desk: &Desk, player: Player) -> anyhow::Result<()> {
-    let (path, name) = player.find(desk)?;
-    desk.report(&desk.call(desk.order(Method::DELETE, &path)?)?, format!("Removed {name} from {}.", player.id))
+pub(super) fn remove(remote: &Remote, player: Player) -> anyhow::Result<()> {
+    let (path, name) = player.find(remote)?;
+    remote.report(&remote.call(remote.order(Method::DELETE, &path)?)?, format!("Removed {name} from {}.", player.id))
 }
 
-pub(super) fn rename(desk: &Desk, Rename { player, name }: Rename) -> anyhow::Result<()> {
-    let (path, old) = player.find(desk)?;
-    let answer = desk.call(desk.order(Method::PATCH, &path)?.json(&json!({"name": name})))?;
-    desk.report(&answer, format!("Renamed {old} to {name}."))
+pub(super) fn rename(remote: &Remote, Rename { player, name }: Rename) -> anyhow::Result<()> {
+    let (path, old) = player.find(remote)?;
+    let answer = remote.call(remote.order(Method::PATCH, &path)?.json(&json!({"name": name})))?;
+    remote.report(&answer, format!("Renamed {old} to {name}."))
 }
 
-pub(super) fn receipts(desk: &Desk, Receipts { player, after, limit }: Receipts) -> anyhow::Result<()> {
+pub(super) fn receipts(remote: &Remote, Receipts { player, after, limit }: Receipts) -> anyhow::Result<()> {
     #[derive(Deserialize)]
     struct Page {
         receipts: Vec<Receipt>,
         more: bool,
     }
-    let (path, name) = player.find(desk)?;
-    let request = desk.order(Method::GET, &format!("{path}/receipts"))?;
-    let page = desk.call(request.query(&[("after", after), ("limit", Some(limit))]))?;
+    let (path, name) = player.find(remote)?;
+    let request = remote.order(Method::GET, &format!("{path}/receipts"))?;
+    let page = remote.call(request.query(&[("after", after), ("limit", Some(limit))]))?;
     let row = |receipt: &Receipt| {
         let outcome = match (receipt.outcome, receipt.late_ms) {
             (Outcome::Late, Some(late_ms)) => format!("late by {late_ms} ms"),
@@ -149,7 +146,7 @@ pub(super) fn receipts(desk: &Desk, Receipts { player, after, limit }: Receipts)
         };
         vec![receipt.round.to_string(), outcome, plain(receipt.reason.as_deref().unwrap_or_default())]
     };
-    desk.print(&page, |Page { receipts, more }| {
+    remote.print(&page, |Page { receipts, more }| {
         let Some(last) = receipts.last() else { return format!("{name} has no such rounds.") };
         let more =
             if more && after.is_some() { format!("\n\nFor more, add --after {}", last.round) } else { String::new() };

@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use super::{
     create,
-    desk::{Desk, plain},
     handouts::{ImportOptions, Importer},
+    remote::{Remote, plain},
 };
 use crate::table;
 
@@ -59,11 +59,11 @@ fn team(text: &str) -> Result<Team, Refusal> {
     Ok(Team { name: name.parse()?, secret })
 }
 
-pub(super) fn run(desk: &Desk, mut args: Args) -> anyhow::Result<()> {
+pub(super) fn run(remote: &Remote, mut args: Args) -> anyhow::Result<()> {
     args.tokens |= args.roster.is_some();
-    let request = desk.order(Method::POST, "/v1/rooms")?.json(&args);
+    let request = remote.order(Method::POST, "/v1/rooms")?.json(&args);
     let importer = Importer::if_wanted(args.roster, args.import)?;
-    let mut made: Value = desk.call(request)?;
+    let mut made: Value = remote.call(request)?;
     let LeagueInfo { settings, room, .. } = LeagueInfo::deserialize(&made)?;
     let (id, room) = (settings.id, room.unwrap_or_default());
 
@@ -74,7 +74,7 @@ pub(super) fn run(desk: &Desk, mut args: Args) -> anyhow::Result<()> {
         parts.push(table::columns(&["Team", "Secret"], &[0, 1], teams.into_iter().map(row)));
     }
     if let Some(importer) = importer {
-        parts.push(create::seat_roster(desk, importer, &id, &mut made)?);
+        parts.push(create::seat_roster(remote, importer, &id, &mut made)?);
     }
     if settings.entry == gnumber_protocol::Entry::Roster {
         parts.push(if made["seats"].as_u64() == Some(0) {
@@ -83,6 +83,6 @@ pub(super) fn run(desk: &Desk, mut args: Args) -> anyhow::Result<()> {
             "Each player saves its secret (its token) as token.txt, beside its bot.".to_owned()
         });
     }
-    parts.push(format!("Created {id}. Classic bots play it as room {room}.\n{}", create::next_steps(desk, &made)?));
-    desk.report(&made, parts.join("\n\n"))
+    parts.push(format!("Created {id}. Classic bots play it as room {room}.\n{}", create::next_steps(remote, &made)?));
+    remote.report(&made, parts.join("\n\n"))
 }

@@ -5,10 +5,10 @@ use reqwest::Method;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::desk::{Desk, plain, route};
+use super::remote::{Remote, plain, route};
 use crate::table;
 
-pub(super) fn list(desk: &Desk) -> anyhow::Result<()> {
+pub(super) fn list(remote: &Remote) -> anyhow::Result<()> {
     #[derive(Deserialize)]
     struct Leagues {
         leagues: Vec<LeagueInfo>,
@@ -17,14 +17,14 @@ pub(super) fn list(desk: &Desk) -> anyhow::Result<()> {
         let Settings { id, entry, .. } = &league.settings;
         vec![id.to_string(), league.state.to_string(), progress(&league), league.seats.to_string(), entry.to_string()]
     };
-    desk.print(&desk.call(desk.get("/v1/leagues"))?, |Leagues { leagues }| {
+    remote.print(&remote.call(remote.get("/v1/leagues"))?, |Leagues { leagues }| {
         table::columns(&["League", "State", "Rounds", "Seats", "Entry"], &[0, 1, 4], leagues.into_iter().map(row))
     })
 }
 
-pub(super) fn show(desk: &Desk, id: &LeagueId) -> anyhow::Result<()> {
-    let (league, page) = (desk.call(desk.get(&route(id, "")))?, desk.page(id)?);
-    desk.print(&league, |league: LeagueInfo| {
+pub(super) fn show(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
+    let (league, page) = (remote.call(remote.get(&route(id, "")))?, remote.page(id)?);
+    remote.print(&league, |league: LeagueInfo| {
         let settings = json!(league.settings);
         let row = |key: &&str| match &settings[key] {
             Value::Null => vec![key.to_string(), "none".to_owned()],
@@ -57,13 +57,13 @@ pub(super) fn status(league: &LeagueInfo) -> String {
     format!("{id} is {}. Rounds played: {}. Seats: {}.{why}", league.state, progress(league), league.seats)
 }
 
-pub(super) fn rankings(desk: &Desk, id: &LeagueId) -> anyhow::Result<()> {
-    desk.print(&desk.call(desk.get(&route(id, "/rankings")))?, |Rankings { state, played, rankings, .. }| {
+pub(super) fn rankings(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
+    remote.print(&remote.call(remote.get(&route(id, "/rankings")))?, |Rankings { state, played, rankings, .. }| {
         format!("{id} is {state}, after round {played}.\n\n{}", table::rankings(&rankings))
     })
 }
 
-pub(super) fn log(desk: &Desk, id: &LeagueId) -> anyhow::Result<()> {
+pub(super) fn log(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
     #[derive(Deserialize)]
     struct Log {
         entries: Vec<Entry>,
@@ -76,7 +76,7 @@ pub(super) fn log(desk: &Desk, id: &LeagueId) -> anyhow::Result<()> {
     }
     let to_the_second = |time: &str| plain(time).replace('T', " ").chars().take("2000-01-01 00:00:00".len()).collect();
     let row = |entry: Entry| vec![to_the_second(&entry.time), entry.played.to_string(), plain(&entry.action)];
-    desk.print(&desk.call(desk.order(Method::GET, &route(id, "/log"))?)?, |Log { entries }| {
+    remote.print(&remote.call(remote.order(Method::GET, &route(id, "/log"))?)?, |Log { entries }| {
         table::columns(&["Time (UTC)", "After round", "Action"], &[0, 2], entries.into_iter().map(row))
     })
 }

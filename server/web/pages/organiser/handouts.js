@@ -9,8 +9,9 @@ import { sheet } from "../../lib/sheet.js";
 /**
  * @param {string} id
  * @param {Handout[]} handouts
+ * @param {string[]} [notes] What the import guessed or skipped.
  */
-export function showHandouts(id, handouts) {
+export function showHandouts(id, handouts, notes = []) {
   const rows = handouts.map(({ name, real_name, student_id, token, link }) => [
     name,
     real_name ?? "",
@@ -38,6 +39,7 @@ export function showHandouts(id, handouts) {
   };
   dialog(
     `${count(handouts.length, "token")} to hand out`,
+    ...notes.map((note) => h("p", {}, h("strong", {}, "Note: "), plain(note))),
     h(
       "p",
       {},

@@ -184,28 +184,28 @@ export class Players {
     return answer;
   }
 
-  /** @param {Handout[]} handouts */
-  #handOut(handouts) {
+  /**
+   * @param {Handout[]} handouts
+   * @param {string[]} [notes]
+   */
+  #handOut(handouts, notes) {
     const names = new Set(handouts.map(({ name }) => name));
     this.#handouts = [...this.#handouts.filter(({ name }) => !names.has(name)), ...handouts];
     this.#handOutAgain.hidden = false;
-    showHandouts(this.#id, handouts);
+    showHandouts(this.#id, handouts, notes);
   }
 
   /** @param {File} file */
   async #import(file) {
-    showHandouts(
-      this.#id,
-      (await this.#order("POST", `${this.#route}/roster?show_names=${this.#publishNames.checked}`, file)).players,
-    );
+    const path = `${this.#route}/roster?show_names=${this.#publishNames.checked}`;
+    const { players, notes } = await this.#order("POST", path, file);
+    this.#handOut(players, notes);
   }
 
   #askAdd() {
     const name = input();
     const add = async () => {
-      const { token, ...seated } = await this.#order("POST", `${this.#route}/players`, { name: name.value });
-      const { http_url } = await order("GET", "/v1/server");
-      this.#handOut([{ name: seated.name, token, link: `${http_url}/leagues/${this.#id}/play#token=${token}` }]);
+      this.#handOut([await this.#order("POST", `${this.#route}/players`, { name: name.value })]);
     };
     ask("Add a player", "Add", add, field("Display name", name, "You get a token and a personal link to hand over."));
   }

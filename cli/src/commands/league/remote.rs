@@ -12,7 +12,7 @@ use tokio::runtime::Runtime;
 
 use crate::{organiser_token, usage::wrong_usage};
 
-pub(super) struct Desk {
+pub(super) struct Remote {
     server: Address,
     client: reqwest::Client,
     runtime: Runtime,
@@ -29,7 +29,7 @@ pub(super) fn plain(text: &str) -> String {
     text.replace(steers_text, "\u{fffd}")
 }
 
-impl Desk {
+impl Remote {
     pub(super) fn new(server: Address, wants_json: bool) -> anyhow::Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         Ok(Self { client: server.web_client().map_err(wrong_usage)?, server, runtime, wants_json })
