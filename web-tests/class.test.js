@@ -6,7 +6,7 @@ import { ORGANISER } from "./support/server.js";
 
 const room = classroom();
 const CLASS_LIST =
-  "Student ID;Name;Display name\r\n00123;王小明;ming\r\n00124;Ada Lovelace;ada\r\n00125;Grace Hopper;grace\r\n";
+  "Student ID;Name;Display name\r\n00123;王小明;ming\r\n00124;Ada Lovelace;ada\r\n00125;Grace Hopper;grace\r\nTotal;3\r\n";
 
 test("a class goes from an empty server to the downloaded grades", async (t) => {
   const teacher = await room.open(t, `/organiser#token=${ORGANISER}`);
@@ -22,6 +22,7 @@ test("a class goes from an empty server to the downloaded grades", async (t) => 
 
   await upload(teacher, "Import a class list", "class.csv", CLASS_LIST);
   await shows(teacher.getByRole("dialog").getByRole("heading"), ["3 tokens to hand out"]);
+  await teacher.getByText('Skipped as not students: row 5 ("Total 3").').waitFor();
   await teacher.keyboard.press("Escape");
   await press(teacher, "Show the new tokens again");
   const tokens = await saved(teacher, teacher.getByRole("button", { name: "Save as a spreadsheet" }));
