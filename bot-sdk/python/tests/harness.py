@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import socket
 import subprocess
 import time
@@ -15,7 +16,8 @@ import pytest
 ROOT = Path(__file__).resolve().parents[3]
 GNUMBER = os.environ.get("GNUMBER", str(ROOT / "target/debug/gnumber"))
 ADMIN_TOKEN = "the-organisers-token-in-these-tests"
-PATIENCE = 180
+# Only a hang should reach this: on a crowded machine, a practice league alone has taken three minutes.
+PATIENCE = 900
 STANDING = re.compile(r"finished \d+(?:st|nd|rd|th) of \d+.*\n.*?(http://\S+/leagues/\S+)")
 
 
@@ -39,7 +41,8 @@ class Program:
         logs.mkdir()
         self._out, self._err = logs / "stdout", logs / "stderr"
         with self._out.open("w") as out, self._err.open("w") as err:
-            self.process = subprocess.Popen([str(part) for part in command], stdout=out, stderr=err, **options)
+            words = [str(word) for word in command]
+            self.process = subprocess.Popen(words, stdout=out, stderr=err, start_new_session=True, **options)
 
     @property
     def stdout(self):
@@ -58,7 +61,9 @@ class Program:
         assert text in self.stderr
 
     def kill(self):
-        self.process.kill()
+        """Ends it as a power cut would, with whatever it has started."""
+        if self.process.poll() is None:
+            os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
 
 
