@@ -32,7 +32,8 @@ def repository_with_the_sdk(folder):
     shutil.copytree(ROOT / "bot-sdk/python", folder / "bot-sdk/python", ignore=shutil.ignore_patterns(".*"))
     for command in ("init -q", "add .", "-c user.name=test -c user.email=test@localhost commit -qm SDK"):
         subprocess.run(["git", *command.split()], cwd=folder, check=True)
-    return folder.as_uri()
+    # Older versions of pip want a host in the URL.
+    return f"file://localhost{folder}"
 
 
 @pytest.mark.parametrize("shell", SHELLS)
