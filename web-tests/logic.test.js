@@ -62,6 +62,7 @@ test("a thinned line keeps its spikes and its end", () => {
     values,
     (index) => index / 40,
     (value) => value,
+    1,
   );
   assert(points.length <= 1100);
   assert(points.some(([, y]) => y === 99) && points.every(([, y]) => !Number.isNaN(y)));

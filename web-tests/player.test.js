@@ -50,7 +50,7 @@ test("a player's page follows the league, and shows receipts only for the right 
   await assert.rejects(submit(0, 2, 250));
   await play([15, 5]);
   await shows(page.locator(".rounds tbody tr"), ["2 15 6.18 0", "1 10 12.36 ★ +1"]);
-  await shows(page.locator(".tiles"), /Rank 1 of 2 Score 1 Rounds won 1 50.0% Played 2/);
+  await shows(page.locator(".tiles"), /Rank 1 of 2 Score 1 Wins 1 50.0% Played 2/);
 
   await page.getByLabel("Token").fill(tokens[1]);
   await press(page, "Show receipts");

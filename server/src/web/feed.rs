@@ -17,7 +17,7 @@ use super::{
 use crate::league::{LeagueHandle, View};
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
-const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 /// What one spectator, and all of a league's together, should be sent each second. They share the bots' Wi-Fi.
 const BYTES_EACH: usize = 100_000;
 const BYTES_IN_ALL: usize = 2_000_000;
@@ -138,6 +138,6 @@ mod tests {
         assert_eq!(ms(25_000, 1, 0), 250);
         assert_eq!(ms(5000, 200, 0), 500);
         assert_eq!(ms(1000, 1, 50), 200);
-        assert_eq!(ms(500_000, 2000, 900), 1000);
+        assert_eq!(ms(500_000, 2000, 900), 2000);
     }
 }

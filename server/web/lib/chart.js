@@ -17,7 +17,8 @@ export class Pen {
     this.height = height;
     this.#style = getComputedStyle(context.canvas);
     this.em = parseFloat(this.#style.fontSize);
-    context.lineJoin = context.lineCap = "round";
+    context.lineCap = "round";
+    context.lineJoin = "bevel";
     context.textBaseline = "middle";
   }
 
@@ -135,9 +136,11 @@ export class Chart {
     const { width, height } = this.#size;
     const context = this.#canvas.getContext("2d");
     if (!context || !width || !height) return;
-    this.#canvas.width = Math.round(width * devicePixelRatio);
-    this.#canvas.height = Math.round(height * devicePixelRatio);
-    context.scale(devicePixelRatio, devicePixelRatio);
+    const [across, down] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
+    if (this.#canvas.width !== across || this.#canvas.height !== down)
+      Object.assign(this.#canvas, { width: across, height: down });
+    context.setTransform(across / width, 0, 0, down / height, 0, 0);
+    context.clearRect(0, 0, width, height);
     this.#drawing(new Pen(context, width, height));
   }
 }
@@ -181,7 +184,9 @@ export function drawRounds(pen, first, series, axis) {
 
   const ends = [];
   for (const line of [...series].reverse()) {
-    const points = outline(line.values, (index) => x(first + index), y);
+    // Stroking is most of a frame's work, and finer columns than these show nothing more.
+    const column = line.dots ? 1 : line.label ? 0.4 * em : 0.15 * em;
+    const points = outline(line.values, (index) => x(first + index), y, column);
     const end = points.at(-1);
     if (!end) continue;
     const crowded = line.values.length > (right - left) / 4;
@@ -197,13 +202,14 @@ export function drawRounds(pen, first, series, axis) {
 }
 
 /**
- * The points of a series, thinned to the lowest and highest of each pixel column so that no spike is lost.
+ * The points of a series, thinned to the lowest and highest of each column so that no spike is lost.
  * @param {ArrayLike<number>} values
  * @param {(index: number) => number} x
  * @param {(value: number) => number} y
+ * @param {number} column Its width in pixels.
  */
-export function outline(values, x, y) {
-  const stride = Math.max(1, Math.floor(1 / (x(1) - x(0))));
+export function outline(values, x, y, column) {
+  const stride = Math.max(1, Math.floor(column / (x(1) - x(0))));
   /** @type {Set<number>} */
   const kept = new Set();
   for (let start = 0; start < values.length; start += stride) {

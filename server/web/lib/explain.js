@@ -90,7 +90,7 @@ export function verdict(standings) {
   if (!winners.length) return null;
   const title = `${nameList(
     winners.map((row) => row.name),
-    3,
+    winners.length > 3 ? 1 : 3,
   )} ${winners.length === 1 ? "wins" : "share first place"}`;
   const runnerUp = winners.at(-1)?.tied && standings[winners.length];
   const doubt = runnerUp ? ` The lead over ${nameList([runnerUp.name], 1)} is small enough to be luck.` : "";

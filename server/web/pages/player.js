@@ -56,7 +56,7 @@ export function show(id, seatText) {
   const feed = new Feed(id, { history: false }, ({ league, standings, link }) => {
     if (!league) return showAbsence(id, feed);
     const row = standings.find((standing) => standing.seat === seat);
-    setLinks([`Board of ${id}`, `/leagues/${id}`]);
+    setLinks(["Board", `/leagues/${id}`]);
     if (!row) return showMessage("There is no such player", `Nobody has that seat in ${id}.`);
     setHeading(plain(row.name), row.builtin ? "built-in" : row.status);
     notices.show({ warning: link === "lost" && LOST });
@@ -74,7 +74,7 @@ function figures({ rank, score, wins, played, missed, late, refused }, players) 
   return [
     ["Rank", whole(rank), `of ${whole(players)}`],
     ["Score", whole(score), ""],
-    ["Rounds won", whole(wins), played ? `${((100 * wins) / played).toFixed(1)}%` : ""],
+    ["Wins", whole(wins), played ? `${((100 * wins) / played).toFixed(1)}%` : ""],
     ["Played", whole(played), ""],
     ["Missed", whole(missed), late || refused ? `${whole(late)} late, ${whole(refused)} refused` : ""],
   ].map(([term, value, note]) =>

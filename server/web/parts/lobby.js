@@ -65,7 +65,7 @@ export class Lobby {
   #fitNames() {
     const list = this.#names;
     for (const size of NAME_SIZES) {
-      list.style.fontSize = `${size}rem`;
+      list.style.fontSize = `min(${size}rem, 5vw)`;
       if (list.scrollHeight <= list.clientHeight + 1) break;
     }
   }

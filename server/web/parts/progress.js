@@ -40,6 +40,7 @@ export class Progress {
     this.#bar.max = league.rounds || 1;
     this.#bar.value = league.played;
     this.#bar.classList.toggle("endless", !league.rounds);
+    this.attendance.hidden = finished;
     setText(this.#finish, running ? this.#outlook(league) : "");
 
     const slow = (this.#pace.msPerRound ?? Infinity) > 1000 || now - this.#opened.time > 1000;
