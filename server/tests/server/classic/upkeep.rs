@@ -6,12 +6,15 @@ use serde_json::{Value, json};
 use super::{column, text};
 use crate::support::{ADMIN, TestServer};
 
-/// Gives a room `count` closed rounds, long ago.
-fn old_rounds(room: u64, count: u64) -> String {
+/// Has a room play up to round `last`, long ago. Only the rounds from `first` on are stored.
+fn old_rounds(room: u64, first: u64, last: u64) -> String {
     let result = r#"'{"type":"result","round":' || i || ',"g":1.0,"winners":[],"losers":[]}'"#;
+    let mut standings = json!(gnumber_engine::Standings::default());
+    standings["rounds"] = json!(last);
     format!(
-        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {count}) \
-         INSERT INTO rounds SELECT league, i, i, {result}, {result} FROM n, leagues WHERE id = 'room-{room}';"
+        "WITH RECURSIVE n(i) AS (SELECT {first} UNION ALL SELECT i + 1 FROM n WHERE i < {last}) \
+         INSERT INTO rounds SELECT league, i, i, {result}, {result} FROM n, leagues WHERE id = 'room-{room}'; \
+         INSERT INTO checkpoints SELECT league, '{standings}' FROM leagues WHERE id = 'room-{room}';"
     )
 }
 
@@ -74,8 +77,9 @@ async fn a_flood_of_new_users_is_refused_and_state_still_makes_one() {
 async fn a_runaway_room_is_slowed_and_an_overgrown_house_room_starts_afresh() {
     let server = TestServer::classic().await;
     let room = server.room("userCount=1").await;
-    let server =
-        server.restart_after(&[old_rounds(0, 100_000), old_rounds(1, 5), old_rounds(room, 10_000)].concat()).await;
+    let server = server
+        .restart_after(&[old_rounds(0, 100_000, 100_000), old_rounds(1, 1, 5), old_rounds(room, 1, 10_000)].concat())
+        .await;
     assert_eq!(server.get(&format!("/v1/leagues/room-{room}")).await["pace_ms"], 1000);
     assert_eq!(column(&server.get("/v1/leagues").await["leagues"], "played"), json!([0, 10_000, 5, 0]));
     let all = server.api(&format!("TodayGoldenList?roomid={room}&roundCount=-1")).await;
