@@ -51,7 +51,7 @@ def test_the_commands_work_in_order(lab, server, shell):
         "PATH": os.pathsep.join([str(Path(GNUMBER).parent), os.environ["PATH"]]),
         "PYTHONPATH": "",
         "REPOSITORY": repository_with_the_sdk(lab.folder / "repository"),
-        "PIP_TARGET": str(lab.folder / "installed"),
+        "PIP_PREFIX": str(lab.folder / "installed"),
         "PIP_NO_DEPS": "1",
         "POWERSHELL_TELEMETRY_OPTOUT": "1",
         "POWERSHELL_UPDATECHECK": "Off",
@@ -60,7 +60,7 @@ def test_the_commands_work_in_order(lab, server, shell):
     run = lab.start(*SHELLS[shell], script, env=env).ends()
     assert STANDING.search(run.stdout)
     assert server.rankings("week-1")["ada"]["played"] == server.rankings("week-2")["ada"]["played"] == 5
-    assert (lab.folder / "installed/gnumber/py.typed").exists()
+    assert list(lab.folder.glob("installed/**/gnumber/py.typed"))
 
 
 def test_the_python_programs_play(lab, server):
