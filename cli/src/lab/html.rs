@@ -1,14 +1,13 @@
 //! The report: one page that needs no script, network or other file.
 
-use super::{Summary, charts, play::FirstLeague, views::TEXT_COLUMNS};
+use super::{Summary, charts, play::FirstLeague};
 
 const STYLE: &str = include_str!("report.css");
 
 pub(crate) fn page(summary: &Summary, first: &FirstLeague) -> anyhow::Result<String> {
     let caption = escape(&summary.caption());
-    let header = table_row("th", summary.header().into_iter().chain(["Bot"]).map(str::to_owned).collect());
-    let with_bot = |row| table_row("td", [summary.cells(row), vec![row.bot.clone()]].concat());
-    let rows: String = summary.rankings.iter().map(with_bot).collect();
+    let header = table_row("th", &summary.header(), summary);
+    let rows: String = summary.rankings.iter().map(|row| table_row("td", &summary.cells(row), summary)).collect();
     let notes: String =
         summary.notes().iter().map(|note| format!("<p class=\"note\">{}</p>\n", escape(note))).collect();
     let key = |(row, (red, green, blue)): (&gnumber_protocol::Standing, (u8, u8, u8))| {
@@ -47,12 +46,12 @@ pub(crate) fn page(summary: &Summary, first: &FirstLeague) -> anyhow::Result<Str
     ))
 }
 
-fn table_row(tag: &str, cells: Vec<String>) -> String {
-    let cell = |(column, text): (usize, &String)| {
-        let class = if TEXT_COLUMNS.contains(&column) { " class=\"text\"" } else { "" };
+fn table_row(tag: &str, cells: &[impl AsRef<str>], summary: &Summary) -> String {
+    let cell = |(column, text): (usize, &str)| {
+        let class = if summary.text_columns().contains(&column) { " class=\"text\"" } else { "" };
         format!("<{tag}{class}>{}</{tag}>", escape(text))
     };
-    format!("<tr>{}</tr>\n", cells.iter().enumerate().map(cell).collect::<String>())
+    format!("<tr>{}</tr>\n", cells.iter().map(AsRef::as_ref).enumerate().map(cell).collect::<String>())
 }
 
 /// For text between tags.

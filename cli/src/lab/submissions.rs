@@ -1,17 +1,19 @@
 //! A folder of handed-in bots: how to start each one, going by its files.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{ffi::OsStr, fs};
 
 use anyhow::{Context, ensure};
 use gnumber_bots::{Spec, is_classic_bot};
 use gnumber_protocol::Name;
+use gnumber_sdk::starters::{self, Language};
 use serde::Serialize;
 
 use super::{Programs, files::copy_folder};
 
-/// The starters' libraries. They are nobody's bot, and one that lies among the submissions serves them all.
-const LIBRARIES: [&str; 4] = ["gnumber.py", "gnumber.mjs", "GNumber.java", "Json.java"];
+/// The starters' libraries, which are nobody's bot.
+const LIBRARIES: [&str; 7] =
+    ["gnumber", "gnumber.mjs", "GNumber.java", "Json.java", "gnumber.hpp", "json.hpp", "system.hpp"];
 /// Unpacking an archive often gives a folder in a folder.
 const MOST_WRAPPERS: usize = 3;
 
@@ -26,9 +28,14 @@ pub(super) struct Submission {
     pub(super) title: String,
     /// The folder or the lone file.
     source: PathBuf,
-    /// None for a classic bot.
-    command: Option<String>,
-    libraries: Vec<PathBuf>,
+    start: Start,
+}
+
+#[derive(Clone)]
+enum Start {
+    Classic,
+    /// To be run in its folder, with the library of that language's starter.
+    Command(String, Option<Language>),
 }
 
 /// Something in the folder that cannot be played. It still gets a row in the sheet.
@@ -41,26 +48,25 @@ pub(super) struct Skipped {
 
 impl Found {
     pub(crate) fn has_classic_bot(&self) -> bool {
-        self.submissions.iter().any(|submission| submission.command.is_none())
+        self.submissions.iter().any(|submission| matches!(submission.start, Start::Classic))
     }
 }
 
 /// The submissions in `folder`, by name. `run` starts each of them, if it is given.
 pub(crate) fn find(folder: &Path, run: Option<&str>, programs: &Programs) -> anyhow::Result<Found> {
     let entries = visible_entries(folder).with_context(|| format!("cannot read the folder {}", folder.display()))?;
-    let (libraries, entries): (Vec<_>, Vec<_>) = entries.into_iter().partition(|path| is_library(path));
     let (mut found, python) = (Found::default(), programs.python());
-    for entry in entries {
+    for entry in entries.into_iter().filter(|entry| !is_library(entry)) {
         let title = if entry.is_dir() { entry.file_name() } else { entry.file_stem() };
         let title = title.unwrap_or_default().to_string_lossy().into_owned();
         let source = unwrapped(entry);
-        let command = match run {
-            Some(command) => Ok(Some(command.to_owned())),
-            None if source.is_dir() && is_classic_bot(&source) => Ok(None),
-            None => command_for(&source, &python).map(Some),
+        let start = match run {
+            Some(command) => Ok(Start::Command(command.to_owned(), None)),
+            None if source.is_dir() && is_classic_bot(&source) => Ok(Start::Classic),
+            None => start_of(&source, &python),
         };
-        match command {
-            Ok(command) => found.submissions.push(Submission { title, source, command, libraries: libraries.clone() }),
+        match start {
+            Ok(start) => found.submissions.push(Submission { title, source, start }),
             Err(problem) => {
                 let name = Name::lossy(&title);
                 eprintln!("warning: {name} is left out. {problem}");
@@ -93,6 +99,10 @@ fn is_library(path: &Path) -> bool {
     LIBRARIES.iter().any(|library| path.ends_with(library))
 }
 
+fn is_in_library(file: &starters::File) -> bool {
+    LIBRARIES.iter().any(|library| Path::new(&file.path).starts_with(library))
+}
+
 fn unwrapped(entry: PathBuf) -> PathBuf {
     (0..MOST_WRAPPERS).fold(entry, |path, _| match visible_entries(&path).as_deref() {
         Ok([only]) if only.is_dir() => only.clone(),
@@ -100,30 +110,43 @@ fn unwrapped(entry: PathBuf) -> PathBuf {
     })
 }
 
-/// The command that starts a lone script, or a folder's `bot`, `main` or only script, from beside it.
-fn command_for(source: &Path, python: &str) -> Result<String, &'static str> {
+/// How to start a lone script, or a folder's `bot`, `main` or only script, from beside it.
+fn start_of(source: &Path, python: &str) -> Result<Start, &'static str> {
     let files = if source.is_dir() { visible_entries(source).unwrap_or_default() } else { vec![source.to_owned()] };
-    let command = |file: &PathBuf| {
-        let name = shell_word(&Path::new(".").join(file.file_name()?).to_string_lossy());
-        match file.extension().map(|end| end.to_string_lossy().to_lowercase()).as_deref() {
-            Some("py") => Some(format!("{} {name}", shell_word(python))),
-            Some("js" | "mjs") => Some(format!("node {name}")),
-            Some("java") => Some(format!("javac *.java && java {}", shell_word(&file.file_stem()?.to_string_lossy()))),
-            None if file.ends_with("bot") => Some(name),
-            _ => None,
-        }
-    };
     let scripts = files.iter().filter(|file| file.is_file() && !is_library(file));
-    let scripts: Vec<_> = scripts.filter_map(|file| Some((file.file_stem()?, command(file)?))).collect();
-    let named = |wanted: &str| scripts.iter().find(|(stem, _)| stem.eq_ignore_ascii_case(wanted));
+    let scripts: Vec<_> = scripts.filter_map(|file| Some((file.file_stem()?, start_of_file(file, python)?))).collect();
+    // A source file is preferred to a program beside it, which may have been built for another machine.
+    let named = |wanted: &str| {
+        let namesakes = scripts.iter().filter(|(stem, _)| stem.eq_ignore_ascii_case(wanted));
+        namesakes.max_by_key(|(_, start)| matches!(start, Start::Command(_, Some(_))))
+    };
     match (named("bot").or_else(|| named("main")), scripts.as_slice()) {
-        (Some((_, command)), _) | (None, [(_, command)]) => Ok(command.clone()),
+        (Some((_, start)), _) | (None, [(_, start)]) => Ok(start.clone()),
         (None, []) if source.is_file() => {
-            Err("It is not a .py, .js, .mjs or .java file. Unpack it if it is an archive.")
+            Err("It is not a .py, .js, .mjs, .java or .cpp file. Unpack it if it is an archive.")
         }
-        (None, []) => Err("It has no bot.py, bot.mjs, Bot.java, get_numbers.py or program named bot. See --run."),
-        (None, _) => Err("It has several scripts, and none is named bot or main."),
+        (None, []) => Err("It has no .py, .js, .mjs, .java or .cpp file, and no program named bot."),
+        (None, _) => Err("It has several source files, and none is named bot or main."),
     }
+}
+
+fn start_of_file(file: &Path, python: &str) -> Option<Start> {
+    let beside = |name: &OsStr| shell_word(&Path::new(".").join(name).to_string_lossy());
+    let (name, stem) = (beside(file.file_name()?), shell_word(&file.file_stem()?.to_string_lossy()));
+    let (command, language) = match file.extension().map(|end| end.to_string_lossy().to_lowercase()).as_deref() {
+        Some("py") => (format!("{} {name}", shell_word(python)), Some(Language::Python)),
+        Some("js" | "mjs") => (format!("node {name}"), Some(Language::JavaScript)),
+        Some("java") => (format!("javac {name} && java {stem}"), Some(Language::Java)),
+        Some("cpp") => {
+            let (program, sockets) = (beside("built".as_ref()), if cfg!(windows) { " -lws2_32" } else { "" });
+            // A crashed bot is started again, and need not be built again.
+            let is_built = if cfg!(windows) { "dir built.exe >nul 2>nul" } else { "test -e built" };
+            (format!("({is_built} || g++ -O1 {name} -o {program}{sockets}) && {program}"), Some(Language::Cpp))
+        }
+        None if file.ends_with("bot") => (name, None),
+        _ => return None,
+    };
+    Some(Start::Command(command, language))
 }
 
 /// `text` as one word for the shell that runs `cmd:` bots.
@@ -135,19 +158,43 @@ fn shell_word(text: &str) -> String {
 impl Submission {
     /// Copies it into an empty folder, and gives the spec that plays the copy.
     pub(super) fn copy_into(&self, folder: &Path) -> anyhow::Result<Spec> {
-        for file in self.libraries.iter().chain(self.source.is_file().then_some(&self.source)) {
-            let copy = folder.join(file.file_name().unwrap_or_default());
-            fs::copy(file, copy).with_context(|| format!("cannot copy {}", file.display()))?;
+        // Many hand in only the file that they changed, so the starter's library goes in first.
+        if let Start::Command(_, Some(language)) = self.start {
+            for file in starters::files(language, None, None)?.iter().filter(|file| is_in_library(file)) {
+                let path = folder.join(&file.path);
+                fs::create_dir_all(path.parent().unwrap_or(folder))?;
+                fs::write(path, &*file.text)?;
+            }
         }
         if self.source.is_dir() {
             copy_folder(&self.source, folder)?;
+        } else {
+            let copy = folder.join(self.source.file_name().unwrap_or_default());
+            fs::copy(&self.source, copy).with_context(|| format!("cannot copy {}", self.source.display()))?;
         }
         let change_folder = if cfg!(windows) { "cd /d" } else { "cd" };
-        Ok(match &self.command {
-            Some(command) => {
+        Ok(match &self.start {
+            Start::Command(command, _) => {
                 Spec::Command(format!("{change_folder} {} && {command}", shell_word(&folder.to_string_lossy())))
             }
-            None => Spec::Classic(folder.to_owned()),
+            Start::Classic => Spec::Classic(folder.to_owned()),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_starter_is_told_from_its_library() {
+        for language in [Language::Python, Language::JavaScript, Language::Java, Language::Cpp] {
+            let files = starters::files(language, None, None).unwrap();
+            let own: Vec<_> = files.iter().filter(|file| !is_in_library(file)).map(|file| &file.path).collect();
+            assert!(own.len() == 2 && own[1] == "README.md", "{own:?}");
+            assert!(
+                matches!(start_of_file(own[0].as_ref(), "python"), Some(Start::Command(_, found)) if found == Some(language))
+            );
+        }
     }
 }

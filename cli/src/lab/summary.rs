@@ -108,7 +108,7 @@ fn row(plan: &Plan, played: &Played, index: usize, heats: &[Outcome]) -> Row {
     let firsts: f64 = heats.iter().map(|outcome| outcome.first).sum();
     let first_share = firsts / heats.len() as f64;
     let entrant = &plan.entrants[index];
-    let troubles = played.troubles.iter().find(|troubles| troubles.name == entrant.name);
+    let troubles = played.troubles.iter().find(|troubles| troubles.name == entrant.name && troubles.rounds_lost > 0);
     let not_started =
         played.not_started.get(&index).map(|cause| format!("{} could not be started: {cause}", entrant.name));
     Row {

@@ -7,9 +7,6 @@ use gnumber_engine::record::text_cell;
 use super::{Summary, summary::Row};
 use crate::table::{self, TIE_MARK, TIE_NOTE};
 
-/// The columns of [`Summary::cells`] that hold text.
-pub(super) const TEXT_COLUMNS: [usize; 2] = [1, 3];
-
 const SHEET_HEADER: [&str; 16] = [
     "rank",
     "name",
@@ -42,10 +39,14 @@ impl Summary<'_> {
 
     pub(super) fn header(&self) -> Vec<&'static str> {
         if self.repeat == 1 {
-            vec!["Rank", "Name", "Score", "", "Won", "Played"]
+            vec!["Rank", "Name", "Score", "", "Won", "Played", "Bot"]
         } else {
-            vec!["Rank", "Name", "Score", "", "95%", "Won", "95%", "First", "95%", "Played"]
+            vec!["Rank", "Name", "Score", "", "95%", "Won", "95%", "First", "95%", "Played", "Bot"]
         }
+    }
+
+    pub(super) fn text_columns(&self) -> [usize; 3] {
+        [1, 3, self.header().len() - 1]
     }
 
     pub(super) fn cells(&self, row: &Row) -> Vec<String> {
@@ -65,6 +66,7 @@ impl Summary<'_> {
             (self.repeat > 1).then(|| format!("{:.0}%", 100.0 * row.first_share)),
             range(row.first_share_interval, 100.0, 0),
             Some(percent(self.played_share(row))),
+            Some(if *row.name == row.bot { String::new() } else { row.bot.replace(char::is_control, " ") }),
         ];
         cells.into_iter().flatten().collect()
     }
@@ -121,7 +123,8 @@ impl Summary<'_> {
 
 impl fmt::Display for Summary<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let table = table::columns(&self.header(), &TEXT_COLUMNS, self.rankings.iter().map(|row| self.cells(row)));
+        let table =
+            table::columns(&self.header(), &self.text_columns(), self.rankings.iter().map(|row| self.cells(row)));
         write!(f, "{}\n\n{table}\n\n{}", self.caption(), self.notes().join("\n"))
     }
 }

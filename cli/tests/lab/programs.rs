@@ -31,7 +31,7 @@ fn a_folder_is_graded_to_one_sheet() {
     let desk = Desk::new();
     desk.write("in/low/week 3/bot.py", &always(20));
     desk.write("in/low/week 3/helper.py", "exit 1");
-    desk.write("in/o'hara; $(x).py", &always(70));
+    desk.write("in/o'hara; $(x).py", &format!("test -e gnumber/__init__.py || exit\n{}", always(70)));
     desk.write("in/=1+1 <script>/mine.py", &always(75));
     // A state file from an earlier league would make this one miss rounds.
     desk.write(
@@ -40,7 +40,7 @@ fn a_folder_is_graded_to_one_sheet() {
     );
     desk.write("in/broken/bot.py", "exit 3");
     desk.write("in/essay.pdf", "");
-    desk.write("in/gnumber.py", "");
+    desk.write("in/gnumber/__init__.py", "");
     let flags = "--python sh --group-size 3 --repeat 4 --rounds 3 --numbers 1 --deadline-ms 20000";
     let answer = desk.json(&format!("sim --submissions in --sheet s.csv --report r.html {flags}"));
 
