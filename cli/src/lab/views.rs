@@ -102,7 +102,7 @@ impl Summary<'_> {
             let cells = [
                 [row.rank.to_string(), text(&row.name), text(&row.bot)].as_slice(),
                 &figure(row.score, row.score_interval),
-                &[row.tied_with_next.to_string()],
+                &[if row.tied_with_next { "yes" } else { "no" }.to_owned()],
                 &figure(row.win_share, row.win_share_interval),
                 &figure(row.first_share, row.first_share_interval),
                 &[format!("{:.4}", self.played_share(row)), self.repeat.to_string(), problem],

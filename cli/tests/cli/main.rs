@@ -7,6 +7,7 @@ mod database;
 mod demo;
 mod faulty_link;
 mod hosting;
+mod lab;
 mod league;
 mod new;
 mod serve;

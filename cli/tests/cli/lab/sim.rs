@@ -1,4 +1,4 @@
-use crate::{Desk, row, rows};
+use super::{Desk, row, rows};
 
 #[test]
 fn the_seed_decides_every_byte_at_any_thread_count() {

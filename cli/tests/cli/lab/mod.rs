@@ -5,23 +5,24 @@ mod backtest;
 mod programs;
 mod sim;
 
-use std::process::{Command, Output};
+use std::process::Output;
 
 use serde_json::Value;
-use tempfile::TempDir;
+
+use crate::support::Home;
 
 /// A folder to run commands in.
-struct Desk(TempDir);
+struct Desk(Home);
 
 impl Desk {
     fn new() -> Self {
-        Self(TempDir::new().expect("a temporary folder"))
+        Self(Home::new())
     }
 
     /// Words are split at spaces, and `␣` is a space within a word.
     fn run(&self, words: &str) -> Output {
-        let words = words.split(' ').map(|word| word.replace('␣', " "));
-        Command::new(env!("CARGO_BIN_EXE_gnumber")).args(words).current_dir(&self.0).output().expect("it starts")
+        let words: Vec<String> = words.split(' ').map(|word| word.replace('␣', " ")).collect();
+        self.0.run(&Vec::from_iter(words.iter().map(String::as_str)))
     }
 
     #[track_caller]

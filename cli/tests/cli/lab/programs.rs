@@ -1,6 +1,6 @@
 //! Bots in `sh`, which also stands in for Python, so that these tests need nothing installed.
 
-use crate::{Desk, row};
+use super::{Desk, row};
 
 fn always(number: u32) -> String {
     format!("while read line; do echo {number}; done\n")

@@ -1,4 +1,4 @@
-use crate::{Desk, row};
+use super::{Desk, row};
 
 /// Two bots play 10 and 30 twice over, so G is 12.36 until another joins.
 const TABLE: &str = "2\t5\n12.36\t10\t10\t30\t30\n12.36\t10\t10\t30\t30\n";
