@@ -1,4 +1,4 @@
-"""The two ways to fail: for good, and for now."""
+"""The ways to fail: for good, and for now."""
 
 from __future__ import annotations
 
@@ -14,3 +14,8 @@ class GNumberError(Exception):
 
 class LinkLost(Exception):
     """The server is out of reach for now. Joining again may cure it."""
+
+
+class Stranger(GNumberError):
+    """What answered is no gnumber server. At first contact the address is wrong. Later it is a proxy's or a Wi-Fi
+    portal's doing, and passes."""

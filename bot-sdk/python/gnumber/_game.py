@@ -87,11 +87,17 @@ def place(rank: int, seats: int) -> str:
 class Record:
     """The recent results of a league, and the scores over all of them."""
 
-    def __init__(self) -> None:
-        self.played = 0
+    def __init__(self, leading_up_to: int = 0) -> None:
+        """Starts with the rounds that a bot is shown, in a league that has played this many."""
+        self.played = max(0, leading_up_to - REMEMBERED_ROUNDS)
+        self.knows_scores = self.played == 0
         self._results: deque[Result] = deque(maxlen=REMEMBERED_ROUNDS)
         self._g: deque[float] = deque(maxlen=REMEMBERED_ROUNDS)
         self._scores: Counter[int] = Counter()
+
+    def is_useless_at(self, played: int) -> bool:
+        """Whether the gap is far more than a bot is shown, or the server has gone back to a backup."""
+        return not 0 <= played - self.played <= 2 * REMEMBERED_ROUNDS
 
     def add(self, result: Result) -> None:
         self.played = result.round

@@ -7,7 +7,7 @@ import ssl
 from urllib.parse import quote
 
 from . import _link
-from ._errors import GNumberError, LinkLost
+from ._errors import GNumberError, LinkLost, Stranger
 from ._game import Result
 from ._link import Address
 from ._wire import Answer, Join, Json, Message, Refusal, State, Welcome, decode, encode, parse
@@ -86,12 +86,12 @@ class HttpLink:
             return self._understand(response, response.read())
         except ssl.SSLError as error:
             if isinstance(error, ssl.SSLCertVerificationError):
-                raise GNumberError(
+                raise Stranger(
                     f"The certificate of {self._address} is not trusted ({error.verify_message}). If the "
                     "organiser gave you a certificate file, put its path in the environment variable SSL_CERT_FILE."
                 ) from None
             if error.reason in ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE"):
-                raise GNumberError(f"{self._address} does not speak https. Write http:// instead.") from None
+                raise Stranger(f"{self._address} does not speak https. Write http:// instead.") from None
             raise
         except http.client.HTTPException as error:
             if type(error) is http.client.BadStatusLine:
@@ -111,8 +111,8 @@ class HttpLink:
         moved = response.getheader("Location")
         raise self._stranger(f"{status}, to {moved}" if moved else status)
 
-    def _stranger(self, answer: str) -> GNumberError:
-        return GNumberError(f"{self._address} does not answer like a gnumber server ({answer}). Check the address.")
+    def _stranger(self, answer: str) -> Stranger:
+        return Stranger(f"{self._address} does not answer like a gnumber server ({answer}). Check the address.")
 
 
 def _without(fields: Json, *keys: str) -> Json:

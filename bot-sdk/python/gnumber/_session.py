@@ -7,7 +7,7 @@ from dataclasses import replace
 from time import sleep
 
 from ._console import Console
-from ._errors import GNumberError, LinkLost
+from ._errors import GNumberError, LinkLost, Stranger
 from ._game import History, Record, Result, Standing, place
 from ._http import HttpLink
 from ._link import Address, Link
@@ -53,7 +53,7 @@ class Session:
                 turn = self._take_turn()
                 if turn:
                     return turn
-            except (LinkLost, OSError) as error:
+            except (LinkLost, Stranger, OSError) as error:
                 self._back_off(error)
         return self._standing
 
@@ -62,7 +62,7 @@ class Session:
         self._answer = Answer(round, numbers)
         try:
             self._connected().send(self._answer)
-        except (LinkLost, OSError) as error:
+        except (LinkLost, Stranger, OSError) as error:
             self._back_off(error)
 
     def close(self) -> None:
@@ -111,8 +111,10 @@ class Session:
         self._welcome, self._admitted, self._told_of_outage = welcome, True, False
         self._join = Join(welcome.league, welcome.token, uid=welcome.uid)
         if welcome.played < self.record.played:
-            self.record, self._answer = Record(), None
-            raise LinkLost("the server went back to an earlier round")
+            self._answer = None
+        if self.record.is_useless_at(welcome.played):
+            self.record, self._failures = Record(leading_up_to=welcome.played), 0
+            raise LinkLost("the history must be fetched from another round")
         # A league in play proves the link by its next result. A welcome alone may be followed by the same failure.
         if welcome.state in ("waiting", "paused"):
             self._failures = min(self._failures, 1)
@@ -127,7 +129,8 @@ class Session:
         self._failures, self._open = 0, None
         seats = len(result.points)
         rounds = f" of {welcome.settings.rounds}" if welcome.settings.rounds else ""
-        rank = f"   {place(self.record.rank(welcome.seat, seats), seats)}" if welcome.seat < seats else ""
+        has_rank = welcome.seat < seats and self.record.knows_scores
+        rank = f"   {place(self.record.rank(welcome.seat, seats), seats)}" if has_rank else ""
         self._console.live(f"round {result.round}{rounds}   G = {result.g:.4g}{rank}   ")
 
     def _enter_state(self, state: str) -> None:
@@ -156,6 +159,8 @@ class Session:
 
     def _back_off(self, error: Exception) -> None:
         self.close()
+        if isinstance(error, Stranger) and self._welcome is None:
+            raise GNumberError(str(error)) from None
         self._failures += 1
         # One failure is not news: idle connections get closed all the time.
         if self._failures == 2:

@@ -6,7 +6,7 @@ import socket
 from time import monotonic
 
 from . import _link
-from ._errors import GNumberError, LinkLost
+from ._errors import LinkLost, Stranger
 from ._link import Address
 from ._wire import Answer, Join, Json, Message, decode, encode, parse
 
@@ -65,4 +65,4 @@ class TcpLink:
                 problem = "is a web port. Write http:// in place of tcp://."
             else:
                 problem = f"does not answer like a gnumber server ({line[:60]!r}). Check the address."
-            raise GNumberError(f"{self._address} {problem}") from None
+            raise Stranger(f"{self._address} {problem}") from None

@@ -95,6 +95,15 @@ def test_history_is_fetched_afresh_from_a_server_restored_from_a_backup(script):
     script.finish()
 
 
+def test_only_the_last_2000_rounds_of_a_long_league_are_fetched(script):
+    script.start().send(welcome(played=50_000), result(1))
+    peer = script.accept()
+    assert peer.join["after"] == 48_000
+    peer.send(welcome(played=50_000), *map(result, range(48_001, 50_001)), round_(50_001))
+    assert peer.receive()["round"] == 50_001 and len(script.asked[0].g) == 2000
+    script.finish()
+
+
 def test_pauses_between_tries_grow_to_two_seconds_at_most(script, monkeypatch, capsys):
     pauses = []
     monkeypatch.setattr(_session, "sleep", pauses.append)

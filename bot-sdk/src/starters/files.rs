@@ -39,7 +39,7 @@ pub(super) fn of(language: Language) -> Vec<(String, &'static str)> {
         }
         Language::JavaScript => &[&embed!("starters/javascript": "bot.mjs", "gnumber.mjs")],
         Language::Java => &[&embed!("starters/java": "Bot.java", "GNumber.java", "Json.java")],
-        Language::Cpp => &[&embed!("starters/cpp": "bot.cpp", "gnumber.hpp", "json.hpp", "system.hpp")],
+        Language::Cpp => &[&embed!("starters/cpp": "bot.cpp", "gnumber.hpp", "json.hpp", "sha256.hpp", "system.hpp")],
     };
     let mut files: Vec<_> = listed.concat().into_iter().map(|(path, text)| (path.to_owned(), text)).collect();
     if language == Language::Rust {

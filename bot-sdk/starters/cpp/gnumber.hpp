@@ -6,17 +6,20 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstdint>
 #include <fstream>
 #include <functional>
 #include <iostream>
 #include <map>
 #include <random>
+#include <sstream>
 #include <stdexcept>
 
 #include "json.hpp"
+#include "sha256.hpp"
 
 namespace gnumber {
+
+const int REMEMBERED_ROUNDS = 2000;
 
 // All that a bot is told. The lists hold the last 2000 rounds.
 struct History {
@@ -40,10 +43,14 @@ inline std::string new_token() {
 }
 
 // The token of a name on a server. It is saved before joining, so the bot can always return.
-inline std::string kept_token(const std::string& seat) {
-    std::uint64_t hash = 14695981039346656037u;  // FNV-1a
-    for (unsigned char c : seat) hash = (hash ^ c) * 1099511628211u;
-    std::string path = env("GNUMBER_HOME", data_folder() + "/gnumber") + "/tokens/" + std::to_string(hash), token;
+inline std::string kept_token(const std::string& host, const std::string& name) {
+    // The other starters keep it in the same file.
+    std::string seat = (host == "127.0.0.1" || host == "::1" ? "localhost" : host) + "\n";
+    std::istringstream words(name);
+    words.imbue(std::locale::classic());
+    for (std::string word; words >> word;) seat += (seat.back() == '\n' ? "" : " ") + word;
+    for (char& c : seat) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    std::string path = env("GNUMBER_HOME", data_folder() + "/gnumber") + "/tokens/" + sha256(seat).substr(0, 32), token;
     for (size_t end = 1; end < path.size(); end++) {
         if (path[end] == '/' || path[end] == '\\') make_folder(path.substr(0, end));
     }
@@ -69,16 +76,17 @@ public:
         bool practice = league_ == "practice";
         if (practice && name.empty()) name = "me";
         if (token.empty() && name.empty()) throw std::runtime_error("Choose a --name, or give your --token.");
-        if (token.empty()) token = practice ? new_token() : kept_token(host + "\n" + name);
-        std::string who = ",\"token\":" + Json::quote(token);
+        if (token.empty()) token = practice ? new_token() : kept_token(host, name);
+        std::string who;
         if (!name.empty()) who += ",\"name\":" + Json::quote(name);
         if (!options["--code"].empty()) who += ",\"code\":" + Json::quote(options["--code"]);
 
         start_sockets();
         for (;; sleep_ms(std::min(999, 100 * attempts_))) {
             Connection connection(host, server.substr(colon + 1));
-            connection.send("{\"type\":\"join\",\"league\":" + Json::quote(league_) + who + uid_ +
-                            ",\"after\":" + std::to_string(played_) + "}");
+            // Without the name, a token that the organiser has withdrawn is refused rather than given a second seat.
+            connection.send("{\"type\":\"join\",\"league\":" + Json::quote(league_) + (uid_.empty() ? who : uid_) +
+                            ",\"token\":" + Json::quote(token) + ",\"after\":" + std::to_string(played_) + "}");
             if (follow(connection)) return;
             if (++attempts_ == 2) std::cerr << "Waiting for the server at " << server << "\n";
         }
@@ -102,11 +110,15 @@ private:
         bool admitted = false;
         int open_round = 0;
         for (std::string line; connection.receive(line);) {
-            if (line.compare(0, 1, "{") != 0) throw std::runtime_error("That is not the TCP port of a gnumber server.");
+            if (line.compare(0, 1, "{") != 0) {
+                if (uid_.empty()) throw std::runtime_error("That is not the TCP port of a gnumber server.");
+                return false;  // a proxy's or a Wi-Fi portal's doing, which passes
+            }
             Json message = Json::parse(line);
             const std::string &type = message["type"].text, &code = message["code"].text;
             if (type == "welcome") {
                 admit(message);
+                if (skips_old_rounds(message["league"]["played"].integer())) return false;
                 admitted = true;
             } else if (type == "state") {
                 std::cerr << "The league is " << message["league"]["state"].text << ".\n";
@@ -141,9 +153,20 @@ private:
         sit(welcome["seat"], league);
         league_ = league["id"].text;
         page_ = welcome["url"].text;
+        bool is_news = uid_.empty() || attempts_ >= 2;
         uid_ = ",\"uid\":" + Json::quote(league["uid"].text);
+        if (!is_news) return;
         std::cerr << "Joined " << league_ << " as " << welcome["name"].text << ". It is " << league["state"].text
                   << ". Watch it at " << page_ << "\n";
+    }
+
+    // In a long league, it is quicker to join again and ask only for the rounds that a bot is shown.
+    bool skips_old_rounds(int played) {
+        if (played - played_ <= 2 * REMEMBERED_ROUNDS) return false;
+        played_ = played - REMEMBERED_ROUNDS;
+        history_.g.clear();
+        history_.numbers.clear();
+        return true;
     }
 
     void sit(const Json& seat, const Json& settings) {
@@ -160,7 +183,7 @@ private:
             history_.numbers.back().emplace_back();
             for (const Json& number : seat.items) history_.numbers.back().back().push_back(number.number());
         }
-        if (history_.g.size() > 2000) {
+        if (history_.g.size() > REMEMBERED_ROUNDS) {
             history_.g.erase(history_.g.begin());
             history_.numbers.erase(history_.numbers.begin());
         }

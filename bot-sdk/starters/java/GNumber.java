@@ -45,6 +45,7 @@ final class GNumber {
     private final List<double[][]> numbers = new ArrayList<>();
     private HttpClient http;
     private String token;
+    private boolean seated;
     private int played;
     private int failures;
 
@@ -81,6 +82,8 @@ final class GNumber {
                 + ",\"token\":" + Json.quote(token) + "}";
         Json welcome = must(request(server + "/v1/leagues/" + URLEncoder.encode(league, UTF_8) + "/players", join));
         Json settings = welcome.get("league");
+        seated = true;
+        played = Math.max(0, settings.get("played").integer() - REMEMBERED_ROUNDS);
         String id = settings.get("id").text;
         String url = server + "/v1/leagues/" + id, page = welcome.get("url").text;
         System.err.println("Joined " + id + " as " + welcome.get("name").text + ". Watch it at " + page);
@@ -173,11 +176,14 @@ final class GNumber {
             String problem;
             try {
                 HttpResponse<String> response = http.send(request.build(), HttpResponse.BodyHandlers.ofString(UTF_8));
-                boolean isJson = response.body().startsWith("{");
-                problem = isJson ? response.body() : url + " answered " + response.statusCode() + ".";
-                if (response.statusCode() < 500 && response.statusCode() != 429) {
-                    if (!isJson) fail(problem);
-                    return Json.parse(response.body());
+                int status = response.statusCode();
+                String text = response.body();
+                boolean isOurs = text.startsWith("{") && (status < 300 || text.contains("\"retry\""));
+                problem = isOurs ? text : url + " answered " + status + ". Check the address.";
+                if (status < 500 && status != 429) {
+                    if (isOurs) return Json.parse(text);
+                    // Once the address has proved right, this is a proxy's or a Wi-Fi portal's doing, and passes.
+                    if (!seated) fail(problem);
                 }
             } catch (IOException error) {
                 problem = error.toString();
@@ -201,7 +207,8 @@ final class GNumber {
 
     /** The token of this name on this server. It is saved before joining, so the bot can always return. */
     private static String keptToken(String host, String name) throws Exception {
-        String seat = ("127.0.0.1".equals(host) ? "localhost" : host) + "\n" + name.strip().toLowerCase(Locale.ROOT);
+        if (List.of("127.0.0.1", "[::1]").contains(String.valueOf(host))) host = "localhost";
+        String seat = host + "\n" + name.strip().toLowerCase(Locale.ROOT);
         Map<String, String> env = System.getenv();
         boolean mac = System.getProperty("os.name").startsWith("Mac");
         String unixData = System.getProperty("user.home") + (mac ? "/Library/Application Support" : "/.local/share");

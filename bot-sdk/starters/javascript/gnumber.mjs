@@ -23,6 +23,7 @@ const REMEMBERED_ROUNDS = 2000;
 /** @type {Result[]} */
 let results = [];
 let failures = 0;
+let isSeated = false;
 
 /**
  * Reads the command line, and plays one league.
@@ -58,12 +59,14 @@ async function play(choose, { server, league, name, code, token }) {
 
   const leagues = `${server.replace(/\/+$/, "")}/v1/leagues`;
   const welcome = must(await request(`${leagues}/${encodeURIComponent(league)}/players`, "", { name, code, token }));
+  isSeated = true;
   const url = `${leagues}/${welcome.league.id}`;
+  const tooOld = Math.max(0, welcome.league.played - REMEMBERED_ROUNDS);
   console.error(`Joined ${welcome.league.id} as ${welcome.name}. Watch it at ${welcome.url}`);
 
   let state = "running";
   for (;;) {
-    const news = must(await request(`${url}/next?after=${results.at(-1)?.round ?? 0}&wait_ms=5000`, token));
+    const news = must(await request(`${url}/next?after=${results.at(-1)?.round ?? tooOld}&wait_ms=5000`, token));
     remember(news.results);
     if (news.more) continue;
     if (news.state === "finished") break;
@@ -130,12 +133,16 @@ async function request(url, token, body) {
         method: body ? "POST" : "GET",
         headers: token ? { Authorization: `Bearer ${token}` } : {},
         body: JSON.stringify(body),
+        redirect: "manual",
         signal: AbortSignal.timeout(20000),
       });
       const isJson = response.headers.get("Content-Type")?.includes("json");
       const text = await response.text();
-      const answer = isJson ? JSON.parse(text) : { code: "?", message: `${url} answered ${response.status}.` };
-      if (response.status < 500 && response.status !== 429) return answer;
+      const json = isJson ? JSON.parse(text) : null;
+      const isOurs = json && (response.ok || (typeof json.code === "string" && "retry" in json));
+      const answer = isOurs ? json : { code: "?", message: `${url} answered ${response.status}. Check the address.` };
+      // Once the address has proved right, a stranger's answer is a proxy's or a Wi-Fi portal's, and passes.
+      if (response.status < 500 && response.status !== 429 && (isOurs || !isSeated)) return answer;
       problem = answer.message;
     } catch (error) {
       problem = error instanceof Error ? (error.cause ?? error.message) : error;
@@ -160,7 +167,7 @@ function newToken() {
  * @param {string} host @param {string} name
  */
 function keptToken(host, name) {
-  const seat = `${host === "127.0.0.1" ? "localhost" : host}\n${name.trim().toLowerCase()}`;
+  const seat = `${["127.0.0.1", "[::1]"].includes(host) ? "localhost" : host}\n${name.trim().toLowerCase()}`;
   const { GNUMBER_HOME, APPDATA, XDG_DATA_HOME } = process.env;
   const unixData = process.platform === "darwin" ? "Library/Application Support" : ".local/share";
   const folder = join(GNUMBER_HOME || join(APPDATA || XDG_DATA_HOME || join(homedir(), unixData), "gnumber"), "tokens");
