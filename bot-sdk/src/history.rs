@@ -68,7 +68,6 @@ impl<'a> History<'a> {
         self.left_ms
     }
 
-    #[cfg(feature = "client")]
     pub(crate) fn with_left_ms(self, left_ms: u64) -> Self {
         Self { left_ms, ..self }
     }

@@ -24,6 +24,7 @@ mod report;
 mod sparring;
 #[cfg(feature = "starters")]
 pub mod starters;
+pub mod stdio;
 mod strategy;
 
 pub use arena::Arena;

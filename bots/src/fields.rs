@@ -20,6 +20,17 @@ pub struct Field {
 }
 
 impl Field {
+    /// The field with this name.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn named(name: &str) -> Result<&'static Self, SpecError> {
+        FIELDS.iter().find(|field| field.name == name).ok_or_else(|| {
+            let names: Vec<_> = FIELDS.iter().map(|field| field.name).collect();
+            SpecError::new(format!("There is no field {}. The fields are: {}.", quoted(name), names.join(", ")))
+        })
+    }
+
     /// Its bots.
     pub fn specs(&self) -> Vec<Spec> {
         let specs = self.bots.iter().flat_map(|group| group.split_whitespace());
@@ -104,7 +115,7 @@ pub fn fields() -> &'static [Field] {
 
 /// The bots of the field with this name.
 pub fn field(name: &str) -> Option<Vec<Spec>> {
-    FIELDS.iter().find(|field| field.name == name).map(Field::specs)
+    Field::named(name).ok().map(Field::specs)
 }
 
 /// A league of 1700 rounds with the named field seated, for trying a strategy in a test.
@@ -119,14 +130,7 @@ pub fn field(name: &str) -> Option<Vec<Spec>> {
 /// # Errors
 /// If there is no such field.
 pub fn arena(field: &str, seed: u64) -> Result<Arena, SpecError> {
-    let Some(field) = FIELDS.iter().find(|known| known.name == field) else {
-        let names: Vec<_> = FIELDS.iter().map(|known| known.name).collect();
-        return Err(SpecError::new(format!(
-            "There is no field {}. The fields are: {}.",
-            quoted(field),
-            names.join(", ")
-        )));
-    };
+    let field = Field::named(field)?;
     let mut settings = Settings::default();
     settings.numbers = field.numbers;
     seat(Arena::new(settings, seed), &field.specs())

@@ -20,7 +20,7 @@ mod strategies;
 
 pub use catalogue::{Bot, catalogue};
 pub use fields::{Field, arena, field, fields};
-pub use lineup::{Entrant, lineup, seat};
+pub use lineup::{Entrant, lineup, number_namesakes, seat};
 pub use options::BotOption;
 pub use program::{Cause, Failure, Runner, Troubles, is_classic_bot};
 pub use spec::{Builtin, Spec, SpecError};

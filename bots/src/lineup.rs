@@ -1,7 +1,7 @@
 //! From specs to named seats.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gnumber_protocol::{Name, limits};
 use gnumber_sdk::{Arena, Strategy};
@@ -16,9 +16,16 @@ pub struct Entrant {
     pub name: Name,
     /// What it plays, without `count`.
     pub spec: Spec,
+    /// Where a `cmd:` bot runs, if not in the current folder.
+    pub folder: Option<PathBuf>,
 }
 
 impl Entrant {
+    /// A seat under a name of the caller's choice.
+    pub fn new(name: Name, spec: &Spec) -> Self {
+        Self { name, spec: spec.single(), folder: None }
+    }
+
     /// A fresh strategy, which remembers nothing.
     ///
     /// # Errors
@@ -45,9 +52,9 @@ pub fn lineup(specs: &[Spec]) -> Result<Vec<Entrant>, SpecError> {
             limits::PLAYERS
         )));
     }
-    let entrant = |spec: &Spec| Entrant { name: plain_name(spec), spec: spec.single() };
+    let entrant = |spec: &Spec| Entrant::new(plain_name(spec), spec);
     let mut entrants: Vec<_> = specs.iter().flat_map(|spec| vec![entrant(spec); spec.count()]).collect();
-    number_namesakes(&mut entrants);
+    number_namesakes(&mut entrants, &[]);
     Ok(entrants)
 }
 
@@ -75,13 +82,14 @@ fn plain_name(spec: &Spec) -> Name {
     }
 }
 
-fn number_namesakes(entrants: &mut [Entrant]) {
+/// Numbers the entrants that share a name with one another, or with one of the `seated`, who count as number 1.
+pub fn number_namesakes(entrants: &mut [Entrant], seated: &[Name]) {
     let mut uses = HashMap::<String, usize>::new();
-    for entrant in &*entrants {
-        *uses.entry(entrant.name.key()).or_default() += 1;
+    for name in entrants.iter().map(|entrant| &entrant.name).chain(seated) {
+        *uses.entry(name.key()).or_default() += 1;
     }
     let mut taken: HashSet<String> = uses.keys().cloned().collect();
-    let mut last_numbers = HashMap::<String, usize>::new();
+    let mut last_numbers: HashMap<String, usize> = seated.iter().map(|name| (name.key(), 1)).collect();
     for entrant in entrants.iter_mut().filter(|entrant| uses[&entrant.name.key()] > 1) {
         let number = last_numbers.entry(entrant.name.key()).or_default();
         let stem: String = entrant.name.chars().take(limits::NAME_CHARS - "-9999".len()).collect();

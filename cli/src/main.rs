@@ -4,6 +4,7 @@ mod commands;
 mod lab;
 mod logs;
 mod organiser_token;
+mod programs;
 mod record_file;
 mod signals;
 mod table;

@@ -34,8 +34,11 @@ impl Address {
         host.parse().map_or(host.eq_ignore_ascii_case("localhost"), |ip: IpAddr| ip.to_canonical().is_loopback())
     }
 
-    /// For the `gnumber` command: a client with this crate's choices of proxy, certificates and timeouts.
-    #[doc(hidden)]
+    /// A client with this crate's choices of proxy, certificates and timeouts, for the server's other routes.
+    ///
+    /// # Errors
+    /// If this is a TCP address, or HTTPS cannot be set up.
+    #[cfg(feature = "unstable-reqwest")]
     pub fn web_client(&self) -> Result<reqwest::Client, Error> {
         if self.is_tcp() {
             return Err(Error::Setup(format!("{self} is the address for bots. Give the one that starts with http.")));
@@ -44,8 +47,7 @@ impl Address {
     }
 
     /// The URL of a route or a page on this server.
-    #[doc(hidden)]
-    pub fn at(&self, path: &str) -> Url {
+    pub(super) fn at(&self, path: &str) -> Url {
         let mut url = self.0.clone();
         url.set_path(&format!("{}{path}", self.0.path().trim_end_matches('/')));
         url

@@ -42,9 +42,10 @@ pub use self::{
     tokens::home,
 };
 use self::{events::Watchers, player::Player, tokens::SavedToken};
-use crate::Strategy;
+use crate::{Strategy, stdio};
 
 /// Plays a whole league as a small program's `main` would: it shows the progress, then the standing or the error.
+/// Started as a `cmd:` bot, the program [plays that way](crate::stdio) instead.
 ///
 /// ```no_run
 /// # use gnumber_sdk::{History, Move, Rng, Strategy};
@@ -55,12 +56,15 @@ use crate::Strategy;
 /// }
 /// ```
 pub fn play(server: &str, league: &str, name: &str, strategy: impl Strategy) -> ExitCode {
-    match server.parse().and_then(|server| Client::new(server).league(league).name(name).show_progress().play(strategy))
-    {
-        Ok(finish) => {
-            println!("{finish}");
-            ExitCode::SUCCESS
-        }
+    let outcome = if stdio::is_wanted() {
+        stdio::serve(strategy).map_err(|error| error.to_string())
+    } else {
+        let client = server.parse().map(|server| Client::new(server).league(league).name(name).show_progress());
+        let finish = client.and_then(|client| client.play(strategy));
+        finish.map(|finish| println!("{finish}")).map_err(|error| error.to_string())
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");
             ExitCode::FAILURE

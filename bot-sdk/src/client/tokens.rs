@@ -49,7 +49,8 @@ impl SavedToken {
         let host = if server.is_loopback() { "localhost".to_owned() } else { server.host().to_lowercase() };
         let key = hex::encode(&Sha256::digest(format!("{host}\n{}", name.key()))[..16]);
 
-        let claim = open_private(&folder, &format!("{key}.{league}.lock")).map_err(not_saved)?;
+        // Another port may be another server, with a league of the same id.
+        let claim = open_private(&folder, &format!("{key}.{}.{league}.lock", server.port())).map_err(not_saved)?;
         // Some network drives cannot lock. There the server still tells the earlier of two bots that it was replaced.
         if let Err(TryLockError::WouldBlock) = claim.try_lock() {
             return Err(Error::AlreadyPlaying { name: name.to_string(), league: league.to_string() });
@@ -116,6 +117,13 @@ mod tests {
         assert!(claim("other").is_ok());
         drop(running);
         assert!(claim("main").is_ok());
+    }
+
+    #[test]
+    fn two_servers_on_one_host_have_a_seat_each() {
+        let home = tempfile::tempdir().unwrap();
+        let claims = ["tcp://localhost:6181", "tcp://localhost:7181"].map(|url| claim(home.path(), url, "main", "ada"));
+        assert!(claims.iter().all(Result::is_ok));
     }
 
     #[test]

@@ -9,6 +9,8 @@ use gnumber_protocol::{LeagueId, PRACTICE_DOOR, quoted};
 
 pub use language::Language;
 
+use crate::client::Address;
+
 /// The addresses that the starters' sources hold, so that they run as they stand.
 const LOCAL_SERVERS: [&str; 2] = ["http://127.0.0.1:6180", "tcp://127.0.0.1:6181"];
 
@@ -51,7 +53,7 @@ pub fn files(language: Language, server: Option<&str>, league: Option<&LeagueId>
 fn check_address(language: Language, server: &str, example: &str) -> Result<(), StarterError> {
     let is_plain = server.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._~:/[]%".contains(&byte));
     if is_plain && language.speaks(server) {
-        return Ok(());
+        return server.parse::<Address>().map(drop).map_err(|error| StarterError(error.to_string()));
     }
     Err(StarterError(format!(
         "The {language} starter cannot play at {}. Give the server's address in the form {example}.",
@@ -90,6 +92,13 @@ mod tests {
             assert!(bot.contains(&format!("\"{server}\"")) && bot.contains("\"week-1\""), "{bot}");
             assert!(!text("README.md").contains('{') && text("README.md").contains("--league week-1"));
             assert_eq!(language.to_string().parse(), Ok(language));
+        }
+    }
+
+    #[test]
+    fn an_address_that_the_sdk_would_refuse_is_not_written() {
+        for (server, fix) in [("http://h/leagues/main", "Leave out /leagues/"), ("http://h:99999", "HOST:6180")] {
+            assert!(files(Language::Python, Some(server), None).unwrap_err().to_string().contains(fix), "{server}");
         }
     }
 

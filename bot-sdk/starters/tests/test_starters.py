@@ -3,16 +3,19 @@
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import zipfile
 from collections import namedtuple
+from contextlib import closing
 from pathlib import Path
 from urllib.error import HTTPError
 
 import pytest
 from harness import GNUMBER, ROOT, STANDING, wait_until
+from portal import FOREIGN_ANSWERS, Portal
 
 RUST_TARGET = ROOT / "target/starter"
 
@@ -175,3 +178,57 @@ def test_a_starter_also_plays_as_a_cmd_bot(lab, server, starters, language, deci
     seat = ["--server", server.tcp, "--league", "class", "--name", "ada"]
     lab.start(GNUMBER, "bot", spec, *seat, cwd=starters[language], env=decimal_comma).ends()
     assert_played_every_round(server, "class", "ada", numbers=2)
+
+
+def test_every_starter_finds_the_token_that_another_saved(server, start):
+    server.create("class", rounds=5, start_when_players=1, bots=["random"])
+    for language in KITS:
+        assert "Ada Zoë finished" in start(language, "--league", "class", "--name", "Ada Zoë").ends().stdout
+
+
+@pytest.mark.parametrize("language, scheme", [(language, None) for language in KITS] + [("python", "tcp")])
+def test_a_strangers_answer_is_fatal_only_before_the_welcome(server, start, language, scheme):
+    server.create("class", rounds=5, bots=["random"])
+    is_tcp = scheme == "tcp" or language == "cpp"
+    with closing(Portal(server.tcp if is_tcp else server.http)) as portal:
+        seat = ["--server", portal.url, "--league", "class", "--name", "ada"]
+        portal.interrupt(FOREIGN_ANSWERS[:1])
+        start(language, *seat).ends(1)
+        bot = start(language, *seat)
+        bot.says("Joined")
+        portal.interrupt(FOREIGN_ANSWERS)
+        wait_until(lambda: not portal.answers or bot.process.poll() is not None)
+        server.call("/class/start", {})
+        bot.ends()
+    assert_played_every_round(server, "class", "ada")
+    assert portal.requests.count(b'"name"') == 1
+
+
+def test_a_starter_fetches_only_the_end_of_a_long_league(server, start):
+    server.create("class", rounds=0, start_when_players=1, bots=["random"])
+    first = start("cpp", "--league", "class", "--name", "ada")
+    wait_until(lambda: server.call("/class")["played"] > 4000)
+    played = server.call("/class/stop", {})["played"]
+    first.ends()
+    for language in KITS:
+        with closing(Portal(server.tcp if language == "cpp" else server.http)) as portal:
+            start(language, "--server", portal.url, "--league", "class", "--name", "ada").ends()
+        afters = [int(after) for after in re.findall(rb'after(?:=|":)(\d+)', portal.requests)]
+        assert min(filter(None, afters)) == played - 2000, language
+
+
+def test_starters_are_graded_as_they_are_handed_in(lab, starters):
+    folder = lab.folder / "handed-in"
+    for language, kit in KITS.items():
+        if language == "rust":
+            shutil.copytree(starters[language], folder / language)
+        else:
+            (folder / language).mkdir(parents=True)
+            shutil.copy(starters[language] / kit.file, folder / language)
+    shutil.copy(starters["python"] / "bot.py", folder / "lone.py")
+    (folder / "cpp/bot.exe").write_text("built on Windows")
+    options = ["--rounds", 5, "--repeat", 1, "--group-size", 6, "--json"]
+    sim = lab.start(GNUMBER, "sim", "--submissions", folder, *options, env={"PYTHONPATH": ""})
+    answer = json.loads(sim.ends().stdout)
+    assert {row["name"]: row["played"] for row in answer["rankings"]} == dict.fromkeys([*KITS, "lone"], 5)
+    assert (answer["settings"]["numbers"], answer["troubles"]) == (1, [])

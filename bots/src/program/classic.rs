@@ -17,7 +17,13 @@ use gnumber_engine::record::{write_table_header, write_table_row};
 use gnumber_protocol::{quoted, steers_text};
 use gnumber_sdk::{History, Move, Rng, Strategy};
 
-use super::{Cause, Failure, Runner, answer, failure::Reporter, family::Family, turns::Turns};
+use super::{
+    Cause, Failure, Runner, answer,
+    chances::{Attempt, Chances},
+    failure::Reporter,
+    family::Family,
+    turns::Turns,
+};
 use crate::SpecError;
 
 const PYTHON_SCRIPT: &str = "get_numbers.py";
@@ -43,6 +49,7 @@ pub(super) struct ClassicBot {
     turns: Arc<Turns>,
     reporter: Reporter,
     remarks: usize,
+    chances: Chances,
 }
 
 impl ClassicBot {
@@ -50,10 +57,17 @@ impl ClassicBot {
         let mut command = entry_point(folder, runner.python.as_ref())
             .map_err(|problem| SpecError::new(format!("classic:{}: {problem}", folder.display())))?;
         command.current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        Ok(Self { command, limit: runner.patience.classic, turns: Arc::clone(&runner.turns), reporter, remarks: 0 })
+        Ok(Self {
+            command,
+            limit: runner.patience.classic,
+            turns: Arc::clone(&runner.turns),
+            reporter,
+            remarks: 0,
+            chances: Chances::CLASSIC,
+        })
     }
 
-    fn play(&mut self, history: &History) -> Result<Move, Failure> {
+    fn play(&mut self, history: &History) -> Attempt {
         let round = history.round();
         let failure = |cause, message: String| Failure::new(round, cause, message);
         let run = self.turns.take(|| run(&mut self.command, table(history), self.limit));
@@ -85,9 +99,9 @@ impl ClassicBot {
                     self.remarks += 1;
                     self.reporter.say(&format_args!("round {round}, on stderr: {}", quoted(remark)));
                 }
-                Ok(chosen)
+                Ok(Ok(chosen))
             }
-            Err(problem) if status.success() && !run.stdout.is_empty() => Err(failure(Cause::BadAnswer, problem)),
+            Err(problem) if status.success() && !run.stdout.is_empty() => Ok(Err(failure(Cause::BadAnswer, problem))),
             Err(_) => {
                 // A traceback ends with its cause.
                 let last_words = complaints.next_back().map(|line| format!(" Its stderr ends: {}", printable(line)));
@@ -100,10 +114,8 @@ impl ClassicBot {
 
 impl Strategy for ClassicBot {
     fn choose(&mut self, history: &History, _rng: &mut Rng) -> Move {
-        self.play(history).unwrap_or_else(|failure| {
-            self.reporter.lose_round(Some(failure));
-            Move::Skip
-        })
+        let attempt = (!self.chances.are_spent()).then(|| self.play(history));
+        self.chances.settle(attempt, &self.reporter)
     }
 }
 
@@ -120,18 +132,25 @@ fn entry_point(folder: &Path, python: &Path) -> Result<Command, String> {
         [executable] => Ok(Command::new(executable)),
         [_, _, ..] => Err(format!("It has {} .exe files. Leave only the bot's.", found.len())),
         [] if folder.join(PYTHON_SCRIPT).is_file() => {
-            interpret(python, PYTHON_SCRIPT, "Install it, or name another with --python.")
+            interpret(python, &["-c", ""], PYTHON_SCRIPT, "Install it, or name another with --python.")
         }
-        [] if folder.join(JULIA_SCRIPT).is_file() => interpret("julia".as_ref(), JULIA_SCRIPT, "Put it on the PATH."),
+        [] if folder.join(JULIA_SCRIPT).is_file() => {
+            interpret("julia".as_ref(), &["--version"], JULIA_SCRIPT, "Put it on the PATH.")
+        }
         [] => Err(format!("It has no .exe, {PYTHON_SCRIPT} or {JULIA_SCRIPT}. Name the folder of one bot.")),
     }
 }
 
-fn interpret(interpreter: &Path, script: &str, fix: &str) -> Result<Command, String> {
+/// With the arguments of `trial`, a working interpreter does nothing and succeeds.
+fn interpret(interpreter: &Path, trial: &[&str], script: &str, fix: &str) -> Result<Command, String> {
     let missing = |error| format!("{} cannot be started: {error}. {fix}", interpreter.display());
     let is_path = interpreter.components().nth(1).is_some();
     let program = if is_path { path::absolute(interpreter).map_err(missing)? } else { interpreter.to_owned() };
-    Command::new(&program).arg("--version").output().map_err(missing)?;
+    let status = Command::new(&program).args(trial).output().map_err(missing)?.status;
+    // Windows comes with a `python` that only points to its store.
+    if !status.success() {
+        return Err(format!("{} does not work ({status}). {fix}", interpreter.display()));
+    }
     let mut command = Command::new(program);
     command.arg(script);
     Ok(command)

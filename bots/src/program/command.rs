@@ -1,6 +1,7 @@
 //! `cmd:COMMAND`: a long-running program that reads a JSON line each round and prints its numbers.
 
 use std::{
+    path::PathBuf,
     process::ExitStatus,
     time::{Duration, Instant},
 };
@@ -11,15 +12,18 @@ use serde::Serialize;
 
 use super::{
     Cause, Failure, Patience, answer,
+    chances::{Attempt, Chances},
     dialogue::{Dialogue, Heard},
     failure::Reporter,
 };
 use crate::SpecError;
 
 const MOST_STRAY_LINES: usize = 1000;
-const MOST_STARTS_WITHOUT_ANSWER: u32 = 10;
 /// A silent program is remarked on after this, even if the round is longer: a practice round is very long.
 const SUSPICIOUS_SILENCE: Duration = Duration::from_secs(2);
+/// How often, and how long at most, to listen for a second answer before asking again.
+const ANSWERS_BETWEEN_PAUSES: u64 = 100;
+const LONGEST_PAUSE: Duration = Duration::from_millis(100);
 const HOW_TO_FLUSH: &str = "End each answer with a newline and flush stdout: print(x, flush=True) in Python, \
                             std::endl in C++, fflush(stdout) in C.";
 
@@ -43,117 +47,132 @@ struct Life {
     told: u64,
     /// The last round that it answered.
     answered: Option<u64>,
+    answers: u64,
+    /// How long its last answer took.
+    took: Duration,
 }
 
 impl Life {
-    fn start(command: &str) -> Result<Self, String> {
-        let dialogue = Dialogue::start(command).map_err(|error| format!("It cannot be started: {error}."))?;
-        Ok(Self { dialogue, told: 0, answered: None })
+    /// Where rounds follow at once, a program that is a round behind has its spare answer ready only after the next
+    /// question. So now and then it gets the time to give itself away, unless it may need that time to think.
+    fn pause(&self, left: Duration, is_offline: bool) -> Duration {
+        let is_due = self.answers % ANSWERS_BETWEEN_PAUSES == 1 && (is_offline || self.took <= left / 4);
+        if is_due {
+            (2 * self.took + Duration::from_millis(2)).min(LONGEST_PAUSE).min(left / 4)
+        } else {
+            Duration::ZERO
+        }
     }
 }
 
 pub(super) struct CommandBot {
     command: String,
+    folder: Option<PathBuf>,
     patience: Patience,
     reporter: Reporter,
     life: Option<Life>,
     seed: Option<u32>,
-    has_answered: bool,
-    starts_left: u32,
+    chances: Chances,
+    /// It doubles with each note, so that a slow thinker gets few of them, and a stuck one always gets one.
+    suspicious_silence: Duration,
 }
 
 impl CommandBot {
     /// The program starts now, so that it can load while the league waits.
-    pub(super) fn start(command: &str, patience: Patience, reporter: Reporter) -> Result<Self, SpecError> {
-        let life = Life::start(command).map_err(|problem| SpecError::new(format!("cmd:{command}: {problem}")))?;
-        let (command, life, starts_left) = (command.to_owned(), Some(life), MOST_STARTS_WITHOUT_ANSWER);
-        Ok(Self { command, patience, reporter, life, seed: None, has_answered: false, starts_left })
+    pub(super) fn start(
+        command: &str,
+        folder: Option<PathBuf>,
+        patience: Patience,
+        reporter: Reporter,
+    ) -> Result<Self, SpecError> {
+        let (command, chances, suspicious_silence) = (command.to_owned(), Chances::COMMAND, SUSPICIOUS_SILENCE);
+        let mut bot = Self { command, folder, patience, reporter, life: None, seed: None, chances, suspicious_silence };
+        let mut life = bot.new_life().map_err(|problem| SpecError::new(format!("cmd:{}: {problem}", bot.command)))?;
+        match patience.false_start.and_then(|limit| life.dialogue.exit_within(limit)) {
+            Some(status) => {
+                bot.reporter.warn(ended(1, Some(status), false));
+                bot.reporter.give_up();
+            }
+            None => bot.life = Some(life),
+        }
+        Ok(bot)
     }
 
-    /// The program's move, or its mistake. If this fails instead, the program is of no more use, and is ended.
-    fn ask(&mut self, history: &History, seed: u32) -> Result<Result<Move, String>, Failure> {
-        let round = history.round();
-        let life = self.life.take().map_or_else(|| Life::start(&self.command), Ok);
+    fn new_life(&self) -> Result<Life, String> {
+        let dialogue = Dialogue::start(&self.command, self.folder.as_deref());
+        let dialogue = dialogue.map_err(|error| format!("It cannot be started: {error}."))?;
+        Ok(Life { dialogue, told: 0, answered: None, answers: 0, took: Duration::ZERO })
+    }
+
+    /// If there is no answer, the program is of no more use, and is ended.
+    fn ask(&mut self, history: &History, seed: u32) -> Attempt {
+        let (round, left) = (history.round(), Duration::from_millis(history.left_ms().min(u32::MAX.into())));
+        let life = self.life.take().map_or_else(|| self.new_life(), Ok);
         let mut life = life.map_err(|problem| Failure::new(round, Cause::NotStarted, problem))?;
         let mut strays = Strays { reporter: &self.reporter, count: 0, last: None };
         // Taken for the answer, a second number from the last round would put every later one a round behind.
-        while let Some(line) = life.dialogue.unasked() {
-            strays.add(life.answered.unwrap_or(round), line)?;
+        let pause_ends = Instant::now() + life.pause(left, self.patience.grace.is_some());
+        while let Some(line) = life.dialogue.unasked(pause_ends) {
+            strays.add(life.answered.unwrap_or(round), line, life.answered.is_some())?;
         }
         life.dialogue.say(question(history, life.told, seed));
         life.told = round - 1;
 
-        let (asked, left) = (Instant::now(), Duration::from_millis(history.left_ms().min(u32::MAX.into())));
-        let limit =
-            left + if life.answered.is_some() { self.patience.later_answer } else { self.patience.first_answer };
-        let mut until = asked + if life.answered.is_some() { limit } else { limit.min(SUSPICIOUS_SILENCE) };
+        let (asked, is_first) = (Instant::now(), life.answered.is_none());
+        let (limit, suspicious) = if is_first {
+            (self.patience.first_answer, SUSPICIOUS_SILENCE)
+        } else {
+            (left + self.patience.later_answer, self.suspicious_silence)
+        };
+        let mut until = asked + limit.min(suspicious);
         let answer = loop {
             match life.dialogue.listen(until) {
                 Heard::Line(line) => match answer::of_command(&line) {
                     Some(answer) => break answer,
-                    None => strays.add(round, line)?,
+                    None => strays.add(round, line, false)?,
                 },
-                Heard::End(status) => return Err(ended(round, status, life.answered.is_some())),
+                Heard::End(status) => return Err(ended(round, status, !is_first)),
                 Heard::Nothing if until < asked + limit => {
                     until = asked + limit;
-                    let message = format!(
-                        "No answer after {SUSPICIOUS_SILENCE:?}; still waiting. Either it is slow to start, or it \
-                         forgot to flush. {HOW_TO_FLUSH}"
-                    );
-                    self.reporter.warn(Failure::new(round, Cause::Silence, message));
+                    self.reporter.note(round, &still_waiting(suspicious, is_first));
+                    self.suspicious_silence *= if is_first { 1 } else { 2 };
                 }
                 Heard::Nothing => return Err(hung(round, limit, life, strays.last)),
             }
         };
-        if life.answered.replace(round).is_none() && asked.elapsed() > left && !left.is_zero() {
-            let message = format!(
-                "A slow start: its first answer took {} ms, and the round had {} ms left. Start the bot before the \
-                 league starts, and compile it beforehand.",
-                asked.elapsed().as_millis(),
-                left.as_millis()
-            );
-            self.reporter.warn(Failure::new(round, Cause::SlowStart, message));
-        }
+        let took = asked.elapsed();
+        (life.answered, life.answers, life.took) = (Some(round), life.answers + 1, took);
         self.life = Some(life);
-        Ok(answer)
-    }
 
-    fn is_hopeless(&self, cause: Cause) -> bool {
-        !self.has_answered && matches!(cause, Cause::NotStarted | Cause::Unflushed | Cause::Hang)
+        let allowed = left + self.patience.grace.unwrap_or_default();
+        let times = || format!("answer took {} ms, and the round allowed {} ms", took.as_millis(), allowed.as_millis());
+        if took > allowed && !left.is_zero() {
+            if is_first {
+                let fix = "Start the bot before the league starts, and compile it beforehand.";
+                let message = format!("A slow start: its first {}. {fix}", times());
+                self.reporter.warn(Failure::new(round, Cause::SlowStart, message));
+            } else if self.patience.grace.is_some() {
+                let message = format!("Too late: its {}. It must answer within left_ms.", times());
+                return Ok(Err(Failure::new(round, Cause::Late, message)));
+            }
+        }
+        Ok(answer.map_err(|mistake| Failure::new(round, Cause::BadAnswer, mistake)))
     }
 }
 
 impl Strategy for CommandBot {
     fn choose(&mut self, history: &History, rng: &mut Rng) -> Move {
-        if self.starts_left == 0 {
-            self.reporter.lose_round(None);
-            return Move::Skip;
-        }
         let seed = *self.seed.get_or_insert_with(|| rng.random());
-        match self.ask(history, seed) {
-            Ok(answer) => {
-                (self.has_answered, self.starts_left) = (true, MOST_STARTS_WITHOUT_ANSWER);
-                answer.unwrap_or_else(|mistake| {
-                    self.reporter.lose_round(Some(Failure::new(history.round(), Cause::BadAnswer, mistake)));
-                    Move::Skip
-                })
-            }
-            Err(failure) => {
-                self.starts_left = if self.is_hopeless(failure.cause) { 0 } else { self.starts_left - 1 };
-                self.reporter.lose_round(Some(failure));
-                if self.starts_left == 0 {
-                    self.reporter.give_up();
-                }
-                Move::Skip
-            }
-        }
+        let attempt = (!self.chances.are_spent()).then(|| self.ask(history, seed));
+        self.chances.settle(attempt, &self.reporter)
     }
 }
 
 impl Drop for CommandBot {
     fn drop(&mut self) {
-        if let Some(life) = self.life.take() {
-            life.dialogue.end();
+        let Some(Life { dialogue, answered, .. }) = self.life.take() else { return };
+        if let (Some(line), Some(round)) = (dialogue.end().find(|line| answer::of_command(line).is_some()), answered) {
+            self.reporter.warn(extra_answer(round, &line));
         }
     }
 }
@@ -177,13 +196,15 @@ struct Strays<'a> {
 }
 
 impl Strays<'_> {
-    fn add(&mut self, round: u64, line: String) -> Result<(), Failure> {
+    fn add(&mut self, round: u64, line: String, follows_answer: bool) -> Result<(), Failure> {
         self.count += 1;
         if self.count > MOST_STRAY_LINES {
             let message = format!("It printed over {MOST_STRAY_LINES} lines in one round. Is it in an endless loop?");
             return Err(Failure::new(round, Cause::Flood, message));
         }
-        if !line.trim().is_empty() {
+        if follows_answer && answer::of_command(&line).is_some() {
+            self.reporter.warn(extra_answer(round, &line));
+        } else if !line.trim().is_empty() {
             let message = format!(
                 "Stray output, which was ignored: {}. Stdout is for one answer a round; print all else to stderr.",
                 quoted(&line)
@@ -193,6 +214,24 @@ impl Strays<'_> {
         }
         Ok(())
     }
+}
+
+fn still_waiting(waited: Duration, is_first: bool) -> String {
+    let guess = if is_first {
+        format!("Either it is slow to start, or it forgot to flush. {HOW_TO_FLUSH}")
+    } else {
+        "Is it in an endless loop, or did it leave this round's answer out?".to_owned()
+    };
+    format!("No answer after {waited:?}; still waiting. {guess}")
+}
+
+fn extra_answer(round: u64, line: &str) -> Failure {
+    let message = format!(
+        "One answer too many: {}. A stray number, in this round or before, was played as its answer, and can leave it \
+         a round behind. Stdout is for one answer a round; print all else to stderr.",
+        quoted(line)
+    );
+    Failure::new(round, Cause::ExtraAnswer, message)
 }
 
 fn ended(round: u64, status: Option<ExitStatus>, has_answered: bool) -> Failure {

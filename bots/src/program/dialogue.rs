@@ -2,6 +2,7 @@
 
 use std::{
     io::{self, BufRead, BufReader, Read, Write},
+    path::Path,
     process::{Command, ExitStatus, Stdio},
     sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel},
     thread,
@@ -32,8 +33,11 @@ pub(super) struct Dialogue {
 }
 
 impl Dialogue {
-    pub(super) fn start(command: &str) -> io::Result<Self> {
+    pub(super) fn start(command: &str, folder: Option<&Path>) -> io::Result<Self> {
         let mut shell = shell(command);
+        if let Some(folder) = folder {
+            shell.current_dir(folder);
+        }
         let mut family = Family::spawn(shell.env("GNUMBER_STDIO", "1").stdin(Stdio::piped()).stdout(Stdio::piped()))?;
         let pipes = family.child.stdin.take().zip(family.child.stdout.take());
         let (mut stdin, stdout) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
@@ -59,9 +63,14 @@ impl Dialogue {
         }
     }
 
-    /// A line that was printed without being asked for.
-    pub(super) fn unasked(&self) -> Option<String> {
-        self.output.try_recv().ok()
+    /// A line that was printed without being asked for, by `until` at the latest.
+    pub(super) fn unasked(&self, until: Instant) -> Option<String> {
+        self.output.recv_timeout(until.saturating_duration_since(Instant::now())).ok()
+    }
+
+    /// How the program ended, if it does so within `limit`.
+    pub(super) fn exit_within(&mut self, limit: Duration) -> Option<ExitStatus> {
+        self.family.wait(limit, || false)
     }
 
     pub(super) fn listen(&mut self, until: Instant) -> Heard {
@@ -89,10 +98,13 @@ impl Dialogue {
         std::iter::from_fn(move || self.output.recv_timeout(until.checked_duration_since(Instant::now())?).ok())
     }
 
-    /// Lets the program end by itself, as it should when its stdin closes. Dropping it instead kills it at once.
-    pub(super) fn end(mut self) {
+    /// Lets the program end by itself, as it should when its stdin closes, and gives the lines that were left unread.
+    /// Dropping it instead kills it at once.
+    pub(super) fn end(mut self) -> impl Iterator<Item = String> {
         self.input = None;
-        self.family.wait(FAREWELL, || false);
+        self.exit_within(FAREWELL);
+        let output = self.output;
+        std::iter::from_fn(move || output.recv_timeout(LOOK_FOR_EXIT).ok()).take(LINES_QUEUED)
     }
 }
 

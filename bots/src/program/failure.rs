@@ -1,7 +1,7 @@
 //! What goes wrong with programs, and who is told.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fmt,
     io::Write,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
@@ -19,16 +19,18 @@ pub enum Cause {
     NotStarted,
     /// It ended without an answer.
     Crash,
-    /// It has not answered yet, and is still waited for.
-    Silence,
     /// Its first answer took longer than the round.
     SlowStart,
+    /// Offline, a later answer took longer than the round.
+    Late,
     /// It was stopped after taking too long.
     Hang,
     /// Its answer stayed in its output buffer.
     Unflushed,
     /// It printed something besides its answer.
     StrayOutput,
+    /// It printed more answers than it was asked for.
+    ExtraAnswer,
     /// It was stopped for printing too much.
     Flood,
     /// Its answer was not legal numbers.
@@ -85,7 +87,11 @@ impl fmt::Display for Troubles {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Log(Mutex<BTreeMap<String, Troubles>>);
+pub(super) struct Log {
+    by_name: Mutex<BTreeMap<String, Troubles>>,
+    /// Each name with each note that it has been given.
+    notes: Mutex<BTreeSet<(String, String)>>,
+}
 
 impl Log {
     pub(super) fn reporter(self: &Arc<Self>, name: &Name) -> Reporter {
@@ -97,7 +103,7 @@ impl Log {
     }
 
     fn by_name(&self) -> MutexGuard<'_, BTreeMap<String, Troubles>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.by_name.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -117,6 +123,14 @@ impl Reporter {
         });
         if is_news {
             self.say(&failure);
+        }
+    }
+
+    /// Voices a suspicion, once. It is not recorded: either an answer clears the bot, or a failure follows.
+    pub(super) fn note(&self, round: u64, note: &str) {
+        let key = (self.name.to_string(), note.to_owned());
+        if self.log.notes.lock().unwrap_or_else(PoisonError::into_inner).insert(key) {
+            self.say(&format_args!("round {round}: {note}"));
         }
     }
 

@@ -1,6 +1,7 @@
 //! Bots that are other programs: `cmd:COMMAND` and `classic:FOLDER`. They run with the user's rights, in no sandbox.
 
 mod answer;
+mod chances;
 mod classic;
 mod command;
 mod dialogue;
@@ -26,15 +27,22 @@ use crate::{Entrant, Spec, SpecError};
 struct Patience {
     /// For a classic bot's whole life.
     classic: Duration,
-    /// Beyond the round's own time, for a `cmd:` bot's first answer and for its others.
+    /// For a `cmd:` bot's first answer, however long the round.
     first_answer: Duration,
+    /// For its other answers, beyond the round's own time.
     later_answer: Duration,
+    /// How far past the deadline those still count. None where a server judges that.
+    grace: Option<Duration>,
+    /// How long to watch whether it ends as soon as it has started.
+    false_start: Option<Duration>,
 }
 
 const PATIENCE: Patience = Patience {
     classic: Duration::from_secs(5),
     first_answer: Duration::from_secs(30),
     later_answer: Duration::from_secs(10),
+    grace: None,
+    false_start: None,
 };
 
 /// Makes the strategy of any bot, programs included, and keeps a record of how those fail.
@@ -65,6 +73,20 @@ impl Runner {
         Self { python: interpreter.into(), ..self }
     }
 
+    /// Does a server's job of judging time: a `cmd:` bot loses the round if an answer, other than its first, comes more
+    /// than `grace` after the deadline.
+    #[must_use]
+    pub fn refuse_late_answers(self, grace: Duration) -> Self {
+        Self { patience: Patience { grace: Some(grace), ..self.patience }, ..self }
+    }
+
+    /// Watches each `cmd:` bot this long as it starts. One that has ended by then is reported as given up, so that it
+    /// need not be given a seat.
+    #[must_use]
+    pub fn watch_starts(self, moment: Duration) -> Self {
+        Self { patience: Patience { false_start: Some(moment), ..self.patience }, ..self }
+    }
+
     /// A fresh strategy. That of a program spends its time waiting, so it may as well have a thread of its own.
     ///
     /// # Errors
@@ -73,7 +95,9 @@ impl Runner {
         let reporter = || self.log.reporter(&entrant.name);
         Ok(match &entrant.spec {
             Spec::Builtin(_) => entrant.strategy()?,
-            Spec::Command(command) => Box::new(CommandBot::start(command, self.patience, reporter())?),
+            Spec::Command(command) => {
+                Box::new(CommandBot::start(command, entrant.folder.clone(), self.patience, reporter())?)
+            }
             Spec::Classic(folder) => Box::new(ClassicBot::find(folder, self, reporter())?),
         })
     }
@@ -81,5 +105,10 @@ impl Runner {
     /// What has gone wrong so far, for each name that has had a failure, in the order of the names.
     pub fn troubles(&self) -> Vec<Troubles> {
         self.log.troubles()
+    }
+
+    /// The [`troubles`](Self::troubles) that have cost rounds. The others do not belong among results.
+    pub fn losses(&self) -> Vec<Troubles> {
+        self.troubles().into_iter().filter(|troubles| troubles.rounds_lost > 0).collect()
     }
 }

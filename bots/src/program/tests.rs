@@ -13,7 +13,10 @@ const TWO: Move = Move::Two(10.0, 20.0);
 /// For programs that never answer, so that a loaded machine cannot change the outcome.
 fn impatient() -> Runner {
     let brief = Duration::from_millis(300);
-    Runner { patience: Patience { classic: brief, first_answer: brief, later_answer: brief }, ..Runner::default() }
+    Runner {
+        patience: Patience { classic: brief, first_answer: brief, later_answer: brief, ..PATIENCE },
+        ..Runner::default()
+    }
 }
 
 fn start(runner: &Runner, spec: &str) -> Result<Box<dyn Strategy>, SpecError> {
@@ -133,6 +136,76 @@ fn a_slow_start_is_named_and_waited_for() {
     let runner = Runner::default();
     assert_eq!(play_within(1, &runner, "cmd:read -r line; sleep 0.05; echo 12.5", 1), [ONE]);
     assert_eq!(trouble(&runner, Cause::SlowStart).1.round, 1);
+}
+
+#[test]
+fn offline_a_late_answer_loses_its_round_unless_it_is_the_first() {
+    let script = "cmd:while read -r line; do sleep 0.05; echo 12.5; done";
+    let strict = Runner::default().refuse_late_answers(Duration::ZERO);
+    assert_eq!(play_within(1, &strict, script, 3), [ONE, Move::Skip, Move::Skip]);
+    let (troubles, failure) = trouble(&strict, Cause::Late);
+    assert_eq!((troubles.rounds_lost, troubles.given_up, failure.round), (2, false, 2));
+    for lenient in [Runner::default(), Runner::default().refuse_late_answers(Duration::from_secs(600))] {
+        assert_eq!(play_within(1, &lenient, script, 3), [ONE; 3]);
+        assert_eq!(lenient.losses(), []);
+    }
+}
+
+#[test]
+fn a_long_round_does_not_put_off_the_first_diagnosis() {
+    let runner = impatient();
+    assert_eq!(play_within(3_600_000, &runner, "cmd:cat >/dev/null; echo 12.5", 1), [Move::Skip]);
+    assert!(trouble(&runner, Cause::Unflushed).0.given_up);
+}
+
+#[test]
+fn a_silence_that_ends_in_an_answer_leaves_no_record() {
+    let runner = Runner::default();
+    assert_eq!(play_within(600_000, &runner, "cmd:read -r line; sleep 2.1; echo 12.5", 1), [ONE]);
+    assert_eq!(runner.troubles(), []);
+}
+
+#[test]
+fn a_stray_number_that_puts_a_command_behind_is_named() {
+    let runner = Runner::default();
+    let script = "cmd:read -r line; echo 7; sleep 0.02; echo 12.5; while read -r line; do sleep 0.02; echo 12.5; done";
+    assert_eq!(play(&runner, script, 3)[0], Move::One(7.0));
+    assert!(trouble(&runner, Cause::ExtraAnswer).1.message.contains("a round behind"));
+}
+
+#[test]
+fn a_command_that_ends_at_once_is_given_up_before_it_is_asked() {
+    let runner = Runner::default().watch_starts(Duration::from_secs(600));
+    start(&runner, "cmd:exit 2").unwrap();
+    assert!(trouble(&runner, Cause::Crash).0.given_up);
+}
+
+#[test]
+fn a_classic_bot_that_can_only_fail_is_given_up() {
+    let ((_folder, spec), runner) = (classic("sleep 600"), impatient());
+    for (rounds, given_up) in [(2, false), (3, true)] {
+        play(&runner, &spec, rounds);
+        assert_eq!(trouble(&runner, Cause::Hang).0.given_up, given_up);
+    }
+
+    let ((folder, spec), runner) = (classic("printf . >>starts"), Runner::default());
+    play(&runner, &spec, 60);
+    let (troubles, _) = trouble(&runner, Cause::Crash);
+    let starts = fs::read(folder.path().join("starts")).unwrap().len();
+    assert_eq!((starts, troubles.rounds_lost, troubles.given_up), (50, 60, true));
+
+    let runner = Runner::default();
+    fs::write(folder.path().join("bot.exe"), "").unwrap();
+    play(&runner, &spec, 1);
+    assert!(trouble(&runner, Cause::NotStarted).0.given_up);
+}
+
+#[test]
+fn an_interpreter_that_only_fails_is_refused() {
+    let (_folder, spec) = classic("");
+    let entrants = crate::lineup(&[spec.parse().unwrap()]).unwrap();
+    let refusal = Runner::default().python("false").strategy(&entrants[0]).err().unwrap();
+    assert!(refusal.to_string().contains("--python"), "{refusal}");
 }
 
 #[test]

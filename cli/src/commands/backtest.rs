@@ -1,12 +1,11 @@
-use std::{collections::HashSet, io::Write, path::PathBuf};
+use std::{io::Write, path::PathBuf};
 
-use gnumber_bots::{Spec, lineup};
-use gnumber_protocol::{Name, limits};
+use gnumber_bots::{Spec, lineup, number_namesakes};
 use gnumber_sdk::Arena;
 use serde_json::json;
 
-use crate::lab::{Absent, Programs, progress_bar};
-use crate::{record_file::read_record, table, usage::wrong_usage};
+use crate::lab::{Absent, USUAL_GRACE, excuse_absence, progress_bar};
+use crate::{programs::Programs, record_file::read_record, table, usage::wrong_usage};
 
 const CAVEAT: &str = "Recorded opponents cannot react to the new bot, so a backtest flatters it.";
 
@@ -35,12 +34,11 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         eprintln!("warning: the record does not verify, and is used as it is. {mismatch}");
     }
 
-    let runner = args.programs.runner();
+    let runner = args.programs.runner().refuse_late_answers(USUAL_GRACE);
     let empty = Arena::new(record.settings.clone(), args.seed);
     let mut arena = record.names.iter().fold(empty, |arena, name| arena.with(name, Absent));
-    let mut taken: HashSet<String> = record.names.iter().map(Name::key).collect();
-    for entrant in &mut entrants {
-        entrant.name = unused_name(&entrant.name, &mut taken);
+    number_namesakes(&mut entrants, &record.names);
+    for entrant in &entrants {
         arena = arena.with(&entrant.name, runner.strategy(entrant).map_err(wrong_usage)?);
     }
     let bar = progress_bar(record.results.len() as u64);
@@ -50,7 +48,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     }
     bar.finish_and_clear();
 
-    let (report, troubles) = (arena.report(), runner.troubles());
+    let (report, troubles) = (arena.report(), runner.losses());
     let added = || report.rankings.iter().filter(|row| row.seat >= record.names.len());
     let mut out = std::io::stdout().lock();
     if args.json {
@@ -58,21 +56,16 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         let (played, rankings) = (report.rounds, &report.rankings);
         let answer =
             json!({"played": played, "added": added, "note": CAVEAT, "rankings": rankings, "troubles": troubles});
-        return Ok(writeln!(out, "{answer}")?);
+        writeln!(out, "{answer}")?;
+    } else {
+        writeln!(out, "{}\n", table::rankings(&report.rankings))?;
+        for row in added() {
+            let (seats, share) = (report.rankings.len(), 100.0 * row.wins as f64 / report.rounds as f64);
+            writeln!(out, "{} ranks {} of {seats}, and wins {share:.1}% of the rounds.", row.name, row.rank)?;
+        }
+        troubles.iter().try_for_each(|troubles| writeln!(out, "{troubles}"))?;
+        writeln!(out, "{CAVEAT}")?;
     }
-    writeln!(out, "{}\n", table::rankings(&report.rankings))?;
-    for row in added() {
-        let (seats, share) = (report.rankings.len(), 100.0 * row.wins as f64 / report.rounds as f64);
-        writeln!(out, "{} ranks {} of {seats}, and wins {share:.1}% of the rounds.", row.name, row.rank)?;
-    }
-    troubles.iter().try_for_each(|troubles| writeln!(out, "{troubles}"))?;
-    Ok(writeln!(out, "{CAVEAT}")?)
-}
-
-/// `name`, unless a recorded seat has it.
-fn unused_name(name: &Name, taken: &mut HashSet<String>) -> Name {
-    let stem: String = name.chars().take(limits::NAME_CHARS - "-added-9999".len()).collect();
-    let numbered = (2..).map(|number| format!("{stem}-added-{number}"));
-    let candidates = [name.to_string(), format!("{stem}-added")].into_iter().chain(numbered);
-    candidates.map(|text| Name::lossy(&text)).find(|name| taken.insert(name.key())).unwrap_or_else(|| name.clone())
+    let mut absent = added().filter(|row| row.played == 0);
+    absent.try_for_each(|row| excuse_absence(&entrants[row.seat - record.names.len()], &troubles))
 }

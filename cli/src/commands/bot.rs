@@ -1,6 +1,6 @@
-use std::{ffi::OsString, io::Write};
+use std::{io::Write, time::Duration};
 
-use anyhow::bail;
+use anyhow::{Context, ensure};
 use gnumber_bots::{BotOption, Runner, Spec, catalogue, lineup};
 use gnumber_protocol::{LeagueId, Name, PRACTICE_DOOR};
 use gnumber_sdk::{
@@ -10,7 +10,11 @@ use gnumber_sdk::{
 use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
-use crate::usage::wrong_usage;
+use crate::{programs::Programs, usage::wrong_usage};
+
+/// Long enough for a shell to find that there is no such command, or Python that there is no such file.
+const FALSE_START: Duration = Duration::from_millis(500);
+const HOPELESS: &str = "The program can only fail, for the reason above. Mend it, then run this command again.";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -38,9 +42,8 @@ pub(crate) struct Args {
     /// Makes the bot's random choices repeatable
     #[arg(long)]
     seed: Option<u64>,
-    /// The interpreter for a classic bot
-    #[arg(long, value_name = "PROGRAM", default_value = Runner::PYTHON)]
-    python: OsString,
+    #[command(flatten)]
+    programs: Programs,
     /// Print one JSON object, with the rankings
     #[arg(long)]
     json: bool,
@@ -51,8 +54,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let [entrant] = &lineup(&[spec]).map_err(wrong_usage)?[..] else {
         return Err(wrong_usage("`gnumber bot` plays one seat. Leave `count` out, and run it once for each bot."));
     };
-    let runner = Runner::default().python(args.python);
+    let runner = args.programs.runner().watch_starts(FALSE_START);
     let strategy = runner.strategy(entrant).map_err(wrong_usage)?;
+    ensure!(!has_given_up(&runner), HOPELESS);
 
     let mut client = Client::new(args.server).league(&*args.league).show_progress();
     // A mistyped token must be refused. With a name, it would quietly get a new seat.
@@ -67,12 +71,10 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let play = client.play_async(Watched { strategy, runner: runner.clone(), given_up: given_up.clone() });
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let finish = runtime.block_on(given_up.run_until_cancelled(play)).filter(|_| !given_up.is_cancelled());
-    let troubles = runner.troubles().pop();
-    let Some(finish) = finish.transpose()? else {
-        bail!("The program can only fail, for the reason above. Mend it, then run this command again.");
-    };
+    let finish = finish.transpose()?.context(HOPELESS)?;
 
-    if let Some(troubles) = troubles.as_ref().filter(|troubles| troubles.rounds_lost > 0) {
+    let troubles = runner.losses().pop();
+    if let Some(troubles) = &troubles {
         eprintln!("{troubles}");
     }
     let summary = if args.json {
@@ -82,6 +84,10 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         finish.to_string()
     };
     Ok(writeln!(std::io::stdout(), "{summary}")?)
+}
+
+fn has_given_up(runner: &Runner) -> bool {
+    runner.troubles().iter().any(|troubles| troubles.given_up)
 }
 
 /// Ends play once the program has been given up, rather than passing every round that is left.
@@ -94,7 +100,7 @@ struct Watched {
 impl Strategy for Watched {
     fn choose(&mut self, history: &History, rng: &mut Rng) -> Move {
         let chosen = self.strategy.choose(history, rng);
-        if chosen == Move::Skip && self.runner.troubles().iter().any(|troubles| troubles.given_up) {
+        if chosen == Move::Skip && has_given_up(&self.runner) {
             self.given_up.cancel();
         }
         chosen

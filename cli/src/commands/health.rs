@@ -16,7 +16,7 @@ pub(crate) struct Args {
 
 #[tokio::main(flavor = "current_thread")]
 pub(crate) async fn run(Args { server }: Args) -> anyhow::Result<()> {
-    let request = server.web_client().map_err(wrong_usage)?.get(server.at("/healthz")).timeout(PATIENCE);
+    let request = server.web_client().map_err(wrong_usage)?.get(format!("{server}/healthz")).timeout(PATIENCE);
     let answer = request.send().await;
     let status = answer.map_err(|error| anyhow!("no answer from {server}: {}", anyhow!(error).root_cause()))?.status();
     ensure!(status.is_success(), "{server} answers {status}. Its log says why.");

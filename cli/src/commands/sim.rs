@@ -1,12 +1,12 @@
-use std::{io::Write, num::NonZeroUsize, path::PathBuf};
+use std::{io::Write, num::NonZeroUsize, path::PathBuf, time::Duration};
 
-use anyhow::{Context, ensure};
-use clap::builder::{PossibleValue, PossibleValuesParser};
+use anyhow::Context;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use gnumber_bots::{Field, Spec, fields};
 use gnumber_protocol::{Scoring, Settings};
 
-use crate::lab::{Plan, Programs, Summary, files, html, submissions};
-use crate::usage::wrong_usage;
+use crate::lab::{Plan, Summary, USUAL_GRACE, files, html, submissions};
+use crate::{programs::Programs, usage::wrong_usage};
 
 const GRADING_HEATS: usize = 20;
 
@@ -20,8 +20,8 @@ pub(crate) struct Args {
     #[arg(long = "bot", value_name = "SPEC", num_args = 1..)]
     bots: Vec<Spec>,
     /// Also seat these 20 opponents
-    #[arg(long, value_name = "NAME", value_parser = field_names())]
-    field: Option<String>,
+    #[arg(long, value_name = "NAME", value_parser = named_field())]
+    field: Option<&'static Field>,
     /// How many leagues each bot plays [default: 1, or 20 with --submissions]
     #[arg(long, value_name = "R")]
     repeat: Option<NonZeroUsize>,
@@ -47,7 +47,7 @@ struct Rules {
     /// Rounds in each league
     #[arg(long, value_name = "N", default_value_t = Settings::default().rounds)]
     rounds: u64,
-    /// 1 or 2 a seat [default: 1, or 2 where the field or a classic bot is made for that]
+    /// 1 or 2 a seat [default: 1, or 2 where the field or the bots are made for that]
     #[arg(long, value_name = "K")]
     numbers: Option<usize>,
     /// winner or classic
@@ -59,9 +59,9 @@ struct Rules {
     /// The chance that a round gets one more number, which counts only toward G
     #[arg(long, value_name = "P", default_value_t = Settings::default().wildcard)]
     wildcard: f64,
-    /// The time that a cmd: bot is given each round
-    #[arg(long, value_name = "MS", default_value_t = Settings::default().deadline_ms)]
-    deadline_ms: u64,
+    /// The time that a cmd: bot has each round; a later answer loses it [default: 1000, with 4 s to spare]
+    #[arg(long, value_name = "MS")]
+    deadline_ms: Option<u64>,
 }
 
 #[derive(clap::Args)]
@@ -95,8 +95,9 @@ struct Output {
     record: Option<PathBuf>,
 }
 
-fn field_names() -> PossibleValuesParser {
-    fields().iter().map(|field| PossibleValue::new(field.name).help(field.summary)).into()
+fn named_field() -> impl TypedValueParser<Value = &'static Field> {
+    let names = fields().iter().map(|field| PossibleValue::new(field.name).help(field.summary));
+    PossibleValuesParser::new(names).try_map(|name| Field::named(&name))
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
@@ -107,7 +108,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         files::check_record_fits(path, &plan)?;
     }
 
-    let played = plan.play(&args.programs, args.threads.map(usize::from), output.record.is_some())?;
+    let grace = if args.rules.deadline_ms.is_some() { Duration::ZERO } else { USUAL_GRACE };
+    let runner = args.programs.runner().refuse_late_answers(grace);
+    let played = plan.play(runner, args.threads.map(usize::from), output.record.is_some())?;
     let summary = Summary::new(&plan, &played);
     let text = if output.json { serde_json::to_string(&summary)? } else { summary.to_string() };
     // A closed pipe must not cost the files, nor a full disk the rankings.
@@ -122,20 +125,23 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         files::save_record(path, &plan, &played.first)?;
     }
     printed?;
-    ensure!(summary.rankings.iter().any(|row| row.played > 0.0), "No bot played a single round.");
-    Ok(())
+    summary.check_attendance(&plan)
 }
 
 impl Args {
     fn plan(&self) -> anyhow::Result<Plan> {
-        let field = fields().iter().find(|field| Some(field.name) == self.field.as_deref());
+        let field = self.field;
         let specs: Vec<Spec> = self.bots.iter().cloned().chain(field.into_iter().flat_map(Field::specs)).collect();
         let handed_in = match &self.grading.submissions {
             Some(folder) => submissions::find(folder, self.grading.run.as_deref(), &self.programs)?,
             None => submissions::Found::default(),
         };
-        let has_classic_bot = specs.iter().any(|spec| matches!(spec, Spec::Classic(_))) || handed_in.has_classic_bot();
-        let settings = self.rules.settings(if has_classic_bot { 2 } else { field.map_or(1, |field| field.numbers) })?;
+        // One stray classic bot must not change the game for a whole class.
+        let is_classic = match self.grading.submissions {
+            Some(_) => handed_in.are_all_classic(),
+            None => specs.iter().any(|spec| matches!(spec, Spec::Classic(_))),
+        };
+        let settings = self.rules.settings(if is_classic { 2 } else { field.map_or(1, |field| field.numbers) })?;
         let usual_repeat = if self.grading.submissions.is_some() { GRADING_HEATS } else { 1 };
         let repeat = self.repeat.map_or(usual_repeat, usize::from);
         Plan::new(settings, &specs, handed_in, self.grading.group_size.map(usize::from), repeat, self.seed)
@@ -153,7 +159,7 @@ impl Rules {
         settings.scoring = self.scoring;
         settings.factor = self.factor;
         settings.wildcard = self.wildcard;
-        settings.deadline_ms = self.deadline_ms;
+        settings.deadline_ms = self.deadline_ms.unwrap_or(settings.deadline_ms);
         settings.pace_ms = 0;
         settings.validate().map_err(wrong_usage)?;
         Ok(settings)

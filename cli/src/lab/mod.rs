@@ -9,30 +9,24 @@ pub(crate) mod submissions;
 mod summary;
 mod views;
 
-use gnumber_bots::Runner;
+use std::time::Duration;
+
+use anyhow::ensure;
+use gnumber_bots::{Cause, Entrant, Spec, Troubles};
 use gnumber_sdk::{History, Move, Rng, Strategy};
 use indicatif::{ProgressBar, ProgressStyle};
 
 pub(crate) use self::{plan::Plan, summary::Summary};
 
-/// The flags for bots that are other programs.
-#[derive(clap::Args)]
-pub(crate) struct Programs {
-    /// The interpreter for classic bots and handed-in Python
-    #[arg(long, value_name = "PATH", default_value = Runner::PYTHON)]
-    python: String,
-}
+/// How far past a deadline that nobody asked for an answer still counts, so that a busy machine changes no result.
+pub(crate) const USUAL_GRACE: Duration = Duration::from_secs(4);
 
-impl Programs {
-    pub(crate) fn runner(&self) -> Runner {
-        Runner::default().python(self.python())
-    }
-
-    /// Bots run in their own folders, where a relative path would lead nowhere.
-    fn python(&self) -> String {
-        let absolute = self.python.contains(std::path::is_separator).then(|| std::path::absolute(&self.python));
-        absolute.and_then(Result::ok).map_or_else(|| self.python.clone(), |path| path.display().to_string())
-    }
+/// For a bot that was named with `--bot` and played no round. A classic bot that ran and failed has merely lost.
+pub(crate) fn excuse_absence(entrant: &Entrant, losses: &[Troubles]) -> anyhow::Result<()> {
+    let mut failures = losses.iter().filter(|lost| lost.name == entrant.name).flat_map(|lost| &lost.failures);
+    let has_run = failures.all(|failure| failure.cause != Cause::NotStarted);
+    ensure!(matches!(entrant.spec, Spec::Classic(_)) && has_run, "{} never played a round.", entrant.name);
+    Ok(())
 }
 
 /// Holds a seat and never plays.

@@ -1,6 +1,6 @@
 //! Who meets whom. In each heat every submission plays one league that counts; the other bots play in all of them.
 
-use gnumber_bots::{Entrant, Spec, lineup};
+use gnumber_bots::{Entrant, Spec, lineup, number_namesakes};
 use gnumber_protocol::{Settings, limits};
 use gnumber_sdk::{Rng, RngExt, seeded_rng};
 use rand::seq::SliceRandom;
@@ -41,13 +41,21 @@ impl Plan {
         repeat: usize,
         seed: u64,
     ) -> anyhow::Result<Self> {
-        // A submission is named as a classic bot is, after its folder.
-        let handed_in = submissions.iter().map(|submission| Spec::Classic(submission.title.as_str().into()));
-        let entrants = lineup(&Vec::from_iter(handed_in.chain(bots.iter().cloned()))).map_err(wrong_usage)?;
+        let mut entrants = Vec::from_iter(submissions.iter().map(Submission::entrant));
+        number_namesakes(&mut entrants, &[]);
+        let mut bots = lineup(bots).map_err(wrong_usage)?;
+        number_namesakes(&mut bots, &Vec::from_iter(entrants.iter().map(|entrant| entrant.name.clone())));
+        entrants.append(&mut bots);
         let group_size = group_size.unwrap_or((submissions.len() / 2).clamp(4, 10)).min(submissions.len());
         let seats = entrants.len() - submissions.len() + group_size;
         if seats < 2 {
             return Err(wrong_usage("A league needs two bots or more. Add some with --bot SPEC or --field practice."));
+        }
+        if seats > limits::PLAYERS {
+            return Err(wrong_usage(format!(
+                "That makes {seats} seats, and a league has at most {}.",
+                limits::PLAYERS
+            )));
         }
         let most_heats = MOST_SEATS / (seats * submissions.len().div_ceil(group_size.max(1)).max(1));
         if repeat > most_heats {

@@ -1,6 +1,13 @@
 //! Playing a plan's leagues, on all cores.
 
-use std::{collections::BTreeMap, sync::Mutex, thread};
+use std::{
+    collections::BTreeMap,
+    sync::{
+        Mutex,
+        atomic::{AtomicU64, Ordering},
+    },
+    thread,
+};
 
 use anyhow::Context;
 use gnumber_bots::{Runner, Spec, Troubles};
@@ -10,7 +17,7 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 use tempfile::TempDir;
 
-use super::{Absent, Plan, Programs, files::copy_folder, plan::League, progress_bar};
+use super::{Absent, Plan, files::copy_folder, plan::League, progress_bar};
 use crate::usage::wrong_usage;
 
 /// Enough for a chart, however long the league.
@@ -22,6 +29,8 @@ pub(crate) struct Played {
     /// By league, then by seat.
     pub(super) outcomes: Vec<Vec<Outcome>>,
     pub(crate) first: FirstLeague,
+    /// In all leagues together. A round that every seat misses does not count.
+    pub(super) rounds: u64,
     pub(super) troubles: Vec<Troubles>,
     /// By entrant: why a submission could not be started.
     pub(super) not_started: BTreeMap<usize, String>,
@@ -58,20 +67,22 @@ struct Session<'a> {
     runner: Runner,
     bar: ProgressBar,
     keeps_results: bool,
+    rounds: AtomicU64,
     not_started: Mutex<BTreeMap<usize, String>>,
 }
 
 impl Plan {
     /// Each league has its own seed, so the outcome does not depend on `threads`.
-    pub(crate) fn play(
-        &self,
-        programs: &Programs,
-        threads: Option<usize>,
-        keeps_results: bool,
-    ) -> anyhow::Result<Played> {
+    pub(crate) fn play(&self, runner: Runner, threads: Option<usize>, keeps_results: bool) -> anyhow::Result<Played> {
         let bar = progress_bar(self.settings.rounds * self.leagues.len() as u64);
-        let session =
-            Session { plan: self, runner: programs.runner(), bar, keeps_results, not_started: Mutex::default() };
+        let session = Session {
+            plan: self,
+            runner,
+            bar,
+            keeps_results,
+            rounds: AtomicU64::new(0),
+            not_started: Mutex::default(),
+        };
         // Programs already run side by side within a league, and more of them than cores would miss deadlines.
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let threads = threads.unwrap_or(cores.div_ceil(self.programs_a_league().max(1)));
@@ -85,7 +96,13 @@ impl Plan {
         session.bar.finish_and_clear();
         let outcomes = std::iter::once(of_first?).chain(of_others?).collect();
         let not_started = session.not_started.into_inner().unwrap_or_default();
-        Ok(Played { outcomes, first, troubles: session.runner.troubles(), not_started })
+        Ok(Played {
+            outcomes,
+            first,
+            rounds: session.rounds.into_inner(),
+            troubles: session.runner.losses(),
+            not_started,
+        })
     }
 
     fn programs_a_league(&self) -> usize {
@@ -121,7 +138,9 @@ impl Session<'_> {
         }
         self.bar.inc(rounds % tick);
 
-        let rankings = arena.report().rankings;
+        let report = arena.report();
+        self.rounds.fetch_add(report.rounds, Ordering::Relaxed);
+        let rankings = report.rankings;
         let mut outcomes = vec![Outcome::default(); rankings.len()];
         for row in &rankings {
             let first = f64::from(row.rank == 1 && row.wins > 0);
@@ -154,8 +173,12 @@ impl Session<'_> {
             }
             return self.runner.strategy(&entrant).map_err(wrong_usage);
         };
-        let started = submission.copy_into(&new_folder()?).and_then(|spec| {
-            entrant.spec = spec;
+        let copy = new_folder()?;
+        let started = submission.copy_into(&copy).and_then(|()| {
+            match &mut entrant.spec {
+                Spec::Classic(folder) => *folder = copy,
+                _ => entrant.folder = Some(copy),
+            }
             Ok(self.runner.strategy(&entrant)?)
         });
         Ok(started.unwrap_or_else(|error| {

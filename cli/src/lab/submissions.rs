@@ -4,16 +4,17 @@ use std::path::{Path, PathBuf};
 use std::{ffi::OsStr, fs};
 
 use anyhow::{Context, ensure};
-use gnumber_bots::{Spec, is_classic_bot};
+use gnumber_bots::{Entrant, Spec, is_classic_bot};
 use gnumber_protocol::Name;
 use gnumber_sdk::starters::{self, Language};
 use serde::Serialize;
 
-use super::{Programs, files::copy_folder};
+use super::files::copy_folder;
+use crate::programs::Programs;
 
 /// The starters' libraries, which are nobody's bot.
-const LIBRARIES: [&str; 7] =
-    ["gnumber", "gnumber.mjs", "GNumber.java", "Json.java", "gnumber.hpp", "json.hpp", "system.hpp"];
+const LIBRARIES: [&str; 8] =
+    ["gnumber", "gnumber.mjs", "GNumber.java", "Json.java", "gnumber.hpp", "json.hpp", "sha256.hpp", "system.hpp"];
 /// Unpacking an archive often gives a folder in a folder.
 const MOST_WRAPPERS: usize = 3;
 
@@ -47,8 +48,8 @@ pub(super) struct Skipped {
 }
 
 impl Found {
-    pub(crate) fn has_classic_bot(&self) -> bool {
-        self.submissions.iter().any(|submission| matches!(submission.start, Start::Classic))
+    pub(crate) fn are_all_classic(&self) -> bool {
+        self.submissions.iter().all(|submission| matches!(submission.start, Start::Classic))
     }
 }
 
@@ -59,10 +60,14 @@ pub(crate) fn find(folder: &Path, run: Option<&str>, programs: &Programs) -> any
     for entry in entries.into_iter().filter(|entry| !is_library(entry)) {
         let title = if entry.is_dir() { entry.file_name() } else { entry.file_stem() };
         let title = title.unwrap_or_default().to_string_lossy().into_owned();
-        let source = unwrapped(entry);
+        let mut source = unwrapped(entry);
         let start = match run {
             Some(command) => Ok(Start::Command(command.to_owned(), None)),
-            None if source.is_dir() && is_classic_bot(&source) => Ok(Start::Classic),
+            None if mentions(&source.join("Cargo.toml"), "gnumber-sdk") => built_rust(&source).and_then(|program| {
+                source = program;
+                start_of(&source, &python)
+            }),
+            None if source.is_dir() && is_classic_bot(&source) && !is_starter(&source) => Ok(Start::Classic),
             None => start_of(&source, &python),
         };
         match start {
@@ -101,6 +106,27 @@ fn is_library(path: &Path) -> bool {
 
 fn is_in_library(file: &starters::File) -> bool {
     LIBRARIES.iter().any(|library| Path::new(&file.path).starts_with(library))
+}
+
+/// A starter that was built on Windows has a `bot.exe`, which alone would make it a classic bot.
+fn is_starter(folder: &Path) -> bool {
+    let uses_library = |file: PathBuf| ["gnumber.hpp", "import gnumber"].iter().any(|words| mentions(&file, words));
+    Language::ALL.iter().map(|language| folder.join(language.bot_file())).any(uses_library)
+}
+
+fn mentions(file: &Path, words: &str) -> bool {
+    file.is_file() && fs::read(file).is_ok_and(|text| String::from_utf8_lossy(&text).contains(words))
+}
+
+/// A Rust starter takes minutes and the internet to build, so that is left to the teacher.
+fn built_rust(project: &Path) -> Result<PathBuf, &'static str> {
+    let programs = ["target/release", "target/debug", "."].map(|folder| project.join(folder).join(built_bot()));
+    let program = programs.into_iter().find(|program| program.is_file());
+    program.ok_or("It is a Rust starter that is not built yet. Run `cargo build --release` in its folder.")
+}
+
+fn built_bot() -> String {
+    format!("bot{}", std::env::consts::EXE_SUFFIX)
 }
 
 fn unwrapped(entry: PathBuf) -> PathBuf {
@@ -143,7 +169,7 @@ fn start_of_file(file: &Path, python: &str) -> Option<Start> {
             let is_built = if cfg!(windows) { "dir built.exe >nul 2>nul" } else { "test -e built" };
             (format!("({is_built} || g++ -O1 {name} -o {program}{sockets}) && {program}"), Some(Language::Cpp))
         }
-        None if file.ends_with("bot") => (name, None),
+        _ if file.ends_with(built_bot()) => (name, None),
         _ => return None,
     };
     Some(Start::Command(command, language))
@@ -156,8 +182,17 @@ fn shell_word(text: &str) -> String {
 }
 
 impl Submission {
-    /// Copies it into an empty folder, and gives the spec that plays the copy.
-    pub(super) fn copy_into(&self, folder: &Path) -> anyhow::Result<Spec> {
+    /// Its seat, which has yet to be pointed at a copy.
+    pub(super) fn entrant(&self) -> Entrant {
+        let spec = match &self.start {
+            Start::Command(command, _) => Spec::Command(command.clone()),
+            Start::Classic => Spec::Classic(self.source.clone()),
+        };
+        Entrant::new(Name::lossy(&self.title), &spec)
+    }
+
+    /// Copies it into an empty folder.
+    pub(super) fn copy_into(&self, folder: &Path) -> anyhow::Result<()> {
         // Many hand in only the file that they changed, so the starter's library goes in first.
         if let Start::Command(_, Some(language)) = self.start {
             for file in starters::files(language, None, None)?.iter().filter(|file| is_in_library(file)) {
@@ -172,19 +207,24 @@ impl Submission {
             let copy = folder.join(self.source.file_name().unwrap_or_default());
             fs::copy(&self.source, copy).with_context(|| format!("cannot copy {}", self.source.display()))?;
         }
-        let change_folder = if cfg!(windows) { "cd /d" } else { "cd" };
-        Ok(match &self.start {
-            Start::Command(command, _) => {
-                Spec::Command(format!("{change_folder} {} && {command}", shell_word(&folder.to_string_lossy())))
-            }
-            Start::Classic => Spec::Classic(folder.to_owned()),
-        })
+        Ok(())
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_starter_that_was_built_on_windows_is_no_classic_bot() {
+        for language in [Language::Python, Language::Cpp] {
+            let (folder, files) = (tempfile::tempdir().unwrap(), starters::files(language, None, None).unwrap());
+            fs::write(folder.path().join(&files[0].path), "int main() {}").unwrap();
+            assert!(!is_starter(folder.path()));
+            fs::write(folder.path().join(&files[0].path), &*files[0].text).unwrap();
+            assert!(is_starter(folder.path()), "{language}");
+        }
+    }
 
     #[test]
     fn each_starter_is_told_from_its_library() {

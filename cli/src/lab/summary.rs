@@ -3,10 +3,10 @@
 use gnumber_bots::Troubles;
 use gnumber_engine::mean_with_interval;
 use gnumber_protocol::{Name, Settings};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::play::{Outcome, Played};
-use super::{Plan, submissions::Skipped};
+use super::{Plan, excuse_absence, submissions::Skipped};
 
 type Interval = Option<[f64; 2]>;
 
@@ -18,27 +18,36 @@ pub(crate) struct Summary<'a> {
     pub(super) repeat: usize,
     pub(super) leagues: usize,
     pub(super) seats: usize,
-    pub(crate) rankings: Vec<Row>,
+    /// The mean number of rounds a league.
+    #[serde(serialize_with = "plainly")]
+    played: f64,
+    pub(super) rankings: Vec<Row>,
     pub(super) skipped: &'a [Skipped],
     troubles: &'a [Troubles],
 }
 
 /// One bot. `score`, `wins` and `played` are means a league, and one league gives no intervals.
 #[derive(Serialize)]
-pub(crate) struct Row {
+pub(super) struct Row {
     pub(super) rank: usize,
     /// Its place in the lineup, which is its seat unless groups are drawn.
     seat: usize,
     pub(super) name: Name,
     /// Its spec, or the name that it was handed in under.
     pub(super) bot: String,
+    #[serde(serialize_with = "plainly")]
     pub(super) score: f64,
     pub(super) score_interval: Interval,
+    #[serde(serialize_with = "plainly")]
     wins: f64,
-    pub(crate) played: f64,
+    #[serde(serialize_with = "plainly")]
+    pub(super) played: f64,
+    #[serde(serialize_with = "plainly")]
     pub(super) win_share: f64,
     pub(super) win_share_interval: Interval,
+    #[serde(serialize_with = "plainly")]
     pub(super) firsts: f64,
+    #[serde(serialize_with = "plainly")]
     pub(super) first_share: f64,
     pub(super) first_share_interval: Interval,
     pub(super) tied_with_next: bool,
@@ -69,11 +78,24 @@ impl<'a> Summary<'a> {
             repeat: plan.repeat,
             leagues: plan.leagues.len(),
             seats: plan.seats(),
+            played: played.rounds as f64 / plan.leagues.len() as f64,
             rankings: rows,
             skipped: &plan.skipped,
             troubles: &played.troubles,
         }
     }
+
+    /// Fails if the table cannot be what the user was after.
+    pub(crate) fn check_attendance(&self, plan: &Plan) -> anyhow::Result<()> {
+        anyhow::ensure!(self.played > 0.0, "No bot played a single round.");
+        let mut absent = self.rankings.iter().filter(|row| row.played == 0.0 && row.seat >= plan.submissions.len());
+        absent.try_for_each(|row| excuse_absence(&plan.entrants[row.seat], self.troubles))
+    }
+}
+
+/// A whole number is written as an integer, as in a server's rankings.
+fn plainly<S: Serializer>(&number: &f64, out: S) -> Result<S::Ok, S::Error> {
+    if number.fract() == 0.0 { out.serialize_i64(number as i64) } else { out.serialize_f64(number) }
 }
 
 /// By entrant, then by heat. A bot that plays in every league of a heat gets their mean.
@@ -108,7 +130,7 @@ fn row(plan: &Plan, played: &Played, index: usize, heats: &[Outcome]) -> Row {
     let firsts: f64 = heats.iter().map(|outcome| outcome.first).sum();
     let first_share = firsts / heats.len() as f64;
     let entrant = &plan.entrants[index];
-    let troubles = played.troubles.iter().find(|troubles| troubles.name == entrant.name && troubles.rounds_lost > 0);
+    let troubles = played.troubles.iter().find(|troubles| troubles.name == entrant.name);
     let not_started =
         played.not_started.get(&index).map(|cause| format!("{} could not be started: {cause}", entrant.name));
     Row {

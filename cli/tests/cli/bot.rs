@@ -186,11 +186,12 @@ mod programs {
     }
 
     #[test]
-    fn a_command_that_does_not_exist_ends_the_runner() {
+    fn a_command_that_does_not_exist_ends_the_runner_and_takes_no_seat() {
         let server = class(1, 0);
         assert!(
             ends(bot(&server, &tcp(&server), &["cmd:./missing"]), 1).contains("round 1: The command was not found")
         );
+        assert_eq!(server.get("/v1/leagues/class")["seats"], 1);
     }
 
     #[test]

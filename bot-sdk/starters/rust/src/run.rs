@@ -1,15 +1,14 @@
 //! Hands the bot to the SDK, which is in `vendor`. You need not change this file.
 
-use std::{env, error::Error, io, process::ExitCode};
+use std::{env, error::Error, process::ExitCode};
 
-use gnumber_sdk::{RoundResult, Settings, Strategy, Window, client::Client, seeded_rng};
+use gnumber_sdk::{Strategy, client::Client, stdio};
 
 const USAGE: &str = "Options: --server URL  --league ID  --name NAME  --code CODE  --token TOKEN";
 
 /// Reads the command line, and plays one league.
 pub fn main(bot: impl Strategy, server: &str, league: &str) -> ExitCode {
-    let as_command = env::var("GNUMBER_STDIO").is_ok_and(|value| value == "1");
-    match if as_command { serve_stdio(bot) } else { play(bot, server, league) } {
+    match if stdio::is_wanted() { stdio::serve(bot).map_err(Box::from) } else { play(bot, server, league) } {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("{error}");
@@ -47,30 +46,5 @@ fn play(bot: impl Strategy, server: &str, league: &str) -> Result<(), Box<dyn Er
         client = client.token(token);
     }
     println!("{}", client.play(bot)?);
-    Ok(())
-}
-
-/// Plays as a `cmd:` bot, where stdout is for the answers alone. Use `eprintln!` for your own notes.
-fn serve_stdio(mut bot: impl Strategy) -> Result<(), Box<dyn Error>> {
-    #[derive(serde::Deserialize)]
-    struct Turn {
-        seat: usize,
-        seats: usize,
-        seed: u64,
-        settings: Settings,
-        results: Vec<RoundResult>,
-    }
-
-    let (mut window, mut rng) = (Window::default(), None);
-    for line in io::stdin().lines() {
-        let turn: Turn = serde_json::from_str(&line?)?;
-        turn.results.into_iter().for_each(|result| window.push(result));
-        let rng = rng.get_or_insert_with(|| seeded_rng(turn.seed, 0));
-        let chosen = bot.choose(&window.seen_by(turn.seat, turn.seats, &turn.settings), rng);
-        match chosen.numbers(&turn.settings).inspect_err(|refusal| eprintln!("{refusal}")) {
-            Ok(Some(numbers)) => println!("{}", numbers.iter().map(|x| format!("{x:?}")).collect::<Vec<_>>().join(" ")),
-            _ => println!("skip"),
-        }
-    }
     Ok(())
 }

@@ -35,9 +35,13 @@ impl Remote {
         Ok(Self { client: server.web_client().map_err(wrong_usage)?, server, runtime, wants_json })
     }
 
+    fn url(&self, path: &str) -> String {
+        format!("{}{path}", self.server)
+    }
+
     /// A request that anyone may make.
     pub(super) fn get(&self, path: &str) -> RequestBuilder {
-        self.client.get(self.server.at(path))
+        self.client.get(self.url(path))
     }
 
     /// A request with the organiser's token.
@@ -46,7 +50,7 @@ impl Remote {
             "there is no organiser's token on this machine. Start `gnumber serve` here, or set GNUMBER_ADMIN_TOKEN \
              to the server's token.",
         )?;
-        Ok(self.client.request(method, self.server.at(path)).bearer_auth(organiser.token.expose()))
+        Ok(self.client.request(method, self.url(path)).bearer_auth(organiser.token.expose()))
     }
 
     pub(super) fn call<T: DeserializeOwned>(&self, request: RequestBuilder) -> anyhow::Result<T> {

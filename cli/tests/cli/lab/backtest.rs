@@ -26,7 +26,7 @@ fn a_bot_can_join_a_record_that_has_its_namesake() {
     let desk = Desk::new();
     desk.text("sim --bot forecaster:draws=16 --field level-k --rounds 30 --record r.jsonl");
     let answer = desk.json("backtest r.jsonl --bot forecaster:draws=16");
-    let added = row(&answer, "forecaster-added");
+    let added = row(&answer, "forecaster-2");
     assert_eq!([&added["seat"], &added["played"]], [21, 30]);
 }
 

@@ -55,3 +55,43 @@ fn a_folder_is_graded_to_one_sheet() {
     assert!(!desk.read("r.html").contains("<script"));
     assert!(!desk.0.path().join("in/old/state").exists());
 }
+
+#[test]
+fn a_named_bot_that_never_plays_fails_the_command_after_the_results() {
+    let desk = Desk::new();
+    desk.text("sim --bot random:count=2 --rounds 3 --record r.jsonl");
+    desk.write("fails/get_numbers.py", "exit 1");
+    desk.write("foreign/bot.exe", "");
+    for command in ["sim --rounds 3 --bot random", "backtest r.jsonl"] {
+        for (bot, code) in [("cmd:./nosuchprog", 1), ("classic:foreign", 1), ("classic:fails", 0)] {
+            let output = desk.run(&format!("{command} --bot {bot} --python sh"));
+            assert_eq!(output.status.code(), Some(code), "{command} {bot}");
+            assert!(String::from_utf8_lossy(&output.stdout).contains("lost 3 rounds"), "{command} {bot}");
+        }
+    }
+}
+
+#[test]
+fn a_deadline_that_is_given_is_kept_and_a_slow_start_is_no_trouble() {
+    let desk = Desk::new();
+    desk.write("slow.sh", "while read line; do sleep 0.1; echo 10; done");
+    let sim = |flags: &str| desk.json(&format!("sim --bot cmd:sh␣slow.sh random {flags}"));
+    let strict = sim("--rounds 3 --deadline-ms 50");
+    assert_eq!(row(&strict, "slow")["played"], 1);
+    assert_eq!(strict["troubles"][0]["failures"][1]["cause"], "late");
+    assert_eq!(sim("--rounds 1 --deadline-ms 50")["troubles"], serde_json::json!([]));
+    assert_eq!(row(&sim("--rounds 3"), "slow")["played"], 3);
+}
+
+#[test]
+fn a_class_plays_two_numbers_only_if_all_its_bots_are_classic() {
+    let desk = Desk::new();
+    let sim = || desk.json("sim --submissions in --bot random --python sh --rounds 1 --repeat 1");
+    desk.write("in/old/get_numbers.py", "printf '10\\t20'");
+    desk.write("in/rusty/Cargo.toml", "gnumber-sdk = { path = 'vendor/sdk' }");
+    let answer = sim();
+    assert_eq!(answer["settings"]["numbers"], 2);
+    assert!(answer["skipped"][0]["problem"].as_str().unwrap().contains("cargo build --release"));
+    desk.write("in/new.py", &always(20));
+    assert_eq!(sim()["settings"]["numbers"], 1);
+}

@@ -85,3 +85,11 @@ fn mistakes_are_explained_before_anything_is_played() {
         desk.fails(&format!("sim {flags}"), code, help);
     }
 }
+
+#[test]
+fn whole_values_are_integers_in_json() {
+    let answer = Desk::new().json("sim --bot constant:value=10 constant:value=90 --rounds 4");
+    let first = &rows(&answer)[0];
+    let figures = [&answer["played"], &first["score"], &first["wins"], &first["played"], &first["firsts"]];
+    assert_eq!(figures.map(ToString::to_string), ["4", "4", "4", "4", "1"]);
+}
