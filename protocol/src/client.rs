@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use serde::{Deserialize, Serialize, Serializer, ser::Error as _};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, ser::Error as _};
 use serde_json::{Value, value::RawValue};
 
 use crate::{Guess, Numbers, Refusal, Token, guess::invalid, parse_object, quoted};
@@ -91,8 +91,15 @@ struct Envelope<'a> {
     #[serde(borrow, rename = "type")]
     kind: Option<Cow<'a, str>>,
     round: Option<&'a RawValue>,
+    #[serde(borrow, default, deserialize_with = "even_null")]
     numbers: Option<&'a RawValue>,
+    #[serde(borrow, default, deserialize_with = "even_null")]
     number: Option<&'a RawValue>,
+}
+
+/// A null is a number that went wrong, not a missing field.
+fn even_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<&'de RawValue>, D::Error> {
+    Deserialize::deserialize(deserializer).map(Some)
 }
 
 impl ClientMessage {
@@ -143,12 +150,10 @@ impl Envelope<'_> {
 
     fn into_submit(self) -> Result<Submit, Refusal> {
         let round = self.round()?;
-        let numbers = self.numbers.or(self.number).ok_or_else(|| {
-            Refusal::bad_request(
-                "The submission has no numbers. Add \"numbers\":[12.5]. (JavaScript sends NaN as null.)",
-            )
-            .in_round(round)
-        })?;
+        let numbers =
+            self.numbers.filter(|raw| raw.get() != "null").or(self.number).or(self.numbers).ok_or_else(|| {
+                Refusal::bad_request("The submission has no numbers. Add \"numbers\":[12.5].").in_round(round)
+            })?;
         Ok(Submit { round, numbers: read_numbers(numbers.get()) })
     }
 }

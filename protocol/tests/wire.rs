@@ -66,6 +66,7 @@ fn each_mistake_is_answered_with_its_fix() {
         (submit("[]"), InvalidNumber, "0 numbers"),
         (submit("[1,2,3]"), InvalidNumber, "3 numbers"),
         (submit("[null]"), InvalidNumber, "return one"),
+        (submit("null"), InvalidNumber, "return one"),
         (submit("[[5]]"), InvalidNumber, "not a number"),
         (submit(r#"["12,5"]"#), InvalidNumber, "decimal comma"),
         (submit(r#"["NaN"]"#), InvalidNumber, "NaN"),

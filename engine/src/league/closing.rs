@@ -27,7 +27,7 @@ pub(super) struct Round {
 pub(super) struct Held {
     pub(super) reason: Hold,
     /// When the wait for stragglers ends, once the quorum is in.
-    until: Option<Instant>,
+    pub(super) until: Option<Instant>,
     /// When the round goes on without the missing seats, once the organiser has said so.
     pub(super) released: Option<Instant>,
 }
@@ -101,7 +101,7 @@ impl League {
     pub fn deadline(&self) -> Option<Instant> {
         match self.round.held {
             None => Some(self.ordinary_deadline()),
-            Some(held) => held.until.into_iter().chain(held.released).min(),
+            Some(held) => held.until.into_iter().chain(held.released.filter(|_| self.round.has_numbers())).min(),
         }
     }
 
@@ -127,6 +127,8 @@ impl League {
     pub(super) fn reopen(&mut self, reason: Hold, now: Instant) {
         self.restart_clock(now);
         self.round.held = None;
+        self.round.passed.fill(false);
+        self.round.first_awaited = 0;
         if !self.is_room() && self.expects_outsiders() {
             self.begin_hold(reason);
         }
@@ -143,6 +145,10 @@ impl League {
         self.settings.start_when_players.is_some_and(|wanted| joined() >= wanted)
     }
 
+    pub(super) fn has_outside_answer(&self) -> bool {
+        (0..self.seats.len()).any(|seat| self.seats[seat].is_outside() && self.has_answered(seat))
+    }
+
     fn is_complete(&self) -> bool {
         self.round.first_awaited == self.seats.len()
             && self.may_close_early()
@@ -156,7 +162,7 @@ impl League {
     /// Why the round cannot close with the answers that it has.
     fn shortfall(&self) -> Option<Hold> {
         let outside = || (0..self.seats.len()).filter(|&seat| self.seats[seat].is_outside());
-        if !self.round.has_numbers() || (self.expects_outsiders() && !outside().any(|seat| self.has_answered(seat))) {
+        if !self.round.has_numbers() || (self.expects_outsiders() && !self.has_outside_answer()) {
             return Some(Hold::NoSubmissions);
         }
         let played = self.played();
@@ -171,6 +177,8 @@ impl League {
             None if self.is_room() => None,
             None => Some(now.saturating_duration_since(self.round.opened).min(self.longest())),
             Some(Held { released: Some(_), .. }) => Some(Duration::MAX),
+            // These holds begin only after a whole ordinary round, which counts.
+            Some(Held { reason: Hold::NoSubmissions | Hold::Quorum, .. }) => Some(self.longest()),
             Some(_) => None,
         };
         self.take_attendance(charge, now);

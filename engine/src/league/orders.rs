@@ -4,7 +4,10 @@ use std::{fmt, time::Instant};
 
 use gnumber_protocol::{ErrorCode, Hold, Refusal};
 
-use super::{Event, League, Phase, closing::Round};
+use super::{
+    Event, League, Phase,
+    closing::{Held, Round},
+};
 
 /// An organiser's order. Repeating one is harmless.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +66,7 @@ impl League {
         Ok(())
     }
 
-    /// Changes `pace_ms` and `deadline_ms`. The open round's clock starts again, so nobody is cut short.
+    /// Changes `pace_ms` and `deadline_ms`. The open round's clock starts again, with the whole of the new deadline.
     ///
     /// # Errors
     /// `bad_request`, if either is out of range.
@@ -74,6 +77,7 @@ impl League {
         if settings != self.settings {
             self.settings = settings;
             self.restart_clock(now);
+            self.round.held = self.round.held.map(|held| Held { until: None, ..held });
             self.events.push(Event::Changed);
         }
         Ok(())
@@ -86,10 +90,15 @@ impl League {
     }
 
     fn release(&mut self, now: Instant) {
-        let (deadline, has_numbers) = (self.ordinary_deadline(), self.round.has_numbers());
-        if let Some(held) = self.round.held.as_mut().filter(|_| has_numbers) {
+        let Some(held) = self.round.held else { return };
+        let deadline = self.ordinary_deadline();
+        let released = match held.reason {
             // A second click on resume must not bench a class that has had no time to answer.
-            held.released = Some(if held.reason == Hold::Pause { deadline } else { now });
-        }
+            Hold::Pause if now < deadline => self.has_outside_answer().then_some(deadline),
+            _ if self.round.has_numbers() => Some(now),
+            // Nor may the first player back have the round to itself.
+            _ => Some(now + self.longest()),
+        };
+        self.round.held = Some(Held { released, ..held });
     }
 }

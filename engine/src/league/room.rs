@@ -56,7 +56,6 @@ impl League {
 
     /// Built-in bots do not play on in an empty room, which would fill the store.
     pub(super) fn is_entered(&self) -> bool {
-        let has_entered = |seat: usize| self.seats[seat].is_outside() && self.has_answered(seat);
-        self.round.has_numbers() && (self.round.is_watched || (0..self.seats.len()).any(has_entered))
+        self.round.has_numbers() && (self.round.is_watched || self.has_outside_answer())
     }
 }

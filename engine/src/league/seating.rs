@@ -125,6 +125,11 @@ impl League {
             self.seats[seat].kind = SeatKind::Joined;
             self.events.push(Event::SeatChanged(seat));
         }
+        // A round that everyone passed cannot close, so a bot that has been mended is asked again.
+        if !self.round.has_numbers() {
+            self.round.passed[seat] = false;
+            self.round.first_awaited = self.round.first_awaited.min(seat);
+        }
         self.offer_grace(seat, now);
         Ok(())
     }

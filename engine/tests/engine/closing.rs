@@ -252,7 +252,7 @@ fn rounds_beside_no_shows(every_ms: u64) -> u64 {
         if table.league.newcomers_from().is_none_or(|opening| table.now >= opening) {
             for _ in 0..std::mem::take(&mut asking) {
                 let seats = table.league.seats().len();
-                table.league.seat(vec![(name(seats), SeatKind::Joined)]).unwrap();
+                table.league.seat(vec![(name(seats), SeatKind::Joined)]).expect("room for all");
                 assert!(table.league.awaits(seats), "the open round waits for every new seat");
             }
         }
@@ -293,4 +293,51 @@ fn a_seat_that_is_always_just_late_is_waited_for_half_the_time_at_most() {
         table.wait(10);
     }
     assert!(table.league.played() > 300, "{} rounds of 600", table.league.played());
+}
+
+#[test]
+fn a_round_that_everyone_passed_is_asked_again_after_a_join_or_a_pause() {
+    let mut table = Table::running(0, 2, json!({}));
+    (0..2).for_each(|seat| table.league.pass(seat, 1));
+    table.tick();
+    table.wait(60_000);
+    table.league.arrive(0, table.now).unwrap();
+    assert_eq!([0, 1].map(|seat| table.league.awaits(seat)), [true, false]);
+    table.order(Order::Pause).unwrap();
+    table.order(Order::Resume).unwrap();
+    table.play([0]);
+    assert!(table.league.awaits(1) && table.results.is_empty());
+}
+
+#[test]
+fn a_dead_seat_is_benched_even_if_every_round_is_held_for_a_slow_one() {
+    let mut table = Table::running(0, 2, json!({}));
+    for _ in 0..3 {
+        assert!(table.league.awaits(1));
+        table.wait(1050);
+        table.play([0]);
+        table.wait(3000);
+    }
+    assert!(table.league.seats()[1].benched);
+}
+
+#[test]
+fn a_double_click_on_resume_does_not_leave_the_league_to_its_built_in_bots() {
+    let mut table = Table::running(1, 1, json!({}));
+    table.play([0]);
+    assert_eq!([Order::Pause, Order::Resume, Order::Resume].map(|order| table.order(order)), [Ok(()); 3]);
+    table.wait(60_000);
+    assert_eq!(table.league.hold(), Some(Hold::Pause));
+}
+
+#[test]
+fn resume_on_an_empty_round_gives_everyone_one_more_deadline() {
+    let mut table = Table::running(0, 3, json!({}));
+    table.wait(60_000);
+    table.order(Order::Resume).unwrap();
+    table.play([0]);
+    table.wait(999);
+    table.play([1]);
+    table.wait(1);
+    assert!(table.league.played() == 1 && table.league.seats()[2].benched);
 }

@@ -1,6 +1,6 @@
 //! What routes take from a request. Each failure is one of the protocol's errors, with its fix.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use axum::{
     body::{HttpBody, to_bytes},
@@ -8,6 +8,7 @@ use axum::{
     http::{HeaderMap, header, request::Parts},
 };
 use bytes::Bytes;
+use futures_util::TryStreamExt;
 use gnumber_protocol::{ErrorCode, Refusal, limits::MESSAGE_BYTES, parse_object, quoted};
 use serde::{Deserialize, de::DeserializeOwned};
 use tokio::time::timeout;
@@ -20,6 +21,8 @@ use crate::{
     limits,
     secret::TokenHash,
 };
+
+const DRAIN_FOR: Duration = Duration::from_secs(1);
 
 /// The league that the path's `{id}` names.
 pub(crate) struct League(pub(crate) LeagueHandle);
@@ -155,6 +158,9 @@ impl<const LIMIT: usize, S: Sync> FromRequest<S> for Body<LIMIT> {
     async fn from_request(request: Request, _: &S) -> Answer<Self> {
         let too_large = || Refusal::new(ErrorCode::TooLarge, format!("The body may have {LIMIT} bytes. Send less."));
         if request.body().size_hint().lower() > LIMIT as u64 {
+            // Most clients read no answer until they have sent their body, so it is drained for a moment.
+            let rest = request.into_body().into_data_stream().try_for_each(|_| std::future::ready(Ok(())));
+            tokio::spawn(timeout(DRAIN_FOR, rest));
             return Err(too_large().into());
         }
         match timeout(limits::STALL, to_bytes(request.into_body(), LIMIT)).await {

@@ -121,7 +121,7 @@ impl Timing {
 
 /// Change the pace or the deadline
 ///
-/// The open round's clock starts again, so nobody is cut short.
+/// The open round's clock starts again, with the whole of the new deadline.
 #[utoipa::path(patch, path = "/v1/leagues/{id}", tag = "organise", params(LeaguePath), security(("organiser" = [])),
     request_body = Timing, responses((status = OK, body = OwnLeague)))]
 async fn retime(

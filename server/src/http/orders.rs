@@ -16,10 +16,11 @@ pub(super) fn routes() -> Routes {
     Routes::new().routes(routes!(start)).routes(routes!(pause)).routes(routes!(resume)).routes(routes!(stop))
 }
 
+#[rustfmt::skip] // It would indent the attribute further on every run.
 macro_rules! order_route {
     ($name:ident, $order:expr, $path:literal, $summary:literal) => {
         #[utoipa::path(post, path = $path, summary = $summary, tag = "organise", params(LeaguePath),
-                                            security(("organiser" = [])), responses((status = OK, body = OwnLeague)))]
+            security(("organiser" = [])), responses((status = OK, body = OwnLeague)))]
         async fn $name(organiser: Organiser, League(league): League) -> Answer<Json<OwnLeague>> {
             league.change(Change::Order($order)).await?;
             Ok(OwnLeague::of(&league, Some(organiser)))

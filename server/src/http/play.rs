@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use axum::{Extension, Json, extract::State, response::Response};
 use gnumber_engine::league::SeatKind;
-use gnumber_protocol::{Detail, Entry, Join, ServerMessage, Submit, Turn, Welcome};
+use gnumber_protocol::{Detail, Join, ServerMessage, Submit, Turn, Welcome};
 use serde::{Deserialize, Serialize};
 use tokio::time::timeout;
 use utoipa::{IntoParams, ToSchema};
@@ -20,7 +20,7 @@ use crate::{
     hub::Hub,
     league::{Change, Enrolment, Player, Reader, Span, View, entry},
     limits,
-    store::Identity,
+    store::{Identity, LeagueKind},
     stream,
 };
 
@@ -43,8 +43,8 @@ struct Joined {
 
 /// Join a league
 ///
-/// The id `practice` makes a private league against built-in bots: go on with the id in the answer's `league`. In a
-/// league with a roster, the organiser's token makes a seat.
+/// The id `practice` makes a private league against built-in bots: go on with the id in the answer's `league`. With the
+/// organiser's token, it makes a seat for a player who has yet to come, whatever the league's `entry`.
 #[utoipa::path(post, path = "/v1/leagues/{id}/players", tag = "play", params(LeaguePath),
     request_body(content = Join, example = json!({"name": "ada"})), responses((status = OK, body = Joined)))]
 async fn join(
@@ -56,7 +56,7 @@ async fn join(
 ) -> Answer<Json<Joined>> {
     let by_organiser = bearer.filter(|&token| hub.is_organiser(token)).and_then(|_| hub.league(&id).ok());
     let wants_link = by_organiser.is_some();
-    let (player, token) = match by_organiser.filter(|league| league.view().info.settings.entry != Entry::Open) {
+    let (player, token) = match by_organiser {
         Some(league) => {
             let token = entry::token(&join)?;
             if league.player((&token).into()).is_err() {
@@ -85,7 +85,7 @@ struct NextQuery {
     after: Option<u64>,
     /// How long to wait for a round: 25000 by default, and at most 60000.
     wait_ms: Option<u64>,
-    /// Do not answer with this round.
+    /// Sit this round out, and wait for the next. To tell a league not to wait for you, pass the round.
     skip: Option<u64>,
     detail: Option<Detail>,
 }
@@ -110,6 +110,10 @@ async fn next(State(hub): State<Arc<Hub>>, player: Player, Query(query): Query<N
     let _poll = player.presence.begin_poll()?;
     if player.league.view().roll.members()[player.seat].record.seat.kind == SeatKind::Reserved {
         player.arrive().await?;
+    }
+    // A practice league has no other player, so its next round would never come.
+    if let Some(round) = query.skip.filter(|_| player.league.view().record.kind == LeagueKind::Practice) {
+        player.pass(round).await?;
     }
     let span = Span::after(query.after.unwrap_or(u64::MAX), query.detail.unwrap_or_default()).by(Reader::Player);
     let round_in = |view: &View| view.round_for(player.seat).filter(|open| Some(open.round) != query.skip);

@@ -21,7 +21,7 @@ pub(super) struct Feed {
     detail: Detail,
     /// The last round whose result was sent.
     heard: u64,
-    is_behind: bool,
+    pub(super) is_behind: bool,
     revision: u64,
     asked: Option<u64>,
     pub(super) has_finished: bool,

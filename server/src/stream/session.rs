@@ -50,6 +50,8 @@ pub(super) async fn converse(mut link: impl Link, hub: Arc<Hub>, slot: Arc<Slot>
             biased;
             received = link.receive() => match received {
                 Some(message) => session.receive(message).await,
+                // It may only have stopped sending, as netcat does.
+                None if session.feed.as_ref().is_some_and(|feed| feed.is_behind) => Flow::Continue(()),
                 None => return,
             },
             Some(wake) = OptionFuture::from(session.feed.as_mut().map(Feed::wake)) => session.wake(wake),

@@ -56,3 +56,11 @@ async fn lists_of_results_stop_at_about_a_megabyte_and_say_so() {
     let beyond = server.get(&format!("/v1/leagues/class/rounds?after={}", u64::MAX)).await;
     assert_eq!(beyond, json!({"results": [], "more": false}));
 }
+
+#[tokio::test]
+async fn skipping_a_round_moves_a_practice_league_on() {
+    let server = TestServer::start().await;
+    let welcome = server.call("POST", "/v1/leagues/practice/players", "", json!({"name": "ada"})).await;
+    let path = format!("/v1/leagues/{}/next?skip=1&wait_ms=60000", welcome["league"]["id"].as_str().unwrap());
+    assert_eq!(server.call("GET", &path, welcome["token"].as_str().unwrap(), Value::Null).await["round"], 2);
+}

@@ -124,3 +124,19 @@ async fn a_deleted_league_says_so_and_its_successor_is_told_apart() {
     let leagues = server.restart().await.get("/v1/leagues").await;
     assert_eq!(leagues["leagues"].as_array().unwrap().len(), 1, "main stays deleted");
 }
+
+#[tokio::test]
+async fn a_client_that_has_stopped_sending_still_gets_the_whole_history() {
+    let server = TestServer::start().await;
+    server.create(json!({"rounds": 100, "start_when_players": 1, "bots": ["random:count=100"]})).await;
+    let mut ada = server.join(json!({"name": "ada"})).await;
+    for _ in 0..100 {
+        ada.play(5.0).await;
+    }
+    ada.until("finished").await;
+    let mut netcat = server.connect().await;
+    netcat.send(json!({"type": "join", "league": "class", "token": ada.token(), "after": 0})).await;
+    tokio::io::AsyncWriteExt::shutdown(&mut netcat.socket).await.unwrap();
+    netcat.until("finished").await;
+    assert_eq!(netcat.results, ada.results);
+}

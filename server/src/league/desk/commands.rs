@@ -61,7 +61,11 @@ impl Desk {
             return Err(Refusal::new(ErrorCode::Unauthorized, message));
         }
         match known {
-            Some(seat) => self.league.arrive(seat, now)?,
+            Some(seat) => {
+                let had_answered = self.league.has_answered(seat);
+                self.league.arrive(seat, now)?;
+                self.journal.is_progress_changed |= had_answered != self.league.has_answered(seat);
+            }
             None => self.enrol(vec![Enrolment::joined(name?, token)])?,
         }
         if user.is_some() && users_seat.is_none() {
@@ -91,7 +95,7 @@ impl Desk {
 
     fn pass(&mut self, seat: usize, round: u64) {
         self.league.pass(seat, round);
-        self.journal.has_passes = true;
+        self.journal.is_progress_changed = true;
     }
 
     pub(super) fn enrol(&mut self, seats: Vec<Enrolment>) -> Result<(), Refusal> {

@@ -27,7 +27,8 @@ pub(super) struct Journal {
     pub(super) accepted: Vec<(usize, Numbers)>,
     pub(super) is_record_changed: bool,
     pub(super) is_deleted: bool,
-    pub(super) has_passes: bool,
+    /// Who is awaited has changed, which needs a new view but no write.
+    pub(super) is_progress_changed: bool,
     pub(super) has_opened: bool,
     pub(super) closed: Option<Arc<EncodedResult>>,
 }
@@ -52,7 +53,7 @@ impl Desk {
     /// Whether anything has changed since the last batch.
     pub(in crate::league) fn is_dirty(&self) -> bool {
         let journal = &self.journal;
-        journal.is_news() || journal.has_passes || !journal.accepted.is_empty() || !journal.seats.is_empty()
+        journal.is_news() || journal.is_progress_changed || !journal.accepted.is_empty() || !journal.seats.is_empty()
     }
 
     /// Whether the next batch should not wait for more to join it.
@@ -91,6 +92,7 @@ impl Desk {
         Batch { writes, is_news, has_opened, closed, is_deleted }
     }
 
+    #[deny(clippy::wildcard_enum_match_arm, reason = "a new kind of event must not go unstored")]
     pub(super) fn note_events(&mut self) {
         for event in self.league.take_events() {
             match event {
