@@ -17,7 +17,7 @@ ACCOUNT = {"user": "nobody", "extra_groups": []} if os.geteuid() == 0 else {}
 
 
 class Cluster:
-    def __init__(self, password=None):
+    def __init__(self, password=None, auth="scram-sha-256"):
         self.password = password or secrets.token_hex(12)
         self._folder = Path(tempfile.mkdtemp(prefix="gnumber-postgres-"))
         (self._folder / "password").write_text(self.password)
@@ -26,7 +26,7 @@ class Cluster:
                 shutil.chown(path, ACCOUNT["user"])
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
-        options = "--pwfile password --auth scram-sha-256 --encoding UTF8 --locale C --no-sync"
+        options = f"--pwfile password --auth {auth} --encoding UTF8 --locale C --no-sync"
         self._run("initdb", "--username", USER, *options.split())
         with (self._folder / "data/postgresql.conf").open("a") as settings:
             settings.write(f"port = {self.port}\nlisten_addresses = '127.0.0.1'\nunix_socket_directories = ''\n")
@@ -59,5 +59,6 @@ class Cluster:
 
 if __name__ == "__main__":
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
-    with closing(Cluster()) as private:
+    # SCRAM is slow in a debug build, and the crash tests log in hundreds of times.
+    with closing(Cluster(auth="md5")) as private:
         sys.exit(subprocess.call(sys.argv[1:], env={**os.environ, "GNUMBER_TEST_POSTGRES": private.url()}))
