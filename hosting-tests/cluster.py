@@ -30,7 +30,8 @@ class Cluster:
         self._run("initdb", "--username", USER, *options.split())
         with (self._folder / "data/postgresql.conf").open("a") as settings:
             settings.write(f"port = {self.port}\nlisten_addresses = '127.0.0.1'\nunix_socket_directories = ''\n")
-            settings.write("jit = off\nmax_connections = 300\n")
+            # No test cuts the power, and each dropped database would wait for the disk.
+            settings.write("jit = off\nmax_connections = 300\nfsync = off\n")
         self.start()
 
     def _run(self, program, *arguments):

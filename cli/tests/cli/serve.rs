@@ -30,7 +30,7 @@ fn a_killed_server_comes_back_with_the_open_round() {
 #[test]
 fn ctrl_c_and_sigterm_stop_it_cleanly() {
     for signal in ["INT", "TERM"] {
-        let mut server = Served::start(&["--db", "leagues.db"]);
+        let mut server = Served::on_sqlite();
         server.create(json!({"id": "busy", "rounds": 0, "pace_ms": 0, "bots": ["random"], "start_when_players": 0}));
         let mut line = Line::connect(&server);
         line.send(json!({"type": "join", "name": "ada"}));
@@ -58,7 +58,7 @@ fn the_first_start_makes_a_private_token_and_says_what_to_do_next() {
 
 #[test]
 fn what_stops_a_start_is_named_with_its_fix() {
-    let server = Served::start(&["--db", "leagues.db"]);
+    let server = Served::on_sqlite();
     let taken = server.http.to_string();
     std::fs::write(server.home.path().join("notes.txt"), "These are a teacher's notes, and no database.").unwrap();
     for (flags, code, fix) in [

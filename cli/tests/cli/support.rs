@@ -51,13 +51,15 @@ impl Home {
         command.args(args).current_dir(self.path()).stdin(Stdio::null());
         command.env("GNUMBER_HOME", self.path()).env("GNUMBER_ADMIN_TOKEN", ADMIN).env_remove("RUST_LOG");
         command.env_remove("GNUMBER_DB");
-        if args.first() == Some(&"serve")
-            && !args.contains(&"--db")
-            && let Some(postgres) = self.1.get_or_init(TestPostgres::create)
-        {
-            command.env("GNUMBER_DB", &postgres.url);
+        if args.first() == Some(&"serve") && !args.contains(&"--db") {
+            command.env("GNUMBER_DB", self.database());
         }
         command
+    }
+
+    /// What its servers use without `--db`.
+    pub(crate) fn database(&self) -> &str {
+        self.1.get_or_init(TestPostgres::create).as_ref().map_or("leagues.db", |postgres| &postgres.url)
     }
 
     pub(crate) fn run(&self, args: &[&str]) -> Output {
@@ -126,6 +128,11 @@ impl Served {
         let (home, flags) = (Home::new(), flags.iter().map(ToString::to_string).collect::<Vec<_>>());
         let (process, http, tcp) = launch(&home, "127.0.0.1:0", "127.0.0.1:0", &flags, &[]);
         Self { process, http, tcp, flags, env: Vec::new(), home }
+    }
+
+    /// For a test that concerns the database's files.
+    pub(crate) fn on_sqlite() -> Self {
+        Self::start(&["--db", "leagues.db"])
     }
 
     /// Kills the server if it is running, and starts it on the same ports and database.

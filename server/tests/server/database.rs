@@ -8,7 +8,7 @@ use std::{
     thread,
 };
 
-use sqlx::{AssertSqlSafe, Connection, PgConnection};
+use sqlx::{AnyConnection, AssertSqlSafe, Connection};
 
 /// The URL of a server on which the tests may create and drop databases.
 const VARIABLE: &str = "GNUMBER_TEST_POSTGRES";
@@ -31,7 +31,7 @@ impl TestPostgres {
             return None;
         };
         let name = format!("gnumber_test_{:x}", RandomState::new().hash_one(()));
-        execute(&server, format!("CREATE DATABASE {name}")).expect("PostgreSQL makes a database");
+        execute(&server, &format!("CREATE DATABASE {name}")).expect("PostgreSQL makes a database");
         let mut url = reqwest::Url::parse(&server).expect("a URL");
         url.set_path(&name);
         Some(Self { url: url.into(), server, name })
@@ -40,14 +40,15 @@ impl TestPostgres {
 
 impl Drop for TestPostgres {
     fn drop(&mut self) {
-        execute(&self.server, format!("DROP DATABASE {} WITH (FORCE)", self.name)).ok();
+        execute(&self.server, &format!("DROP DATABASE {} WITH (FORCE)", self.name)).ok();
     }
 }
 
 /// On a thread of its own, so that it serves tests with and without a runtime.
-fn execute(url: &str, sql: String) -> sqlx::Result<()> {
+pub(crate) fn execute(url: &str, sql: &str) -> sqlx::Result<()> {
+    sqlx::any::install_default_drivers();
     let work = async {
-        let mut connection = PgConnection::connect(url).await?;
+        let mut connection = AnyConnection::connect(url).await?;
         sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut connection).await?;
         connection.close().await
     };

@@ -9,7 +9,7 @@ use crate::support::Served;
 
 #[test]
 fn a_copy_made_in_full_flight_is_a_league_that_plays_on() {
-    let server = Served::start(&[]);
+    let server = Served::on_sqlite();
     let class = Class::seat(&server, "class", json!({"bots": ["random:count=20"]}));
     let (_, ada) = join(&server, "main", "ada");
     class.order(&server, "start");
@@ -32,7 +32,7 @@ fn a_copy_made_in_full_flight_is_a_league_that_plays_on() {
 
 #[test]
 fn it_replaces_nothing_and_leaves_nothing_when_it_fails() {
-    let server = Served::start(&[]);
+    let server = Served::on_sqlite();
     let folder = server.home.path().join("kept");
     fs::create_dir(&folder).unwrap();
     fs::write(folder.join("old.db"), "Last week's grades, which are no database.").unwrap();

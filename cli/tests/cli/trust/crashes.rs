@@ -12,10 +12,7 @@ use gnumber_sdk::{Rng, seeded_rng};
 use rand::RngExt;
 use serde_json::{Value, json};
 
-use super::{
-    class::{Class, join},
-    database::TestDatabase,
-};
+use super::class::{Class, join};
 use crate::support::{Line, Served, connect, eventually};
 
 const KILLS: usize = 100;
@@ -89,8 +86,7 @@ fn take_seats(socket: TcpStream, life: usize, welcomes: &mut Vec<Value>, joined:
 
 #[test]
 fn a_hundred_kills_lose_nothing_that_was_acknowledged() {
-    let database = TestDatabase::new();
-    let mut server = database.serve();
+    let mut server = Served::start(&[]);
     let fast = Class::seat(&server, "fast", json!({"bots": ["two-stage"], "wildcard": 0.2, "scoring": "classic"}));
     let slow = Class::seat(&server, "slow", json!({}));
     server.create(json!({"id": "lobby", "max_players": 2000}));

@@ -16,7 +16,7 @@ fn limit(server: &Served, resource: Resource, most: Option<u64>) {
 
 #[test]
 fn a_full_or_read_only_disk_holds_the_league_until_it_takes_writes_again() {
-    let server = Served::start(&[]);
+    let server = Served::on_sqlite();
     let class = Class::seat(&server, "class", json!({"bots": ["random:count=10"]}));
     server.create(json!({"id": "quiet", "start_when_players": 1, "deadline_ms": 600_000}));
     let (mut ada, _) = join(&server, "quiet", "ada");
@@ -53,7 +53,7 @@ fn a_full_or_read_only_disk_holds_the_league_until_it_takes_writes_again() {
 
 #[test]
 fn a_disk_that_is_read_only_at_the_start_is_named_and_loses_nothing() {
-    let mut server = Served::start(&[]);
+    let mut server = Served::on_sqlite();
     join(&server, "main", "ada");
     server.process.kill();
     let mut command = Command::new("sh");

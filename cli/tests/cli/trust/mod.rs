@@ -3,7 +3,6 @@
 mod backup;
 mod class;
 mod crashes;
-mod database;
 mod floods;
 #[cfg(target_os = "linux")]
 mod machine;

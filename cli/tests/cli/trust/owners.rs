@@ -4,11 +4,11 @@ use std::fs;
 
 use serde_json::json;
 
-use super::{
-    class::Class,
-    database::{TestDatabase, execute},
+use super::class::Class;
+use crate::{
+    database::execute,
+    support::{Home, Served},
 };
-use crate::support::{Home, Served};
 
 #[track_caller]
 fn assert_refused(home: &Home, database: &str, cause: &str) {
@@ -24,15 +24,14 @@ fn contents(home: &Home) -> [Option<Vec<u8>>; 2] {
 
 #[test]
 fn a_second_server_is_refused_and_the_first_plays_on() {
-    let database = TestDatabase::new();
-    let server = database.serve();
+    let server = Served::start(&[]);
     let class = Class::seat(&server, "class", json!({}));
     let before = contents(&server.home);
-    assert_refused(&server.home, &database.flag(), "another gnumber server");
+    assert_refused(&server.home, server.home.database(), "another gnumber server");
     assert!(contents(&server.home) == before);
 
     class.order(&server, "start");
-    assert_refused(&server.home, &database.flag(), "another gnumber server");
+    assert_refused(&server.home, server.home.database(), "another gnumber server");
     class.play(&server, 5);
     class.finish(&server);
 }
@@ -42,7 +41,7 @@ fn a_newer_database_is_left_byte_for_byte() {
     const UPGRADE: &str = "INSERT INTO _sqlx_migrations (version, description, success, checksum, execution_time) \
                            VALUES (9999, 'from the future', TRUE, x'00', 0)";
     for has_crashed in [true, false] {
-        let mut server = Served::start(&[]);
+        let mut server = Served::on_sqlite();
         if !has_crashed {
             server.process.kill();
         }

@@ -57,7 +57,7 @@ struct Scene {
 
 impl Scene {
     fn new() -> Self {
-        let mut server = Served::start(&[]);
+        let mut server = Served::on_sqlite();
         server.env.push(("RUST_LOG", "trace"));
         server.restart();
         let settings = json!({"id": "class", "entry": "code", "wildcard": 1, "pace_ms": 0, "deadline_ms": 600_000});
