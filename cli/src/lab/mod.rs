@@ -1,6 +1,7 @@
 //! What `sim` and `backtest` are made of. A [`Plan`] is played, and what was played is put into a [`Summary`].
 
 mod charts;
+mod compiler;
 pub(crate) mod files;
 pub(crate) mod html;
 mod plan;

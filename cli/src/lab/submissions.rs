@@ -1,15 +1,17 @@
 //! A folder of handed-in bots: how to start each one, going by its files.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{ffi::OsStr, fs};
 
 use anyhow::{Context, ensure};
 use gnumber_bots::{Entrant, Spec, is_classic_bot};
 use gnumber_protocol::Name;
 use gnumber_sdk::starters::{self, Language};
+use rayon::prelude::*;
 use serde::Serialize;
+use tempfile::TempDir;
 
-use super::files::copy_folder;
+use super::{compiler::Compiler, files::copy_folder};
 use crate::programs::Programs;
 
 /// The starters' libraries, which are nobody's bot.
@@ -30,13 +32,19 @@ pub(super) struct Submission {
     /// The folder or the lone file.
     source: PathBuf,
     start: Start,
+    /// A copy with what the compiler made, which is played in its place.
+    compiled: Option<TempDir>,
 }
 
 #[derive(Clone)]
 enum Start {
     Classic,
     /// To be run in its folder, with the library of that language's starter.
-    Command(String, Option<Language>),
+    Command {
+        line: String,
+        language: Option<Language>,
+        compiler: Option<Compiler>,
+    },
 }
 
 /// Something in the folder that cannot be played. It still gets a row in the sheet.
@@ -57,21 +65,17 @@ impl Found {
 pub(crate) fn find(folder: &Path, run: Option<&str>, programs: &Programs) -> anyhow::Result<Found> {
     let entries = visible_entries(folder).with_context(|| format!("cannot read the folder {}", folder.display()))?;
     let (mut found, python) = (Found::default(), programs.python());
-    for entry in entries.into_iter().filter(|entry| !is_library(entry)) {
+    let prepare = |entry: PathBuf| {
         let title = if entry.is_dir() { entry.file_name() } else { entry.file_stem() };
         let title = title.unwrap_or_default().to_string_lossy().into_owned();
-        let mut source = unwrapped(entry);
-        let start = match run {
-            Some(command) => Ok(Start::Command(command.to_owned(), None)),
-            None if mentions(&source.join("Cargo.toml"), "gnumber-sdk") => built_rust(&source).and_then(|program| {
-                source = program;
-                start_of(&source, &python)
-            }),
-            None if source.is_dir() && is_classic_bot(&source) && !is_starter(&source) => Ok(Start::Classic),
-            None => start_of(&source, &python),
-        };
-        match start {
-            Ok(start) => found.submissions.push(Submission { title, source, start }),
+        let submission = recognise(unwrapped(entry), run, &python)
+            .and_then(|(source, start)| Submission { title: title.clone(), source, start, compiled: None }.compile());
+        (title, submission)
+    };
+    let prepared: Vec<_> = entries.into_par_iter().filter(|entry| !is_library(entry)).map(prepare).collect();
+    for (title, submission) in prepared {
+        match submission {
+            Ok(submission) => found.submissions.push(submission),
             Err(problem) => {
                 let name = Name::lossy(&title);
                 eprintln!("warning: {name} is left out. {problem}");
@@ -85,6 +89,19 @@ pub(crate) fn find(folder: &Path, run: Option<&str>, programs: &Programs) -> any
         folder.display()
     );
     Ok(found)
+}
+
+/// What to copy of a submission, and how to start it.
+fn recognise(mut source: PathBuf, run: Option<&str>, python: &str) -> Result<(PathBuf, Start), &'static str> {
+    if let Some(line) = run {
+        return Ok((source, Start::Command { line: line.to_owned(), language: None, compiler: None }));
+    }
+    if mentions(&source.join("Cargo.toml"), "gnumber-sdk") {
+        source = built_rust(&source)?;
+    }
+    let is_classic = source.is_dir() && !is_starter(&source) && is_classic_bot(&source);
+    let start = if is_classic { Start::Classic } else { start_of(&source, python)? };
+    Ok((source, start))
 }
 
 fn visible_entries(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
@@ -144,7 +161,7 @@ fn start_of(source: &Path, python: &str) -> Result<Start, &'static str> {
     // A source file is preferred to a program beside it, which may have been built for another machine.
     let named = |wanted: &str| {
         let namesakes = scripts.iter().filter(|(stem, _)| stem.eq_ignore_ascii_case(wanted));
-        namesakes.max_by_key(|(_, start)| matches!(start, Start::Command(_, Some(_))))
+        namesakes.max_by_key(|(_, start)| matches!(start, Start::Command { language: Some(_), .. }))
     };
     match (named("bot").or_else(|| named("main")), scripts.as_slice()) {
         (Some((_, start)), _) | (None, [(_, start)]) => Ok(start.clone()),
@@ -157,22 +174,17 @@ fn start_of(source: &Path, python: &str) -> Result<Start, &'static str> {
 }
 
 fn start_of_file(file: &Path, python: &str) -> Option<Start> {
-    let beside = |name: &OsStr| shell_word(&Path::new(".").join(name).to_string_lossy());
-    let (name, stem) = (beside(file.file_name()?), shell_word(&file.file_stem()?.to_string_lossy()));
-    let (command, language) = match file.extension().map(|end| end.to_string_lossy().to_lowercase()).as_deref() {
-        Some("py") => (format!("{} {name}", shell_word(python)), Some(Language::Python)),
-        Some("js" | "mjs") => (format!("node {name}"), Some(Language::JavaScript)),
-        Some("java") => (format!("javac {name} && java {stem}"), Some(Language::Java)),
-        Some("cpp") => {
-            let (program, sockets) = (beside("built".as_ref()), if cfg!(windows) { " -lws2_32" } else { "" });
-            // A crashed bot is started again, and need not be built again.
-            let is_built = if cfg!(windows) { "dir built.exe >nul 2>nul" } else { "test -e built" };
-            (format!("({is_built} || g++ -O1 {name} -o {program}{sockets}) && {program}"), Some(Language::Cpp))
-        }
-        _ if file.ends_with(built_bot()) => (name, None),
+    let (here, stem) = (Path::new(".").join(file.file_name()?), shell_word(&file.file_stem()?.to_string_lossy()));
+    let (name, built) = (shell_word(&here.to_string_lossy()), Path::new(".").join(Compiler::PROGRAM));
+    let (line, language, compiler) = match file.extension().map(|end| end.to_string_lossy().to_lowercase()).as_deref() {
+        Some("py") => (format!("{} {name}", shell_word(python)), Some(Language::Python), None),
+        Some("js" | "mjs") => (format!("node {name}"), Some(Language::JavaScript), None),
+        Some("java") => (format!("java {stem}"), Some(Language::Java), Some(Compiler::java(&here))),
+        Some("cpp") => (built.display().to_string(), Some(Language::Cpp), Some(Compiler::cpp(&here))),
+        _ if file.ends_with(built_bot()) => (name, None, None),
         _ => return None,
     };
-    Some(Start::Command(command, language))
+    Some(Start::Command { line, language, compiler })
 }
 
 /// `text` as one word for the shell that runs `cmd:` bots.
@@ -182,10 +194,22 @@ fn shell_word(text: &str) -> String {
 }
 
 impl Submission {
+    fn compile(self) -> Result<Self, &'static str> {
+        let Start::Command { compiler: Some(compiler), .. } = &self.start else { return Ok(self) };
+        eprintln!("Compiling {}", Name::lossy(&self.title));
+        let copy = TempDir::with_prefix("gnumber-").map_err(anyhow::Error::from);
+        let copy = copy.and_then(|copy| self.copy_into(copy.path()).map(|()| copy)).map_err(|error| {
+            eprintln!("warning: {error:#}");
+            "It cannot be copied for the compiler."
+        })?;
+        compiler.run(copy.path())?;
+        Ok(Self { compiled: Some(copy), ..self })
+    }
+
     /// Its seat, which has yet to be pointed at a copy.
     pub(super) fn entrant(&self) -> Entrant {
         let spec = match &self.start {
-            Start::Command(command, _) => Spec::Command(command.clone()),
+            Start::Command { line, .. } => Spec::Command(line.clone()),
             Start::Classic => Spec::Classic(self.source.clone()),
         };
         Entrant::new(Name::lossy(&self.title), &spec)
@@ -193,8 +217,11 @@ impl Submission {
 
     /// Copies it into an empty folder.
     pub(super) fn copy_into(&self, folder: &Path) -> anyhow::Result<()> {
+        if let Some(compiled) = &self.compiled {
+            return copy_folder(compiled.path(), folder);
+        }
         // Many hand in only the file that they changed, so the starter's library goes in first.
-        if let Start::Command(_, Some(language)) = self.start {
+        if let Start::Command { language: Some(language), .. } = self.start {
             for file in starters::files(language, None, None)?.iter().filter(|file| is_in_library(file)) {
                 let path = folder.join(&file.path);
                 fs::create_dir_all(path.parent().unwrap_or(folder))?;
@@ -232,9 +259,8 @@ mod tests {
             let files = starters::files(language, None, None).unwrap();
             let own: Vec<_> = files.iter().filter(|file| !is_in_library(file)).map(|file| &file.path).collect();
             assert!(own.len() == 2 && own[1] == "README.md", "{own:?}");
-            assert!(
-                matches!(start_of_file(own[0].as_ref(), "python"), Some(Start::Command(_, found)) if found == Some(language))
-            );
+            let start = start_of_file(own[0].as_ref(), "python");
+            assert!(matches!(start, Some(Start::Command { language: found, .. }) if found == Some(language)));
         }
     }
 }
