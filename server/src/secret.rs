@@ -50,7 +50,9 @@ impl From<&Token> for TokenHash {
 
 impl PartialEq for TokenHash {
     fn eq(&self, other: &Self) -> bool {
-        self.0.ct_eq(&other.0).into()
+        // By halves, because every submission compares these, and subtle takes a step for each item.
+        let halves = |hash: &Self| [0, 1].map(|half| u128::from_ne_bytes(hash.0.as_chunks().0[half]));
+        halves(self).ct_eq(&halves(other)).into()
     }
 }
 

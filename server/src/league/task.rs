@@ -18,6 +18,9 @@ use crate::{
 
 /// How long an acknowledgement waits for others to share its write.
 const BATCH_DELAY: Duration = Duration::from_millis(5);
+/// A large league takes longer than that to hear from everyone. Were it to commit meanwhile, it would write to most
+/// sockets twice a round.
+const BATCH_DELAY_PER_SEAT: Duration = Duration::from_micros(20);
 const RETRY_STORE_EVERY: Duration = Duration::from_millis(500);
 const INBOX: usize = 4096;
 
@@ -81,9 +84,10 @@ impl Task {
                 self.replies.push((reply, self.desk.apply(command, now)));
             }
             self.desk.tick(now);
+            let delay = BATCH_DELAY.max(BATCH_DELAY_PER_SEAT * self.desk.seats() as u32);
             if !self.desk.is_dirty() {
                 self.send_replies();
-            } else if self.desk.is_urgent() || now >= *self.commit_at.get_or_insert(now + BATCH_DELAY) {
+            } else if self.desk.is_urgent() || now >= *self.commit_at.get_or_insert(now + delay) {
                 self.commit_at = None;
                 if self.commit().await.is_break() {
                     return;
