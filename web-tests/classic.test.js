@@ -1,6 +1,8 @@
 // Rooms of the classic API, on the pages.
+import assert from "node:assert/strict";
 import { test } from "node:test";
 import { classroom, press, shows } from "./support/browser.js";
+import { ORGANISER } from "./support/server.js";
 
 const room = classroom("--classic");
 
@@ -25,4 +27,15 @@ test("the classic API's page calls a route, and needs no other host", async (t) 
   await press(page, "Try it out");
   await press(page, "Execute");
   await shows(page.locator(".live-responses-table"), /two-stage/);
+});
+
+test("the organiser makes a room that requires tokens", async (t) => {
+  const page = await room.open(t, `/organiser#token=${ORGANISER}`);
+  await press(page, "+ New classic room");
+  await page.getByRole("dialog").getByLabel("Name").fill("final");
+  await press(page, "Create the room");
+  await shows(page.locator(".controls"), /final.*classic room \d/);
+  const { room: number } = await room.server.call("GET", "/v1/leagues/final");
+  const state = await room.server.call("GET", `/api/State?roomid=${number}`, undefined, null);
+  assert.deepEqual([state.enabledToken, state.numbers, state.totalRoundCount, state.duration], [true, 2, 400, 5]);
 });

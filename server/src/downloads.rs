@@ -211,7 +211,7 @@ mod tests {
         league.subscribe().wait_for(|view| view.is_finished()).await.unwrap();
         let mut download = export(&hub, league.clone(), Format::Csv, [10, 0, 0, 1].into()).unwrap();
         download.next().await.unwrap().unwrap();
-        hub.delete(league).await.unwrap();
+        hub.delete(league, crate::league::Actor::Organiser).await.unwrap();
         assert!(download.try_collect::<Vec<_>>().await.is_err());
     }
 }

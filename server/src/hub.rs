@@ -17,7 +17,7 @@ use crate::{
     Addresses, Config, OpenError,
     classic::{self, Classic},
     downloads::Downloads,
-    league::{self, Change, Desk, Enrolment, LeagueHandle, Player, Services, View, builtin_entrants},
+    league::{self, Actor, Change, Desk, Enrolment, LeagueHandle, Player, Services, View, builtin_entrants},
     limits,
     metrics::Metrics,
     practice,
@@ -197,9 +197,9 @@ impl Hub {
         .await
     }
 
-    pub(crate) async fn delete(self: &Arc<Self>, league: LeagueHandle) -> Result<(), Refusal> {
-        self.exclusively(|hub| async move {
-            league.change(Change::Delete).await?;
+    pub(crate) async fn delete(self: &Arc<Self>, league: LeagueHandle, actor: Actor) -> Result<(), Refusal> {
+        self.exclusively(move |hub| async move {
+            league.change_as(actor, Change::Delete).await?;
             hub.leagues.write().remove(&*league.view().info.settings.id);
             Ok(())
         })

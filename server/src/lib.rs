@@ -18,6 +18,7 @@ mod classic;
 mod config;
 mod connections;
 mod downloads;
+mod guid;
 mod http;
 mod hub;
 mod league;

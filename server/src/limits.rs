@@ -21,6 +21,8 @@ pub(crate) const PRACTICE_TURNS: usize = 8;
 pub(crate) const PRACTICE_IDLE: Duration = Duration::from_secs(60 * 60);
 /// When there is no room, an unfinished practice league may give way once it has been idle for this long.
 pub(crate) const PRACTICE_IDLE_WHEN_FULL: Duration = Duration::from_secs(5);
+/// The same while its player is connected, and may be stopped in a debugger.
+pub(crate) const PRACTICE_IDLE_WHEN_ATTENDED: Duration = Duration::from_secs(15 * 60);
 /// How long a join may wait in line for a practice league.
 pub(crate) const PRACTICE_WAIT: Duration = Duration::from_secs(10);
 
@@ -73,6 +75,8 @@ pub(crate) const RECEIPTS_PAGE: u64 = 2000;
 /// A record file that is sent to the replay page: its size, and its lines.
 pub(crate) const REPLAY_BYTES: usize = 32 << 20;
 pub(crate) const REPLAY_LINES: usize = 100_000;
+/// Record files that are still arriving, in all. Past it, the one that began first is refused.
+pub(crate) const REPLAY_UPLOAD_BYTES: usize = 4 * REPLAY_BYTES;
 /// Record files that are read at once, and in a row.
 pub(crate) const REPLAYS_AT_ONCE: usize = 2;
 pub(crate) const REPLAY_RATE: Rate = Rate { burst: 100, per_second: 1 };
@@ -83,17 +87,23 @@ pub(crate) const ROOMS: usize = 500;
 pub(crate) const ROOM_RATE: Rate = Rate { burst: 300, per_second: 2 };
 /// A room from NewRoom that is this old and has played no round gives way to a new one, when there is no room.
 pub(crate) const ROOM_UNUSED: Duration = Duration::from_secs(60 * 60);
+/// Failing that, the one from NewRoom that has played no round for longest does, once that is this long.
+pub(crate) const ROOM_IDLE: Duration = Duration::from_secs(24 * 60 * 60);
 /// A room from NewRoom that has played this many rounds is slowed to one a second: a full room has no other brake.
 pub(crate) const ROOM_FAST_ROUNDS: u64 = 10_000;
 /// Room 0 or 1 starts afresh once it has this many rounds or seats, on a day on which it has yet to play.
 pub(crate) const HOUSE_ROOM_ROUNDS: u64 = 100_000;
 pub(crate) const HOUSE_ROOM_SEATS: usize = 1000;
+/// With this many seats it is nearly full, and starts afresh even in mid-play.
+pub(crate) const HOUSE_ROOM_MOST_SEATS: usize = gnumber_protocol::limits::PLAYERS - 200;
 /// Classic users' nicknames. Past it the oldest are forgotten, and their ids go on working.
 pub(crate) const NICKNAMES: usize = 100_000;
 /// New and changed nicknames.
 pub(crate) const NICKNAME_RATE: Rate = Rate { burst: 2000, per_second: 20 };
 /// Entries in one answer of TodayGoldenList or TodayNumbers. The newest are sent.
 pub(crate) const CLASSIC_ENTRIES: u64 = 200_000;
+/// An answer with more entries waits its turn, so that the short ones that bots need each round never wait for it.
+pub(crate) const CLASSIC_SHORT_ANSWER: u64 = 5000;
 /// Long answers of the classic API that are worked on at once.
 pub(crate) const CLASSIC_READS_AT_ONCE: usize = 2;
 

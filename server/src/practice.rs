@@ -8,7 +8,7 @@ use tokio::{sync::Mutex, time::timeout};
 
 use crate::{
     hub::Hub,
-    league::{Desk, Enrolment, LeagueHandle, Player, builtin_entrants, entry},
+    league::{Actor, Desk, Enrolment, LeagueHandle, Player, builtin_entrants, entry},
     limits, secret,
     store::LeagueKind,
 };
@@ -62,7 +62,7 @@ pub(crate) async fn enter(hub: &Arc<Hub>, join: &Join, peer: IpAddr) -> Result<(
 
     while hub.leagues(LeagueKind::Practice).len() >= limits::PRACTICE_LEAGUES {
         let spare = least_missed(hub.leagues(LeagueKind::Practice), &askers);
-        hub.delete(spare.ok_or_else(|| busy("Every practice league is in use."))?).await?;
+        hub.delete(spare.ok_or_else(|| busy("Every practice league is in use."))?, Actor::Server).await?;
     }
     let desk = Desk::create(settings, LeagueKind::Practice, seats)?;
     askers.insert(desk.uid().to_owned(), peer);
@@ -85,8 +85,11 @@ fn least_missed(leagues: Vec<LeagueHandle>, askers: &HashMap<String, IpAddr>) ->
     let asker = |league: &LeagueHandle| askers.get(&league.view().info.uid);
     let mut counts = HashMap::<_, usize>::new();
     leagues.iter().for_each(|league| *counts.entry(asker(league)).or_default() += 1);
-    let is_spare =
-        |league: &&LeagueHandle| league.view().is_finished() || idle_for(league) >= limits::PRACTICE_IDLE_WHEN_FULL;
+    let is_spare = |league: &&LeagueHandle| {
+        let grace =
+            if is_attended(league) { limits::PRACTICE_IDLE_WHEN_ATTENDED } else { limits::PRACTICE_IDLE_WHEN_FULL };
+        league.view().is_finished() || idle_for(league) >= grace
+    };
     let worth = |league: &&LeagueHandle| {
         (Reverse(counts[&asker(league)]), is_attended(league), league.view().info.played, league.view().published)
     };
@@ -98,7 +101,7 @@ pub(crate) async fn sweep(hub: &Arc<Hub>) {
     for league in hub.leagues(LeagueKind::Practice) {
         if idle_for(&league) >= limits::PRACTICE_IDLE {
             // The next sweep tries again.
-            hub.delete(league).await.ok();
+            hub.delete(league, Actor::Server).await.ok();
         }
     }
     let mut askers = hub.practice.askers.lock().await;

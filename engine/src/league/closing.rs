@@ -8,7 +8,7 @@ use super::{Event, League, Phase, SeatKind};
 use crate::{draw_wildcard, settle};
 
 /// A tick this long after the deadline means that the server was asleep, and numbers may be waiting in its sockets.
-const OVERSLEPT: Duration = Duration::from_millis(500);
+pub(super) const OVERSLEPT: Duration = Duration::from_millis(500);
 const CLOSE_TIMES_KEPT: usize = 2000;
 
 /// The round that closes next.
@@ -149,7 +149,7 @@ impl League {
         (0..self.seats.len()).any(|seat| self.seats[seat].is_outside() && self.has_answered(seat))
     }
 
-    fn is_complete(&self) -> bool {
+    pub(super) fn is_complete(&self) -> bool {
         self.round.first_awaited == self.seats.len()
             && self.may_close_early()
             && if self.is_room() { self.is_entered() } else { self.round.has_numbers() }

@@ -5,7 +5,7 @@ use std::time::Instant;
 use gnumber_protocol::Entry;
 use serde::{Deserialize, Serialize};
 
-use super::{Event, League};
+use super::{Event, League, closing::OVERSLEPT};
 
 /// When a league's rounds close.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,10 +43,9 @@ impl League {
     }
 
     pub(super) fn tick_room(&mut self, now: Instant) {
-        if self.next_tick().is_none_or(|due| now < due) {
-            return;
-        }
-        if self.is_entered() {
+        let Some(due) = self.next_tick().filter(|&due| now >= due) else { return };
+        let overslept = now > due + OVERSLEPT && !self.is_complete();
+        if self.is_entered() && !overslept {
             self.close(now);
         } else {
             self.restart_clock(now);

@@ -96,3 +96,15 @@ fn a_pause_or_a_restart_gives_the_open_round_its_whole_time_and_holds_nothing() 
     room.wait(1000);
     assert_eq!(room.results[0].numbers, [numbers(&[5.0]), None]);
 }
+
+#[test]
+fn a_room_that_slept_through_its_deadline_gives_the_round_its_whole_time_again() {
+    let mut room = Table::room(Closing::ClockOrFull, 0, 2, json!({"max_players": 2}));
+    room.play([0]);
+    room.now += Duration::from_secs(60);
+    room.tick();
+    assert_eq!((room.league.played(), room.league.deadline()), (0, Some(room.now + Duration::from_secs(1))));
+    room.now += Duration::from_secs(60);
+    room.play([1]);
+    assert!(room.results[0].numbers.iter().all(Option::is_some), "a complete round has nobody to wait for");
+}

@@ -3,7 +3,6 @@
 //! A room is an ordinary league whose record has a [`RoomRecord`](crate::store::RoomRecord). This module translates:
 //! it sends a league the commands that every transport sends, and reads what every reader reads.
 
-mod guid;
 mod organiser;
 mod past;
 mod plan;
@@ -31,13 +30,18 @@ use serde_json::json;
 use tokio::{sync::Semaphore, time::sleep};
 
 pub(crate) use self::{
-    guid::Guid,
     organiser::routes,
     request::Path,
     upkeep::{start, sweep},
 };
 use self::{request::Params, rooms::Rooms, users::Users};
-use crate::{connections::Slot, http::ApiError, hub::Hub, limits};
+use crate::{
+    connections::Slot,
+    guid::Guid,
+    http::{ApiError, charge_refusal},
+    hub::Hub,
+    limits,
+};
 
 pub(crate) struct Classic {
     users: Users,
@@ -83,9 +87,8 @@ async fn call(hub: &Arc<Hub>, classic: &Classic, route: &str, request: Request) 
         Err(refusal) => refusal,
     };
     if let Some(slot) = slot {
-        refusal = hub.guesses.note(slot.peer, refusal);
+        refusal = charge_refusal(refusal, hub, &slot).await;
     }
-    hub.services.metrics.count_refusal(refusal.code);
     // Some bots answer a refusal by asking again at once, for ever.
     sleep(limits::PENALTY).await;
     // Any status that the Swagger file does not declare crashes them.

@@ -14,8 +14,6 @@ use crate::{downloads::off_thread, league::View, limits};
 const USUAL_ROUNDS: i32 = 100;
 const USUAL_HISTORY: u32 = 10;
 const MOST_HISTORY: u32 = 100;
-/// An answer with more entries waits its turn, so that the short ones that bots need each round never wait for it.
-const LONG_ANSWER: u64 = 5000;
 
 impl Call<'_> {
     /// The round that the rounds wanted by `roundCount` follow.
@@ -26,7 +24,7 @@ impl Call<'_> {
     }
 
     async fn turn_for(&self, entries: u64) -> Option<SemaphorePermit<'_>> {
-        if entries > LONG_ANSWER { self.classic.long_reads.acquire().await.ok() } else { None }
+        if entries > limits::CLASSIC_SHORT_ANSWER { self.classic.long_reads.acquire().await.ok() } else { None }
     }
 
     /// A user's own nickname where its id is its credential, and otherwise the seat's name.

@@ -11,7 +11,7 @@ use tokio::time::Instant;
 
 use super::{Call, Guid, Reply, plan::Plan, reply, room::Room, rooms::NewRoom, signature::Signature, users::User};
 use crate::{
-    league::{Change, Player, View},
+    league::{Actor, Change, Player, View},
     store::Maker,
 };
 
@@ -40,7 +40,7 @@ pub(super) async fn start_game(call: &Call<'_>) -> Reply {
     }
     let view = room.league.view();
     match view.info.state {
-        State::Waiting => room.league.change(Change::Order(Order::Start)).await?,
+        State::Waiting => room.league.change_as(Actor::ClassicUser, Change::Order(Order::Start)).await?,
         State::Finished | State::Paused => return Err(not_running(&view)),
         _ => {}
     }
@@ -91,7 +91,7 @@ pub(super) async fn state(call: &Call<'_>) -> Reply {
             None if view.is_finished() => 2,
             None => 1,
         },
-        has_submitted: view.open.is_some() && view.roll.seat_of_user(user.id).is_some_and(|seat| !view.asks(seat)),
+        has_submitted: has_submitted(&view, user.id),
         is_room_creator: room.record.maker == Maker::NewRoom(Some(user.id)),
         max_user_count: cap(&room, &view),
         current_user_count: seats.filter(|seat| !seat.removed && seat.kind != SeatKind::Reserved).count(),
@@ -100,6 +100,12 @@ pub(super) async fn state(call: &Call<'_>) -> Reply {
         enabled_token: view.record.requires_tokens(),
         user,
     })
+}
+
+/// Only once every seat that uses the id has, so that a team who borrows it cannot make its owner sit a round out.
+fn has_submitted(view: &View, user: Guid) -> bool {
+    let mut seats = view.roll.seats_of_user(user).peekable();
+    view.open.is_some() && seats.peek().is_some() && seats.all(|seat| !view.asks(seat))
 }
 
 /// How many players the room is capped at, or 0.

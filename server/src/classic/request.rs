@@ -28,6 +28,11 @@ impl Path {
             _ => None,
         }
     }
+
+    /// Whether a bot cannot play a round without it.
+    pub(crate) fn is_play(&self) -> bool {
+        matches!(self, Self::Api(route) if route == "state" || route == "submit")
+    }
 }
 
 /// The query's parameters, or else a form body's, by lower-case name. An empty one is absent.

@@ -1,16 +1,19 @@
 //! One room, and how its seats and the classic API's users match.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::{
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    time::Duration,
+};
 
 use gnumber_protocol::{ErrorCode, Refusal};
+use jiff::Timestamp;
 use tokio::sync::Mutex;
 
 use super::{Guid, signature::Signature, today::Today, users::User};
 use crate::{
     league::{LeagueHandle, Player, View},
-    limits,
     secret::TokenHash,
-    store::{Maker, RoomRecord},
+    store::{Maker, RoomRecord, Store},
 };
 
 pub(super) struct Room {
@@ -19,6 +22,8 @@ pub(super) struct Room {
     uid: String,
     /// The last round that the league was told someone follows.
     watched: AtomicU64,
+    /// The last round that was looked up, and when it closed. Round 0 is the room's making.
+    last_close: Mutex<(u64, Timestamp)>,
     pub(super) today: Mutex<Today>,
 }
 
@@ -31,17 +36,21 @@ impl Room {
 
     pub(super) fn with_record(league: LeagueHandle, record: RoomRecord) -> Self {
         let uid = league.view().info.uid.clone();
-        Self { league, record, uid, watched: AtomicU64::new(0), today: Mutex::default() }
+        let last_close = Mutex::new((0, league.view().record.created));
+        Self { league, record, uid, watched: AtomicU64::new(0), last_close, today: Mutex::default() }
     }
 
     pub(super) fn is_house(&self) -> bool {
         self.record.maker == Maker::House
     }
 
-    pub(super) fn is_unused(&self) -> bool {
-        let view = self.league.view();
-        view.info.played == 0
-            && view.record.created.duration_until(jiff::Timestamp::now()).unsigned_abs() >= limits::ROOM_UNUSED
+    /// How long it has gone without a round. It is read from the store, so that a restart does not reset it.
+    pub(super) async fn idle_for(&self, store: &Store) -> Result<Duration, Refusal> {
+        let (played, mut last_close) = (self.league.view().info.played, self.last_close.lock().await);
+        if last_close.0 != played {
+            *last_close = (played, store.close_times(&self.uid, played..=played).await?.pop().unwrap_or(last_close.1));
+        }
+        Ok(last_close.1.duration_until(Timestamp::now()).try_into().unwrap_or_default())
     }
 
     pub(super) fn round_id(&self, round: u64) -> Guid {
@@ -75,16 +84,15 @@ impl Room {
         under_a_free_name(user, |name| self.league.join_as(user.id, token, Ok(name))).await
     }
 
-    /// The seat whose secret made `signature`. The secret is the credential, so a team's bot may come with a new id.
+    /// The seat whose secret made `signature`. The secret alone is the credential, so a team's bot may come with any id.
     pub(super) async fn signed_seat(&self, user: Guid, signature: Option<Signature>) -> Result<Player, Refusal> {
         let message =
             "Invalid token. This room needs `token`: Base64 of the SHA-256 of uid + rid + your team's secret.";
         let invalid = || Refusal::new(ErrorCode::Unauthorized, message);
         let (view, signature) = (self.league.view(), signature.ok_or_else(invalid)?);
         let members = view.roll.members();
-        let own = view.roll.seat_of_user(user).map(|seat| &members[seat]);
+        let own = view.roll.seats_of_user(user).map(|seat| &members[seat]);
         let signer = own
-            .into_iter()
             .chain(members)
             .map(|member| &member.record)
             .find(|record| record.secret.as_ref().is_some_and(|secret| signature.was_made_with(secret)));

@@ -10,7 +10,7 @@ use tokio::sync::Mutex;
 use super::{Call, Guid, plan::Plan, room::Room, served};
 use crate::{
     hub::Hub,
-    league::{Desk, Enrolment, builtin_entrants},
+    league::{Actor, Desk, Enrolment, builtin_entrants},
     limits, secret,
     store::{LeagueKind, Maker, RoomRecord, StoreError, Write},
 };
@@ -120,12 +120,25 @@ impl Rooms {
         if rivals.len() < limits::ROOMS {
             return Ok(());
         }
-        let spare = rivals.iter().find(|room| maker != Maker::Organiser && room.is_unused()).ok_or_else(|| {
+        let spare = if maker == Maker::Organiser { None } else { least_missed(hub, rivals).await? };
+        let spare = spare.ok_or_else(|| {
             let fix = "Play in one that exists, or ask the organiser to delete old ones.";
             Refusal::new(ErrorCode::TooLarge, format!("This server has {} rooms, its limit. {fix}", limits::ROOMS))
         })?;
-        hub.delete(spare.league.clone()).await
+        hub.delete(spare.league.clone(), Actor::Server).await
     }
+}
+
+/// Of the rooms that have been idle long enough, one that never played, or else the one that has been idle longest.
+async fn least_missed(hub: &Hub, rooms: Vec<Arc<Room>>) -> Result<Option<Arc<Room>>, Refusal> {
+    let mut spare = Vec::new();
+    for room in rooms {
+        let (is_unused, idle) = (room.league.view().info.played == 0, room.idle_for(&hub.services.store).await?);
+        if idle >= if is_unused { limits::ROOM_UNUSED } else { limits::ROOM_IDLE } {
+            spare.push(((is_unused, idle), room));
+        }
+    }
+    Ok(spare.into_iter().max_by_key(|(rank, _)| *rank).map(|(_, room)| room))
 }
 
 fn free_id(hub: &Hub, number: u32) -> Result<LeagueId, Refusal> {

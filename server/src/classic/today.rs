@@ -7,7 +7,8 @@ use jiff::Timestamp;
 use super::room::Room;
 use crate::{
     hub::Hub,
-    league::{Span, View},
+    league::{Reader, Span, View},
+    limits,
 };
 
 const DAY_SECONDS: i64 = 24 * 60 * 60;
@@ -69,8 +70,12 @@ impl Room {
         detail: Detail,
         mut visit: impl FnMut(RoundResult),
     ) -> Result<(), Refusal> {
+        let entries_a_round = if detail == Detail::Full { view.info.seats as u64 } else { 1 };
+        let is_short = last.saturating_sub(after) * entries_a_round <= limits::CLASSIC_SHORT_ANSWER;
+        let reader = if is_short { Reader::Player } else { Reader::Anyone };
         while after < last.min(view.info.played) {
-            let page = self.league.results(view, Span { limit: last - after, ..Span::after(after, detail) }).await?;
+            let span = Span { limit: last - after, ..Span::after(after, detail).by(reader) };
+            let page = self.league.results(view, span).await?;
             after += page.len() as u64;
             page.into_iter().for_each(&mut visit);
         }

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     hub::Hub,
-    league::{Change, LeagueHandle},
+    league::{Actor, Change, LeagueHandle},
     limits,
     store::{LeagueKind, Maker, Write},
 };
@@ -65,7 +65,7 @@ fn rooms_in(hub: &Hub, state: State) -> Vec<LeagueHandle> {
 }
 
 async fn order_all(rooms: &[LeagueHandle], order: Order) -> Result<(), Refusal> {
-    let give = async |room: &LeagueHandle| match room.change(Change::Order(order)).await {
+    let give = async |room: &LeagueHandle| match room.change_as(Actor::Server, Change::Order(order)).await {
         // Its last round had every number, and closed as it came back.
         Err(_) if room.view().is_finished() => Ok(()),
         outcome => outcome,
@@ -89,8 +89,9 @@ pub(crate) async fn sweep(hub: &Arc<Hub>) {
 async fn renew_if_overgrown(hub: &Arc<Hub>, classic: &Classic, room: &Room) -> Result<(), Refusal> {
     let view = room.league.view();
     let is_overgrown = view.info.played >= limits::HOUSE_ROOM_ROUNDS || view.info.seats >= limits::HOUSE_ROOM_SEATS;
-    if is_overgrown && room.before_today(hub, &view).await? == view.info.played {
-        hub.delete(room.league.clone()).await?;
+    let is_nearly_full = view.info.seats >= limits::HOUSE_ROOM_MOST_SEATS;
+    if is_nearly_full || is_overgrown && room.before_today(hub, &view).await? == view.info.played {
+        hub.delete(room.league.clone(), Actor::Server).await?;
         classic.rooms.find(hub, room.record.number).await?;
     }
     Ok(())
@@ -99,7 +100,7 @@ async fn renew_if_overgrown(hub: &Arc<Hub>, classic: &Classic, room: &Room) -> R
 async fn slow_if_runaway(room: &Room) -> Result<(), Refusal> {
     let view = room.league.view();
     if view.open.is_some() && view.info.played >= limits::ROOM_FAST_ROUNDS && view.info.settings.pace_ms == 0 {
-        room.league.change(Change::Retime { pace_ms: Some(SLOW_PACE_MS), deadline_ms: None }).await?;
+        room.league.change_as(Actor::Server, Change::Retime { pace_ms: Some(SLOW_PACE_MS), deadline_ms: None }).await?;
     }
     Ok(())
 }

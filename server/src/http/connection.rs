@@ -24,7 +24,7 @@ use tokio::{
 };
 
 use super::{ApiError, extract::Bearer};
-use crate::{buffers::Weighed, connections::Slot, hub::Hub, limits, stream};
+use crate::{buffers::Weighed, classic, connections::Slot, hub::Hub, limits, stream};
 
 pub(crate) async fn serve(mut socket: TcpStream, router: Router, hub: Arc<Hub>, slot: Arc<Slot>) {
     let mut start = [0; 512];
@@ -58,21 +58,30 @@ pub(crate) async fn serve(mut socket: TcpStream, router: Router, hub: Arc<Hub>, 
 /// Whether a request only looks on. Those that play, and the organiser's, never wait in line unless they are refused.
 fn is_chatter(request: &Request<Incoming>, hub: &Hub) -> bool {
     let path = request.uri().path();
-    let plays =
-        path == "/v1/ws" || path.starts_with("/v1/") && (request.method() == Method::POST || path.ends_with("/next"));
+    let plays = if path.starts_with("/v1/") {
+        path == "/v1/ws" || request.method() == Method::POST || path.ends_with("/next")
+    } else {
+        hub.classic.get().is_some() && classic::Path::parse(path).is_some_and(|path| path.is_play())
+    };
     !plays && !Bearer::of(request.headers()).0.is_some_and(|token| hub.is_organiser(token))
+}
+
+/// Counts a refusal and waits in line for it. Returns the one to give, which differs after too many wrong guesses.
+pub(crate) async fn charge_refusal(refusal: Refusal, hub: &Hub, slot: &Slot) -> Refusal {
+    let refusal = hub.guesses.note(slot.peer, refusal);
+    hub.services.metrics.count_refusal(refusal.code);
+    // Being late is part of play, and the seat's own allowance covers it.
+    if refusal.code != ErrorCode::Late {
+        hub.services.shares.chatter.pay_for(0).await;
+    }
+    refusal
 }
 
 /// What is done to every answer.
 async fn finish(mut response: Response, hub: &Hub, slot: &Slot) -> Response {
     slot.note_message();
     if let Some(refusal) = response.extensions_mut().remove::<Refusal>() {
-        let refusal = hub.guesses.note(slot.peer, refusal);
-        hub.services.metrics.count_refusal(refusal.code);
-        // Being late is part of play, and the seat's own allowance covers it.
-        if refusal.code != ErrorCode::Late {
-            hub.services.shares.chatter.pay_for(0).await;
-        }
+        let refusal = charge_refusal(refusal, hub, slot).await;
         if refusal.code == ErrorCode::RateLimited {
             sleep(limits::PENALTY).await;
             response = ApiError::from(refusal).into_response();

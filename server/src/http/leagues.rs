@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     hub::Hub,
-    league::{Change, Enrolment, LeagueHandle},
+    league::{Actor, Change, Enrolment, LeagueHandle},
     store::{Action, LeagueKind},
 };
 
@@ -154,7 +154,7 @@ async fn delete(
     if confirm.as_deref() != Some(&id) {
         return Err(Refusal::bad_request(format!("Deleting cannot be undone. To go ahead, add ?confirm={id}")).into());
     }
-    hub.delete(league).await?;
+    hub.delete(league, Actor::Organiser).await?;
     Ok(Json(Done {}))
 }
 

@@ -28,7 +28,7 @@ use utoipa_axum::router::OpenApiRouter;
 
 pub(crate) use self::{
     answer::{Answer, ApiError, raw_refusal},
-    connection::serve,
+    connection::{charge_refusal, serve},
     openapi::DOCS_POLICY,
 };
 use crate::{classic, hub::Hub};

@@ -3,7 +3,7 @@
 use gnumber_engine::league::{Order, SeatKind};
 use gnumber_protocol::{Name, Numbers, Refusal, Token};
 
-use crate::{classic::Guid, secret::TokenHash, store::Identity};
+use crate::{guid::Guid, secret::TokenHash, store::Identity};
 
 pub(super) enum Command {
     /// Returns to the token's seat, or takes a new one.
@@ -34,7 +34,7 @@ pub(super) enum Command {
         round: u64,
         moves: Vec<(usize, Option<Numbers>)>,
     },
-    Change(Box<Change>),
+    Change(Box<Change>, Actor),
 }
 
 pub(super) struct Applicant {
@@ -45,7 +45,15 @@ pub(super) struct Applicant {
     pub(super) user: Option<Guid>,
 }
 
-/// What only the organiser may do.
+/// Who made a change, for the league's log.
+#[derive(Clone, Copy)]
+pub(crate) enum Actor {
+    Organiser,
+    Server,
+    ClassicUser,
+}
+
+/// What is done to a league from above, and logged.
 pub(crate) enum Change {
     Order(Order),
     Retime {

@@ -9,13 +9,13 @@ use tokio::{
 };
 
 use super::{
-    Change, Services, View,
+    Actor, Change, Services, View,
     command::{Applicant, Command},
     entry::{self, unknown_token},
     presence::Presence,
     task::Reply,
 };
-use crate::{classic::Guid, secret::TokenHash};
+use crate::{guid::Guid, secret::TokenHash};
 
 #[derive(Clone)]
 pub(crate) struct LeagueHandle(Arc<Inner>);
@@ -80,7 +80,11 @@ impl LeagueHandle {
 
     /// The caller must have checked the organiser's token.
     pub(crate) async fn change(&self, change: Change) -> Result<(), Refusal> {
-        self.send(Command::Change(Box::new(change))).await
+        self.change_as(Actor::Organiser, change).await
+    }
+
+    pub(crate) async fn change_as(&self, actor: Actor, change: Change) -> Result<(), Refusal> {
+        self.send(Command::Change(Box::new(change), actor)).await
     }
 
     pub(crate) fn player(&self, token: TokenHash) -> Result<Player, Refusal> {

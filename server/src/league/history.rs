@@ -18,7 +18,7 @@ const LEAST_BYTES_PER_RESULT: usize = 60;
 #[derive(Clone, Copy)]
 pub(crate) enum Reader {
     Anyone,
-    /// A seat that is behind.
+    /// A seat that is behind, or a classic bot that reads the latest rounds.
     Player,
     /// Work that paces itself.
     Server,

@@ -132,7 +132,7 @@ mod tests {
     use tokio::time::Instant;
 
     use super::*;
-    use crate::league::{Change, Desk, Enrolment};
+    use crate::league::{Actor, Change, Desk, Enrolment};
 
     struct Plays(Option<f64>);
 
@@ -148,7 +148,7 @@ mod tests {
         let mut settings = Settings::default();
         settings.pace_ms = 0;
         let (mut desk, now) = (Desk::create(settings, LeagueKind::Ordinary, seats.into()).unwrap(), Instant::now());
-        desk.apply(Command::Change(Box::new(Change::Order(Order::Start))), now).unwrap();
+        desk.apply(Command::Change(Box::new(Change::Order(Order::Start)), Actor::Organiser), now).unwrap();
         let bots =
             [None, Some(5.0)].map(|number| Bot { strategy: Some(Box::new(Plays(number))), rng: seeded_rng(0, 0) });
         let moves = House { bots: bots.into(), window: Window::default() }.choose(&desk.view(now));

@@ -17,7 +17,7 @@ mod task;
 mod view;
 
 pub(crate) use self::{
-    command::{Change, Enrolment},
+    command::{Actor, Change, Enrolment},
     desk::Desk,
     handle::{LeagueHandle, Player},
     history::{Reader, Span},

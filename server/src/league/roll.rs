@@ -6,7 +6,7 @@ use gnumber_engine::league::SeatKind;
 use gnumber_protocol::SeatStatus;
 
 use super::presence::Presence;
-use crate::{classic::Guid, secret::TokenHash, store::SeatRecord};
+use crate::{guid::Guid, secret::TokenHash, store::SeatRecord};
 
 #[derive(Clone)]
 pub(crate) struct Member {
@@ -59,8 +59,9 @@ impl Roll {
         self.seats_by_token.get(token).copied()
     }
 
-    pub(crate) fn seat_of_user(&self, user: Guid) -> Option<usize> {
-        self.members.iter().position(|member| member.record.user == Some(user))
+    /// There can be several only in a room that requires tokens, where a team may sign with any id.
+    pub(crate) fn seats_of_user(&self, user: Guid) -> impl Iterator<Item = usize> {
+        (0..self.members.len()).filter(move |&seat| self.members[seat].record.user == Some(user))
     }
 
     pub(super) fn push(&mut self, record: SeatRecord) {

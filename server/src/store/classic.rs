@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use sqlx::{query_as, query_scalar};
 
 use super::{Store, StoreError};
-use crate::classic::Guid;
+use crate::guid::Guid;
 
 /// What makes a league a room.
 #[derive(Clone, Serialize, Deserialize)]

@@ -206,7 +206,7 @@ impl Owner {
     }
 }
 
-/// The database's real path, and its lock file, locked.
+/// The database's real path, and its lock file, locked. A database that is missing is made, empty.
 fn lock_beside(path: &Path) -> Result<(PathBuf, File), OpenError> {
     let path = std::path::absolute(path)?;
     if path.is_dir() {
@@ -218,7 +218,10 @@ fn lock_beside(path: &Path) -> Result<(PathBuf, File), OpenError> {
     let path = if path.is_symlink() { path.canonicalize()? } else { path };
     let file = File::options().create(true).append(true).read(true).open(path.with_added_extension("lock"))?;
     match file.try_lock() {
-        Ok(()) => Ok((path, file)),
+        Ok(()) => {
+            sqlite::create_private(&path)?;
+            Ok((path, file))
+        }
         Err(TryLockError::WouldBlock) => Err(OpenError::InUse),
         Err(TryLockError::Error(error)) => Err(error.into()),
     }

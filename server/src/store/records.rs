@@ -5,7 +5,7 @@ use gnumber_protocol::{Entry, Settings, Token};
 use serde::{Deserialize, Serialize};
 
 use super::RoomRecord;
-use crate::{classic::Guid, league::Account, secret::TokenHash};
+use crate::{guid::Guid, league::Account, secret::TokenHash};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -1,6 +1,10 @@
 //! What only SQLite needs.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fs::File,
+    io,
+    path::{Path, PathBuf},
+};
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use sqlx::{AnyConnection, Connection, raw_sql};
@@ -13,6 +17,17 @@ pub(super) const WRITER_SETTINGS: &str = "PRAGMA synchronous = FULL; PRAGMA jour
 /// `mode` is `ro`, `rw`, or `rwc` to create the file too.
 pub(super) fn url(path: &Path, mode: &str) -> String {
     format!("sqlite:{}?mode={mode}", percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC))
+}
+
+/// A new database is for its owner alone, since it will hold real names. SQLite gives its log the same mode.
+pub(super) fn create_private(path: &Path) -> io::Result<()> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    match options.write(true).create_new(true).open(path) {
+        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
+        _ => Ok(()),
+    }
 }
 
 pub(super) async fn connect(path: &Path, mode: &str) -> sqlx::Result<AnyConnection> {
@@ -42,4 +57,23 @@ pub(super) async fn sparing_its_log<T>(database: &Database, open: impl Future<Ou
         bystander.close().await.ok();
     }
     outcome
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::{os::unix::fs::PermissionsExt, sync::Arc};
+
+    use super::*;
+    use crate::{metrics::Metrics, store::Store};
+
+    #[tokio::test]
+    async fn a_new_database_and_its_log_are_for_their_owner_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("leagues.db");
+        let store = Store::open(&Database::Sqlite(path.clone()), Arc::new(Metrics::new())).await.unwrap();
+        for file in [log_of(&path), path] {
+            assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600, "{}", file.display());
+        }
+        store.close().await;
+    }
 }

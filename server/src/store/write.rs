@@ -8,7 +8,7 @@ use sqlx::{AnyConnection, AssertSqlSafe, query};
 
 use super::{Action, LeagueRecord, SeatRecord};
 use crate::{
-    classic::Guid,
+    guid::Guid,
     league::ReceiptEntry,
     limits,
     secret::new_uid,

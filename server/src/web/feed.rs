@@ -14,7 +14,7 @@ use super::{
     frame::{Frame, Trail, encode},
     marks,
 };
-use crate::league::{LeagueHandle, View};
+use crate::league::{LeagueHandle, Reader, View};
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
@@ -100,7 +100,7 @@ async fn extend(trail: &mut Trail, league: &LeagueHandle, view: &View) {
     if trail.last < before_oldest {
         *trail = Trail { last: before_oldest, ..Trail::default() };
     }
-    while let Ok(page) = marks::read(league, view, trail.last, None).await
+    while let Ok(page) = marks::read(league, view, trail.last, None, Reader::Server).await
         && let Some(last) = page.last()
     {
         trail.last = last.round;

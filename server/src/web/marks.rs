@@ -12,7 +12,7 @@ use crate::{
         Answer,
         extract::{League, LeaguePath, Query},
     },
-    league::{LeagueHandle, Span, View},
+    league::{LeagueHandle, Reader, Span, View},
 };
 
 /// Marks in one answer. It also ends where a list of the same results would.
@@ -73,10 +73,11 @@ pub(super) async fn read(
     view: &View,
     after: u64,
     seat: Option<usize>,
+    reader: Reader,
 ) -> Result<Vec<Mark>, Refusal> {
     let is_summary_enough = seat.is_none() && view.info.settings.scoring == Scoring::Winner;
     let detail = if is_summary_enough { Detail::Summary } else { Detail::Full };
-    let results = league.results(view, Span { limit: PAGE, ..Span::after(after, detail) }).await?;
+    let results = league.results(view, Span { limit: PAGE, ..Span::after(after, detail).by(reader) }).await?;
     let mark = |result| if is_summary_enough { Mark::of_winner_scoring(result) } else { Mark::new(result, seat) };
     Ok(results.iter().map(mark).collect())
 }
@@ -102,7 +103,7 @@ pub(super) struct Marks {
     responses((status = OK, body = Marks)))]
 pub(super) async fn marks(League(league): League, Query(query): Query<MarksQuery>) -> Answer<Json<Marks>> {
     let view = league.view();
-    let marks = read(&league, &view, query.after.unwrap_or(0), query.seat).await?;
+    let marks = read(&league, &view, query.after.unwrap_or(0), query.seat, Reader::Anyone).await?;
     let more = marks.last().is_some_and(|last| last.round < view.info.played);
     Ok(Json(Marks { marks, more }))
 }

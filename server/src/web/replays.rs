@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use axum::{
     Extension,
+    body::HttpBody,
     extract::{FromRequest, Request},
     http::header,
     response::IntoResponse,
@@ -13,10 +14,12 @@ use gnumber_protocol::{ErrorCode, Name, Refusal, RoundResult};
 use governor::DefaultDirectRateLimiter;
 use serde::Serialize;
 use tokio::{sync::Semaphore, task::spawn_blocking};
+use tokio_util::sync::CancellationToken;
 use utoipa::ToSchema;
 
 use super::marks::Mark;
 use crate::{
+    buffers::Budget,
     http::{Answer, extract::Body},
     limits,
     wire::to_json,
@@ -24,13 +27,18 @@ use crate::{
 
 /// Anyone may send a record, so few are read at once and in a row.
 pub(super) struct Gate {
+    uploads: Arc<Budget>,
     turns: Arc<Semaphore>,
     rate: DefaultDirectRateLimiter,
 }
 
 impl Gate {
     pub(super) fn new() -> Self {
-        Self { turns: Arc::new(Semaphore::new(limits::REPLAYS_AT_ONCE)), rate: limits::REPLAY_RATE.limiter() }
+        Self {
+            uploads: Budget::new(limits::REPLAY_UPLOAD_BYTES),
+            turns: Arc::new(Semaphore::new(limits::REPLAYS_AT_ONCE)),
+            rate: limits::REPLAY_RATE.limiter(),
+        }
     }
 }
 
@@ -51,9 +59,15 @@ struct Replay {
     responses((status = OK, body = Replay)))]
 pub(super) async fn read_record(Extension(gate): Extension<Arc<Gate>>, request: Request) -> Answer<impl IntoResponse> {
     let busy = || Refusal::new(ErrorCode::RateLimited, "The server is reading other records. Try again in a moment.");
-    let turn = Arc::clone(&gate.turns).try_acquire_owned().map_err(|_| busy())?;
     gate.rate.check().map_err(|_| busy())?;
-    let Body(bytes) = Body::<{ limits::REPLAY_BYTES }>::from_request(request, &()).await?;
+    let size = request.body().size_hint().upper().unwrap_or(u64::MAX).min(limits::REPLAY_BYTES as u64);
+    let pushed_out = CancellationToken::new();
+    let mut claim = gate.uploads.claim(pushed_out.clone());
+    claim.set(size as usize);
+    let upload = Body::<{ limits::REPLAY_BYTES }>::from_request(request, &());
+    let Body(bytes) = pushed_out.run_until_cancelled(upload).await.ok_or_else(busy)??;
+    let turn = Arc::clone(&gate.turns).try_acquire_owned().map_err(|_| busy())?;
+    drop(claim);
     // The turn goes along, since the work does not stop when its sender hangs up.
     let (json, _turn) = spawn_blocking(move || (replay_of(&bytes), turn)).await.map_err(|_| busy())?;
     Ok(([(header::CONTENT_TYPE, "application/json")], json?))

@@ -2,7 +2,11 @@
 
 use futures_util::StreamExt;
 use serde_json::{Value, json};
-use tokio::{net::TcpStream, time::timeout};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::TcpStream,
+    time::timeout,
+};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async};
 
 use crate::support::{PATIENCE, TestServer};
@@ -133,4 +137,20 @@ async fn a_record_is_read_for_the_replay_page_unless_it_is_too_long() {
     assert_eq!(replay["names"], json!(["bot-1", "bot-2"]));
     assert_eq!(replay["marks"][0]["awards"][1], json!({"points": 2, "won": true, "seats": [0]}));
     assert_eq!(send("1\t1\t1\n".repeat(100_001)).await.status(), 413);
+}
+
+#[tokio::test]
+async fn uploads_that_never_end_do_not_keep_a_record_from_being_read() {
+    let server = TestServer::start().await;
+    let head = "POST /v1/replays HTTP/1.1\r\nhost: a\r\nexpect: 100-continue\r\ncontent-length: 33554432\r\n\r\n";
+    let mut stalled = Vec::new();
+    for _ in 0..6 {
+        let mut socket = TcpStream::connect(server.http).await.unwrap();
+        socket.write_all(head.as_bytes()).await.unwrap();
+        // The route has begun to read the body.
+        socket.read_u8().await.unwrap();
+        stalled.push(socket);
+    }
+    let answer = server.build("POST", "/v1/replays", "").body("1\t5\n12.36\t10\t10\t30\t30\n").send().await;
+    assert_eq!(answer.unwrap().status(), 200);
 }

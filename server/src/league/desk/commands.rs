@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use gnumber_engine::league::SeatKind;
-use gnumber_protocol::{ErrorCode, Numbers, Refusal, quoted};
+use gnumber_protocol::{ErrorCode, Numbers, Refusal, Token, quoted};
 use tokio::time::Instant;
 
 use super::Desk;
 use crate::{
     league::{
-        Account, Change, Enrolment,
+        Account, Actor, Change, Enrolment,
         command::{Applicant, Command},
         entry::unknown_token,
     },
@@ -41,7 +41,7 @@ impl Desk {
                 }
                 Ok(())
             }
-            Command::Change(change) => self.change(*change, now),
+            Command::Change(change, actor) => self.change(*change, actor, now),
         };
         self.note_events();
         outcome
@@ -54,8 +54,9 @@ impl Desk {
     fn join(&mut self, applicant: Applicant, now: std::time::Instant) -> Result<(), Refusal> {
         let Applicant { token, name, user } = applicant;
         let known = self.roll.seat_of(&token);
-        let users_seat = user.and_then(|user| self.roll.seat_of_user(user));
-        if users_seat.is_some() && users_seat != known {
+        let has_another_seat = user.is_some_and(|user| self.roll.seats_of_user(user).any(|seat| Some(seat) != known));
+        // Where tokens are required an id proves nothing, so it cannot keep anyone out.
+        if has_another_seat && !self.record.requires_tokens() {
             let message =
                 "This uid has had another seat in this room. Ask the organiser, or get a new id from NewUser.";
             return Err(Refusal::new(ErrorCode::Unauthorized, message));
@@ -68,7 +69,7 @@ impl Desk {
             }
             None => self.enrol(vec![Enrolment::joined(name?, token)])?,
         }
-        if user.is_some() && users_seat.is_none() {
+        if user.is_some() {
             let seat = self.seat_of(&token)?;
             self.roll.record_mut(seat).user = user;
             self.journal.seats.insert(seat);
@@ -107,7 +108,7 @@ impl Desk {
         Ok(())
     }
 
-    fn change(&mut self, change: Change, now: std::time::Instant) -> Result<(), Refusal> {
+    fn change(&mut self, change: Change, actor: Actor, now: std::time::Instant) -> Result<(), Refusal> {
         let action = match change {
             Change::Order(order) => {
                 self.league.order(order, now)?;
@@ -138,7 +139,7 @@ impl Desk {
             }
             Change::Remove { seat } => {
                 self.league.remove(seat)?;
-                self.roll.set_token(seat, None);
+                self.replace_token(seat, None);
                 format!("remove {}", self.describe(seat))
             }
             Change::Reissue { seat, token } => {
@@ -146,9 +147,7 @@ impl Desk {
                     let message = format!("Seat {seat} has no outside player, so it has no token. See the roster.");
                     return Err(Refusal::new(ErrorCode::NotFound, message));
                 }
-                self.roll.set_token(seat, Some((&token).into()));
-                self.roll.record_mut(seat).secret = self.record.requires_tokens().then_some(token);
-                self.journal.seats.insert(seat);
+                self.replace_token(seat, Some(token));
                 format!("reissue the token of {}", self.describe(seat))
             }
             Change::Delete => {
@@ -156,18 +155,33 @@ impl Desk {
                 "delete".to_owned()
             }
         };
-        self.log(action);
+        self.log(action, actor);
         Ok(())
+    }
+
+    /// An open room remembers the seat's id, so that a bot that was put out does not take a new seat by itself.
+    fn replace_token(&mut self, seat: usize, token: Option<Token>) {
+        self.roll.set_token(seat, token.as_ref().map(TokenHash::from));
+        if self.record.requires_tokens() {
+            let record = self.roll.record_mut(seat);
+            (record.secret, record.user) = (token, None);
+        }
+        self.journal.seats.insert(seat);
     }
 
     fn describe(&self, seat: usize) -> String {
         format!("seat {seat} ({})", self.league.seats().get(seat).map_or_else(String::new, |seat| quoted(&seat.name)))
     }
 
-    pub(super) fn log(&mut self, action: String) {
+    pub(super) fn log(&mut self, action: String, actor: Actor) {
+        let (who, action) = match actor {
+            Actor::Organiser => ("organiser", action),
+            Actor::Server => ("upkeep", format!("{action} (by the server itself)")),
+            Actor::ClassicUser => ("classic", format!("{action} (by a user of the classic API)")),
+        };
         let record = Arc::make_mut(&mut self.record);
         if record.kind != LeagueKind::Practice {
-            tracing::info!(league = %record.settings.id, action, "organiser");
+            tracing::info!(league = %record.settings.id, action, "{who}");
         }
         record.actions += 1;
         let action = Action { time: jiff::Timestamp::now(), played: self.league.played(), action };

@@ -14,13 +14,13 @@ use tokio::time::Instant;
 
 use self::journal::Journal;
 use super::{
-    Enrolment, View,
+    Actor, Enrolment, View,
     roll::Roll,
     view::{Open, Progress},
 };
 use crate::{
     secret,
-    store::{LeagueKind, LeagueRecord, RoomRecord, StoredLeague},
+    store::{LeagueKind, LeagueRecord, Maker, RoomRecord, StoredLeague},
     wire::EncodedResult,
 };
 
@@ -54,6 +54,11 @@ impl Desk {
         room: Option<RoomRecord>,
         seats: Vec<Enrolment>,
     ) -> Result<Self, Refusal> {
+        let actor = match room.as_ref().map(|room| room.maker) {
+            Some(Maker::House) => Actor::Server,
+            Some(Maker::NewRoom(_)) => Actor::ClassicUser,
+            Some(Maker::Organiser) | None => Actor::Organiser,
+        };
         let record = LeagueRecord {
             uid: secret::new_uid(),
             kind,
@@ -67,7 +72,7 @@ impl Desk {
         let stored =
             StoredLeague { record, seats: Vec::new(), standings: Default::default(), last: None, accepted: Vec::new() };
         let mut desk = Self::restore(stored, None);
-        desk.log("create".to_owned());
+        desk.log("create".to_owned(), actor);
         desk.enrol(seats)?;
         Ok(desk)
     }

@@ -77,7 +77,6 @@ async fn where_tokens_are_required_only_a_seats_own_secret_plays_it() {
         replayed,
         server.signed_submission(&ada, room, "").await,
         server.signed_submission(&ada, room, &ada).await,
-        server.signed_submission(&ada, room, "secret-1").await,
     ] {
         server.refused(&forged).await;
     }
@@ -90,6 +89,23 @@ async fn where_tokens_are_required_only_a_seats_own_secret_plays_it() {
     }
     let join = server.request("POST", &format!("/v1/leagues/room-{room}/players"), "", json!({"name": "x"})).await;
     assert_eq!(join.0, 401);
+}
+
+#[tokio::test]
+async fn a_team_that_signs_with_a_rivals_id_plays_its_own_seat_and_locks_nobody_out() {
+    let server = TestServer::classic().await;
+    let (ada, room) = (server.user("ada").await, server.token_room(2).await);
+    for played in 1..=2 {
+        server.api(&server.signed_submission(&ada, room, "secret-0").await).await;
+        if played > 1 {
+            assert_eq!(server.state(&ada, room).await["hasSubmitted"], false);
+        }
+        server.api(&server.signed_submission(&ada, room, "secret-1").await).await;
+        assert_eq!(server.state(&ada, room).await["finishedRoundCount"], played);
+    }
+    server.order(room, "DELETE", "/players/0", Value::Null).await;
+    let ids = column(&server.api(&format!("TodayScore?roomid={room}")).await["scoreList"], "userId");
+    assert!(ids[0] != ada && ids[1] == ada, "{ids}");
 }
 
 #[tokio::test]

@@ -36,7 +36,7 @@ async fn without_the_flag_rooms_are_paused_and_with_it_they_go_on() {
 }
 
 #[tokio::test]
-async fn new_room_stops_at_its_limit_and_only_an_old_unused_room_gives_way() {
+async fn new_room_stops_at_its_limit_and_an_unused_room_gives_way_before_an_idle_one() {
     let mut server = TestServer::classic().await;
     server.play(&server.user("ada").await, server.room("userCount=1").await, "n1=5").await;
     for batch in [250, 249] {
@@ -55,6 +55,11 @@ async fn new_room_stops_at_its_limit_and_only_an_old_unused_room_gives_way() {
     server.api("NewRoom").await;
     server.api("State?roomid=2").await;
     server.refused("State?roomid=3").await;
+
+    let young_again = r#"UPDATE leagues SET body = replace(body, '"created":"19', '"created":"20')"#;
+    let server = server.restart_after(&format!("{young_again}; UPDATE rounds SET closed_ms = 0")).await;
+    server.api("NewRoom").await;
+    server.refused("State?roomid=2").await;
 }
 
 #[tokio::test]
@@ -81,7 +86,23 @@ async fn a_runaway_room_is_slowed_and_an_overgrown_house_room_starts_afresh() {
         .restart_after(&[old_rounds(0, 100_000, 100_000), old_rounds(1, 1, 5), old_rounds(room, 1, 10_000)].concat())
         .await;
     assert_eq!(server.get(&format!("/v1/leagues/room-{room}")).await["pace_ms"], 1000);
+    let log = column(&server.order(room, "GET", "/log", Value::Null).await["entries"], "action");
+    assert_eq!(log[0], "create (by a user of the classic API)");
+    assert_eq!(log[2], "set pace_ms to 1000 and deadline_ms to 600000 (by the server itself)");
     assert_eq!(column(&server.get("/v1/leagues").await["leagues"], "played"), json!([0, 10_000, 5, 0]));
     let all = server.api(&format!("TodayGoldenList?roomid={room}&roundCount=-1")).await;
     assert_eq!(all["goldenNumberList"].as_array().unwrap().len(), 10_000);
+}
+
+#[tokio::test]
+async fn a_house_room_that_is_nearly_full_starts_afresh_even_on_a_day_that_it_has_played() {
+    let server = TestServer::classic().await;
+    server.retime(0, 600_000).await;
+    server.play(&server.user("ada").await, 0, "n1=5").await;
+    server.run_out_the_clock(0).await;
+    let class: String = (0..1800).map(|student| format!("student {student}\n")).collect();
+    let import = server.build("POST", "/v1/leagues/room-0/roster", ADMIN).body(format!("name\n{class}"));
+    assert!(import.send().await.unwrap().status().is_success());
+    let room = server.restart().await.get("/v1/leagues/room-0").await;
+    assert_eq!((&room["played"], &room["seats"]), (&json!(0), &json!(6)));
 }

@@ -46,7 +46,7 @@ export function timingControls() {
  * @param {[string | number, string][]} choices
  * @returns {Control}
  */
-function choiceControl(label, hint, choices) {
+export function choiceControl(label, hint, choices) {
   const select = h("select", {}, ...choices.map(([value, text]) => h("option", { value }, text)));
   return {
     element: field(label, select, hint),

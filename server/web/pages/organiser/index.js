@@ -7,6 +7,7 @@ import { organiserToken, reloadOnLinkToken, takeLinkToken } from "../../lib/toke
 import { createForm } from "./create.js";
 import { goTo } from "./desk.js";
 import { LeagueDesk } from "./league.js";
+import { askForRoom } from "./room.js";
 
 /** @import { League } from "../../lib/types.js" */
 
@@ -49,12 +50,14 @@ async function signIn(token) {
     },
   ]);
 
+  const { classic } = await call("GET", "/v1/server");
   const list = h("ul");
   const content = h("div", { class: "desk" });
   const sidebar = h(
     "nav",
     { class: "sidebar", "aria-label": "Leagues" },
     h("button", { onclick: () => goTo(null) }, "+ New league"),
+    classic && h("button", { onclick: askForRoom }, "+ New classic room"),
     list,
   );
   showPage("organiser", sidebar, content);

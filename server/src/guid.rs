@@ -28,28 +28,28 @@ impl Guid {
     }
 
     /// A user's id. Its end is a check made with `key`, so the server knows its own ids without storing them.
-    pub(super) fn of_user(random: [u8; 16], key: &str) -> Self {
+    pub(crate) fn of_user(random: [u8; 16], key: &str) -> Self {
         let Self(mut bytes) = Self::with_version(random, USER_VERSION);
         let check = digest::<5>(&[key.as_bytes(), &bytes[..11]]);
         bytes[11..].copy_from_slice(&check);
         Self(bytes)
     }
 
-    pub(super) fn was_made_with(self, key: &str) -> bool {
+    pub(crate) fn was_made_with(self, key: &str) -> bool {
         self == Self::of_user(self.0, key)
     }
 
-    pub(super) fn could_be_user(self) -> bool {
+    pub(crate) fn could_be_user(self) -> bool {
         self == Self::with_version(self.0, USER_VERSION)
     }
 
     /// What is published for a seat that no classic user plays. It can never be a user's id, so it opens nothing.
-    pub(super) fn stand_in(league_uid: &str, seat: usize) -> Self {
+    pub(crate) fn stand_in(league_uid: &str, seat: usize) -> Self {
         Self::with_version(digest(&[league_uid.as_bytes(), &(seat as u64).to_be_bytes()]), STAND_IN_VERSION)
     }
 
     /// A round's id. It is no secret; the league's uid keeps a token for one room from fitting any other.
-    pub(super) fn of_round(room: u32, league_uid: &str, round: u64) -> Self {
+    pub(crate) fn of_round(room: u32, league_uid: &str, round: u64) -> Self {
         let mut bytes = [0; 16];
         bytes[..4].copy_from_slice(&room.to_be_bytes());
         bytes[4..10].copy_from_slice(&digest::<6>(&[league_uid.as_bytes()]));
@@ -58,13 +58,13 @@ impl Guid {
     }
 
     /// The room and the round, if it is a round's id.
-    pub(super) fn room_and_round(self) -> (u32, u64) {
+    pub(crate) fn room_and_round(self) -> (u32, u64) {
         let whole = u128::from_be_bytes(self.0);
         ((whole >> 96) as u32, whole as u64 & ((1 << 48) - 1))
     }
 
     /// The first `count` digits, to tell users apart by.
-    pub(super) fn digits(self, count: usize) -> String {
+    pub(crate) fn digits(self, count: usize) -> String {
         hex::encode(self.0).chars().take(count).collect()
     }
 }
