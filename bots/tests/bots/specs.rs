@@ -1,4 +1,6 @@
-use gnumber_bots::{Spec, lineup};
+use gnumber_bots::{Spec, catalogue, lineup};
+use gnumber_protocol::steers_text;
+use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
 fn names(specs: &[&str]) -> Vec<String> {
     let specs: Vec<Spec> = specs.iter().map(|spec| spec.parse().expect(spec)).collect();
@@ -50,4 +52,25 @@ fn a_lineup_seats_at_most_2000() {
     assert_eq!(names(&["random:count=2000"]).len(), 2000);
     let specs = ["random:count=2000".parse().unwrap(), "last".parse().unwrap()];
     assert!(lineup(&specs).unwrap_err().to_string().contains("2001"));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(618), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_options_give_a_spec_that_reads_back_or_a_message_that_is_safe_to_print(
+        bot in select(catalogue().iter().map(|bot| bot.name).collect::<Vec<_>>()),
+        pieces in vec(select(vec![
+            "count=", "count=2", "k=", "damping=", "value=", "1", "0.5", "1e-320", "-0", "NaN", "true", ",", " ", "=", ":",
+            "\u{1b}", "\u{202e}",
+        ]), 0..4),
+    ) {
+        match format!("{bot}:{}", pieces.concat()).parse::<Spec>() {
+            Ok(spec) => {
+                prop_assert_eq!(spec.to_string().parse::<Spec>()?.to_string(), spec.to_string());
+                prop_assert_eq!(lineup(std::slice::from_ref(&spec))?.len(), spec.count());
+            }
+            Err(error) => prop_assert!(!error.to_string().contains(steers_text)),
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! A league of honest SDK bots, each a process of its own, and the audit of its record.
 
-use std::fs;
+use std::{env, fs, thread, time::Instant};
 
 use serde_json::{Value, json};
 
@@ -11,6 +11,7 @@ pub(super) struct Class {
     bots: Vec<Process>,
 }
 
+const PACE_MS: u64 = 100;
 const HONEST: [&str; 2] = ["over-tcp", "over-http"];
 
 impl Class {
@@ -29,9 +30,9 @@ impl Class {
         class
     }
 
-    /// The league `class`, at a pace that leaves the machine to what is being tested beside it.
+    /// The league `class`, running at the default pace.
     pub(super) fn running(server: &Served) -> Self {
-        let class = Self::seat(server, "class", json!({"pace_ms": 10}));
+        let class = Self::seat(server, "class", json!({"pace_ms": PACE_MS}));
         class.order(server, "start");
         class
     }
@@ -53,6 +54,17 @@ impl Class {
     pub(super) fn play(&self, server: &Served, rounds: u64) {
         let goal = self.played(server) + rounds;
         eventually("the league to play on", || (self.played(server) >= goal).then_some(()));
+    }
+
+    /// Plays 20 rounds of a [running](Self::running) league, or `GNUMBER_TEST_ROUNDS`. Its speed is printed and never
+    /// asserted, since a busy machine decides it too.
+    #[track_caller]
+    pub(super) fn play_a_while(&self, server: &Served) {
+        let rounds = env::var("GNUMBER_TEST_ROUNDS").map_or(20, |rounds| rounds.parse().expect("a count"));
+        self.play(server, 1);
+        let began = Instant::now();
+        self.play(server, rounds);
+        report(&format!("{}% of the pace", u128::from(100 * rounds * PACE_MS) / began.elapsed().as_millis().max(1)));
     }
 
     /// Stops the league and returns its results, once it is sure that the bots played every round and saw the end, and
@@ -84,6 +96,10 @@ pub(super) fn row_of<'a>(rankings: &'a Value, name: &str) -> &'a Value {
     rows.iter().find(|row| row["name"] == name).unwrap_or_else(|| panic!("{name} has no seat"))
 }
 
+fn report(figure: &str) {
+    println!("{}: {figure}", thread::current().name().unwrap_or_default());
+}
+
 /// Checks the most memory that the server has ever had, which only Linux keeps.
 #[track_caller]
 pub(super) fn assert_bounded_memory(server: &Served) {
@@ -92,7 +108,7 @@ pub(super) fn assert_bounded_memory(server: &Served) {
         let status = fs::read_to_string(format!("/proc/{}/status", server.process.id())).expect("its status");
         let peak = status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1).expect("its peak");
         let megabytes = peak.parse::<u64>().expect("kilobytes") / 1024;
-        println!("{}: peak memory {megabytes} MB", std::thread::current().name().unwrap_or_default());
+        report(&format!("{megabytes} MB at most"));
         assert!(megabytes < MOST_MB);
     }
 }

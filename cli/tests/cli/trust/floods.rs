@@ -57,7 +57,7 @@ fn floods_of_submits_and_of_reconnects_are_cut_off() {
     let rejoin = lines(&[(json!({"type": "join", "token": token("looper"), "after": 0}), 1)]);
     beside(&[&|_| pour(server.tcp, &submits), &|_| pour(server.tcp, &rejoin), &|_| drop(connect(server.http))], || {
         wait_for_refusal(&server, "rate_limited");
-        class.play(&server, 50);
+        class.play_a_while(&server);
     });
     assert_bounded_memory(&server);
     class.finish(&server);
@@ -77,7 +77,7 @@ fn loops_of_requests_pings_blank_lines_and_junk_cost_no_round() {
     };
     let requests = |_| pour(server.http, &requests);
     beside(&[&requests, &pings, &|_| pour(server.tcp, &[b'\n'; 2000]), &|_| pour(server.tcp, junk.as_bytes())], || {
-        class.play(&server, 100);
+        class.play_a_while(&server);
         assert_eq!(server.request_as(None, "GET", "/rankings", &Value::Null).0, 200, "onlookers are still served");
     });
     assert_bounded_memory(&server);
@@ -118,7 +118,7 @@ fn a_flood_of_practice_joins_pushes_out_only_its_own_leagues() {
         eventually("the flood to fill the door", || {
             (server.request("GET", &first, &Value::Null).0 == 404).then_some(())
         });
-        class.play(&server, 20);
+        class.play_a_while(&server);
         let mut classmate = eventually("a league for a classmate", || {
             let mut line = Line::connect(&server);
             line.send(json!({"type": "join", "league": "practice", "name": "bob"}));

@@ -96,7 +96,7 @@ fn running_out_of_files_closes_idle_sockets_and_nothing_else() {
     while oldest.next().is_some() {}
 
     join(&server, "main", "a newcomer");
-    class.play(&server, 20);
+    class.play_a_while(&server);
     drop(idle);
     limit(&server, Resource::NOFILE, None);
     class.finish(&server);

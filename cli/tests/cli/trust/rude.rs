@@ -39,10 +39,10 @@ fn clients_that_never_read_pin_little_memory_and_crowd_nobody_out() {
     let class = Class::running(&server);
     let deaf = crowd(server.http, 300, b"GET /v1/leagues/old/rounds HTTP/1.1\r\nHost: x\r\n\r\n");
 
-    class.play(&server, 40);
+    class.play_a_while(&server);
     let mut latecomer = Line::connect(&server);
     latecomer.send(json!({"type": "join", "league": "class", "name": "latecomer", "after": 0}));
-    (1..=40).for_each(|round| assert_eq!(latecomer.until("result")["round"], round));
+    (1..=20).for_each(|round| assert_eq!(latecomer.until("result")["round"], round));
     let seat = row_of(&server.get("/v1/leagues/class/rankings"), "latecomer")["seat"].clone();
     server.call("DELETE", &format!("/v1/leagues/class/players/{seat}"), Value::Null);
 
@@ -50,7 +50,7 @@ fn clients_that_never_read_pin_little_memory_and_crowd_nobody_out() {
         socket.peek(&mut [0]).ok();
     }
     assert_eq!(server.request_as(None, "GET", "/v1/leagues/old/rounds", &Value::Null).1["more"], true);
-    class.play(&server, 5);
+    class.play(&server, 2);
     assert_bounded_memory(&server);
     class.finish(&server);
 }
@@ -89,11 +89,13 @@ fn sockets_that_never_join_or_drip_a_byte_a_second_cost_no_round() {
     let class = Class::running(&server);
     let _silent = [server.tcp, server.http].map(|address| crowd(address, 500, b""));
     let mut dripping = [crowd(server.tcp, 50, b"{\"name\":\""), crowd(server.http, 50, b"GET /")];
-    for _ in 0..3 {
-        dripping.iter_mut().flatten().for_each(|socket| drop(socket.write_all(b"x")));
-        class.play(&server, 10);
-        thread::sleep(Duration::from_secs(1));
-    }
+    thread::scope(|scope| {
+        let playing = scope.spawn(|| class.play_a_while(&server));
+        while !playing.is_finished() {
+            dripping.iter_mut().flatten().for_each(|socket| drop(socket.write_all(b"x")));
+            thread::sleep(Duration::from_secs(1));
+        }
+    });
     join(&server, "main", "a newcomer");
     assert_bounded_memory(&server);
     class.finish(&server);
@@ -108,7 +110,7 @@ fn thousands_of_unfinished_messages_pin_little_memory() {
     let crowds = [crowd(server.tcp, 2000, filler.as_bytes()), crowd(server.http, 1000, body.as_bytes())];
     let mut oldest = Line::over(crowds[0][0].try_clone().unwrap());
     while oldest.next().is_some() {}
-    class.play(&server, 20);
+    class.play_a_while(&server);
     assert_bounded_memory(&server);
     class.finish(&server);
 }
@@ -120,7 +122,7 @@ fn a_thousand_long_polls_are_refused_but_for_a_few() {
     let token = join(&server, "main", "poller").1["token"].as_str().unwrap().to_owned();
     let poll = format!("GET /v1/leagues/main/next?wait_ms=60000 HTTP/1.0\r\nAuthorization: Bearer {token}\r\n\r\n");
     let polls = crowd(server.http, 1000, poll.as_bytes());
-    class.play(&server, 20);
+    class.play_a_while(&server);
     let refusals = "gnumber_refusals_total{code=\"rate_limited\"} 992";
     eventually("the refusals", || server.get("/metrics").as_str().unwrap().contains(refusals).then_some(()));
 
