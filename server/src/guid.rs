@@ -100,3 +100,22 @@ impl From<Guid> for String {
         id.to_string()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::class::seeded())]
+
+        #[test]
+        fn an_id_reads_back_and_a_damaged_one_is_refused(bytes: [u8; 16], at in 0..36usize, junk in "[^0-9a-fA-F-]{0,2}") {
+            let mut text = Guid(bytes).to_string();
+            prop_assert_eq!(text.to_uppercase().parse(), Ok(Guid(bytes)));
+            text.replace_range(at..=at, &junk);
+            prop_assert!(text.parse::<Guid>().is_err());
+        }
+    }
+}

@@ -19,6 +19,9 @@ pub(crate) const PRACTICE_LEAGUES: usize = 500;
 pub(crate) const PRACTICE_TURNS: usize = 8;
 /// A practice league that has been idle for this long is deleted.
 pub(crate) const PRACTICE_IDLE: Duration = Duration::from_secs(60 * 60);
+/// One that is this old, and whose player has gone, is deleted sooner.
+pub(crate) const PRACTICE_OLD: Duration = Duration::from_secs(24 * 60 * 60);
+pub(crate) const PRACTICE_IDLE_WHEN_OLD: Duration = Duration::from_secs(10 * 60);
 /// When there is no room, an unfinished practice league may give way once it has been idle for this long.
 pub(crate) const PRACTICE_IDLE_WHEN_FULL: Duration = Duration::from_secs(5);
 /// The same while its player is connected, and may be stopped in a debugger.

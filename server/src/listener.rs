@@ -2,10 +2,12 @@
 
 use std::{io, net::SocketAddr, sync::Arc, time::Duration};
 
+use futures_util::{FutureExt, future::lazy};
 use gnumber_protocol::{ErrorCode, Refusal};
 use socket2::{SockRef, TcpKeepalive};
 use tokio::{
     net::{TcpListener, TcpSocket, TcpStream},
+    sync::Semaphore,
     time::sleep,
 };
 
@@ -17,6 +19,9 @@ use crate::{
 
 /// A whole class reconnects at once after a restart.
 const BACKLOG: u32 = 4096;
+/// Accepted sockets whose tasks have yet to run. Others wait in the backlog, so that a loop of connects cannot put
+/// thousands of tasks ahead of the players'.
+const UNSTARTED: usize = 16;
 const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(10);
 
 pub(crate) fn bind(address: SocketAddr) -> io::Result<TcpListener> {
@@ -35,7 +40,9 @@ pub(crate) async fn accept_all<F: Future<Output = ()> + Send + 'static>(
     serve: impl Fn(TcpStream, Arc<Hub>, Arc<Slot>) -> F,
     refusal: fn(Refusal) -> Vec<u8>,
 ) {
+    let unstarted = Arc::new(Semaphore::new(UNSTARTED));
     loop {
+        let place = Arc::clone(&unstarted).acquire_owned().await;
         let (stream, peer) = match listener.accept().await {
             Ok(accepted) => accepted,
             Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => continue,
@@ -56,7 +63,8 @@ pub(crate) async fn accept_all<F: Future<Output = ()> + Send + 'static>(
         // The options only improve a connection, so it is served without them too.
         tune(&stream).ok();
         let closing = slot.closing.clone();
-        hub.services.tasks.spawn(closing.run_until_cancelled_owned(serve(stream, Arc::clone(hub), slot)));
+        let serving = closing.run_until_cancelled_owned(serve(stream, Arc::clone(hub), slot));
+        hub.services.tasks.spawn(lazy(|_| drop(place)).then(|()| serving));
     }
 }
 

@@ -96,10 +96,17 @@ fn least_missed(leagues: Vec<LeagueHandle>, askers: &HashMap<String, IpAddr>) ->
     leagues.iter().filter(is_spare).min_by_key(worth).cloned()
 }
 
+/// Idle time starts again with the server, and one that runs for a lecture at a time would never see it run out.
+fn has_expired(idle: Duration, age: Duration, is_attended: bool) -> bool {
+    let is_left_over = age >= limits::PRACTICE_OLD && !is_attended;
+    idle >= if is_left_over { limits::PRACTICE_IDLE_WHEN_OLD } else { limits::PRACTICE_IDLE }
+}
+
 /// Deletes the practice leagues that have been idle for too long.
 pub(crate) async fn sweep(hub: &Arc<Hub>) {
     for league in hub.leagues(LeagueKind::Practice) {
-        if idle_for(&league) >= limits::PRACTICE_IDLE {
+        let age = jiff::Timestamp::now().duration_since(league.view().record.created).try_into().unwrap_or_default();
+        if has_expired(idle_for(&league), age, is_attended(&league)) {
             // The next sweep tries again.
             hub.delete(league, Actor::Server).await.ok();
         }
@@ -109,4 +116,18 @@ pub(crate) async fn sweep(hub: &Arc<Hub>) {
     let living =
         hub.leagues(LeagueKind::Practice).iter().filter_map(|league| askers.remove_entry(&uid(league))).collect();
     *askers = living;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_league_expires_after_an_idle_hour_or_sooner_if_it_is_left_from_another_day() {
+        let expired = |idle: u64, age: u64, is_attended| {
+            has_expired(Duration::from_secs(60 * idle), Duration::from_secs(60 * age), is_attended)
+        };
+        assert_eq!([expired(59, 100, false), expired(60, 100, true)], [false, true]);
+        assert_eq!([expired(9, 2000, false), expired(10, 2000, false), expired(59, 2000, true)], [false, true, false]);
+    }
 }

@@ -81,7 +81,21 @@ impl fmt::Display for Address {
 
 #[cfg(test)]
 mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
     use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(618), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn any_text_is_refused_or_is_an_address_that_reads_back(text in "(tcp|https?)://[a1.:\\[\\]/@%é ]{1,8}") {
+            if let Ok(read) = text.parse::<Address>() {
+                let again = address(&read.to_string());
+                prop_assert_eq!((again.host(), again.port()), (read.host(), read.port()));
+            }
+        }
+    }
 
     fn address(text: &str) -> Address {
         text.parse().unwrap()

@@ -37,7 +37,7 @@ fn read_text(what: &str, bytes: &[u8], most_bytes: usize) -> Result<String, Refu
 }
 
 #[cfg(test)]
-fn seeded() -> proptest::test_runner::Config {
+pub(crate) fn seeded() -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};
     Config { rng_seed: RngSeed::Fixed(618), failure_persistence: None, ..Config::default() }
 }

@@ -98,3 +98,21 @@ impl Params {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::class::seeded())]
+
+        #[test]
+        fn a_path_is_read_whatever_its_case_slashes_and_escapes(path in "/+(?i-u:a|%41)(?i-u:pi)/+(?i-u:state)/*", junk: String) {
+            prop_assert!(matches!(Path::parse(&path), Some(Path::Api(route)) if route == "state"));
+            let elsewhere = format!("/v1/{junk}");
+            prop_assert!(Path::parse(&elsewhere).is_none());
+        }
+    }
+}

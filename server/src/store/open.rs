@@ -48,7 +48,9 @@ pub enum OpenError {
     #[error("its encoding is {0}. Make a new one with: createdb --encoding UTF8 --template template0")]
     Encoding(String),
     /// It cannot be read or written.
-    #[error("{0}. Check that it is a gnumber database that you may write to, or choose another with --db")]
+    #[error(
+        "{0}. Check that it is a gnumber database that you may write to, on a disk with room, or choose another with --db"
+    )]
     Unusable(String),
 }
 

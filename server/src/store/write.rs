@@ -17,6 +17,9 @@ use crate::{
 
 const LEAGUE_TABLES: [&str; 7] = ["leagues", "seats", "rounds", "submissions", "checkpoints", "receipts", "actions"];
 
+/// 256 KiB. A full disk still takes a small write, in the room that a failed one left, and would pass for mended.
+const PROBE_UIDS: usize = 16 * 1024;
+
 /// `league` is a league's uid.
 pub(crate) enum Write {
     League(Box<LeagueRecord>),
@@ -129,7 +132,7 @@ impl Write {
             .bind(&**nickname)
             .bind(jiff::Timestamp::now().as_millisecond()),
             Self::ForgetClassicUser { id } => query("DELETE FROM classic_users WHERE id = $1").bind(id.to_string()),
-            Self::Probe => query(SET_FACT).bind("probe").bind(new_uid()),
+            Self::Probe => query(SET_FACT).bind("probe").bind(new_uid().repeat(PROBE_UIDS)),
             Self::Delete { league } => {
                 for table in LEAGUE_TABLES {
                     let sql = AssertSqlSafe(format!("DELETE FROM {table} WHERE league = $1"));

@@ -52,8 +52,11 @@ impl Class {
     /// Returns once this many more rounds have closed.
     #[track_caller]
     pub(super) fn play(&self, server: &Served, rounds: u64) {
-        let goal = self.played(server) + rounds;
-        eventually("the league to play on", || (self.played(server) >= goal).then_some(()));
+        let mut played = self.played(server);
+        let goal = played + rounds;
+        while played < goal {
+            played = eventually("the next round", || Some(self.played(server)).filter(|&now| now > played));
+        }
     }
 
     /// Plays 20 rounds of a [running](Self::running) league, or `GNUMBER_TEST_ROUNDS`. Its speed is printed and never

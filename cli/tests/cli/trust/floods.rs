@@ -115,9 +115,13 @@ fn a_flood_of_practice_joins_pushes_out_only_its_own_leagues() {
 
     let first = format!("/v1/leagues/{}", enter("flood").1["league"]["id"].as_str().unwrap());
     beside(&[&|_| drop(enter("flood")), &|_| drop(enter("flood"))], || {
-        eventually("the flood to fill the door", || {
-            (server.request("GET", &first, &Value::Null).0 == 404).then_some(())
-        });
+        // Until the door is full, and the flood's first league gives way.
+        let mut entered = 0;
+        while server.request("GET", &first, &Value::Null).0 == 200 {
+            eventually("a practice league", || (enter("flood").0 == 200).then_some(()));
+            entered += 1;
+            assert!(entered < 2000, "no league gives way");
+        }
         class.play_a_while(&server);
         let mut classmate = eventually("a league for a classmate", || {
             let mut line = Line::connect(&server);

@@ -90,7 +90,8 @@ fn sockets_that_never_join_or_drip_a_byte_a_second_cost_no_round() {
     let _silent = [server.tcp, server.http].map(|address| crowd(address, 500, b""));
     let mut dripping = [crowd(server.tcp, 50, b"{\"name\":\""), crowd(server.http, 50, b"GET /")];
     thread::scope(|scope| {
-        let playing = scope.spawn(|| class.play_a_while(&server));
+        let playing = thread::Builder::new().name("beside drips".into());
+        let playing = playing.spawn_scoped(scope, || class.play_a_while(&server)).unwrap();
         while !playing.is_finished() {
             dripping.iter_mut().flatten().for_each(|socket| drop(socket.write_all(b"x")));
             thread::sleep(Duration::from_secs(1));
