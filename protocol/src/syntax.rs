@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::{Refusal, quoted};
+use crate::{Refusal, quoted, steers_text};
 
 /// Reads one JSON object. A BOM and blanks around it are forgiven.
 ///
@@ -18,7 +18,8 @@ pub fn parse_object<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Refusa
     }
     serde_json::from_str(text).map_err(|error| {
         Refusal::bad_request(if error.is_data() {
-            let cause: String = error.to_string().chars().take(200).collect();
+            // It may quote the client.
+            let cause: String = error.to_string().replace(steers_text, "\u{fffd}").chars().take(200).collect();
             format!("A field is missing or has the wrong kind of value: {cause}.")
         } else {
             format!("That is not valid JSON ({error}). {}", likely_fix(text, &error))

@@ -114,6 +114,12 @@ fn every_setting_is_listed_and_reads_back() {
     assert_eq!(settings(written).unwrap(), defaults);
 }
 
+#[test]
+fn a_wrong_value_is_not_echoed_with_its_control_characters() {
+    let refusal = ClientMessage::parse(br#"{"type":"join","detail":"sum\u202e\u001bmary"}"#).unwrap_err();
+    assert!(refusal.message.contains("mary") && !refusal.message.contains(gnumber_protocol::steers_text));
+}
+
 fn any_json() -> impl Strategy<Value = Value> {
     let plain = prop_oneof![
         Just(Value::Null),
