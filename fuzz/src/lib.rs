@@ -1,0 +1,127 @@
+//! What must hold for any input to each of our parsers, beyond not panicking.
+//!
+//! Parsers that their crates keep private are compiled here from the same files.
+
+#[allow(dead_code)]
+#[path = "../../bots/src/program/answer.rs"]
+mod answer;
+#[allow(dead_code, unused_imports)]
+#[path = "../../server/src/class/mod.rs"]
+mod class;
+#[allow(dead_code)]
+#[path = "../../server/src/classic/guid.rs"]
+mod guid;
+
+/// The one type that the class files take from the rest of the server.
+mod store {
+    #[derive(Clone, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Identity {
+        pub(crate) real_name: Option<String>,
+        pub(crate) student_id: Option<String>,
+    }
+}
+
+use std::fmt::Display;
+
+use gnumber_bots::{Spec, lineup};
+use gnumber_engine::record::Record;
+use gnumber_protocol::{ClientMessage, Name, ServerMessage, Settings, Submit, parse_object, steers_text};
+use gnumber_sdk::{Window, seeded_rng};
+use serde_json::to_vec;
+
+/// The value, once it is sure that an error in its place would be short and safe to show on a terminal.
+fn accepted<T>(outcome: Result<T, impl Display>) -> Option<T> {
+    if let Err(message) = outcome.as_ref().map_err(ToString::to_string) {
+        assert!(message.len() < 2000 && !message.contains(steers_text), "{message:?}");
+    }
+    outcome.ok()
+}
+
+fn check_name(name: &Name) {
+    assert_eq!(name.parse::<Name>().as_ref(), Ok(name));
+}
+
+pub fn client_messages(input: &[u8]) {
+    accepted(Submit::parse(input));
+    let Some(message) = accepted(ClientMessage::parse(input)) else { return };
+    match &message {
+        ClientMessage::Submit(submit) => match accepted(submit.numbers.clone()) {
+            Some(numbers) => assert!(numbers.iter().all(|number| number > 0.0 && number < 100.0)),
+            None => return,
+        },
+        ClientMessage::Join(join) => {
+            join.name.iter().filter_map(|name| accepted(name.parse())).for_each(|name| check_name(&name));
+            join.name.iter().for_each(|name| check_name(&Name::lossy(name)));
+        }
+        _ => {}
+    }
+    assert_eq!(ClientMessage::parse(&to_vec(&message).unwrap()), Ok(message));
+}
+
+pub fn server_messages(input: &[u8]) {
+    let Ok(message) = serde_json::from_slice::<ServerMessage>(input) else { return };
+    if let Ok(written) = to_vec(&message) {
+        assert_eq!(serde_json::from_slice::<ServerMessage>(&written).unwrap(), message);
+    }
+}
+
+pub fn settings(input: &[u8]) {
+    let read = |bytes: &[u8]| Settings::from_json(&parse_object(bytes)?);
+    if let Some(settings) = accepted(read(input)) {
+        assert_eq!(read(&to_vec(&settings).unwrap()), Ok(settings));
+    }
+}
+
+pub fn settings_files(input: &[u8]) {
+    if let Some(fields) = accepted(class::settings_file::read_settings_file(input)) {
+        Settings::default().with(&fields).unwrap().validate().unwrap();
+    }
+}
+
+pub fn specs(input: &[u8]) {
+    let Some(spec) = accepted(String::from_utf8_lossy(input).parse::<Spec>()) else { return };
+    assert_eq!(spec.to_string().parse::<Spec>().unwrap().to_string(), spec.to_string());
+    if spec.count() > 20 {
+        return;
+    }
+    let entrants = lineup(&[spec]).unwrap();
+    entrants.iter().for_each(|entrant| check_name(&entrant.name));
+    if let Ok(mut strategy) = entrants[0].strategy() {
+        let settings = Settings::default();
+        let first = strategy.choose(&Window::default().seen_by(0, 2, &settings), &mut seeded_rng(0, 0));
+        first.numbers(&settings).unwrap();
+    }
+}
+
+pub fn records(input: &[u8]) {
+    let Some(record) = accepted(Record::parse(input)) else { return };
+    assert!(record.results.iter().all(|result| result.numbers.len() <= record.names.len()));
+    if let Some(rankings) = accepted(record.verify()) {
+        assert_eq!(rankings.len(), record.names.len());
+    }
+}
+
+pub fn class_lists(input: &[u8]) {
+    let Some(class::list::ClassList { mut students, notes }) = accepted(class::list::read(input)) else { return };
+    assert!(!notes.concat().contains(steers_text), "{notes:?}");
+    assert!(!students.is_empty());
+    accepted(class::list::check_new(&students, &[]));
+    class::list::show_real_names(&mut students);
+    students.iter().filter_map(|student| student.name.as_ref()).for_each(check_name);
+}
+
+pub fn classic_ids(input: &[u8]) {
+    let text = String::from_utf8_lossy(input);
+    if let Some(id) = accepted(text.parse::<guid::Guid>()) {
+        assert!(id.to_string().eq_ignore_ascii_case(&text));
+    }
+}
+
+pub fn program_output(input: &[u8]) {
+    let line = answer::first_line(input);
+    for outcome in answer::of_command(&line).into_iter().chain([answer::of_classic(&line)]) {
+        if let Some(chosen) = accepted(outcome) {
+            chosen.numbers(&Settings::default()).unwrap();
+        }
+    }
+}
