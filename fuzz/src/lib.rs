@@ -9,7 +9,7 @@ mod answer;
 #[path = "../../server/src/class/mod.rs"]
 mod class;
 #[allow(dead_code)]
-#[path = "../../server/src/classic/guid.rs"]
+#[path = "../../server/src/guid.rs"]
 mod guid;
 
 /// The one type that the class files take from the rest of the server.
