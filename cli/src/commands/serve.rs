@@ -1,6 +1,7 @@
 use std::{
     io::{self, IsTerminal, Write},
     net::{Ipv4Addr, SocketAddr},
+    thread::available_parallelism,
 };
 
 use clap::builder::BoolishValueParser;
@@ -69,8 +70,16 @@ fn address(text: &str) -> Result<SocketAddr, &'static str> {
     }
 }
 
-#[tokio::main]
-pub(crate) async fn run(args: Args) -> anyhow::Result<()> {
+pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+    let mut runtime = tokio::runtime::Builder::new_multi_thread();
+    if std::env::var_os("TOKIO_WORKER_THREADS").is_none() {
+        // One core is left for the store, built-in bots and exports. On two cores, that also makes rounds faster.
+        runtime.worker_threads(available_parallelism().map_or(1, |cores| cores.get() - 1).max(1));
+    }
+    runtime.enable_all().build()?.block_on(serve(args))
+}
+
+async fn serve(args: Args) -> anyhow::Result<()> {
     logs::start(args.log_format, LevelFilter::INFO);
     let stop = signals::stop_requested()?;
     signals::survive_full_files()?;

@@ -5,6 +5,7 @@ use std::{ops::ControlFlow, sync::Arc, time::Duration};
 use gnumber_protocol::Refusal;
 use tokio::{
     sync::{Semaphore, mpsc, oneshot, watch},
+    task::yield_now,
     time::{Instant, sleep, sleep_until},
 };
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
@@ -16,11 +17,10 @@ use crate::{
     store::{self, Store, StoreError},
 };
 
-/// How long an acknowledgement waits for others to share its write.
-const BATCH_DELAY: Duration = Duration::from_millis(5);
-/// A large league takes longer than that to hear from everyone. Were it to commit meanwhile, it would write to most
-/// sockets twice a round.
-const BATCH_DELAY_PER_SEAT: Duration = Duration::from_micros(20);
+/// Acknowledgements wait for others to share their write, until no command has come for this long. A commit while
+/// numbers are still streaming in would cost most sockets a second write in that round.
+const BATCH_QUIET: Duration = Duration::from_millis(5);
+const BATCH_AT_MOST: Duration = Duration::from_millis(100);
 const RETRY_STORE_EVERY: Duration = Duration::from_millis(500);
 const INBOX: usize = 4096;
 
@@ -48,10 +48,23 @@ pub(crate) async fn spawn(mut desk: Desk, services: &Arc<Services>) -> Result<Le
     let (views, view) = watch::channel(Arc::new(desk.view(now)));
     let (commands, inbox) = mpsc::channel(INBOX);
     let handle = LeagueHandle::new(commands, view, Arc::clone(services));
-    let task = Task { desk, inbox, views, replies: Vec::new(), commit_at: None, services: Arc::clone(services) };
+    let task = Task { desk, inbox, views, replies: Vec::new(), pending: None, services: Arc::clone(services) };
     services.tasks.spawn(services.stopping.clone().run_until_cancelled_owned(task.run()));
     services.tasks.spawn(house::play(handle.clone()));
     Ok(handle)
+}
+
+/// When the commands of the batch that is being gathered came.
+#[derive(Clone, Copy)]
+struct Pending {
+    first: Instant,
+    last: Instant,
+}
+
+impl Pending {
+    fn due(self) -> Instant {
+        (self.last + BATCH_QUIET).min(self.first + BATCH_AT_MOST)
+    }
 }
 
 struct Task {
@@ -60,7 +73,7 @@ struct Task {
     views: watch::Sender<Arc<View>>,
     /// Held back until everything that they could reveal is on disk.
     replies: Vec<(Reply, Result<(), Refusal>)>,
-    commit_at: Option<Instant>,
+    pending: Option<Pending>,
     services: Arc<Services>,
 }
 
@@ -69,7 +82,7 @@ impl Task {
         let mut commands = Vec::new();
         let mut timer = std::pin::pin!(sleep_until(Instant::now()));
         loop {
-            let wake = self.desk.next_tick().into_iter().chain(self.commit_at).min();
+            let wake = self.desk.next_tick().into_iter().chain(self.pending.map(Pending::due)).min();
             if let Some(wake) = wake.filter(|&wake| wake != timer.deadline()) {
                 timer.as_mut().reset(wake);
             }
@@ -79,19 +92,27 @@ impl Task {
                 count = self.inbox.recv_many(&mut commands, INBOX) => if count == 0 { return },
                 () = &mut timer, if wake.is_some() => {}
             }
-            let now = Instant::now();
+            let (now, has_commands) = (Instant::now(), !commands.is_empty());
             for (command, reply) in commands.drain(..) {
                 self.replies.push((reply, self.desk.apply(command, now)));
             }
             self.desk.tick(now);
-            let delay = BATCH_DELAY.max(BATCH_DELAY_PER_SEAT * self.desk.seats() as u32);
             if !self.desk.is_dirty() {
                 self.send_replies();
-            } else if self.desk.is_urgent() || now >= *self.commit_at.get_or_insert(now + delay) {
-                self.commit_at = None;
+                continue;
+            }
+            let pending = self.pending.get_or_insert(Pending { first: now, last: now });
+            if has_commands {
+                pending.last = now;
+            }
+            if self.desk.is_urgent() || now >= pending.due() {
+                self.pending = None;
                 if self.commit().await.is_break() {
                     return;
                 }
+            } else {
+                // The other ready sockets go first, so that one wake-up takes all their numbers.
+                yield_now().await;
             }
         }
     }
@@ -141,7 +162,7 @@ impl Task {
         let stored = tokio::select! { stored = reload => stored, () = refuse => None };
         let Some(stored) = stored else { return ControlFlow::Break(()) };
         self.desk = Desk::restore(stored, Some(&held));
-        self.commit_at = Some(Instant::now());
+        self.pending = Some(Pending { first: Instant::now(), last: Instant::now() });
         ControlFlow::Continue(())
     }
 

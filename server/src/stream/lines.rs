@@ -24,6 +24,8 @@ const NEWLINE_WITHIN: Duration = Duration::from_secs(1);
 /// Closing a socket with unread input resets it, which can destroy the last answer. So input is drained, up to these.
 const LINGER: Duration = Duration::from_secs(1);
 const LINGER_BYTES: u64 = 2 * 1024 * 1024;
+/// Copying this much into one piece is cheaper than a vectored write.
+const JOIN_UP_TO_BYTES: usize = 8 * 1024;
 const READ_BYTES: usize = 1024;
 
 /// A byte stream, which may be able to acknowledge input at once.
@@ -131,6 +133,9 @@ impl<S: Socket> Link for Lines<S> {
     }
 
     async fn send(&mut self, lines: &[Bytes]) -> io::Result<()> {
+        if lines.iter().map(Bytes::len).sum::<usize>() <= JOIN_UP_TO_BYTES {
+            return self.socket.write_all(&lines.concat()).await;
+        }
         let mut slices: Vec<IoSlice> = lines.iter().map(|line| IoSlice::new(line)).collect();
         let mut unsent = slices.as_mut_slice();
         while !unsent.is_empty() {

@@ -101,6 +101,7 @@ impl Desk {
 
     pub(super) fn enrol(&mut self, seats: Vec<Enrolment>) -> Result<(), Refusal> {
         let first = self.league.seat(seats.iter().map(|seat| (seat.name.clone(), seat.kind)).collect())?;
+        self.journal.has_new_seats = true;
         for (seat, Enrolment { token, identity, secret, .. }) in self.league.seats()[first..].iter().zip(seats) {
             let (account, secret) = (Account::default(), secret.filter(|_| self.record.requires_tokens()));
             self.roll.push(SeatRecord { seat: seat.clone(), token, identity, account, user: None, secret });

@@ -27,6 +27,7 @@ pub(super) struct Journal {
     pub(super) accepted: Vec<(usize, Numbers)>,
     pub(super) is_record_changed: bool,
     pub(super) is_deleted: bool,
+    pub(super) has_new_seats: bool,
     /// Who is awaited has changed, which needs a new view but no write.
     pub(super) is_progress_changed: bool,
     pub(super) has_opened: bool,
@@ -58,7 +59,7 @@ impl Desk {
 
     /// Whether the next batch should not wait for more to join it.
     pub(in crate::league) fn is_urgent(&self) -> bool {
-        self.journal.is_news()
+        self.journal.is_news() || self.journal.has_new_seats
     }
 
     pub(in crate::league) fn take_batch(&mut self) -> Batch {

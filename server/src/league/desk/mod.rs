@@ -109,10 +109,6 @@ impl Desk {
         &self.uid
     }
 
-    pub(super) fn seats(&self) -> usize {
-        self.league.seats().len()
-    }
-
     pub(super) fn tick(&mut self, now: Instant) {
         self.league.tick(now.into_std());
         self.note_events();
