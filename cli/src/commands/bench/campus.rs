@@ -24,7 +24,9 @@ pub(super) async fn measure(args: &Args, players: usize) -> anyhow::Result<Row> 
         crowd.seat_over_tcp(host.tcp, league, players).await?;
         for _ in 0..SPECTATORS_PER_LEAGUE {
             let (web, path) = (Web::connect(host.http).await?, format!("/v1/leagues/{league}/watch?marks=true"));
-            crowd.add(async move { anyhow::bail!("a spectator was dropped ({})", web.drain(&path, UPGRADE).await?) });
+            crowd.add(async move {
+                anyhow::bail!("a spectator was dropped ({})", web.drain(&path, UPGRADE, &Default::default()).await?)
+            });
         }
     }
     // Started back to back, so their rounds close nearly together: the hard case.

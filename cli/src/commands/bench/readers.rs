@@ -47,9 +47,9 @@ pub(super) async fn measure(args: &Args, players: usize) -> anyhow::Result<Vec<R
 
     let (mut rows, mut undisturbed) = (Vec::new(), None);
     for (name, route) in READS {
-        let (mut class, answers) = (Crowd::new(), Arc::<AtomicU64>::default());
+        let (mut class, bytes) = (Crowd::new(), Arc::<AtomicU64>::default());
         for route in std::iter::repeat_n(route, players).flatten() {
-            class.add(read_on(host.http, format!("/v1/leagues/{LEAGUE}/{route}"), Arc::clone(&answers)));
+            class.add(read_on(host.http, format!("/v1/leagues/{LEAGUE}/{route}"), Arc::clone(&bytes)));
         }
         let starts = tokio::select! {
             starts = crowd.round_starts(args.seconds_or(20)) => starts?,
@@ -60,7 +60,7 @@ pub(super) async fn measure(args: &Args, players: usize) -> anyhow::Result<Vec<R
             Row::default()
                 .with("players", players)
                 .with("reading", name)
-                .with("answers", answers.load(Relaxed))
+                .figure("read_mb", bytes.load(Relaxed) as f64 / 1e6)
                 .figure("rounds_per_s", rate)
                 .figure("slower_percent", 100.0 * (1.0 - rate / *undisturbed.get_or_insert(rate)))
                 .with("missed", host.missed(LEAGUE).await?),
@@ -70,12 +70,11 @@ pub(super) async fn measure(args: &Args, players: usize) -> anyhow::Result<Vec<R
     Ok(rows)
 }
 
-async fn read_on(server: SocketAddr, path: String, answers: Arc<AtomicU64>) -> anyhow::Result<()> {
+async fn read_on(server: SocketAddr, path: String, bytes: Arc<AtomicU64>) -> anyhow::Result<()> {
     loop {
-        match Web::connect(server).await?.drain(&path, "Connection: close\r\n").await? {
-            200 => drop(answers.fetch_add(1, Relaxed)),
-            // Downloads take turns.
-            429 => {}
+        match Web::connect(server).await?.drain(&path, "Connection: close\r\n", &bytes).await? {
+            // Past a limit, downloads take turns.
+            200 | 429 => {}
             status => anyhow::bail!("GET {path}: {status}"),
         }
         sleep(ASK_AGAIN).await;

@@ -1,6 +1,10 @@
 //! The least HTTP that a light client can get by with.
 
-use std::{io, net::SocketAddr};
+use std::{
+    io,
+    net::SocketAddr,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+};
 
 use anyhow::Context;
 use tokio::{
@@ -52,11 +56,12 @@ impl Web {
         Ok(body)
     }
 
-    /// Reads and drops all that comes until the server hangs up, and returns the status.
-    pub(super) async fn drain(mut self, path: &str, headers: &str) -> anyhow::Result<u64> {
+    /// Counts and drops all that comes until the server hangs up, and returns the status.
+    pub(super) async fn drain(mut self, path: &str, headers: &str, bytes: &AtomicU64) -> anyhow::Result<u64> {
         self.headers += headers;
         let (status, _) = self.begin("GET", path, "").await?;
         loop {
+            bytes.fetch_add(self.answer.len() as u64, Relaxed);
             self.answer.clear();
             if self.socket.read_buf(&mut self.answer).await? == 0 {
                 return Ok(status);
