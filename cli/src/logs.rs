@@ -1,7 +1,7 @@
 //! Logs, on stderr. `RUST_LOG` chooses how much.
 
 use std::{
-    io::{IsTerminal, stderr},
+    io::{self, ErrorKind, IsTerminal, Write, stderr},
     sync::OnceLock,
 };
 
@@ -20,10 +20,14 @@ static FORMAT: OnceLock<LogFormat> = OnceLock::new();
 
 /// Says why the command failed, in a form that whoever reads its log can parse.
 pub(crate) fn last_words(error: &anyhow::Error) {
+    // Whoever closed the pipe, as `head` does, has all the output that they wanted.
+    if error.chain().next().and_then(|cause| cause.downcast_ref()).map(io::Error::kind) == Some(ErrorKind::BrokenPipe) {
+        return;
+    }
     if FORMAT.get() == Some(&LogFormat::Json) && tracing::enabled!(tracing::Level::ERROR) {
         tracing::error!("{error:#}");
     } else {
-        eprintln!("error: {error:#}");
+        writeln!(stderr(), "error: {error:#}").ok();
     }
 }
 

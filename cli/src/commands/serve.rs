@@ -36,7 +36,7 @@ pub(crate) struct Args {
     /// Listen on the network instead of this machine only
     #[arg(long, env = "GNUMBER_LAN", value_parser = BoolishValueParser::new())]
     lan: bool,
-    /// The address that players should use, such as https://gnumber.example.org
+    /// The address that players should use, such as `https://gnumber.example.org`
     #[arg(long, env = "GNUMBER_PUBLIC_URL", value_name = "URL")]
     public_url: Option<String>,
     /// Also serve the classic Golden Number API, where anyone can play for anyone in a room without tokens

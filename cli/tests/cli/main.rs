@@ -10,6 +10,7 @@ mod hosting;
 mod lab;
 mod league;
 mod new;
+mod pipes;
 mod releases;
 mod serve;
 mod support;
