@@ -1,6 +1,6 @@
 use std::{io, net::SocketAddr, sync::Arc, time::Duration};
 
-use gnumber_protocol::{LeagueInfo, Refusal, Settings, quoted};
+use gnumber_protocol::quoted;
 use tokio::net::TcpListener;
 use url::Url;
 
@@ -83,14 +83,6 @@ impl Server {
     /// The addresses to give to players.
     pub fn addresses(&self) -> &Addresses {
         &self.hub.addresses
-    }
-
-    /// Makes a league, as the organiser would.
-    ///
-    /// # Errors
-    /// As `POST /v1/leagues`.
-    pub async fn create_league(&self, settings: Settings) -> Result<LeagueInfo, Refusal> {
-        Ok(self.hub.create(settings, Vec::new()).await?.view().info.clone())
     }
 
     /// Serves until `stop` completes, then closes every connection and the database.
