@@ -1,4 +1,4 @@
-//! The pages' files and the routes that they read. What they show is tested in a browser, in `web-tests`.
+//! The pages' files and the routes that they read. What they show is tested in a browser, in `tests/web`.
 
 use futures_util::StreamExt;
 use serde_json::{Value, json};

@@ -1,13 +1,13 @@
 // The parts of the pages that need no browser.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { outline } from "../server/web/lib/chart.js";
-import { collapse, verdict } from "../server/web/lib/explain.js";
-import { decimal, plain, readNumber } from "../server/web/lib/format.js";
-import { Pace } from "../server/web/lib/pace.js";
-import { scaleFor } from "../server/web/lib/scale.js";
-import { sheet } from "../server/web/lib/sheet.js";
-import { Timeline, movement, scorePaths, shifted } from "../server/web/lib/timeline.js";
+import { outline } from "../../server/web/lib/chart.js";
+import { collapse, verdict } from "../../server/web/lib/explain.js";
+import { decimal, plain, readNumber } from "../../server/web/lib/format.js";
+import { Pace } from "../../server/web/lib/pace.js";
+import { scaleFor } from "../../server/web/lib/scale.js";
+import { sheet } from "../../server/web/lib/sheet.js";
+import { Timeline, movement, scorePaths, shifted } from "../../server/web/lib/timeline.js";
 
 const mark = (round, winners, g = 10) => ({ round, g, awards: [{ points: 1, won: true, seats: winners }] });
 const row = (seat, rank, score, more) => ({ seat, name: `p${seat}`, rank, score, wins: score, ...more });

@@ -1,4 +1,4 @@
-// Measures the board against the built server: node web-tests/measure.js
+// Measures the board against the built server: node tests/web/measure.js
 // Speed depends on the machine and the build (set GNUMBER), so this is no test.
 import { once } from "node:events";
 import http from "node:http";

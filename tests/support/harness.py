@@ -1,4 +1,4 @@
-"""A real server, and bots as real processes. The tests of the starters use it too."""
+"""A real server, and bots as real processes, for every suite that is written in Python."""
 
 import json
 import os
@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[3]
+ROOT = Path(__file__).resolve().parents[2]
 GNUMBER = os.environ.get("GNUMBER", str(ROOT / "target/debug/gnumber"))
 ADMIN_TOKEN = "the-organisers-token-in-these-tests"
 # Only a hang should reach this: on a crowded machine, a practice league alone has taken three minutes.

@@ -8,7 +8,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { setTimeout as sleep } from "node:timers/promises";
 
-const BINARY = process.env.GNUMBER ?? fileURLToPath(new URL("../../target/debug/gnumber", import.meta.url));
+const BINARY = process.env.GNUMBER ?? fileURLToPath(new URL("../../../target/debug/gnumber", import.meta.url));
 export const ORGANISER = "the-organisers-token-for-these-tests";
 /** Long, since the machine may be busy. Nothing waits this long unless a test fails. */
 export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);

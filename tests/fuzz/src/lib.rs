@@ -3,13 +3,13 @@
 //! Parsers that their crates keep private are compiled here from the same files.
 
 #[allow(dead_code)]
-#[path = "../../bots/src/program/answer.rs"]
+#[path = "../../../bots/src/program/answer.rs"]
 mod answer;
 #[allow(dead_code, unused_imports)]
-#[path = "../../server/src/class/mod.rs"]
+#[path = "../../../server/src/class/mod.rs"]
 mod class;
 #[allow(dead_code)]
-#[path = "../../server/src/guid.rs"]
+#[path = "../../../server/src/guid.rs"]
 mod guid;
 
 /// The one type that the class files take from the rest of the server.

@@ -21,5 +21,5 @@ export default [
   },
   { files: ["server/web/**"], languageOptions: { globals: globals.browser } },
   // Tests also hold functions that run in the page.
-  { files: ["web-tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["tests/web/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];
