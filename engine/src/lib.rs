@@ -6,6 +6,7 @@
 mod distance;
 pub mod league;
 mod luck;
+mod rank;
 pub mod record;
 mod rules;
 mod standings;
@@ -13,6 +14,7 @@ mod sum;
 
 pub use distance::Distance;
 pub use luck::mean_with_interval;
+pub use rank::ranked;
 pub use rules::{draw_wildcard, settle};
 pub use standings::{Standings, Tally};
 

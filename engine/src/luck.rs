@@ -8,8 +8,6 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Tally;
-
 /// At this many blocks, neighbours are merged. So there are 20 to 39, however long the league.
 const MOST_BLOCKS: usize = 40;
 /// With fewer blocks than this, no lead means anything.
@@ -27,12 +25,12 @@ impl Blocks {
         1 << self.merges
     }
 
-    pub(crate) fn note(&mut self, rounds: u64, tallies: &[Tally]) {
+    pub(crate) fn note(&mut self, rounds: u64, scores_now: impl Iterator<Item = i64>) {
         if !rounds.is_multiple_of(self.rounds_each()) {
             return;
         }
         let scores = Arc::make_mut(&mut self.scores);
-        scores.push(tallies.iter().map(|tally| tally.score).collect());
+        scores.push(scores_now.collect());
         if scores.len() == MOST_BLOCKS {
             *scores = scores.iter().skip(1).step_by(2).cloned().collect();
             self.merges += 1;

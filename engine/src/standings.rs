@@ -1,11 +1,9 @@
 //! Rounds added up into rankings.
 
-use std::cmp::Reverse;
-
 use gnumber_protocol::{Name, RoundResult, Standing};
 use serde::{Deserialize, Serialize};
 
-use crate::luck::Blocks;
+use crate::{luck::Blocks, rank::ranked};
 
 /// One seat's totals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,7 +44,7 @@ impl Standings {
             }
         }
         self.rounds += 1;
-        self.blocks.note(self.rounds, &self.tallies);
+        self.blocks.note(self.rounds, self.tallies.iter().map(|tally| tally.score));
     }
 
     /// How many rounds have been added.
@@ -66,12 +64,15 @@ impl Standings {
             Tally { score: row.score, wins: row.wins, played: row.played, missed: row.missed } = self.tally(seat);
             row
         };
-        let mut rows: Vec<Standing> = names.into_iter().enumerate().map(row).collect();
-        rows.sort_by_key(|row| Reverse(row.score));
+        let with_rank = |(rank, mut row): (usize, Standing)| {
+            row.rank = rank;
+            row
+        };
+        let rows = ranked(names.into_iter().enumerate().map(row), |row| row.score);
+        let mut rows: Vec<Standing> = rows.into_iter().map(with_rank).collect();
         for below in 1..rows.len() {
             let above = below - 1;
             let lead = rows[above].score - rows[below].score;
-            rows[below].rank = if lead == 0 { rows[above].rank } else { below + 1 };
             rows[above].tied_with_next = self.blocks.could_be_luck(rows[above].seat, rows[below].seat, lead);
         }
         rows
