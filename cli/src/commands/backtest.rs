@@ -4,7 +4,7 @@ use gnumber_bots::{Spec, lineup, number_namesakes};
 use gnumber_sdk::Arena;
 use serde_json::json;
 
-use crate::lab::{Absent, USUAL_GRACE, excuse_absence, progress_bar};
+use crate::lab::{Absent, USUAL_GRACE, check_has_played, progress_bar};
 use crate::{programs::Programs, record_file::read_record, table, usage::wrong_usage};
 
 const CAVEAT: &str = "Recorded opponents cannot react to the new bot, so a backtest flatters it.";
@@ -67,5 +67,5 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         writeln!(out, "{CAVEAT}")?;
     }
     let mut absent = added().filter(|row| row.played == 0);
-    absent.try_for_each(|row| excuse_absence(&entrants[row.seat - record.names.len()], &troubles))
+    absent.try_for_each(|row| check_has_played(&entrants[row.seat - record.names.len()], &troubles))
 }

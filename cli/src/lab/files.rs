@@ -2,17 +2,15 @@
 
 use std::{fs, path::Path};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use gnumber_engine::record::{Exporter, Format};
 use gnumber_protocol::{LeagueInfo, State};
 
-use super::{Plan, play::FirstLeague};
+use super::{plan::Plan, play::FirstLeague};
 use crate::usage::wrong_usage;
 
 /// The most rounds × seats in a record, which is held in memory until its rankings are known.
 const MOST_RECORDED: u64 = 10_000_000;
-/// The most that is copied of one bot's folder.
-const MOST_FOLDER_BYTES: u64 = 256 << 20;
 
 pub(crate) fn check_writable(paths: &[&Path]) -> anyhow::Result<()> {
     for (index, path) in paths.iter().enumerate() {
@@ -56,29 +54,4 @@ fn exporter(path: &Path, plan: &Plan, league: &FirstLeague) -> anyhow::Result<Ex
     let mut info = LeagueInfo::new(plan.settings.clone(), format!("seed-{}", plan.seed));
     (info.state, info.played, info.seats) = (State::Finished, league.results.len() as u64, plan.seats());
     Exporter::new(format.unwrap_or_default(), info, league.rankings.clone()).map_err(wrong_usage)
-}
-
-/// Copies what `from` holds into the folder `to`. Links to folders are left out, since they can form loops.
-pub(super) fn copy_folder(from: &Path, to: &Path) -> anyhow::Result<()> {
-    let (mut pending, mut bytes) = (vec![(from.to_owned(), to.to_owned())], 0);
-    while let Some((source, target)) = pending.pop() {
-        for entry in source.read_dir().with_context(|| format!("cannot read {}", source.display()))? {
-            let entry = entry?;
-            let (path, copy) = (entry.path(), target.join(entry.file_name()));
-            if entry.file_type()?.is_dir() && entry.file_name() != ".git" {
-                fs::create_dir_all(&copy)?;
-                pending.push((path, copy));
-            } else if path.is_file() {
-                bytes += path.metadata()?.len();
-                ensure!(
-                    bytes <= MOST_FOLDER_BYTES,
-                    "{} holds more than {} MiB.",
-                    from.display(),
-                    MOST_FOLDER_BYTES >> 20
-                );
-                fs::copy(&path, copy).with_context(|| format!("cannot copy {}", path.display()))?;
-            }
-        }
-    }
-    Ok(())
 }

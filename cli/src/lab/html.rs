@@ -1,6 +1,6 @@
 //! The report: one page that needs no script, network or other file.
 
-use super::{Summary, charts, play::FirstLeague};
+use super::{charts, play::FirstLeague, summary::Summary};
 
 const STYLE: &str = include_str!("report.css");
 

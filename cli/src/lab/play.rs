@@ -7,19 +7,23 @@ use std::{
         atomic::{AtomicU64, Ordering},
     },
     thread,
+    time::Duration,
 };
 
 use anyhow::Context;
 use gnumber_bots::{Runner, Spec, Troubles};
 use gnumber_protocol::{RoundResult, Standing};
-use gnumber_sdk::{Arena, Strategy};
-use indicatif::ProgressBar;
+use gnumber_sdk::{Arena, History, Move, Rng, Strategy};
+use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use tempfile::TempDir;
 
-use super::{Absent, Plan, files::copy_folder, plan::League, progress_bar};
+use super::folder::copy_folder;
+use super::plan::{League, Plan};
 use crate::usage::wrong_usage;
 
+/// How far past a deadline that nobody asked for an answer still counts, so that a busy machine changes no result.
+pub(crate) const USUAL_GRACE: Duration = Duration::from_secs(4);
 /// Enough for a chart, however long the league.
 const MOST_MOMENTS: u64 = 2000;
 /// Moving the bar every round would take longer than a round of built-in bots.
@@ -188,4 +192,19 @@ impl Session<'_> {
             Box::new(Absent)
         }))
     }
+}
+
+/// Holds a seat and never plays.
+pub(crate) struct Absent;
+
+impl Strategy for Absent {
+    fn choose(&mut self, _history: &History, _rng: &mut Rng) -> Move {
+        Move::Skip
+    }
+}
+
+/// It shows only on a terminal.
+pub(crate) fn progress_bar(rounds: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} rounds, {eta} left");
+    ProgressBar::new(rounds).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use tempfile::TempDir;
 
-use super::{compiler::Compiler, files::copy_folder};
+use super::{compiler::Compiler, folder::copy_folder};
 use crate::programs::Programs;
 
 /// The starters' libraries, which are nobody's bot.

@@ -1,12 +1,13 @@
 //! Leagues added up: each bot's means, with 95% intervals.
 
-use gnumber_bots::Troubles;
-use gnumber_engine::mean_with_interval;
+use anyhow::ensure;
+use gnumber_bots::{Cause, Entrant, Spec, Troubles};
+use gnumber_engine::{mean_with_interval, ranked};
 use gnumber_protocol::{Name, Settings};
 use serde::{Serialize, Serializer};
 
 use super::play::{Outcome, Played};
-use super::{Plan, excuse_absence, submissions::Skipped};
+use super::{plan::Plan, submissions::Skipped};
 
 type Interval = Option<[f64; 2]>;
 
@@ -58,12 +59,10 @@ pub(super) struct Row {
 impl<'a> Summary<'a> {
     pub(crate) fn new(plan: &'a Plan, played: &'a Played) -> Self {
         let heats = outcomes_by_entrant(plan, played);
-        let mut rows: Vec<Row> =
-            heats.iter().enumerate().map(|(index, heats)| row(plan, played, index, heats)).collect();
-        rows.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let rows = heats.iter().enumerate().map(|(index, heats)| row(plan, played, index, heats));
+        let mut rows = Vec::from_iter(ranked(rows, |row| row.score).into_iter().map(|(rank, row)| Row { rank, ..row }));
         for below in 1..rows.len() {
             let above = below - 1;
-            rows[below].rank = if rows[below].score == rows[above].score { rows[above].rank } else { below + 1 };
             rows[above].tied_with_next = if plan.leagues.len() == 1 {
                 let league = &played.first.rankings;
                 let lowest_of_score = league.iter().rfind(|row| row.score as f64 == rows[above].score);
@@ -87,10 +86,18 @@ impl<'a> Summary<'a> {
 
     /// Fails if the table cannot be what the user was after.
     pub(crate) fn check_attendance(&self, plan: &Plan) -> anyhow::Result<()> {
-        anyhow::ensure!(self.played > 0.0, "No bot played a single round.");
+        ensure!(self.played > 0.0, "No bot played a single round.");
         let mut absent = self.rankings.iter().filter(|row| row.played == 0.0 && row.seat >= plan.submissions.len());
-        absent.try_for_each(|row| excuse_absence(&plan.entrants[row.seat], self.troubles))
+        absent.try_for_each(|row| check_has_played(&plan.entrants[row.seat], self.troubles))
     }
+}
+
+/// For a bot that was named with `--bot` and played no round. A classic bot that ran and failed has merely lost.
+pub(crate) fn check_has_played(entrant: &Entrant, losses: &[Troubles]) -> anyhow::Result<()> {
+    let mut failures = losses.iter().filter(|lost| lost.name == entrant.name).flat_map(|lost| &lost.failures);
+    let has_run = failures.all(|failure| failure.cause != Cause::NotStarted);
+    ensure!(matches!(entrant.spec, Spec::Classic(_)) && has_run, "{} never played a round.", entrant.name);
+    Ok(())
 }
 
 /// A whole number is written as an integer, as in a server's rankings.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use gnumber_engine::record::text_cell;
 
-use super::{Summary, summary::Row};
+use super::summary::{Row, Summary};
 use crate::table::{self, TIE_MARK, TIE_NOTE};
 
 const SHEET_HEADER: [&str; 16] = [
