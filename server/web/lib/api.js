@@ -1,13 +1,20 @@
 // The server's HTTP routes.
 
+/** How long a request may take, answer included. On a link that hangs, the browser itself would wait for minutes. */
+const USUAL_LIMIT_MS = 10_000;
+/** For a file on its way up or down, or an answer that the server has to work out. */
+export const LONG_LIMIT_MS = 600_000;
+
 export class ApiError extends Error {
   /**
    * @param {string} code The server's error code, or `unreachable`.
    * @param {string} message
+   * @param {boolean} [retry] Whether the same request may succeed later.
    */
-  constructor(code, message) {
+  constructor(code, message, retry = false) {
     super(message);
     this.code = code;
+    this.retry = retry;
   }
 }
 
@@ -30,34 +37,53 @@ export function wrongToken(message) {
   };
 }
 
-/** @typedef {{ token?: string | null, body?: unknown, signal?: AbortSignal }} Options A `Blob` body is sent as it is, any other as JSON. */
+/**
+ * @typedef {object} Options
+ * @property {string | null} [token]
+ * @property {unknown} [body] A `Blob` or `FormData` is sent as it is, anything else as JSON.
+ * @property {AbortSignal} [signal]
+ * @property {number} [limitMs] When to give up: 10 s by default, and 10 minutes where a file travels.
+ */
 
 /**
+ * @template T
  * @param {string} method
  * @param {string} path
- * @param {Options} [options]
- * @returns {Promise<Response>} A successful response.
+ * @param {Options} options
+ * @param {(response: Response) => Promise<T>} read Reads a successful answer, within the same time limit.
+ * @returns {Promise<T>}
  */
-export async function send(method, path, { token, body, signal } = {}) {
+async function request(method, path, { token, body, signal, limitMs }, read) {
   if (token && !/^[ -~]+$/.test(token))
     throw new ApiError("unauthorized", "That is not a token. Copy it again, whole.");
-  let response;
+  const isFile = body instanceof Blob || body instanceof FormData;
+  // Safari 15 has neither `AbortSignal.timeout` nor `AbortSignal.any`.
+  const stop = new AbortController();
+  const giveUp = () => stop.abort();
+  const timer = setTimeout(giveUp, limitMs ?? (isFile ? LONG_LIMIT_MS : USUAL_LIMIT_MS));
+  signal?.addEventListener("abort", giveUp);
+  if (signal?.aborted) giveUp();
   try {
-    response = await fetch(path, {
+    const response = await fetch(path, {
       method,
-      signal,
+      signal: stop.signal,
       headers: token ? { authorization: `Bearer ${token}` } : {},
-      body: body === undefined || body instanceof Blob ? body : JSON.stringify(body),
+      body: body === undefined || isFile ? body : JSON.stringify(body),
     });
-  } catch {
-    throw new ApiError("unreachable", "The server does not answer. Check the network, and that the server is running.");
+    if (response.ok) return await read(response);
+    const refusal = await response.json().catch(() => null);
+    if (refusal?.code) throw new ApiError(refusal.code, refusal.message, refusal.retry);
+    throw new ApiError("unreachable", `The server answered with status ${response.status}.`, true);
+  } catch (error) {
+    if (error instanceof ApiError) throw error;
+    const message = stop.signal.aborted
+      ? `The server did not answer in time${method === "GET" ? "" : ", so this may or may not have reached it"}. Check the network.`
+      : "The server does not answer. Check the network, and that the server is running.";
+    throw new ApiError("unreachable", message, true);
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", giveUp);
   }
-  if (response.ok) return response;
-  const problem = await response.json().catch(() => ({}));
-  throw new ApiError(
-    problem.code ?? "unreachable",
-    problem.message ?? `The server answered with status ${response.status}.`,
-  );
 }
 
 /**
@@ -66,8 +92,18 @@ export async function send(method, path, { token, body, signal } = {}) {
  * @param {Options} [options]
  * @returns {Promise<any>} The answer's JSON.
  */
-export async function call(method, path, options) {
-  return (await send(method, path, options)).json();
+export function call(method, path, options = {}) {
+  return request(method, path, options, (response) => response.json());
+}
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {Options} [options]
+ * @returns {Promise<Blob>} The answer, as a file to save.
+ */
+export function fetchFile(method, path, options) {
+  return request(method, path, { limitMs: LONG_LIMIT_MS, ...options }, (response) => response.blob());
 }
 
 /** @param {string} id */
@@ -78,6 +114,20 @@ export function leagueRoute(id) {
 /** @param {number} ms */
 export function sleep(ms) {
   return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+/**
+ * Runs `refresh` now, and again `everyMs` after each run. A hidden page gets no frames, and so asks nothing.
+ * @param {number} everyMs
+ * @param {() => Promise<unknown>} refresh It handles its own errors.
+ * @param {AbortSignal} [signal] Ends it.
+ */
+export async function poll(everyMs, refresh, signal) {
+  while (!signal?.aborted) {
+    await refresh();
+    await sleep(everyMs);
+    await new Promise(requestAnimationFrame);
+  }
 }
 
 /**

@@ -1,32 +1,46 @@
 // Forms, buttons and dialogs that wait for the server and say what it refused.
+import { ApiError } from "./api.js";
 import { fill, h } from "./dom.js";
 
 /** @import { Attributes, Child } from "./dom.js" */
 
-/** A place for an error. It takes no room while empty. */
+/** A quicker answer needs no word, which would only flicker. */
+const SAY_SENDING_AFTER_MS = 300;
+
+/** A place for "Sending…" and for an error. It takes no room while empty. */
 export function problemBox() {
   return h("p", { class: "problem", role: "alert" });
 }
 
 /**
- * Wraps an action for a listener: it runs once at a time, and its failure is shown in `problem`.
+ * Wraps an action for a listener, so that it runs once at a time. `problem` says "Sending…" while it runs, and then
+ * why it failed, with a button to try again where that may help.
  * @param {HTMLElement} problem
  * @param {() => unknown} action
  * @returns {(event?: Event) => Promise<void>}
  */
 export function attempt(problem, action) {
   let busy = false;
-  return async (event) => {
+  /** @param {Event} [event] */
+  return async function run(event) {
     event?.preventDefault();
     if (busy) return;
     busy = true;
     fill(problem);
+    const slow = setTimeout(() => fill(problem, h("span", { class: "sending" }, "Sending…")), SAY_SENDING_AFTER_MS);
     try {
       await action();
+      fill(problem);
     } catch (error) {
-      fill(problem, error instanceof Error ? error.message : String(error));
+      const again = h("button", { type: "button", class: "small", onclick: run }, "Try again");
+      fill(
+        problem,
+        error instanceof Error ? error.message : String(error),
+        error instanceof ApiError && error.retry && again,
+      );
       problem.scrollIntoView({ block: "nearest" });
     } finally {
+      clearTimeout(slow);
       busy = false;
     }
   };
@@ -40,7 +54,39 @@ export function attempt(problem, action) {
 export function form(submitLabel, action, ...children) {
   const problem = problemBox();
   const buttons = h("div", { class: "buttons" }, h("button", { class: "primary" }, submitLabel));
-  return h("form", { onsubmit: attempt(problem, action) }, ...children, problem, buttons);
+  const submit = async () => {
+    try {
+      await action();
+    } catch (error) {
+      if (error instanceof ApiError) error.message = inWordsOf(element, error.message);
+      throw error;
+    }
+  };
+  /** @type {HTMLFormElement} */
+  const element = h("form", { onsubmit: attempt(problem, submit) }, ...children, problem, buttons);
+  return element;
+}
+
+/**
+ * The server names a value by its key, as `deadline_ms`. Where a control has that `name`, this puts in its label,
+ * turns the figures into its `data-unit`, and moves the focus there.
+ * @param {HTMLFormElement} form
+ * @param {string} message
+ */
+function inWordsOf(form, message) {
+  const control = (/** @type {string} */ key) =>
+    /** @type {HTMLInputElement | null} */ (form.querySelector(`[name="${key}"]`));
+  const keys = /`(?:league\.)?(\w+)`/g;
+  const first = [...message.matchAll(keys)].map(([, key]) => control(key)).find(Boolean);
+  if (!first) return message;
+  first.closest("details")?.setAttribute("open", "");
+  first.focus();
+  const unit = Number(first.dataset.unit);
+  if (unit) message = message.replace(/\b\d+(\.\d+)?\b/g, (figure) => String(Number(figure) / unit));
+  return message.replace(keys, (text, key) => {
+    const label = control(key)?.labels?.[0]?.querySelector("span")?.textContent;
+    return label ? `“${label}”` : text;
+  });
 }
 
 /**
@@ -70,9 +116,15 @@ export function input(attributes) {
  */
 export function fileButton(label, problem, action) {
   const picker = h("input", { type: "file", class: "unseen" });
-  const open = attempt(problem, () => picker.files?.[0] && action(picker.files[0]));
-  // Emptied afterwards, so that the same file can be chosen again once it is mended.
-  picker.addEventListener("change", () => open().then(() => (picker.value = "")));
+  /** @type {File | undefined} */
+  let file;
+  const open = attempt(problem, () => file && action(file));
+  picker.addEventListener("change", () => {
+    file = picker.files?.[0];
+    // Emptied, so that the same file can be chosen again once it is mended.
+    picker.value = "";
+    open();
+  });
   return h("label", { class: "button" }, label, picker);
 }
 

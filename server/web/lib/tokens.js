@@ -3,27 +3,44 @@
 /** @type {Map<string, string | null>} What this page was told, for browsers that store nothing. */
 const unsaved = new Map();
 
+/** @type {Set<string>} The keys of the stored tokens that this page has used. */
+const inUse = new Set();
+
 /** @param {string} key */
 function slot(key) {
   return {
     get() {
       try {
-        return unsaved.get(key) ?? localStorage.getItem(key);
+        const stored = localStorage.getItem(key);
+        if (stored !== null) inUse.add(key);
+        return unsaved.get(key) ?? stored;
       } catch {
-        return null;
+        return unsaved.get(key) ?? null;
       }
     },
     /** @param {string | null} token */
     set(token) {
+      inUse.delete(key);
       try {
-        if (token === null) localStorage.removeItem(key);
-        else localStorage.setItem(key, token);
+        if (token === null) return localStorage.removeItem(key);
+        localStorage.setItem(key, token);
+        inUse.add(key);
       } catch {
         unsaved.set(key, token);
       }
     },
   };
 }
+
+/** After "Sign out" or "Leave this seat" in another tab, nothing that the token opened may stay on this one. */
+function closeIfSignedOut() {
+  if (![...inUse].some((key) => localStorage.getItem(key) === null)) return;
+  document.body.replaceChildren();
+  location.reload();
+}
+addEventListener("storage", closeIfSignedOut);
+// A page that the Back button brings back from memory has missed the events.
+addEventListener("pageshow", closeIfSignedOut);
 
 export const organiserToken = slot("gnumber.organiser");
 

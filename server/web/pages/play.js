@@ -151,6 +151,7 @@ class PlayPage {
         const next = await call("GET", `${leagueRoute(this.#id)}/next?wait_ms=25000${seen ? `&skip=${seen}` : ""}`, {
           token,
           signal,
+          limitMs: 35_000,
         });
         if (next.state === "finished") return;
         seen = next.round ?? seen;

@@ -3,7 +3,7 @@ import { call } from "../../lib/api.js";
 import { fill, h, panel } from "../../lib/dom.js";
 import { readNumber } from "../../lib/format.js";
 import { attempt, field, fileButton, form, input, problemBox } from "../../lib/forms.js";
-import { goTo, order } from "./desk.js";
+import { goTo, order } from "./session.js";
 
 /** @typedef {{ element: HTMLElement, read: () => unknown, write: (value: any) => void }} Control */
 

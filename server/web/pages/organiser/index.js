@@ -5,8 +5,8 @@ import { field, form, input } from "../../lib/forms.js";
 import { setHeading, setLinks, showPage, stateBadge } from "../../lib/shell.js";
 import { organiserToken, reloadOnLinkToken, takeLinkToken } from "../../lib/tokens.js";
 import { createForm } from "./create.js";
-import { goTo } from "./desk.js";
-import { LeagueDesk } from "./league.js";
+import { goTo } from "./session.js";
+import { LeaguePanel } from "./league.js";
 import { askForRoom } from "./room.js";
 
 /** @import { League } from "../../lib/types.js" */
@@ -62,7 +62,7 @@ async function signIn(token) {
   );
   showPage("organiser", sidebar, content);
 
-  /** @type {LeagueDesk | null} */
+  /** @type {LeaguePanel | null} */
   let desk = null;
   /** @type {League[]} */
   let leagues = [];
@@ -78,7 +78,7 @@ async function signIn(token) {
   async function turn() {
     const id = chosenLeague();
     desk?.close();
-    desk = id === null ? null : new LeagueDesk(id, refreshList);
+    desk = id === null ? null : new LeaguePanel(id, refreshList);
     fill(content, desk?.element ?? createForm());
     await refreshList();
   }

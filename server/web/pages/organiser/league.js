@@ -9,12 +9,12 @@ import { stateBadge } from "../../lib/shell.js";
 import { NoticeBand } from "../../parts/notice.js";
 import { Progress } from "../../parts/progress.js";
 import { idInput, readControls, timingControls, writeControls } from "./create.js";
-import { download, goTo, order } from "./desk.js";
+import { download, goTo, order } from "./session.js";
 import { Players } from "./players.js";
 
 /** @import { League } from "../../lib/types.js" */
 
-export class LeagueDesk {
+export class LeaguePanel {
   element = h("div", { class: "stack" });
   #notices = new NoticeBand();
   #progress = new Progress();

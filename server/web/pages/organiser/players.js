@@ -3,7 +3,7 @@ import { leagueRoute } from "../../lib/api.js";
 import { arrange, h, panel, refill, setText, table } from "../../lib/dom.js";
 import { count, isolated, plain, whole } from "../../lib/format.js";
 import { ask, field, fileButton, input, problemBox } from "../../lib/forms.js";
-import { order } from "./desk.js";
+import { order } from "./session.js";
 import { showHandouts } from "./handouts.js";
 
 /** @import { Handout } from "./handouts.js" */

@@ -2,7 +2,7 @@
 import { h } from "../../lib/dom.js";
 import { ask, field } from "../../lib/forms.js";
 import { choiceControl, idInput, numberControl, readControls, writeControls } from "./create.js";
-import { goTo, order } from "./desk.js";
+import { goTo, order } from "./session.js";
 
 export function askForRoom() {
   const id = idInput();

@@ -1,0 +1,38 @@
+// What every part of the organiser's page shares.
+import { LONG_LIMIT_MS, call, fetchFile, wrongToken } from "../../lib/api.js";
+import { save } from "../../lib/forms.js";
+import { organiserToken } from "../../lib/tokens.js";
+
+const signedOut = wrongToken("You are no longer signed in. Reload this page.");
+
+/**
+ * Calls a route as the organiser.
+ * @param {string} method
+ * @param {string} path
+ * @param {unknown} [body]
+ * @param {{ long?: boolean }} [options] `long` is for an answer that may take the server minutes, as grades do.
+ */
+export function order(method, path, body, { long = false } = {}) {
+  const limitMs = long ? LONG_LIMIT_MS : undefined;
+  return call(method, path, { token: organiserToken.get(), body, limitMs }).catch(signedOut);
+}
+
+/**
+ * Saves a file that only the organiser may fetch, which a plain link cannot ask for.
+ * @param {string} path
+ * @param {string} name
+ * @param {unknown} [body] With one, the request is a POST.
+ */
+export async function download(path, name, body) {
+  const method = body === undefined ? "GET" : "POST";
+  save(name, await fetchFile(method, path, { token: organiserToken.get(), body }).catch(signedOut));
+}
+
+/**
+ * Turns the page to a league, or with null to the form for a new one.
+ * @param {string | null} id
+ */
+export function goTo(id) {
+  history.pushState(null, "", id === null ? "?new" : `?league=${id}`);
+  dispatchEvent(new PopStateEvent("popstate"));
+}
