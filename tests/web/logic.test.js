@@ -4,10 +4,11 @@ import { test } from "node:test";
 import { outline } from "../../server/web/lib/chart.js";
 import { collapse, verdict } from "../../server/web/lib/explain.js";
 import { decimal, plain, readNumber } from "../../server/web/lib/format.js";
-import { Pace } from "../../server/web/lib/pace.js";
+import { Speed } from "../../server/web/lib/speed.js";
 import { scaleFor } from "../../server/web/lib/scale.js";
 import { sheet } from "../../server/web/lib/sheet.js";
 import { Timeline, movement, scorePaths, shifted } from "../../server/web/lib/timeline.js";
+import { matches } from "../../server/web/parts/find.js";
 
 const mark = (round, winners, g = 10) => ({ round, g, awards: [{ points: 1, won: true, seats: winners }] });
 const row = (seat, rank, score, more) => ({ seat, name: `p${seat}`, rank, score, wins: score, ...more });
@@ -115,19 +116,26 @@ test("the verdict admits luck", () => {
   assert.doesNotMatch(verdict([row(0, 1, 90), row(1, 2, 8, { tied: true })])[1], /luck/);
 });
 
-test("the pace is measured between closes, and forgotten over a pause", () => {
-  const pace = new Pace();
-  const see = (played, time, state = "running") => pace.observe({ played, state }, time);
+test("the speed is measured between closes, and forgotten over a pause", () => {
+  const speed = new Speed();
+  const see = (played, time, state = "running") => speed.observe({ played, state }, time);
   see(5, 0);
   see(6, 10);
-  assert.equal(pace.msPerRound, null);
+  assert.equal(speed.msPerRound, null);
   see(16, 1010);
-  assert.equal(pace.msPerRound, 100);
+  assert.equal(speed.msPerRound, 100);
   see(16, 2000, "paused");
   see(16, 90_000);
   see(17, 90_100);
   see(18, 90_300);
-  assert.equal(pace.msPerRound, 200);
+  assert.equal(speed.msPerRound, 200);
+});
+
+test("a player is found however her name is typed", () => {
+  const found = { Zoë: "zoe", zoe: "ZOË", "frost-wren": "frost wren", "frost wren": "wren-frost", "O’Neil": "oneil" };
+  const abroad = { Søren: "soren", Łukasz: "luk", 王小明: "小明", ada7: "ＡＤＡ７", "Zoe\u0308y": "zoey" };
+  for (const [name, query] of Object.entries({ ...found, ...abroad })) assert(matches(name, query), query);
+  for (const query of ["zoo", "zoe x", "明"]) assert(!matches("Zoë", query), query);
 });
 
 test("names stay text", () => {

@@ -2,7 +2,7 @@
 import { count, duration, nameList, whole } from "./format.js";
 import { winnerCount } from "./timeline.js";
 
-/** @import { League, Mark, OpenRound, Standing } from "./types.js" */
+/** @import { League, ChartRound, OpenRound, Standing } from "./types.js" */
 
 /** @typedef {[title: string, text: string]} Notice */
 
@@ -35,14 +35,14 @@ export function standstill(league) {
 export const COLLAPSE_ROUNDS = 10;
 
 /**
- * @param {Mark[]} latest
+ * @param {ChartRound[]} latest
  * @param {number} wildcard The league's setting.
  * @returns {Notice | null}
  */
 export function collapse(latest, wildcard) {
-  const ties = latest.filter((mark) => winnerCount(mark) > 1).length;
+  const ties = latest.filter((closed) => winnerCount(closed) > 1).length;
   // Bots that print six decimals come to rest at a few millionths.
-  if (ties * 2 < COLLAPSE_ROUNDS || latest.some((mark) => mark.g >= 1e-5)) return null;
+  if (ties * 2 < COLLAPSE_ROUNDS || latest.some((closed) => closed.g >= 1e-5)) return null;
   const cure =
     wildcard > 0
       ? `A “wildcard” setting above ${wildcard} would lift it more often.`

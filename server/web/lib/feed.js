@@ -80,7 +80,7 @@ export class Feed {
     this.#hangUp();
     this.link = link;
     this.#changed();
-    // Spread out, so that a room does not return all at once; and on a frame, which a hidden page never gets.
+    // RoundNumbers out, so that a room does not return all at once; and on a frame, which a hidden page never gets.
     this.#timer = setTimeout(
       () => requestAnimationFrame(() => this.#closed || this.#connect()),
       RETRY_MS * (0.5 + Math.random()),

@@ -1,11 +1,11 @@
 // The closed rounds that a page knows, and what the charts work out from them.
 
-/** @import { Mark, Standing } from "./types.js" */
+/** @import { ChartRound, Standing } from "./types.js" */
 
 /** Consecutive rounds. It need not begin at round 1. */
 export class Timeline {
-  /** @type {Mark[]} */
-  #marks = [];
+  /** @type {ChartRound[]} */
+  #rounds = [];
   #capacity;
 
   /** @param {number} [capacity] The oldest rounds are dropped beyond this many. */
@@ -14,20 +14,20 @@ export class Timeline {
   }
 
   get first() {
-    return this.#marks[0]?.round ?? 1;
+    return this.#rounds[0]?.round ?? 1;
   }
 
   get last() {
-    return this.#marks.at(-1)?.round ?? 0;
+    return this.#rounds.at(-1)?.round ?? 0;
   }
 
-  /** @param {Mark[]} marks In order. Rounds that are known already are skipped. */
-  add(marks) {
-    for (const mark of marks) {
-      if (mark.round > this.last + 1) this.#marks = [];
-      if (mark.round > this.last) this.#marks.push(mark);
+  /** @param {ChartRound[]} rounds In order. Rounds that are known already are skipped. */
+  add(rounds) {
+    for (const closed of rounds) {
+      if (closed.round > this.last + 1) this.#rounds = [];
+      if (closed.round > this.last) this.#rounds.push(closed);
     }
-    this.#marks.splice(0, Math.max(0, this.#marks.length - this.#capacity));
+    this.#rounds.splice(0, Math.max(0, this.#rounds.length - this.#capacity));
   }
 
   /**
@@ -36,34 +36,34 @@ export class Timeline {
    * @param {number} until
    */
   between(after, until) {
-    return this.#marks.slice(Math.max(0, after + 1 - this.first), Math.max(0, until + 1 - this.first));
+    return this.#rounds.slice(Math.max(0, after + 1 - this.first), Math.max(0, until + 1 - this.first));
   }
 }
 
 /**
- * @param {Mark} mark
+ * @param {ChartRound} closed
  * @param {number} seat
  */
-export function awardOf(mark, seat) {
-  return mark.awards.find((award) => award.seats.includes(seat));
+export function awardOf(closed, seat) {
+  return closed.awards.find((award) => award.seats.includes(seat));
 }
 
-/** @param {Mark} mark */
-export function winnerCount(mark) {
-  return mark.awards.reduce((sum, award) => sum + (award.won ? award.seats.length : 0), 0);
+/** @param {ChartRound} closed */
+export function winnerCount(closed) {
+  return closed.awards.reduce((sum, award) => sum + (award.won ? award.seats.length : 0), 0);
 }
 
 /**
  * The scores of some seats before these rounds and after each of them, counted back from their scores now.
- * @param {Mark[]} marks
+ * @param {ChartRound[]} rounds
  * @param {Pick<Standing, "seat" | "score">[]} standings
  */
-export function scorePaths(marks, standings) {
+export function scorePaths(rounds, standings) {
   return standings.map(({ seat, score }) => {
-    const path = new Float64Array(marks.length + 1);
-    path[marks.length] = score;
-    for (let index = marks.length - 1; index >= 0; index--) {
-      path[index] = path[index + 1] - (awardOf(marks[index], seat)?.points ?? 0);
+    const path = new Float64Array(rounds.length + 1);
+    path[rounds.length] = score;
+    for (let index = rounds.length - 1; index >= 0; index--) {
+      path[index] = path[index + 1] - (awardOf(rounds[index], seat)?.points ?? 0);
     }
     return path;
   });
@@ -72,14 +72,14 @@ export function scorePaths(marks, standings) {
 /**
  * The standings with these rounds played (direction 1) or taken back (−1), ranked afresh.
  * @param {Standing[]} standings
- * @param {Mark[]} marks
+ * @param {ChartRound[]} rounds
  * @param {1 | -1} direction
  * @returns {Standing[]}
  */
-export function shifted(standings, marks, direction) {
+export function shifted(standings, rounds, direction) {
   const bySeat = new Map(standings.map((row) => [row.seat, { ...row, tied: false }]));
-  for (const mark of marks) {
-    for (const { points, won, seats } of mark.awards) {
+  for (const closed of rounds) {
+    for (const { points, won, seats } of closed.awards) {
       for (const seat of seats) {
         const row = bySeat.get(seat);
         if (!row) continue;

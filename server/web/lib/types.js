@@ -47,7 +47,7 @@
 
 /**
  * A closed round, as small as the charts can have it.
- * @typedef {object} Mark
+ * @typedef {object} ChartRound
  * @property {number} round
  * @property {number} g
  * @property {{ points: number, won: boolean, seats: number[] }[]} awards

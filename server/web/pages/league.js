@@ -5,7 +5,7 @@ import { Feed } from "../lib/feed.js";
 import { dialog } from "../lib/forms.js";
 import { setHeading, setLinks, showPage } from "../lib/shell.js";
 import { organiserToken } from "../lib/tokens.js";
-import { showAbsence } from "../parts/absence.js";
+import { showNoLeague } from "../parts/no-league.js";
 import { Board } from "../parts/board.js";
 import { joinInstructions } from "../parts/join.js";
 import { Lobby } from "../parts/lobby.js";
@@ -19,7 +19,7 @@ export function show(id) {
   const showJoin = () => feed.league && dialog(`Join ${id}`, joinInstructions(feed.league)).classList.add("wide");
 
   const feed = new Feed(id, { history: true }, ({ league, standings, timeline, result, link }) => {
-    if (!league) return showAbsence(id, feed);
+    if (!league) return showNoLeague(id, feed);
     const { state, played } = league;
     setHeading(id, link === "lost" ? "offline" : state);
     setLinks(

@@ -6,8 +6,8 @@ import { Feed } from "../lib/feed.js";
 import { ask, field, form, input } from "../lib/forms.js";
 import { setHeading, setLinks, showPage } from "../lib/shell.js";
 import { latestSeatToken, newToken, reloadOnLinkToken, seatToken, takeLinkToken } from "../lib/tokens.js";
-import { showAbsence } from "../parts/absence.js";
-import { Hand } from "../parts/hand.js";
+import { showNoLeague } from "../parts/no-league.js";
+import { ByHand } from "../parts/by-hand.js";
 import { NoticeBand } from "../parts/notice.js";
 
 /** @import { Notice } from "../lib/explain.js" */
@@ -29,7 +29,7 @@ class PlayPage {
   #feed;
   #notices = new NoticeBand();
   #door = h("div");
-  /** @type {{ uid?: string, hand: Hand, leave: AbortController } | null} */
+  /** @type {{ uid?: string, hand: ByHand, leave: AbortController } | null} */
   #seat = null;
   /** @type {Notice | null} */
   #turnedAway = null;
@@ -49,7 +49,7 @@ class PlayPage {
 
   #render() {
     const { league, link } = this.#feed;
-    if (!league) return showAbsence(this.#id, this.#feed);
+    if (!league) return showNoLeague(this.#id, this.#feed);
     if (this.#seat && this.#seat.uid !== league.uid) this.#standUp();
     const token = this.#saved.get() ?? this.#earlier;
     if (!this.#seat && token && link === "live") this.#comeBack(token);
@@ -118,7 +118,7 @@ class PlayPage {
       );
     this.#seat = {
       uid: this.#feed.league?.uid,
-      hand: new Hand(this.#id, seat, token, forget),
+      hand: new ByHand(this.#id, seat, token, forget),
       leave: new AbortController(),
     };
     this.#attend(token, this.#seat.leave.signal);

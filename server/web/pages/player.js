@@ -1,5 +1,5 @@
 // One player: its numbers against G, its score, and its receipts.
-import { fetchMarks, sleep } from "../lib/api.js";
+import { fetchChartRounds, sleep } from "../lib/api.js";
 import { Chart, drawRounds } from "../lib/chart.js";
 import { h, panel, refill, table } from "../lib/dom.js";
 import { LOST } from "../lib/explain.js";
@@ -8,12 +8,12 @@ import { decimal, plain, signed, whole } from "../lib/format.js";
 import { setHeading, setLinks, showMessage, showPage } from "../lib/shell.js";
 import { Timeline, awardOf, scorePaths } from "../lib/timeline.js";
 import { organiserToken, seatToken } from "../lib/tokens.js";
-import { showAbsence } from "../parts/absence.js";
+import { showNoLeague } from "../parts/no-league.js";
 import { LogSwitch } from "../parts/log-switch.js";
 import { NoticeBand } from "../parts/notice.js";
 import { Receipts } from "../parts/receipts.js";
 
-/** @import { LiveStanding, Mark } from "../lib/types.js" */
+/** @import { LiveStanding, ChartRound } from "../lib/types.js" */
 
 const KEPT_ROUNDS = 2000;
 const CLOSE_UP_ROUNDS = 100;
@@ -54,7 +54,7 @@ export function show(id, seatText) {
   }
 
   const feed = new Feed(id, { history: false }, ({ league, standings, link }) => {
-    if (!league) return showAbsence(id, feed);
+    if (!league) return showNoLeague(id, feed);
     const row = standings.find((standing) => standing.seat === seat);
     setLinks(["Board", `/leagues/${id}`]);
     if (!row) return showMessage("There is no such player", `Nobody has that seat in ${id}.`);
@@ -86,7 +86,7 @@ function figures({ rank, score, wins, played, missed, late, refused }, players) 
 class History {
   #numbers = new Chart();
   #score = new Chart();
-  #rounds = h("tbody");
+  #list = h("tbody");
   #log = new LogSwitch(() => this.#drawNumbers());
   #span = h(
     "select",
@@ -95,8 +95,8 @@ class History {
   );
   #timeline = new Timeline(KEPT_ROUNDS);
   #uid = "";
-  /** @type {Mark[]} */
-  #marks = [];
+  /** @type {ChartRound[]} */
+  #rounds = [];
   #id;
   #seat;
 
@@ -121,7 +121,7 @@ class History {
       panel(
         "rounds",
         ["Latest rounds"],
-        h("div", { class: "scroller", tabindex: 0 }, table(["#Round", "#Number", "#G", "#Points"], this.#rounds)),
+        h("div", { class: "scroller", tabindex: 0 }, table(["#Round", "#Number", "#G", "#Points"], this.#list)),
       ),
     ];
   }
@@ -134,46 +134,50 @@ class History {
   async load(uid, played, row) {
     if (uid !== this.#uid) this.#timeline = new Timeline(KEPT_ROUNDS);
     this.#uid = uid;
-    for await (const marks of fetchMarks(this.#id, Math.max(this.#timeline.last, played - KEPT_ROUNDS), this.#seat)) {
-      this.#timeline.add(marks.filter((mark) => mark.round <= played));
+    for await (const rounds of fetchChartRounds(
+      this.#id,
+      Math.max(this.#timeline.last, played - KEPT_ROUNDS),
+      this.#seat,
+    )) {
+      this.#timeline.add(rounds.filter((closed) => closed.round <= played));
       if (this.#timeline.last >= played) break;
     }
-    this.#marks = this.#timeline.between(0, played);
+    this.#rounds = this.#timeline.between(0, played);
     const first = this.#timeline.first;
-    const [values] = scorePaths(this.#marks, [row]);
+    const [values] = scorePaths(this.#rounds, [row]);
     this.#score.draw(`The score over the rounds, now ${row.score}`, (pen) =>
       drawRounds(pen, first - 1, [{ values, colour: "series-1" }], { whole: true }),
     );
     this.#drawNumbers();
-    refill(this.#rounds, [uid, played], () =>
-      this.#marks
+    refill(this.#list, [uid, played], () =>
+      this.#rounds
         .slice(-LISTED_ROUNDS)
         .reverse()
-        .map((mark) => this.#roundRow(mark)),
+        .map((closed) => this.#roundRow(closed)),
     );
   }
 
   #drawNumbers() {
-    const marks = this.#marks.slice(-Number(this.#span.value));
-    this.#span.hidden = this.#marks.length <= CLOSE_UP_ROUNDS;
+    const rounds = this.#rounds.slice(-Number(this.#span.value));
+    this.#span.hidden = this.#rounds.length <= CLOSE_UP_ROUNDS;
     const own = [0, 1].map((which) => ({
-      values: marks.map((mark) => mark.numbers?.[which] ?? NaN),
+      values: rounds.map((closed) => closed.numbers?.[which] ?? NaN),
       colour: "series-1",
       dots: true,
     }));
-    const series = [...own, { values: marks.map((mark) => mark.g), colour: "gold" }];
+    const series = [...own, { values: rounds.map((closed) => closed.g), colour: "gold" }];
     this.#numbers.draw("This player's numbers and G over the rounds", (pen) =>
-      drawRounds(pen, marks[0]?.round ?? 1, series, { log: this.#log.on, fromZero: true }),
+      drawRounds(pen, rounds[0]?.round ?? 1, series, { log: this.#log.on, fromZero: true }),
     );
   }
 
-  /** @param {Mark} mark */
-  #roundRow(mark) {
-    const award = awardOf(mark, this.#seat);
+  /** @param {ChartRound} closed */
+  #roundRow(closed) {
+    const award = awardOf(closed, this.#seat);
     const cells = [
-      h("a", { href: `/leagues/${this.#id}/replay?round=${mark.round}` }, whole(mark.round)),
-      mark.numbers?.map((number) => decimal(number, 6)).join(" and ") ?? "–",
-      decimal(mark.g, 6),
+      h("a", { href: `/leagues/${this.#id}/replay?round=${closed.round}` }, whole(closed.round)),
+      closed.numbers?.map((number) => decimal(number, 6)).join(" and ") ?? "–",
+      decimal(closed.g, 6),
       award ? `${award.won ? "★ " : ""}${signed(award.points)}` : "0",
     ];
     return h("tr", { class: award?.won && "won" }, ...cells.map((cell) => h("td", { class: "number" }, cell)));

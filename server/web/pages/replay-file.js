@@ -7,7 +7,7 @@ import { setHeading, setLinks, showPage } from "../lib/shell.js";
 import { Timeline, shifted } from "../lib/timeline.js";
 import { Replay } from "../parts/replay.js";
 
-/** @import { Mark, Result } from "../lib/types.js" */
+/** @import { ChartRound, Result } from "../lib/types.js" */
 
 const MOST_MIB = 32;
 
@@ -36,7 +36,7 @@ export function show() {
 async function open(file) {
   // Checked here too, since a browser does not show an answer that comes before it has sent everything.
   if (file.size > MOST_MIB << 20) throw new Error(`This page opens records of up to ${MOST_MIB} MiB.`);
-  /** @type {{ names: string[], wildcard: number, marks: Mark[], results: Result[] }} */
+  /** @type {{ names: string[], wildcard: number, marks: ChartRound[], results: Result[] }} */
   const { names, wildcard, marks, results } = await call("POST", "/v1/replays", { body: file });
   if (!marks.length) throw new Error("That record has no rounds.");
   const timeline = new Timeline();

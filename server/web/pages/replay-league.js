@@ -1,5 +1,5 @@
 // The replay of a league on this server.
-import { call, fetchMarks, hasCode, leagueRoute } from "../lib/api.js";
+import { call, fetchChartRounds, hasCode, leagueRoute } from "../lib/api.js";
 import { whole } from "../lib/format.js";
 import { setHeading, setLinks, showMessage } from "../lib/shell.js";
 import { Timeline } from "../lib/timeline.js";
@@ -22,8 +22,8 @@ export async function show(id) {
 
   // The league may be running: the replay ends where the rankings were taken.
   const timeline = new Timeline();
-  for await (const marks of fetchMarks(id, 0)) {
-    timeline.add(marks.filter((mark) => mark.round <= table.played));
+  for await (const rounds of fetchChartRounds(id, 0)) {
+    timeline.add(rounds.filter((closed) => closed.round <= table.played));
     if (timeline.last === table.played) break;
     showMessage(`Loading round ${whole(timeline.last)} of ${whole(table.played)}`, "");
   }

@@ -5,10 +5,10 @@ import { decimal, isolated, nameList, whole } from "../lib/format.js";
 import { movement, scorePaths } from "../lib/timeline.js";
 import { LogSwitch } from "./log-switch.js";
 import { Rankings } from "./rankings.js";
-import { Spread } from "./spread.js";
+import { RoundNumbers } from "./round-numbers.js";
 
 /** @import { Timeline } from "../lib/timeline.js" */
-/** @import { Mark, Result, Standing } from "../lib/types.js" */
+/** @import { ChartRound, Result, Standing } from "../lib/types.js" */
 
 /** @typedef {{ timeline: Timeline, round: number, standings: Standing[], result: Result | null }} Scene */
 
@@ -22,7 +22,7 @@ export class Board {
   #g = h("p", { class: "figure" });
   #gChart = new Chart();
   #race = new Chart();
-  #spread = new Spread();
+  #numbers = new RoundNumbers();
   #log = new LogSwitch(() => this.#scene && this.update(this.#scene));
   #rankings;
   /** @type {Scene | null} */
@@ -38,7 +38,7 @@ export class Board {
       { class: "board" },
       this.#rankings.element,
       panel("g", ["G over the rounds", this.#log.element, this.#g], this.#gChart.element),
-      this.#spread.element,
+      this.#numbers.element,
       panel("race", ["The leaders’ race"], this.#race.element),
     );
   }
@@ -47,14 +47,14 @@ export class Board {
   update(scene) {
     this.#scene = scene;
     const { timeline, round, standings, result } = scene;
-    const marks = timeline.between(0, round);
+    const rounds = timeline.between(0, round);
     const log = this.#log.on;
     this.element.classList.toggle("few", standings.length <= RACE_STYLES.length);
     this.#rankings.update(standings, movement(timeline, standings, round));
-    this.#spread.update(result, standings, { log });
-    this.#drawRace(marks, timeline.first, standings.slice(0, RACE_STYLES.length));
+    this.#numbers.update(result, standings, { log });
+    this.#drawRace(rounds, timeline.first, standings.slice(0, RACE_STYLES.length));
 
-    const values = marks.map((mark) => mark.g);
+    const values = rounds.map((closed) => closed.g);
     const latest = values.length ? `G = ${decimal(values[values.length - 1])}` : "";
     setText(this.#g, latest);
     this.#gChart.draw(`G up to round ${whole(round)}${log ? ", on a logarithmic axis" : ""}. ${latest}`, (pen) => {
@@ -63,13 +63,13 @@ export class Board {
   }
 
   /**
-   * @param {Mark[]} marks
+   * @param {ChartRound[]} rounds
    * @param {number} first
    * @param {Standing[]} leaders
    */
-  #drawRace(marks, first, leaders) {
+  #drawRace(rounds, first, leaders) {
     this.#styled = this.#styled.map((seat) => (leaders.some((row) => row.seat === seat) ? seat : undefined));
-    const series = scorePaths(marks, leaders).map((values, index) => {
+    const series = scorePaths(rounds, leaders).map((values, index) => {
       const { seat, name } = leaders[index];
       if (!this.#styled.includes(seat)) this.#styled[this.#styled.indexOf(undefined)] = seat;
       return { values, label: isolated(name), ...RACE_STYLES[this.#styled.indexOf(seat)] };

@@ -2,7 +2,7 @@
 import { h, setText } from "../lib/dom.js";
 import { awaited, roundOf } from "../lib/explain.js";
 import { clock, count, countdown, duration, nameList, whole } from "../lib/format.js";
-import { Pace } from "../lib/pace.js";
+import { Speed } from "../lib/speed.js";
 
 /** @import { Feed } from "../lib/feed.js" */
 /** @import { League } from "../lib/types.js" */
@@ -21,7 +21,7 @@ export class Progress {
   element = h("div", { class: "progress" }, this.#round, this.#countdown, this.#bar, this.#finish);
   attendance = h("p", { class: "attendance" }, this.#waiting, this.#away);
 
-  #pace = new Pace();
+  #speed = new Speed();
   #opened = { round: 0, time: 0 };
 
   /** @param {Feed} feed Call this as time passes too, not only when the feed changes. */
@@ -29,7 +29,7 @@ export class Progress {
     if (!league) return;
     const now = performance.now();
     const running = league.state === "running" && link === "live";
-    this.#pace.observe(league, now);
+    this.#speed.observe(league, now);
     if (open && open.round !== this.#opened.round) this.#opened = { round: open.round, time: now };
 
     const finished = league.state === "finished";
@@ -43,7 +43,7 @@ export class Progress {
     this.attendance.hidden = finished;
     setText(this.#finish, running ? this.#outlook(league) : "");
 
-    const slow = (this.#pace.msPerRound ?? Infinity) > 1000 || now - this.#opened.time > 1000;
+    const slow = (this.#speed.msPerRound ?? Infinity) > 1000 || now - this.#opened.time > 1000;
     const closesAt = running && slow && league.deadline_ms >= SHORTEST_COUNTDOWN_MS ? open?.closesAt : null;
     setText(this.#countdown, closesAt ? countdown(closesAt - now) : "");
 
@@ -61,7 +61,7 @@ export class Progress {
 
   /** @param {League} league */
   #outlook({ rounds, played, deadline_ms, pace_ms }) {
-    const ms = this.#pace.msPerRound;
+    const ms = this.#speed.msPerRound;
     const speed =
       ms === null ? "" : ms < 500 ? `${whole(Math.round(1000 / ms))} rounds a second` : `${duration(ms)} a round`;
     if (!rounds) return speed;

@@ -1,6 +1,7 @@
 // The rankings table of the board.
 import { arrange, h, panel, setText, table } from "../lib/dom.js";
 import { count, plain, whole } from "../lib/format.js";
+import { PlayerFinder } from "./find.js";
 
 /** @import { Standing } from "../lib/types.js" */
 
@@ -29,19 +30,14 @@ function makeRow(href) {
 
 export class Rankings {
   #body = h("tbody");
-  #search = h("input", {
-    type: "search",
-    placeholder: "Find a player",
-    "aria-label": "Find a player",
-    oninput: () => this.#render(),
-  });
+  #finder = new PlayerFinder(() => this.#render());
   #scroller = h(
     "div",
     { class: "scroller", tabindex: 0, onscroll: () => this.#grow() },
     table(["Rank", "Movement", "Player", "#Score"], this.#body),
   );
   #legend = h("footer");
-  element = panel("rankings", ["Rankings", this.#search], this.#scroller, this.#legend);
+  element = panel("rankings", ["Rankings", this.#finder.element], this.#finder.miss, this.#scroller, this.#legend);
 
   /** @type {Map<number, ReturnType<typeof makeRow>>} */
   #rows = new Map();
@@ -65,7 +61,6 @@ export class Rankings {
   update(standings, { span, climbed }) {
     this.#standings = standings;
     this.#climbed = climbed;
-    this.#search.hidden = standings.length <= 12;
 
     const ties = standings.some((row) => row.tied) ? " · ≈ statistically tied" : "";
     setText(
@@ -83,8 +78,7 @@ export class Rankings {
   }
 
   #render() {
-    const query = this.#search.value.trim().toLowerCase();
-    const shown = this.#standings.filter((row) => row.name.toLowerCase().includes(query)).slice(0, this.#limit);
+    const shown = this.#finder.filter(this.#standings).slice(0, this.#limit);
     const best = Math.max(1, this.#standings[0]?.score ?? 0);
     const rows = shown.map((standing, index) => {
       const row =
@@ -100,7 +94,7 @@ export class Rankings {
       row.tag.classList.toggle("away", status !== "online");
       row.element.classList.toggle("leader", standing.rank === 1 && standing.score > 0);
       row.bar.style.transform = `scaleX(${Math.max(0, standing.score) / best})`;
-      row.tie.hidden = !standing.tied || query !== "" || index === shown.length - 1;
+      row.tie.hidden = !standing.tied || this.#finder.query !== "" || index === shown.length - 1;
       return row;
     });
     this.#rows = new Map(rows.map((row, index) => [shown[index].seat, row]));

@@ -134,11 +134,11 @@ export class Replay {
   #render(result) {
     const { timeline, wildcard, id } = this.#recording;
     const [from, round] = [this.#shown.round, result.round];
-    const marks = timeline.between(Math.min(from, round), Math.max(from, round));
+    const rounds = timeline.between(Math.min(from, round), Math.max(from, round));
     const standings =
       round === timeline.last
         ? this.#recording.standings
-        : shifted(this.#shown.standings, marks, round > from ? 1 : -1);
+        : shifted(this.#shown.standings, rounds, round > from ? 1 : -1);
     this.#shown = { round, standings };
     setText(this.#label, roundOf(round, timeline.last));
     this.#notices.show({ note: collapse(timeline.between(round - COLLAPSE_ROUNDS, round), wildcard) });

@@ -8,10 +8,10 @@ import { linearScale, scaleFor } from "./scale.js";
 
 /**
  * @param {Pen} pen
- * @param {{ g: number, pins: Pin[], crowd: number[], reach: number | null }} strip The axis goes from 0 to `reach`, and
+ * @param {{ g: number, pins: Pin[], crowd: number[], reach: number | null }} line The axis goes from 0 to `reach`, and
  *   what lies beyond is counted in the margin. With null it is logarithmic, and holds everything.
  */
-export function drawStrip(pen, { g, pins, crowd, reach }) {
+export function drawNumberLine(pen, { g, pins, crowd, reach }) {
   const { em } = pen;
   const end = pen.width - (crowd.length && reach !== null ? 5.5 * em : 0);
   const steps = end / (5 * em);

@@ -2,20 +2,20 @@
 import { Chart } from "../lib/chart.js";
 import { h, panel, setText } from "../lib/dom.js";
 import { decimal, isolated, nameList, whole } from "../lib/format.js";
-import { drawStrip } from "../lib/strip.js";
+import { drawNumberLine } from "../lib/number-line.js";
 
-/** @import { Pin } from "../lib/strip.js" */
+/** @import { Pin } from "../lib/number-line.js" */
 /** @import { Result, Standing } from "../lib/types.js" */
 
 /** Up to this many numbers, each is named. */
 const MOST_NAMED = 8;
 const WILDCARD = "◆";
 
-export class Spread {
+export class RoundNumbers {
   #title = h("span", {}, "The last round");
   #outcome = h("p", { class: "outcome" });
   #chart = new Chart();
-  element = panel("spread", [this.#title, this.#outcome], this.#chart.element);
+  element = panel("round-numbers", [this.#title, this.#outcome], this.#chart.element);
   /** Where the axis ends. It stays put while it roughly fits, or it would jump every round. */
   #reach = 0;
 
@@ -35,8 +35,8 @@ export class Spread {
     const shown = crowd.length ? pins.filter((pin) => pin.symbol !== WILDCARD) : pins;
     const needed = Math.max(result.g, ...shown.map((pin) => pin.value), ...withoutSpikes(crowd));
     if (needed > this.#reach || needed < 0.4 * this.#reach) this.#reach = Math.min(100, 1.15 * needed);
-    const strip = { g: result.g, pins, crowd, reach: log ? null : this.#reach };
-    this.#chart.draw(`The numbers around G. ${outcome}`, (pen) => drawStrip(pen, strip));
+    const line = { g: result.g, pins, crowd, reach: log ? null : this.#reach };
+    this.#chart.draw(`The numbers around G. ${outcome}`, (pen) => drawNumberLine(pen, line));
   }
 }
 

@@ -4,14 +4,14 @@ import { h, panel, refill, setText } from "../lib/dom.js";
 import { roundOf, rules, verdict } from "../lib/explain.js";
 import { count, countdown, decimal, plain, readNumber, signed, whole } from "../lib/format.js";
 import { field, form, input } from "../lib/forms.js";
-import { Spread } from "./spread.js";
+import { RoundNumbers } from "./round-numbers.js";
 
 /** @import { Feed } from "../lib/feed.js" */
 /** @import { League, Result } from "../lib/types.js" */
 
 const HURRY_MS = 5000;
 
-export class Hand {
+export class ByHand {
   #name = h("bdi");
   #place = h("span");
   #round = h("span");
@@ -20,7 +20,7 @@ export class Hand {
   #form = h("div");
   #status = h("div", { class: "status", role: "status" });
   #outcome = h("p", { class: "own-outcome", role: "status" });
-  #spread = new Spread();
+  #numbers = new RoundNumbers();
   #rules = h("p", { class: "hint" });
 
   #id;
@@ -43,13 +43,13 @@ export class Hand {
     this.#id = id;
     this.#seat = seat;
     this.#token = token;
-    this.#spread.element.append(this.#outcome);
+    this.#numbers.element.append(this.#outcome);
     this.element = h(
       "div",
       { class: "hand" },
       h("p", { class: "me" }, h("strong", {}, this.#name), this.#place),
       panel("turn", [this.#round, this.#countdown], this.#timeLeft, this.#form, this.#status),
-      this.#spread.element,
+      this.#numbers.element,
       this.#rules,
       h(
         "div",
@@ -96,10 +96,10 @@ export class Hand {
     const status = this.#statusLines(feed, league, done);
     refill(this.#status, status, () => status.map((line, index) => h("p", { class: index ? "hint" : "big" }, line)));
 
-    this.#spread.element.hidden = !result;
+    this.#numbers.element.hidden = !result;
     if (result === this.#drawn) return;
     this.#drawn = result;
-    this.#spread.update(result, standings, { you: this.#seat });
+    this.#numbers.update(result, standings, { you: this.#seat });
     setText(this.#outcome, result ? outcome(result, this.#seat) : "");
   }
 

@@ -1,5 +1,5 @@
 // All leagues, and the first steps for someone who has just typed the address.
-import { call, sleep } from "../lib/api.js";
+import { call, poll } from "../lib/api.js";
 import { h, panel, refill } from "../lib/dom.js";
 import { LOST, rules, settingsLine } from "../lib/explain.js";
 import { count } from "../lib/format.js";
@@ -20,12 +20,12 @@ function place({ state, room }) {
   return STATE_ORDER.indexOf(state) + (room === undefined ? 0 : STATE_ORDER.length);
 }
 
-export async function show() {
+export function show() {
   const notices = new NoticeBand();
   const list = h("div", { class: "leagues" });
   setLinks(["Replay a file", "/replay"], ["API", "/docs"], ["Organiser", "/organiser"]);
   showPage(
-    "home",
+    "front",
     h("h1", {}, "Guess what everyone else will guess."),
     h("p", { class: "rules" }, rules({ numbers: 1, factor: 0.618, scoring: "winner" })),
     notices.element,
@@ -46,7 +46,7 @@ export async function show() {
 
   /** @type {Map<string, ReturnType<typeof makeCard>>} */
   const cards = new Map();
-  for (;;) {
+  poll(REFRESH_MS, async () => {
     try {
       /** @type {{ leagues: League[] }} */
       const { leagues } = await call("GET", "/v1/leagues");
@@ -67,10 +67,7 @@ export async function show() {
     } catch {
       notices.show({ warning: LOST });
     }
-    await sleep(REFRESH_MS);
-    // A hidden page gets no frames, and so asks nothing.
-    await new Promise(requestAnimationFrame);
-  }
+  });
 }
 
 /** @param {League} league */

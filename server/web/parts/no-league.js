@@ -6,7 +6,7 @@ import { setHeading, setLinks, showMessage } from "../lib/shell.js";
  * @param {string} id
  * @param {import("../lib/feed.js").Feed} feed
  */
-export function showAbsence(id, feed) {
+export function showNoLeague(id, feed) {
   setHeading(id);
   setLinks();
   if (feed.link === "missing")

@@ -5,7 +5,7 @@
 const WINDOW_MS = 20_000;
 const FEWEST_SAMPLES = 6;
 
-export class Pace {
+export class Speed {
   /** @type {{ time: number, played: number }[]} */
   #samples = [];
   #conditions = "";
