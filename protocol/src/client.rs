@@ -65,6 +65,31 @@ pub struct Join {
     /// How much of each result to send.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<Detail>,
+    /// Which of this bot's joins it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attempt: Option<JoinAttempt>,
+    /// Send `debrief` before `finished`, unless the league is a contest's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub debrief: bool,
+}
+
+/// Tells a join that was slow on its way from a second copy of the bot. A join with a lower number than one already
+/// seen from the same run is dropped, and replaces nobody.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct JoinAttempt {
+    /// Random, and the same for as long as the bot runs. At most 64 characters.
+    pub run: String,
+    /// Counts up with each join.
+    pub number: u64,
+}
+
+impl JoinAttempt {
+    /// The join with this number, of this run.
+    pub fn new(run: impl Into<String>, number: u64) -> Self {
+        Self { run: run.into(), number }
+    }
 }
 
 /// Numbers for a round.

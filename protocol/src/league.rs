@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Settings;
+use crate::{Heat, Settings};
 
 /// Where a league is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -76,11 +76,23 @@ pub struct LeagueInfo {
     /// Its `roomid`, if it is a room of the classic API.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub room: Option<u32>,
+    /// The heat that it belongs to, if it is a contest's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contest: Option<Heat>,
 }
 
 impl LeagueInfo {
     /// A league that is waiting, and empty.
     pub fn new(settings: Settings, uid: impl Into<String>) -> Self {
-        Self { settings, uid: uid.into(), state: State::Waiting, hold: None, played: 0, seats: 0, room: None }
+        Self {
+            settings,
+            uid: uid.into(),
+            state: State::Waiting,
+            hold: None,
+            played: 0,
+            seats: 0,
+            room: None,
+            contest: None,
+        }
     }
 }

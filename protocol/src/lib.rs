@@ -3,6 +3,7 @@
 //! Messages are named after their sender: [`ClientMessage`] and [`ServerMessage`].
 
 mod client;
+mod door;
 mod guess;
 mod league;
 pub mod limits;
@@ -17,7 +18,8 @@ mod suggest;
 mod syntax;
 mod token;
 
-pub use client::{ClientMessage, Detail, Join, Submit};
+pub use client::{ClientMessage, Detail, Join, JoinAttempt, Submit};
+pub use door::{Heat, Place, rank_in_words};
 pub use guess::{Guess, Numbers};
 pub use league::{Hold, LeagueInfo, State};
 pub use name::{LeagueId, Name, steers_text};

@@ -1,5 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use crate::Place;
+
 /// Why a message was refused, for programs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -80,13 +82,22 @@ pub struct Refusal {
     /// The round that it concerns.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub round: Option<u64>,
+    /// At the door of a finished contest: where the entrant came.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<Box<Place>>,
 }
 
 impl Refusal {
     /// A refusal that invites a retry only if the code is a passing one.
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
         let retry = matches!(code, ErrorCode::RateLimited | ErrorCode::Unavailable);
-        Self { code, message: message.into(), retry, round: None }
+        Self { code, message: message.into(), retry, round: None, place: None }
+    }
+
+    /// What the door of a finished contest answers. Its message is the last thing that an entrant's bot prints.
+    pub fn contest_over(place: Place) -> Self {
+        let refusal = Self::new(ErrorCode::NotRunning, place.to_string());
+        Self { place: Some(Box::new(place)), ..refusal }
     }
 
     /// A refusal with [`ErrorCode::BadRequest`].

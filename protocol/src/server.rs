@@ -34,6 +34,11 @@ pub enum ServerMessage {
     Ping,
     /// A message was refused.
     Error(Refusal),
+    /// What this seat can learn from its league. It comes before `finished`, if the join asked for it.
+    Debrief {
+        /// Plain sentences.
+        lines: Vec<String>,
+    },
     /// A type from a newer server, to be ignored.
     #[serde(other)]
     Unknown,
@@ -57,12 +62,15 @@ pub struct Welcome {
     /// The league's page.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
+    /// Whether the server heeds a join's `attempt`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub attempts: bool,
 }
 
 impl Welcome {
     /// A welcome in this crate's protocol version.
     pub fn new(seat: usize, name: Name, token: Token, league: LeagueInfo) -> Self {
-        Self { protocol: PROTOCOL, seat, name, token, league, url: None }
+        Self { protocol: PROTOCOL, seat, name, token, league, url: None, attempts: false }
     }
 }
 

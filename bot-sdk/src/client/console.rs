@@ -5,10 +5,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use gnumber_protocol::{ErrorCode, State, steers_text};
+use gnumber_protocol::{ErrorCode, State, rank_in_words, steers_text};
 use tokio::sync::oneshot;
 
-use super::{Error, Event, Events, finish::place};
+use super::{Error, Event, Events};
 
 const REDRAW_TERMINAL: Duration = Duration::from_millis(100);
 const REDRAW_LOG: Duration = Duration::from_secs(10);
@@ -70,7 +70,7 @@ impl<W: Write> Console<W> {
                 if std::mem::take(&mut self.retrying) {
                     self.say("Back in the league.");
                 }
-                self.progress(round, g, rank.map(|rank| place(rank, seats)));
+                self.progress(round, g, rank.map(|rank| rank_in_words(rank, seats)));
             }
             Event::Retrying { cause } => {
                 if !std::mem::replace(&mut self.retrying, true) {

@@ -1,0 +1,77 @@
+//! What the door of a contest tells a bot.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// One heat of a contest.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Heat {
+    /// The contest's id. Join it again for the next heat.
+    pub id: String,
+    /// Counted from 1.
+    pub heat: u32,
+    /// How many heats the contest has.
+    pub heats: u32,
+}
+
+impl Heat {
+    /// Heat number `heat` of the `heats` of the contest `id`.
+    pub fn new(id: impl Into<String>, heat: u32, heats: u32) -> Self {
+        Self { id: id.into(), heat, heats }
+    }
+}
+
+/// Where an entrant came in a contest. It displays as a sentence, with the link.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Place {
+    /// The contest's id.
+    pub contest: String,
+    /// The entrant's name.
+    pub name: String,
+    /// Equal scores share a rank: 1, 1, 3.
+    pub rank: usize,
+    /// How many entrants are ranked.
+    pub seats: usize,
+    /// Her mean points over the heats that count for her.
+    pub score: f64,
+    /// The contest's page.
+    pub url: String,
+}
+
+// JSON has no NaN, so a score always equals itself.
+impl Eq for Place {}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { contest, name, rank, seats, score, url } = self;
+        let place = rank_in_words(*rank, *seats);
+        write!(f, "{name} finished {place} in the contest {contest}, with a mean score of {score:.2}. See it at {url}")
+    }
+}
+
+/// Such as "4th of 21".
+#[doc(hidden)]
+pub fn rank_in_words(rank: usize, seats: usize) -> String {
+    let ending = match (rank % 10, rank % 100) {
+        (_, 11..=13) => "th",
+        (1, _) => "st",
+        (2, _) => "nd",
+        (3, _) => "rd",
+        _ => "th",
+    };
+    format!("{rank}{ending} of {seats}")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn ranks_read_as_english() {
+        let words = [1, 2, 3, 4, 11, 12, 13, 21, 102, 111].map(|rank| super::rank_in_words(rank, 200));
+        assert_eq!(words.join(" ").replace(" of 200", ""), "1st 2nd 3rd 4th 11th 12th 13th 21st 102nd 111th");
+    }
+}
