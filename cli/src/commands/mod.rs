@@ -7,8 +7,8 @@ mod bot;
 mod completions;
 mod demo;
 mod health;
-mod league;
 mod new;
+mod organise;
 mod serve;
 mod sim;
 mod verify;
@@ -24,7 +24,7 @@ pub(crate) enum Command {
     /// Write a starter bot, with one function to change
     New(new::Args),
     /// Create, steer and grade leagues, as the organiser
-    League(Box<league::Args>),
+    League(Box<organise::league::Args>),
     /// Play leagues offline, to compare bots or to grade a folder of them
     Sim(Box<sim::Args>),
     /// Add a bot to a recorded league
@@ -48,7 +48,7 @@ impl Command {
             Self::Serve(args) => serve::run(args),
             Self::Bot(args) => bot::run(*args),
             Self::New(args) => new::run(args),
-            Self::League(args) => league::run(*args),
+            Self::League(args) => organise::league::run(*args),
             Self::Sim(args) => sim::run(*args),
             Self::Backtest(args) => backtest::run(args),
             Self::Verify(args) => verify::run(args),

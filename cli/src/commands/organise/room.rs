@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::{
     create,
-    handouts::{ImportOptions, Importer},
+    import::{ImportOptions, Importer},
     remote::{Remote, plain},
 };
 use crate::table;

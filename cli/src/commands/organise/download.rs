@@ -1,15 +1,15 @@
-//! Exports and grade sheets.
+//! Exports, and saving what the server sends.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use gnumber_engine::record::Format;
 use gnumber_protocol::LeagueId;
-use reqwest::{Method, RequestBuilder};
+use reqwest::RequestBuilder;
 use serde_json::json;
 use tempfile::NamedTempFile;
 
-use super::remote::{Remote, route};
+use super::remote::Remote;
 use crate::usage::wrong_usage;
 
 #[derive(clap::Args)]
@@ -24,16 +24,7 @@ pub(super) struct Export {
 }
 
 #[derive(clap::Args)]
-pub(super) struct Grades {
-    /// The leagues' ids
-    #[arg(required = true, value_delimiter = ',', value_name = "ID")]
-    ids: Vec<LeagueId>,
-    #[command(flatten)]
-    target: Target,
-}
-
-#[derive(clap::Args)]
-struct Target {
+pub(super) struct Target {
     /// Write to this file, once the whole of it has come, instead of standard output
     #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -44,7 +35,7 @@ impl Target {
         self.out.as_deref().and_then(Path::extension).is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
     }
 
-    fn receive(&self, remote: &Remote, request: RequestBuilder) -> anyhow::Result<()> {
+    pub(super) fn receive(&self, remote: &Remote, request: RequestBuilder) -> anyhow::Result<()> {
         let Some(path) = &self.out else {
             if remote.wants_json {
                 return Err(wrong_usage("--json reports on a file that was written, so add --out FILE"));
@@ -76,10 +67,5 @@ pub(super) fn export(remote: &Remote, Export { id, format, target }: Export) -> 
     let by_extension =
         [Format::Csv, Format::Classic].into_iter().find(|format| target.has_extension(format.extension()));
     let format = format.or(by_extension).unwrap_or_default();
-    target.receive(remote, remote.get(&route(&id, "/export")).query(&[("format", format.to_string())]))
-}
-
-pub(super) fn grades(remote: &Remote, Grades { ids, target }: Grades) -> anyhow::Result<()> {
-    let ids: Vec<&str> = ids.iter().map(|id| &**id).collect();
-    target.receive(remote, remote.order(Method::GET, "/v1/grades")?.query(&[("leagues", ids.join(","))]))
+    target.receive(remote, remote.get(&remote.route(&id, "/export")).query(&[("format", format.to_string())]))
 }

@@ -1,6 +1,6 @@
 //! Calling the server as the organiser, and printing its answers.
 
-use std::io::Write;
+use std::{fmt, io::Write};
 
 use anyhow::{Context, anyhow, bail};
 use gnumber_protocol::{ErrorCode, LeagueId, Refusal, steers_text};
@@ -12,16 +12,36 @@ use tokio::runtime::Runtime;
 
 use crate::{organiser_token, usage::wrong_usage};
 
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// The server's web address
+    #[arg(long, global = true, value_name = "URL", default_value = "http://127.0.0.1:6180", display_order = 100)]
+    server: Address,
+    /// Print one JSON object
+    #[arg(long, global = true, display_order = 100)]
+    json: bool,
+}
+
 pub(super) struct Remote {
+    pub(super) kind: Kind,
     server: Address,
     client: reqwest::Client,
     runtime: Runtime,
     pub(super) wants_json: bool,
 }
 
-/// The path of one of a league's routes.
-pub(super) fn route(id: &LeagueId, rest: &str) -> String {
-    format!("/v1/leagues/{id}{rest}")
+/// What the command is about. Most routes are alike for both.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    League,
+    #[expect(dead_code)]
+    Contest,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::League { "league" } else { "contest" })
+    }
 }
 
 /// Text from the server, safe for a terminal.
@@ -30,9 +50,14 @@ pub(super) fn plain(text: &str) -> String {
 }
 
 impl Remote {
-    pub(super) fn new(server: Address, wants_json: bool) -> anyhow::Result<Self> {
+    pub(super) fn new(kind: Kind, Options { server, json }: Options) -> anyhow::Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        Ok(Self { client: server.web_client().map_err(wrong_usage)?, server, runtime, wants_json })
+        Ok(Self { kind, client: server.web_client().map_err(wrong_usage)?, server, runtime, wants_json: json })
+    }
+
+    /// The path of one of a league's or a contest's routes.
+    pub(super) fn route(&self, id: &LeagueId, rest: &str) -> String {
+        format!("/v1/{}s/{id}{rest}", self.kind)
     }
 
     fn url(&self, path: &str) -> String {
@@ -114,6 +139,6 @@ impl Remote {
     /// The address at which students reach a league's page.
     pub(super) fn page(&self, id: &LeagueId) -> anyhow::Result<String> {
         let server: Value = self.call(self.get("/v1/server"))?;
-        Ok(format!("{}/leagues/{id}", plain(server["http_url"].as_str().with_context(|| self.not_ours())?)))
+        Ok(format!("{}/{}s/{id}", plain(server["http_url"].as_str().with_context(|| self.not_ours())?), self.kind))
     }
 }

@@ -15,7 +15,7 @@ use tempfile::NamedTempFile;
 
 use super::{
     download::draft_of,
-    remote::{Remote, plain, route},
+    remote::{Remote, plain},
 };
 use crate::{record_file::read_within, table, usage::wrong_usage};
 
@@ -77,7 +77,8 @@ impl Importer {
     }
 
     pub(super) fn send(&self, remote: &Remote, id: &LeagueId) -> anyhow::Result<Value> {
-        let request = remote.order(Method::POST, &route(id, "/roster"))?.query(&[("show_names", self.show_names)]);
+        let request =
+            remote.order(Method::POST, &remote.route(id, "/roster"))?.query(&[("show_names", self.show_names)]);
         remote
             .call(request.body(self.list.clone()))
             .with_context(|| format!("cannot import {}", self.list_path.display()))

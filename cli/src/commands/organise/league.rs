@@ -1,20 +1,12 @@
 //! Everything that the organiser's page does, from a terminal or a script.
 
-mod create;
-mod download;
-mod handouts;
-mod orders;
-mod players;
-mod remote;
-mod room;
-mod views;
-
-use std::io;
-
 use gnumber_protocol::LeagueId;
-use gnumber_sdk::client::Address;
 
-use self::remote::Remote;
+use super::{
+    create, download, grades, import, orders, players,
+    remote::{Kind, Options, Remote},
+    room, views,
+};
 
 #[derive(clap::Args)]
 #[command(
@@ -23,12 +15,8 @@ use self::remote::Remote;
 pub(crate) struct Args {
     #[command(subcommand)]
     action: Action,
-    /// The server's web address
-    #[arg(long, global = true, value_name = "URL", default_value = "http://127.0.0.1:6180", display_order = 100)]
-    server: Address,
-    /// Print one JSON object
-    #[arg(long, global = true, display_order = 100)]
-    json: bool,
+    #[command(flatten)]
+    options: Options,
 }
 
 #[derive(clap::Args)]
@@ -64,7 +52,7 @@ enum Action {
     /// Make a seat, and print its token and link
     Add(players::Add),
     /// Make a seat for each student of a class list, and print their tokens and links
-    Import(handouts::Import),
+    Import(import::Import),
     /// Take a player out of the game; the rounds that it played stand
     Remove(players::Player),
     /// Change a player's display name
@@ -84,19 +72,11 @@ enum Action {
     /// Write every round so far as JSON Lines, CSV or a classic table
     Export(download::Export),
     /// Write the grade sheet of one league or several, as CSV for Excel
-    Grades(download::Grades),
+    Grades(grades::Args),
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    match act(&Remote::new(args.server, args.json)?, args.action) {
-        // As in `gnumber league export week-1 | head`.
-        Err(error)
-            if error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe) =>
-        {
-            Ok(())
-        }
-        outcome => outcome,
-    }
+    super::ignore_closed_pipe(act(&Remote::new(Kind::League, args.options)?, args.action))
 }
 
 fn act(remote: &Remote, action: Action) -> anyhow::Result<()> {
@@ -113,7 +93,7 @@ fn act(remote: &Remote, action: Action) -> anyhow::Result<()> {
         Action::Set(args) => orders::set(remote, args),
         Action::Players(League { id }) => players::list(remote, &id),
         Action::Add(args) => players::add(remote, args),
-        Action::Import(args) => handouts::import(remote, args),
+        Action::Import(args) => import::import(remote, args),
         Action::Remove(args) => players::remove(remote, args),
         Action::Rename(args) => players::rename(remote, args),
         Action::Reissue(args) => players::reissue(remote, args),
@@ -123,6 +103,6 @@ fn act(remote: &Remote, action: Action) -> anyhow::Result<()> {
         Action::Receipts(args) => players::receipts(remote, args),
         Action::Log(League { id }) => views::log(remote, &id),
         Action::Export(args) => download::export(remote, args),
-        Action::Grades(args) => download::grades(remote, args),
+        Action::Grades(args) => grades::run(remote, args),
     }
 }

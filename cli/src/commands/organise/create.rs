@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::{
-    handouts::{ImportOptions, Importer},
-    remote::{Remote, plain, route},
+    import::{ImportOptions, Importer},
+    remote::{Remote, plain},
 };
 use crate::{record_file::read_within, table, usage::wrong_usage};
 
@@ -152,12 +152,12 @@ pub(super) fn seat_roster(
 ) -> anyhow::Result<String> {
     let seated = importer.send(remote, id).or_else(|error| {
         // So that the same command works once the list has been mended.
-        let undo = remote.order(Method::DELETE, &route(id, ""))?.query(&[("confirm", &**id)]);
+        let undo = remote.order(Method::DELETE, &remote.route(id, ""))?.query(&[("confirm", &**id)]);
         let left = if remote.call::<Value>(undo).is_ok() { "was not created" } else { "was created empty" };
         Err(error.context(format!("{id} {left}")))
     })?;
     let text = importer.hand_out(&seated)?;
-    league["seats"] = remote.call::<Value>(remote.get(&route(id, "")))?["seats"].take();
+    league["seats"] = remote.call::<Value>(remote.get(&remote.route(id, "")))?["seats"].take();
     league["players"] = seated["players"].clone();
     Ok(text)
 }

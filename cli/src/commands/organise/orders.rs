@@ -8,11 +8,7 @@ use reqwest::Method;
 use serde::Serialize;
 use serde_json::json;
 
-use super::{
-    create,
-    remote::{Remote, route},
-    views::status,
-};
+use super::{create, remote::Remote, views::status};
 use crate::usage::wrong_usage;
 
 #[derive(clap::Args, Serialize)]
@@ -49,29 +45,29 @@ pub(super) struct Delete {
 }
 
 pub(super) fn give(remote: &Remote, id: &LeagueId, order: &str) -> anyhow::Result<()> {
-    let league = remote.call(remote.order(Method::POST, &route(id, &format!("/{order}")))?)?;
+    let league = remote.call(remote.order(Method::POST, &remote.route(id, &format!("/{order}")))?)?;
     remote.print(&league, |league| status(&league))
 }
 
 pub(super) fn set(remote: &Remote, timing: Timing) -> anyhow::Result<()> {
-    let league = remote.call(remote.order(Method::PATCH, &route(&timing.id, ""))?.json(&timing))?;
+    let league = remote.call(remote.order(Method::PATCH, &remote.route(&timing.id, ""))?.json(&timing))?;
     remote.print(&league, |LeagueInfo { settings, .. }| {
         format!("{} has a pace of {} ms and a deadline of {} ms.", settings.id, settings.pace_ms, settings.deadline_ms)
     })
 }
 
 pub(super) fn again(remote: &Remote, Again { id, new_id }: Again) -> anyhow::Result<()> {
-    let league = remote.call(remote.order(Method::POST, &route(&id, "/again"))?.json(&json!({"id": new_id})))?;
+    let league = remote.call(remote.order(Method::POST, &remote.route(&id, "/again"))?.json(&json!({"id": new_id})))?;
     let next_steps = create::next_steps(remote, &league)?;
     remote.report(&league, format!("Created {new_id}, with the settings, players and tokens of {id}.\n{next_steps}"))
 }
 
 pub(super) fn delete(remote: &Remote, Delete { id, confirm }: Delete) -> anyhow::Result<()> {
-    let request = remote.order(Method::DELETE, &route(&id, ""))?;
+    let request = remote.order(Method::DELETE, &remote.route(&id, ""))?;
     let typed = match confirm {
         Some(typed) => typed,
         None if std::io::stdin().is_terminal() => {
-            let status = status(&remote.call(remote.get(&route(&id, "")))?);
+            let status = status(&remote.call(remote.get(&remote.route(&id, "")))?);
             eprint!("{status}\nIts players, rounds and grades will be gone for good. Type {id} to delete it: ");
             std::io::stdin().lines().next().transpose()?.unwrap_or_default()
         }

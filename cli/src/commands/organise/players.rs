@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    handouts::Handout,
-    remote::{Remote, plain, route},
+    import::Handout,
+    remote::{Remote, plain},
 };
 use crate::table;
 
@@ -65,7 +65,7 @@ struct Entry {
 impl Player {
     /// The player's route and display name.
     fn find(&self, remote: &Remote) -> anyhow::Result<(String, Name)> {
-        let Roster { players, .. } = remote.call(remote.order(Method::GET, &route(&self.id, "/roster"))?)?;
+        let Roster { players, .. } = remote.call(remote.order(Method::GET, &remote.route(&self.id, "/roster"))?)?;
         let (id, wanted) = (&self.id, self.player.trim());
         let (seat, key) = (wanted.strip_prefix("seat:"), Name::lossy(wanted).key());
         let fits = |entry: &&Entry| {
@@ -74,7 +74,7 @@ impl Player {
                 || seat.is_none() && texts.into_iter().flatten().any(|text| Name::lossy(text).key() == key)
         };
         match players.iter().filter(fits).collect::<Vec<_>>()[..] {
-            [entry] => Ok((route(id, &format!("/players/{}", entry.seat)), entry.name.clone())),
+            [entry] => Ok((remote.route(id, &format!("/players/{}", entry.seat)), entry.name.clone())),
             [] => bail!("{id} has no player {}. `gnumber league players {id}` lists them.", quoted(wanted)),
             ref several => {
                 let choices: Vec<_> =
@@ -86,8 +86,8 @@ impl Player {
 }
 
 pub(super) fn list(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
-    let roster = remote.call(remote.order(Method::GET, &route(id, "/roster"))?)?;
-    let Rankings { rankings, .. } = remote.call(remote.get(&route(id, "/rankings")))?;
+    let roster = remote.call(remote.order(Method::GET, &remote.route(id, "/roster"))?)?;
+    let Rankings { rankings, .. } = remote.call(remote.get(&remote.route(id, "/rankings")))?;
     let row = |entry: Entry| {
         let standing = rankings.iter().find(|row| row.seat == entry.seat)?;
         let kind = if standing.builtin { " (built-in)" } else { "" };
@@ -110,7 +110,7 @@ fn slip(Handout { seat, name, token, link, .. }: Handout) -> String {
 
 pub(super) fn add(remote: &Remote, Add { id, name }: Add) -> anyhow::Result<()> {
     let seated: Value =
-        remote.call(remote.order(Method::POST, &route(&id, "/players"))?.json(&json!({"name": name})))?;
+        remote.call(remote.order(Method::POST, &remote.route(&id, "/players"))?.json(&json!({"name": name})))?;
     remote.print(&json!({"seat": seated["seat"], "name": name, "token": seated["token"], "link": seated["link"]}), slip)
 }
 

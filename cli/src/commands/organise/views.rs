@@ -5,7 +5,7 @@ use reqwest::Method;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::remote::{Remote, plain, route};
+use super::remote::{Remote, plain};
 use crate::table;
 
 pub(super) fn list(remote: &Remote) -> anyhow::Result<()> {
@@ -23,7 +23,7 @@ pub(super) fn list(remote: &Remote) -> anyhow::Result<()> {
 }
 
 pub(super) fn show(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
-    let (league, page) = (remote.call(remote.get(&route(id, "")))?, remote.page(id)?);
+    let (league, page) = (remote.call(remote.get(&remote.route(id, "")))?, remote.page(id)?);
     remote.print(&league, |league: LeagueInfo| {
         let settings = json!(league.settings);
         let row = |key: &&str| match &settings[key] {
@@ -58,9 +58,12 @@ pub(super) fn status(league: &LeagueInfo) -> String {
 }
 
 pub(super) fn rankings(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
-    remote.print(&remote.call(remote.get(&route(id, "/rankings")))?, |Rankings { state, played, rankings, .. }| {
-        format!("{id} is {state}, after round {played}.\n\n{}", table::rankings(&rankings))
-    })
+    remote.print(
+        &remote.call(remote.get(&remote.route(id, "/rankings")))?,
+        |Rankings { state, played, rankings, .. }| {
+            format!("{id} is {state}, after round {played}.\n\n{}", table::rankings(&rankings))
+        },
+    )
 }
 
 pub(super) fn log(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
@@ -76,7 +79,7 @@ pub(super) fn log(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
     }
     let to_the_second = |time: &str| plain(time).replace('T', " ").chars().take("2000-01-01 00:00:00".len()).collect();
     let row = |entry: Entry| vec![to_the_second(&entry.time), entry.played.to_string(), plain(&entry.action)];
-    remote.print(&remote.call(remote.order(Method::GET, &route(id, "/log"))?)?, |Log { entries }| {
+    remote.print(&remote.call(remote.order(Method::GET, &remote.route(id, "/log"))?)?, |Log { entries }| {
         table::columns(&["Time (UTC)", "After round", "Action"], &[0, 2], entries.into_iter().map(row))
     })
 }
