@@ -12,6 +12,8 @@ mod rankings;
 mod receipt;
 mod refusal;
 mod result;
+#[doc(hidden)]
+pub mod runner;
 mod server;
 mod settings;
 mod suggest;
