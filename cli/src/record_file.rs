@@ -3,12 +3,12 @@
 use std::{fs::File, io::Read, path::Path};
 
 use anyhow::{Context, bail};
-use gnumber_engine::record::Record;
+use gnumber_engine::record::{Record, RecordText};
 
 /// A JSON Lines export or a classic table. `-` is standard input.
-pub(crate) fn read_record(path: &Path) -> anyhow::Result<Record> {
+pub(crate) fn read_record(path: &Path) -> anyhow::Result<RecordText> {
     let bytes = read_within(path, Record::MOST_BYTES)?;
-    Record::parse(&bytes).with_context(|| path.display().to_string())
+    RecordText::parse(&bytes).with_context(|| path.display().to_string())
 }
 
 /// The bytes of a file, or of standard input for `-`.

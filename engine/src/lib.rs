@@ -7,6 +7,7 @@ mod distance;
 pub mod league;
 mod luck;
 mod rank;
+#[cfg(feature = "records")]
 pub mod record;
 mod rules;
 mod standings;

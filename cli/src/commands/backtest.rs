@@ -28,9 +28,10 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let mut entrants = lineup(&args.bots).map_err(wrong_usage)?;
-    let record = read_record(&args.file)?;
-    anyhow::ensure!(!record.results.is_empty(), "{} has no rounds to play again.", args.file.display());
-    if let Err(mismatch) = record.verify() {
+    let text = read_record(&args.file)?;
+    let record = &text.outline;
+    anyhow::ensure!(record.rounds > 0, "{} has no rounds to play again.", args.file.display());
+    if let Err(mismatch) = text.verify() {
         eprintln!("warning: the record does not verify, and is used as it is. {mismatch}");
     }
 
@@ -41,9 +42,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     for entrant in &entrants {
         arena = arena.with(&entrant.name, runner.strategy(entrant).map_err(wrong_usage)?);
     }
-    let bar = progress_bar(record.results.len() as u64);
-    for result in &record.results {
-        arena.replay_round(result);
+    let bar = progress_bar(record.rounds);
+    for result in text.results() {
+        arena.replay_round(&result);
         bar.inc(1);
     }
     bar.finish_and_clear();

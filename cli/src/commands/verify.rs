@@ -16,7 +16,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let mut out = std::io::stdout().lock();
-    let verified = read_record(&args.file).and_then(|record| Ok((record.verify()?, record)));
+    let verified = read_record(&args.file).and_then(|record| Ok((record.verify()?, record.outline)));
     let (rankings, record) = match verified {
         Err(error) if args.json => {
             let round = match error.downcast_ref() {
@@ -28,7 +28,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         }
         verified => verified?,
     };
-    let (rounds, seats) = (record.results.len(), record.names.len());
+    let (rounds, seats) = (record.rounds, record.names.len());
     if args.json {
         let format = record.format.to_string();
         writeln!(out, "{}", json!({"verified": true, "format": format, "played": rounds, "rankings": rankings}))?;

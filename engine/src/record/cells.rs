@@ -2,6 +2,11 @@
 
 use std::borrow::Cow;
 
+use csv::{QuoteStyle, Terminator, Writer, WriterBuilder};
+use gnumber_protocol::steers_text;
+
+const MONTHS: &str = "january february march april may june july august september october november december";
+
 /// A user's text as a cell that no spreadsheet takes for a formula. Quoting is left to the CSV writer.
 pub fn text_cell(text: &str) -> Cow<'_, str> {
     let starts_formula = |text: &str| text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
@@ -13,26 +18,46 @@ pub fn text_cell(text: &str) -> Cow<'_, str> {
     text.split_inclusive([';', '\t']).map(guard).collect::<String>().into()
 }
 
-/// A student number as a cell that a spreadsheet shows as it is, not as `7` for `007`, `2.02E+11` or a date.
+/// A name or a student number as a cell that a spreadsheet shows as it is: not as a formula, nor as `7` for `007`,
+/// `2.02E+11` or a date. Characters that could steer a terminal or reorder the row are replaced.
 pub fn id_cell(id: &str) -> Cow<'_, str> {
+    if id.contains(steers_text) {
+        return text_cell(&id.replace(steers_text, "\u{fffd}")).into_owned().into();
+    }
+    match text_cell(id) {
+        // CSV has no other way to say "text". With no quotation mark between the quotes, it is a constant.
+        Cow::Borrowed(id) if would_be_converted(id) => format!("=\"{id}\"").into(),
+        cell => cell,
+    }
+}
+
+/// Whether a spreadsheet may read this as a number, a date, a time or a truth value, and show something else.
+fn would_be_converted(text: &str) -> bool {
     const SHOWN_DIGITS: usize = 11;
-    let is_safe_number = id.len() <= SHOWN_DIGITS && !id.starts_with('0') && id.bytes().all(|b| b.is_ascii_digit());
-    let may_be_number =
-        id.starts_with(|c: char| c.is_ascii_digit()) && id.bytes().all(|b| b.is_ascii_digit() || b"-./eE".contains(&b));
-    // CSV has no other way to say "text". With only these characters between the quotes, it is a constant.
-    if may_be_number && !is_safe_number { format!("=\"{id}\"").into() } else { text_cell(id) }
+    if text.bytes().all(|byte| byte.is_ascii_digit()) {
+        return text.len() > SHOWN_DIGITS || text.starts_with('0');
+    }
+    let text = text.to_lowercase();
+    let is_month = |word: &str| word.len() >= 3 && MONTHS.split(' ').any(|month| month.starts_with(word));
+    let mut words = text.split(|c: char| c.is_ascii_digit() || "+-.,/:%$€£() ".contains(c));
+    let is_figure = words.all(|word| ["", "e", "am", "pm"].contains(&word) || is_month(word));
+    is_figure && text.contains(|c: char| c.is_ascii_digit()) || text == "true" || text == "false"
 }
 
 /// A CSV file that Excel opens as UTF-8. Users' text in it goes through [`text_cell`] or [`id_cell`] first.
 pub fn sheet(rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let line = |row: Vec<String>| row.iter().map(|cell| in_quotes(cell)).collect::<Vec<_>>().join(",") + "\r\n";
-    std::iter::once("\u{feff}".to_owned()).chain(rows.into_iter().map(line)).collect()
+    let mut out = "\u{feff}".as_bytes().to_vec();
+    for row in rows {
+        csv_writer(&mut out, &row).write_record(&row).expect("memory takes any write");
+    }
+    String::from_utf8(out).expect("the cells were text")
 }
 
-/// Quotes a cell if any spreadsheet might split it.
-pub(super) fn in_quotes(cell: &str) -> Cow<'_, str> {
-    let may_split = cell.contains([',', ';', '"', '\t', '\r', '\n']);
-    if may_split { format!("\"{}\"", cell.replace('"', "\"\"")).into() } else { cell.into() }
+/// A writer for rows that hold these `texts`. Some spreadsheets also split at a semicolon or a tab that is not quoted.
+pub(super) fn csv_writer<'a>(out: &'a mut Vec<u8>, texts: &[String]) -> Writer<&'a mut Vec<u8>> {
+    let may_split = texts.iter().any(|text| text.contains([';', '\t']));
+    let quotes = if may_split { QuoteStyle::NonNumeric } else { QuoteStyle::Necessary };
+    WriterBuilder::new().has_headers(false).terminator(Terminator::CRLF).quote_style(quotes).from_writer(out)
 }
 
 /// A row of a delimited file.
@@ -73,13 +98,20 @@ mod tests {
     }
 
     #[test]
-    fn only_student_numbers_that_a_spreadsheet_would_change_are_wrapped() {
-        for id in ["007", "202312345678", "12E3", "3-4"] {
+    fn only_texts_that_a_spreadsheet_would_change_are_wrapped() {
+        for id in ["007", "202312345678", "1e5", "3-4", ".5", "1,5", "12:30", "5%", "(3)", "Mar-1", "2 pm", "True"] {
             assert_eq!(id_cell(id), format!("=\"{id}\""));
         }
-        for (id, cell) in [("20231234", "20231234"), ("s007", "s007"), ("0\"&A1", "0\"&A1"), ("=1", "'=1")] {
-            assert_eq!(id_cell(id), cell);
+        for id in ["", "20231234", "s007", "0\"&A1", "May", "marten-2"] {
+            assert_eq!(id_cell(id), id);
         }
+        assert_eq!([id_cell("-1"), id_cell("a\u{1b}[2J\u{202e}")], ["'-1", "a\u{fffd}[2J\u{fffd}"]);
+    }
+
+    #[test]
+    fn a_sheet_quotes_what_any_spreadsheet_would_split() {
+        let rows = [["a", "b,\"c\""], ["1", "d;e"]].map(|row| row.map(String::from).to_vec());
+        assert_eq!(sheet(rows), "\u{feff}a,\"b,\"\"c\"\"\"\r\n1,\"d;e\"\r\n");
     }
 
     #[test]

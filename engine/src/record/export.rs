@@ -2,10 +2,13 @@
 
 use std::{fmt, str::FromStr};
 
-use gnumber_protocol::{LeagueInfo, Rankings, Refusal, RoundResult, Standing, quoted};
+use gnumber_protocol::{LeagueInfo, Rankings, Refusal, RoundResult, Settings, Standing, quoted};
 use serde::Serialize;
 
-use super::{cells::in_quotes, table, text_cell};
+use super::cells::{csv_writer, id_cell};
+
+/// A classic table has no settings, and implies this one.
+pub(super) const TABLE_FACTOR: f64 = 0.618;
 
 /// An export format.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -78,11 +81,11 @@ impl Exporter {
     /// `bad_request` if a classic table cannot express the league's rules.
     pub fn new(format: Format, league: LeagueInfo, rankings: Vec<Standing>) -> Result<Self, Refusal> {
         if format == Format::Classic {
-            table::check_fits(&league.settings)?;
+            check_fits(&league.settings)?;
         }
         let mut by_seat: Vec<&Standing> = rankings.iter().collect();
         by_seat.sort_by_key(|row| row.seat);
-        let name_cells = by_seat.iter().map(|row| in_quotes(&text_cell(&row.name)).into_owned()).collect();
+        let name_cells = by_seat.iter().map(|row| id_cell(&row.name).into_owned()).collect();
         Ok(Self { format, rankings: Rankings::new(&league, rankings), league, name_cells })
     }
 
@@ -92,7 +95,7 @@ impl Exporter {
             Format::Jsonl => push_line(out, &Line::League(&self.league)),
             // Without the BOM, Excel reads the names in the machine's code page.
             Format::Csv => out.extend("\u{feff}round,seat,name,number1,number2,g,points\r\n".as_bytes()),
-            Format::Classic => table::write_table_header(out, self.league.played, self.name_cells.len()),
+            Format::Classic => write_table_header(out, self.league.played, self.name_cells.len()),
         }
     }
 
@@ -101,7 +104,7 @@ impl Exporter {
         match self.format {
             Format::Jsonl => push_line(out, &Line::Result(result)),
             Format::Csv => self.csv_rows(out, result),
-            Format::Classic => table::write_table_row(out, result, self.name_cells.len()),
+            Format::Classic => write_table_row(out, result, self.name_cells.len()),
         }
     }
 
@@ -113,32 +116,49 @@ impl Exporter {
     }
 
     fn csv_rows(&self, out: &mut Vec<u8>, result: &RoundResult) {
-        let mut g = Vec::new();
-        push(&mut g, &result.g);
+        let mut writer = csv_writer(out, &self.name_cells);
         for (seat, (name, points)) in self.name_cells.iter().zip(&result.points).enumerate() {
             let Some(numbers) = result.numbers_of(seat) else { continue };
-            push(out, &result.round);
-            out.push(b',');
-            push(out, &seat);
-            out.push(b',');
-            out.extend(name.as_bytes());
-            out.push(b',');
-            push(out, &numbers.first());
-            out.push(b',');
-            if let Some(second) = numbers.second() {
-                push(out, &second);
-            }
-            out.push(b',');
-            out.extend(&g);
-            out.push(b',');
-            push(out, points);
-            out.extend(b"\r\n");
+            let row = (result.round, seat, name, numbers.first(), numbers.second(), result.g, points);
+            writer.serialize(row).expect("memory takes any write");
         }
     }
 }
 
+/// Appends the first line of a classic table.
+pub fn write_table_header(out: &mut Vec<u8>, rounds: u64, seats: usize) {
+    out.extend(format!("{rounds}\t{}\r\n", 2 * seats + 1).as_bytes());
+}
+
+/// Appends a round of a classic table with `seats` seats. A single number is written twice, and none as `0`, `0`.
+pub fn write_table_row(out: &mut Vec<u8>, result: &RoundResult, seats: usize) {
+    push(out, &result.g);
+    for seat in 0..seats {
+        let Some(numbers) = result.numbers_of(seat) else {
+            out.extend(b"\t0\t0");
+            continue;
+        };
+        for number in [numbers.first(), numbers.second().unwrap_or(numbers.first())] {
+            out.push(b'\t');
+            push(out, &number);
+        }
+    }
+    out.extend(b"\r\n");
+}
+
+fn check_fits(settings: &Settings) -> Result<(), Refusal> {
+    let cause = if settings.wildcard > 0.0 {
+        "has no column for this league's wildcard".to_owned()
+    } else if settings.factor != TABLE_FACTOR {
+        format!("implies the factor {TABLE_FACTOR}, and this league's is {}", settings.factor)
+    } else {
+        return Ok(());
+    };
+    Err(Refusal::bad_request(format!("A classic table {cause}. Export it as jsonl or csv.")))
+}
+
 /// Appends JSON, which spells a number in the fewest digits that read back to the same bits.
-pub(super) fn push(out: &mut Vec<u8>, value: &impl Serialize) {
+fn push(out: &mut Vec<u8>, value: &impl Serialize) {
     serde_json::to_writer(out, value).expect("memory takes any write, and these types have only text keys");
 }
 

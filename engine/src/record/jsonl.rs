@@ -3,7 +3,13 @@
 use gnumber_protocol::{LeagueInfo, Name, Rankings, RoundResult, Standing, quoted};
 use serde::{Deserialize, de::DeserializeOwned};
 
-use super::{Format, ReadError, Record, on_line};
+use super::{
+    export::Format,
+    outline::{Outline, ReadError, check_line_lengths, on_line},
+};
+
+/// Several times the rankings of the largest league.
+const LINE_BYTES: usize = 4 << 20;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -25,29 +31,42 @@ struct Tagged {
 #[derive(Default)]
 struct Reader {
     league: Option<LeagueInfo>,
-    results: Vec<RoundResult>,
+    rounds: u64,
+    /// The most seats of any round, and the first round with so many.
+    widest: (usize, u64),
     rankings: Option<(Vec<Name>, Vec<Standing>)>,
 }
 
-pub(super) fn read(text: &str) -> Result<Record, ReadError> {
+/// Reads every round, and keeps none.
+pub(super) fn check(text: &str) -> Result<Outline, ReadError> {
+    check_line_lengths(text, LINE_BYTES)?;
     let (mut reader, mut last_line) = (Reader::default(), 1);
     for (line, text) in (1..).zip(text.lines()).filter(|(_, text)| !text.trim().is_empty()) {
         reader.take(text.trim()).map_err(|problem| on_line(line, problem))?;
         last_line = line;
     }
-    let Reader { league: Some(league), results, rankings: Some((names, rankings)) } = reader else {
-        let problem = format!("the record ends after round {}, without its `rankings` line.", reader.results.len());
+    let Reader { league: Some(league), rounds, rankings: Some((names, rankings)), .. } = reader else {
+        let problem = format!("the record ends after round {}, without its `rankings` line.", reader.rounds);
         return Err(on_line(last_line, problem + " It was cut off: export it again."));
     };
-    Ok(Record { format: Format::Jsonl, settings: league.settings, names, results, rankings: Some(rankings) })
+    Ok(Outline { format: Format::Jsonl, settings: league.settings, names, rounds, rankings: Some(rankings) })
+}
+
+/// The rounds of a record that has passed [`check`].
+pub(super) fn results(text: &str) -> impl Iterator<Item = RoundResult> {
+    let lines = text.lines().map(str::trim).filter(|line| matches!(kind_of(line), Ok(Kind::Result)));
+    lines.map_while(|line| serde_json::from_str(line).ok())
+}
+
+fn kind_of(line: &str) -> Result<Kind, String> {
+    // Nearly every line starts so, and then need not be parsed for its type.
+    let is_result = line.starts_with(r#"{"type":"result""#);
+    Ok(if is_result { Kind::Result } else { parse::<Tagged>(line, "the line")?.kind })
 }
 
 impl Reader {
     fn take(&mut self, text: &str) -> Result<(), String> {
-        // Nearly every line starts so, and is then parsed once instead of twice.
-        let is_result = text.starts_with(r#"{"type":"result""#);
-        let kind = if is_result { Kind::Result } else { parse::<Tagged>(text, "the line")?.kind };
-        match (kind, &self.league) {
+        match (kind_of(text)?, &self.league) {
             (Kind::Unknown, _) => {}
             _ if self.rankings.is_some() => return Err("the record goes on after its `rankings` line.".into()),
             (Kind::League, None) => {
@@ -58,20 +77,22 @@ impl Reader {
             (Kind::League, Some(_)) => return Err("a second league starts here. A record holds one.".into()),
             (_, None) => return Err("a record starts with its `league` line, which is missing.".into()),
             (Kind::Result, Some(_)) => {
-                let round = self.results.len() as u64 + 1;
-                let result = parse(text, &format!("round {round}"))?;
-                check_shape(&result, round)?;
-                self.results.push(result);
+                self.rounds += 1;
+                let result = parse(text, &format!("round {}", self.rounds))?;
+                check_shape(&result, self.rounds)?;
+                if result.numbers.len() > self.widest.0 {
+                    self.widest = (result.numbers.len(), self.rounds);
+                }
             }
             (Kind::Rankings, Some(league)) => {
                 let claimed: Rankings = parse(text, "the `rankings` line")?;
-                let rounds = self.results.len() as u64;
+                let rounds = self.rounds;
                 if let Some(played) = [league.played, claimed.played].into_iter().find(|&played| played != rounds) {
                     return Err(format!("the league had played {played} rounds, and the record has {rounds}."));
                 }
                 let names = names_by_seat(&claimed.rankings)?;
-                if let Some(result) = self.results.iter().find(|result| result.numbers.len() > names.len()) {
-                    return Err(format!("the rankings lack seat {}, which round {} has.", names.len(), result.round));
+                if self.widest.0 > names.len() {
+                    return Err(format!("the rankings lack seat {}, which round {} has.", names.len(), self.widest.1));
                 }
                 self.rankings = Some((names, claimed.rankings));
             }

@@ -1,4 +1,4 @@
-use gnumber_protocol::{Guess, LeagueInfo, Numbers, Scoring};
+use gnumber_protocol::{Guess, LeagueInfo, Name, Numbers, RoundResult, Scoring, Settings};
 use proptest::{collection::vec, option, prelude::*, sample::Index, test_runner::RngSeed};
 
 use super::*;
@@ -48,6 +48,13 @@ fn the_csv_has_a_row_for_each_seat_that_played() {
     assert_eq!(rows[0], "\u{feff}round,seat,name,number1,number2,g,points");
     assert_eq!(rows[1..3], ["1,0,'=1+1,30.0,,12.36,0", "1,1,\"a,\"\"b\"\"\",10.0,,12.36,1"]);
     assert_eq!(rows[3..5], ["2,0,'=1+1,1e-300,,0.7725,1", "2,2,李雷,2.5,,0.7725,0"]);
+}
+
+#[test]
+fn the_csv_keeps_names_that_look_like_numbers() {
+    let round = vec![Guess::new(1.0).map(Numbers::one)];
+    let (csv, _) = write(Format::Csv, &Settings::default(), &["007"], vec![round]);
+    assert!(csv.ends_with("1,0,\"=\"\"007\"\"\",1.0,,0.618,0\r\n"), "{csv}");
 }
 
 #[test]

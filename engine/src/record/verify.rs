@@ -1,8 +1,10 @@
 //! Recomputing a record.
 
-use gnumber_protocol::{RoundResult, Standing, quoted};
+use std::borrow::Borrow;
 
-use super::{Format, Record};
+use gnumber_protocol::{Name, RoundResult, Settings, Standing, quoted};
+
+use super::export::Format;
 use crate::{Standings, settle};
 
 /// Classic runners print 15 digits, so a table's G may be off by this share.
@@ -27,59 +29,58 @@ pub enum Mismatch {
     Rankings(String),
 }
 
-impl Record {
-    /// Recomputes every round and the rankings, and returns the rankings. JSON Lines must agree to the bit, and a
-    /// table's G within a relative 1e-12.
-    ///
-    /// # Errors
-    /// The first round that does not recompute, or else the first wrong row of the rankings.
-    pub fn verify(&self) -> Result<Vec<Standing>, Mismatch> {
-        let mut standings = Standings::default();
-        for result in &self.results {
-            self.check_round(result).map_err(|problem| Mismatch::Round { round: result.round, problem })?;
-            standings.record(result);
-        }
-        let rankings = standings.rankings(self.names.iter().cloned());
-        for (claimed, computed) in self.rankings.iter().flatten().zip(&rankings) {
-            check_row(claimed, computed).map_err(Mismatch::Rankings)?;
-        }
-        Ok(rankings)
+pub(super) fn verify(
+    format: Format,
+    settings: &Settings,
+    names: &[Name],
+    claimed: Option<&[Standing]>,
+    results: impl IntoIterator<Item: Borrow<RoundResult>>,
+) -> Result<Vec<Standing>, Mismatch> {
+    let mut standings = Standings::default();
+    for result in results {
+        let result = result.borrow();
+        check_round(format, settings, result).map_err(|problem| Mismatch::Round { round: result.round, problem })?;
+        standings.record(result);
     }
+    let rankings = standings.rankings(names.iter().cloned());
+    for (claimed, computed) in claimed.into_iter().flatten().zip(&rankings) {
+        check_row(claimed, computed).map_err(Mismatch::Rankings)?;
+    }
+    Ok(rankings)
+}
 
-    fn check_round(&self, recorded: &RoundResult) -> Result<(), String> {
-        let settings = &self.settings;
-        let computed = settle(settings, recorded.round, recorded.numbers.clone(), recorded.wildcard);
-        let computed = computed.ok_or("nobody played it.")?;
-        let wrong_g = || format!("the record has G = {:?}, and its numbers give {:?}.", recorded.g, computed.g);
-        if self.format == Format::Classic {
-            let is_within = |share: f64| (recorded.g - computed.g).abs() <= share * computed.g;
-            return match (is_within(TABLE_TOLERANCE), is_within(ROUNDING)) {
-                (true, _) => Ok(()),
-                (false, true) => Err(wrong_g() + " If a spreadsheet has rounded the digits, verify the original file."),
-                (false, false) => Err(wrong_g()),
-            };
-        }
-        let has_wrong_count = |seat: &usize| recorded.numbers_of(*seat).is_some_and(|n| n.count() != settings.numbers);
-        let has_wrong_points = |seat: &usize| recorded.points.get(*seat) != computed.points.get(*seat);
-        let seats = 0..recorded.numbers.len();
-        Err(if settings.rounds != 0 && recorded.round > settings.rounds {
-            format!("the league has only {} rounds.", settings.rounds)
-        } else if let Some(seat) = seats.clone().find(has_wrong_count) {
-            format!("seat {seat} does not have the league's count of numbers, {}.", settings.numbers)
-        } else if recorded.wildcard.is_some() && settings.wildcard == 0.0 {
-            "it has a wildcard, and the league draws none.".to_owned()
-        } else if recorded.g.to_bits() != computed.g.to_bits() {
-            wrong_g()
-        } else if recorded.winners != computed.winners {
-            format!("the record's winners are seats {:?}, and the rules give {:?}.", recorded.winners, computed.winners)
-        } else if recorded.losers != computed.losers {
-            format!("the record's losers are seats {:?}, and the rules give {:?}.", recorded.losers, computed.losers)
-        } else if let Some(seat) = seats.clone().find(has_wrong_points) {
-            format!("the record's points for seat {seat} are not the {} that the rules give.", computed.points[seat])
-        } else {
-            return Ok(());
-        })
+fn check_round(format: Format, settings: &Settings, recorded: &RoundResult) -> Result<(), String> {
+    let computed = settle(settings, recorded.round, recorded.numbers.clone(), recorded.wildcard);
+    let computed = computed.ok_or("nobody played it.")?;
+    let wrong_g = || format!("the record has G = {:?}, and its numbers give {:?}.", recorded.g, computed.g);
+    if format == Format::Classic {
+        let is_within = |share: f64| (recorded.g - computed.g).abs() <= share * computed.g;
+        return match (is_within(TABLE_TOLERANCE), is_within(ROUNDING)) {
+            (true, _) => Ok(()),
+            (false, true) => Err(wrong_g() + " If a spreadsheet has rounded the digits, verify the original file."),
+            (false, false) => Err(wrong_g()),
+        };
     }
+    let has_wrong_count = |seat: &usize| recorded.numbers_of(*seat).is_some_and(|n| n.count() != settings.numbers);
+    let has_wrong_points = |seat: &usize| recorded.points.get(*seat) != computed.points.get(*seat);
+    let seats = 0..recorded.numbers.len();
+    Err(if settings.rounds != 0 && recorded.round > settings.rounds {
+        format!("the league has only {} rounds.", settings.rounds)
+    } else if let Some(seat) = seats.clone().find(has_wrong_count) {
+        format!("seat {seat} does not have the league's count of numbers, {}.", settings.numbers)
+    } else if recorded.wildcard.is_some() && settings.wildcard == 0.0 {
+        "it has a wildcard, and the league draws none.".to_owned()
+    } else if recorded.g.to_bits() != computed.g.to_bits() {
+        wrong_g()
+    } else if recorded.winners != computed.winners {
+        format!("the record's winners are seats {:?}, and the rules give {:?}.", recorded.winners, computed.winners)
+    } else if recorded.losers != computed.losers {
+        format!("the record's losers are seats {:?}, and the rules give {:?}.", recorded.losers, computed.losers)
+    } else if let Some(seat) = seats.clone().find(has_wrong_points) {
+        format!("the record's points for seat {seat} are not the {} that the rules give.", computed.points[seat])
+    } else {
+        return Ok(());
+    })
 }
 
 fn check_row(claimed: &Standing, computed: &Standing) -> Result<(), String> {
