@@ -6,6 +6,7 @@
 mod distance;
 pub mod league;
 mod luck;
+mod percentiles;
 mod rank;
 #[cfg(feature = "records")]
 pub mod record;
@@ -15,6 +16,7 @@ mod sum;
 
 pub use distance::Distance;
 pub use luck::mean_with_interval;
+pub use percentiles::{Closeness, Percentiles};
 pub use rank::ranked;
 pub use rules::{draw_wildcard, settle};
 pub use standings::{Standings, Tally};
