@@ -1,110 +1,22 @@
 // The form for a new league. A preset or a TOML file fills it; the server judges the values.
 import { call } from "../../lib/api.js";
-import { fill, h, panel } from "../../lib/dom.js";
-import { readNumber } from "../../lib/format.js";
-import { attempt, field, fileButton, form, input, problemBox } from "../../lib/forms.js";
+import { h, panel } from "../../lib/dom.js";
+import { attempt, field, fileButton, form, problemBox } from "../../lib/forms.js";
+import {
+  botsControl,
+  choiceControl,
+  idInput,
+  numberControl,
+  readControls,
+  timingControls,
+  writeControls,
+} from "./controls.js";
 import { goTo, order } from "./session.js";
 
-/** @typedef {{ element: HTMLElement, read: () => unknown, write: (value: any) => void }} Control */
+/** @import { Control } from "./controls.js" */
 
 /** @type {Record<string, string>} */
 const PRESET_TITLES = { quick: "Quick bot league", contest: "Graded contest", "by-hand": "By hand" };
-
-/**
- * @param {string} label
- * @param {string} hint
- * @param {{ unit?: number, optional?: boolean }} [options] `unit` is 1000 for milliseconds that are shown as seconds.
- * @returns {Control}
- */
-export function numberControl(label, hint, { unit = 1, optional = false } = {}) {
-  const box = input({ inputmode: "decimal", required: !optional });
-  return {
-    element: field(label, box, hint),
-    write: (value) => (box.value = value === null || value === undefined ? "" : String(value / unit)),
-    read() {
-      if (optional && !box.value.trim()) return null;
-      // "1,700" rounds must not become 1.7.
-      if (/^\s*[1-9]\d{0,2},\d{3}\s*$/.test(box.value))
-        throw new Error(`${label}: “${box.value}” could mean two things. Write it without the comma.`);
-      const number = readNumber(box.value);
-      if (Number.isNaN(number)) throw new Error(`${label}: “${box.value}” is not a number.`);
-      return unit === 1 ? number : Math.round(number * unit);
-    },
-  };
-}
-
-export function timingControls() {
-  return {
-    deadline_ms: numberControl("Deadline, in seconds", "The longest ordinary round.", { unit: 1000 }),
-    pace_ms: numberControl("Pace, in seconds", "The shortest round. 0 is as fast as they answer.", { unit: 1000 }),
-  };
-}
-
-/**
- * @param {string} label
- * @param {string} hint
- * @param {[string | number, string][]} choices
- * @returns {Control}
- */
-export function choiceControl(label, hint, choices) {
-  const select = h("select", {}, ...choices.map(([value, text]) => h("option", { value }, text)));
-  return {
-    element: field(label, select, hint),
-    write: (value) => (select.value = String(value)),
-    read: () => choices[select.selectedIndex][0],
-  };
-}
-
-/** @returns {Control & { offer: (bots: { name: string, summary: string }[]) => void }} */
-function botsControl() {
-  const box = h("textarea", { rows: 4, spellcheck: "false" });
-  const buttons = h("div", { class: "buttons" });
-  const read = () =>
-    box.value
-      .split("\n")
-      .map((line) => line.trim())
-      .filter(Boolean);
-  const write = (/** @type {string[]} */ specs) => (box.value = specs.join("\n"));
-  return {
-    element: h(
-      "div",
-      { class: "whole" },
-      field("Built-in bots", box, "One a line, such as level-k:k=2,count=5."),
-      buttons,
-    ),
-    read,
-    write,
-    offer: (bots) =>
-      fill(
-        buttons,
-        ...bots.map(({ name, summary }) =>
-          h(
-            "button",
-            { type: "button", class: "small", title: summary, onclick: () => write([...read(), name]) },
-            `+ ${name}`,
-          ),
-        ),
-      ),
-  };
-}
-
-/** @param {Record<string, Control>} controls */
-export function readControls(controls) {
-  return Object.fromEntries(Object.entries(controls).map(([key, control]) => [key, control.read()]));
-}
-
-/**
- * @param {Record<string, Control>} controls
- * @param {Record<string, any>} settings
- */
-export function writeControls(controls, settings) {
-  for (const [key, control] of Object.entries(controls)) if (key in settings) control.write(settings[key]);
-}
-
-/** @param {string} [value] */
-export function idInput(value) {
-  return input({ value, maxlength: 40, placeholder: "week-1" });
-}
 
 export function createForm() {
   const id = idInput();
@@ -152,7 +64,8 @@ export function createForm() {
   });
   const settingsForm = form(
     "Create the league",
-    async () => goTo((await order("POST", "/v1/leagues", { id: id.value.trim(), ...readControls(controls) })).id),
+    async () =>
+      goTo(`league=${(await order("POST", "/v1/leagues", { id: id.value.trim(), ...readControls(controls) })).id}`),
     h("div", { class: "fields" }, field("Name", id, "Letters a to z, digits and hyphens."), ...grid(common)),
     h("details", {}, h("summary", {}, "More settings"), h("div", { class: "fields" }, ...grid(rare))),
   );

@@ -8,7 +8,7 @@ import { ask, attempt, field, form, input, problemBox } from "../../lib/forms.js
 import { stateBadge } from "../../lib/shell.js";
 import { NoticeBand } from "../../parts/notice.js";
 import { Progress } from "../../parts/progress.js";
-import { idInput, readControls, timingControls, writeControls } from "./create.js";
+import { idInput, readControls, timingControls, writeControls } from "./controls.js";
 import { download, goTo, order } from "./session.js";
 import { Players } from "./players.js";
 
@@ -136,7 +136,8 @@ export class LeaguePanel {
   #askAgain() {
     const [, stem, number] = /^(.*?)(\d*)$/.exec(this.#id) ?? [];
     const id = idInput(number ? `${stem}${Number(number) + 1}` : `${stem}-2`);
-    const again = async () => goTo((await order("POST", `${this.#route}/again`, { id: id.value.trim() })).id);
+    const again = async () =>
+      goTo(`league=${(await order("POST", `${this.#route}/again`, { id: id.value.trim() })).id}`);
     ask(
       `Run ${this.#id} again`,
       "Create",
@@ -150,7 +151,7 @@ export class LeaguePanel {
     const remove = async () => {
       if (typed.value.trim() !== this.#id) throw new Error(`Type ${this.#id} to delete it.`);
       await order("DELETE", `${this.#route}?confirm=${this.#id}`);
-      goTo(null);
+      goTo("new");
     };
     ask(
       `Delete ${this.#id}?`,

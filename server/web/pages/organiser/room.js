@@ -1,7 +1,7 @@
 // The dialog for a new classic room that requires tokens.
 import { h } from "../../lib/dom.js";
 import { ask, field } from "../../lib/forms.js";
-import { choiceControl, idInput, numberControl, readControls, writeControls } from "./create.js";
+import { choiceControl, idInput, numberControl, readControls, writeControls } from "./controls.js";
 import { goTo, order } from "./session.js";
 
 export function askForRoom() {
@@ -18,8 +18,10 @@ export function askForRoom() {
   ask(
     "New classic room",
     "Create the room",
-    async () =>
-      goTo((await order("POST", "/v1/rooms", { id: id.value.trim(), tokens: true, ...readControls(controls) })).id),
+    async () => {
+      const room = await order("POST", "/v1/rooms", { id: id.value.trim(), tokens: true, ...readControls(controls) });
+      goTo(`league=${room.id}`);
+    },
     h("p", {}, "You add teams or import a roster in the next step. Each team saves its token as token.txt."),
     field("Name", id, "Letters a to z, digits and hyphens."),
     ...Object.values(controls).map(({ element }) => element),

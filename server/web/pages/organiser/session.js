@@ -29,10 +29,20 @@ export async function download(path, name, body) {
 }
 
 /**
- * Turns the page to a league, or with null to the form for a new one.
- * @param {string | null} id
+ * Turns the page.
+ * @param {string} query Such as `league=week-1`, or `new` for the form for a new league.
  */
-export function goTo(id) {
-  history.pushState(null, "", id === null ? "?new" : `?league=${id}`);
+export function goTo(query) {
+  history.pushState(null, "", `?${query}`);
   dispatchEvent(new PopStateEvent("popstate"));
+}
+
+/**
+ * The id of the league or contest that the address names.
+ * @param {"league" | "contest"} kind
+ */
+export function chosen(kind) {
+  const id = new URLSearchParams(location.search).get(kind);
+  // It becomes part of routes that are called with the token, so a link must not be able to put anything else there.
+  return id !== null && /^[a-z0-9-]+$/.test(id) ? id : null;
 }
