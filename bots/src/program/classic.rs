@@ -18,14 +18,16 @@ use gnumber_protocol::{quoted, steers_text};
 use gnumber_sdk::{History, Move, Rng, Strategy};
 
 use super::{
-    Cause, Failure, Runner, answer,
-    chances::{Attempt, Chances},
-    failure::Reporter,
-    family::Family,
-    turns::Turns,
+    answer,
+    failure::{Cause, Failure, Reporter},
+    process_tree::ProcessTree,
+    retries::{Attempt, Retries},
+    slots::Slots,
 };
-use crate::SpecError;
+use crate::spec::SpecError;
 
+/// From its start to its exit, in each round.
+pub(super) const TIME_LIMIT: Duration = Duration::from_secs(5);
 const PYTHON_SCRIPT: &str = "get_numbers.py";
 const JULIA_SCRIPT: &str = "get_numbers.jl";
 /// For each of stdout and stderr, in one round.
@@ -46,31 +48,30 @@ fn executables(folder: &Path) -> io::Result<Vec<PathBuf>> {
 pub(super) struct ClassicBot {
     command: Command,
     limit: Duration,
-    turns: Arc<Turns>,
+    slots: Arc<Slots>,
     reporter: Reporter,
     remarks: usize,
-    chances: Chances,
+    retries: Retries,
 }
 
 impl ClassicBot {
-    pub(super) fn find(folder: &Path, runner: &Runner, reporter: Reporter) -> Result<Self, SpecError> {
-        let mut command = entry_point(folder, runner.python.as_ref())
+    pub(super) fn find(
+        folder: &Path,
+        python: &Path,
+        limit: Duration,
+        slots: Arc<Slots>,
+        reporter: Reporter,
+    ) -> Result<Self, SpecError> {
+        let mut command = entry_point(folder, python)
             .map_err(|problem| SpecError::new(format!("classic:{}: {problem}", folder.display())))?;
         command.current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        Ok(Self {
-            command,
-            limit: runner.patience.classic,
-            turns: Arc::clone(&runner.turns),
-            reporter,
-            remarks: 0,
-            chances: Chances::CLASSIC,
-        })
+        Ok(Self { command, limit, slots, reporter, remarks: 0, retries: Retries::CLASSIC })
     }
 
     fn play(&mut self, history: &History) -> Attempt {
         let round = history.round();
         let failure = |cause, message: String| Failure::new(round, cause, message);
-        let run = self.turns.take(|| run(&mut self.command, table(history), self.limit));
+        let run = self.slots.take(|| run(&mut self.command, table(history), self.limit));
         let run = run.map_err(|error| {
             failure(Cause::NotStarted, format!("It cannot be started: {error}. An .exe runs only on Windows."))
         })?;
@@ -114,8 +115,8 @@ impl ClassicBot {
 
 impl Strategy for ClassicBot {
     fn choose(&mut self, history: &History, _rng: &mut Rng) -> Move {
-        let attempt = (!self.chances.are_spent()).then(|| self.play(history));
-        self.chances.settle(attempt, &self.reporter)
+        let attempt = (!self.retries.are_spent()).then(|| self.play(history));
+        self.retries.settle(attempt, &self.reporter)
     }
 }
 
@@ -174,20 +175,20 @@ struct Run {
 }
 
 fn run(command: &mut Command, table: Vec<u8>, limit: Duration) -> io::Result<Run> {
-    let mut family = Family::spawn(command)?;
+    let mut tree = ProcessTree::spawn(command)?;
     let flood = Arc::new(AtomicBool::new(false));
     let flooded = || flood.load(Ordering::Relaxed);
-    let (stdout, stderr) = (collect(family.child.stdout.take(), &flood)?, collect(family.child.stderr.take(), &flood)?);
-    let stdin = family.child.stdin.take();
+    let (stdout, stderr) = (collect(tree.child.stdout.take(), &flood)?, collect(tree.child.stderr.take(), &flood)?);
+    let stdin = tree.child.stdin.take();
     // A bot need not read its table, so a failed write means nothing.
     thread::Builder::new().spawn(move || stdin.map(|mut stdin| stdin.write_all(&table)))?;
 
-    let status = family.wait(limit, flooded);
+    let status = tree.wait(limit, flooded);
     if status.is_none() {
         return Ok(Run { flooded: flooded(), ..Run::default() });
     }
-    let left_children = family.left_children();
-    // A pipe that is still open is held by a process that has left the family.
+    let left_children = tree.left_children();
+    // A pipe that is still open is held by a process that has left the tree.
     let (stdout, stderr) = (stdout.recv_timeout(limit / 5), stderr.recv_timeout(limit / 5));
     Ok(Run {
         status,

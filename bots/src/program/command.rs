@@ -11,12 +11,12 @@ use gnumber_sdk::{History, Move, Rng, RngExt, RoundResult, Settings, Strategy};
 use serde::Serialize;
 
 use super::{
-    Cause, Failure, Patience, answer,
-    chances::{Attempt, Chances},
-    dialogue::{Dialogue, Heard},
-    failure::Reporter,
+    answer,
+    failure::{Cause, Failure, Reporter},
+    pipes::{Output, Pipes},
+    retries::{Attempt, Retries},
 };
-use crate::SpecError;
+use crate::spec::SpecError;
 
 const MOST_STRAY_LINES: usize = 1000;
 /// A silent program is remarked on after this, even if the round is longer: a practice round is very long.
@@ -26,6 +26,27 @@ const ANSWERS_BETWEEN_PAUSES: u64 = 100;
 const LONGEST_PAUSE: Duration = Duration::from_millis(100);
 const HOW_TO_FLUSH: &str = "End each answer with a newline and flush stdout: print(x, flush=True) in Python, \
                             std::endl in C++, fflush(stdout) in C.";
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct TimeLimits {
+    /// For the first answer, however long the round.
+    pub(super) first_answer: Duration,
+    /// For the other answers, beyond the round's own time.
+    pub(super) later_answer: Duration,
+    /// How far past the deadline those still count. None where a server judges that.
+    pub(super) grace: Option<Duration>,
+    /// How long to watch whether it ends as soon as it has started.
+    pub(super) false_start: Option<Duration>,
+}
+
+impl TimeLimits {
+    pub(super) const USUAL: Self = Self {
+        first_answer: Duration::from_secs(30),
+        later_answer: Duration::from_secs(10),
+        grace: None,
+        false_start: None,
+    };
+}
 
 /// The line that a program gets each round.
 #[derive(Serialize)]
@@ -40,9 +61,9 @@ struct Question<'a> {
     results: Vec<&'a RoundResult>,
 }
 
-/// One life of the program.
-struct Life {
-    dialogue: Dialogue,
+/// The program since it was last started.
+struct Process {
+    pipes: Pipes,
     /// The last round whose result it has been sent.
     told: u64,
     /// The last round that it answered.
@@ -52,9 +73,9 @@ struct Life {
     took: Duration,
 }
 
-impl Life {
-    /// Where rounds follow at once, a program that is a round behind has its spare answer ready only after the next
-    /// question. So now and then it gets the time to give itself away, unless it may need that time to think.
+impl Process {
+    /// How long to wait before the next question. A program that printed one answer too many is a round behind, and
+    /// that shows only if its spare answer arrives before we ask again. A slow thinker keeps its time instead.
     fn pause(&self, left: Duration, is_offline: bool) -> Duration {
         let is_due = self.answers % ANSWERS_BETWEEN_PAUSES == 1 && (is_offline || self.took <= left / 4);
         if is_due {
@@ -68,11 +89,11 @@ impl Life {
 pub(super) struct CommandBot {
     command: String,
     folder: Option<PathBuf>,
-    patience: Patience,
+    limits: TimeLimits,
     reporter: Reporter,
-    life: Option<Life>,
+    process: Option<Process>,
     seed: Option<u32>,
-    chances: Chances,
+    retries: Retries,
     /// It doubles with each note, so that a slow thinker gets few of them, and a stuck one always gets one.
     suspicious_silence: Duration,
 }
@@ -82,76 +103,78 @@ impl CommandBot {
     pub(super) fn start(
         command: &str,
         folder: Option<PathBuf>,
-        patience: Patience,
+        limits: TimeLimits,
         reporter: Reporter,
     ) -> Result<Self, SpecError> {
-        let (command, chances, suspicious_silence) = (command.to_owned(), Chances::COMMAND, SUSPICIOUS_SILENCE);
-        let mut bot = Self { command, folder, patience, reporter, life: None, seed: None, chances, suspicious_silence };
-        let mut life = bot.new_life().map_err(|problem| SpecError::new(format!("cmd:{}: {problem}", bot.command)))?;
-        match patience.false_start.and_then(|limit| life.dialogue.exit_within(limit)) {
+        let (command, retries, suspicious_silence) = (command.to_owned(), Retries::COMMAND, SUSPICIOUS_SILENCE);
+        let mut bot =
+            Self { command, folder, limits, reporter, process: None, seed: None, retries, suspicious_silence };
+        let mut process =
+            bot.new_process().map_err(|problem| SpecError::new(format!("cmd:{}: {problem}", bot.command)))?;
+        match limits.false_start.and_then(|limit| process.pipes.exit_within(limit)) {
             Some(status) => {
                 bot.reporter.warn(ended(1, Some(status), false));
                 bot.reporter.give_up();
             }
-            None => bot.life = Some(life),
+            None => bot.process = Some(process),
         }
         Ok(bot)
     }
 
-    fn new_life(&self) -> Result<Life, String> {
-        let dialogue = Dialogue::start(&self.command, self.folder.as_deref());
-        let dialogue = dialogue.map_err(|error| format!("It cannot be started: {error}."))?;
-        Ok(Life { dialogue, told: 0, answered: None, answers: 0, took: Duration::ZERO })
+    fn new_process(&self) -> Result<Process, String> {
+        let pipes = Pipes::start(&self.command, self.folder.as_deref());
+        let pipes = pipes.map_err(|error| format!("It cannot be started: {error}."))?;
+        Ok(Process { pipes, told: 0, answered: None, answers: 0, took: Duration::ZERO })
     }
 
     /// If there is no answer, the program is of no more use, and is ended.
     fn ask(&mut self, history: &History, seed: u32) -> Attempt {
         let (round, left) = (history.round(), Duration::from_millis(history.left_ms().min(u32::MAX.into())));
-        let life = self.life.take().map_or_else(|| self.new_life(), Ok);
-        let mut life = life.map_err(|problem| Failure::new(round, Cause::NotStarted, problem))?;
-        let mut strays = Strays { reporter: &self.reporter, count: 0, last: None };
+        let process = self.process.take().map_or_else(|| self.new_process(), Ok);
+        let mut process = process.map_err(|problem| Failure::new(round, Cause::NotStarted, problem))?;
+        let mut strays = StrayLines { reporter: &self.reporter, count: 0, last: None };
         // Taken for the answer, a second number from the last round would put every later one a round behind.
-        let pause_ends = Instant::now() + life.pause(left, self.patience.grace.is_some());
-        while let Some(line) = life.dialogue.unasked(pause_ends) {
-            strays.add(life.answered.unwrap_or(round), line, life.answered.is_some())?;
+        let pause_ends = Instant::now() + process.pause(left, self.limits.grace.is_some());
+        while let Some(line) = process.pipes.unasked(pause_ends) {
+            strays.add(process.answered.unwrap_or(round), line, process.answered.is_some())?;
         }
-        life.dialogue.say(question(history, life.told, seed));
-        life.told = round - 1;
+        process.pipes.say(question(history, process.told, seed));
+        process.told = round - 1;
 
-        let (asked, is_first) = (Instant::now(), life.answered.is_none());
+        let (asked, is_first) = (Instant::now(), process.answered.is_none());
         let (limit, suspicious) = if is_first {
-            (self.patience.first_answer, SUSPICIOUS_SILENCE)
+            (self.limits.first_answer, SUSPICIOUS_SILENCE)
         } else {
-            (left + self.patience.later_answer, self.suspicious_silence)
+            (left + self.limits.later_answer, self.suspicious_silence)
         };
         let mut until = asked + limit.min(suspicious);
         let answer = loop {
-            match life.dialogue.listen(until) {
-                Heard::Line(line) => match answer::of_command(&line) {
+            match process.pipes.listen(until) {
+                Output::Line(line) => match answer::of_command(&line) {
                     Some(answer) => break answer,
                     None => strays.add(round, line, false)?,
                 },
-                Heard::End(status) => return Err(ended(round, status, !is_first)),
-                Heard::Nothing if until < asked + limit => {
+                Output::End(status) => return Err(ended(round, status, !is_first)),
+                Output::Nothing if until < asked + limit => {
                     until = asked + limit;
                     self.reporter.note(round, &still_waiting(suspicious, is_first));
                     self.suspicious_silence *= if is_first { 1 } else { 2 };
                 }
-                Heard::Nothing => return Err(hung(round, limit, life, strays.last)),
+                Output::Nothing => return Err(hung(round, limit, process, strays.last)),
             }
         };
         let took = asked.elapsed();
-        (life.answered, life.answers, life.took) = (Some(round), life.answers + 1, took);
-        self.life = Some(life);
+        (process.answered, process.answers, process.took) = (Some(round), process.answers + 1, took);
+        self.process = Some(process);
 
-        let allowed = left + self.patience.grace.unwrap_or_default();
+        let allowed = left + self.limits.grace.unwrap_or_default();
         let times = || format!("answer took {} ms, and the round allowed {} ms", took.as_millis(), allowed.as_millis());
         if took > allowed && !left.is_zero() {
             if is_first {
                 let fix = "Start the bot before the league starts, and compile it beforehand.";
                 let message = format!("A slow start: its first {}. {fix}", times());
                 self.reporter.warn(Failure::new(round, Cause::SlowStart, message));
-            } else if self.patience.grace.is_some() {
+            } else if self.limits.grace.is_some() {
                 let message = format!("Too late: its {}. It must answer within left_ms.", times());
                 return Ok(Err(Failure::new(round, Cause::Late, message)));
             }
@@ -163,15 +186,15 @@ impl CommandBot {
 impl Strategy for CommandBot {
     fn choose(&mut self, history: &History, rng: &mut Rng) -> Move {
         let seed = *self.seed.get_or_insert_with(|| rng.random());
-        let attempt = (!self.chances.are_spent()).then(|| self.ask(history, seed));
-        self.chances.settle(attempt, &self.reporter)
+        let attempt = (!self.retries.are_spent()).then(|| self.ask(history, seed));
+        self.retries.settle(attempt, &self.reporter)
     }
 }
 
 impl Drop for CommandBot {
     fn drop(&mut self) {
-        let Some(Life { dialogue, answered, .. }) = self.life.take() else { return };
-        if let (Some(line), Some(round)) = (dialogue.end().find(|line| answer::of_command(line).is_some()), answered) {
+        let Some(Process { pipes, answered, .. }) = self.process.take() else { return };
+        if let (Some(line), Some(round)) = (pipes.end().find(|line| answer::of_command(line).is_some()), answered) {
             self.reporter.warn(extra_answer(round, &line));
         }
     }
@@ -189,13 +212,13 @@ fn question(history: &History, told: u64, seed: u32) -> Vec<u8> {
 }
 
 /// The lines of one round that were not its answer.
-struct Strays<'a> {
+struct StrayLines<'a> {
     reporter: &'a Reporter,
     count: usize,
     last: Option<String>,
 }
 
-impl Strays<'_> {
+impl StrayLines<'_> {
     fn add(&mut self, round: u64, line: String, follows_answer: bool) -> Result<(), Failure> {
         self.count += 1;
         if self.count > MOST_STRAY_LINES {
@@ -251,8 +274,8 @@ fn ended(round: u64, status: Option<ExitStatus>, has_answered: bool) -> Failure 
     Failure::new(round, cause, message)
 }
 
-fn hung(round: u64, limit: Duration, mut life: Life, stray: Option<String>) -> Failure {
-    if life.answered.is_none() && life.dialogue.last_words().any(|line| answer::of_command(&line).is_some()) {
+fn hung(round: u64, limit: Duration, mut process: Process, stray: Option<String>) -> Failure {
+    if process.answered.is_none() && process.pipes.buffered_lines().any(|line| answer::of_command(&line).is_some()) {
         let message = format!(
             "Its answer came only when its stdin was closed, so it forgot to flush, or reads all of stdin at once. \
              {HOW_TO_FLUSH}"

@@ -9,18 +9,18 @@ use std::{
 
 const POLL: Duration = Duration::from_millis(2);
 
-pub(super) struct Family {
+pub(super) struct ProcessTree {
     pub(super) child: Child,
-    keeper: keeper::Keeper,
+    killer: killer::Killer,
 }
 
-impl Family {
+impl ProcessTree {
     pub(super) fn spawn(command: &mut Command) -> io::Result<Self> {
         command.env_remove("GNUMBER_ADMIN_TOKEN").env_remove("GNUMBER_TOKEN");
-        let mut keeper = keeper::Keeper::new()?;
-        let mut family = Self { child: keeper.spawn(command)?, keeper };
-        family.keeper.watch(&family.child)?;
-        Ok(family)
+        let mut killer = killer::Killer::new()?;
+        let mut tree = Self { child: killer.spawn(command)?, killer };
+        tree.killer.watch(&tree.child)?;
+        Ok(tree)
     }
 
     /// How the program ended, unless it is still running after `limit`, or once `give_up` says so.
@@ -36,13 +36,13 @@ impl Family {
 
     /// For a program that has ended: ends the processes that it left running, and says whether there were any.
     pub(super) fn left_children(mut self) -> bool {
-        self.keeper.sweep()
+        self.killer.sweep()
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessTree {
     fn drop(&mut self) {
-        self.keeper.end();
+        self.killer.end();
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
@@ -51,7 +51,7 @@ impl Drop for Family {
 /// A killed process cannot clean up, so a shell does it: that waits for its stdin to close, as it does however this
 /// process ends, and then kills the program's process group.
 #[cfg(unix)]
-mod keeper {
+mod killer {
     use std::{
         io::{self, Write},
         os::unix::process::CommandExt,
@@ -63,9 +63,9 @@ mod keeper {
         if read sweep; then kill -s 0 -- "-$group" || exit 1; sleep 0.2; fi
         kill -s KILL -- "-$group""#;
 
-    pub(super) struct Keeper(Child);
+    pub(super) struct Killer(Child);
 
-    impl Keeper {
+    impl Killer {
         pub(super) fn new() -> io::Result<Self> {
             let mut shell = Command::new("/bin/sh");
             shell.args(["-c", SCRIPT]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
@@ -98,7 +98,7 @@ mod keeper {
 
 /// Windows kills a job's processes when its last handle closes, as it does however this process ends.
 #[cfg(windows)]
-mod keeper {
+mod killer {
     use std::{
         io,
         os::windows::io::AsRawHandle,
@@ -108,9 +108,9 @@ mod keeper {
 
     use win32job::{ExtendedLimitInfo, Job};
 
-    pub(super) struct Keeper(Option<Job>);
+    pub(super) struct Killer(Option<Job>);
 
-    impl Keeper {
+    impl Killer {
         pub(super) fn new() -> io::Result<Self> {
             let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close());
             job.map(|job| Self(Some(job))).map_err(io::Error::other)

@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{answer::first_line, family::Family};
+use super::{answer::first_line, process_tree::ProcessTree};
 
 /// A longer line is read as several.
 const LINE_BYTES: u64 = 64 * 1024;
@@ -17,29 +17,30 @@ const LINES_QUEUED: usize = 64;
 /// How often to look whether a program has ended while something else keeps its stdout open.
 const LOOK_FOR_EXIT: Duration = Duration::from_millis(200);
 /// How long a program has to save its state and end, once its stdin has closed.
-const FAREWELL: Duration = Duration::from_secs(2);
+const TIME_TO_EXIT: Duration = Duration::from_secs(2);
 
-pub(super) enum Heard {
+pub(super) enum Output {
     Line(String),
     Nothing,
     /// With no status if the program has only closed its stdout.
     End(Option<ExitStatus>),
 }
 
-pub(super) struct Dialogue {
-    family: Family,
+pub(super) struct Pipes {
+    tree: ProcessTree,
     input: Option<SyncSender<Vec<u8>>>,
     output: Receiver<String>,
 }
 
-impl Dialogue {
+impl Pipes {
     pub(super) fn start(command: &str, folder: Option<&Path>) -> io::Result<Self> {
         let mut shell = shell(command);
         if let Some(folder) = folder {
             shell.current_dir(folder);
         }
-        let mut family = Family::spawn(shell.env("GNUMBER_STDIO", "1").stdin(Stdio::piped()).stdout(Stdio::piped()))?;
-        let pipes = family.child.stdin.take().zip(family.child.stdout.take());
+        let mut tree =
+            ProcessTree::spawn(shell.env("GNUMBER_STDIO", "1").stdin(Stdio::piped()).stdout(Stdio::piped()))?;
+        let pipes = tree.child.stdin.take().zip(tree.child.stdout.take());
         let (mut stdin, stdout) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
 
         let (input, to_write) = sync_channel::<Vec<u8>>(LINES_QUEUED);
@@ -53,7 +54,7 @@ impl Dialogue {
                 line.clear();
             }
         })?;
-        Ok(Self { family, input: Some(input), output })
+        Ok(Self { tree, input: Some(input), output })
     }
 
     /// Never waits. A program that has ended, or does not read, shows it by not answering.
@@ -70,21 +71,21 @@ impl Dialogue {
 
     /// How the program ended, if it does so within `limit`.
     pub(super) fn exit_within(&mut self, limit: Duration) -> Option<ExitStatus> {
-        self.family.wait(limit, || false)
+        self.tree.wait(limit, || false)
     }
 
-    pub(super) fn listen(&mut self, until: Instant) -> Heard {
+    pub(super) fn listen(&mut self, until: Instant) -> Output {
         loop {
             let left = until.saturating_duration_since(Instant::now());
             match self.output.recv_timeout(left.min(LOOK_FOR_EXIT)) {
-                Ok(line) => return Heard::Line(line),
-                Err(RecvTimeoutError::Disconnected) => return Heard::End(self.family.wait(FAREWELL, || false)),
-                Err(RecvTimeoutError::Timeout) => match self.family.wait(Duration::ZERO, || false) {
+                Ok(line) => return Output::Line(line),
+                Err(RecvTimeoutError::Disconnected) => return Output::End(self.tree.wait(TIME_TO_EXIT, || false)),
+                Err(RecvTimeoutError::Timeout) => match self.tree.wait(Duration::ZERO, || false) {
                     // Its last line may still be on its way.
                     Some(status) => {
-                        return self.output.recv_timeout(LOOK_FOR_EXIT).map_or(Heard::End(Some(status)), Heard::Line);
+                        return self.output.recv_timeout(LOOK_FOR_EXIT).map_or(Output::End(Some(status)), Output::Line);
                     }
-                    None if left <= LOOK_FOR_EXIT => return Heard::Nothing,
+                    None if left <= LOOK_FOR_EXIT => return Output::Nothing,
                     None => {}
                 },
             }
@@ -92,9 +93,9 @@ impl Dialogue {
     }
 
     /// Closes the program's stdin, and gives what it then prints: all that it was holding in a buffer.
-    pub(super) fn last_words(&mut self) -> impl Iterator<Item = String> {
+    pub(super) fn buffered_lines(&mut self) -> impl Iterator<Item = String> {
         self.input = None;
-        let until = Instant::now() + FAREWELL;
+        let until = Instant::now() + TIME_TO_EXIT;
         std::iter::from_fn(move || self.output.recv_timeout(until.checked_duration_since(Instant::now())?).ok())
     }
 
@@ -102,7 +103,7 @@ impl Dialogue {
     /// Dropping it instead kills it at once.
     pub(super) fn end(mut self) -> impl Iterator<Item = String> {
         self.input = None;
-        self.exit_within(FAREWELL);
+        self.exit_within(TIME_TO_EXIT);
         let output = self.output;
         std::iter::from_fn(move || output.recv_timeout(LOOK_FOR_EXIT).ok()).take(LINES_QUEUED)
     }

@@ -2,13 +2,13 @@
 
 use gnumber_sdk::Move;
 
-use super::{Cause, Failure, failure::Reporter};
+use super::failure::{Cause, Failure, Reporter};
 
 /// A program's move, or an answer that cannot be played. The outer error means that there was no answer at all.
 pub(super) type Attempt = Result<Result<Move, Failure>, Failure>;
 
 #[derive(Clone, Copy)]
-pub(super) struct Chances {
+pub(super) struct Retries {
     /// How many starts in a row may end without an answer.
     most_failures: u32,
     /// How many more times it may hang before its first answer.
@@ -17,7 +17,7 @@ pub(super) struct Chances {
     has_answered: bool,
 }
 
-impl Chances {
+impl Retries {
     pub(super) const COMMAND: Self = Self { most_failures: 10, hangs_left: 1, failures: 0, has_answered: false };
     /// A classic bot starts every round, with only 5 seconds, and may well crash until the history is long enough.
     pub(super) const CLASSIC: Self = Self { most_failures: 50, hangs_left: 3, ..Self::COMMAND };
@@ -26,7 +26,7 @@ impl Chances {
         self.failures == self.most_failures
     }
 
-    /// What is played after `attempt`, which is none once the chances are spent.
+    /// What is played after `attempt`, which is none once the retries are spent.
     pub(super) fn settle(&mut self, attempt: Option<Attempt>, reporter: &Reporter) -> Move {
         let failure = match attempt {
             Some(Ok(answer)) => {
