@@ -15,6 +15,7 @@ use super::{
     failure::{Cause, Failure, Reporter},
     pipes::{Output, Pipes},
     retries::{Attempt, Retries},
+    shell,
 };
 use crate::spec::SpecError;
 
@@ -26,6 +27,8 @@ const ANSWERS_BETWEEN_PAUSES: u64 = 100;
 const LONGEST_PAUSE: Duration = Duration::from_millis(100);
 const HOW_TO_FLUSH: &str = "End each answer with a newline and flush stdout: print(x, flush=True) in Python, \
                             std::endl in C++, fflush(stdout) in C.";
+const EXITED_EARLY: &str =
+    "It exited before the league was over. It must keep reading: a line in and a line out, each round.";
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct TimeLimits {
@@ -35,7 +38,7 @@ pub(super) struct TimeLimits {
     pub(super) later_answer: Duration,
     /// How far past the deadline those still count. None where a server judges that.
     pub(super) grace: Option<Duration>,
-    /// How long to watch whether it ends as soon as it has started.
+    /// How long to watch whether it ends as soon as it has loaded. With none, its loading is not waited for.
     pub(super) false_start: Option<Duration>,
 }
 
@@ -109,28 +112,67 @@ impl CommandBot {
         let (command, retries, suspicious_silence) = (command.to_owned(), Retries::COMMAND, SUSPICIOUS_SILENCE);
         let mut bot =
             Self { command, folder, limits, reporter, process: None, seed: None, retries, suspicious_silence };
-        let mut process =
-            bot.new_process().map_err(|problem| SpecError::new(format!("cmd:{}: {problem}", bot.command)))?;
-        match limits.false_start.and_then(|limit| process.pipes.exit_within(limit)) {
-            Some(status) => {
-                bot.reporter.warn(ended(1, Some(status), false));
-                bot.reporter.give_up();
-            }
-            None => bot.process = Some(process),
-        }
+        let started = bot.first_process();
+        bot.process = started.map_err(|problem| SpecError::new(format!("cmd:{}: {problem}", bot.command)))?;
         Ok(bot)
     }
 
-    fn new_process(&self) -> Result<Process, String> {
-        let pipes = Pipes::start(&self.command, self.folder.as_deref());
-        let pipes = pipes.map_err(|error| format!("It cannot be started: {error}."))?;
+    /// None if it ended before it was asked anything, and was given up.
+    fn first_process(&self) -> Result<Option<Process>, String> {
+        let Some(moment) = self.limits.false_start else { return self.new_process(false).map(Some) };
+        let (started, mut process) = (Instant::now(), self.new_process(true)?);
+        let mut loaded = process.pipes.loads_within(SUSPICIOUS_SILENCE.min(self.limits.first_answer));
+        if loaded == Ok(false) {
+            self.reporter.say(&"before it joins: it has not read its stdin yet. Waiting for it to load.");
+            loaded = process.pipes.loads_within(self.limits.first_answer.saturating_sub(started.elapsed()));
+        }
+        let took = started.elapsed();
+        let status = match loaded {
+            Err(status) => Some(status),
+            // Some programs take whatever one read gives them for a whole line, and fail on the lone first byte.
+            Ok(true) if process.pipes.exit_within(moment).is_some() => {
+                self.reporter.say(&"before it joins: it ended on half a line. It is started again, with whole lines.");
+                process = self.new_process(false)?;
+                process.pipes.exit_within(took + moment)
+            }
+            Ok(_) => None,
+        };
+        if status.is_some() {
+            self.reporter.warn(self.ended(1, status, false));
+            self.reporter.give_up();
+        }
+        Ok(status.is_none().then_some(process))
+    }
+
+    fn new_process(&self, watches_loading: bool) -> Result<Process, String> {
+        let mut command = shell::running(&self.command);
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
+        let pipes =
+            Pipes::start(command, watches_loading).map_err(|error| format!("It cannot be started: {error}."))?;
         Ok(Process { pipes, told: 0, answered: None, answers: 0, took: Duration::ZERO })
+    }
+
+    fn ended(&self, round: u64, status: Option<ExitStatus>, has_answered: bool) -> Failure {
+        match status {
+            Some(status) if !has_answered && shell::could_not_run(&self.command, self.folder.as_deref(), status) => {
+                let message = "The command was not found, or cannot be run. Try it alone in this folder.";
+                Failure::new(round, Cause::NotStarted, message)
+            }
+            Some(status) if status.success() => Failure::new(round, Cause::Crash, EXITED_EARLY),
+            Some(status) => {
+                let message = format!("It crashed ({status}). Its own error message, if any, is above.");
+                Failure::new(round, Cause::Crash, message)
+            }
+            None => Failure::new(round, Cause::Crash, "It closed its stdout, where its answers belong."),
+        }
     }
 
     /// If there is no answer, the program is of no more use, and is ended.
     fn ask(&mut self, history: &History, seed: u32) -> Attempt {
         let (round, left) = (history.round(), Duration::from_millis(history.left_ms().min(u32::MAX.into())));
-        let process = self.process.take().map_or_else(|| self.new_process(), Ok);
+        let process = self.process.take().map_or_else(|| self.new_process(false), Ok);
         let mut process = process.map_err(|problem| Failure::new(round, Cause::NotStarted, problem))?;
         let mut strays = StrayLines { reporter: &self.reporter, count: 0, last: None };
         // Taken for the answer, a second number from the last round would put every later one a round behind.
@@ -154,7 +196,7 @@ impl CommandBot {
                     Some(answer) => break answer,
                     None => strays.add(round, line, false)?,
                 },
-                Output::End(status) => return Err(ended(round, status, !is_first)),
+                Output::End(status) => return Err(self.ended(round, status, !is_first)),
                 Output::Nothing if until < asked + limit => {
                     until = asked + limit;
                     self.reporter.note(round, &still_waiting(suspicious, is_first));
@@ -255,23 +297,6 @@ fn extra_answer(round: u64, line: &str) -> Failure {
         quoted(line)
     );
     Failure::new(round, Cause::ExtraAnswer, message)
-}
-
-fn ended(round: u64, status: Option<ExitStatus>, has_answered: bool) -> Failure {
-    let (cause, message) = match status {
-        // What sh, and cmd.exe, exit with for a command that they cannot find or run.
-        Some(status) if !has_answered && matches!(status.code(), Some(126 | 127 | 9009)) => {
-            (Cause::NotStarted, "The command was not found, or cannot be run. Try it alone in this folder.".to_owned())
-        }
-        Some(status) if status.success() => (
-            Cause::Crash,
-            "It exited before the league was over. It must keep reading: a line in and a line out, each round."
-                .to_owned(),
-        ),
-        Some(status) => (Cause::Crash, format!("It crashed ({status}). Its own error message, if any, is above.")),
-        None => (Cause::Crash, "It closed its stdout, where its answers belong.".to_owned()),
-    };
-    Failure::new(round, cause, message)
 }
 
 fn hung(round: u64, limit: Duration, mut process: Process, stray: Option<String>) -> Failure {

@@ -57,8 +57,9 @@ impl Launcher {
         Self { limits: TimeLimits { grace: Some(grace), ..self.limits }, ..self }
     }
 
-    /// Watches each `cmd:` bot this long as it starts. One that has ended by then is reported as given up, so that it
-    /// need not be given a seat.
+    /// Makes [`strategy`](Self::strategy) wait until a `cmd:` bot has loaded, which is when it begins to read its stdin,
+    /// and then watch it for this long. One that has ended by then is reported as given up, so that it need not be given
+    /// a seat.
     #[must_use]
     pub fn watch_starts(self, moment: Duration) -> Self {
         Self { limits: TimeLimits { false_start: Some(moment), ..self.limits }, ..self }

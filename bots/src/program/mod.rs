@@ -5,9 +5,11 @@ mod classic;
 mod command;
 mod failure;
 mod launcher;
+mod loading;
 mod pipes;
 mod process_tree;
 mod retries;
+mod shell;
 mod slots;
 #[cfg(test)]
 #[cfg(unix)]

@@ -2,14 +2,13 @@
 
 use std::{
     io::{self, BufRead, BufReader, Read, Write},
-    path::Path,
     process::{Command, ExitStatus, Stdio},
     sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel},
     thread,
     time::{Duration, Instant},
 };
 
-use super::{answer::first_line, process_tree::ProcessTree};
+use super::{answer::first_line, loading::FirstByte, process_tree::ProcessTree};
 
 /// A longer line is read as several.
 const LINE_BYTES: u64 = 64 * 1024;
@@ -30,35 +29,34 @@ pub(super) struct Pipes {
     tree: ProcessTree,
     input: Option<SyncSender<Vec<u8>>>,
     output: Receiver<String>,
+    /// Until the first question has followed it.
+    first_byte: Option<FirstByte>,
 }
 
 impl Pipes {
-    pub(super) fn start(command: &str, folder: Option<&Path>) -> io::Result<Self> {
-        let mut shell = shell(command);
-        if let Some(folder) = folder {
-            shell.current_dir(folder);
-        }
-        let mut tree =
-            ProcessTree::spawn(shell.env("GNUMBER_STDIO", "1").stdin(Stdio::piped()).stdout(Stdio::piped()))?;
-        let pipes = tree.child.stdin.take().zip(tree.child.stdout.take());
-        let (mut stdin, stdout) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
+    /// With `watches_loading`, the program gets the first byte of its first question at once.
+    pub(super) fn start(mut command: Command, watches_loading: bool) -> io::Result<Self> {
+        let (reader, stdin) = io::pipe()?;
+        let first_byte = watches_loading.then(|| FirstByte::send(&reader, &stdin)).transpose()?;
+        let mut tree = ProcessTree::spawn(command.env("GNUMBER_STDIO", "1").stdin(reader).stdout(Stdio::piped()))?;
+        let stdout = tree.child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
+        Ok(Self { tree, input: Some(write_lines(stdin)?), output: read_lines(stdout)?, first_byte })
+    }
 
-        let (input, to_write) = sync_channel::<Vec<u8>>(LINES_QUEUED);
-        thread::Builder::new().spawn(move || to_write.iter().try_for_each(|line| stdin.write_all(&line)))?;
-        let (was_read, output) = sync_channel(LINES_QUEUED);
-        thread::Builder::new().spawn(move || {
-            let (mut stdout, mut line) = (BufReader::new(stdout), Vec::new());
-            while (&mut stdout).take(LINE_BYTES).read_until(b'\n', &mut line).is_ok_and(|length| length > 0)
-                && was_read.send(first_line(&line)).is_ok()
-            {
-                line.clear();
-            }
-        })?;
-        Ok(Self { tree, input: Some(input), output })
+    /// Waits until the program has loaded, for `limit` at most. The error is how it ended, if it did so first.
+    pub(super) fn loads_within(&mut self, limit: Duration) -> Result<bool, ExitStatus> {
+        let has_loaded = || self.first_byte.as_ref().is_none_or(FirstByte::is_read);
+        match self.tree.wait(limit, has_loaded) {
+            Some(status) if !has_loaded() => Err(status),
+            _ => Ok(has_loaded()),
+        }
     }
 
     /// Never waits. A program that has ended, or does not read, shows it by not answering.
-    pub(super) fn say(&self, line: Vec<u8>) {
+    pub(super) fn say(&mut self, mut line: Vec<u8>) {
+        if self.first_byte.take().is_some() {
+            line.remove(0);
+        }
         if let Some(input) = &self.input {
             let _ = input.try_send(line);
         }
@@ -102,26 +100,34 @@ impl Pipes {
     /// Lets the program end by itself, as it should when its stdin closes, and gives the lines that were left unread.
     /// Dropping it instead kills it at once.
     pub(super) fn end(mut self) -> impl Iterator<Item = String> {
-        self.input = None;
-        self.exit_within(TIME_TO_EXIT);
+        // One that was never asked would trip over the lone first byte.
+        if self.first_byte.is_none() {
+            self.input = None;
+            self.exit_within(TIME_TO_EXIT);
+        }
+        drop(self.tree);
         let output = self.output;
         std::iter::from_fn(move || output.recv_timeout(LOOK_FOR_EXIT).ok()).take(LINES_QUEUED)
     }
 }
 
-#[cfg(unix)]
-fn shell(command: &str) -> Command {
-    let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", command]);
-    shell
+/// Writes what is sent to `stdin`, and closes it once the sender is dropped.
+pub(crate) fn write_lines(mut stdin: impl Write + Send + 'static) -> io::Result<SyncSender<Vec<u8>>> {
+    let (sender, lines) = sync_channel::<Vec<u8>>(LINES_QUEUED);
+    thread::Builder::new().spawn(move || lines.iter().try_for_each(|line| stdin.write_all(&line)))?;
+    Ok(sender)
 }
 
-#[cfg(windows)]
-fn shell(command: &str) -> Command {
-    use std::os::windows::process::CommandExt;
-
-    // cmd.exe has quoting rules of its own: with /S it strips the outer quotes, and leaves the rest as typed.
-    let mut shell = Command::new("cmd.exe");
-    shell.raw_arg(format!("/D /S /C \"{command}\""));
-    shell
+/// The lines of `stdout`. A program that prints faster than they are taken has to wait.
+pub(crate) fn read_lines(stdout: impl Read + Send + 'static) -> io::Result<Receiver<String>> {
+    let (sender, lines) = sync_channel(LINES_QUEUED);
+    thread::Builder::new().spawn(move || {
+        let (mut stdout, mut line) = (BufReader::new(stdout), Vec::new());
+        while (&mut stdout).take(LINE_BYTES).read_until(b'\n', &mut line).is_ok_and(|length| length > 0)
+            && sender.send(first_line(&line)).is_ok()
+        {
+            line.clear();
+        }
+    })?;
+    Ok(lines)
 }

@@ -16,7 +16,7 @@ pub(super) struct ProcessTree {
 
 impl ProcessTree {
     pub(super) fn spawn(command: &mut Command) -> io::Result<Self> {
-        command.env_remove("GNUMBER_ADMIN_TOKEN").env_remove("GNUMBER_TOKEN");
+        command.env_remove("GNUMBER_ADMIN_TOKEN").env_remove("GNUMBER_RUNNER_TOKEN").env_remove("GNUMBER_TOKEN");
         let mut killer = killer::Killer::new()?;
         let mut tree = Self { child: killer.spawn(command)?, killer };
         tree.killer.watch(&tree.child)?;

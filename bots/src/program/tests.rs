@@ -181,6 +181,26 @@ fn a_command_that_ends_at_once_is_given_up_before_it_is_asked() {
 }
 
 #[test]
+fn a_watched_command_has_loaded_before_it_can_join_and_reads_whole_questions() {
+    let (folder, launcher) = (tempfile::tempdir().unwrap(), Launcher::default().watch_starts(Duration::ZERO));
+    let loaded = folder.path().join("loaded");
+    let answer = r#"while read -r line; do case "$line" in '{"round":'*'}') echo 12.5;; *) echo 0;; esac; done"#;
+    let spec = format!("cmd:sleep 0.2; touch '{}'; {answer}", loaded.display());
+    let _strategy = start(&launcher, &spec).unwrap();
+    assert!(loaded.exists());
+    assert_eq!(play(&launcher, &spec, 2), [ONE; 2]);
+    assert_eq!(launcher.troubles(), []);
+}
+
+#[test]
+fn a_command_that_fails_on_half_a_line_is_started_again_with_whole_ones() {
+    let launcher = Launcher::default().watch_starts(Duration::from_secs(2));
+    let script = "cmd:while [ $(dd bs=9999 count=1 2>/dev/null | wc -l) = 1 ]; do echo 12.5; done";
+    assert_eq!(play(&launcher, script, 2), [ONE; 2]);
+    assert_eq!(launcher.troubles(), []);
+}
+
+#[test]
 fn a_classic_bot_that_can_only_fail_is_given_up() {
     let ((_folder, spec), launcher) = (classic("sleep 600"), impatient());
     for (rounds, given_up) in [(2, false), (3, true)] {
