@@ -1,12 +1,14 @@
 //! Logs, on stderr. `RUST_LOG` chooses how much.
 
 use std::{
-    io::{self, ErrorKind, IsTerminal, Write, stderr},
+    io::{self, ErrorKind, IsTerminal},
     sync::OnceLock,
 };
 
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::EnvFilter;
+
+use crate::stderr::{Queue, say};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum LogFormat {
@@ -27,7 +29,7 @@ pub(crate) fn last_words(error: &anyhow::Error) {
     if FORMAT.get() == Some(&LogFormat::Json) && tracing::enabled!(tracing::Level::ERROR) {
         tracing::error!("{error:#}");
     } else {
-        writeln!(stderr(), "error: {error:#}").ok();
+        say!("error: {error:#}");
     }
 }
 
@@ -37,10 +39,9 @@ pub(crate) fn start(format: LogFormat, level: LevelFilter) {
     // These would quote a malformed line of a password file, and whole messages with their tokens and numbers.
     let hushed = ["sqlx_postgres::options::pgpass=off", "tungstenite=off"];
     let filter = hushed.into_iter().flat_map(str::parse).fold(filter, EnvFilter::add_directive);
-    // A log on a full disk must not end the server, as the subscriber's complaint on stderr would.
-    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(stderr).log_internal_errors(false);
+    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(|| Queue);
     match format {
-        LogFormat::Text => logs.with_target(false).with_ansi(stderr().is_terminal()).init(),
+        LogFormat::Text => logs.with_target(false).with_ansi(io::stderr().is_terminal()).init(),
         LogFormat::Json => logs.json().flatten_event(true).init(),
     }
 }

@@ -1,5 +1,8 @@
 //! The `gnumber` command. Results go to stdout; progress and logs go to stderr.
 
+// These macros panic on a closed pipe. Use `say!` for stderr, and `writeln!` for stdout.
+#![warn(clippy::print_stderr, clippy::print_stdout)]
+
 mod commands;
 mod lab;
 mod logs;
@@ -7,6 +10,7 @@ mod organiser_token;
 mod programs;
 mod record_file;
 mod signals;
+mod stderr;
 mod table;
 mod usage;
 
@@ -28,11 +32,13 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    match Cli::parse().command.run() {
+    let code = match Cli::parse().command.run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             logs::last_words(&error);
             if error.is::<WrongUsage>() { ExitCode::from(2) } else { ExitCode::FAILURE }
         }
-    }
+    };
+    stderr::flush();
+    code
 }

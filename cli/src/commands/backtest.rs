@@ -5,7 +5,7 @@ use gnumber_sdk::Arena;
 use serde_json::json;
 
 use crate::lab::{Absent, USUAL_GRACE, check_has_played, progress_bar};
-use crate::{programs::Programs, record_file::read_record, table, usage::wrong_usage};
+use crate::{programs::Programs, record_file::read_record, stderr::say, table, usage::wrong_usage};
 
 const CAVEAT: &str = "Recorded opponents cannot react to the new bot, so a backtest flatters it.";
 
@@ -32,7 +32,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let record = &text.outline;
     anyhow::ensure!(record.rounds > 0, "{} has no rounds to play again.", args.file.display());
     if let Err(mismatch) = text.verify() {
-        eprintln!("warning: the record does not verify, and is used as it is. {mismatch}");
+        say!("warning: the record does not verify, and is used as it is. {mismatch}");
     }
 
     let runner = args.programs.runner().refuse_late_answers(USUAL_GRACE);

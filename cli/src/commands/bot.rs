@@ -10,7 +10,7 @@ use gnumber_sdk::{
 use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
-use crate::{programs::Programs, usage::wrong_usage};
+use crate::{programs::Programs, stderr::say, usage::wrong_usage};
 
 /// Long enough for a shell to find that there is no such command, or Python that there is no such file.
 const FALSE_START: Duration = Duration::from_millis(500);
@@ -75,7 +75,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
 
     let troubles = runner.losses().pop();
     if let Some(troubles) = &troubles {
-        eprintln!("{troubles}");
+        say!("{troubles}");
     }
     let summary = if args.json {
         let (league, seat, url, rankings) = (finish.league, finish.seat, finish.url, finish.rankings);

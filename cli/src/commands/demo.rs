@@ -14,7 +14,7 @@ use serde_json::json;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-use crate::{signals::stop_requested, table};
+use crate::{signals::stop_requested, stderr::say, table};
 
 /// One bot in this many plays over HTTP, and the others over TCP.
 const HTTP_EVERY: usize = 4;
@@ -49,7 +49,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
             () = &mut stop => Err(anyhow::anyhow!("The demo was stopped before its last round.")),
         };
         if outcome.is_ok() && !args.json {
-            eprintln!("Still serving. Press Ctrl-C to stop.");
+            say!("Still serving. Press Ctrl-C to stop.");
             stop.await;
         }
         over.cancel();
@@ -73,12 +73,12 @@ async fn show(args: &Args, addresses: &Addresses, organiser: &Token) -> anyhow::
     let seed = args.seed.map_or_else(|| getrandom::u32().map(u64::from), Ok)?;
     let (bots, rounds, page) = (entrants.len(), args.rounds, addresses.league_url(&LeagueId::main()));
     create_league(addresses, organiser, rounds, bots).await.context("The demo's league could not be made")?;
-    eprintln!("{bots} bots play {rounds} rounds over TCP and HTTP, with seed {seed}. Watch at {page}");
+    say!("{bots} bots play {rounds} rounds over TCP and HTTP, with seed {seed}. Watch at {page}");
 
     let started = std::time::Instant::now();
     let rankings = play(&entrants, addresses, seed, rounds).await?;
     let seconds = started.elapsed().as_secs_f64();
-    eprintln!("{rounds} rounds took {seconds:.1} s, each stored on disk before it was announced.\n");
+    say!("{rounds} rounds took {seconds:.1} s, each stored on disk before it was announced.\n");
 
     let mut out = std::io::stdout().lock();
     if args.json {

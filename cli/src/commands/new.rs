@@ -7,7 +7,7 @@ use anyhow::{Context, bail};
 use gnumber_protocol::LeagueId;
 use gnumber_sdk::starters::{self, File, Language};
 
-use crate::usage::wrong_usage;
+use crate::{stderr::say, usage::wrong_usage};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -34,12 +34,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     }
 
     let name = if league.is_some() { " --name YOUR-NAME" } else { "" };
-    eprintln!("Wrote the {language} starter. To play, go to the folder {} and run:\n", dir.display());
-    eprintln!("    {}{name}\n", language.commands().join("\n    "));
+    say!("Wrote the {language} starter. To play, go to the folder {} and run:\n", dir.display());
+    say!("    {}{name}\n", language.commands().join("\n    "));
     if server.is_none() {
-        eprintln!("It needs a server on this machine (`gnumber serve`), or another's address after --server.");
+        say!("It needs a server on this machine (`gnumber serve`), or another's address after --server.");
     }
-    eprintln!("The function to change is `choose`, in {}.", language.bot_file());
+    say!("The function to change is `choose`, in {}.", language.bot_file());
     Ok(())
 }
 

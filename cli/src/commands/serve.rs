@@ -1,6 +1,6 @@
 use std::{
-    io::{self, IsTerminal, Write},
-    net::{Ipv4Addr, SocketAddr},
+    io::{self, IsTerminal},
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
     thread::available_parallelism,
 };
 
@@ -12,6 +12,7 @@ use crate::{
     logs::{self, LogFormat},
     organiser_token::{self, OrganiserToken},
     signals,
+    stderr::say,
     usage::wrong_usage,
 };
 
@@ -100,8 +101,7 @@ async fn serve(args: Args) -> anyhow::Result<()> {
         _ => error.into(),
     })?;
     match args.log_format {
-        // The server is of use even if nobody can read the banner.
-        LogFormat::Text => drop(banner(&mut io::stderr().lock(), &server, &database, &organiser)),
+        LogFormat::Text => banner(&server, &database, &organiser),
         LogFormat::Json => {
             let (http, tcp, url) = (server.http_addr(), server.tcp_addr(), &server.addresses().http_url);
             tracing::info!(%http, %tcp, url, %database, "listening");
@@ -109,7 +109,7 @@ async fn serve(args: Args) -> anyhow::Result<()> {
     }
     if args.classic {
         match args.log_format {
-            LogFormat::Text => drop(classic_banner(&mut io::stderr().lock(), &server.addresses().http_url)),
+            LogFormat::Text => classic_banner(&server.addresses().http_url),
             LogFormat::Json => tracing::warn!("{}", CLASSIC_WARNING.replace('\n', " ")),
         }
     }
@@ -118,48 +118,71 @@ async fn serve(args: Args) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn classic_banner(out: &mut io::StderrLock, http: &str) -> io::Result<()> {
-    writeln!(out, "Classic bots use the host {http}; {http}/swagger describes their API.")?;
-    writeln!(out, "Warning: {CLASSIC_WARNING}")?;
-    writeln!(out, "For a graded contest, make a room that requires tokens with `gnumber league room`.\n")
+fn classic_banner(http: &str) {
+    say!("Classic bots use the host {http}; {http}/swagger describes their API.");
+    say!("Warning: {CLASSIC_WARNING}");
+    say!("For a graded contest, make a room that requires tokens with `gnumber league room`.\n");
 }
 
-fn banner(
-    out: &mut io::StderrLock,
-    server: &Server,
-    database: &Database,
-    organiser: &OrganiserToken,
-) -> io::Result<()> {
+fn banner(server: &Server, database: &Database, organiser: &OrganiserToken) {
     let addresses = server.addresses();
     let (http, tcp) = (&addresses.http_url, &addresses.tcp_url);
-    writeln!(out, "gnumber {} is serving. Ctrl-C stops it.\n", env!("CARGO_PKG_VERSION"))?;
-    writeln!(out, "  Lobby and board  {http}/leagues/main")?;
-    writeln!(out, "  Bots connect to  {tcp} or {http}")?;
+    say!("gnumber {} is serving. Ctrl-C stops it.\n", env!("CARGO_PKG_VERSION"));
+    say!("  Lobby and board  {http}/leagues/main");
+    say!("  Bots connect to  {tcp} or {http}");
+    let own = own_url(server.http_addr(), http);
     match &organiser.file {
         // Shown only to a person, never to a log.
-        Some(_) if out.is_terminal() => {
-            writeln!(out, "  Organiser        {http}/organiser#token={}", organiser.token.expose())?;
-            writeln!(out, "                   (keep this link off the projector)")?;
+        Some(_) if io::stderr().is_terminal() => {
+            say!("  Organiser        {own}/organiser#token={}", organiser.token.expose());
+            say!("                   (keep this link off the projector)");
         }
-        Some(file) => writeln!(out, "  Organiser        {http}/organiser, with the token in {}", file.display())?,
-        None => writeln!(out, "  Organiser        {http}/organiser, with the token in {}", organiser_token::VARIABLE)?,
+        Some(file) => say!("  Organiser        {own}/organiser, with the token in {}", file.display()),
+        None => say!("  Organiser        {own}/organiser, with the token in {}", organiser_token::VARIABLE),
     }
-    writeln!(out, "  API              {http}/docs")?;
-    writeln!(out, "  Database         {database}\n")?;
-    writeln!(out, "Next, seat a bot and start the league:")?;
-    writeln!(out, "  gnumber bot two-stage --server {tcp} --league main --name ada")?;
+    say!("  API              {http}/docs");
+    say!("  Database         {database}\n");
+    say!("Next, seat a bot and start the league:");
+    say!("  gnumber bot two-stage --server {tcp} --league main --name ada");
     let elsewhere =
         if server.http_addr().port() == Config::HTTP.port() { String::new() } else { format!(" --server {http}") };
-    writeln!(out, "  gnumber league start main{elsewhere}\n")?;
+    say!("  gnumber league start main{elsewhere}\n");
     if server.http_addr().ip().is_loopback() && http.ends_with(&server.http_addr().to_string()) {
-        writeln!(out, "Only this machine can connect. For a class, add --lan.\n")?;
+        say!("Only this machine can connect. For a class, add --lan.\n");
     } else if !addresses.other_hosts.is_empty() {
         let others: Vec<_> = addresses.other_hosts.iter().map(ToString::to_string).collect();
-        writeln!(
-            out,
+        say!(
             "This machine is also {}. If students are on that network, say so with --public-url.\n",
             others.join(", ")
-        )?;
+        );
     }
-    Ok(())
+}
+
+/// Where the organiser should open her page. Over plain HTTP, browsers hold back downloads from any address but
+/// loopback, and her token would cross the network.
+fn own_url(listening: SocketAddr, public_url: &str) -> String {
+    let host = match listening.ip() {
+        _ if public_url.starts_with("https:") => return public_url.to_owned(),
+        IpAddr::V4(Ipv4Addr::UNSPECIFIED) => Ipv4Addr::LOCALHOST.into(),
+        IpAddr::V6(Ipv6Addr::UNSPECIFIED) => Ipv6Addr::LOCALHOST.into(),
+        host => host,
+    };
+    format!("http://{}", SocketAddr::new(host, listening.port()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_organisers_link_is_on_loopback_unless_there_is_tls_or_no_loopback() {
+        for (listening, public, own) in [
+            ("0.0.0.0:6180", "http://192.168.1.20:6180", "http://127.0.0.1:6180"),
+            ("[::]:81", "http://192.168.1.20:81", "http://[::1]:81"),
+            ("10.0.0.1:6180", "http://10.0.0.1:6180", "http://10.0.0.1:6180"),
+            ("127.0.0.1:6180", "https://g.example", "https://g.example"),
+        ] {
+            assert_eq!(own_url(listening.parse().unwrap(), public), own);
+        }
+    }
 }

@@ -7,7 +7,7 @@ use gnumber_engine::record::{Exporter, Format};
 use gnumber_protocol::{LeagueInfo, State};
 
 use super::{plan::Plan, play::FirstLeague};
-use crate::usage::wrong_usage;
+use crate::{stderr::say, usage::wrong_usage};
 
 /// The most rounds × seats in a record, which is held in memory until its rankings are known.
 const MOST_RECORDED: u64 = 10_000_000;
@@ -27,7 +27,7 @@ pub(crate) fn check_writable(paths: &[&Path]) -> anyhow::Result<()> {
 
 pub(crate) fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
-    eprintln!("Saved {}", path.display());
+    say!("Saved {}", path.display());
     Ok(())
 }
 

@@ -12,7 +12,7 @@ use serde::Serialize;
 use tempfile::TempDir;
 
 use super::{compiler::Compiler, folder::copy_folder};
-use crate::programs::Programs;
+use crate::{programs::Programs, stderr::say};
 
 /// The starters' libraries, which are nobody's bot.
 const LIBRARIES: [&str; 8] =
@@ -78,7 +78,7 @@ pub(crate) fn find(folder: &Path, run: Option<&str>, programs: &Programs) -> any
             Ok(submission) => found.submissions.push(submission),
             Err(problem) => {
                 let name = Name::lossy(&title);
-                eprintln!("warning: {name} is left out. {problem}");
+                say!("warning: {name} is left out. {problem}");
                 found.skipped.push(Skipped { name, submission: title, problem });
             }
         }
@@ -196,10 +196,10 @@ fn shell_word(text: &str) -> String {
 impl Submission {
     fn compile(self) -> Result<Self, &'static str> {
         let Start::Command { compiler: Some(compiler), .. } = &self.start else { return Ok(self) };
-        eprintln!("Compiling {}", Name::lossy(&self.title));
+        say!("Compiling {}", Name::lossy(&self.title));
         let copy = TempDir::with_prefix("gnumber-").map_err(anyhow::Error::from);
         let copy = copy.and_then(|copy| self.copy_into(copy.path()).map(|()| copy)).map_err(|error| {
-            eprintln!("warning: {error:#}");
+            say!("warning: {error:#}");
             "It cannot be copied for the compiler."
         })?;
         compiler.run(copy.path())?;

@@ -72,6 +72,13 @@ impl Home {
         let file = || File::options().append(true).open(&log).expect("the log file");
         Process { child: command.stdout(file()).stderr(file()).spawn().expect("gnumber starts"), log }
     }
+
+    /// Starts a command whose output is not kept.
+    #[cfg(unix)]
+    pub(crate) fn spawn_with_stderr(&self, mut command: Command, stderr: impl Into<Stdio>) -> Process {
+        let child = command.stdout(Stdio::null()).stderr(stderr).spawn().expect("gnumber starts");
+        Process { child, log: "/dev/null".into() }
+    }
 }
 
 /// Killed when dropped.

@@ -10,6 +10,7 @@ use anyhow::Context;
 use gnumber_protocol::{Guess, Numbers, ServerMessage, Settings};
 
 use super::clients::number_of;
+use crate::stderr::say;
 
 /// Serves until a player hangs up.
 pub(super) fn serve(players: usize) -> anyhow::Result<()> {
@@ -19,7 +20,7 @@ pub(super) fn serve(players: usize) -> anyhow::Result<()> {
     let result = serde_json::to_string(&ServerMessage::Result(result))?;
 
     let listener = std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
-    eprintln!("{}", serde_json::json!({"http": listener.local_addr()?, "tcp": listener.local_addr()?}));
+    say!("{}", serde_json::json!({"http": listener.local_addr()?, "tcp": listener.local_addr()?}));
     let mut sockets = Vec::new();
     for socket in listener.incoming().take(players) {
         let mut socket = socket?;

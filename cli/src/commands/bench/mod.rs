@@ -23,7 +23,7 @@ use clap::ValueEnum;
 use gnumber_protocol::limits;
 
 use self::figures::Row;
-use crate::signals;
+use crate::{signals, stderr::say};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -94,7 +94,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         return floor::serve(players);
     }
     if cfg!(debug_assertions) {
-        eprintln!("This is a debug build. For figures that mean something, build with --release.");
+        say!("This is a debug build. For figures that mean something, build with --release.");
     }
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         // Dropping the work ends its servers and removes their files.
@@ -116,7 +116,7 @@ async fn measure(args: &Args) -> anyhow::Result<()> {
         };
         let mut rows: Vec<Row> = Vec::new();
         for players in args.players_or(usual) {
-            eprintln!("Measuring {name} with {players} players…");
+            say!("Measuring {name} with {players} players…");
             rows.extend(match part {
                 Part::Speed => speed::measure(args, players).await?,
                 Part::Long => vec![long::measure(args, players).await?],

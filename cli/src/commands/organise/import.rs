@@ -17,7 +17,7 @@ use super::{
     download::draft_of,
     remote::{Remote, plain},
 };
-use crate::{record_file::read_within, table, usage::wrong_usage};
+use crate::{record_file::read_within, stderr::say, table, usage::wrong_usage};
 
 #[derive(clap::Args)]
 pub(super) struct Import {
@@ -93,7 +93,7 @@ impl Importer {
         if let Some((draft, path)) = self.out {
             match save(&handouts, draft, &path) {
                 Ok(()) => return Ok(format!("{seated} Their tokens and links are in {}.", path.display())),
-                Err(error) => eprintln!("warning: cannot write {}, so the tokens follow: {error}", path.display()),
+                Err(error) => say!("warning: cannot write {}, so the tokens follow: {error}", path.display()),
             }
         }
         let row = |handout: &Handout| cells(handout, plain, plain);

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::{create, remote::Remote, views::status};
-use crate::usage::wrong_usage;
+use crate::{stderr::say, usage::wrong_usage};
 
 #[derive(clap::Args, Serialize)]
 #[command(group = clap::ArgGroup::new("change").required(true).multiple(true))]
@@ -68,7 +68,7 @@ pub(super) fn delete(remote: &Remote, Delete { id, confirm }: Delete) -> anyhow:
         Some(typed) => typed,
         None if std::io::stdin().is_terminal() => {
             let status = status(&remote.call(remote.get(&remote.route(&id, "")))?);
-            eprint!("{status}\nIts players, rounds and grades will be gone for good. Type {id} to delete it: ");
+            say!("{status}\nIts players, rounds and grades will be gone for good. Type {id} to delete it:");
             std::io::stdin().lines().next().transpose()?.unwrap_or_default()
         }
         None => return Err(wrong_usage(format!("deleting cannot be undone. To go ahead, add --confirm {id}"))),

@@ -1,0 +1,86 @@
+//! Stderr, written by a thread of its own. A paused terminal or an unread pipe then stops nothing, and a closed one
+//! panics nothing.
+
+use std::{
+    io::{self, Write},
+    mem,
+    sync::LazyLock,
+    time::Duration,
+};
+
+use parking_lot::{Condvar, Mutex};
+use tracing_appender::non_blocking::{NonBlocking, NonBlockingBuilder};
+
+/// While stderr is blocked, this many lines are kept. Later ones are dropped.
+const KEPT_LINES: usize = 10_000;
+/// Stderr counts as blocked once it has taken no line for this long.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+static QUEUE: LazyLock<NonBlocking> = LazyLock::new(|| {
+    let (queue, guard) = NonBlockingBuilder::default().buffered_lines_limit(KEPT_LINES).finish(RealStderr);
+    // With a full queue the guard would complain on stdout, which may be blocked too. `flush` does its job.
+    mem::forget(guard);
+    queue
+});
+static PROGRESS: Mutex<Progress> = Mutex::new(Progress { queued: 0, written: 0, is_blocked: false });
+static LINE_WRITTEN: Condvar = Condvar::new();
+
+struct Progress {
+    queued: usize,
+    written: usize,
+    is_blocked: bool,
+}
+
+/// Use this in place of `eprintln!`.
+macro_rules! say {
+    ($($words:tt)*) => { $crate::stderr::write_line(format!($($words)*)) };
+}
+pub(crate) use say;
+
+pub(crate) fn write_line(line: String) {
+    Queue.write_all((line + "\n").as_bytes()).ok();
+    // Waiting keeps the line in order with what goes to stdout next.
+    if !PROGRESS.lock().is_blocked {
+        flush();
+    }
+}
+
+/// Waits until everything queued so far is written, or stderr turns out to be blocked.
+pub(crate) fn flush() {
+    let mut progress = PROGRESS.lock();
+    let queued = progress.queued;
+    progress.is_blocked = false;
+    while !progress.is_blocked && progress.written + QUEUE.error_counter().dropped_lines() < queued {
+        progress.is_blocked = LINE_WRITTEN.wait_for(&mut progress, PATIENCE).timed_out();
+    }
+}
+
+/// Queues each write, and never waits.
+pub(crate) struct Queue;
+
+impl Write for Queue {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        PROGRESS.lock().queued += 1;
+        QUEUE.clone().write(line)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+struct RealStderr;
+
+impl Write for RealStderr {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        io::stderr().write_all(line).ok();
+        let mut progress = PROGRESS.lock();
+        (progress.written, progress.is_blocked) = (progress.written + 1, false);
+        LINE_WRITTEN.notify_all();
+        Ok(line.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
