@@ -3,6 +3,9 @@
 //! [`settle`] scores one round and [`Standings`] adds rounds up. The server, the simulator, backtests and `verify` all
 //! call these, so the rules have one implementation. [`league::League`] decides when a served round closes.
 
+#[cfg(feature = "records")]
+#[doc(hidden)]
+pub mod contest;
 mod distance;
 pub mod league;
 mod luck;

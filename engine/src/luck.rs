@@ -1,6 +1,6 @@
 //! Whether one seat's lead over another could be luck.
 //!
-//! Rounds are correlated, so the league is cut into blocks of rounds. If two seats were equally good, each block's
+//! Rounds are correlated, so a league is cut into blocks of rounds. If two seats were equally good, each block's
 //! lead might as well have gone the other way, so the whole lead is compared with its spread when the blocks are
 //! resampled with random signs. That spread has a closed form, so nothing is drawn at random.
 
@@ -61,14 +61,26 @@ impl Blocks {
 ///
 /// Fewer than two samples give no interval.
 pub fn mean_with_interval(samples: &[f64]) -> (f64, Option<[f64; 2]>) {
+    let (mean, variance) = mean_and_its_variance(samples);
+    let margin = variance.map(|variance| student_t_975(samples.len() - 1) * variance.sqrt());
+    (mean, margin.map(|margin| [mean - margin, mean + margin]))
+}
+
+/// Whether the lead of one mean over another could be luck, by Welch's test with the smaller sample's freedom.
+#[cfg(feature = "records")]
+pub(crate) fn means_could_be_luck(leader: &[f64], other: &[f64]) -> bool {
+    let ((high, Some(a)), (low, Some(b))) = (mean_and_its_variance(leader), mean_and_its_variance(other)) else {
+        return true;
+    };
+    high - low <= student_t_975(leader.len().min(other.len()) - 1) * (a + b).sqrt()
+}
+
+fn mean_and_its_variance(samples: &[f64]) -> (f64, Option<f64>) {
     let count = samples.len().max(1) as f64;
-    let mean = samples.iter().sum::<f64>() / count;
-    let interval = (samples.len() > 1).then(|| {
-        let variance = samples.iter().map(|sample| (sample - mean) * (sample - mean)).sum::<f64>() / (count - 1.0);
-        let margin = student_t_975(samples.len() - 1) * (variance / count).sqrt();
-        [mean - margin, mean + margin]
-    });
-    (mean, interval)
+    // `sum` would give -0 for no samples.
+    let mean = samples.iter().fold(0.0, |sum, sample| sum + sample) / count;
+    let squares = samples.iter().map(|sample| (sample - mean) * (sample - mean)).sum::<f64>();
+    (mean, (samples.len() > 1).then(|| squares / (count - 1.0) / count))
 }
 
 /// The 97.5th percentile of Student's t. Past the table, its series in 1/freedom is within 0.005.

@@ -5,7 +5,7 @@ use rand::{Rng, RngExt};
 
 use crate::{Distance, sum::exact_sum};
 
-const LOSER_POINTS: i32 = -2;
+pub(crate) const LOSER_POINTS: i32 = -2;
 
 /// Scores a round from every seat's numbers. A round that nobody played has no result.
 pub fn settle(

@@ -1,8 +1,9 @@
 //! Who meets whom. In each heat every submission plays one league that counts; the other bots play in all of them.
 
 use gnumber_bots::{Entrant, Spec, lineup, number_namesakes};
+use gnumber_engine::contest::{Meetings, deal};
 use gnumber_protocol::{Settings, limits};
-use gnumber_sdk::{Rng, RngExt, seeded_rng};
+use gnumber_sdk::{RngExt, seeded_rng};
 use rand::seq::SliceRandom;
 
 use super::submissions::{Found, Skipped, Submission};
@@ -63,11 +64,18 @@ impl Plan {
         }
         settings.max_players = seats.clamp(settings.max_players, limits::PLAYERS);
 
-        let (mut leagues, mut rng) = (Vec::new(), seeded_rng(seed, 0));
+        let (mut leagues, mut rng, mut meetings) = (Vec::new(), seeded_rng(seed, 0), Meetings::default());
+        let class = Vec::from_iter(0..submissions.len());
         for heat in 0..repeat {
-            for (counted, stand_ins) in draw_groups(submissions.len(), group_size, &mut rng) {
+            let groups =
+                if class.is_empty() { vec![Vec::new()] } else { deal(seed, heat as u32 + 1, &class, group_size, &meetings) };
+            meetings.add(&groups);
+            for group in groups {
+                // In a smaller group, wins would come cheaper.
+                let mut others = Vec::from_iter(class.iter().copied().filter(|member| !group.contains(member)));
+                let stand_ins = others.partial_shuffle(&mut rng, group_size - group.len()).0;
                 let everywhere = submissions.len()..entrants.len();
-                let seats = counted.into_iter().chain(everywhere).chain(stand_ins.iter().copied()).collect();
+                let seats = group.into_iter().chain(everywhere).chain(stand_ins.iter().copied()).collect();
                 leagues.push(League { heat, seed: rng.random(), seats, stand_ins: stand_ins.len() });
             }
         }
@@ -76,43 +84,5 @@ impl Plan {
 
     pub(super) fn seats(&self) -> usize {
         self.leagues[0].seats.len()
-    }
-}
-
-/// Random groups, each with the stand-ins that bring it to `size`: in a smaller group, wins would come cheaper.
-fn draw_groups(members: usize, size: usize, rng: &mut Rng) -> Vec<(Vec<usize>, Vec<usize>)> {
-    if members == 0 {
-        return vec![Default::default()];
-    }
-    let mut order: Vec<usize> = (0..members).collect();
-    order.shuffle(rng);
-    let fill = |group: &[usize]| {
-        let mut others: Vec<usize> = (0..members).filter(|member| !group.contains(member)).collect();
-        (group.to_vec(), others.partial_shuffle(rng, size - group.len()).0.to_vec())
-    };
-    order.chunks(size).map(fill).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::BTreeSet;
-
-    use super::*;
-
-    #[test]
-    fn everyone_counts_once_a_heat_in_a_full_group_and_meets_everyone_in_time() {
-        let (mut rng, mut met_by_first) = (seeded_rng(1, 0), BTreeSet::new());
-        for _ in 0..60 {
-            let groups = draw_groups(11, 4, &mut rng);
-            let mut counted: Vec<usize> = groups.iter().flat_map(|(counted, _)| counted.clone()).collect();
-            counted.sort_unstable();
-            assert_eq!(counted, Vec::from_iter(0..11));
-            for (counted, stand_ins) in groups {
-                let seated = BTreeSet::from_iter([counted, stand_ins].concat());
-                assert_eq!(seated.len(), 4);
-                met_by_first.extend(seated.iter().copied().filter(|_| seated.contains(&0)));
-            }
-        }
-        assert_eq!(met_by_first.len(), 11);
     }
 }

@@ -2,7 +2,8 @@
 
 use anyhow::ensure;
 use gnumber_bots::{Cause, Entrant, Spec, Troubles};
-use gnumber_engine::{mean_with_interval, ranked};
+use gnumber_engine::contest::{Place, Scores, possible_scores, standings};
+use gnumber_engine::mean_with_interval;
 use gnumber_protocol::{Name, Settings};
 use serde::{Serialize, Serializer};
 
@@ -59,17 +60,16 @@ pub(super) struct Row {
 impl<'a> Summary<'a> {
     pub(crate) fn new(plan: &'a Plan, played: &'a Played) -> Self {
         let heats = outcomes_by_entrant(plan, played);
-        let rows = heats.iter().enumerate().map(|(index, heats)| row(plan, played, index, heats));
-        let mut rows = Vec::from_iter(ranked(rows, |row| row.score).into_iter().map(|(rank, row)| Row { rank, ..row }));
-        for below in 1..rows.len() {
-            let above = below - 1;
-            rows[above].tied_with_next = if plan.leagues.len() == 1 {
-                let league = &played.first.rankings;
-                let lowest_of_score = league.iter().rfind(|row| row.score as f64 == rows[above].score);
-                rows[below].rank == rows[above].rank || lowest_of_score.is_some_and(|row| row.tied_with_next)
-            } else {
-                could_be_luck(&heats[rows[above].seat], &heats[rows[below].seat])
-            };
+        let scores = |heats: &Vec<Outcome>| Scores {
+            by_heat: (1..).zip(heats.iter().map(|outcome| outcome.score)).collect(),
+            ..Scores::default()
+        };
+        let possible = possible_scores(&plan.settings, plan.seats());
+        let places = standings(&Vec::from_iter(heats.iter().map(scores)), plan.repeat as u32, possible);
+        let mut rows = Vec::from_iter(places.iter().map(|place| row(plan, played, place, &heats[place.seat])));
+        // One league gives one score each, so only its rounds can tell whether a lead is luck.
+        if plan.leagues.len() == 1 {
+            rows.iter_mut().zip(&played.first.rankings).for_each(|(row, seat)| row.tied_with_next = seat.tied_with_next);
         }
         Self {
             settings: &plan.settings,
@@ -129,9 +129,9 @@ impl Outcome {
     }
 }
 
-fn row(plan: &Plan, played: &Played, index: usize, heats: &[Outcome]) -> Row {
+fn row(plan: &Plan, played: &Played, place: &Place, heats: &[Outcome]) -> Row {
+    let index = place.seat;
     let estimate = |figure: fn(&Outcome) -> f64| mean_with_interval(&Vec::from_iter(heats.iter().map(figure)));
-    let (score, score_interval) = estimate(|outcome| outcome.score);
     let (wins, wins_interval) = estimate(|outcome| outcome.wins);
     let share = |wins: f64| (wins / plan.settings.rounds as f64).clamp(0.0, 1.0);
     let firsts: f64 = heats.iter().map(|outcome| outcome.first).sum();
@@ -141,12 +141,12 @@ fn row(plan: &Plan, played: &Played, index: usize, heats: &[Outcome]) -> Row {
     let not_started =
         played.not_started.get(&index).map(|cause| format!("{} could not be started: {cause}", entrant.name));
     Row {
-        rank: 1,
+        rank: place.rank,
         seat: index,
         name: entrant.name.clone(),
         bot: plan.submissions.get(index).map_or_else(|| entrant.spec.to_string(), |handed_in| handed_in.title.clone()),
-        score,
-        score_interval,
+        score: place.score,
+        score_interval: place.score_interval,
         wins,
         played: estimate(|outcome| outcome.played).0,
         win_share: share(wins),
@@ -154,15 +154,9 @@ fn row(plan: &Plan, played: &Played, index: usize, heats: &[Outcome]) -> Row {
         firsts,
         first_share,
         first_share_interval: (heats.len() > 1).then(|| wilson_interval(first_share, heats.len() as f64)),
-        tied_with_next: false,
+        tied_with_next: place.tied_with_next,
         problem: not_started.or(troubles.map(Troubles::to_string)),
     }
-}
-
-/// Heats are independent, so the lead is taken heat by heat.
-fn could_be_luck(leader: &[Outcome], other: &[Outcome]) -> bool {
-    let leads: Vec<f64> = leader.iter().zip(other).map(|(leader, other)| leader.score - other.score).collect();
-    mean_with_interval(&leads).1.is_none_or(|[low, _]| low <= 0.0)
 }
 
 /// The 95% interval of a share of `trials`. Unlike the usual one, it does not shrink to nothing at 0% and 100%.
