@@ -1,29 +1,75 @@
 //! Reading files that the user names, within a limit.
 
-use std::{fs::File, io::Read, path::Path};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Cursor, Read};
+use std::path::Path;
 
 use anyhow::{Context, bail};
-use gnumber_engine::record::{Record, RecordText};
+use gnumber_engine::contest::verify::starts_contest;
+use gnumber_engine::record::{Record, RecordText, decode};
 
-/// A JSON Lines export or a classic table. `-` is standard input.
+/// Room for the first line of the largest contest.
+const FIRST_LINE_BYTES: u64 = 1 << 20;
+
+pub(crate) enum RecordFile {
+    League(Box<RecordText>),
+    /// In UTF-8, and still to be read: it may be larger than the memory.
+    Contest(Box<dyn BufRead>),
+}
+
+/// A league's JSON Lines export, a classic table, or a contest's export. `-` is standard input.
+pub(crate) fn open_record(path: &Path) -> anyhow::Result<RecordFile> {
+    let ((mut rest, size), mut first_line) = (open(path)?, Vec::new());
+    rest.by_ref().take(FIRST_LINE_BYTES).read_until(b'\n', &mut first_line).with_context(|| cannot_read(path))?;
+    let is_contest = starts_contest(&String::from_utf8_lossy(&first_line));
+    let whole = Cursor::new(first_line).chain(rest);
+    if is_contest {
+        return Ok(RecordFile::Contest(Box::new(whole)));
+    }
+    let bytes = read_all(path, whole, size, Record::MOST_BYTES)?;
+    RecordText::parse(&bytes).map(|league| RecordFile::League(league.into())).or_else(|error| match decode(&bytes) {
+        // PowerShell saves what a command prints as UTF-16.
+        Ok(text) if text.trim_start().lines().next().is_some_and(starts_contest) => {
+            Ok(RecordFile::Contest(Box::new(Cursor::new(text.into_owned()))))
+        }
+        _ => Err(error).with_context(|| path.display().to_string()),
+    })
+}
+
+/// One league's JSON Lines export, or a classic table.
 pub(crate) fn read_record(path: &Path) -> anyhow::Result<RecordText> {
-    let bytes = read_within(path, Record::MOST_BYTES)?;
-    RecordText::parse(&bytes).with_context(|| path.display().to_string())
+    match open_record(path)? {
+        RecordFile::League(league) => Ok(*league),
+        RecordFile::Contest(_) => {
+            bail!("{} holds a whole contest. Save one of its leagues with `gnumber league export`.", path.display())
+        }
+    }
 }
 
 /// The bytes of a file, or of standard input for `-`.
 pub(crate) fn read_within(path: &Path, most_bytes: usize) -> anyhow::Result<Vec<u8>> {
-    let cannot_read = || format!("cannot read {}", path.display());
-    let (source, size): (Box<dyn Read>, u64) = if path == Path::new("-") {
-        (Box::new(std::io::stdin().lock()), 0)
-    } else {
-        let file = File::open(path).with_context(cannot_read)?;
-        let size = file.metadata().with_context(cannot_read)?.len();
-        (Box::new(file), size)
-    };
+    let (source, size) = open(path)?;
+    read_all(path, source, size, most_bytes)
+}
+
+/// The source, and its size if that is known.
+fn open(path: &Path) -> anyhow::Result<(Box<dyn BufRead>, u64)> {
+    if path == Path::new("-") {
+        return Ok((Box::new(std::io::stdin().lock()), 0));
+    }
+    let file = File::open(path).with_context(|| cannot_read(path))?;
+    let size = file.metadata().with_context(|| cannot_read(path))?.len();
+    Ok((Box::new(BufReader::new(file)), size))
+}
+
+fn read_all(path: &Path, source: impl Read, size: u64, most_bytes: usize) -> anyhow::Result<Vec<u8>> {
     let (mut bytes, limit) = (Vec::new(), most_bytes as u64);
-    if size > limit || source.take(limit + 1).read_to_end(&mut bytes).with_context(cannot_read)? > most_bytes {
+    if size > limit || source.take(limit + 1).read_to_end(&mut bytes).with_context(|| cannot_read(path))? > most_bytes {
         bail!("{} is larger than the limit of {} MiB. Is it the right file?", path.display(), most_bytes >> 20);
     }
     Ok(bytes)
+}
+
+fn cannot_read(path: &Path) -> String {
+    format!("cannot read {}", path.display())
 }

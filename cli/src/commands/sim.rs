@@ -116,7 +116,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     // A closed pipe must not cost the files, nor a full disk the rankings.
     let printed = writeln!(std::io::stdout(), "{text}");
     if let Some(path) = &output.sheet {
-        files::save(path, &summary.sheet()?)?;
+        files::save(path, summary.sheet().as_bytes())?;
     }
     if let Some(path) = &output.report {
         files::save(path, html::page(&summary, &played.first).context("cannot draw the report")?.as_bytes())?;

@@ -67,8 +67,11 @@ impl Plan {
         let (mut leagues, mut rng, mut meetings) = (Vec::new(), seeded_rng(seed, 0), Meetings::default());
         let class = Vec::from_iter(0..submissions.len());
         for heat in 0..repeat {
-            let groups =
-                if class.is_empty() { vec![Vec::new()] } else { deal(seed, heat as u32 + 1, &class, group_size, &meetings) };
+            let groups = if class.is_empty() {
+                vec![Vec::new()]
+            } else {
+                deal(seed, heat as u32 + 1, &class, group_size, &meetings)
+            };
             meetings.add(&groups);
             for group in groups {
                 // In a smaller group, wins would come cheaper.

@@ -12,6 +12,7 @@ use std::{
 
 use anyhow::Context;
 use gnumber_bots::{Runner, Spec, Troubles};
+use gnumber_engine::Closeness;
 use gnumber_protocol::{RoundResult, Standing};
 use gnumber_sdk::{Arena, History, Move, Rng, Strategy};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -46,6 +47,8 @@ pub(super) struct Outcome {
     pub(super) score: f64,
     pub(super) wins: f64,
     pub(super) played: f64,
+    /// In which a missed round counts as 0.
+    pub(super) percentile: f64,
     /// 1 or 0, or a fraction where a heat's leagues are averaged.
     pub(super) first: f64,
 }
@@ -127,9 +130,10 @@ impl Session<'_> {
 
         let rounds = self.plan.settings.rounds;
         let tick = if self.plan.programs_a_league() > 0 { 1 } else { ROUNDS_A_TICK };
-        let mut scores = vec![0; league.seats.len()];
+        let (mut scores, mut closeness) = (vec![0; league.seats.len()], Closeness::default());
         for round in 1..=rounds {
-            if let (Some(result), Some(detail)) = (arena.play_round(), &mut detail) {
+            let result = arena.play_round().inspect(|result| closeness.record(result));
+            if let (Some(result), Some(detail)) = (result, &mut detail) {
                 scores.iter_mut().zip(&result.points).for_each(|(score, &points)| *score += i64::from(points));
                 if round % rounds.div_ceil(MOST_MOMENTS) == 0 {
                     detail.moments.push(Moment { round: result.round, g: result.g, scores: scores.clone() });
@@ -148,8 +152,14 @@ impl Session<'_> {
         let mut outcomes = vec![Outcome::default(); rankings.len()];
         for row in &rankings {
             let first = f64::from(row.rank == 1 && row.wins > 0);
-            outcomes[row.seat] =
-                Outcome { score: row.score as f64, wins: row.wins as f64, played: row.played as f64, first };
+            let percentile = closeness.of(row.seat).overall().unwrap_or(0.0);
+            outcomes[row.seat] = Outcome {
+                score: row.score as f64,
+                wins: row.wins as f64,
+                played: row.played as f64,
+                percentile,
+                first,
+            };
         }
         if let Some(detail) = detail {
             detail.rankings = rankings;

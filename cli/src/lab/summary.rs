@@ -52,6 +52,7 @@ pub(super) struct Row {
     #[serde(serialize_with = "plainly")]
     pub(super) first_share: f64,
     pub(super) first_share_interval: Interval,
+    pub(super) overall_percentile: f64,
     pub(super) tied_with_next: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) problem: Option<String>,
@@ -69,7 +70,9 @@ impl<'a> Summary<'a> {
         let mut rows = Vec::from_iter(places.iter().map(|place| row(plan, played, place, &heats[place.seat])));
         // One league gives one score each, so only its rounds can tell whether a lead is luck.
         if plan.leagues.len() == 1 {
-            rows.iter_mut().zip(&played.first.rankings).for_each(|(row, seat)| row.tied_with_next = seat.tied_with_next);
+            rows.iter_mut()
+                .zip(&played.first.rankings)
+                .for_each(|(row, seat)| row.tied_with_next = seat.tied_with_next);
         }
         Self {
             settings: &plan.settings,
@@ -125,6 +128,7 @@ impl Outcome {
         self.score = with(self.score, other.score);
         self.wins = with(self.wins, other.wins);
         self.played = with(self.played, other.played);
+        self.percentile = with(self.percentile, other.percentile);
         self.first = with(self.first, other.first);
     }
 }
@@ -154,6 +158,7 @@ fn row(plan: &Plan, played: &Played, place: &Place, heats: &[Outcome]) -> Row {
         firsts,
         first_share,
         first_share_interval: (heats.len() > 1).then(|| wilson_interval(first_share, heats.len() as f64)),
+        overall_percentile: estimate(|outcome| outcome.percentile).0,
         tied_with_next: place.tied_with_next,
         problem: not_started.or(troubles.map(Troubles::to_string)),
     }

@@ -2,12 +2,16 @@
 
 use std::fmt;
 
-use gnumber_engine::record::text_cell;
+use gnumber_engine::record::{id_cell, sheet};
+use gnumber_protocol::steers_text;
 
 use super::summary::{Row, Summary};
 use crate::table::{self, TIE_MARK, TIE_NOTE};
 
-const SHEET_HEADER: [&str; 16] = [
+const PERCENTILE_NOTE: &str =
+    "Percentile is the share of the others who were farther from G, in a mean round. A missed round counts as 0.";
+
+const SHEET_HEADER: [&str; 17] = [
     "rank",
     "name",
     "bot",
@@ -24,6 +28,7 @@ const SHEET_HEADER: [&str; 16] = [
     "played_share",
     "leagues",
     "problem",
+    "overall_percentile",
 ];
 
 impl Summary<'_> {
@@ -39,9 +44,9 @@ impl Summary<'_> {
 
     pub(super) fn header(&self) -> Vec<&'static str> {
         if self.repeat == 1 {
-            vec!["Rank", "Name", "Score", "", "Won", "Played", "Bot"]
+            vec!["Rank", "Name", "Score", "", "Won", "Percentile", "Played", "Bot"]
         } else {
-            vec!["Rank", "Name", "Score", "", "95%", "Won", "95%", "First", "95%", "Played", "Bot"]
+            vec!["Rank", "Name", "Score", "", "95%", "Won", "95%", "First", "95%", "Percentile", "Played", "Bot"]
         }
     }
 
@@ -65,8 +70,9 @@ impl Summary<'_> {
             range(row.win_share_interval, 100.0, 1),
             (self.repeat > 1).then(|| format!("{:.0}%", 100.0 * row.first_share)),
             range(row.first_share_interval, 100.0, 0),
+            Some(format!("{:.1}", row.overall_percentile)),
             Some(percent(self.played_share(row))),
-            Some(if *row.name == row.bot { String::new() } else { row.bot.replace(char::is_control, " ") }),
+            Some(if *row.name == row.bot { String::new() } else { harmless(&row.bot) }),
         ];
         cells.into_iter().flatten().collect()
     }
@@ -85,14 +91,15 @@ impl Summary<'_> {
         let ties = self.rankings.iter().any(|row| row.tied_with_next).then(|| format!("{TIE_MARK} {TIE_NOTE}"));
         let problems = self.rankings.iter().filter_map(|row| row.problem.clone());
         let skipped = self.skipped.iter().map(|skipped| format!("{} was left out. {}", skipped.name, skipped.problem));
-        [reading.to_owned()].into_iter().chain(ties).chain(problems).chain(skipped).collect()
+        let notes =
+            [reading, PERCENTILE_NOTE].map(str::to_owned).into_iter().chain(ties).chain(problems).chain(skipped);
+        notes.map(|note| note.lines().map(harmless).collect::<Vec<_>>().join("\n")).collect()
     }
 
     /// CSV that Excel opens as it is, with a row for everything that was handed in.
-    pub(crate) fn sheet(&self) -> anyhow::Result<Vec<u8>> {
-        let mut sheet = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from("\u{feff}"));
-        sheet.write_record(SHEET_HEADER)?;
-        let text = |text: &str| text_cell(text).into_owned();
+    pub(crate) fn sheet(&self) -> String {
+        let mut rows = vec![SHEET_HEADER.map(String::from).to_vec()];
+        let text = |text: &str| id_cell(&harmless(text)).into_owned();
         let figure = |mean: f64, interval: Option<[f64; 2]>| {
             let end = |end: usize| interval.map_or(String::new(), |ends| format!("{:.4}", ends[end]));
             [format!("{mean:.4}"), end(0), end(1)]
@@ -106,19 +113,25 @@ impl Summary<'_> {
                 &figure(row.win_share, row.win_share_interval),
                 &figure(row.first_share, row.first_share_interval),
                 &[format!("{:.4}", self.played_share(row)), self.repeat.to_string(), problem],
+                &[format!("{:.2}", row.overall_percentile)],
             ]
             .concat();
-            sheet.write_record(cells)?;
+            rows.push(cells);
         }
         for skipped in self.skipped {
             let mut cells = SHEET_HEADER.map(|_| String::new());
-            let [_, name, bot, .., leagues, problem] = &mut cells;
+            let [_, name, bot, .., leagues, problem, _] = &mut cells;
             (*name, *bot) = (text(&skipped.name), text(&skipped.submission));
             (*leagues, *problem) = (0.to_string(), text(skipped.problem));
-            sheet.write_record(cells)?;
+            rows.push(cells.into());
         }
-        Ok(sheet.into_inner()?)
+        sheet(rows)
     }
+}
+
+/// A file's name can hold characters that clear a terminal or turn a row around.
+fn harmless(text: &str) -> String {
+    text.replace(steers_text, " ")
 }
 
 impl fmt::Display for Summary<'_> {

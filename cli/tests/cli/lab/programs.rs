@@ -95,3 +95,30 @@ fn a_class_plays_two_numbers_only_if_all_its_bots_are_classic() {
     desk.write("in/new.py", &always(20));
     assert_eq!(sim()["settings"]["numbers"], 1);
 }
+
+#[test]
+fn file_names_stay_text_in_every_output() {
+    let desk = Desk::new();
+    for name in ["007", "1e5", "3-4", "a\u{1b}[2Jb\u{202e}c"] {
+        desk.write(&format!("in/{name}.py"), &always(20));
+    }
+    desk.write("in/d\u{1b}[2J\u{202e}.py", "exit 1");
+    desk.write("in/e\u{1b}[2J\u{202e}.pdf", "");
+    let output = desk.run("sim --submissions in --python sh --rounds 2 --repeat 2 --sheet s.csv --report r.html");
+    let sheet = desk.read("s.csv");
+    for name in ["007", "1e5", "3-4"] {
+        assert_eq!(sheet.matches(&format!(r#","=""{name}""""#)).count(), 2, "{sheet}");
+    }
+    let printed = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap()).concat();
+    for text in [printed, sheet, desk.read("r.html")] {
+        assert!(!text.contains(['\u{1b}', '\u{202e}']), "{text}");
+    }
+}
+
+#[test]
+fn a_missed_round_counts_as_zero_in_the_percentile() {
+    let desk = Desk::new();
+    desk.write("shaky.sh", "for x in 20 150 20 20; do read line; echo $x; done");
+    let answer = desk.json("sim --bot cmd:sh␣shaky.sh constant:value=50 constant:value=90 --rounds 4");
+    assert_eq!(row(&answer, "shaky")["overall_percentile"], 75.0);
+}

@@ -29,6 +29,13 @@ fn means_and_shares_add_up_and_lie_in_their_intervals() {
 }
 
 #[test]
+fn no_interval_reaches_a_score_that_is_impossible() {
+    let answer = Desk::new().json("sim --bot random:count=8 --rounds 5 --repeat 2");
+    let ends = rows(&answer).iter().flat_map(|row| [0, 1].map(|end| row["score_interval"][end].as_f64().unwrap()));
+    assert_eq!([ends.clone().fold(9.0, f64::min), ends.fold(0.0, f64::max)], [0.0, 5.0]);
+}
+
+#[test]
 fn identical_bots_are_tied_and_a_better_one_is_not() {
     for leagues in ["--repeat 1", "--repeat 20 --rounds 200"] {
         let answer = Desk::new().json(&format!("sim --bot average random:count=6 {leagues}"));
