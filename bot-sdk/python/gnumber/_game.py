@@ -84,7 +84,7 @@ def place(rank: int, seats: int) -> str:
     return f"{rank}{suffix} of {seats}"
 
 
-class Record:
+class Past:
     """The recent results of a league, and the scores over all of them."""
 
     def __init__(self, leading_up_to: int = 0) -> None:

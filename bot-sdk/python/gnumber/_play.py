@@ -11,7 +11,7 @@ from ._errors import GNumberError
 from ._game import Standing
 from ._link import Address
 from ._session import Session
-from ._strategy import Player, Strategy
+from ._strategy import Chooser, Strategy
 from ._tokens import kept_token, new_token
 from ._wire import Join
 
@@ -42,7 +42,7 @@ def play(
         if _stdio.ANSWERS:
             _stdio.serve(strategy, _stdio.ANSWERS, console)
             raise SystemExit(0)
-        player, address = Player(strategy, console), Address.parse(server)
+        chooser, address = Chooser(strategy, console), Address.parse(server)
         if seed is not None:
             random.seed(seed)
         if league == PRACTICE:
@@ -50,9 +50,9 @@ def play(
         elif not token:
             token = _own_token(address, league, name, console)
         with closing(Session(address, Join(league, token.strip(), name, code), console)) as session:
-            while not isinstance(turn := session.next_turn(), Standing):
-                session.answer(turn.round, player.choose(turn))
-            return turn
+            while not isinstance(history := session.next_round(), Standing):
+                session.answer(history.round, chooser.choose(history))
+            return history
 
 
 def _own_token(address: Address, league: str, name: str | None, console: Console) -> str:

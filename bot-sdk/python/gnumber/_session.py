@@ -8,7 +8,7 @@ from time import sleep
 
 from ._console import Console
 from ._errors import GNumberError, LinkLost, Stranger
-from ._game import History, Record, Result, Standing, place
+from ._game import History, Past, Result, Standing, place
 from ._http import HttpLink
 from ._link import Address, Link
 from ._tcp import TcpLink
@@ -24,10 +24,10 @@ _WAITING_FOR = {
 
 
 class Session:
-    """Call ``next_turn`` and ``answer`` in turn, until the first returns the standing."""
+    """Call ``next_round`` and ``answer`` in turn, until the first returns the standing."""
 
     def __init__(self, address: Address, join: Join, console: Console) -> None:
-        self.record = Record()
+        self.past = Past()
         self._address = address
         self._join = join
         self._console = console
@@ -44,15 +44,14 @@ class Session:
         # Its own generator, so that an outage does not change the numbers of a seeded bot.
         self._jitter = random.Random()
 
-    def next_turn(self) -> History | Standing:
+    def next_round(self) -> History | Standing:
         while self._standing is None:
             try:
                 # All the news first: a round that it shows to be closed is not worth a thought.
                 for message in self._connected().receive():
                     self._handle(message)
-                turn = self._take_turn()
-                if turn:
-                    return turn
+                if history := self._history_to_play():
+                    return history
             except (LinkLost, Stranger, OSError) as error:
                 self._back_off(error)
         return self._standing
@@ -72,19 +71,19 @@ class Session:
 
     def _connected(self) -> Link:
         if self._link is None:
-            join = replace(self._join, after=self.record.played)
+            join = replace(self._join, after=self.past.played)
             self._link = (TcpLink if self._address.scheme == "tcp" else HttpLink)(self._address, join)
         return self._link
 
-    def _take_turn(self) -> History | None:
-        turn, self._open = self._open, None
-        if turn is None or self._welcome is None or self._standing:
+    def _history_to_play(self) -> History | None:
+        open, self._open = self._open, None
+        if open is None or self._welcome is None or self._standing:
             return None
-        if self._answer and self._answer.round == turn.round:
+        if self._answer and self._answer.round == open.round:
             # Asked again, so the answer never arrived. The bot is not made to think twice.
             self._connected().send(self._answer)
             return None
-        return self.record.history(turn.round, self._welcome.seat, turn.seats, turn.left_ms, self._welcome.settings)
+        return self.past.history(open.round, self._welcome.seat, open.seats, open.left_ms, self._welcome.settings)
 
     def _handle(self, message: Message) -> None:
         if isinstance(message, Welcome):
@@ -110,10 +109,10 @@ class Session:
             self._console.tell("Back in the league.")
         self._welcome, self._admitted, self._told_of_outage = welcome, True, False
         self._join = Join(welcome.league, welcome.token, uid=welcome.uid)
-        if welcome.played < self.record.played:
+        if welcome.played < self.past.played:
             self._answer = None
-        if self.record.is_useless_at(welcome.played):
-            self.record, self._failures = Record(leading_up_to=welcome.played), 0
+        if self.past.is_useless_at(welcome.played):
+            self.past, self._failures = Past(leading_up_to=welcome.played), 0
             raise LinkLost("the history must be fetched from another round")
         # A league in play proves the link by its next result. A welcome alone may be followed by the same failure.
         if welcome.state in ("waiting", "paused"):
@@ -121,16 +120,16 @@ class Session:
         self._enter_state(welcome.state)
 
     def _learn(self, result: Result, welcome: Welcome) -> None:
-        if result.round <= self.record.played:
+        if result.round <= self.past.played:
             return
-        if result.round > self.record.played + 1:
+        if result.round > self.past.played + 1:
             raise LinkLost("a result went missing")
-        self.record.add(result)
+        self.past.add(result)
         self._failures, self._open = 0, None
         seats = len(result.points)
         rounds = f" of {welcome.settings.rounds}" if welcome.settings.rounds else ""
-        has_rank = welcome.seat < seats and self.record.knows_scores
-        rank = f"   {place(self.record.rank(welcome.seat, seats), seats)}" if has_rank else ""
+        has_rank = welcome.seat < seats and self.past.knows_scores
+        rank = f"   {place(self.past.rank(welcome.seat, seats), seats)}" if has_rank else ""
         self._console.live(f"round {result.round}{rounds}   G = {result.g:.4g}{rank}   ")
 
     def _enter_state(self, state: str) -> None:

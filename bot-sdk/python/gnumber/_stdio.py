@@ -8,8 +8,8 @@ import sys
 from typing import BinaryIO
 
 from ._console import Console
-from ._game import Record
-from ._strategy import Player, Strategy
+from ._game import Past
+from ._strategy import Chooser, Strategy
 from ._wire import decode, parse_result, parse_settings
 
 
@@ -29,16 +29,16 @@ ANSWERS = _claim_stdout()
 
 
 def serve(strategy: Strategy, answers: BinaryIO, console: Console) -> None:
-    player, record, seeded = Player(strategy, console), Record(), False
+    chooser, past, seeded = Chooser(strategy, console), Past(), False
     for line in sys.stdin.buffer:
-        turn = decode(line)
+        question = decode(line)
         if not seeded:
-            random.seed(turn["seed"])
+            random.seed(question["seed"])
             seeded = True
-        for result in turn["results"]:
-            record.add(parse_result(result))
-        settings = parse_settings(turn["settings"])
-        numbers = player.choose(record.history(turn["round"], turn["seat"], turn["seats"], turn["left_ms"], settings))
+        for result in question["results"]:
+            past.add(parse_result(result))
+        settings = parse_settings(question["settings"])
+        numbers = chooser.choose(past.history(question["round"], question["seat"], question["seats"], question["left_ms"], settings))
         try:
             answers.write((" ".join(map(repr, numbers)) if numbers else "skip").encode() + b"\n")
         except OSError:

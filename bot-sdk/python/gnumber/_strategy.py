@@ -15,7 +15,7 @@ from ._game import History
 Strategy = Callable[[History], Optional[Union[float, Iterable[float]]]]
 
 
-class Player:
+class Chooser:
     def __init__(self, strategy: Strategy, console: Console) -> None:
         if not callable(strategy):
             raise TypeError(f"Pass the function itself, without brackets, as in main(choose). This is {strategy!r}.")

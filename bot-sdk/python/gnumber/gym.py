@@ -70,14 +70,14 @@ class PracticeEnv(gymnasium.Env[NDArray[np.float64], NDArray[np.float64]]):
         number = 100 * float(np.asarray(action).item())
         if math.isnan(number):
             raise gymnasium.error.InvalidAction("The action is nan. It must be a number from 0 to 1.")
-        session, turn = self._playing
-        session.answer(turn.round, (min(max(number, _SMALLEST), _LARGEST),))
+        session, history = self._playing
+        session.answer(history.round, (min(max(number, _SMALLEST), _LARGEST),))
         standing = self._advance(session)
-        results = session.record.latest(self._window)
+        results = session.past.latest(self._window)
         info: dict[str, Any] = {"result": results[-1]}
         if standing:
             info["standing"] = standing
-        reward = float(results[-1].points[turn.seat])
+        reward = float(results[-1].points[history.seat])
         return self._observe([result.g for result in results]), reward, standing is not None, False, info
 
     def close(self) -> None:
@@ -85,11 +85,11 @@ class PracticeEnv(gymnasium.Env[NDArray[np.float64], NDArray[np.float64]]):
         self._playing = None
 
     def _advance(self, session: Session) -> Standing | None:
-        turn = session.next_turn()
-        if isinstance(turn, Standing):
+        history = session.next_round()
+        if isinstance(history, Standing):
             self.close()
-            return turn
-        self._playing = session, turn
+            return history
+        self._playing = session, history
         return None
 
     def _observe(self, g: list[float]) -> NDArray[np.float64]:

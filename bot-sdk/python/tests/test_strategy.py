@@ -8,15 +8,15 @@ import pytest
 
 import gnumber
 from gnumber._console import Console
-from gnumber._game import Record, place
-from gnumber._strategy import Player
+from gnumber._game import Past, place
+from gnumber._strategy import Chooser
 
 
 def answers(strategy, numbers=1, rounds=1):
-    history = Record().history(1, 0, 3, 1000, gnumber.Settings(numbers=numbers))
+    history = Past().history(1, 0, 3, 1000, gnumber.Settings(numbers=numbers))
     with closing(Console()) as console:
-        player = Player(strategy, console)
-        return [player.choose(history) for _ in range(rounds)]
+        chooser = Chooser(strategy, console)
+        return [chooser.choose(history) for _ in range(rounds)]
 
 
 @pytest.mark.parametrize(

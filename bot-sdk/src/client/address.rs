@@ -34,18 +34,6 @@ impl Address {
         host.parse().map_or(host.eq_ignore_ascii_case("localhost"), |ip: IpAddr| ip.to_canonical().is_loopback())
     }
 
-    /// A client with this crate's choices of proxy, certificates and timeouts, for the server's other routes.
-    ///
-    /// # Errors
-    /// If this is a TCP address, or HTTPS cannot be set up.
-    #[cfg(feature = "unstable-reqwest")]
-    pub fn web_client(&self) -> Result<reqwest::Client, Error> {
-        if self.is_tcp() {
-            return Err(Error::Setup(format!("{self} is the address for bots. Give the one that starts with http.")));
-        }
-        super::web::client(self)
-    }
-
     /// The URL of a route or a page on this server.
     pub(super) fn at(&self, path: &str) -> Url {
         let mut url = self.0.clone();

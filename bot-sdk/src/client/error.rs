@@ -43,7 +43,7 @@ pub enum Error {
 
 /// Why a connection was given up.
 #[derive(Debug)]
-pub(super) enum Fault {
+pub(super) enum Setback {
     /// A new connection may fare better.
     Passing(String),
     /// The answer was not a gnumber server's. At first contact the address is wrong. Later it is a proxy's or a Wi-Fi
@@ -52,7 +52,7 @@ pub(super) enum Fault {
     Final(Error),
 }
 
-impl Fault {
+impl Setback {
     pub(super) fn passing(cause: impl ToString) -> Self {
         Self::Passing(cause.to_string())
     }
@@ -66,13 +66,13 @@ impl Fault {
     }
 }
 
-impl From<io::Error> for Fault {
+impl From<io::Error> for Setback {
     fn from(error: io::Error) -> Self {
         Self::passing(error)
     }
 }
 
-impl From<Refusal> for Fault {
+impl From<Refusal> for Setback {
     fn from(refusal: Refusal) -> Self {
         if refusal.retry { Self::Passing(refusal.message) } else { Self::Final(refusal.into()) }
     }

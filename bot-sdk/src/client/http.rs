@@ -5,7 +5,7 @@ use reqwest::{RequestBuilder, StatusCode, header::LOCATION};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::json;
 
-use super::{Address, Error, Finish, error::Fault, player::Player, web};
+use super::{Address, Error, Finish, error::Setback, session::Session, web};
 use crate::Strategy;
 
 pub(super) struct Link {
@@ -18,49 +18,49 @@ impl Link {
         Ok(Self { client: web::client(server)?, server: server.clone() })
     }
 
-    pub(super) async fn play(&self, mut player: Player<impl Strategy>) -> Result<Finish, Error> {
+    pub(super) async fn play(&self, mut session: Session<impl Strategy>) -> Result<Finish, Error> {
         loop {
-            match self.join_and_play(&mut player).await {
+            match self.join_and_play(&mut session).await {
                 Ok(finish) => return Ok(finish),
-                Err(fault) => player.recover(fault).await?,
+                Err(setback) => session.recover(setback).await?,
             }
         }
     }
 
-    /// Every fault leads back here, because only a join checks that the league is still the same one.
-    async fn join_and_play(&self, player: &mut Player<impl Strategy>) -> Result<Finish, Fault> {
-        let mut join = player.join();
+    /// Every setback leads back here, because only a join checks that the league is still the same one.
+    async fn join_and_play(&self, session: &mut Session<impl Strategy>) -> Result<Finish, Setback> {
+        let mut join = session.join();
         let route = |league: &str, route: &str| self.server.at(&format!("/v1/leagues/{league}/{route}"));
         let players = route(&join.league.take().unwrap_or_default(), "players");
         let welcome: Welcome = ask(self.client.post(players).json(&join)).await??;
         let (league, token) = (welcome.league.settings.id.clone(), welcome.token.clone());
         let (next, submissions) = (route(&league, "next"), route(&league, "submissions"));
-        player.welcomed(welcome);
+        session.welcomed(welcome);
 
         loop {
-            let query = [("after", player.latest()), ("wait_ms", WAIT_MS)];
+            let query = [("after", session.latest()), ("wait_ms", WAIT_MS)];
             let poll = self.client.get(next.clone()).query(&query).bearer_auth(token.expose());
-            let turn: Turn = ask(poll).await?.map_err(Fault::while_seated)?;
-            turn.results.into_iter().try_for_each(|result| player.round_closed(result))?;
-            player.state_is(turn.state);
+            let turn: Turn = ask(poll).await?.map_err(Setback::while_seated)?;
+            turn.results.into_iter().try_for_each(|result| session.round_closed(result))?;
+            session.state_is(turn.state);
             match turn.round {
                 _ if turn.more => {}
                 _ if turn.state == State::Finished => break,
-                None => player.link_works(),
+                None => session.link_works(),
                 Some(round) => {
-                    let request = match player.answer(OpenRound::new(round, turn.left_ms.unwrap_or(0), turn.seats))? {
+                    let request = match session.answer(OpenRound::new(round, turn.left_ms.unwrap_or(0), turn.seats))? {
                         Some(ClientMessage::Submit(submit)) => self.client.post(submissions.clone()).json(&submit),
                         _ => self.client.post(route(&league, "passes")).json(&json!({"round": round})),
                     };
                     // Whatever is then to be done, the next poll leads to it.
                     if let Err(refusal) = ask::<IgnoredAny>(request.bearer_auth(token.expose())).await? {
-                        player.refused(refusal.in_round(round)).await?;
+                        session.refused(refusal.in_round(round)).await?;
                     }
                 }
             }
         }
         let rankings: Rankings = ask(self.client.get(route(&league, "rankings"))).await??;
-        player.finish(rankings.rankings)
+        session.finish(rankings.rankings)
     }
 }
 
@@ -68,14 +68,14 @@ impl Link {
 const WAIT_MS: u64 = PING_AFTER.as_secs() * 1000;
 
 /// The server's answer or its refusal, unless neither got through.
-async fn ask<T: DeserializeOwned>(request: RequestBuilder) -> Result<Result<T, Refusal>, Fault> {
-    let response = request.send().await.map_err(web::fault)?;
+async fn ask<T: DeserializeOwned>(request: RequestBuilder) -> Result<Result<T, Refusal>, Setback> {
+    let response = request.send().await.map_err(web::setback)?;
     let status = response.status();
     if let Some(target) = response.headers().get(LOCATION).filter(|_| status.is_redirection()) {
         let target = quoted(&String::from_utf8_lossy(target.as_bytes()));
-        return Err(Fault::Foreign(format!("it redirects to {target}. Use that server's address, or log in there.")));
+        return Err(Setback::Foreign(format!("it redirects to {target}. Use that server's address, or log in there.")));
     }
-    let body = response.bytes().await.map_err(web::fault)?;
+    let body = response.bytes().await.map_err(web::setback)?;
     let answer = if status.is_success() {
         serde_json::from_slice(&body).map(Ok)
     } else {
@@ -86,8 +86,8 @@ async fn ask<T: DeserializeOwned>(request: RequestBuilder) -> Result<Result<T, R
     match answer {
         Ok(Err(refusal)) if busy => Ok(Err(Refusal::for_now(refusal))),
         Ok(answer) => Ok(answer),
-        Err(_) if busy => Err(Fault::passing(status)),
-        Err(_) => Err(Fault::Foreign(format!(
+        Err(_) if busy => Err(Setback::passing(status)),
+        Err(_) => Err(Setback::Foreign(format!(
             "it answered {status}, and not as a gnumber server's HTTP port does. Check the address and the port. \
              The TCP port's address begins with tcp://."
         ))),

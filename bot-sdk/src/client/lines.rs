@@ -14,8 +14,8 @@ use tokio_util::codec::{AnyDelimiterCodec, AnyDelimiterCodecError, FramedRead};
 
 use super::{
     Address, Error, Finish,
-    error::Fault,
-    player::{CONNECT_TIMEOUT, Player, SILENCE, Then},
+    error::Setback,
+    session::{CONNECT_TIMEOUT, SILENCE, Session, Then},
 };
 use crate::Strategy;
 
@@ -29,7 +29,7 @@ pub(super) async fn connect(server: &Address) -> io::Result<TcpStream> {
 }
 
 pub(super) async fn play<Stream, Connecting>(
-    mut player: Player<impl Strategy>,
+    mut session: Session<impl Strategy>,
     mut connect: impl FnMut() -> Connecting,
 ) -> Result<Finish, Error>
 where
@@ -37,16 +37,16 @@ where
     Connecting: Future<Output = io::Result<Stream>>,
 {
     loop {
-        let fault = match timeout(CONNECT_TIMEOUT, connect()).await {
-            Ok(Ok(stream)) => match Lines::new(stream).play(&mut player).await {
+        let setback = match timeout(CONNECT_TIMEOUT, connect()).await {
+            Ok(Ok(stream)) => match Lines::new(stream).play(&mut session).await {
                 Ok(Some(finish)) => return Ok(finish),
                 Ok(None) => continue,
-                Err(fault) => fault,
+                Err(setback) => setback,
             },
             Ok(Err(error)) => error.into(),
-            Err(_) => Fault::passing("no answer"),
+            Err(_) => Setback::passing("no answer"),
         };
-        player.recover(fault).await?;
+        session.recover(setback).await?;
     }
 }
 
@@ -58,18 +58,18 @@ impl<Stream: AsyncRead + AsyncWrite + Unpin> Lines<Stream> {
     }
 
     /// Plays to the end, or gives none if the results that were asked for turn out not to be the ones wanted.
-    async fn play(mut self, player: &mut Player<impl Strategy>) -> Result<Option<Finish>, Fault> {
-        let mut join = player.join();
-        let after = *join.after.insert(player.latest());
+    async fn play(mut self, session: &mut Session<impl Strategy>) -> Result<Option<Finish>, Setback> {
+        let mut join = session.join();
+        let after = *join.after.insert(session.latest());
         self.send(&ClientMessage::Join(Box::new(join))).await?;
         loop {
             match self.receive().await? {
-                ServerMessage::Welcome(welcome) => break player.welcomed(*welcome),
+                ServerMessage::Welcome(welcome) => break session.welcomed(*welcome),
                 ServerMessage::Error(refusal) => return Err(refusal.into()),
                 _ => {}
             }
         }
-        if player.latest() != after {
+        if session.latest() != after {
             return Ok(None);
         }
 
@@ -79,15 +79,15 @@ impl<Stream: AsyncRead + AsyncWrite + Unpin> Lines<Stream> {
             let news = if due { self.already_here().transpose()? } else { Some(self.receive().await?) };
             match news {
                 Some(ServerMessage::Round(round)) => (open, due) = (Some(round), true),
-                Some(ServerMessage::Result(result)) => player.round_closed(result)?,
-                Some(ServerMessage::State { league }) => player.league_changed(*league),
-                Some(ServerMessage::Error(refusal)) => due |= player.refused(refusal).await? == Then::Resend,
-                Some(ServerMessage::Finished { rankings }) => return player.finish(rankings).map(Some),
-                Some(ServerMessage::Ping | ServerMessage::Accepted { .. }) => player.link_works(),
+                Some(ServerMessage::Result(result)) => session.round_closed(result)?,
+                Some(ServerMessage::State { league }) => session.league_changed(*league),
+                Some(ServerMessage::Error(refusal)) => due |= session.refused(refusal).await? == Then::Resend,
+                Some(ServerMessage::Finished { rankings }) => return session.finish(rankings).map(Some),
+                Some(ServerMessage::Ping | ServerMessage::Accepted { .. }) => session.link_works(),
                 Some(_) => {}
                 None => {
                     due = false;
-                    if let Some(answer) = open.map(|open| player.answer(open)).transpose()?.flatten() {
+                    if let Some(answer) = open.map(|open| session.answer(open)).transpose()?.flatten() {
                         self.send(&answer).await?;
                     }
                 }
@@ -95,8 +95,8 @@ impl<Stream: AsyncRead + AsyncWrite + Unpin> Lines<Stream> {
         }
     }
 
-    async fn send(&mut self, message: &ClientMessage) -> Result<(), Fault> {
-        let mut line = serde_json::to_vec(message).map_err(Fault::passing)?;
+    async fn send(&mut self, message: &ClientMessage) -> Result<(), Setback> {
+        let mut line = serde_json::to_vec(message).map_err(Setback::passing)?;
         line.push(b'\n');
         let stream = self.0.get_mut();
         let sent = timeout(SILENCE, async {
@@ -104,29 +104,29 @@ impl<Stream: AsyncRead + AsyncWrite + Unpin> Lines<Stream> {
             stream.flush().await
         });
         // A failed write is left for the next read to find, because the server may have said why it hung up.
-        sent.await.map(drop).map_err(|_| Fault::passing("the server takes nothing"))
+        sent.await.map(drop).map_err(|_| Setback::passing("the server takes nothing"))
     }
 
-    async fn receive(&mut self) -> Result<ServerMessage, Fault> {
-        decode(timeout(SILENCE, self.0.next()).await.map_err(|_| Fault::passing("the link went silent"))?)
+    async fn receive(&mut self) -> Result<ServerMessage, Setback> {
+        decode(timeout(SILENCE, self.0.next()).await.map_err(|_| Setback::passing("the link went silent"))?)
     }
 
-    fn already_here(&mut self) -> Option<Result<ServerMessage, Fault>> {
+    fn already_here(&mut self) -> Option<Result<ServerMessage, Setback>> {
         // Tokio's fairness budget would otherwise pass a long backlog off as an empty one.
         unconstrained(self.0.next()).now_or_never().map(decode)
     }
 }
 
-fn decode(line: Option<Result<impl AsRef<[u8]>, AnyDelimiterCodecError>>) -> Result<ServerMessage, Fault> {
+fn decode(line: Option<Result<impl AsRef<[u8]>, AnyDelimiterCodecError>>) -> Result<ServerMessage, Setback> {
     match line {
         Some(Ok(line)) => parse(line.as_ref().trim_ascii()),
         Some(Err(AnyDelimiterCodecError::Io(error))) => Err(error.into()),
-        Some(Err(_)) => Err(Fault::Foreign("it sends an endless line, so it is no gnumber server.".to_owned())),
-        None => Err(Fault::passing("the server hung up")),
+        Some(Err(_)) => Err(Setback::Foreign("it sends an endless line, so it is no gnumber server.".to_owned())),
+        None => Err(Setback::passing("the server hung up")),
     }
 }
 
-fn parse(line: &[u8]) -> Result<ServerMessage, Fault> {
+fn parse(line: &[u8]) -> Result<ServerMessage, Setback> {
     // Results are most of the bytes, and serde would copy each into a tree to find its `type`.
     let message = match line {
         [] => return Ok(ServerMessage::Unknown),
@@ -135,12 +135,12 @@ fn parse(line: &[u8]) -> Result<ServerMessage, Fault> {
     };
     message.map_err(|error| {
         if error.is_eof() {
-            Fault::passing("the server hung up")
+            Setback::passing("the server hung up")
         } else if line.starts_with(b"HTTP/") {
-            Fault::Foreign("this port speaks HTTP. Begin the address with http://, or use the TCP port.".to_owned())
+            Setback::Foreign("this port speaks HTTP. Begin the address with http://, or use the TCP port.".to_owned())
         } else {
             let said = quoted(&String::from_utf8_lossy(line));
-            Fault::Foreign(format!("it said {said}, as no gnumber server would. Check the address and the port."))
+            Setback::Foreign(format!("it said {said}, as no gnumber server would. Check the address and the port."))
         }
     })
 }

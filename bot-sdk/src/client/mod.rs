@@ -17,7 +17,6 @@
 //! ```
 
 mod address;
-mod backoff;
 mod console;
 mod error;
 mod events;
@@ -25,7 +24,7 @@ mod finish;
 mod http;
 mod lines;
 mod past;
-mod player;
+mod session;
 mod tokens;
 mod web;
 
@@ -41,7 +40,7 @@ pub use self::{
     finish::Finish,
     tokens::home,
 };
-use self::{events::Watchers, player::Player, tokens::SavedToken};
+use self::{events::Watchers, session::Session, tokens::SavedToken};
 use crate::{Strategy, stdio};
 
 /// Plays a whole league as a small program's `main` would: it shows the progress, then the standing or the error.
@@ -172,7 +171,7 @@ impl Client {
             return self.play_over(strategy, || lines::connect(&server)).await;
         }
         let link = http::Link::new(&server)?;
-        self.seated(strategy, async |player| link.play(player).await).await
+        self.seated(strategy, async |session| link.play(session).await).await
     }
 
     /// Speaks the TCP protocol over the streams that `connect` opens: a tunnel, say, or a simulated network.
@@ -188,14 +187,14 @@ impl Client {
         Stream: AsyncRead + AsyncWrite + Unpin,
         Connecting: Future<Output = io::Result<Stream>>,
     {
-        self.seated(strategy, async |player| lines::play(player, connect).await).await
+        self.seated(strategy, async |session| lines::play(session, connect).await).await
     }
 
     /// Runs `transport` with this bot's claim on its token, and its console, alive around it.
     async fn seated<S: Strategy>(
         mut self,
         strategy: S,
-        transport: impl AsyncFnOnce(Player<S>) -> Result<Finish, Error>,
+        transport: impl AsyncFnOnce(Session<S>) -> Result<Finish, Error>,
     ) -> Result<Finish, Error> {
         let league: LeagueId = self.league.parse()?;
         let name = self.name.as_deref().map(str::parse::<Name>).transpose()?;
@@ -219,7 +218,7 @@ impl Client {
         let seed = self.seed.map_or_else(getrandom::u64, Ok).map_err(tokens::no_randomness)?;
 
         let console = self.shows_progress.then(|| console::show(self.watchers.add())).transpose()?;
-        let outcome = transport(Player::new(strategy, seed, self.server, join, self.watchers)).await;
+        let outcome = transport(Session::new(strategy, seed, self.server, join, self.watchers)).await;
         if let Some(console) = console {
             console.finish().await;
         }

@@ -41,7 +41,7 @@ impl Past {
     }
 
     pub(super) fn rank(&self, seat: usize) -> Option<usize> {
-        let own = self.scores.get(seat).filter(|_| self.unheard == 0)?;
-        Some(1 + self.scores.iter().filter(|&score| score > own).count())
+        let ranks = gnumber_engine::ranked(self.scores.iter().enumerate(), |row| *row.1);
+        ranks.into_iter().find(|(_, row)| row.0 == seat && self.unheard == 0).map(|(rank, _)| rank)
     }
 }

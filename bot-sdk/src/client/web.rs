@@ -6,11 +6,25 @@ use reqwest::{Certificate, redirect::Policy};
 
 use super::{
     Address, Error,
-    error::Fault,
-    player::{CONNECT_TIMEOUT, SILENCE},
+    error::Setback,
+    session::{CONNECT_TIMEOUT, SILENCE},
 };
 
+#[cfg(feature = "unstable-reqwest")]
+impl Address {
+    /// A client with this crate's choices of proxy, certificates and timeouts, for the server's other routes.
+    ///
+    /// # Errors
+    /// If this is a TCP address, or HTTPS cannot be set up.
+    pub fn web_client(&self) -> Result<reqwest::Client, Error> {
+        client(self)
+    }
+}
+
 pub(super) fn client(server: &Address) -> Result<reqwest::Client, Error> {
+    if server.is_tcp() {
+        return Err(Error::Setup(format!("{server} is the address for bots. Give the one that starts with http.")));
+    }
     // This fails only if the program has chosen a provider already, which is as good.
     #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds without CMake or NASM")]
     let _ = rustls::crypto::ring::default_provider().install_default();
@@ -38,16 +52,16 @@ fn certificates(file: &Path) -> Result<Vec<Certificate>, Error> {
     certificates.ok_or_else(|| unusable(&"it holds no certificate"))
 }
 
-pub(super) fn fault(error: reqwest::Error) -> Fault {
+pub(super) fn setback(error: reqwest::Error) -> Setback {
     let cause = root_cause(&error);
     match cause.downcast_ref() {
-        Some(rustls::Error::InvalidCertificate(_)) => Fault::Foreign(format!(
+        Some(rustls::Error::InvalidCertificate(_)) => Setback::Foreign(format!(
             "{cause}. If the organiser made the server's certificate, set SSL_CERT_FILE to its issuer's PEM file."
         )),
         Some(rustls::Error::InvalidMessage(_)) => {
-            Fault::Foreign("this port does not speak HTTPS. Begin the address with http://.".to_owned())
+            Setback::Foreign("this port does not speak HTTPS. Begin the address with http://.".to_owned())
         }
-        _ => Fault::passing(cause),
+        _ => Setback::passing(cause),
     }
 }
 

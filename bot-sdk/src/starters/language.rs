@@ -2,7 +2,10 @@ use std::{fmt, str::FromStr};
 
 use gnumber_protocol::quoted;
 
-use super::StarterError;
+/// Why a starter cannot be made, and the fix.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct StarterError(pub(super) String);
 
 /// A language that has a starter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

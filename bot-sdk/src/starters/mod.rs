@@ -7,17 +7,12 @@ use std::borrow::Cow;
 
 use gnumber_protocol::{LeagueId, PRACTICE_DOOR, quoted};
 
-pub use language::Language;
+pub use language::{Language, StarterError};
 
 use crate::client::Address;
 
 /// The addresses that the starters' sources hold, so that they run as they stand.
 const LOCAL_SERVERS: [&str; 2] = ["http://127.0.0.1:6180", "tcp://127.0.0.1:6181"];
-
-/// Why a starter cannot be made, and the fix.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct StarterError(String);
 
 /// One file of a starter.
 #[derive(Clone, Debug)]

@@ -60,9 +60,9 @@ inline std::string kept_token(const std::string& host, const std::string& name) 
     throw std::runtime_error("Cannot save " + path + ". Set GNUMBER_HOME to a folder that you can write to.");
 }
 
-class Player {
+class Session {
 public:
-    explicit Player(Strategy choose) : choose_(choose) {}
+    explicit Session(Strategy choose) : choose_(choose) {}
 
     void play(Options options) {
         const std::string server = options["--server"];
@@ -96,10 +96,10 @@ public:
     void serve_stdio() {
         std::ostream answers(std::cout.rdbuf(std::cerr.rdbuf()));
         for (std::string line; std::getline(std::cin, line);) {
-            Json turn = Json::parse(line);
-            sit(turn["seat"], turn["settings"]);
-            for (const Json& result : turn["results"].items) remember(result);
-            std::string numbers = decide(turn["round"].integer(), ' ');
+            Json question = Json::parse(line);
+            sit(question["seat"], question["settings"]);
+            for (const Json& result : question["results"].items) remember(result);
+            std::string numbers = decide(question["round"].integer(), ' ');
             answers << (numbers.empty() ? "skip" : numbers) << std::endl;
         }
     }
@@ -240,8 +240,8 @@ inline int run(Strategy choose, int argc, char** argv, const char* server, const
             }
             options[argv[i]] = utf8(argv[i + 1]);
         }
-        if (env("GNUMBER_STDIO") == "1") Player(choose).serve_stdio();
-        else Player(choose).play(options);
+        if (env("GNUMBER_STDIO") == "1") Session(choose).serve_stdio();
+        else Session(choose).play(options);
         return 0;
     } catch (const std::exception& error) {
         std::cerr << error.what() << "\n";

@@ -122,9 +122,9 @@ final class GNumber {
         System.setOut(System.err);
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         for (String line; (line = input.readLine()) != null; answers.flush()) {
-            Json turn = Json.parse(line);
-            remember(turn.get("results"));
-            double[] mine = decide(turn.get("round").integer(), turn.get("seat").integer(), turn.get("settings"));
+            Json question = Json.parse(line);
+            remember(question.get("results"));
+            double[] mine = decide(question.get("round").integer(), question.get("seat").integer(), question.get("settings"));
             answers.println(mine == null ? "skip" : Arrays.toString(mine).replaceAll("[\\[\\],]", ""));
         }
     }

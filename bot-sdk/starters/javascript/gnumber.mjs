@@ -90,9 +90,9 @@ async function play(choose, { server, league, name, code, token }) {
 async function serveStdio(choose) {
   globalThis.console = new console.Console(process.stderr);
   for await (const line of createInterface({ input: process.stdin })) {
-    const turn = JSON.parse(line);
-    remember(turn.results);
-    const numbers = await decide(choose, turn.round, turn.seat, turn.settings);
+    const question = JSON.parse(line);
+    remember(question.results);
+    const numbers = await decide(choose, question.round, question.seat, question.settings);
     process.stdout.write(`${numbers?.join(" ") ?? "skip"}\n`);
   }
 }

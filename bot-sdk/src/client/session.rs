@@ -5,12 +5,13 @@ use std::{
     time::Duration,
 };
 
+use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 use gnumber_protocol::{
     ClientMessage, ErrorCode, Join, LeagueInfo, Numbers, OpenRound, PROTOCOL, Refusal, RoundResult, Standing, State,
     Submit, Welcome, limits::PING_AFTER,
 };
 
-use super::{Address, Error, Event, Finish, backoff::Backoff, error::Fault, events::Watchers, past::Past};
+use super::{Address, Error, Event, Finish, error::Setback, events::Watchers, past::Past};
 use crate::{Rng, Strategy, seeded_rng};
 
 /// A link that brings nothing for this long, not even a ping or an empty poll, is dead.
@@ -18,7 +19,14 @@ pub(super) const SILENCE: Duration = PING_AFTER.saturating_add(Duration::from_se
 
 pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
-pub(super) struct Player<S> {
+/// Pauses double while nothing works, up to two seconds with their jitter. That keeps a class from returning at once.
+const PAUSES: ExponentialBuilder = ExponentialBuilder::new()
+    .with_min_delay(Duration::from_millis(12))
+    .with_max_delay(Duration::from_secs(1))
+    .with_jitter()
+    .without_max_times();
+
+pub(super) struct Session<S> {
     strategy: S,
     rng: Rng,
     server: Address,
@@ -27,7 +35,8 @@ pub(super) struct Player<S> {
     past: Past,
     /// The last round that the strategy was asked about, and its numbers unless it sits that round out.
     answer: Option<(u64, Option<Numbers>)>,
-    backoff: Backoff,
+    /// None while the link works.
+    pauses: Option<ExponentialBackoff>,
     watchers: Watchers,
 }
 
@@ -38,11 +47,10 @@ pub(super) enum Then {
     MoveOn,
 }
 
-impl<S: Strategy> Player<S> {
+impl<S: Strategy> Session<S> {
     pub(super) fn new(strategy: S, seed: u64, server: Address, join: Join, watchers: Watchers) -> Self {
-        // The pauses have a generator of their own, so that an outage does not change a seeded bot's numbers.
-        let (rng, backoff) = (seeded_rng(seed, 0), Backoff::new(seeded_rng(seed, 1)));
-        Self { strategy, rng, server, join, seat: None, past: Past::default(), answer: None, backoff, watchers }
+        let rng = seeded_rng(seed, 0);
+        Self { strategy, rng, server, join, seat: None, past: Past::default(), answer: None, pauses: None, watchers }
     }
 
     /// The last round whose result the bot has, or does not want.
@@ -91,10 +99,10 @@ impl<S: Strategy> Player<S> {
 
     /// The link has proved itself, so its next failure is a first one.
     pub(super) fn link_works(&mut self) {
-        self.backoff.reset();
+        self.pauses = None;
     }
 
-    pub(super) fn round_closed(&mut self, result: RoundResult) -> Result<(), Fault> {
+    pub(super) fn round_closed(&mut self, result: RoundResult) -> Result<(), Setback> {
         if result.round <= self.latest() {
             return Ok(());
         }
@@ -108,7 +116,7 @@ impl<S: Strategy> Player<S> {
     }
 
     /// What to send for `open`, unless it has closed. The strategy is asked once, however often the server asks.
-    pub(super) fn answer(&mut self, open: OpenRound) -> Result<Option<ClientMessage>, Fault> {
+    pub(super) fn answer(&mut self, open: OpenRound) -> Result<Option<ClientMessage>, Setback> {
         if open.round <= self.latest() {
             return Ok(None);
         }
@@ -122,8 +130,8 @@ impl<S: Strategy> Player<S> {
         Ok(Some(numbers.map_or(ClientMessage::Pass { round: open.round }, submit)))
     }
 
-    fn expect_next(&self, round: u64) -> Result<(), Fault> {
-        if round - 1 == self.latest() { Ok(()) } else { Err(Fault::passing("a result went missing")) }
+    fn expect_next(&self, round: u64) -> Result<(), Setback> {
+        if round - 1 == self.latest() { Ok(()) } else { Err(Setback::passing("a result went missing")) }
     }
 
     fn choose(&mut self, open: OpenRound) -> Option<Numbers> {
@@ -140,10 +148,10 @@ impl<S: Strategy> Player<S> {
     }
 
     /// Takes the refusal of a submission. Before it says to resend, it waits.
-    pub(super) async fn refused(&mut self, refusal: Refusal) -> Result<Then, Fault> {
+    pub(super) async fn refused(&mut self, refusal: Refusal) -> Result<Then, Setback> {
         match refusal.code {
             ErrorCode::Replaced | ErrorCode::Unauthorized | ErrorCode::NotFound => {
-                return Err(Fault::while_seated(refusal));
+                return Err(Setback::while_seated(refusal));
             }
             // The round is announced again when the league goes on.
             ErrorCode::NotRunning => {}
@@ -165,13 +173,13 @@ impl<S: Strategy> Player<S> {
     }
 
     /// Waits until it is time for a new connection, unless none could help.
-    pub(super) async fn recover(&mut self, fault: Fault) -> Result<(), Error> {
-        match fault {
-            Fault::Final(error) => Err(error),
-            Fault::Foreign(cause) if self.seat.is_none() => {
+    pub(super) async fn recover(&mut self, setback: Setback) -> Result<(), Error> {
+        match setback {
+            Setback::Final(error) => Err(error),
+            Setback::Foreign(cause) if self.seat.is_none() => {
                 Err(Error::WrongServer(format!("{}: {cause}", self.server)))
             }
-            Fault::Foreign(cause) | Fault::Passing(cause) => {
+            Setback::Foreign(cause) | Setback::Passing(cause) => {
                 self.pause(&cause).await;
                 Ok(())
             }
@@ -180,15 +188,14 @@ impl<S: Strategy> Player<S> {
 
     async fn pause(&mut self, cause: &str) {
         tracing::debug!(server = %self.server, cause, "retrying");
-        // A single failure is not news.
-        if self.backoff.failures() > 0 {
-            self.watchers.tell(|| Event::Retrying { cause: format!("{}: {cause}", self.server) });
-        }
-        tokio::time::sleep(self.backoff.next_pause()).await;
+        // A first failure is not news, and needs no pause: it is most often an idle connection that was closed.
+        let Some(pauses) = &mut self.pauses else { return self.pauses = Some(PAUSES.build()) };
+        self.watchers.tell(|| Event::Retrying { cause: format!("{}: {cause}", self.server) });
+        tokio::time::sleep(pauses.next().unwrap_or_default()).await;
     }
 
-    pub(super) fn finish(&self, rankings: Vec<Standing>) -> Result<Finish, Fault> {
-        let Welcome { seat, league, url, .. } = self.seat.as_ref().ok_or(Fault::passing("there was no welcome"))?;
+    pub(super) fn finish(&self, rankings: Vec<Standing>) -> Result<Finish, Setback> {
+        let Welcome { seat, league, url, .. } = self.seat.as_ref().ok_or(Setback::passing("there was no welcome"))?;
         Ok(Finish { league: league.settings.id.clone(), seat: *seat, rankings, url: url.clone() })
     }
 }
