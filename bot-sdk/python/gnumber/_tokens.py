@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 import secrets
 import sys
 import tempfile
@@ -23,16 +24,21 @@ def kept_token(server: Address, name: str) -> str:
     """The token of this name on this server, made and saved now if there is none. May raise ``OSError``.
 
     It is the same for every port, so that changing between TCP and HTTP keeps the seat, and for every league, since
-    a league that is run again has a new id and the old tokens. The Rust client keeps it in the same file.
+    a league that is run again has a new id and the old tokens. Every client keeps it in the same file.
     """
     host = "localhost" if server.host in ("127.0.0.1", "::1") else server.host
-    seat = f"{host}\n{' '.join(unicodedata.normalize('NFKC', name).casefold().split())}"
-    path = _home() / "tokens" / hashlib.sha256(seat.encode(errors="replace")).hexdigest()[:32]
-    if path.exists():
-        token = path.read_text(encoding="utf-8-sig", errors="replace").strip()
-        if len(token) >= _SHORTEST_TOKEN:
-            return token
-    token = new_token()
+
+    def file_of(name: str) -> Path:
+        return _home() / "tokens" / hashlib.sha256(f"{host}\n{name}".encode(errors="replace")).hexdigest()[:32]
+
+    spaced = " ".join(filter(None, name.split(" ")))
+    path = file_of("".join(letter.lower()[0] for letter in spaced))
+    # Where version 0.1.0 of this SDK, and of the C++ starter, saved it.
+    own_old = file_of(" ".join(unicodedata.normalize("NFKC", name).casefold().split()))
+    cpp_old = file_of("".join(letter.lower() if letter.isascii() else letter for letter in spaced))
+    token = read_token(own_old) or read_token(path) or read_token(cpp_old) or new_token()
+    if read_token(path):
+        return token
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     # A temporary file is private from the start, and renaming it never leaves half a token.
     with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as file:
@@ -41,6 +47,12 @@ def kept_token(server: Address, name: str) -> str:
         os.fsync(file.fileno())
     os.replace(file.name, path)
     return token
+
+
+def read_token(path: Path) -> str | None:
+    """A token is plain ASCII, so whatever an editor has added around it is dropped."""
+    token = re.sub(rb"[^!-~]", b"", path.read_bytes()).decode() if path.is_file() else ""
+    return token if len(token) >= _SHORTEST_TOKEN else None
 
 
 def _home() -> Path:

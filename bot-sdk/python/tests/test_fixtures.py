@@ -1,8 +1,13 @@
-"""The wire fixtures, which the Rust crates are tested on too."""
+"""The fixtures, which the Rust crates are tested on too."""
 
+import json
+
+from harness import ROOT
 from scripted import fixture
 
 from gnumber import Result, Settings, Standing
+from gnumber._link import Address
+from gnumber._tokens import kept_token
 from gnumber._wire import Answer, Join, Refusal, Round, decode, encode, parse
 
 
@@ -40,3 +45,13 @@ def test_a_newer_server_is_understood_as_far_as_it_can_be():
         Round(7, 250, 4),
         Refusal("too_clever", "A code that this client has never seen.", True, None),
     ]
+
+
+def client_fixture(name):
+    return json.loads((ROOT / f"bot-sdk/fixtures/{name}.json").read_text(encoding="utf-8"))
+
+
+def test_a_token_is_saved_where_every_client_looks(lab):
+    for row in client_fixture("token-files"):
+        token = kept_token(Address.parse(f"tcp://{row['host']}"), row["name"])
+        assert (lab.folder / "home/tokens" / row["file"]).read_text().strip() == token

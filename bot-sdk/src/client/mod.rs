@@ -198,7 +198,7 @@ impl Client {
     ) -> Result<Finish, Error> {
         let league: LeagueId = self.league.parse()?;
         let name = self.name.as_deref().map(str::parse::<Name>).transpose()?;
-        let (token, _claim) = match (self.token.take(), &name) {
+        let (token, _claim) = match (self.token.take(), &self.name) {
             (Some(token), _) => (token, None),
             (None, None) => return Err(Error::Setup("The bot needs a name, or the token of its seat.".to_owned())),
             // Each visit to the practice door is a new league, so there is no seat to come back to.

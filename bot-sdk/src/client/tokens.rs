@@ -1,4 +1,6 @@
 //! Tokens on disk, which let a bot that is started again return to its seat.
+//!
+//! Every client names the file by the rule in docs/writing-a-bot.md, and is tested on `fixtures/token-files.json`.
 
 use std::{
     fs::{DirBuilder, File, OpenOptions, TryLockError},
@@ -43,33 +45,48 @@ impl SavedToken {
     ///
     /// It is the same for every port, so that changing between TCP and HTTP keeps the seat, and for every league,
     /// because a league that is run again has a new id and the old tokens.
-    pub(super) fn claim(home: &Path, server: &Address, league: &LeagueId, name: &Name) -> Result<Self, Error> {
+    pub(super) fn claim(home: &Path, server: &Address, league: &LeagueId, name: &str) -> Result<Self, Error> {
         let folder = home.join("tokens");
         let not_saved = |cause| Error::TokenNotSaved { folder: folder.clone(), cause };
-        let host = if server.is_loopback() { "localhost".to_owned() } else { server.host().to_lowercase() };
-        let key = hex::encode(&Sha256::digest(format!("{host}\n{}", name.key()))[..16]);
+        let [own_old, key, cpp_old] = keys(server, name);
 
         // Another port may be another server, with a league of the same id.
         let claim = open_private(&folder, &format!("{key}.{}.{league}.lock", server.port())).map_err(not_saved)?;
         // Some network drives cannot lock. There the server still tells the earlier of two bots that it was replaced.
         if let Err(TryLockError::WouldBlock) = claim.try_lock() {
-            return Err(Error::AlreadyPlaying { name: name.to_string(), league: league.to_string() });
+            return Err(Error::AlreadyPlaying { name: name.to_owned(), league: league.to_string() });
         }
-        let spare = fresh()?;
+        let saved = |key: &str| read(&File::open(folder.join(key)).ok()?);
+        let spare = saved(&own_old).or_else(|| saved(&cpp_old)).map_or_else(fresh, Ok)?;
         let token = open_private(&folder, &key).and_then(|file| read_or_write(file, spare)).map_err(not_saved)?;
-        Ok(Self { token, claim })
+        Ok(Self { token: saved(&own_old).unwrap_or(token), claim })
     }
+}
+
+/// The names of the token's file: in this client's version 0.1.0, in every client now, and in the C++ starter 0.1.0.
+fn keys(server: &Address, name: &str) -> [String; 3] {
+    let key = |host: &str, name: &str| hex::encode(&Sha256::digest(format!("{host}\n{name}"))[..16]);
+    let host = server.host().to_lowercase();
+    let host = if matches!(&*host, "127.0.0.1" | "::1") { "localhost" } else { &host };
+    let spaced = Vec::from_iter(name.split(' ').filter(|word| !word.is_empty())).join(" ");
+    let lower: String = spaced.chars().filter_map(|letter| letter.to_lowercase().next()).collect();
+    let own_old = key(if server.is_loopback() { "localhost" } else { host }, &Name::lossy(name).key());
+    [own_old, key(host, &lower), key(host, &spaced.to_ascii_lowercase())]
+}
+
+/// A token is plain ASCII, so whatever an editor has added around it is dropped.
+fn read(file: &File) -> Option<Token> {
+    let mut bytes = Vec::new();
+    file.take(1024).read_to_end(&mut bytes).ok()?;
+    let token: String = bytes.into_iter().filter(u8::is_ascii_graphic).map(char::from).collect();
+    TOKEN_CHARS.contains(&token.len()).then(|| Token::new(token))
 }
 
 fn read_or_write(mut file: File, spare: Token) -> io::Result<Token> {
     // The same name may be starting in another league at this moment.
     let _ = file.lock();
-    let mut bytes = Vec::new();
-    (&file).take(1024).read_to_end(&mut bytes)?;
-    let text = String::from_utf8_lossy(&bytes);
-    let saved = text.trim_start_matches('\u{feff}').trim();
-    if TOKEN_CHARS.contains(&saved.len()) && saved.bytes().all(|byte| byte.is_ascii_graphic()) {
-        return Ok(Token::new(saved));
+    if let Some(saved) = read(&file) {
+        return Ok(saved);
     }
     file.set_len(0)?;
     file.rewind()?;
@@ -92,20 +109,23 @@ fn open_private(folder: &Path, name: &str) -> io::Result<File> {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashMap;
+
     use super::*;
 
     fn claim(home: &Path, server: &str, league: &str, name: &str) -> Result<SavedToken, Error> {
-        SavedToken::claim(home, &server.parse().unwrap(), &league.parse().unwrap(), &name.parse().unwrap())
+        SavedToken::claim(home, &server.parse().unwrap(), &league.parse().unwrap(), name)
     }
 
     #[test]
-    fn a_token_belongs_to_one_name_on_one_host() {
-        let home = tempfile::tempdir().unwrap();
-        let token = |server, league, name| claim(home.path(), server, league, name).unwrap().token;
-        let first = token("tcp://localhost:6181", "main", "ada");
-        assert_eq!(first, token("http://127.0.0.1:6180", "final", "Ada"));
-        assert_ne!(first, token("tcp://localhost:6181", "main", "../bob"));
-        assert_ne!(first, token("tcp://game.example:6181", "main", "ada"));
+    fn a_token_is_saved_where_every_client_looks() {
+        let rows: Vec<HashMap<String, String>> =
+            serde_json::from_str(include_str!("../../fixtures/token-files.json")).unwrap();
+        for row in rows {
+            let home = tempfile::tempdir().unwrap();
+            claim(home.path(), &format!("tcp://{}", row["host"]), "main", &row["name"]).unwrap();
+            assert!(home.path().join("tokens").join(&row["file"]).exists(), "{row:?}");
+        }
     }
 
     #[test]

@@ -42,21 +42,29 @@ inline std::string new_token() {
     return token;
 }
 
+// A token is plain ASCII, so whatever an editor has added around it is dropped.
+inline std::string read_token(const std::string& path, const std::string& otherwise = "") {
+    std::ifstream file(path, std::ios::binary);
+    std::string token;
+    for (char c; file.get(c);) token.append(c > ' ' && c <= '~' ? 1 : 0, c);
+    return token.size() >= 24 ? token : otherwise;
+}
+
 // The token of a name on a server. It is saved before joining, so the bot can always return.
 inline std::string kept_token(const std::string& host, const std::string& name) {
-    // The other starters keep it in the same file.
     std::string seat = (host == "127.0.0.1" || host == "::1" ? "localhost" : host) + "\n";
     std::istringstream words(name);
     words.imbue(std::locale::classic());
     for (std::string word; words >> word;) seat += (seat.back() == '\n' ? "" : " ") + word;
     for (char& c : seat) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    std::string path = env("GNUMBER_HOME", data_folder() + "/gnumber") + "/tokens/" + sha256(seat).substr(0, 32), token;
+    // Every client keeps it at `path`. Version 0.1.0 of this starter lowered only A to Z.
+    const std::string folder = env("GNUMBER_HOME", data_folder() + "/gnumber") + "/tokens/";
+    const std::string path = folder + sha256(lower_case(seat)).substr(0, 32);
+    const std::string token = read_token(folder + sha256(seat).substr(0, 32), read_token(path, new_token()));
     for (size_t end = 1; end < path.size(); end++) {
         if (path[end] == '/' || path[end] == '\\') make_folder(path.substr(0, end));
     }
-    if (std::ifstream(path) >> token) return token;
-    token = new_token();
-    if (std::ofstream(path) << token << std::endl) return token;
+    if (!read_token(path).empty() || std::ofstream(path) << token << std::endl) return token;
     throw std::runtime_error("Cannot save " + path + ". Set GNUMBER_HOME to a folder that you can write to.");
 }
 

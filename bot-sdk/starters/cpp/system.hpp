@@ -1,4 +1,4 @@
-// All that differs between Windows and the other systems: sockets, folders, sleeping and the command line's encoding.
+// All that differs between Windows and the other systems: sockets, folders, sleeping and text.
 #pragma once
 
 #ifdef _WIN32
@@ -25,7 +25,9 @@
 #include <sys/time.h>
 #include <unistd.h>
 
+#include <clocale>
 #include <csignal>
+#include <cwctype>
 #endif
 
 #include <cstdlib>
@@ -52,13 +54,16 @@ inline void close_socket(Socket socket) { closesocket(socket); }
 inline void sleep_ms(int ms) { Sleep(ms); }
 inline void make_folder(const std::string& path) { _mkdir(path.c_str()); }
 inline std::string data_folder() { return env("APPDATA", "."); }
-inline std::string utf8(const char* argument) {
+inline std::string recode(const char* text, UINT code_page, bool lower) {
     wchar_t wide[1024] = {};
     char narrow[4096] = {};
-    MultiByteToWideChar(CP_ACP, 0, argument, -1, wide, 1023);
+    MultiByteToWideChar(code_page, 0, text, -1, wide, 1023);
+    if (lower) LCMapStringW(LOCALE_INVARIANT, LCMAP_LOWERCASE, wide, -1, wide, 1023);
     WideCharToMultiByte(CP_UTF8, 0, wide, -1, narrow, 4095, nullptr, nullptr);
     return narrow;
 }
+inline std::string utf8(const char* argument) { return recode(argument, CP_ACP, false); }
+inline std::string lower_case(const std::string& text) { return recode(text.c_str(), CP_UTF8, true); }
 #else
 using Socket = int;
 const timeval SILENCE = {SILENCE_SECONDS, 0};
@@ -72,6 +77,17 @@ inline std::string data_folder() { return env("HOME", ".") + "/Library/Applicati
 inline std::string data_folder() { return env("XDG_DATA_HOME", env("HOME", ".") + "/.local/share"); }
 #endif
 inline std::string utf8(const char* argument) { return argument; }
+inline std::string lower_case(const std::string& text) {
+    const std::string before = std::setlocale(LC_CTYPE, nullptr);
+    if (!std::setlocale(LC_CTYPE, "C.UTF-8")) std::setlocale(LC_CTYPE, "en_US.UTF-8");
+    wchar_t wide[1024] = {};
+    char narrow[4096] = {};
+    bool is_read = std::mbstowcs(wide, text.c_str(), 1023) < 1023;
+    for (wchar_t& letter : wide) letter = static_cast<wchar_t>(std::towlower(letter));
+    bool is_written = std::wcstombs(narrow, wide, 4095) < 4095;
+    std::setlocale(LC_CTYPE, before.c_str());
+    return is_read && is_written ? narrow : text;
+}
 #endif
 
 // Lines over TCP. If the server is out of reach, or is lost, `receive` returns false.

@@ -1,5 +1,6 @@
 // Talks to the server for Bot.java, over HTTP(S). You need not change this file.
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
@@ -14,6 +15,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,6 +26,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 final class GNumber {
     /** All that a bot is told. The lists hold the last 2000 rounds. */
@@ -206,21 +210,35 @@ final class GNumber {
     }
 
     /** The token of this name on this server. It is saved before joining, so the bot can always return. */
-    private static String keptToken(String host, String name) throws Exception {
-        if (List.of("127.0.0.1", "[::1]").contains(String.valueOf(host))) host = "localhost";
-        String seat = host + "\n" + name.strip().toLowerCase(Locale.ROOT);
+    private static String keptToken(String hostname, String name) throws Exception {
+        String host = List.of("127.0.0.1", "[::1]").contains(String.valueOf(hostname)) ? "localhost" : hostname;
+        String seat = (host + "\n").replaceAll("[\\[\\]]", "") + name.replaceAll("^ +| +$| (?= )", "");
+        // Every client keeps it in `file`. Version 0.1.0 of this starter, and of the C++ one, had other names for that.
+        Path file = tokenFile(seat.codePoints().map(Character::toLowerCase));
+        Path ownOld = tokenFile((host + "\n" + name.strip().toLowerCase(Locale.ROOT)).codePoints());
+        Path cppOld = tokenFile(seat.codePoints().map(c -> c < 128 ? Character.toLowerCase(c) : c));
+        String token = readToken(ownOld, readToken(file, readToken(cppOld, UUID.randomUUID().toString())));
+        if (readToken(file, null) == null) {
+            // A temporary file is private from the start.
+            Path draft = Files.createTempFile(Files.createDirectories(file.getParent()), null, null);
+            Files.move(Files.writeString(draft, token), file, StandardCopyOption.REPLACE_EXISTING);
+        }
+        return token;
+    }
+
+    private static Path tokenFile(IntStream seat) throws Exception {
         Map<String, String> env = System.getenv();
         boolean mac = System.getProperty("os.name").startsWith("Mac");
         String unixData = System.getProperty("user.home") + (mac ? "/Library/Application Support" : "/.local/share");
         String data = env.getOrDefault("APPDATA", env.getOrDefault("XDG_DATA_HOME", unixData));
-        Path folder = Path.of(env.getOrDefault("GNUMBER_HOME", data + "/gnumber"), "tokens");
-        byte[] digest = MessageDigest.getInstance("SHA-256").digest(seat.getBytes(UTF_8));
-        Path file = folder.resolve(String.format("%064x", new BigInteger(1, digest)).substring(0, 32));
-        if (!Files.exists(file)) {
-            // A temporary file is private from the start.
-            Path draft = Files.createTempFile(Files.createDirectories(folder), null, null);
-            Files.move(Files.writeString(draft, UUID.randomUUID().toString()), file);
-        }
-        return Files.readString(file).strip();
+        byte[] text = seat.mapToObj(Character::toString).collect(Collectors.joining()).getBytes(UTF_8);
+        String digest = String.format("%064x", new BigInteger(1, MessageDigest.getInstance("SHA-256").digest(text)));
+        return Path.of(env.getOrDefault("GNUMBER_HOME", data + "/gnumber"), "tokens", digest.substring(0, 32));
+    }
+
+    /** A token is plain ASCII, so whatever an editor has added around it is dropped. */
+    private static String readToken(Path file, String otherwise) throws IOException {
+        String token = Files.exists(file) ? Files.readString(file, ISO_8859_1).replaceAll("[^!-~]", "") : "";
+        return token.length() >= 24 ? token : otherwise;
     }
 }

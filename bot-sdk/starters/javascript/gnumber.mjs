@@ -164,17 +164,28 @@ function newToken() {
 
 /**
  * The token of this name on this server. It is saved before joining, so the bot can always return.
- * @param {string} host @param {string} name
+ * @param {string} hostname @param {string} name
  */
-function keptToken(host, name) {
-  const seat = `${["127.0.0.1", "[::1]"].includes(host) ? "localhost" : host}\n${name.trim().toLowerCase()}`;
+function keptToken(hostname, name) {
   const { GNUMBER_HOME, APPDATA, XDG_DATA_HOME } = process.env;
   const unixData = process.platform === "darwin" ? "Library/Application Support" : ".local/share";
   const folder = join(GNUMBER_HOME || join(APPDATA || XDG_DATA_HOME || join(homedir(), unixData), "gnumber"), "tokens");
-  const file = join(folder, createHash("sha256").update(seat).digest("hex").slice(0, 32));
-  if (!existsSync(file)) {
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(file, newToken(), { mode: 0o600 });
-  }
-  return readFileSync(file, "utf8").trim();
+  const host = ["127.0.0.1", "[::1]"].includes(hostname) ? "localhost" : hostname;
+  const spaced = name.split(" ").filter(Boolean).join(" ");
+  // Every client keeps it in `file`. Version 0.1.0 of this starter, and of the C++ one, had other names for that.
+  const [ownOld, file, cppOld] = [
+    `${host}\n${name.trim().toLowerCase()}`,
+    `${host.replace(/[[\]]/g, "")}\n${[...spaced].map((letter) => [...letter.toLowerCase()][0]).join("")}`,
+    `${host}\n${spaced.replace(/[A-Z]/g, (letter) => letter.toLowerCase())}`,
+  ].map((seat) => join(folder, createHash("sha256").update(seat).digest("hex").slice(0, 32)));
+  const token = readToken(ownOld) ?? readToken(file) ?? readToken(cppOld) ?? newToken();
+  mkdirSync(folder, { recursive: true });
+  if (!readToken(file)) writeFileSync(file, token, { mode: 0o600 });
+  return token;
+}
+
+/** A token is plain ASCII, so whatever an editor has added around it is dropped. @param {string | URL} file */
+function readToken(file) {
+  const token = existsSync(file) ? readFileSync(file, "latin1").replace(/[^!-~]/g, "") : "";
+  return token.length >= 24 ? token : undefined;
 }

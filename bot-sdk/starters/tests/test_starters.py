@@ -1,5 +1,7 @@
 """Builds each starter as a student would, and plays with it."""
 
+import functools
+import hashlib
 import io
 import json
 import os
@@ -18,6 +20,7 @@ from harness import GNUMBER, ROOT, STANDING, wait_until
 from portal import FOREIGN_ANSWERS, Portal
 
 RUST_TARGET = ROOT / "target/starter"
+UTF_8 = {"LC_ALL": "C.UTF-8"}
 
 # `opening` is the code that answers round 1, and `failing` is that code gone wrong.
 Kit = namedtuple("Kit", "file build run opening failing")
@@ -48,6 +51,10 @@ ADOPT_LOCALE = {
 }
 
 
+def fixture(name):
+    return json.loads((ROOT / f"bot-sdk/fixtures/{name}.json").read_text(encoding="utf-8"))
+
+
 def edit(path, old, new):
     assert old in path.read_text()
     path.write_text(path.read_text().replace(old, new))
@@ -66,14 +73,19 @@ def build(language, folder):
 
 
 @pytest.fixture(scope="session")
-def starters(tmp_path_factory):
-    folders = {language: tmp_path_factory.mktemp("starters") / f"my {language} bot" for language in KITS}
-    for language, folder in folders.items():
+def starter(tmp_path_factory):
+    """Gives a language's folder, which is built when a test first needs it."""
+
+    @functools.cache
+    def starter(language):
+        folder = tmp_path_factory.mktemp("starters") / f"my {language} bot"
         subprocess.run([GNUMBER, "new", language, folder], check=True)
         if language in ADOPT_LOCALE:
             edit(folder / KITS[language].file, *ADOPT_LOCALE[language])
         build(language, folder)
-    return folders
+        return folder
+
+    return starter
 
 
 @pytest.fixture(scope="session")
@@ -86,10 +98,10 @@ def decimal_comma(tmp_path_factory):
 
 
 @pytest.fixture
-def start(lab, server, starters):
+def start(lab, server, starter):
     def start(language, *options, env=None):
         url = server.tcp if language == "cpp" else server.http
-        return lab.start(*KITS[language].run, "--server", url, *options, cwd=starters[language], env=env)
+        return lab.start(*KITS[language].run, "--server", url, *options, cwd=starter(language), env=env)
 
     return start
 
@@ -172,18 +184,33 @@ def test_a_starter_takes_a_token_and_reports_a_refusal(server, start, language):
 
 
 @pytest.mark.parametrize("language", KITS)
-def test_a_starter_also_plays_as_a_cmd_bot(lab, server, starters, language, decimal_comma):
+def test_a_starter_also_plays_as_a_cmd_bot(lab, server, starter, language, decimal_comma):
     server.create("class", rounds=10, numbers=2, start_when_players=1, bots=["random"])
     spec = "cmd:" + " ".join(f'"{word}"' for word in KITS[language].run)
     seat = ["--server", server.tcp, "--league", "class", "--name", "ada"]
-    lab.start(GNUMBER, "bot", spec, *seat, cwd=starters[language], env=decimal_comma).ends()
+    lab.start(GNUMBER, "bot", spec, *seat, cwd=starter(language), env=decimal_comma).ends()
     assert_played_every_round(server, "class", "ada", numbers=2)
 
 
-def test_every_starter_finds_the_token_that_another_saved(server, start):
+@pytest.mark.parametrize("language", KITS)
+def test_every_starter_saves_a_token_under_the_same_name(lab, start, language):
+    for row in fixture("token-files"):
+        if row["host"] == "127.0.0.1":
+            start(language, "--league", "nowhere", "--name", row["name"], env=UTF_8).ends(1)
+            assert (lab.folder / "home/tokens" / row["file"]).exists(), row
+
+
+@pytest.mark.parametrize("language", KITS)
+def test_a_token_that_0_1_0_saved_is_found_and_then_shared(lab, server, start, language):
     server.create("class", rounds=5, start_when_players=1, bots=["random"])
-    for language in KITS:
-        assert "Ada Zoë finished" in start(language, "--league", "class", "--name", "Ada Zoë").ends().stdout
+    name, token = "É  Straße", "a-token-of-twenty-four-characters"
+    server.call("/class/players", {"name": name, "token": token})
+    old = {"cpp": "É straße", "java": "é  straße", "javascript": "é  straße"}.get(language, "é strasse")
+    file = lab.folder / "home/tokens" / hashlib.sha256(f"localhost\n{old}".encode()).hexdigest()[:32]
+    file.parent.mkdir(exist_ok=True)
+    file.write_text(token)
+    for language in [language, "python" if language == "cpp" else "cpp"]:
+        assert f"{name} finished" in start(language, "--league", "class", "--name", name, env=UTF_8).ends().stdout
 
 
 @pytest.mark.parametrize("language, scheme", [(language, None) for language in KITS] + [("python", "tcp")])
@@ -217,15 +244,15 @@ def test_a_starter_fetches_only_the_end_of_a_long_league(server, start):
         assert min(filter(None, afters)) == played - 2000, language
 
 
-def test_starters_are_graded_as_they_are_handed_in(lab, starters):
+def test_starters_are_graded_as_they_are_handed_in(lab, starter):
     folder = lab.folder / "handed-in"
     for language, kit in KITS.items():
         if language == "rust":
-            shutil.copytree(starters[language], folder / language)
+            shutil.copytree(starter(language), folder / language)
         else:
             (folder / language).mkdir(parents=True)
-            shutil.copy(starters[language] / kit.file, folder / language)
-    shutil.copy(starters["python"] / "bot.py", folder / "lone.py")
+            shutil.copy(starter(language) / kit.file, folder / language)
+    shutil.copy(starter("python") / "bot.py", folder / "lone.py")
     (folder / "cpp/bot.exe").write_text("built on Windows")
     (folder / "broken.cpp").write_text("not C++")
     options = ["--rounds", 5, "--repeat", 1, "--group-size", 6, "--json"]
