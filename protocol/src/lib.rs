@@ -2,6 +2,8 @@
 //!
 //! Messages are named after their sender: [`ClientMessage`] and [`ServerMessage`].
 
+#[doc(hidden)]
+pub mod answers;
 mod client;
 mod door;
 mod guess;

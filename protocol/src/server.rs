@@ -111,3 +111,11 @@ pub struct Turn {
     /// Whether more results follow these.
     pub more: bool,
 }
+
+impl Turn {
+    /// An answer with no results yet.
+    pub fn new(league: &LeagueInfo, open: Option<OpenRound>, more: bool) -> Self {
+        let (round, left_ms) = open.map(|open| (open.round, open.left_ms)).unzip();
+        Self { state: league.state, round, left_ms, seats: league.seats, results: Vec::new(), more }
+    }
+}

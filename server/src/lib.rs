@@ -11,33 +11,24 @@
 //! # }
 //! ```
 
-mod addresses;
-mod buffers;
-mod class;
+mod api;
+mod app;
 mod classic;
-mod config;
-mod connections;
-mod downloads;
-mod guid;
-mod http;
-mod hub;
+mod grades;
 mod league;
-mod limits;
-mod listener;
-mod metrics;
+mod model;
+mod net;
 mod practice;
-mod secret;
-mod server;
-mod share;
+mod registry;
+mod roster;
 mod store;
-mod stream;
-mod throttle;
-mod web;
-mod wire;
 
-pub use addresses::Addresses;
-pub use class::{list::CLASS_LIST_BYTES, settings_file::read_settings_file};
-pub use config::{Config, Database};
-pub use secret::new_token;
-pub use server::{Server, StartError};
+pub use api::read_settings_file;
+pub use app::{Server, StartError};
+pub use model::{
+    config::{Config, Database},
+    secret::new_token,
+};
+pub use net::Addresses;
+pub use roster::list::CLASS_LIST_BYTES;
 pub use store::{Backup, BackupError, OpenError, back_up};

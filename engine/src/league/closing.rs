@@ -67,8 +67,8 @@ impl League {
         while self.round.first_awaited < self.seats.len() && !self.awaits(self.round.first_awaited) {
             self.round.first_awaited += 1;
         }
-        if self.is_room() {
-            return self.tick_room(now);
+        if self.closes_by_clock() {
+            return self.tick_by_clock(now);
         }
         if self.round.held.is_none() && !self.is_complete() && now >= self.ordinary_deadline() {
             let overslept = now > self.ordinary_deadline() + OVERSLEPT && self.expects_outsiders();
@@ -129,7 +129,7 @@ impl League {
         self.round.held = None;
         self.round.passed.fill(false);
         self.round.first_awaited = 0;
-        if !self.is_room() && self.expects_outsiders() {
+        if !self.closes_by_clock() && self.expects_outsiders() {
             self.begin_hold(reason);
         }
         self.events.push(Event::Opened);
@@ -152,7 +152,7 @@ impl League {
     pub(super) fn is_complete(&self) -> bool {
         self.round.first_awaited == self.seats.len()
             && self.may_close_early()
-            && if self.is_room() { self.is_entered() } else { self.round.has_numbers() }
+            && if self.closes_by_clock() { self.is_entered() } else { self.round.has_numbers() }
     }
 
     fn expects_outsiders(&self) -> bool {
@@ -174,7 +174,7 @@ impl League {
 
     pub(super) fn close(&mut self, now: Instant) {
         let charge = match self.round.held {
-            None if self.is_room() => None,
+            None if self.closes_by_clock() => None,
             None => Some(now.saturating_duration_since(self.round.opened).min(self.longest())),
             Some(Held { released: Some(_), .. }) => Some(Duration::MAX),
             // These holds begin only after a whole ordinary round, which counts.

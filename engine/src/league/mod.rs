@@ -1,10 +1,10 @@
 //! A league as a state machine. It is handed commands and the time; the caller takes its [`Event`]s and asks when to
 //! [`tick`](League::tick) next.
 
+mod by_clock;
 mod closing;
 mod orders;
 mod play;
-mod room;
 mod seating;
 
 use std::{
@@ -17,12 +17,12 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
-use self::{closing::Round, seating::Attendance};
 pub use self::{
+    by_clock::Closing,
     orders::Order,
-    room::Closing,
     seating::{Seat, SeatKind},
 };
+use self::{closing::Round, seating::Attendance};
 use crate::Standings;
 
 /// The part of a league's state that outlives a restart.

@@ -1,7 +1,7 @@
 //! The rules, from outside the crate.
 
+mod by_clock;
 mod closing;
 mod contest;
-mod rooms;
 mod scoring;
 mod table;

@@ -47,8 +47,8 @@ impl Table {
         table
     }
 
-    /// A running classic room.
-    pub(crate) fn room(closing: Closing, builtin: usize, outside: usize, fields: Value) -> Self {
+    /// A running league that closes its rounds by the clock.
+    pub(crate) fn by_clock(closing: Closing, builtin: usize, outside: usize, fields: Value) -> Self {
         let mut table = Self::running(builtin, outside, fields);
         let mut saved = Saved::default();
         (saved.settings, saved.seats) = (table.league.settings().clone(), table.league.seats().to_vec());

@@ -2,29 +2,36 @@
 
 use std::{collections::HashSet, ops::RangeInclusive, sync::Arc};
 
-use axum::{Json, extract::State, http::StatusCode};
-use gnumber_protocol::{LeagueId, LeagueInfo, Name, Refusal, Token, quoted};
-use serde::{Deserialize, Serialize};
+use axum::{Extension, Json, http::StatusCode};
+use gnumber_protocol::{
+    LeagueId, Refusal, Token,
+    answers::{MadeRoom, RoomTeam},
+    quoted,
+};
+use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::{plan::Plan, rooms::NewRoom, served};
+use super::{
+    call::{Classic, served},
+    plan::Plan,
+    room::Maker,
+    rooms::NewRoom,
+};
 use crate::{
-    http::{
+    api::{
         Answer, Routes,
         extract::{JsonBody, Organiser},
     },
-    hub::Hub,
     league::Enrolment,
-    secret,
-    store::{Identity, Maker},
+    model::{Identity, secret},
 };
 
 /// Shorter than a token may be, because secrets that a course has already handed out are.
 const SECRET_CHARS: RangeInclusive<usize> = 6..=256;
 
-pub(crate) fn routes() -> Routes {
-    Routes::new().routes(routes!(create_room))
+pub(crate) fn routes(classic: Option<Arc<Classic>>) -> Routes {
+    Routes::new().routes(routes!(create_room)).layer(Extension(classic))
 }
 
 #[derive(Default, Deserialize, ToSchema)]
@@ -45,22 +52,7 @@ struct RoomRequest {
     /// Whether a submission must be signed with its seat's secret. It must if there are `teams`.
     tokens: bool,
     /// The first seats. Add more as to any league with a roster: a seat's token is its secret.
-    teams: Vec<Team>,
-}
-
-#[derive(Deserialize, Serialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct Team {
-    name: Name,
-    /// 6 to 256 characters. By default the server makes one.
-    secret: Option<Token>,
-}
-
-#[derive(Serialize, ToSchema)]
-struct MadeRoom {
-    #[serde(flatten)]
-    league: LeagueInfo,
-    teams: Vec<Team>,
+    teams: Vec<RoomTeam>,
 }
 
 /// Make a classic room
@@ -70,13 +62,12 @@ struct MadeRoom {
     request_body(content = RoomRequest, example = json!({"numbers": 2, "rounds": 400, "teams": [{"name": "ada"}]})),
     responses((status = CREATED, body = MadeRoom)))]
 async fn create_room(
-    _: Organiser,
-    State(hub): State<Arc<Hub>>,
+    Organiser(actor): Organiser,
+    Extension(classic): Extension<Option<Arc<Classic>>>,
     JsonBody(request): JsonBody<RoomRequest>,
 ) -> Answer<(StatusCode, Json<MadeRoom>)> {
-    served(&hub)?;
+    let classic = served(classic)?;
     let RoomRequest { id, numbers, duration, rounds, max_players, bots, tokens, mut teams } = request;
-    id.as_ref().map(Hub::check_id).transpose()?;
     let plan = Plan {
         numbers,
         duration,
@@ -86,14 +77,15 @@ async fn create_room(
         requires_tokens: tokens || !teams.is_empty(),
         bots,
     };
-    let room = NewRoom { plan, maker: Maker::Organiser, id, seats: seats_for(&mut teams)? }.make(&hub).await?;
+    let room = NewRoom { actor, id, seats: seats_for(&mut teams)?, ..NewRoom::new(plan, Maker::Organiser) };
+    let room = classic.rooms.make(room).await?;
     Ok((StatusCode::CREATED, Json(MadeRoom { league: room.league.view().info.clone(), teams })))
 }
 
 /// Gives a secret to each team that has none.
-fn seats_for(teams: &mut [Team]) -> Result<Vec<Enrolment>, Refusal> {
+fn seats_for(teams: &mut [RoomTeam]) -> Result<Vec<Enrolment>, Refusal> {
     let mut seen = HashSet::new();
-    let seat = |team: &mut Team| {
+    let seat = |team: &mut RoomTeam| {
         let secret = team.secret.as_ref().map_or_else(secret::new_token, |given| Token::new(given.expose().trim()));
         let (least, most) = SECRET_CHARS.into_inner();
         let problem = if !SECRET_CHARS.contains(&secret.expose().chars().count()) {

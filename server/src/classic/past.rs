@@ -1,15 +1,21 @@
 //! The routes that read a room's past. They read closed rounds only, so none can show an open round's number.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::collections::BTreeMap;
 
+use gnumber_engine::ranked;
 use gnumber_protocol::{Detail, Name, Numbers, Refusal, RoundResult};
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::json;
-use tokio::sync::SemaphorePermit;
+use uuid::Uuid;
 
-use super::{Call, Guid, Reply, play::cap, reply, room::Room, today::start_of_today};
-use crate::{downloads::off_thread, league::View, limits};
+use super::{
+    call::{Call, Reply, reply},
+    limits,
+    play::cap,
+    room::{Room, start_of_today, user_in},
+};
+use crate::{league::View, net::off_thread};
 
 const USUAL_ROUNDS: i32 = 100;
 const USUAL_HISTORY: u32 = 10;
@@ -19,18 +25,15 @@ impl Call<'_> {
     /// The round that the rounds wanted by `roundCount` follow.
     async fn wanted_after(&self, room: &Room, view: &View, entries_a_round: u64) -> Result<u64, Refusal> {
         let wanted = self.params.whole("roundCount", -1..=i32::MAX)?.unwrap_or(USUAL_ROUNDS);
-        let count = u64::try_from(wanted).unwrap_or(u64::MAX).min(limits::CLASSIC_ENTRIES / entries_a_round.max(1));
-        Ok(room.before_today(self.hub, view).await?.max(view.info.played.saturating_sub(count)))
-    }
-
-    async fn turn_for(&self, entries: u64) -> Option<SemaphorePermit<'_>> {
-        if entries > limits::CLASSIC_SHORT_ANSWER { self.classic.long_reads.acquire().await.ok() } else { None }
+        let count = u64::try_from(wanted).unwrap_or(u64::MAX).min(limits::ENTRIES / entries_a_round.max(1));
+        Ok(room.before_today(view).await?.max(view.info.played.saturating_sub(count)))
     }
 
     /// A user's own nickname where its id is its credential, and otherwise the seat's name.
     fn nickname(&self, view: &View, seat: usize) -> Name {
-        let record = &view.roll.members()[seat].record;
-        let user = record.user.filter(|_| !view.record.requires_tokens()).and_then(|id| self.classic.users.find(id));
+        let record = &view.seats.all()[seat].record;
+        let user =
+            user_in(view, seat).filter(|_| !view.record.keeps_tokens()).and_then(|id| self.classic.users.find(id));
         user.map_or_else(|| record.seat.name.clone(), |user| user.nickname)
     }
 }
@@ -44,9 +47,9 @@ pub(super) async fn golden_list(call: &Call<'_>) -> Reply {
     let room = call.room().await?;
     let view = room.league.view();
     let after = call.wanted_after(&room, &view, 1).await?;
-    let _turn = call.turn_for(view.info.played - after).await;
     let mut list = Vec::new();
-    room.each_result(&view, after, view.info.played, Detail::Summary, |result| list.push(result.g)).await?;
+    let _permit =
+        room.each_result(&view, after, view.info.played, Detail::Summary, |result| list.push(result.g)).await?;
     reply(json!({"roomId": room.record.number, "goldenNumberList": list}))
 }
 
@@ -73,7 +76,6 @@ pub(super) async fn numbers(call: &Call<'_>) -> Reply {
     let cap = cap(&room, &view);
     let width = view.info.seats.max(cap);
     let after = call.wanted_after(&room, &view, width as u64).await?;
-    let _turn = call.turn_for((view.info.played - after) * width as u64).await;
     let mut number_list = Vec::new();
     let add = |result: RoundResult| {
         for seat in (0..width).filter(|&seat| cap > 0 || result.numbers_of(seat).is_some()) {
@@ -81,7 +83,7 @@ pub(super) async fn numbers(call: &Call<'_>) -> Reply {
             number_list.push(NumberEntry { user_index: seat, round_index: result.round, number1, number2 });
         }
     };
-    room.each_result(&view, after, view.info.played, Detail::Full, add).await?;
+    let _permit = room.each_result(&view, after, view.info.played, Detail::Full, add).await?;
     let answer = TodayNumbers { room_id: room.record.number, valid_numbers: view.info.settings.numbers, number_list };
     off_thread(move || reply(answer)).await
 }
@@ -89,12 +91,11 @@ pub(super) async fn numbers(call: &Call<'_>) -> Reply {
 pub(super) async fn scores(call: &Call<'_>) -> Reply {
     let room = call.room().await?;
     let view = room.league.view();
-    let standings = room.standings_today(call.hub, &view).await?;
+    let standings = room.standings_today(&view).await?;
     let is_listed =
-        |&seat: &usize| !room.is_house() || view.roll.members()[seat].is_builtin() || standings.tally(seat).played > 0;
-    let mut seats: Vec<usize> = (0..view.info.seats).filter(is_listed).collect();
-    seats.sort_by_key(|&seat| Reverse(standings.tally(seat).score));
-    let entry = |seat| {
+        |&seat: &usize| !room.is_house() || view.seats.all()[seat].is_builtin() || standings.tally(seat).played > 0;
+    let seats = ranked((0..view.info.seats).filter(is_listed), |&seat| standings.tally(seat).score);
+    let entry = |(_, seat)| {
         let score = standings.tally(seat).score.clamp(i32::MIN.into(), i32::MAX.into());
         json!({"userId": room.user_id(&view, seat), "nickName": call.nickname(&view, seat), "score": score, "index": seat})
     };
@@ -105,13 +106,13 @@ pub(super) async fn scores(call: &Call<'_>) -> Reply {
 #[serde(rename_all = "camelCase")]
 struct History {
     rounds: Vec<PastRound>,
-    nick_names: BTreeMap<Guid, Name>,
+    nick_names: BTreeMap<Uuid, Name>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct PastRound {
-    round_id: Guid,
+    round_id: Uuid,
     index: u64,
     golden_number: f64,
     time: Timestamp,
@@ -121,7 +122,7 @@ struct PastRound {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct UserNumbers {
-    user_id: Guid,
+    user_id: Uuid,
     master_number: f64,
     slave_number: f64,
     score: i32,
@@ -129,7 +130,7 @@ struct UserNumbers {
 
 pub(super) async fn history(call: &Call<'_>) -> Reply {
     let (room, start) = match call.params.text("startrid") {
-        Some(_) => call.round("startrid")?,
+        Some(_) => call.round("startrid").await?,
         None => (call.room().await?, u64::MAX),
     };
     if call.params.count("roomid")?.is_some_and(|number| number != room.record.number) {
@@ -144,9 +145,8 @@ pub(super) async fn history(call: &Call<'_>) -> Reply {
         ((start - 1).saturating_sub(count), start - 1)
     };
 
-    let _turn = call.turn_for(last.saturating_sub(after) * view.info.seats as u64).await;
-    let mut times = call.hub.services.store.close_times(&view.info.uid, after + 1..=last).await?.into_iter();
-    let ids: Vec<Guid> = (0..view.info.seats).map(|seat| room.user_id(&view, seat)).collect();
+    let mut times = room.league.services().store.close_times(&view.info.uid, after + 1..=last).await?.into_iter();
+    let ids: Vec<Uuid> = (0..view.info.seats).map(|seat| room.user_id(&view, seat)).collect();
     let mut history = History::default();
     let add = |result: RoundResult| {
         let entry = |seat: usize| {
@@ -158,7 +158,7 @@ pub(super) async fn history(call: &Call<'_>) -> Reply {
         let (round_id, time) = (room.round_id(result.round), times.next().unwrap_or_default());
         history.rounds.push(PastRound { round_id, index: result.round, golden_number: result.g, time, user_numbers });
     };
-    room.each_result(&view, after, last, Detail::Full, add).await?;
+    let _permit = room.each_result(&view, after, last, Detail::Full, add).await?;
     history.rounds.reverse();
     off_thread(move || reply(history)).await
 }

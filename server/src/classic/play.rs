@@ -1,19 +1,50 @@
-//! NewRoom, StartGame, State and Submit.
+//! The routes that a bot plays with: its user, its room, State and Submit.
 
 use std::time::Duration;
 
 use gnumber_engine::league::{Closing, Order, SeatKind};
-use gnumber_protocol::{ErrorCode, Numbers, Refusal, State};
+use gnumber_protocol::{ErrorCode, Name, Numbers, Refusal, State};
 use jiff::{Timestamp, Unit};
 use serde::Serialize;
 use serde_json::json;
 use tokio::time::Instant;
+use uuid::Uuid;
 
-use super::{Call, Guid, Reply, plan::Plan, reply, room::Room, rooms::NewRoom, signature::Signature, users::User};
-use crate::{
-    league::{Actor, Change, Player, View},
-    store::Maker,
+use super::{
+    call::{Call, Reply, reply},
+    plan::Plan,
+    room::{Maker, Room},
+    rooms::NewRoom,
+    signature::Signature,
+    users::User,
 };
+use crate::league::{Change, Player, View};
+
+const NICKNAME_CHARS: usize = 20;
+
+fn cut(nickname: &str) -> Name {
+    Name::lossy(&nickname.chars().take(NICKNAME_CHARS).collect::<String>())
+}
+
+pub(super) async fn new_user(call: &Call<'_>) -> Reply {
+    let user = call.classic.users.create();
+    match call.params.text("nickName") {
+        Some(nickname) => reply(call.classic.users.save(User { nickname: cut(nickname), ..user }).await?),
+        None => reply(user),
+    }
+}
+
+pub(super) async fn nickname(call: &Call<'_>) -> Reply {
+    let (user, nickname) = (call.user()?, cut(call.params.required("nickName")?));
+    if nickname == user.nickname {
+        return reply(user);
+    }
+    let user = call.classic.users.save(User { nickname, ..user }).await?;
+    for room in call.classic.rooms.unfinished() {
+        room.show_nickname(&user).await;
+    }
+    reply(user)
+}
 
 pub(super) async fn new_room(call: &Call<'_>) -> Reply {
     let params = &call.params;
@@ -28,7 +59,7 @@ pub(super) async fn new_room(call: &Call<'_>) -> Reply {
     };
     let message = "Rooms are being made too fast. Try again in a moment.";
     call.classic.rooms.rate.check().map_err(|_| Refusal::new(ErrorCode::RateLimited, message))?;
-    let room = NewRoom::new(plan, Maker::NewRoom(creator.map(|user| user.id))).make(call.hub).await?;
+    let room = call.classic.rooms.make(NewRoom::new(plan, Maker::NewRoom(creator.map(|user| user.id)))).await?;
     reply(json!({"roomId": room.record.number}))
 }
 
@@ -40,7 +71,7 @@ pub(super) async fn start_game(call: &Call<'_>) -> Reply {
     }
     let view = room.league.view();
     match view.info.state {
-        State::Waiting => room.league.change_as(Actor::ClassicUser, Change::Order(Order::Start)).await?,
+        State::Waiting => room.league.change(room.record.maker.actor(), Change::Order(Order::Start)).await?,
         State::Finished | State::Paused => return Err(not_running(&view)),
         _ => {}
     }
@@ -52,7 +83,7 @@ pub(super) async fn start_game(call: &Call<'_>) -> Reply {
 struct RoomState {
     #[serde(flatten)]
     user: User,
-    round_id: Guid,
+    round_id: Uuid,
     left_time: u64,
     round_end_time: Timestamp,
     room_id: u32,
@@ -77,7 +108,7 @@ pub(super) async fn state(call: &Call<'_>) -> Reply {
         note_presence(&player, &view);
     }
     let (info, left) = (&view.info, time_left(&view));
-    let seats = view.roll.members().iter().map(|member| &member.record.seat);
+    let seats = view.seats.all().iter().map(|seat| &seat.record.seat);
     reply(RoomState {
         round_id: room.round_id(info.played + 1),
         // Rounded up, and never 0: one bot sleeps only this long, and then asks without a pause.
@@ -97,23 +128,22 @@ pub(super) async fn state(call: &Call<'_>) -> Reply {
         current_user_count: seats.filter(|seat| !seat.removed && seat.kind != SeatKind::Reserved).count(),
         total_round_count: info.settings.rounds,
         finished_round_count: info.played,
-        enabled_token: view.record.requires_tokens(),
+        enabled_token: view.record.keeps_tokens(),
         user,
     })
 }
 
 /// Only once every seat that uses the id has, so that a team who borrows it cannot make its owner sit a round out.
-fn has_submitted(view: &View, user: Guid) -> bool {
-    let mut seats = view.roll.seats_of_user(user).peekable();
+fn has_submitted(view: &View, user: Uuid) -> bool {
+    let alias = user.to_string();
+    let mut seats = view.seats.with_alias(&alias).peekable();
     view.open.is_some() && seats.peek().is_some() && seats.all(|seat| !view.asks(seat))
 }
 
 /// How many players the room is capped at, or 0.
 pub(super) fn cap(room: &Room, view: &View) -> usize {
     match room.record.closing {
-        _ if view.record.requires_tokens() => {
-            view.roll.members().iter().filter(|member| !member.record.seat.removed).count()
-        }
+        _ if view.record.keeps_tokens() => view.seats.all().iter().filter(|seat| !seat.record.seat.removed).count(),
         Closing::ClockOrFull => view.info.settings.max_players,
         _ => 0,
     }
@@ -130,11 +160,11 @@ fn note_presence(player: &Player, view: &View) {
 
 pub(super) async fn submit(call: &Call<'_>) -> Reply {
     let (params, user) = (&call.params, call.user()?);
-    let (room, round) = call.round("rid")?;
+    let (room, round) = call.round("rid").await?;
     let view = room.league.view();
     let numbers = numbers(call, &view);
     let played = async {
-        let player = if view.record.requires_tokens() {
+        let player = if view.record.keeps_tokens() {
             let signature = || Signature::read(params.exact("uid")?, params.exact("rid")?, params.exact("token")?);
             room.signed_seat(user.id, signature()).await?
         } else if let Some(player) = room.open_seat(user.id) {

@@ -8,10 +8,10 @@ use percent_encoding::percent_decode_str;
 use tokio::time::timeout;
 use url::form_urlencoded;
 
-use crate::limits;
+use crate::model::limits;
 
 /// A path of the classic API, in lower case and without doubled slashes.
-pub(crate) enum Path {
+pub(super) enum Path {
     /// What follows `/api/`.
     Api(String),
     /// What follows `/swagger/`.
@@ -19,7 +19,7 @@ pub(crate) enum Path {
 }
 
 impl Path {
-    pub(crate) fn parse(path: &str) -> Option<Self> {
+    pub(super) fn parse(path: &str) -> Option<Self> {
         let path = percent_decode_str(path).decode_utf8_lossy().to_ascii_lowercase();
         let parts: Vec<&str> = path.split('/').filter(|part| !part.is_empty()).collect();
         match parts.split_first()? {
@@ -28,11 +28,11 @@ impl Path {
             _ => None,
         }
     }
+}
 
-    /// Whether a bot cannot play a round without it.
-    pub(crate) fn is_play(&self) -> bool {
-        matches!(self, Self::Api(route) if route == "state" || route == "submit")
-    }
+/// Whether a bot cannot play a round without this path.
+pub(crate) fn is_play(path: &str) -> bool {
+    matches!(Path::parse(path), Some(Path::Api(route)) if route == "state" || route == "submit")
 }
 
 /// The query's parameters, or else a form body's, by lower-case name. An empty one is absent.
@@ -106,7 +106,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::class::seeded())]
+        #![proptest_config(crate::model::seeded())]
 
         #[test]
         fn a_path_is_read_whatever_its_case_slashes_and_escapes(path in "/+(?i-u:a|%41)(?i-u:pi)/+(?i-u:state)/*", junk: String) {

@@ -2,8 +2,11 @@
 
 use gnumber_engine::league::{Order, SeatKind};
 use gnumber_protocol::{Name, Numbers, Refusal, Token};
+use tokio::sync::oneshot;
 
-use crate::{guid::Guid, secret::TokenHash, store::Identity};
+use crate::model::{Identity, secret::TokenHash};
+
+pub(super) type Reply = oneshot::Sender<Result<(), Refusal>>;
 
 pub(super) enum Command {
     /// Returns to the token's seat, or takes a new one.
@@ -30,7 +33,7 @@ pub(super) enum Command {
     /// Someone is following the open round.
     Watch,
     /// The built-in bots' moves, by seat. None is a pass.
-    House {
+    BuiltinMoves {
         round: u64,
         moves: Vec<(usize, Option<Numbers>)>,
     },
@@ -41,16 +44,17 @@ pub(super) struct Applicant {
     pub(super) token: TokenHash,
     /// The name for a new seat, or why there can be none. It does not matter if the token is known.
     pub(super) name: Result<Name, Refusal>,
-    /// The user of the classic API who plays the seat from now on.
-    pub(super) user: Option<Guid>,
+    /// The id under which the transport knows the player from now on.
+    pub(super) alias: Option<String>,
 }
 
 /// Who made a change, for the league's log.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) enum Actor {
     Organiser,
     Server,
-    ClassicUser,
+    /// As the log describes them, in words that follow "by".
+    Other(String),
 }
 
 /// What is done to a league from above, and logged.
@@ -82,7 +86,7 @@ pub(crate) struct Enrolment {
     pub(super) kind: SeatKind,
     pub(super) token: Option<TokenHash>,
     pub(super) identity: Identity,
-    /// The token itself, which only a room that requires tokens keeps.
+    /// The token itself, for a league that keeps tokens.
     pub(super) secret: Option<Token>,
 }
 

@@ -10,12 +10,11 @@ use tokio::{
 
 use super::{
     Actor, Change, Services, View,
-    command::{Applicant, Command},
-    entry::{self, unknown_token},
+    admission::{self, unknown_token},
+    command::{Applicant, Command, Reply},
     presence::Presence,
-    task::Reply,
 };
-use crate::{guid::Guid, secret::TokenHash};
+use crate::model::secret::TokenHash;
 
 #[derive(Clone)]
 pub(crate) struct LeagueHandle(Arc<Inner>);
@@ -54,8 +53,13 @@ impl LeagueHandle {
         self.0.view.clone()
     }
 
-    pub(super) fn services(&self) -> &Services {
+    pub(crate) fn services(&self) -> &Services {
         &self.0.services
+    }
+
+    /// Whether anyone else holds this league.
+    pub(crate) fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
     }
 
     pub(crate) fn is_gone(&self) -> bool {
@@ -78,19 +82,15 @@ impl LeagueHandle {
         outcome.await.unwrap_or_else(|_| Err(self.gone()))
     }
 
-    /// The caller must have checked the organiser's token.
-    pub(crate) async fn change(&self, change: Change) -> Result<(), Refusal> {
-        self.change_as(Actor::Organiser, change).await
-    }
-
-    pub(crate) async fn change_as(&self, actor: Actor, change: Change) -> Result<(), Refusal> {
+    /// The caller must have checked that `actor` may do this.
+    pub(crate) async fn change(&self, actor: Actor, change: Change) -> Result<(), Refusal> {
         self.send(Command::Change(Box::new(change), actor)).await
     }
 
     pub(crate) fn player(&self, token: TokenHash) -> Result<Player, Refusal> {
         let view = self.view();
-        let seat = view.roll.seat_of(&token).ok_or_else(unknown_token)?;
-        Ok(Player { league: self.clone(), seat, presence: Arc::clone(&view.roll.members()[seat].presence), token })
+        let seat = view.seats.seat_of(&token).ok_or_else(unknown_token)?;
+        Ok(Player { league: self.clone(), seat, presence: Arc::clone(&view.seats.all()[seat].presence), token })
     }
 
     /// Returns to the seat of the join's token, or takes a new one.
@@ -100,9 +100,9 @@ impl LeagueHandle {
             let message = "The league that you played in is gone, and a new one has its id. Join without `uid`.";
             return Err(Refusal::new(ErrorCode::NotFound, message));
         }
-        let token = entry::token(join)?;
+        let token = admission::token(join)?;
         let hash = TokenHash::from(&token);
-        let name = entry::check(&view, join).and_then(|()| entry::new_name(join));
+        let name = admission::check(&view, join).and_then(|()| admission::new_name(join));
         match (self.player(hash), &name) {
             (Ok(returning), _) => returning.presence.admit()?,
             // Refused here, so that guessing costs the league's task nothing.
@@ -113,22 +113,22 @@ impl LeagueHandle {
                 }
             }
         }
-        self.send(Command::Join(Box::new(Applicant { token: hash, name, user: None }))).await?;
+        self.send(Command::Join(Box::new(Applicant { token: hash, name, alias: None }))).await?;
         Ok((self.player(hash)?, token))
     }
 
-    /// Gives a user of the classic API the seat of `token`, or a new one. The caller must have checked that it may.
+    /// Gives the player `alias` the seat of `token`, or a new one. The caller must have checked that she may have it.
     pub(crate) async fn join_as(
         &self,
-        user: Guid,
+        alias: String,
         token: TokenHash,
         name: Result<Name, Refusal>,
     ) -> Result<Player, Refusal> {
-        self.send(Command::Join(Box::new(Applicant { token, name, user: Some(user) }))).await?;
+        self.send(Command::Join(Box::new(Applicant { token, name, alias: Some(alias) }))).await?;
         self.player(token)
     }
 
-    /// Has a room count its open round, even if only built-in bots enter it.
+    /// Has a league that closes by the clock count its open round, even if only built-in bots enter it.
     pub(crate) async fn watch(&self) -> Result<(), Refusal> {
         self.send(Command::Watch).await
     }
@@ -137,7 +137,7 @@ impl LeagueHandle {
 impl Player {
     /// Fails once the seat has been removed or its token reissued.
     pub(crate) fn check(&self, view: &View) -> Result<(), Refusal> {
-        if view.roll.members()[self.seat].record.token == Some(self.token) { Ok(()) } else { Err(unknown_token()) }
+        if view.seats.all()[self.seat].record.token == Some(self.token) { Ok(()) } else { Err(unknown_token()) }
     }
 
     /// For a player who has a token but has never joined.

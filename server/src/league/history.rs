@@ -1,13 +1,13 @@
 //! Reading a league's past: from the view where it is recent, and otherwise from the store.
 
 use bytes::Bytes;
-use gnumber_protocol::{Detail, Numbers, Receipt, Refusal, RoundResult};
+use gnumber_protocol::{Detail, Numbers, Receipt, Refusal, RoundResult, answers::Action};
 
-use super::{LeagueHandle, View, receipts};
+use super::{LeagueHandle, View};
 use crate::{
-    limits,
-    share::Turn,
-    store::{Action, StoreError},
+    model::{limits, receipts},
+    net::{Permit, off_thread},
+    store::StoreError,
 };
 
 /// No seat's share of a full result is shorter: `null,` and `0,`.
@@ -18,9 +18,9 @@ const LEAST_BYTES_PER_RESULT: usize = 60;
 #[derive(Clone, Copy)]
 pub(crate) enum Reader {
     Anyone,
-    /// A seat that is behind, or a classic bot that reads the latest rounds.
+    /// A seat that is behind, or a bot that reads the latest rounds.
     Player,
-    /// Work that paces itself.
+    /// Work that has its own permit, or that a round waits for.
     Server,
 }
 
@@ -53,8 +53,8 @@ impl LeagueHandle {
         Ok(self.read(view, span).await?.0)
     }
 
-    /// The lines, and the turn in which they came from the store, so that work on them can be part of it.
-    async fn read(&self, view: &View, span: Span) -> Result<(Vec<Bytes>, Option<Turn<'_>>), Refusal> {
+    /// The lines, and the permit under which they came from the store, so that work on them can be part of it.
+    async fn read(&self, view: &View, span: Span) -> Result<(Vec<Bytes>, Option<Permit>), Refusal> {
         let Span { after, limit, detail, bytes, reader } = span;
         let per_seat = if detail == Detail::Full { LEAST_BYTES_PER_SEAT } else { 0 };
         let could_fit = (bytes / (LEAST_BYTES_PER_RESULT + per_seat * view.info.seats) + 1) as u64;
@@ -67,14 +67,14 @@ impl LeagueHandle {
             let missed = view.recent.range(view.recent.len() - behind as usize..);
             return Ok((missed.take(count as usize).map(|result| result.line(detail).clone()).collect(), None));
         }
-        let turn = match reader {
-            Reader::Anyone => Some(self.services().shares.browsing.turn().await),
-            Reader::Player => Some(self.services().shares.catching_up.turn().await),
+        let permit = match reader {
+            Reader::Anyone => Some(self.services().cpu.browsing.permit().await),
+            Reader::Player => Some(self.services().cpu.catching_up.permit().await),
             Reader::Server => None,
         };
         let lines =
             self.services().store.result_lines(&view.info.uid, after + 1..=after + count, detail, bytes).await?;
-        if lines.is_empty() { Err(self.gone()) } else { Ok((lines, turn)) }
+        if lines.is_empty() { Err(self.gone()) } else { Ok((lines, permit)) }
     }
 
     /// As [`Self::result_lines`], parsed.
@@ -82,9 +82,24 @@ impl LeagueHandle {
         if let Some(last) = view.recent.back().filter(|last| last.result.round - 1 == span.after) {
             return Ok(vec![last.result.clone()]);
         }
-        let parse = |line: &Bytes| serde_json::from_slice(line).map_err(|error| StoreError::Damaged(error.to_string()));
-        let (lines, _turn) = self.read(view, span).await?;
+        let (lines, _permit) = self.read(view, span).await?;
         Ok(lines.iter().map(parse).collect::<Result<_, _>>()?)
+    }
+
+    /// Adds every round of `view` to `total`, a page at a time.
+    pub(crate) async fn fold<T: Send + 'static>(
+        &self,
+        view: &View,
+        mut total: T,
+        add: fn(&mut T, &RoundResult),
+    ) -> Result<T, Refusal> {
+        let mut after = 0;
+        while after < view.info.played {
+            let lines = self.result_lines(view, Span::after(after, Detail::Full).by(Reader::Server)).await?;
+            after += lines.len() as u64;
+            total = fold_lines(lines, total, add).await?;
+        }
+        Ok(total)
     }
 
     /// What a seat played in a closed round.
@@ -105,11 +120,11 @@ impl LeagueHandle {
         after: Option<u64>,
         limit: u64,
     ) -> Result<(Vec<Receipt>, bool), Refusal> {
-        let _turn = self.services().shares.browsing.turn().await;
+        let _permit = self.services().cpu.browsing.permit().await;
         let entries = self.services().store.receipt_entries(&view.info.uid, seat).await?;
         let (played, limit) = (view.info.played, limit.min(limits::RECEIPTS_PAGE));
         let wanted = after.unwrap_or(played.saturating_sub(limit)).min(played) + 1;
-        let first = wanted.max(receipts::first_known(&entries)).max(view.roll.members()[seat].record.seat.first_round);
+        let first = wanted.max(receipts::first_known(&entries)).max(view.seats.all()[seat].record.seat.first_round);
         let last = (first + limit - 1).min(played);
         Ok((receipts::expand(&entries, first..=last), last < played))
     }
@@ -117,4 +132,21 @@ impl LeagueHandle {
     pub(crate) async fn actions(&self) -> Result<Vec<Action>, Refusal> {
         Ok(self.services().store.actions(&self.view().info.uid).await?)
     }
+}
+
+fn parse(line: &Bytes) -> Result<RoundResult, StoreError> {
+    serde_json::from_slice(line).map_err(|error| StoreError::Damaged(error.to_string()))
+}
+
+/// Parses `result` lines and adds each to `total`, off the async threads.
+pub(crate) async fn fold_lines<T: Send + 'static>(
+    lines: Vec<Bytes>,
+    mut total: T,
+    add: impl Fn(&mut T, &RoundResult) + Send + 'static,
+) -> Result<T, Refusal> {
+    off_thread(move || {
+        lines.iter().try_for_each(|line| parse(line).map(|result| add(&mut total, &result)))?;
+        Ok(total)
+    })
+    .await
 }

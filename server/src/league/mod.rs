@@ -1,29 +1,29 @@
 //! A served league.
 //!
-//! Transports send a [`Command`](command::Command) through a [`LeagueHandle`] to the league's task. Its desk applies it
-//! to the engine and collects what must be stored. Only once that is on disk does the task publish a new [`View`] and
-//! reply. Everything that is announced is read from a view, so the task never waits for a client.
+//! Transports send a [`Command`](command::Command) through a [`LeagueHandle`] to the league's task. The task applies it
+//! to the [`LeagueState`], which collects what must be stored. Only once that is on disk does the task publish a new
+//! [`View`] and reply. Everything that is announced is read from a view, so the task never waits for a client.
 
+pub(crate) mod admission;
+mod builtin_bots;
 mod command;
-mod desk;
-pub(crate) mod entry;
 mod handle;
 mod history;
-mod house;
 mod presence;
-mod receipts;
-mod roll;
+mod seats;
+mod services;
+mod state;
 mod task;
 mod view;
 
 pub(crate) use self::{
+    builtin_bots::builtin_entrants,
     command::{Actor, Change, Enrolment},
-    desk::Desk,
     handle::{LeagueHandle, Player},
-    history::{Reader, Span},
-    house::builtin_entrants,
+    history::{Reader, Span, fold_lines},
     presence::Attachment,
-    receipts::{Account, ReceiptEntry},
-    task::{Services, spawn},
+    services::Services,
+    state::LeagueState,
+    task::spawn,
     view::{Progress, View},
 };

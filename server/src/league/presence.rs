@@ -7,7 +7,7 @@ use governor::DefaultDirectRateLimiter;
 use parking_lot::Mutex;
 use tokio::{sync::oneshot, time::Instant};
 
-use crate::limits;
+use crate::model::limits;
 
 /// An HTTP player is between requests while it thinks, so it counts as online for this long after one.
 const LINGER: Duration = Duration::from_secs(10);

@@ -4,18 +4,16 @@ use std::{ops::ControlFlow, sync::Arc, time::Duration};
 
 use gnumber_protocol::Refusal;
 use tokio::{
-    sync::{Semaphore, mpsc, oneshot, watch},
+    sync::{mpsc, watch},
     task::yield_now,
     time::{Instant, sleep, sleep_until},
 };
-use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use super::{Desk, LeagueHandle, View, command::Command, house};
-use crate::{
-    metrics::Metrics,
-    share::Shares,
-    store::{self, Store, StoreError},
+use super::{
+    LeagueHandle, LeagueState, Services, View, builtin_bots,
+    command::{Command, Reply},
 };
+use crate::store::{self, StoreError};
 
 /// Acknowledgements wait for others to share their write, until no command has come for this long. A commit while
 /// numbers are still streaming in would cost most sockets a second write in that round.
@@ -24,33 +22,20 @@ const BATCH_AT_MOST: Duration = Duration::from_millis(100);
 const RETRY_STORE_EVERY: Duration = Duration::from_millis(500);
 const INBOX: usize = 4096;
 
-pub(super) type Reply = oneshot::Sender<Result<(), Refusal>>;
-
-/// What all of a server's leagues share.
-pub(crate) struct Services {
-    pub(crate) store: Store,
-    pub(crate) metrics: Arc<Metrics>,
-    /// Practice leagues take turns, so that however many there are, they leave time for real ones.
-    pub(crate) practice_turns: Semaphore,
-    pub(crate) shares: Shares,
-    pub(crate) tasks: TaskTracker,
-    pub(crate) stopping: CancellationToken,
-}
-
-/// Stores whatever is new in `desk`, and starts its league.
-pub(crate) async fn spawn(mut desk: Desk, services: &Arc<Services>) -> Result<LeagueHandle, StoreError> {
+/// Stores whatever is new in `state`, and starts its league.
+pub(crate) async fn spawn(mut state: LeagueState, services: &Arc<Services>) -> Result<LeagueHandle, StoreError> {
     let now = Instant::now();
-    desk.tick(now);
-    let writes = desk.take_batch().writes;
+    state.tick(now);
+    let writes = state.take_batch().writes;
     if !writes.is_empty() {
         services.store.commit(writes).await?;
     }
-    let (views, view) = watch::channel(Arc::new(desk.view(now)));
+    let (views, view) = watch::channel(Arc::new(state.view(now)));
     let (commands, inbox) = mpsc::channel(INBOX);
     let handle = LeagueHandle::new(commands, view, Arc::clone(services));
-    let task = Task { desk, inbox, views, replies: Vec::new(), pending: None, services: Arc::clone(services) };
+    let task = Task { state, inbox, views, replies: Vec::new(), pending: None, services: Arc::clone(services) };
     services.tasks.spawn(services.stopping.clone().run_until_cancelled_owned(task.run()));
-    services.tasks.spawn(house::play(handle.clone()));
+    services.tasks.spawn(builtin_bots::play(handle.clone()));
     Ok(handle)
 }
 
@@ -68,7 +53,7 @@ impl Pending {
 }
 
 struct Task {
-    desk: Desk,
+    state: LeagueState,
     inbox: mpsc::Receiver<(Command, Reply)>,
     views: watch::Sender<Arc<View>>,
     /// Held back until everything that they could reveal is on disk.
@@ -82,22 +67,26 @@ impl Task {
         let mut commands = Vec::new();
         let mut timer = std::pin::pin!(sleep_until(Instant::now()));
         loop {
-            let wake = self.desk.next_tick().into_iter().chain(self.pending.map(Pending::due)).min();
+            let wake = self.state.next_tick().into_iter().chain(self.pending.map(Pending::due)).min();
             if let Some(wake) = wake.filter(|&wake| wake != timer.deadline()) {
                 timer.as_mut().reset(wake);
             }
             tokio::select! {
-                // Numbers that have arrived count, even if the deadline has come too.
-                biased;
-                count = self.inbox.recv_many(&mut commands, INBOX) => if count == 0 { return },
-                () = &mut timer, if wake.is_some() => {}
-            }
+                           // Numbers that have arrived count, even if the deadline has come too.
+                           biased;
+                           count = self.inbox.recv_many(&mut commands, INBOX) => if count == 0 {
+                               // The league is being let go, and whoever loads it next must find everything.
+                               let _ended = self.commit().await;
+            return;
+                           },
+                           () = &mut timer, if wake.is_some() => {}
+                       }
             let (now, has_commands) = (Instant::now(), !commands.is_empty());
             for (command, reply) in commands.drain(..) {
-                self.replies.push((reply, self.desk.apply(command, now)));
+                self.replies.push((reply, self.state.apply(command, now)));
             }
-            self.desk.tick(now);
-            if !self.desk.is_dirty() {
+            self.state.tick(now);
+            if !self.state.is_dirty() {
                 self.send_replies();
                 continue;
             }
@@ -105,7 +94,7 @@ impl Task {
             if has_commands {
                 pending.last = now;
             }
-            if self.desk.is_urgent() || now >= pending.due() {
+            if self.state.is_urgent() || now >= pending.due() {
                 self.pending = None;
                 if self.commit().await.is_break() {
                     return;
@@ -119,19 +108,19 @@ impl Task {
 
     /// Breaks once the league is gone from the store.
     async fn commit(&mut self) -> ControlFlow<()> {
-        let batch = self.desk.take_batch();
+        let batch = self.state.take_batch();
         if !batch.writes.is_empty() && self.services.store.commit(batch.writes).await.is_err() {
             return self.recover().await;
         }
         let now = Instant::now();
         if batch.has_opened {
-            self.desk.restart_clock(now);
+            self.state.restart_clock(now);
         }
         if let Some(closed) = batch.closed {
             self.services.metrics.rounds.inc();
             self.services.metrics.submissions.inc_by(closed.result.numbers.iter().flatten().count() as u64);
         }
-        self.publish(self.desk.view(now), batch.is_news);
+        self.publish(self.state.view(now), batch.is_news);
         self.send_replies();
         if batch.is_deleted { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
@@ -143,7 +132,7 @@ impl Task {
         self.publish(held.clone(), true);
         self.replies.iter_mut().for_each(|(_, outcome)| *outcome = Err(store::unavailable()));
         self.send_replies();
-        let (store, uid) = (&self.services.store, self.desk.uid());
+        let (store, uid) = (&self.services.store, self.state.uid());
         let reload = async {
             loop {
                 sleep(RETRY_STORE_EVERY).await;
@@ -161,7 +150,7 @@ impl Task {
         };
         let stored = tokio::select! { stored = reload => stored, () = refuse => None };
         let Some(stored) = stored else { return ControlFlow::Break(()) };
-        self.desk = Desk::restore(stored, Some(&held));
+        self.state = LeagueState::restore(stored, Some(&held));
         self.pending = Some(Pending { first: Instant::now(), last: Instant::now() });
         ControlFlow::Continue(())
     }

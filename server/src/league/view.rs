@@ -6,12 +6,12 @@ use std::{
 };
 
 use bytes::Bytes;
-use gnumber_protocol::{Hold, LeagueInfo, OpenRound, ServerMessage, Standing, State};
+use gnumber_protocol::{Hold, LeagueInfo, OpenRound, ServerMessage, Standing, State, answers::OwnLeague};
 use tokio::time::Instant;
 
-use super::roll::Roll;
-use crate::{
-    store::LeagueRecord,
+use super::seats::Seats;
+use crate::model::{
+    LeagueRecord,
     wire::{self, EncodedResult},
 };
 
@@ -27,7 +27,7 @@ pub(crate) struct View {
     pub(crate) open: Option<Open>,
     /// New names wait until then.
     pub(super) newcomers_from: Option<Instant>,
-    pub(crate) roll: Roll,
+    pub(crate) seats: Seats,
     pub(crate) standings: gnumber_engine::Standings,
     /// The latest closed rounds, oldest first. Older ones are in the store.
     pub(crate) recent: VecDeque<Arc<EncodedResult>>,
@@ -73,14 +73,18 @@ impl View {
     }
 
     pub(crate) fn rankings(&self) -> Vec<Standing> {
-        let members = self.roll.members();
-        let mut rows = self.standings.rankings(members.iter().map(|member| member.record.seat.name.clone()));
+        let seats = self.seats.all();
+        let mut rows = self.standings.rankings(seats.iter().map(|seat| seat.record.seat.name.clone()));
         for row in &mut rows {
-            let member = &members[row.seat];
-            (row.status, row.builtin) = (member.status(), member.is_builtin());
-            (row.late, row.refused) = (member.record.account.late, member.record.account.refused);
+            let seat = &seats[row.seat];
+            (row.status, row.builtin) = (seat.status(), seat.is_builtin());
+            (row.late, row.refused) = (seat.record.receipts.late, seat.record.receipts.refused);
         }
         rows
+    }
+
+    pub(crate) fn for_organiser(&self) -> OwnLeague {
+        OwnLeague { league: self.info.clone(), code: self.record.code.clone() }
     }
 
     /// The `finished` message, encoded once for all who hear it.

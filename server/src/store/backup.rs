@@ -10,7 +10,7 @@ use sqlx::{Connection, query, query_as};
 use tempfile::NamedTempFile;
 
 use super::sqlite;
-use crate::Database;
+use crate::model::config::Database;
 
 /// A finished copy.
 #[derive(Clone, Debug, Serialize)]

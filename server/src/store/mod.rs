@@ -1,71 +1,34 @@
 //! Leagues on disk, in SQLite or PostgreSQL. One writer commits for every league; readers have a pool of their own.
 
 mod backup;
-mod classic;
+mod error;
 mod open;
 mod postgres;
 mod read;
-mod records;
 mod sqlite;
 #[cfg(test)]
 mod tests;
+mod upgrade;
 mod write;
 mod writer;
 
 use std::{sync::Arc, time::Duration};
 
-use gnumber_protocol::{ErrorCode, Refusal};
 use sqlx::AnyPool;
 
 use self::writer::Writer;
 pub use self::{
     backup::{Backup, BackupError, back_up},
-    open::OpenError,
+    error::OpenError,
 };
 pub(crate) use self::{
-    classic::{Maker, RoomRecord},
-    postgres::parse_url,
+    error::{StoreError, unavailable},
     read::StoredLeague,
-    records::{Action, Identity, LeagueKind, LeagueRecord, SeatRecord},
-    write::Write,
+    write::{Statement, Write},
 };
-use crate::{Database, metrics::Metrics};
+use crate::model::{config::Database, metrics::Metrics};
 
 const WATCH_EVERY: Duration = Duration::from_secs(1);
-
-/// Why the store could not do something. It is logged; players are told only that it is unavailable.
-#[derive(Clone, Debug, thiserror::Error)]
-pub(crate) enum StoreError {
-    #[error(transparent)]
-    Database(Arc<sqlx::Error>),
-    #[error("a stored row cannot be read: {0}")]
-    Damaged(String),
-    #[error("another server has taken this database over")]
-    TakenOver,
-    #[error("another connection has the database's lock")]
-    Locked,
-    #[error("the store is closed")]
-    Closed,
-}
-
-impl From<sqlx::Error> for StoreError {
-    fn from(error: sqlx::Error) -> Self {
-        Self::Database(Arc::new(error))
-    }
-}
-
-impl From<StoreError> for Refusal {
-    fn from(error: StoreError) -> Self {
-        tracing::warn!(%error, "the store failed");
-        unavailable()
-    }
-}
-
-pub(crate) fn unavailable() -> Refusal {
-    let message =
-        "The server cannot use its database just now. Try again; the organiser should check its disk and log.";
-    Refusal::new(ErrorCode::Unavailable, message)
-}
 
 pub(crate) struct Store {
     readers: AnyPool,

@@ -2,7 +2,6 @@
 
 use std::{
     fs::{self, File, TryLockError},
-    io,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -10,61 +9,24 @@ use std::{
 use sqlx::{
     AnyConnection, AnyPool, ConnectOptions, Connection, SqlSafeStr,
     any::{AnyConnectOptions, AnyPoolOptions},
-    migrate::{MigrateError, Migration, MigrationType, Migrator},
+    migrate::{Migration, MigrationType, Migrator},
     query_scalar, raw_sql,
 };
 
-use super::{StoreError, Write, postgres, sqlite};
-use crate::{Database, secret::new_uid};
+use super::{OpenError, StoreError, Write, postgres, sqlite, upgrade};
+use crate::model::{
+    config::{Database, parse_postgres_url},
+    secret::new_uid,
+};
 
 /// Add to the end, and never edit one that has been released.
 const MIGRATIONS: &[(&str, &str)] = &[
     ("leagues", include_str!("../../migrations/0001_leagues.sql")),
     ("classic", include_str!("../../migrations/0002_classic.sql")),
+    ("lookups", include_str!("../../migrations/0003_lookups.sql")),
 ];
 
 const READERS: u32 = 4;
-
-/// Why a database cannot be used. It is left as it was.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum OpenError {
-    /// Another server has it.
-    #[error("another gnumber server is using it. Stop that one, or choose another database with --db")]
-    InUse,
-    /// A later version has upgraded it.
-    #[error("it was written by a newer gnumber. Upgrade this one, or choose another database with --db")]
-    Newer,
-    /// It is not ours.
-    #[error("it holds another program's data. Choose a new database with --db")]
-    Foreign,
-    /// It is neither a path nor a clear PostgreSQL URL.
-    #[error("its URL is not understood. {0}")]
-    Url(String),
-    /// PostgreSQL did not let us in.
-    #[error("{0}. Check that PostgreSQL is running, and the host, user, password and database in --db")]
-    Unreachable(String),
-    /// It cannot hold every name.
-    #[error("its encoding is {0}. Make a new one with: createdb --encoding UTF8 --template template0")]
-    Encoding(String),
-    /// It cannot be read or written.
-    #[error(
-        "{0}. Check that it is a gnumber database that you may write to, on a disk with room, or choose another with --db"
-    )]
-    Unusable(String),
-}
-
-macro_rules! unusable_from {
-    ($($error:ty),*) => {$(
-        impl From<$error> for OpenError {
-            fn from(error: $error) -> Self {
-                Self::Unusable(error.to_string())
-            }
-        }
-    )*};
-}
-
-unusable_from!(io::Error, sqlx::Error, MigrateError, StoreError);
 
 /// This server's sole right to write.
 pub(super) struct Owner {
@@ -92,7 +54,7 @@ impl Owner {
                 path.to_str().ok_or(OpenError::Unusable("its path is not UTF-8".into()))?;
                 (sqlite::url(&path, "rwc"), Lock::File { _held: held })
             }
-            Database::Postgres(url) => (postgres::parse_url(url)?.into(), Lock::Advisory),
+            Database::Postgres(url) => (parse_postgres_url(url).map_err(OpenError::Url)?.into(), Lock::Advisory),
         };
         let options = url.parse::<AnyConnectOptions>()?.disable_statement_logging();
         let owner = Self { options, lock, run: new_uid(), is_taken_over: false };
@@ -182,7 +144,8 @@ impl Owner {
             let sql = sqlx::AssertSqlSafe(sql.replace('\r', "")).into_sql_str();
             Migration::new(version, name.into(), MigrationType::Simple, sql, false)
         });
-        Migrator::with_migrations(migrations.collect()).run_direct(None, connection, false).await?;
+        Migrator::with_migrations(migrations.collect()).run_direct(None, &mut *connection, false).await?;
+        upgrade::fill_lookups(connection).await?;
         Ok(Write::Fact { name: "run", value: self.run.clone() }.execute(connection).await?)
     }
 

@@ -4,9 +4,8 @@ use std::{io, time::Duration};
 
 use sqlx::{AnyConnection, Connection, Executor, any::AnyPoolOptions, query, query_scalar, raw_sql};
 use tokio::time::{Instant, sleep, timeout};
-use url::Url;
 
-use super::{OpenError, Write};
+use super::{error::OpenError, write::Write};
 
 /// "gnumber" in ASCII.
 const ADVISORY_LOCK: i64 = 0x0067_6e75_6d62_6572;
@@ -16,45 +15,11 @@ const LOCK_WITHIN: Duration = Duration::from_secs(3);
 pub(super) const ANSWER_WITHIN: Duration = Duration::from_secs(10);
 const PING_WITHIN: Duration = Duration::from_secs(2);
 
-/// The parameters that sqlx knows. It would log any other with its value, which may be a password.
-const PARAMETERS: &[&str] = &[
-    "sslmode",
-    "sslrootcert",
-    "sslcert",
-    "sslkey",
-    "host",
-    "hostaddr",
-    "port",
-    "dbname",
-    "user",
-    "password",
-    "options",
-    "application_name",
-];
-
 /// The keepalives free the lock within half a minute if this server's machine dies. `synchronous_commit` is only
 /// raised, since its other values are all durable and some wait for replicas.
 const WRITER_SETTINGS: &str = "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; \
     SET tcp_keepalives_count = 3; SET tcp_user_timeout = 25000; SET client_min_messages = warning; \
     SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'";
-
-/// Refuses a URL in which part of a password could be taken for something that is shown. No error quotes it.
-pub(crate) fn parse_url(text: &str) -> Result<Url, OpenError> {
-    let is_clear = |url: &Url| {
-        url.fragment().is_none() && !url.path().contains('@') && url.query_pairs().all(|(key, _)| !key.contains('@'))
-    };
-    let Some(url) =
-        Url::parse(text).ok().filter(|url| matches!(url.scheme(), "postgres" | "postgresql") && is_clear(url))
-    else {
-        let fix = "Give a file's path, or postgres://USER:PASSWORD@HOST:PORT/DATABASE. Percent-encode any / ? # or @ \
-                   in the password, or put it in PGPASSWORD";
-        return Err(OpenError::Url(fix.to_owned()));
-    };
-    if url.query_pairs().any(|(key, _)| !PARAMETERS.contains(&&*key)) {
-        return Err(OpenError::Url(format!("After the ?, use only {}", PARAMETERS.join(", "))));
-    }
-    Ok(url)
-}
 
 pub(super) async fn within<T, E: From<sqlx::Error>>(
     limit: Duration,

@@ -5,12 +5,18 @@ use std::ops::RangeInclusive;
 use bytes::Bytes;
 use futures_util::TryStreamExt;
 use gnumber_engine::Standings;
-use gnumber_protocol::{Detail, Numbers, RoundResult};
+use gnumber_protocol::{Detail, Numbers, RoundResult, answers::Action};
+use jiff::Timestamp;
 use serde::de::DeserializeOwned;
-use sqlx::{Any, any::AnyArguments, query::QueryScalar, query_scalar};
+use sqlx::{
+    Any, FromRow,
+    any::{AnyArguments, AnyRow},
+    query::{QueryAs, QueryScalar},
+    query_as, query_scalar,
+};
 
-use super::{Action, LeagueRecord, SeatRecord, Store, StoreError};
-use crate::{league::ReceiptEntry, wire::with_newline};
+use super::{Store, StoreError};
+use crate::model::{LeagueRecord, SeatRecord, receipts::ReceiptEntry, wire::with_newline};
 
 /// All that is needed to bring a league back.
 pub(crate) struct StoredLeague {
@@ -36,16 +42,57 @@ impl Store {
         self.in_time(query.fetch_all(&self.readers)).await?.iter().map(|body| parse(body)).collect()
     }
 
+    pub(crate) async fn rows<T>(&self, query: QueryAs<'_, Any, T, AnyArguments>) -> Result<Vec<T>, StoreError>
+    where
+        T: Send + Unpin + for<'row> FromRow<'row, AnyRow>,
+    {
+        Ok(self.in_time(query.fetch_all(&self.readers)).await?)
+    }
+
     pub(crate) async fn fact(&self, name: &str) -> Result<Option<String>, StoreError> {
         let query = query_scalar("SELECT value FROM facts WHERE name = $1").bind(name);
         Ok(self.in_time(query.fetch_optional(&self.readers)).await?)
     }
 
-    pub(crate) async fn league_uids(&self) -> Result<Vec<String>, StoreError> {
-        Ok(self.in_time(query_scalar("SELECT league FROM leagues").fetch_all(&self.readers)).await?)
+    /// The ids and uids of the leagues that stay in memory: unfinished ones, and practice.
+    pub(crate) async fn live_leagues(&self) -> Result<Vec<(String, String)>, StoreError> {
+        self.rows(query_as("SELECT id, league FROM leagues WHERE finished = 0 OR kind = 'practice'")).await
     }
 
-    /// Only the league's own task may call this, or its rows could change between the queries.
+    /// The uid of the league that has this id, and whether it has finished.
+    pub(crate) async fn find_league(&self, id: &str) -> Result<Option<(String, bool)>, StoreError> {
+        let mut found = self.rows(query_as("SELECT league, finished FROM leagues WHERE id = $1").bind(id)).await?;
+        Ok(found.pop().map(|(uid, finished): (String, i64)| (uid, finished == 1)))
+    }
+
+    /// The leagues that a transport has numbered from `least` to `most`.
+    pub(crate) async fn numbered_leagues(&self, least: u32, most: u32) -> Result<Vec<LeagueRecord>, StoreError> {
+        let query = query_scalar("SELECT body FROM leagues WHERE number BETWEEN $1 AND $2");
+        self.bodies(query.bind(i64::from(least)).bind(i64::from(most))).await
+    }
+
+    /// Ordinary leagues, newest first, from the one after `before`: each one's id, record, rounds and seats.
+    pub(crate) async fn list_leagues(
+        &self,
+        before: Option<&str>,
+        with_finished: bool,
+        limit: usize,
+    ) -> Result<Vec<(String, String, i64, i64)>, StoreError> {
+        let sql = "SELECT id, body, (SELECT coalesce(max(round), 0) FROM rounds WHERE rounds.league = page.league), \
+                   (SELECT count(*) FROM seats WHERE seats.league = page.league) \
+                   FROM leagues AS page WHERE kind = 'ordinary' AND finished <= $2 \
+                   AND ($1 = '' OR (created_ns, id) < (SELECT created_ns, id FROM leagues WHERE id = $1)) \
+                   ORDER BY created_ns DESC, id DESC LIMIT $3";
+        let query = query_as(sql).bind(before.unwrap_or_default()).bind(i64::from(with_finished)).bind(limit as i64);
+        self.rows(query).await
+    }
+
+    pub(crate) async fn count_finished(&self) -> Result<u64, StoreError> {
+        let query = query_scalar("SELECT count(*) FROM leagues WHERE kind = 'ordinary' AND finished = 1");
+        Ok(self.in_time(query.fetch_one(&self.readers)).await.map(i64::cast_unsigned)?)
+    }
+
+    /// Nothing may write to the league meanwhile, or its rows could change between the queries.
     pub(crate) async fn league(&self, uid: &str) -> Result<Option<StoredLeague>, StoreError> {
         let Some(record) = self.bodies(of_league("SELECT body FROM leagues WHERE league = $1", uid)).await?.pop()
         else {
@@ -111,5 +158,30 @@ impl Store {
 
     pub(crate) async fn actions(&self, uid: &str) -> Result<Vec<Action>, StoreError> {
         self.bodies(of_league("SELECT body FROM actions WHERE league = $1 ORDER BY number", uid)).await
+    }
+
+    /// When each of these rounds closed, in order.
+    pub(crate) async fn close_times(
+        &self,
+        uid: &str,
+        rounds: RangeInclusive<u64>,
+    ) -> Result<Vec<Timestamp>, StoreError> {
+        let sql = "SELECT closed_ms FROM rounds WHERE league = $1 AND round BETWEEN $2 AND $3 ORDER BY round";
+        let query = query_scalar(sql).bind(uid).bind(rounds.start().cast_signed()).bind(rounds.end().cast_signed());
+        let time = |ms| Timestamp::from_millisecond(ms).map_err(|error| StoreError::Damaged(error.to_string()));
+        self.in_time(query.fetch_all(&self.readers)).await?.into_iter().map(time).collect()
+    }
+
+    /// When a league's latest round closed.
+    pub(crate) async fn last_close(&self, uid: &str) -> Result<Option<Timestamp>, StoreError> {
+        let query = query_as("SELECT closed_ms FROM rounds WHERE league = $1 ORDER BY round DESC LIMIT 1").bind(uid);
+        Ok(self.rows(query).await?.pop().and_then(|(ms,)| Timestamp::from_millisecond(ms).ok()))
+    }
+
+    /// The last round that closed before `time`, or 0.
+    pub(crate) async fn last_round_before(&self, uid: &str, time: Timestamp) -> Result<u64, StoreError> {
+        let sql = "SELECT round FROM rounds WHERE league = $1 AND closed_ms < $2 ORDER BY round DESC LIMIT 1";
+        let query = query_scalar(sql).bind(uid).bind(time.as_millisecond());
+        Ok(self.in_time(query.fetch_optional(&self.readers)).await?.map_or(0, i64::cast_unsigned))
     }
 }

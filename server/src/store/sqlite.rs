@@ -9,7 +9,7 @@ use std::{
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use sqlx::{AnyConnection, Connection, raw_sql};
 
-use crate::Database;
+use crate::model::config::Database;
 
 /// Every commit is synced. A log that has grown during a long read, such as a backup, is cut back to 16 MiB.
 pub(super) const WRITER_SETTINGS: &str = "PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16777216";
@@ -64,7 +64,7 @@ mod tests {
     use std::{os::unix::fs::PermissionsExt, sync::Arc};
 
     use super::*;
-    use crate::{metrics::Metrics, store::Store};
+    use crate::{model::metrics::Metrics, store::Store};
 
     #[tokio::test]
     async fn a_new_database_and_its_log_are_for_their_owner_alone() {

@@ -10,7 +10,7 @@ use sqlx::{AssertSqlSafe, raw_sql};
 
 use self::database::TestPostgres;
 use super::*;
-use crate::{league::Account, wire::EncodedResult};
+use crate::model::{LeagueKind, LeagueRecord, receipts::ReceiptTotals, wire::EncodedResult};
 
 async fn on_each_database(test: impl AsyncFn(&Database)) {
     let folder = tempfile::tempdir().unwrap();
@@ -43,7 +43,7 @@ fn league(uid: &str) -> Write {
         code: None,
         created,
         actions: 0,
-        room: None,
+        transport: None,
     };
     Write::League(Box::new(record))
 }
@@ -52,7 +52,7 @@ fn seat(uid: &str, seat: usize, real_name: &str) -> Write {
     let record = json!({
         "seat": {"name": format!("bot-{seat}"), "kind": "reserved", "first_round": 1, "benched": false, "removed": false},
         "identity": {"real_name": real_name},
-        "account": Account::default(),
+        "account": ReceiptTotals::default(),
     });
     Write::Seat { league: uid.into(), seat, record: Arc::new(serde_json::from_value(record).unwrap()) }
 }
@@ -129,7 +129,7 @@ async fn a_failed_batch_leaves_nothing_and_the_next_one_works() {
         let store = open(database).await.unwrap();
         store.commit(vec![league("a"), round("a", 1)]).await.unwrap();
         store.commit(vec![league("b"), round("a", 2), round("a", 1)]).await.unwrap_err();
-        assert_eq!(store.league_uids().await.unwrap(), ["a"]);
+        assert_eq!(store.live_leagues().await.unwrap(), [("a".into(), "a".into())]);
         store.check().await.unwrap();
         store.commit(vec![round("a", 2)]).await.unwrap();
         assert_eq!(store.league("a").await.unwrap().unwrap().standings, standings_after(2));
@@ -146,7 +146,7 @@ async fn deleting_a_league_spares_the_others() {
             store.commit(vec![league(uid), seat(uid, 0, "Ada"), round(uid, 1)]).await.unwrap();
         }
         store.commit(vec![Write::Delete { league: "a".into() }]).await.unwrap();
-        assert_eq!(store.league_uids().await.unwrap(), ["b"]);
+        assert_eq!(store.live_leagues().await.unwrap(), [("b".into(), "b".into())]);
         store.commit(vec![league("a")]).await.unwrap();
         for (uid, left) in [("a", 0), ("b", 1)] {
             let stored = store.league(uid).await.unwrap().unwrap();
@@ -192,7 +192,7 @@ async fn a_store_that_was_taken_over_never_writes_again() {
         for _ in 0..2 {
             assert!(matches!(store.commit(vec![league("a")]).await, Err(StoreError::TakenOver)));
         }
-        assert!(store.check().await.is_err() && store.league_uids().await.unwrap().is_empty());
+        assert!(store.check().await.is_err() && store.live_leagues().await.unwrap().is_empty());
         store.close().await;
     })
     .await;

@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use gnumber_engine::Standings;
-use gnumber_protocol::{Detail, Name, Numbers};
+use gnumber_engine::{Standings, league::Phase};
+use gnumber_protocol::{Detail, Numbers, answers::Action};
 use sqlx::{AnyConnection, AssertSqlSafe, query};
 
-use super::{Action, LeagueRecord, SeatRecord};
-use crate::{
-    guid::Guid,
-    league::ReceiptEntry,
-    limits,
+use crate::model::{
+    LeagueRecord, SeatRecord, limits,
+    receipts::ReceiptEntry,
     secret::new_uid,
     wire::{EncodedResult, to_json},
 };
@@ -62,15 +60,42 @@ pub(crate) enum Write {
         name: &'static str,
         value: String,
     },
-    ClassicUser {
-        id: Guid,
-        nickname: Name,
-    },
-    ForgetClassicUser {
-        id: Guid,
-    },
+    Statement(Statement),
     /// Changes nothing that matters, to learn whether writing works.
     Probe,
+}
+
+/// SQL for a table that belongs to a higher floor, with the values of `$1`, `$2` and so on.
+pub(crate) struct Statement {
+    sql: &'static str,
+    values: Vec<Value>,
+}
+
+enum Value {
+    Text(String),
+    Whole(i64),
+}
+
+impl Statement {
+    pub(crate) fn new(sql: &'static str) -> Self {
+        Self { sql, values: Vec::new() }
+    }
+
+    pub(crate) fn text(mut self, text: impl ToString) -> Self {
+        self.values.push(Value::Text(text.to_string()));
+        self
+    }
+
+    pub(crate) fn whole(mut self, number: i64) -> Self {
+        self.values.push(Value::Whole(number));
+        self
+    }
+}
+
+impl From<Statement> for Write {
+    fn from(statement: Statement) -> Self {
+        Self::Statement(statement)
+    }
 }
 
 impl Write {
@@ -83,12 +108,18 @@ impl Write {
         const SET_FACT: &str =
             "INSERT INTO facts VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value";
         let statement = match self {
-            Self::League(record) => {
-                query("INSERT INTO leagues VALUES ($1, $2, $3) ON CONFLICT (league) DO UPDATE SET body = excluded.body")
-                    .bind(&record.uid)
-                    .bind(&*record.settings.id)
-                    .bind(to_json(record))
-            }
+            Self::League(record) => query(
+                "INSERT INTO leagues VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (league) DO UPDATE SET \
+                 body = excluded.body, kind = excluded.kind, finished = excluded.finished, \
+                 created_ns = excluded.created_ns, number = excluded.number",
+            )
+            .bind(&record.uid)
+            .bind(&*record.settings.id)
+            .bind(to_json(record))
+            .bind(to_json(&record.kind).replace('"', ""))
+            .bind(i64::from(record.phase == Phase::Finished))
+            .bind(record.created.as_nanosecond() as i64)
+            .bind(record.transport.as_ref().map(|transport| i64::from(transport.number))),
             Self::Seat { league, seat, record } => query(
                 "INSERT INTO seats VALUES ($1, $2, $3) ON CONFLICT (league, seat) DO UPDATE SET body = excluded.body",
             )
@@ -124,14 +155,12 @@ impl Write {
                 .bind(number.cast_signed())
                 .bind(to_json(action)),
             Self::Fact { name, value } => query(SET_FACT).bind(*name).bind(value),
-            Self::ClassicUser { id, nickname } => query(
-                "INSERT INTO classic_users VALUES ($1, $2, $3) \
-                 ON CONFLICT (id) DO UPDATE SET nickname = excluded.nickname, named_ms = excluded.named_ms",
-            )
-            .bind(id.to_string())
-            .bind(&**nickname)
-            .bind(jiff::Timestamp::now().as_millisecond()),
-            Self::ForgetClassicUser { id } => query("DELETE FROM classic_users WHERE id = $1").bind(id.to_string()),
+            Self::Statement(Statement { sql, values }) => {
+                values.iter().fold(query(*sql), |statement, value| match value {
+                    Value::Text(text) => statement.bind(text),
+                    Value::Whole(number) => statement.bind(number),
+                })
+            }
             Self::Probe => query(SET_FACT).bind("probe").bind(new_uid().repeat(PROBE_UIDS)),
             Self::Delete { league } => {
                 for table in LEAGUE_TABLES {

@@ -13,7 +13,7 @@ use tokio::sync::{mpsc, oneshot};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use super::{StoreError, Write, open::Owner};
-use crate::metrics::Metrics;
+use crate::model::metrics::Metrics;
 
 const BATCHES_PER_COMMIT: usize = 256;
 

@@ -1,0 +1,60 @@
+//! Rounds that close by the clock alone, with no quorum, holds or benching.
+
+use std::time::Instant;
+
+use gnumber_protocol::Entry;
+use serde::{Deserialize, Serialize};
+
+use super::{Event, League, closing::OVERSLEPT};
+
+/// When a league's rounds close.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Closing {
+    /// Once every seat that is not benched has answered, or at a deadline that finds a quorum.
+    #[default]
+    Quorum,
+    /// At the deadline, whoever is missing. A round that nobody enters is not counted: its clock starts again.
+    Clock,
+    /// As `Clock`, or as soon as no seat is left to take and every seat has answered.
+    ClockOrFull,
+}
+
+impl League {
+    /// Someone is following the open round, so a league that closes by the clock counts it even if only built-in bots enter it.
+    pub fn watch(&mut self) {
+        self.round.is_watched = true;
+    }
+
+    pub(super) fn closes_by_clock(&self) -> bool {
+        self.closing != Closing::Quorum
+    }
+
+    /// Whether a round that has every seat's answer need not wait for its deadline.
+    pub(super) fn may_close_early(&self) -> bool {
+        match self.closing {
+            Closing::Quorum => true,
+            Closing::Clock => false,
+            Closing::ClockOrFull => {
+                self.settings.entry == Entry::Roster || self.seats_taken() >= self.settings.max_players
+            }
+        }
+    }
+
+    pub(super) fn tick_by_clock(&mut self, now: Instant) {
+        let Some(due) = self.next_tick().filter(|&due| now >= due) else { return };
+        let overslept = now > due + OVERSLEPT && !self.is_complete();
+        if self.is_entered() && !overslept {
+            self.close(now);
+        } else {
+            self.restart_clock(now);
+            self.events.push(Event::Opened);
+        }
+    }
+
+    /// Built-in bots do not play on while nobody is there, which would fill the store.
+    pub(super) fn is_entered(&self) -> bool {
+        self.round.has_numbers() && (self.round.is_watched || self.has_outside_answer())
+    }
+}

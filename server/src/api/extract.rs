@@ -1,0 +1,175 @@
+//! What routes take from a request. Each failure is one of the protocol's errors, with its fix.
+
+use std::{sync::Arc, time::Duration};
+
+use axum::{
+    body::{HttpBody, to_bytes},
+    extract::{self, FromRequest, FromRequestParts, Request, ws::WebSocketUpgrade},
+    http::{HeaderMap, header, request::Parts as Head},
+};
+use bytes::Bytes;
+use futures_util::TryStreamExt;
+use gnumber_protocol::{ErrorCode, Refusal, limits::MESSAGE_BYTES, parse_object, quoted};
+use serde::{Deserialize, de::DeserializeOwned};
+use tokio::time::timeout;
+
+use super::{Answer, ApiError, Parts};
+use crate::{
+    league::{Actor, LeagueHandle, Player},
+    model::{limits, secret::TokenHash},
+    net::Slot,
+};
+
+const DRAIN_FOR: Duration = Duration::from_secs(1);
+
+/// The path's `{seat}`, which exists in that league.
+pub(crate) struct SeatNumber(pub(crate) usize);
+
+/// Proof that the request bears the organiser's token.
+pub(crate) struct Organiser(pub(crate) Actor);
+
+/// The token that the request bears, if any.
+pub(crate) struct Bearer(pub(crate) Option<TokenHash>);
+
+/// The query string.
+pub(crate) struct Query<T>(pub(crate) T);
+
+/// A body of at most `LIMIT` bytes, whatever its `Content-Type` says.
+pub(crate) struct Body<const LIMIT: usize = MESSAGE_BYTES>(pub(crate) Bytes);
+
+/// A body that is a JSON object.
+pub(crate) struct JsonBody<T>(pub(crate) T);
+
+/// A request to become a WebSocket.
+pub(crate) struct Upgrade(pub(crate) WebSocketUpgrade);
+
+/// The parameters that paths have.
+#[derive(Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Path)]
+pub(crate) struct LeaguePath {
+    /// The league's id.
+    pub(crate) id: String,
+}
+
+#[derive(Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Path)]
+pub(crate) struct SeatPath {
+    /// The seat, counted from 0.
+    #[param(value_type = usize)]
+    seat: String,
+}
+
+async fn path<T: DeserializeOwned + Send>(head: &mut Head) -> Answer<T> {
+    let path = extract::Path::from_request_parts(head, &()).await;
+    Ok(path.map_err(|_| Refusal::new(ErrorCode::NotFound, "The path is not UTF-8. /docs lists every route."))?.0)
+}
+
+fn note_use(head: &Head) {
+    if let Some(slot) = head.extensions.get::<Arc<Slot>>() {
+        slot.note_use();
+    }
+}
+
+impl Bearer {
+    pub(super) fn of(headers: &HeaderMap) -> Self {
+        let value = headers.get(header::AUTHORIZATION).and_then(|value| str::from_utf8(value.as_bytes()).ok());
+        let bearer =
+            value.and_then(|value| value.split_once(' ')).filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+        Self(bearer.map(|(_, token)| TokenHash::of(token)))
+    }
+}
+
+macro_rules! from_head {
+    ($target:ty, |$head:ident, $parts:pat_param| $body:expr) => {
+        impl FromRequestParts<Parts> for $target {
+            type Rejection = ApiError;
+
+            async fn from_request_parts($head: &mut Head, $parts: &Parts) -> Answer<Self> {
+                $body
+            }
+        }
+    };
+}
+
+from_head!(Bearer, |head, _| Ok(Self::of(&head.headers)));
+
+from_head!(Upgrade, |head, parts| {
+    let message = "This route is a WebSocket. Open it with ws://, and let any proxy pass `Upgrade` on.";
+    Ok(Self(WebSocketUpgrade::from_request_parts(head, parts).await.map_err(|_| Refusal::bad_request(message))?))
+});
+
+from_head!(LeaguePath, |head, _| path(head).await);
+
+from_head!(LeagueHandle, |head, parts| Ok(parts.0.leagues.league(&path::<LeaguePath>(head).await?.id).await?));
+
+from_head!(SeatNumber, |head, parts| {
+    let seats = LeagueHandle::from_request_parts(head, parts).await?.view().info.seats;
+    let SeatPath { seat } = path(head).await?;
+    let message = || format!("This league has no seat {}. Its {seats} seats count from 0.", quoted(&seat));
+    Ok(Self(
+        seat.parse().ok().filter(|&seat| seat < seats).ok_or_else(|| Refusal::new(ErrorCode::NotFound, message()))?,
+    ))
+});
+
+from_head!(Organiser, |head, parts| {
+    let Some(actor) = parts.0.organisers.find(Bearer::of(&head.headers).0) else {
+        let message = "Only the organiser may do that. Send the organiser's token as `Authorization: Bearer TOKEN`; \
+                       `gnumber serve` says where it is kept.";
+        return Err(Refusal::new(ErrorCode::Unauthorized, message).into());
+    };
+    note_use(head);
+    Ok(Self(actor))
+});
+
+from_head!(Player, |head, parts| {
+    let league = LeagueHandle::from_request_parts(head, parts).await?;
+    let message = "Send the token that joining gave you as the header `Authorization: Bearer TOKEN`. To join, POST \
+                   {\"name\":\"ada\"} to this league's /players.";
+    let player =
+        league.player(Bearer::of(&head.headers).0.ok_or_else(|| Refusal::new(ErrorCode::Unauthorized, message))?)?;
+    player.presence.note_request();
+    note_use(head);
+    Ok(player)
+});
+
+impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(head: &mut Head, _: &S) -> Answer<Self> {
+        let query = extract::Query::try_from_uri(&head.uri).map_err(|rejection| {
+            let cause = std::error::Error::source(&rejection).map(ToString::to_string).unwrap_or_default();
+            Refusal::bad_request(format!(
+                "The query is wrong: {}. /docs lists this route's parameters.",
+                quoted(&cause)
+            ))
+        });
+        Ok(Self(query?.0))
+    }
+}
+
+impl<const LIMIT: usize, S: Sync> FromRequest<S> for Body<LIMIT> {
+    type Rejection = ApiError;
+
+    async fn from_request(request: Request, _: &S) -> Answer<Self> {
+        let too_large = || Refusal::new(ErrorCode::TooLarge, format!("The body may have {LIMIT} bytes. Send less."));
+        if request.body().size_hint().lower() > LIMIT as u64 {
+            // Most clients read no answer until they have sent their body, so it is drained for a moment.
+            let rest = request.into_body().into_data_stream().try_for_each(|_| std::future::ready(Ok(())));
+            tokio::spawn(timeout(DRAIN_FOR, rest));
+            return Err(too_large().into());
+        }
+        match timeout(limits::STALL, to_bytes(request.into_body(), LIMIT)).await {
+            Ok(bytes) => Ok(Self(bytes.map_err(|_| too_large())?)),
+            Err(_) => Err(Refusal::bad_request("The body never arrived. Is Content-Length its size in bytes?").into()),
+        }
+    }
+}
+
+impl<T: DeserializeOwned, S: Sync> FromRequest<S> for JsonBody<T> {
+    type Rejection = ApiError;
+
+    async fn from_request(request: Request, state: &S) -> Answer<Self> {
+        let Body(bytes): Body = Body::from_request(request, state).await?;
+        Ok(Self(parse_object(&bytes)?))
+    }
+}

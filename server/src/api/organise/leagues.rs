@@ -1,0 +1,130 @@
+//! Making, changing and deleting leagues.
+
+use std::sync::Arc;
+
+use axum::{Json, extract::State, http::StatusCode};
+use gnumber_protocol::{
+    Refusal, Settings,
+    answers::{Log, OwnLeague},
+    quoted,
+};
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use crate::{
+    api::{
+        Answer, Routes,
+        answer::Done,
+        extract::{JsonBody, LeaguePath, Organiser, Query},
+    },
+    league::{Change, Enrolment, LeagueHandle},
+    registry::Registry,
+};
+
+pub(super) fn routes() -> Routes {
+    let routes = Routes::new().routes(routes!(create)).routes(routes!(retime, delete));
+    routes.routes(routes!(again)).routes(routes!(log))
+}
+
+/// Make a league
+#[utoipa::path(post, path = "/v1/leagues", tag = "organise", security(("organiser" = [])),
+    request_body(content = Settings, example = json!({"id": "week-1", "bots": ["two-stage", "random:count=3"]})),
+    responses((status = CREATED, body = OwnLeague)))]
+async fn create(
+    Organiser(actor): Organiser,
+    State(leagues): State<Arc<Registry>>,
+    JsonBody(fields): JsonBody<Map<String, Value>>,
+) -> Answer<(StatusCode, Json<OwnLeague>)> {
+    let league = leagues.create(Settings::from_json(&fields)?, Vec::new(), &actor).await?;
+    Ok((StatusCode::CREATED, Json(league.view().for_organiser())))
+}
+
+/// Run a league again
+///
+/// Makes a league with the same settings, players and tokens. The body has the new `id`, and any settings to change.
+#[utoipa::path(post, path = "/v1/leagues/{id}/again", tag = "organise", params(LeaguePath), security(("organiser" = [])),
+    request_body(content = Settings, example = json!({"id": "week-2"})), responses((status = CREATED, body = OwnLeague)))]
+async fn again(
+    Organiser(actor): Organiser,
+    State(leagues): State<Arc<Registry>>,
+    league: LeagueHandle,
+    JsonBody(fields): JsonBody<Map<String, Value>>,
+) -> Answer<(StatusCode, Json<OwnLeague>)> {
+    let view = league.view();
+    if view.record.transport.is_some() {
+        let message = "A classic room cannot be run again. Make a new one with `gnumber league room`, or NewRoom.";
+        return Err(Refusal::bad_request(message).into());
+    }
+    let records = view.seats.all().iter().map(|seat| &seat.record);
+    let seats =
+        records.filter_map(|old| Some(Enrolment::reserved(old.seat.name.clone(), old.token?, old.identity.clone())));
+    let league = leagues.create(view.info.settings.clone().with(&fields)?, seats.collect(), &actor).await?;
+    Ok((StatusCode::CREATED, Json(league.view().for_organiser())))
+}
+
+/// The settings that can change in a league that exists.
+#[derive(ToSchema)]
+struct Timing {
+    pace_ms: Option<u64>,
+    deadline_ms: Option<u64>,
+}
+
+impl Timing {
+    fn read(fields: &Map<String, Value>, current: Settings) -> Result<Self, Refusal> {
+        let wanted = current.with(fields)?;
+        if let Some(key) = fields.keys().find(|&key| key != "pace_ms" && key != "deadline_ms") {
+            let fix = "Only `pace_ms` and `deadline_ms` can; for others, run the league again.";
+            return Err(Refusal::bad_request(format!("{} cannot change once a league exists. {fix}", quoted(key))));
+        }
+        let given = |key, value| fields.contains_key(key).then_some(value);
+        Ok(Self { pace_ms: given("pace_ms", wanted.pace_ms), deadline_ms: given("deadline_ms", wanted.deadline_ms) })
+    }
+}
+
+/// Change the pace or the deadline
+///
+/// The open round's clock starts again, with the whole of the new deadline.
+#[utoipa::path(patch, path = "/v1/leagues/{id}", tag = "organise", params(LeaguePath), security(("organiser" = [])),
+    request_body = Timing, responses((status = OK, body = OwnLeague)))]
+async fn retime(
+    Organiser(actor): Organiser,
+    league: LeagueHandle,
+    JsonBody(fields): JsonBody<Map<String, Value>>,
+) -> Answer<Json<OwnLeague>> {
+    let Timing { pace_ms, deadline_ms } = Timing::read(&fields, league.view().info.settings.clone())?;
+    league.change(actor, Change::Retime { pace_ms, deadline_ms }).await?;
+    Ok(Json(league.view().for_organiser()))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Confirmation {
+    /// The league's id again.
+    confirm: Option<String>,
+}
+
+/// Delete a league and all its rounds
+#[utoipa::path(delete, path = "/v1/leagues/{id}", tag = "organise", params(LeaguePath, Confirmation),
+    security(("organiser" = [])), responses((status = OK, body = Done)))]
+async fn delete(
+    Organiser(actor): Organiser,
+    State(leagues): State<Arc<Registry>>,
+    league: LeagueHandle,
+    Query(Confirmation { confirm }): Query<Confirmation>,
+) -> Answer<Json<Done>> {
+    let id = league.view().info.settings.id.clone();
+    if confirm.as_deref() != Some(&id) {
+        return Err(Refusal::bad_request(format!("Deleting cannot be undone. To go ahead, add ?confirm={id}")).into());
+    }
+    leagues.delete(league, actor).await?;
+    Ok(Json(Done {}))
+}
+
+/// What the organiser has done to a league
+#[utoipa::path(get, path = "/v1/leagues/{id}/log", tag = "organise", params(LeaguePath), security(("organiser" = [])),
+    responses((status = OK, body = Log)))]
+async fn log(_: Organiser, league: LeagueHandle) -> Answer<Json<Log>> {
+    Ok(Json(Log { entries: league.actions().await? }))
+}

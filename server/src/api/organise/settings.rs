@@ -1,0 +1,33 @@
+//! Where a new league's settings can come from: a preset, or a file.
+
+use axum::Json;
+use gnumber_protocol::{Settings, answers::Presets};
+use utoipa_axum::routes;
+
+use super::{presets, settings_file::read_settings_file};
+use crate::api::{
+    Answer, Routes,
+    extract::{Body, Organiser},
+};
+
+pub(super) fn routes() -> Routes {
+    Routes::new().routes(routes!(list_presets)).routes(routes!(read_settings))
+}
+
+/// Settings for the usual occasions
+///
+/// Add an `id` to a preset's `settings`, and send them to `POST /v1/leagues`.
+#[utoipa::path(get, path = "/v1/presets", tag = "server", responses((status = OK, body = Presets)))]
+async fn list_presets() -> Json<Presets> {
+    Json(Presets { presets: presets::all() })
+}
+
+/// Read a TOML file of settings
+///
+/// Nothing is created: send the answer to `POST /v1/leagues`.
+#[utoipa::path(post, path = "/v1/settings", tag = "organise", security(("organiser" = [])),
+    request_body(content = String, content_type = "application/toml", example = "id = \"week-1\"\nrounds = 100\n"),
+    responses((status = OK, body = Settings)))]
+async fn read_settings(_: Organiser, Body(bytes): Body) -> Answer<Json<Settings>> {
+    Ok(Json(Settings::from_json(&read_settings_file(&bytes)?)?))
+}

@@ -1,0 +1,239 @@
+//! One connection's conversation.
+//!
+//! It handles one message at a time and sends nothing else meanwhile. So `accepted` comes before its round's result,
+//! the two leave in one write when they share a commit, and a client has at most one command in a league's inbox.
+
+use std::{ops::ControlFlow, pin::pin, sync::Arc};
+
+use bytes::Bytes;
+use futures_util::{FutureExt, future::OptionFuture};
+use gnumber_protocol::{
+    ClientMessage, ErrorCode, Join, MAIN_LEAGUE, Numbers, Refusal, ServerMessage, limits::PING_AFTER,
+};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
+
+use super::{
+    feed::{Feed, Wake},
+    link::Link,
+};
+use crate::{
+    api::{Doors, Guard},
+    league::Player,
+    model::{limits, wire},
+    net::Slot,
+};
+
+/// `Break` hangs up, once what is in `out` has been sent.
+type Flow = ControlFlow<()>;
+
+struct Session {
+    doors: Arc<Doors>,
+    guard: Arc<Guard>,
+    slot: Arc<Slot>,
+    feed: Option<Feed>,
+    out: Vec<Bytes>,
+    unseated_since: Instant,
+    unseated_messages: u32,
+    failed_joins: u32,
+    blanks_in_a_row: u32,
+}
+
+pub(super) async fn converse(mut link: impl Link, doors: Arc<Doors>, guard: Arc<Guard>, slot: Arc<Slot>) {
+    let mut last_sent = Instant::now();
+    let mut session = Session {
+        doors,
+        guard,
+        slot,
+        feed: None,
+        out: Vec::new(),
+        unseated_since: last_sent,
+        unseated_messages: 0,
+        failed_joins: 0,
+        blanks_in_a_row: 0,
+    };
+    let mut quiet = pin!(sleep(PING_AFTER));
+    loop {
+        let mut flow = tokio::select! {
+            biased;
+            received = link.receive() => match received {
+                Some(message) => session.receive(message).await,
+                // It may only have stopped sending, as netcat does.
+                None if session.feed.as_ref().is_some_and(|feed| feed.is_behind) => Flow::Continue(()),
+                None => return,
+            },
+            Some(wake) = OptionFuture::from(session.feed.as_mut().map(Feed::wake)) => session.wake(wake),
+            () = &mut quiet => {
+                let is_due = last_sent.elapsed() >= PING_AFTER;
+                quiet.set(sleep_until(if is_due { Instant::now() } else { last_sent } + PING_AFTER));
+                if is_due { session.ping() } else { continue }
+            }
+        };
+        if flow.is_continue() {
+            flow = session.add_news().await;
+        }
+        if !session.out.is_empty() {
+            let Ok(Ok(())) = timeout(limits::STALL, link.send(&session.out)).await else { return };
+            session.out.clear();
+            last_sent = Instant::now();
+        }
+        if flow.is_break() {
+            session.unseat();
+            return link.close().await;
+        }
+    }
+}
+
+fn is_blank(message: &[u8]) -> bool {
+    message.strip_prefix("\u{feff}".as_bytes()).unwrap_or(message).trim_ascii().is_empty()
+}
+
+impl Session {
+    async fn receive(&mut self, message: Result<Bytes, Refusal>) -> Flow {
+        let bytes = message.as_ref().map_or(0, Bytes::len);
+        if message.as_deref().is_ok_and(is_blank) {
+            return self.receive_blank(bytes).await;
+        }
+        self.blanks_in_a_row = 0;
+        self.slot.note_message();
+        if self.feed.is_none() && self.unseated_messages > 0 {
+            self.guard.charge_chatter(bytes).await;
+        }
+        self.add_news().await?;
+        let outcome = match message.and_then(|bytes| ClientMessage::parse(&bytes)) {
+            Ok(ClientMessage::Join(join)) => return self.join(&join).await,
+            Ok(ClientMessage::Submit(submit)) => self.submit(submit.round, submit.numbers).await,
+            Ok(ClientMessage::Pass { round }) => async { self.player()?.pass(round).await }.await,
+            Ok(_) => Ok(()),
+            Err(refusal) => self.admit_mistake().and(Err(refusal)),
+        };
+        match outcome {
+            Ok(()) => Flow::Continue(()),
+            Err(refusal) if matches!(refusal.code, ErrorCode::TooLarge | ErrorCode::RateLimited) => {
+                self.hang_up(refusal)
+            }
+            Err(refusal) => self.refuse(refusal),
+        }
+    }
+
+    async fn receive_blank(&mut self, bytes: usize) -> Flow {
+        self.blanks_in_a_row = self.blanks_in_a_row.saturating_add(1);
+        if self.blanks_in_a_row > limits::FREE_CHATTER {
+            self.guard.charge_chatter(bytes).await;
+        }
+        // Input is read first, so a connection that always has some would never hear that it has been replaced.
+        let wake = self.feed.as_mut().and_then(|feed| feed.wake().now_or_never());
+        wake.map_or(Flow::Continue(()), |wake| self.wake(wake))
+    }
+
+    async fn submit(&mut self, round: u64, numbers: Result<Numbers, Refusal>) -> Result<(), Refusal> {
+        self.player()?.submit(round, numbers).await?;
+        self.send(&ServerMessage::Accepted { round });
+        Ok(())
+    }
+
+    async fn join(&mut self, join: &Join) -> Flow {
+        if let Err(flood) = self.admit_unseated() {
+            return self.hang_up(flood);
+        }
+        match self.doors.join(join.league.as_deref().unwrap_or(MAIN_LEAGUE), join, self.slot.peer).await {
+            Ok((player, token)) => {
+                let view = player.league.view();
+                self.send(&self.doors.welcome(&view, player.seat, token));
+                self.feed = Some(Feed::new(player, &view, join.after, join.detail.unwrap_or_default()));
+                self.slot.keep();
+                Flow::Continue(())
+            }
+            Err(refusal) => {
+                let refusal = self.guard.wrong_tokens.note(self.slot.peer, refusal);
+                if refusal.code == ErrorCode::RateLimited {
+                    sleep(limits::PENALTY).await;
+                }
+                self.failed_joins += 1;
+                if self.failed_joins < limits::FAILED_JOINS { self.refuse(refusal) } else { self.hang_up(refusal) }
+            }
+        }
+    }
+
+    fn player(&mut self) -> Result<&Player, Refusal> {
+        if self.feed.is_none() {
+            self.admit_unseated()?;
+        }
+        self.feed.as_ref().map(|feed| &feed.player).ok_or_else(|| {
+            let message = "Join first: send {\"type\":\"join\",\"league\":\"practice\",\"name\":\"ada\"}, wait for \
+                           `round`, and submit on the same connection.";
+            Refusal::new(ErrorCode::Unauthorized, message)
+        })
+    }
+
+    fn admit_mistake(&mut self) -> Result<(), Refusal> {
+        match &self.feed {
+            Some(feed) => feed.player.presence.admit(),
+            None => self.admit_unseated(),
+        }
+    }
+
+    fn admit_unseated(&mut self) -> Result<(), Refusal> {
+        self.unseated_messages += 1;
+        if self.unseated_messages <= limits::UNSEATED_MESSAGES {
+            return Ok(());
+        }
+        Err(Refusal::new(ErrorCode::RateLimited, "Too many messages without playing. Connect again, and join once."))
+    }
+
+    fn wake(&mut self, wake: Wake) -> Flow {
+        match (wake, &self.feed) {
+            (Wake::Replaced, _) => self.hang_up(Refusal::new(
+                ErrorCode::Replaced,
+                "Another connection has joined with this seat's token, so this one stops. Is your bot running twice?",
+            )),
+            (Wake::Gone, Some(feed)) => self.lose_seat(feed.player.league.gone()),
+            _ => Flow::Continue(()),
+        }
+    }
+
+    fn ping(&mut self) -> Flow {
+        if self.feed.is_none() && self.unseated_since.elapsed() >= limits::JOIN_WITHIN {
+            return self.hang_up(Refusal::new(ErrorCode::Unauthorized, "No join came. Connect again, and send one."));
+        }
+        self.send(&ServerMessage::Ping);
+        Flow::Continue(())
+    }
+
+    async fn add_news(&mut self) -> Flow {
+        let Some(feed) = &mut self.feed else { return Flow::Continue(()) };
+        if let Err(refusal) = feed.add_news(&mut self.out).await {
+            return self.lose_seat(refusal);
+        }
+        if feed.has_finished {
+            self.slot.note_use();
+        }
+        Flow::Continue(())
+    }
+
+    /// After a passing fault the connection is closed, so that its client rejoins and misses no result in silence.
+    fn lose_seat(&mut self, refusal: Refusal) -> Flow {
+        self.unseat();
+        if refusal.retry { self.hang_up(refusal) } else { self.refuse(refusal) }
+    }
+
+    fn unseat(&mut self) {
+        self.feed = None;
+        self.unseated_since = Instant::now();
+        self.slot.note_use();
+    }
+
+    fn refuse(&mut self, refusal: Refusal) -> Flow {
+        self.guard.count(&refusal);
+        self.send(&ServerMessage::Error(refusal));
+        Flow::Continue(())
+    }
+
+    fn hang_up(&mut self, refusal: Refusal) -> Flow {
+        self.refuse(refusal)?;
+        Flow::Break(())
+    }
+
+    fn send(&mut self, message: &ServerMessage) {
+        self.out.push(wire::line(message));
+    }
+}

@@ -1,0 +1,69 @@
+//! Starter bots to download, with this server's address filled in.
+
+use std::{
+    io::{Cursor, Write},
+    sync::Arc,
+};
+
+use axum::{
+    extract::{Path, State, rejection::PathRejection},
+    http::{HeaderMap, header},
+    response::IntoResponse,
+};
+use gnumber_protocol::{ErrorCode, LeagueId, Refusal};
+use gnumber_sdk::starters::{self, File, Language, StarterError};
+use serde::Deserialize;
+use utoipa_axum::routes;
+use zip::{CompressionMethod, ZipWriter, result::ZipResult, write::SimpleFileOptions};
+
+use crate::{
+    api::{Answer, Routes, answer::attachment, extract::Query},
+    net::Addresses,
+};
+
+pub(super) fn routes() -> Routes {
+    Routes::new().routes(routes!(starter))
+}
+
+#[derive(Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+struct StarterQuery {
+    /// The league that the bot plays in; `practice` by default.
+    league: Option<String>,
+}
+
+/// A bot to start from
+///
+/// A zip file of a program that plays on this server, with one marked function to change.
+#[utoipa::path(get, path = "/v1/starters/{language}", tag = "play",
+    params(("language" = String, Path, description = "`python`, `rust`, `javascript`, `java` or `cpp`."), StarterQuery),
+    responses((status = OK, description = "The starter's files", content_type = "application/zip")))]
+async fn starter(
+    State(addresses): State<Arc<Addresses>>,
+    language: Result<Path<String>, PathRejection>,
+    Query(query): Query<StarterQuery>,
+    headers: HeaderMap,
+) -> Answer<impl IntoResponse> {
+    let language: Language = (language.map(|Path(name)| name).unwrap_or_default().parse())
+        .map_err(|error: StarterError| Refusal::new(ErrorCode::NotFound, error.to_string()))?;
+    let league = query.league.filter(|id| !id.is_empty()).map(|id| id.parse::<LeagueId>()).transpose()?;
+
+    let addresses = addresses.reached_at(headers.get(header::HOST).and_then(|host| host.to_str().ok()));
+    let server = if language.speaks(&addresses.http_url) { &addresses.http_url } else { &addresses.tcp_url };
+    let files = starters::files(language, Some(server), league.as_ref())
+        .map_err(|error| Refusal::bad_request(error.to_string()))?;
+    let zip = zip(&files).map_err(|error| Refusal::new(ErrorCode::Unavailable, error.to_string()))?;
+
+    Ok(attachment(&format!("gnumber-{language}-bot.zip"), "application/zip", zip))
+}
+
+/// Uncompressed: the largest starter is a few hundred kilobytes, and a download then costs no more than a copy.
+fn zip(files: &[File]) -> ZipResult<Vec<u8>> {
+    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for file in files {
+        zip.start_file(&file.path, options)?;
+        zip.write_all(file.text.as_bytes())?;
+    }
+    Ok(zip.finish()?.into_inner())
+}

@@ -1,0 +1,12 @@
+//! What anyone may read. It comes from a league's published view or the store, never from its task.
+
+mod export;
+mod leagues;
+mod results;
+mod status;
+
+use super::Routes;
+
+pub(super) fn routes() -> Routes {
+    leagues::routes().merge(results::routes()).merge(export::routes()).merge(status::routes())
+}

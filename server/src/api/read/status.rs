@@ -1,0 +1,103 @@
+//! The server itself.
+
+use std::{sync::Arc, time::Duration};
+
+use axum::{Json, extract::State, http::header, response::IntoResponse};
+use gnumber_protocol::PROTOCOL;
+use serde::Serialize;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use crate::{
+    api::{Answer, Routes, answer::Done, extract::Organiser},
+    league::Services,
+    model::{LeagueKind, config::Config},
+    net::Addresses,
+    registry::Registry,
+    store,
+};
+
+/// A health check must get its answer even from a server whose database hangs.
+const HEALTH_WITHIN: Duration = Duration::from_secs(2);
+const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+pub(super) fn routes() -> Routes {
+    let routes = Routes::new().routes(routes!(about)).routes(routes!(bots)).routes(routes!(organiser));
+    routes.routes(routes!(health)).routes(routes!(metrics))
+}
+
+#[derive(Serialize, ToSchema)]
+struct About {
+    version: &'static str,
+    protocol: u32,
+    /// The address that players should use for HTTP.
+    http_url: String,
+    /// The address that players should use for JSON lines.
+    tcp_url: String,
+    /// Whether the classic Golden Number API is served.
+    classic: bool,
+}
+
+/// The server's version and addresses
+#[utoipa::path(get, path = "/v1/server", tag = "server", responses((status = OK, body = About)))]
+async fn about(State(addresses): State<Arc<Addresses>>, State(config): State<Arc<Config>>) -> Json<About> {
+    let (http_url, tcp_url) = (addresses.http_url.clone(), addresses.tcp_url.clone());
+    Json(About { version: env!("CARGO_PKG_VERSION"), protocol: PROTOCOL, http_url, tcp_url, classic: config.classic })
+}
+
+#[derive(Serialize, ToSchema)]
+struct Bots {
+    bots: Vec<Bot>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Bot {
+    name: &'static str,
+    summary: &'static str,
+}
+
+/// The built-in bots that a league can seat
+#[utoipa::path(get, path = "/v1/bots", tag = "server", responses((status = OK, body = Bots)))]
+async fn bots() -> Json<Bots> {
+    Json(Bots {
+        bots: gnumber_bots::catalogue().iter().map(|bot| Bot { name: bot.name, summary: bot.summary }).collect(),
+    })
+}
+
+/// Check the organiser's token
+#[utoipa::path(get, path = "/v1/organiser", tag = "organise", security(("organiser" = [])),
+    responses((status = OK, body = Done)))]
+async fn organiser(_: Organiser) -> Json<Done> {
+    Json(Done {})
+}
+
+#[derive(Serialize, ToSchema)]
+struct Health {
+    status: &'static str,
+}
+
+/// Whether the server is well
+///
+/// 503 while the store cannot write.
+#[utoipa::path(get, path = "/healthz", tag = "server", responses((status = OK, body = Health)))]
+async fn health(State(services): State<Arc<Services>>) -> Answer<Json<Health>> {
+    match tokio::time::timeout(HEALTH_WITHIN, services.store.check()).await {
+        Ok(Ok(())) => Ok(Json(Health { status: "ok" })),
+        _ => Err(store::unavailable().into()),
+    }
+}
+
+/// Metrics for Prometheus
+#[utoipa::path(get, path = "/metrics", tag = "server",
+    responses((status = OK, body = String, content_type = "application/openmetrics-text")))]
+async fn metrics(State(services): State<Arc<Services>>, State(leagues): State<Arc<Registry>>) -> impl IntoResponse {
+    let states: Vec<_> = leagues.unfinished().iter().map(|league| league.view().info.state).collect();
+    // The other figures matter most while the store is failing, so they are served without this one.
+    let finished = tokio::time::timeout(HEALTH_WITHIN, services.store.count_finished()).await;
+    services.metrics.count_leagues(
+        &states,
+        finished.ok().and_then(Result::ok),
+        leagues.loaded(LeagueKind::Practice).len(),
+    );
+    ([(header::CONTENT_TYPE, OPEN_METRICS)], services.metrics.encode())
+}

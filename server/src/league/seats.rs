@@ -1,0 +1,84 @@
+//! A league's seats, as the server knows them. Copies are cheap, and share whatever has not changed.
+
+use std::{collections::HashMap, sync::Arc};
+
+use gnumber_engine::league::SeatKind;
+use gnumber_protocol::SeatStatus;
+
+use super::presence::Presence;
+use crate::model::{SeatRecord, secret::TokenHash};
+
+#[derive(Clone)]
+pub(crate) struct ServedSeat {
+    pub(crate) record: Arc<SeatRecord>,
+    pub(crate) presence: Arc<Presence>,
+}
+
+impl ServedSeat {
+    pub(crate) fn is_builtin(&self) -> bool {
+        self.record.seat.kind == SeatKind::Builtin
+    }
+
+    pub(crate) fn is_online(&self) -> bool {
+        self.is_builtin() || self.presence.is_online()
+    }
+
+    pub(crate) fn status(&self) -> SeatStatus {
+        match &self.record.seat {
+            seat if seat.removed => SeatStatus::Removed,
+            _ if !self.is_online() => SeatStatus::Offline,
+            seat if seat.benched => SeatStatus::Benched,
+            _ => SeatStatus::Online,
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Seats {
+    by_number: Arc<Vec<ServedSeat>>,
+    by_token: Arc<HashMap<TokenHash, usize>>,
+}
+
+impl Seats {
+    /// Seats that `earlier` also has keep their connections.
+    pub(super) fn restore(records: Vec<SeatRecord>, earlier: &Self) -> Self {
+        let mut seats = Self::default();
+        records.into_iter().for_each(|record| seats.push(record));
+        for (seat, earlier) in Arc::make_mut(&mut seats.by_number).iter_mut().zip(earlier.all()) {
+            seat.presence = Arc::clone(&earlier.presence);
+        }
+        seats
+    }
+
+    /// By seat.
+    pub(crate) fn all(&self) -> &[ServedSeat] {
+        &self.by_number
+    }
+
+    pub(crate) fn seat_of(&self, token: &TokenHash) -> Option<usize> {
+        self.by_token.get(token).copied()
+    }
+
+    pub(crate) fn with_alias(&self, alias: &str) -> impl Iterator<Item = usize> {
+        (0..self.by_number.len()).filter(move |&seat| self.by_number[seat].record.alias.as_deref() == Some(alias))
+    }
+
+    pub(super) fn push(&mut self, record: SeatRecord) {
+        if let Some(token) = record.token {
+            Arc::make_mut(&mut self.by_token).insert(token, self.by_number.len());
+        }
+        Arc::make_mut(&mut self.by_number)
+            .push(ServedSeat { record: Arc::new(record), presence: Arc::new(Presence::new()) });
+    }
+
+    pub(super) fn record_mut(&mut self, seat: usize) -> &mut SeatRecord {
+        Arc::make_mut(&mut Arc::make_mut(&mut self.by_number)[seat].record)
+    }
+
+    pub(super) fn set_token(&mut self, seat: usize, token: Option<TokenHash>) {
+        let old = std::mem::replace(&mut self.record_mut(seat).token, token);
+        let seats = Arc::make_mut(&mut self.by_token);
+        old.and_then(|old| seats.remove(&old));
+        seats.extend(token.map(|token| (token, seat)));
+    }
+}

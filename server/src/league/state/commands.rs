@@ -1,0 +1,184 @@
+//! Commands, applied to the engine.
+
+use std::sync::Arc;
+
+use gnumber_engine::league::SeatKind;
+use gnumber_protocol::{ErrorCode, Numbers, Refusal, Token, answers::Action, quoted};
+use tokio::time::Instant;
+
+use super::LeagueState;
+use crate::{
+    league::{
+        Actor, Change, Enrolment,
+        admission::unknown_token,
+        command::{Applicant, Command},
+    },
+    model::{LeagueKind, SeatRecord, receipts::ReceiptTotals, secret::TokenHash},
+    store::Write,
+};
+
+impl LeagueState {
+    pub(in crate::league) fn apply(&mut self, command: Command, now: Instant) -> Result<(), Refusal> {
+        let now = now.into_std();
+        let outcome = match command {
+            Command::Join(applicant) => self.join(*applicant, now),
+            Command::Arrive { token } => self.seat_of(&token).and_then(|seat| self.league.arrive(seat, now)),
+            Command::Submit { token, round, numbers } => {
+                self.seat_of(&token).and_then(|seat| self.submit(seat, round, numbers, now))
+            }
+            Command::Pass { token, round } => self.seat_of(&token).map(|seat| self.pass(seat, round)),
+            Command::Rename { token, name } => self.seat_of(&token).and_then(|seat| self.league.rename(seat, name)),
+            Command::Watch => {
+                self.league.watch();
+                Ok(())
+            }
+            Command::BuiltinMoves { round, moves } => {
+                for (seat, numbers) in moves {
+                    match numbers {
+                        Some(numbers) => drop(self.league.submit(seat, round, numbers, now)),
+                        None => self.pass(seat, round),
+                    }
+                }
+                Ok(())
+            }
+            Command::Change(change, actor) => self.change(*change, actor, now),
+        };
+        self.note_events();
+        outcome
+    }
+
+    fn seat_of(&self, token: &TokenHash) -> Result<usize, Refusal> {
+        self.seats.seat_of(token).ok_or_else(unknown_token)
+    }
+
+    fn join(&mut self, applicant: Applicant, now: std::time::Instant) -> Result<(), Refusal> {
+        let Applicant { token, name, alias } = applicant;
+        match self.seats.seat_of(&token) {
+            Some(seat) => {
+                let had_answered = self.league.has_answered(seat);
+                self.league.arrive(seat, now)?;
+                self.journal.is_progress_changed |= had_answered != self.league.has_answered(seat);
+            }
+            None => self.enrol(vec![Enrolment::joined(name?, token)])?,
+        }
+        if alias.is_some() {
+            let seat = self.seat_of(&token)?;
+            self.seats.record_mut(seat).alias = alias;
+            self.journal.seats.insert(seat);
+        }
+        Ok(())
+    }
+
+    fn submit(
+        &mut self,
+        seat: usize,
+        round: u64,
+        numbers: Result<Numbers, Refusal>,
+        now: std::time::Instant,
+    ) -> Result<(), Refusal> {
+        let outcome = numbers.and_then(|numbers| self.league.submit(seat, round, numbers, now));
+        if let (Err(refusal), Some(open)) = (&outcome, self.league.open_round())
+            && refusal.code != ErrorCode::Late
+            && !self.seats.all()[seat].record.receipts.has_refusal_in(open)
+        {
+            self.add_receipt(seat, |receipts| receipts.was_refused(open, refusal));
+        }
+        outcome
+    }
+
+    fn pass(&mut self, seat: usize, round: u64) {
+        self.league.pass(seat, round);
+        self.journal.is_progress_changed = true;
+    }
+
+    pub(super) fn enrol(&mut self, seats: Vec<Enrolment>) -> Result<(), Refusal> {
+        let first = self.league.seat(seats.iter().map(|seat| (seat.name.clone(), seat.kind)).collect())?;
+        self.journal.has_new_seats = true;
+        for (seat, Enrolment { token, identity, secret, .. }) in self.league.seats()[first..].iter().zip(seats) {
+            let (receipts, secret) = (ReceiptTotals::default(), secret.filter(|_| self.record.keeps_tokens()));
+            self.seats.push(SeatRecord { seat: seat.clone(), token, identity, receipts, alias: None, secret });
+        }
+        Ok(())
+    }
+
+    fn change(&mut self, change: Change, actor: Actor, now: std::time::Instant) -> Result<(), Refusal> {
+        let action = match change {
+            Change::Order(order) => {
+                self.league.order(order, now)?;
+                order.to_string()
+            }
+            Change::Retime { pace_ms, deadline_ms } => {
+                let settings = self.league.settings();
+                let (pace_ms, deadline_ms) =
+                    (pace_ms.unwrap_or(settings.pace_ms), deadline_ms.unwrap_or(settings.deadline_ms));
+                self.league.retime(pace_ms, deadline_ms, now)?;
+                format!("set pace_ms to {pace_ms} and deadline_ms to {deadline_ms}")
+            }
+            Change::Enrol(seats) => {
+                if seats.iter().filter_map(|seat| seat.token).any(|token| self.seats.seat_of(&token).is_some()) {
+                    return Err(Refusal::bad_request("Another seat has that token. Leave it out to get a new one."));
+                }
+                let action = match seats.as_slice() {
+                    [only] => format!("add {}", quoted(&only.name)),
+                    _ => format!("add {} players", seats.len()),
+                };
+                self.enrol(seats)?;
+                action
+            }
+            Change::Rename { seat, name } => {
+                let action = format!("rename {} to {}", self.describe(seat), quoted(&name));
+                self.league.rename(seat, name)?;
+                action
+            }
+            Change::Remove { seat } => {
+                self.league.remove(seat)?;
+                self.replace_token(seat, None);
+                format!("remove {}", self.describe(seat))
+            }
+            Change::Reissue { seat, token } => {
+                if !self.league.seats().get(seat).is_some_and(|seat| seat.kind != SeatKind::Builtin && !seat.removed) {
+                    let message = format!("Seat {seat} has no outside player, so it has no token. See the roster.");
+                    return Err(Refusal::new(ErrorCode::NotFound, message));
+                }
+                self.replace_token(seat, Some(token));
+                format!("reissue the token of {}", self.describe(seat))
+            }
+            Change::Delete => {
+                self.journal.is_deleted = true;
+                "delete".to_owned()
+            }
+        };
+        self.log(action, &actor);
+        Ok(())
+    }
+
+    /// Where the alias is the credential it stays, so that a bot that was put out does not take a new seat by itself.
+    fn replace_token(&mut self, seat: usize, token: Option<Token>) {
+        self.seats.set_token(seat, token.as_ref().map(TokenHash::from));
+        if self.record.keeps_tokens() {
+            let record = self.seats.record_mut(seat);
+            (record.secret, record.alias) = (token, None);
+        }
+        self.journal.seats.insert(seat);
+    }
+
+    fn describe(&self, seat: usize) -> String {
+        format!("seat {seat} ({})", self.league.seats().get(seat).map_or_else(String::new, |seat| quoted(&seat.name)))
+    }
+
+    pub(super) fn log(&mut self, action: String, actor: &Actor) {
+        let (who, action) = match actor {
+            Actor::Organiser => ("organiser", action),
+            Actor::Server => ("upkeep", format!("{action} (by the server itself)")),
+            Actor::Other(who) => ("change", format!("{action} (by {who})")),
+        };
+        let record = Arc::make_mut(&mut self.record);
+        if record.kind != LeagueKind::Practice {
+            tracing::info!(league = %record.settings.id, action, "{who}");
+        }
+        record.actions += 1;
+        let action = Action { time: jiff::Timestamp::now().to_string(), played: self.league.played(), action };
+        self.journal.writes.push(Write::Action { league: Arc::clone(&self.uid), number: record.actions, action });
+        self.journal.is_record_changed = true;
+    }
+}

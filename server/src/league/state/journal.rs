@@ -1,0 +1,145 @@
+//! The engine's events, turned into writes.
+
+use std::{mem, sync::Arc};
+
+use gnumber_engine::league::{Event, Phase};
+use gnumber_protocol::{Detail, Outcome, RoundResult};
+
+use super::{Journal, LeagueState};
+use crate::{
+    model::{
+        LeagueKind,
+        receipts::{ReceiptEntry, ReceiptTotals},
+        wire::EncodedResult,
+    },
+    store::Write,
+};
+
+/// A start reads at most this many of a league's rounds.
+const CHECKPOINT_EVERY: u64 = 256;
+/// A reader that is further behind than either of these catches up from the store.
+const RECENT_ROUNDS: usize = 16;
+const RECENT_BYTES: usize = 256 * 1024;
+
+/// One commit, and what follows from it.
+pub(in crate::league) struct Batch {
+    pub(in crate::league) writes: Vec<Write>,
+    /// Whether connections have something to hear. Accepted numbers and new seats concern only those who asked.
+    pub(in crate::league) is_news: bool,
+    pub(in crate::league) has_opened: bool,
+    pub(in crate::league) closed: Option<Arc<EncodedResult>>,
+    pub(in crate::league) is_deleted: bool,
+}
+
+impl Journal {
+    fn is_news(&self) -> bool {
+        self.has_opened || self.closed.is_some() || self.is_record_changed
+    }
+}
+
+impl LeagueState {
+    /// Whether anything has changed since the last batch.
+    pub(in crate::league) fn is_dirty(&self) -> bool {
+        let journal = &self.journal;
+        journal.is_news() || journal.is_progress_changed || !journal.accepted.is_empty() || !journal.seats.is_empty()
+    }
+
+    /// Whether the next batch should not wait for more to join it.
+    pub(in crate::league) fn is_urgent(&self) -> bool {
+        self.journal.is_news() || self.journal.has_new_seats
+    }
+
+    pub(in crate::league) fn take_batch(&mut self) -> Batch {
+        let is_news = self.journal.is_news();
+        let Journal { mut writes, seats, accepted, is_record_changed, is_deleted, has_opened, closed, .. } =
+            mem::take(&mut self.journal);
+        let league = || Arc::clone(&self.uid);
+        let is_finished = self.league.phase() == Phase::Finished;
+        if is_record_changed {
+            let record = Arc::make_mut(&mut self.record);
+            (record.settings, record.phase) = (self.league.settings().clone(), self.league.phase());
+            writes.push(Write::League(Box::new(record.clone())));
+        }
+        for seat in seats {
+            writes.push(Write::Seat { league: league(), seat, record: Arc::clone(&self.seats.all()[seat].record) });
+        }
+        if (closed.is_some() || is_finished) && mem::take(&mut self.has_stored_submissions) {
+            writes.push(Write::ClearSubmissions { league: league() });
+        }
+        if !accepted.is_empty() && !is_finished {
+            self.has_stored_submissions = true;
+            writes.push(Write::Submissions { league: league(), round: self.league.played() + 1, accepted });
+        }
+        let is_checkpoint_round = closed.is_some() && self.league.played().is_multiple_of(CHECKPOINT_EVERY);
+        if is_checkpoint_round || (is_finished && is_record_changed) {
+            writes.push(Write::Checkpoint { league: league(), standings: self.league.standings().clone() });
+        }
+        if is_deleted {
+            writes = vec![Write::Delete { league: league() }];
+        }
+        Batch { writes, is_news, has_opened, closed, is_deleted }
+    }
+
+    #[deny(clippy::wildcard_enum_match_arm, reason = "a new kind of event must not go unstored")]
+    pub(super) fn note_events(&mut self) {
+        for event in self.league.take_events() {
+            match event {
+                Event::Changed => self.note_change(),
+                Event::SeatChanged(seat) => {
+                    self.seats.record_mut(seat).seat = self.league.seats()[seat].clone();
+                    self.journal.seats.insert(seat);
+                }
+                Event::Opened => {
+                    self.asking += 1;
+                    self.journal.has_opened = true;
+                }
+                Event::Accepted { seat, numbers } => self.journal.accepted.push((seat, numbers)),
+                Event::Late { seat, round, by } => {
+                    let open = self.league.played() + 1;
+                    self.add_receipt(seat, |receipts| receipts.came_late(open, round, by));
+                }
+                Event::Closed { result, passed } => self.note_close(result, &passed),
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn add_receipt(&mut self, seat: usize, note: impl FnOnce(&mut ReceiptTotals) -> ReceiptEntry) {
+        let entry = note(&mut self.seats.record_mut(seat).receipts);
+        self.journal.writes.push(Write::Receipt { league: Arc::clone(&self.uid), seat, entry });
+        self.journal.seats.insert(seat);
+    }
+
+    fn note_change(&mut self) {
+        self.revision += 1;
+        self.journal.is_record_changed = true;
+        if self.record.kind != LeagueKind::Practice {
+            let (state, played) = (self.league.state(), self.league.played());
+            let hold = self.league.hold().map(tracing::field::debug);
+            tracing::info!(league = %self.record.settings.id, %state, hold, played, "league");
+        }
+    }
+
+    fn note_close(&mut self, result: RoundResult, passed: &[usize]) {
+        for (seat, numbers) in result.numbers.iter().enumerate() {
+            let served = &self.seats.all()[seat];
+            let outcome = match numbers {
+                Some(_) => Outcome::Played,
+                None if passed.binary_search(&seat).is_ok() => Outcome::Passed,
+                None if served.is_online() && !served.record.seat.removed => Outcome::Silent,
+                None => Outcome::Offline,
+            };
+            if outcome != served.record.receipts.usual {
+                self.add_receipt(seat, |receipts| receipts.changed(result.round, outcome));
+            }
+        }
+        let result = Arc::new(EncodedResult::new(result));
+        let kept = (RECENT_BYTES / result.line(Detail::Full).len()).clamp(2, RECENT_ROUNDS);
+        self.recent.drain(..self.recent.len().saturating_sub(kept - 1));
+        self.recent.push_back(Arc::clone(&result));
+        let (league, closed) = (Arc::clone(&self.uid), jiff::Timestamp::now());
+        self.journal.writes.push(Write::Round { league, result: Arc::clone(&result), closed });
+        self.journal.accepted.clear();
+        self.journal.closed = Some(result);
+    }
+}

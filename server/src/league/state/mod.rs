@@ -1,0 +1,155 @@
+//! A league's state in memory, with what has yet to be stored. It does no I/O.
+
+mod commands;
+mod journal;
+
+use std::{
+    collections::{BTreeSet, VecDeque},
+    sync::{Arc, OnceLock},
+};
+
+use gnumber_engine::league::{League, Phase, Saved};
+use gnumber_protocol::{Entry, Hold, LeagueId, Numbers, Refusal, Settings};
+use tokio::time::Instant;
+
+use super::{
+    Actor, Enrolment, View,
+    seats::Seats,
+    view::{Open, Progress},
+};
+use crate::{
+    model::{LeagueKind, LeagueRecord, TransportRecord, secret, wire::EncodedResult},
+    store::{StoredLeague, Write},
+};
+
+pub(crate) struct LeagueState {
+    uid: Arc<str>,
+    league: League,
+    record: Arc<LeagueRecord>,
+    seats: Seats,
+    recent: VecDeque<Arc<EncodedResult>>,
+    revision: u64,
+    asking: u64,
+    /// Whether the store has rows in `submissions` for this league.
+    has_stored_submissions: bool,
+    journal: Journal,
+}
+
+/// What has changed since the last commit.
+#[derive(Default)]
+struct Journal {
+    writes: Vec<Write>,
+    seats: BTreeSet<usize>,
+    /// Stored only if their round is still open at the commit. Otherwise its row has them.
+    accepted: Vec<(usize, Numbers)>,
+    is_record_changed: bool,
+    is_deleted: bool,
+    has_new_seats: bool,
+    /// Who is awaited has changed, which needs a new view but no write.
+    is_progress_changed: bool,
+    has_opened: bool,
+    closed: Option<Arc<EncodedResult>>,
+}
+
+impl LeagueState {
+    /// A league that is not yet stored.
+    pub(crate) fn create(
+        settings: Settings,
+        kind: LeagueKind,
+        transport: Option<TransportRecord>,
+        seats: Vec<Enrolment>,
+        actor: &Actor,
+    ) -> Result<Self, Refusal> {
+        let record = LeagueRecord {
+            uid: secret::new_uid(),
+            kind,
+            code: (settings.entry == Entry::Code).then(secret::new_code),
+            settings,
+            phase: Phase::Waiting,
+            created: jiff::Timestamp::now(),
+            actions: 0,
+            transport,
+        };
+        let stored =
+            StoredLeague { record, seats: Vec::new(), standings: Default::default(), last: None, accepted: Vec::new() };
+        let mut state = Self::restore(stored, None);
+        state.log("create".to_owned(), actor);
+        state.enrol(seats)?;
+        Ok(state)
+    }
+
+    /// A league as the store has it: after a restart, or after a failed write that made `earlier` the last view.
+    pub(crate) fn restore(stored: StoredLeague, earlier: Option<&View>) -> Self {
+        let StoredLeague { record, seats, standings, last, accepted } = stored;
+        let recent = last.iter().map(|last| Arc::new(EncodedResult::new(last.clone()))).collect();
+        let has_stored_submissions = !accepted.is_empty();
+        let mut saved = Saved::default();
+        (saved.settings, saved.phase) = (record.settings.clone(), record.phase);
+        saved.closing = record.transport.as_ref().map(|transport| transport.closing).unwrap_or_default();
+        saved.seats = seats.iter().map(|record| record.seat.clone()).collect();
+        (saved.standings, saved.last, saved.accepted) = (standings, last, accepted);
+        let reason = if earlier.is_some() { Hold::Store } else { Hold::Restart };
+        Self {
+            uid: record.uid.as_str().into(),
+            league: League::restore(saved, reason, secret::random_bytes(), Instant::now().into_std()),
+            record: Arc::new(record),
+            seats: Seats::restore(seats, &earlier.map(|view| view.seats.clone()).unwrap_or_default()),
+            recent,
+            revision: earlier.map_or(0, |view| view.revision + 1),
+            asking: earlier.map_or(0, |view| view.asking),
+            has_stored_submissions,
+            journal: Journal { is_record_changed: earlier.is_some(), ..Journal::default() },
+        }
+    }
+
+    pub(crate) fn id(&self) -> &LeagueId {
+        &self.record.settings.id
+    }
+
+    pub(crate) fn uid(&self) -> &str {
+        &self.uid
+    }
+
+    pub(super) fn tick(&mut self, now: Instant) {
+        self.league.tick(now.into_std());
+        self.note_events();
+    }
+
+    pub(super) fn next_tick(&self) -> Option<Instant> {
+        self.league.next_tick().map(Instant::from_std)
+    }
+
+    pub(super) fn restart_clock(&mut self, now: Instant) {
+        self.league.restart_clock(now.into_std());
+    }
+
+    /// To be published only once the journal is empty and its writes are on disk.
+    pub(super) fn view(&self, now: Instant) -> View {
+        let league = &self.league;
+        let mut info = self.record.info(league.played(), league.seats().len());
+        (info.state, info.hold) = (league.state(), league.hold());
+        let progress = |seat| match (league.has_answered(seat), league.awaits(seat)) {
+            (true, _) => Progress::Answered,
+            (false, true) => Progress::Awaited,
+            (false, false) => Progress::NotAwaited,
+        };
+        let open = league.open_round().map(|round| Open {
+            round,
+            deadline: league.deadline().map(Instant::from_std),
+            progress: (0..info.seats).map(progress).collect(),
+        });
+        View {
+            info,
+            record: Arc::clone(&self.record),
+            revision: self.revision,
+            asking: self.asking,
+            open,
+            newcomers_from: league.newcomers_from().map(Instant::from_std),
+            seats: self.seats.clone(),
+            standings: league.standings().clone(),
+            recent: self.recent.clone(),
+            published: now,
+            finished_line: OnceLock::new(),
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The server's own limits, set well above real use. Those that clients must know are in the protocol crate.
+
+use std::time::Duration;
+
+/// Open sockets of every kind. Past it, the least useful one makes room.
+pub(crate) const CONNECTIONS: usize = 10_000;
+/// Unfinished input and unread output, over all sockets. Past it, the one that has been stuck longest is closed.
+pub(crate) const BUFFER_BYTES: usize = 64 << 20;
+/// The same for what spectators' sockets keep: each has a buffer the size of its largest update.
+pub(crate) const SPECTATOR_BYTES: usize = 256 << 20;
+/// Unsent output that the system holds for one socket.
+#[cfg(target_os = "linux")]
+pub(crate) const UNSENT_BYTES: u32 = 128 * 1024;
+/// Unfinished leagues that the organiser has made.
+pub(crate) const LEAGUES: usize = 1000;
+/// Leagues in one page of the list.
+pub(crate) const LEAGUES_PAGE: usize = 1000;
+/// Finished leagues that stay loaded although nobody is reading them.
+pub(crate) const LOADED_FINISHED: usize = 50;
+/// Practice leagues at once.
+pub(crate) const PRACTICE_LEAGUES: usize = 500;
+/// Practice leagues whose rounds are being worked on at one moment.
+pub(crate) const PRACTICE_TURNS: usize = 8;
+/// A practice league that has been idle for this long is deleted.
+pub(crate) const PRACTICE_IDLE: Duration = Duration::from_secs(60 * 60);
+/// One that is this old, and whose player has gone, is deleted sooner.
+pub(crate) const PRACTICE_OLD: Duration = Duration::from_secs(24 * 60 * 60);
+pub(crate) const PRACTICE_IDLE_WHEN_OLD: Duration = Duration::from_secs(10 * 60);
+/// When there is no room, an unfinished practice league may give way once it has been idle for this long.
+pub(crate) const PRACTICE_IDLE_WHEN_FULL: Duration = Duration::from_secs(5);
+/// The same while its player is connected, and may be stopped in a debugger.
+pub(crate) const PRACTICE_IDLE_WHEN_ATTENDED: Duration = Duration::from_secs(15 * 60);
+/// How long a join may wait in line for a practice league.
+pub(crate) const PRACTICE_WAIT: Duration = Duration::from_secs(10);
+
+/// How long a connection may stay without joining. People type into netcat.
+pub(crate) const JOIN_WITHIN: Duration = Duration::from_secs(5 * 60);
+/// Failed joins on one connection.
+pub(crate) const FAILED_JOINS: u32 = 10;
+/// Messages on one connection that no seat's allowance covers: joins, and anything sent before one.
+pub(crate) const UNSEATED_MESSAGES: u32 = 100;
+/// How long a client may take to send a request's head or body, or to take what it is sent.
+pub(crate) const STALL: Duration = Duration::from_secs(30);
+/// The longest long poll.
+pub(crate) const POLL_WAIT: Duration = Duration::from_secs(60);
+/// Long polls of one seat at once.
+pub(crate) const POLLS_PER_SEAT: usize = 8;
+
+/// Messages that a seat may send about each round without using its allowance.
+pub(crate) const MESSAGES_PER_ROUND: u32 = 4;
+/// A seat's other messages and joins.
+pub(crate) const SEAT_RATE: Rate = Rate { burst: 300, per_second: 30 };
+/// Wrong codes and tokens from one address. Right ones always pass, so a class cannot be locked out.
+pub(crate) const WRONG_TOKEN_RATE: Rate = Rate { burst: 300, per_second: 10 };
+/// New practice leagues.
+pub(crate) const PRACTICE_RATE: Rate = Rate { burst: 1000, per_second: 20 };
+/// How long a client that is over a rate waits for its refusal, so that a tight loop costs little.
+pub(crate) const PENALTY: Duration = Duration::from_millis(100);
+
+/// Blank lines and WebSocket pings in a row, and long polls in one round, before they count as chatter.
+pub(crate) const FREE_CHATTER: u32 = 16;
+/// Requests that are not play, and messages that are refused or say nothing.
+pub(crate) const CHATTER: Portion = Portion { at_once: 1, percent: 50 };
+/// Reads from the store for anyone.
+pub(crate) const BROWSING: Portion = Portion { at_once: 1, percent: 50 };
+/// Reads from the store for players who are behind.
+pub(crate) const CATCHING_UP: Portion = Portion { at_once: 2, percent: 100 };
+/// Long work: exports, uploaded records and other large answers.
+pub(crate) const BULK: Portion = Portion { at_once: 2, percent: 50 };
+/// Updates for the live pages.
+pub(crate) const SPECTATING: Portion = Portion { at_once: 4, percent: 50 };
+/// How far a budget may be overdrawn before anyone waits.
+pub(crate) const CPU_CREDIT: Duration = Duration::from_secs(2);
+
+/// Roughly the largest list of results.
+pub(crate) const PAGE_BYTES: usize = 1_000_000;
+/// Exports being downloaded at once.
+pub(crate) const EXPORTS: usize = 400;
+/// Those of one address, which a whole class may share.
+pub(crate) const EXPORTS_PER_ADDRESS: usize = 300;
+/// Stored receipt entries of one seat. A run of rounds that went the same way is one entry.
+pub(crate) const RECEIPT_ENTRIES: u64 = 2000;
+/// Receipts in one answer.
+pub(crate) const RECEIPTS_PAGE: u64 = 2000;
+
+/// A record file that is sent to the replay page: its size, and its lines.
+pub(crate) const REPLAY_BYTES: usize = 32 << 20;
+pub(crate) const REPLAY_LINES: usize = 100_000;
+/// Record files that are arriving or waiting to be read, in all. Past it, the one that began first is refused.
+pub(crate) const REPLAY_UPLOAD_BYTES: usize = 4 * REPLAY_BYTES;
+/// Record files that are read in a row.
+pub(crate) const REPLAY_RATE: Rate = Rate { burst: 100, per_second: 1 };
+
+/// How many may work at once, and for how much of one core's time between them.
+#[derive(Clone, Copy)]
+pub(crate) struct Portion {
+    pub(crate) at_once: usize,
+    pub(crate) percent: u32,
+}
+
+/// A burst, and what is allowed each second after it.
+#[derive(Clone, Copy)]
+pub(crate) struct Rate {
+    pub(crate) burst: u32,
+    pub(crate) per_second: u32,
+}

@@ -1,0 +1,19 @@
+//! Plain types and limits that every floor shares.
+
+pub(crate) mod config;
+pub(crate) mod limits;
+pub(crate) mod metrics;
+pub(crate) mod receipts;
+mod records;
+pub(crate) mod secret;
+pub(crate) mod wire;
+
+pub(crate) use gnumber_protocol::answers::Identity;
+
+pub(crate) use self::records::{LeagueKind, LeagueRecord, SeatRecord, TransportRecord};
+
+#[cfg(test)]
+pub(crate) fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(618), failure_persistence: None, ..Config::default() }
+}

@@ -1,0 +1,79 @@
+//! What the `body` columns hold. Later versions must still read these, so a new field needs a default.
+
+use gnumber_engine::league::{Closing, Phase, Seat};
+use gnumber_protocol::{Entry, LeagueInfo, Settings, State, Token, answers::Identity};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{receipts::ReceiptTotals, secret::TokenHash};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum LeagueKind {
+    Ordinary,
+    /// Private to one player, unlisted and short-lived.
+    Practice,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct LeagueRecord {
+    pub(crate) uid: String,
+    pub(crate) kind: LeagueKind,
+    pub(crate) settings: Settings,
+    pub(crate) phase: Phase,
+    /// Kept as it is, because the organiser must be able to show it again.
+    pub(crate) code: Option<String>,
+    pub(crate) created: jiff::Timestamp,
+    /// How many of the organiser's actions are logged.
+    pub(crate) actions: u64,
+    #[serde(rename = "room", default, skip_serializing_if = "Option::is_none")]
+    pub(crate) transport: Option<TransportRecord>,
+}
+
+/// Kept with a league that a transport made for clients of its own.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct TransportRecord {
+    /// What those clients know the league by.
+    pub(crate) number: u32,
+    pub(crate) closing: Closing,
+    /// Only the transport reads these.
+    #[serde(flatten)]
+    pub(crate) details: Map<String, Value>,
+}
+
+impl LeagueRecord {
+    /// What anyone may see. A running league's task knows more: whether it is held.
+    pub(crate) fn info(&self, played: u64, seats: usize) -> LeagueInfo {
+        let mut info = LeagueInfo::new(self.settings.clone(), &self.uid);
+        (info.played, info.seats) = (played, seats);
+        info.room = self.transport.as_ref().map(|transport| transport.number);
+        info.state = match self.phase {
+            Phase::Playing => State::Running,
+            Phase::Paused => State::Paused,
+            Phase::Finished => State::Finished,
+            _ => State::Waiting,
+        };
+        info
+    }
+
+    /// Whether seats keep their tokens in clear, because its transport checks signatures that are made with them.
+    pub(crate) fn keeps_tokens(&self) -> bool {
+        self.transport.is_some() && self.settings.entry == Entry::Roster
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct SeatRecord {
+    pub(crate) seat: Seat,
+    /// None for a built-in bot or a removed player.
+    pub(crate) token: Option<TokenHash>,
+    pub(crate) identity: Identity,
+    #[serde(rename = "account")]
+    pub(crate) receipts: ReceiptTotals,
+    /// The id under which a transport knows this seat's player.
+    #[serde(rename = "user", default, skip_serializing_if = "Option::is_none")]
+    pub(crate) alias: Option<String>,
+    /// The token itself, only where the league [keeps tokens](LeagueRecord::keeps_tokens).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) secret: Option<Token>,
+}

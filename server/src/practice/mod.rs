@@ -1,0 +1,141 @@
+//! The `practice` door: a private league against built-in bots for whoever joins it.
+
+use std::{cmp::Reverse, collections::HashMap, net::IpAddr, sync::Arc, time::Duration};
+
+use gnumber_protocol::{Entry, ErrorCode, Join, Name, PRACTICE_DOOR, Refusal, Settings, Token};
+use governor::DefaultDirectRateLimiter;
+use tokio::{sync::Mutex, time::timeout};
+
+use crate::{
+    league::{Actor, Enrolment, LeagueHandle, LeagueState, Player, admission, builtin_entrants},
+    model::{LeagueKind, limits, secret},
+    registry::Registry,
+};
+
+/// People use debuggers.
+const DEADLINE_MS: u64 = 10 * 60 * 1000;
+
+pub(crate) struct Practice {
+    leagues: Arc<Registry>,
+    rate: DefaultDirectRateLimiter,
+    /// Who asked for each league, by uid. Joins wait in line for it, and hold it until their league is added.
+    askers: Mutex<HashMap<String, IpAddr>>,
+}
+
+impl Practice {
+    pub(crate) fn new(leagues: Arc<Registry>) -> Self {
+        Self { leagues, rate: limits::PRACTICE_RATE.limiter(), askers: Mutex::default() }
+    }
+
+    pub(crate) async fn enter(&self, join: &Join, peer: IpAddr) -> Result<(Player, Token), Refusal> {
+        if join.uid.is_some() {
+            let message =
+                "To return to a practice league, join the id that its welcome gave. For a new one, leave `uid` out.";
+            return Err(Refusal::new(ErrorCode::NotFound, message));
+        }
+        let (token, name) = (admission::token(join)?, admission::new_name(join)?);
+        let busy = |why| Refusal::new(ErrorCode::RateLimited, format!("{why} Try again in a moment."));
+        // A line, where refusing at once would let the fastest loop take every league.
+        let front_of_line = async {
+            let askers = self.askers.lock().await;
+            self.rate.until_ready().await;
+            askers
+        };
+        let front_of_line = timeout(limits::PRACTICE_WAIT, front_of_line).await;
+        let mut askers = front_of_line.map_err(|_| busy("Practice leagues are being started too fast."))?;
+
+        let settings = settings()?;
+        // Any name is free here, even `two-stage`.
+        let yielding =
+            |bot: Name| if bot.key() == name.key() { Name::lossy(&format!("{bot} (built-in)")) } else { bot };
+        let mut seats: Vec<_> = builtin_entrants(&settings)?
+            .into_iter()
+            .map(|entrant| Enrolment::builtin(yielding(entrant.name)))
+            .collect();
+        seats.push(Enrolment::joined(name, (&token).into()));
+
+        while self.leagues.loaded(LeagueKind::Practice).len() >= limits::PRACTICE_LEAGUES {
+            let spare = least_missed(self.leagues.loaded(LeagueKind::Practice), &askers);
+            self.leagues.delete(spare.ok_or_else(|| busy("Every practice league is in use."))?, Actor::Server).await?;
+        }
+        let state = LeagueState::create(settings, LeagueKind::Practice, None, seats, &Actor::Organiser)?;
+        askers.insert(state.uid().to_owned(), peer);
+        let league = self.leagues.add(state).await?;
+        Ok((league.player((&token).into())?, token))
+    }
+
+    /// Deletes the practice leagues that have been idle for too long.
+    pub(crate) async fn sweep(&self) {
+        for league in self.leagues.loaded(LeagueKind::Practice) {
+            let age =
+                jiff::Timestamp::now().duration_since(league.view().record.created).try_into().unwrap_or_default();
+            if has_expired(idle_for(&league), age, is_attended(&league)) {
+                // The next sweep tries again.
+                self.leagues.delete(league, Actor::Server).await.ok();
+            }
+        }
+        let mut askers = self.askers.lock().await;
+        let uid = |league: &LeagueHandle| league.view().info.uid.clone();
+        let living = self
+            .leagues
+            .loaded(LeagueKind::Practice)
+            .iter()
+            .filter_map(|league| askers.remove_entry(&uid(league)))
+            .collect();
+        *askers = living;
+    }
+}
+
+fn settings() -> Result<Settings, Refusal> {
+    let mut settings = Settings::new(format!("{PRACTICE_DOOR}-{}", hex::encode(secret::random_bytes::<6>())).parse()?);
+    (settings.pace_ms, settings.deadline_ms) = (0, DEADLINE_MS);
+    (settings.entry, settings.start_when_players) = (Entry::Roster, Some(1));
+    settings.bots = gnumber_bots::field("practice").iter().flatten().map(ToString::to_string).collect();
+    Ok(settings)
+}
+
+fn idle_for(league: &LeagueHandle) -> Duration {
+    league.view().published.elapsed()
+}
+
+fn is_attended(league: &LeagueHandle) -> bool {
+    let view = league.view();
+    !view.is_finished() && view.seats.all().last().is_some_and(|player| player.is_online())
+}
+
+/// The league that gives way to a new one: of the address that has the most, then one whose player has gone, then the
+/// one that has played least. A flood of joins thus pushes out its own leagues, and never one that is being played.
+fn least_missed(leagues: Vec<LeagueHandle>, askers: &HashMap<String, IpAddr>) -> Option<LeagueHandle> {
+    let asker = |league: &LeagueHandle| askers.get(&league.view().info.uid);
+    let mut counts = HashMap::<_, usize>::new();
+    leagues.iter().for_each(|league| *counts.entry(asker(league)).or_default() += 1);
+    let is_spare = |league: &&LeagueHandle| {
+        let grace =
+            if is_attended(league) { limits::PRACTICE_IDLE_WHEN_ATTENDED } else { limits::PRACTICE_IDLE_WHEN_FULL };
+        league.view().is_finished() || idle_for(league) >= grace
+    };
+    let worth = |league: &&LeagueHandle| {
+        (Reverse(counts[&asker(league)]), is_attended(league), league.view().info.played, league.view().published)
+    };
+    leagues.iter().filter(is_spare).min_by_key(worth).cloned()
+}
+
+/// Idle time starts again with the server, and one that runs for a lecture at a time would never see it run out.
+fn has_expired(idle: Duration, age: Duration, is_attended: bool) -> bool {
+    let is_left_over = age >= limits::PRACTICE_OLD && !is_attended;
+    idle >= if is_left_over { limits::PRACTICE_IDLE_WHEN_OLD } else { limits::PRACTICE_IDLE }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_league_expires_after_an_idle_hour_or_sooner_if_it_is_left_from_another_day() {
+        let expired = |idle: u64, age: u64, is_attended| {
+            has_expired(Duration::from_secs(60 * idle), Duration::from_secs(60 * age), is_attended)
+        };
+        assert_eq!([expired(59, 100, false), expired(60, 100, true)], [false, true]);
+        assert_eq!([expired(9, 2000, false), expired(10, 2000, false), expired(59, 2000, true)], [false, true, false]);
+    }
+}
