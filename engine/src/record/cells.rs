@@ -70,6 +70,16 @@ pub struct Row {
     pub cells: Vec<String>,
 }
 
+impl Row {
+    /// `None` if every cell is blank.
+    #[doc(hidden)]
+    pub fn new(line: usize, cells: impl IntoIterator<Item: AsRef<str>>) -> Option<Self> {
+        let mut cells: Vec<String> = cells.into_iter().map(|cell| cell.as_ref().trim().to_owned()).collect();
+        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
+        Some(Self { line, cells })
+    }
+}
+
 /// The rows of [decoded](super::decode) text that hold anything. They may differ in length.
 pub fn split_rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     let reader =
@@ -80,9 +90,7 @@ pub fn split_rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
         // A record's position is that of the blank lines before it.
         let blank_lines =
             text.as_bytes().get(start.byte() as usize..)?.iter().take_while(|&&byte| byte == b'\n').count();
-        let mut cells: Vec<String> = record.iter().map(|cell| cell.trim().to_owned()).collect();
-        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
-        Some(Row { line: start.line() as usize + blank_lines, cells })
+        Row::new(start.line() as usize + blank_lines, &record)
     })
 }
 

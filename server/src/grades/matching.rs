@@ -2,10 +2,20 @@
 
 use std::collections::{HashMap, HashSet};
 
-use gnumber_protocol::{Name, Standing};
+use gnumber_engine::Closeness;
+use gnumber_protocol::{LeagueId, Name, Standing};
 
-use super::GradedLeague;
 use crate::model::Identity;
+
+/// A league as it stood after `played` rounds.
+pub(crate) struct GradedLeague {
+    pub(crate) id: LeagueId,
+    pub(crate) played: u64,
+    pub(crate) rankings: Vec<Standing>,
+    /// By seat.
+    pub(crate) identities: Vec<Identity>,
+    pub(crate) closeness: Closeness,
+}
 
 /// One student, with a row of the rankings for each league that it was in.
 pub(super) struct Person<'a> {

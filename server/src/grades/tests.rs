@@ -1,7 +1,8 @@
 use gnumber_engine::{Standings, settle};
 use gnumber_protocol::{Guess, Name, Numbers, Settings};
 
-use super::*;
+use super::{matching::Person, *};
+use crate::model::Identity;
 
 /// Players are "display name|real name|student number". A 0 is a missed round.
 fn league(id: &str, players: &[&str], rounds: &[&[f64]]) -> GradedLeague {
@@ -71,13 +72,4 @@ fn a_name_that_fits_two_students_or_a_built_in_bot_matches_nobody() {
     roster.rankings[0].builtin = true;
     let leagues = [league("b", &["王伟", "random"], &[]), roster];
     assert_eq!(matching::people(&leagues).len(), 5);
-}
-
-#[test]
-fn the_nearer_of_two_numbers_counts_and_distances_are_exact() {
-    let two = |a, b| Some(Numbers::two(Guess::nearest(a), Guess::nearest(b)));
-    let numbers = vec![two(1e-20, 99.0), two(99.0, 3e-20), two(2e-20, 2e-20)];
-    let mut closeness = Closeness::default();
-    closeness.record(&settle(&Settings::default(), 1, numbers, None).unwrap());
-    assert_eq!([0, 1, 2].map(|seat| closeness.of(seat).mean()), [Some(0.0), Some(100.0), Some(50.0)]);
 }

@@ -4,9 +4,9 @@ use gnumber_engine::record::Row;
 use gnumber_protocol::{Name, quoted, steers_text};
 
 use super::{
-    columns::{Columns, Role},
-    contents::{is_email, is_student_id},
-    layout::{Layout, MOST_ROWS},
+    cells::{is_east_asian, is_email, is_number},
+    headings::{Columns, Role},
+    layout::Layout,
 };
 use crate::model::Identity;
 
@@ -28,19 +28,19 @@ pub(crate) struct Student {
 
 /// The columns of the display name and of the whole real name.
 fn name_columns(columns: &Columns) -> (Option<usize>, Option<usize>) {
-    let (display, name) = (columns.find(Role::DisplayName), columns.find(Role::Name));
-    match columns.find(Role::RealName) {
-        Some(real) => (display.or(name), Some(real)),
-        None => (display.or(columns.find(Role::Team).filter(|_| columns.roles() == 1)), name),
+    let at = |role| columns.get(&role).copied();
+    match at(Role::RealName) {
+        Some(real) => (at(Role::DisplayName).or(at(Role::Name)), Some(real)),
+        None => (at(Role::DisplayName).or(at(Role::Team).filter(|_| columns.len() == 1)), at(Role::Name)),
     }
 }
 
 /// `None` for a row that is no student, such as a total.
 pub(super) fn read(row: &Row, layout: &Layout) -> Result<Option<Student>, String> {
-    let columns = &layout.columns;
+    let at = |role| layout.columns.get(&role).copied();
     let cell = |at: Option<usize>| at.and_then(|at| row.cells.get(at)).map_or(Ok(None), |cell| clean(cell));
-    let (display_at, real_at) = name_columns(columns);
-    let (given_at, family_at) = (columns.find(Role::GivenName), columns.find(Role::FamilyName));
+    let (display_at, real_at) = name_columns(&layout.columns);
+    let (given_at, family_at) = (at(Role::GivenName), at(Role::FamilyName));
     let real_name = match (cell(given_at)?, cell(family_at)?, cell(real_at)?) {
         (Some(given), Some(family), _) => Some(join_names(&given, &family)),
         // "Name" beside only one of the two is the other, unless it holds both.
@@ -48,22 +48,22 @@ pub(super) fn read(row: &Row, layout: &Layout) -> Result<Option<Student>, String
         (None, Some(family), Some(name)) if !name.contains(&family) => Some(join_names(&name, &family)),
         (given, family, name) => name.or(given).or(family),
     };
-    let (display, student_id) = (cell(display_at)?, cell(columns.find(Role::StudentId))?);
+    let (display, student_id) = (cell(display_at)?, cell(at(Role::StudentId))?);
 
     let filled: Vec<&str> = row.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty()).collect();
     let label = real_name.as_deref().or(filled.first().copied()).unwrap_or_default();
     let is_nameless = real_name.is_none() && display.is_none();
     let is_only_numbered = is_nameless && student_id.is_none() && filled.len() == 1 && label.parse::<u32>().is_ok();
     let label = label.to_lowercase();
-    let is_date = |id: &str| id.matches(['-', '/', '.']).count() == 2 && is_student_id(id);
+    let is_date = |id: &str| id.matches(['-', '/', '.']).count() == 2 && is_number(id);
     let has_number = !is_nameless && student_id.as_deref().is_some_and(|id| !is_date(id));
     let word = label.trim_end_matches([':', '：']);
     let is_label = PLATFORM_ROWS.contains(&word) || LABELS.contains(&word) && (!has_number || word != label);
     if is_only_numbered || display.is_none() && is_label {
         return Ok(None);
     }
-    if row.cells.len() > layout.width {
-        let (cells, width) = (row.cells.len(), layout.width);
+    if let Some(header) = layout.header.as_ref().filter(|header| row.cells.len() > header.cells.len()) {
+        let (cells, width) = (row.cells.len(), header.cells.len());
         return Err(format!(
             "it has {cells} cells, and the header has {width}. Put a name that has a comma in double quotes, and \
              give every column a heading."
@@ -97,10 +97,6 @@ fn clean(cell: &str) -> Result<Option<String>, String> {
     }
 }
 
-pub(super) fn is_east_asian(c: char) -> bool {
-    c >= '\u{2e80}'
-}
-
 fn join_names(given: &str, family: &str) -> String {
     let is_family_first = given.chars().chain(family.chars()).all(is_east_asian);
     if is_family_first { format!("{family}{given}") } else { format!("{given} {family}") }
@@ -108,29 +104,10 @@ fn join_names(given: &str, family: &str) -> String {
 
 /// Whether there is a number, an address or another name beside the name.
 fn holds_columns(name: &str) -> bool {
-    let is_id = |word: &str| is_email(word) || is_student_id(word) && word.len() > 5;
+    let is_id = |word: &str| is_email(word) || is_number(word) && word.len() > 5;
     name.contains('、')
         || name.contains([',', ';']) && name.split([',', ';']).any(|part| part.trim().parse::<u64>().is_ok())
         || name.contains([' ', ',', ';']) && name.split([' ', ',', ';']).any(is_id)
-}
-
-/// A row for each name, where a line has several: "张三、李四", or three or more with spaces between.
-pub(super) fn one_a_row(mut row: Row) -> Vec<Row> {
-    let [line] = &row.cells[..] else { return vec![row] };
-    let is_whole_name = |word: &str| word.chars().count() > 1 && word.chars().all(is_east_asian);
-    let is_spaced = line.split_whitespace().count() > 2 && line.split_whitespace().all(is_whole_name);
-    if !is_spaced && !line.contains('、') {
-        return vec![row];
-    }
-    let line = row.cells.remove(0);
-    let parts = line.split(|c: char| c == '、' || is_spaced && c.is_whitespace()).map(str::trim);
-    let with_name = |name: &str| {
-        let mut row = row.clone();
-        row.cells.push(name.to_owned());
-        row
-    };
-    // "1、张三" is a numbered line.
-    parts.filter(|part| !part.is_empty() && part.parse::<u8>().is_err()).take(MOST_ROWS).map(with_name).collect()
 }
 
 /// A student number without the wrappings that keep it text: `="007"`, `'007` and `#007`.

@@ -1,6 +1,8 @@
+use gnumber_protocol::Name;
 use proptest::{collection::vec, prelude::*, sample::select};
 
-use super::*;
+use super::list::*;
+use crate::model::Identity;
 
 /// Each student as "display name|real name|student number".
 fn import(bytes: impl AsRef<[u8]>) -> Result<Vec<String>, String> {
@@ -33,7 +35,11 @@ fn the_same_class_reads_alike_however_it_was_saved() {
     ] {
         let expected = ["|Ada Lovelace|007", "|李雷|202312345678901234"].map(String::from).to_vec();
         assert_eq!(import(list), Ok(expected.clone()), "{list}");
-        assert_eq!(import(list.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), Ok(expected), "{list}");
+        assert_eq!(
+            import("\u{feff}".encode_utf16().chain(list.encode_utf16()).flat_map(u16::to_le_bytes).collect::<Vec<_>>()),
+            Ok(expected),
+            "{list}"
+        );
     }
     assert_eq!(import(b"\xd0\xd5\xc3\xfb,\xd1\xa7\xba\xc5\r\n\xc0\xee\xc0\xd7,01").unwrap(), ["|李雷|01"], "GBK");
 }
@@ -144,8 +150,7 @@ fn what_was_guessed_or_skipped_is_noted() {
     );
     assert_eq!(notes(b"id,Nome\n7,Ada"), "Column 2 (\"Nome\") was read as the real names.");
     assert!(notes(b"name,Legi\nAda,20231").starts_with("Column 2 (\"Legi\") was not read."));
-    assert!(notes(b"name\nDvo\xf8ak").contains("read as Western European (Windows-1252)"), "Windows-1250");
-    assert!(notes(b"name\n\xb1\xe8\xb9\xce\xbc\xf6").contains("read as Simplified Chinese (GBK)"), "Korean");
+    assert!(notes(b"name\n\xb1\xe8\xb9\xce\xbc\xf6\n\xb9\xda\xc1\xf6\xbf\xb5").contains("read as EUC-KR"));
 }
 
 #[test]
@@ -179,14 +184,14 @@ fn what_is_ambiguous_is_refused_with_its_row() {
         ("name,id\nLovelace, Ada,1", "Row 2: it has 3 cells"),
         ("name\nAda,1", "Row 2: \"Ada,1\" is more than a name"),
         ("name,note\nAda,\"late\nBob,\nCy,", "Row 2: a quotation mark is never closed"),
-        ("学号,姓名,学号,姓名\n1,李雷,2,王伟", "Row 1: columns 1 and 3 are both \"学号\""),
+        ("学号,姓名,学号,姓名\n1,李雷,2,王伟", "Row 1: columns 2 (\"姓名\") and 4"),
         ("Ada,Lovelace\nBob,Li", "Row 1: there are several columns"),
-        ("Ada,1\nname,id\nZoe,2", "Row 1: \"Ada, 1\" stands above"),
-        ("Ada\nAlias\nZoe", "Row 1: \"Ada\" stands above"),
+        ("Ada,1\nname,id\nZoe,2", "Row 1: \"Ada, 1\" could be a title"),
+        ("Ada\nAlias\nZoe", "Row 1: \"Ada\" could be a title"),
         ("<html>\n<table>\n", "This class list is rich text or a web page"),
         ("Economics 3B\nAda\nBob", "Row 1: \"Economics 3B\" could be a title"),
-        ("Ada\nName\nZoe", "Row 1: \"Ada\" stands above"),
-        ("Ada Li\nName\nZoe Wu", "Row 1: \"Ada Li\" stands above"),
+        ("Ada\nName\nZoe", "Row 1: \"Ada\" could be a title"),
+        ("Ada Li\nName\nZoe Wu", "Row 1: \"Ada Li\" could be a title"),
         ("id,Nome,Cognome\n7,Ada,Li\n8,Bob,Wu", "Row 1: the names could be in column 2 (\"Nome\") or 3"),
         ("Bob\nAda Li 20230001", "Row 2: \"Ada Li 20230001\" is more than a name"),
         ("name\nAda Li, ada@x.edu", "Row 2: \"Ada Li, ada@x.edu\" is more than a name"),

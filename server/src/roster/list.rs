@@ -1,21 +1,12 @@
 //! Reading a class list as teachers save it. What is ambiguous is refused with its row, and then nobody is imported.
 
-mod asides;
-mod columns;
-mod contents;
-mod headerless;
-mod layout;
-mod student;
-#[cfg(test)]
-mod tests;
-
-use std::{collections::HashMap, fmt::Display};
+use std::collections::HashMap;
 
 use gnumber_engine::record::{Row, assumed_encoding};
 use gnumber_protocol::{ErrorCode, Name, Refusal, limits, quoted};
-pub(crate) use student::Student;
 
-use super::read_text;
+pub(crate) use super::student::Student;
+use super::{cells::in_row, headings::find_header, layout::Layout, split::split, student, text::read_text};
 use crate::model::Identity;
 
 /// The largest class list: room for a learning platform's whole gradebook.
@@ -30,29 +21,22 @@ pub(crate) struct ClassList {
     pub(crate) notes: Vec<String>,
 }
 
-fn in_row(row: &Row, problem: impl Display) -> Refusal {
-    on_line(row.line, problem)
-}
-
-fn on_line(line: usize, problem: impl Display) -> Refusal {
-    Refusal::bad_request(format!("Row {line}: {problem} Nobody was imported."))
-}
-
 pub(crate) fn read(bytes: &[u8]) -> Result<ClassList, Refusal> {
-    let mut layout = layout::find(&read_text("class list", bytes, CLASS_LIST_BYTES)?)?;
-    if layout.width == 1 {
-        layout.rows = layout.rows.into_iter().flat_map(student::one_a_row).take(layout::MOST_ROWS).collect();
-    }
-    if layout.rows.len() > limits::PLAYERS + 10 {
-        let message = format!("The list has more than {} students, the most that a league can have.", limits::PLAYERS);
-        return Err(Refusal::new(ErrorCode::TooLarge, message));
-    }
+    let rows = split(&read_text("class list", bytes, CLASS_LIST_BYTES)?)?;
+    let header = find_header(&rows).map(|(row, _)| row.clone());
+    let mut layout = Layout::new(rows, header);
+    layout.check_start()?;
+    layout.guess_columns()?;
     let (mut students, mut skipped) = (Vec::new(), Vec::from_iter(&layout.skipped));
     for row in &layout.rows {
-        match student::read(row, &layout).map_err(|problem| in_row(row, problem))? {
+        match student::read(row, &layout).map_err(|problem| in_row(row.line, problem))? {
             Some(student) => students.push(student),
             None => skipped.push(row),
         }
+    }
+    if students.len() > limits::PLAYERS {
+        let message = format!("The list has more than {} students, the most that a league can have.", limits::PLAYERS);
+        return Err(Refusal::new(ErrorCode::TooLarge, message));
     }
     if students.is_empty() {
         return Err(Refusal::bad_request(
@@ -117,7 +101,7 @@ pub(crate) fn check_new(students: &[Student], seated: &[Seated]) -> Result<(), R
             _ => continue,
         };
         let place = other.map_or("in the league already".to_owned(), |other| format!("in row {other} too"));
-        return Err(on_line(line, format!("the {what} {} is {place}. {fix}", quoted(text.unwrap_or_default()))));
+        return Err(in_row(line, format!("the {what} {} is {place}. {fix}", quoted(text.unwrap_or_default()))));
     }
     Ok(())
 }

@@ -1,0 +1,32 @@
+//! What a cell looks like, and how a row is refused.
+
+use std::fmt::Display;
+
+use gnumber_protocol::Refusal;
+
+pub(super) fn is_number(cell: &str) -> bool {
+    let digits = cell.bytes().filter(u8::is_ascii_digit).count();
+    2 * digits > cell.len() && !cell.contains([' ', ',', ';', '\t'])
+}
+
+pub(super) fn is_email(cell: &str) -> bool {
+    let is_address = |(user, host): (&str, &str)| !user.is_empty() && host.contains('.');
+    cell.split_once('@').is_some_and(is_address) && !cell.contains([' ', ',', ';'])
+}
+
+pub(super) fn has_digit(cell: &str) -> bool {
+    cell.contains(|c: char| c.is_ascii_digit())
+}
+
+pub(super) fn is_east_asian(c: char) -> bool {
+    c >= '\u{2e80}'
+}
+
+/// Whether any word of `text` is among the `known` ones, which are in lower case with spaces between them.
+pub(super) fn has_word(text: &str, known: &str) -> bool {
+    text.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| known.split(' ').any(|known| known == word))
+}
+
+pub(super) fn in_row(line: usize, problem: impl Display) -> Refusal {
+    Refusal::bad_request(format!("Row {line}: {problem} Nobody was imported."))
+}
