@@ -2,7 +2,11 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use gnumber_bots::Spec;
-use gnumber_protocol::{Entry, LeagueId, LeagueInfo, Scoring, Settings, limits, quoted};
+use gnumber_protocol::{
+    Entry, LeagueId, Scoring, Settings,
+    answers::{OwnLeague, Presets},
+    limits, quoted,
+};
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -85,27 +89,15 @@ fn finite(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("write a number with a point, such as 0.5")
 }
 
-#[derive(Deserialize)]
-struct Presets {
-    presets: Vec<Preset>,
-}
-
-#[derive(Deserialize)]
-struct Preset {
-    name: String,
-    summary: String,
-    settings: Map<String, Value>,
-}
-
 pub(super) fn list_presets(remote: &Remote) -> anyhow::Result<()> {
-    remote.print(&remote.call(remote.get("/v1/presets"))?, |Presets { presets }| {
+    remote.print(&remote.call(remote.get("/v1/presets"))?, |Presets { presets, .. }| {
         let rows = presets.iter().map(|preset| vec![plain(&preset.name), plain(&preset.summary)]);
         table::columns(&["Preset", "For"], &[0, 1], rows)
     })
 }
 
 fn preset(remote: &Remote, name: &str) -> anyhow::Result<Map<String, Value>> {
-    let Presets { presets } = remote.call(remote.get("/v1/presets"))?;
+    let Presets { presets, .. } = remote.call(remote.get("/v1/presets"))?;
     let names = presets.iter().map(|preset| plain(&preset.name)).collect::<Vec<_>>().join(", ");
     let found = presets.into_iter().find(|preset| preset.name.eq_ignore_ascii_case(name));
     let unknown = || wrong_usage(format!("there is no preset {}. Choose from {names}", quoted(name)));
@@ -164,8 +156,9 @@ pub(super) fn seat_roster(
 
 /// What the organiser needs to know of a league that has just been made.
 pub(super) fn next_steps(remote: &Remote, answer: &Value) -> anyhow::Result<String> {
-    let Settings { id, start_when_players, .. } = LeagueInfo::deserialize(answer)?.settings;
-    let code = answer["code"].as_str().map(|code| format!("Join code: {}\n", plain(code))).unwrap_or_default();
+    let OwnLeague { league, code } = OwnLeague::deserialize(answer)?;
+    let Settings { id, start_when_players, .. } = league.settings;
+    let code = code.map(|code| format!("Join code: {}\n", plain(&code))).unwrap_or_default();
     let start = match start_when_players {
         Some(0) => "It has started.".to_owned(),
         Some(1) => "It starts once a player has joined.".to_owned(),

@@ -1,23 +1,18 @@
-//! Importing a class list, and handing out the tokens, which the server shows only once.
+//! Importing a class list.
 
-use std::{
-    io::Write,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
-use gnumber_engine::record::{id_cell, sheet, text_cell};
-use gnumber_protocol::{LeagueId, Name};
+use anyhow::Context;
+use gnumber_protocol::{LeagueId, answers::Handouts};
 use reqwest::Method;
 use serde::Deserialize;
 use serde_json::Value;
-use tempfile::NamedTempFile;
 
 use super::{
-    download::draft_of,
+    handouts::TokenFile,
     remote::{Remote, plain},
 };
-use crate::{record_file::read_within, stderr::say, table, usage::wrong_usage};
+use crate::{record_file::read_within, usage::wrong_usage};
 
 #[derive(clap::Args)]
 pub(super) struct Import {
@@ -39,22 +34,12 @@ pub(super) struct ImportOptions {
     show_names: bool,
 }
 
-#[derive(Deserialize)]
-pub(super) struct Handout {
-    pub(super) seat: usize,
-    pub(super) name: Name,
-    real_name: Option<String>,
-    student_id: Option<String>,
-    pub(super) token: String,
-    pub(super) link: String,
-}
-
 /// An import whose files are in order, so that no token is made that cannot be saved.
 pub(super) struct Importer {
     list: Vec<u8>,
     list_path: PathBuf,
     show_names: bool,
-    out: Option<(NamedTempFile, PathBuf)>,
+    out: TokenFile,
 }
 
 impl Importer {
@@ -68,11 +53,7 @@ impl Importer {
 
     pub(super) fn new(list_path: &Path, options: ImportOptions) -> anyhow::Result<Self> {
         let list = read_within(list_path, gnumber_server::CLASS_LIST_BYTES)?;
-        let prepare = |path: PathBuf| {
-            ensure!(!path.exists(), "{} exists, and may hold tokens that cannot be shown again", path.display());
-            Ok((draft_of(&path)?, path))
-        };
-        let out = options.out.map(prepare).transpose()?;
+        let out = TokenFile::prepare(options.out)?;
         Ok(Self { list, list_path: list_path.into(), show_names: options.show_names, out })
     }
 
@@ -86,34 +67,10 @@ impl Importer {
 
     /// Saves the tokens if asked to, and returns what to print.
     pub(super) fn hand_out(self, answer: &Value) -> anyhow::Result<String> {
-        let handouts = Vec::<Handout>::deserialize(&answer["players"])?;
-        let notes = answer["notes"].as_array().into_iter().flatten().filter_map(Value::as_str);
-        let notes: String = notes.map(|note| format!("Note: {}\n", plain(note))).collect();
-        let seated = format!("{notes}Students seated: {}.", handouts.len());
-        if let Some((draft, path)) = self.out {
-            match save(&handouts, draft, &path) {
-                Ok(()) => return Ok(format!("{seated} Their tokens and links are in {}.", path.display())),
-                Err(error) => say!("warning: cannot write {}, so the tokens follow: {error}", path.display()),
-            }
-        }
-        let row = |handout: &Handout| cells(handout, plain, plain);
-        let header = ["Name", "Real name", "Student id", "Token", "Link"];
-        let table = table::columns(&header, &[0, 1, 2, 3, 4], handouts.iter().map(row));
-        Ok(format!("{table}\n\n{seated} Keep these tokens: they cannot be shown again."))
+        let Handouts { players, notes, .. } = Handouts::deserialize(answer)?;
+        let notes: String = notes.iter().map(|note| format!("Note: {}\n", plain(note))).collect();
+        Ok(self.out.hand_out(&players, &format!("{notes}Students seated: {}.", players.len())))
     }
-}
-
-fn cells(handout: &Handout, text: fn(&str) -> String, id: fn(&str) -> String) -> Vec<String> {
-    let Handout { name, real_name, student_id, token, link, .. } = handout;
-    let [real_name, student_id] = [real_name, student_id].map(|part| part.as_deref().unwrap_or_default());
-    vec![id(name), text(real_name), id(student_id), text(token), text(link)]
-}
-
-fn save(handouts: &[Handout], mut draft: NamedTempFile, path: &Path) -> std::io::Result<()> {
-    let header = ["name", "real_name", "student_id", "token", "link"].map(String::from).to_vec();
-    let rows = handouts.iter().map(|handout| cells(handout, |text| text_cell(text).into(), |id| id_cell(id).into()));
-    draft.write_all(sheet(std::iter::once(header).chain(rows)).as_bytes())?;
-    draft.persist_noclobber(path)?.sync_all()
 }
 
 pub(super) fn import(remote: &Remote, args: Import) -> anyhow::Result<()> {

@@ -3,6 +3,7 @@
 mod create;
 mod download;
 mod grades;
+mod handouts;
 mod import;
 pub(super) mod league;
 mod orders;

@@ -1,15 +1,15 @@
 //! Commands about single players.
 
 use anyhow::bail;
-use gnumber_protocol::{LeagueId, Name, Outcome, Rankings, Receipt, quoted};
+use gnumber_protocol::{
+    LeagueId, Name, Outcome, Rankings, Receipt,
+    answers::{self, Handout, Roster, RosterRow},
+    quoted,
+};
 use reqwest::Method;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{
-    import::Handout,
-    remote::{Remote, plain},
-};
+use super::remote::{Remote, plain};
 use crate::table;
 
 #[derive(clap::Args)]
@@ -48,28 +48,14 @@ pub(super) struct Receipts {
     limit: u64,
 }
 
-#[derive(Deserialize)]
-struct Roster {
-    code: Option<String>,
-    players: Vec<Entry>,
-}
-
-#[derive(Deserialize)]
-struct Entry {
-    seat: usize,
-    name: Name,
-    real_name: Option<String>,
-    student_id: Option<String>,
-}
-
 impl Player {
     /// The player's route and display name.
     fn find(&self, remote: &Remote) -> anyhow::Result<(String, Name)> {
         let Roster { players, .. } = remote.call(remote.order(Method::GET, &remote.route(&self.id, "/roster"))?)?;
         let (id, wanted) = (&self.id, self.player.trim());
         let (seat, key) = (wanted.strip_prefix("seat:"), Name::lossy(wanted).key());
-        let fits = |entry: &&Entry| {
-            let texts = [Some(&*entry.name), entry.real_name.as_deref(), entry.student_id.as_deref()];
+        let fits = |entry: &&RosterRow| {
+            let texts = [Some(&*entry.name), entry.identity.real_name.as_deref(), entry.identity.student_id.as_deref()];
             entry.seat.to_string() == seat.unwrap_or(wanted)
                 || seat.is_none() && texts.into_iter().flatten().any(|text| Name::lossy(text).key() == key)
         };
@@ -88,11 +74,12 @@ impl Player {
 pub(super) fn list(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
     let roster = remote.call(remote.order(Method::GET, &remote.route(id, "/roster"))?)?;
     let Rankings { rankings, .. } = remote.call(remote.get(&remote.route(id, "/rankings")))?;
-    let row = |entry: Entry| {
+    let row = |entry: RosterRow| {
         let standing = rankings.iter().find(|row| row.seat == entry.seat)?;
         let kind = if standing.builtin { " (built-in)" } else { "" };
         let mut cells = vec![entry.seat.to_string(), entry.name.to_string()];
-        cells.extend([entry.real_name, entry.student_id].map(|text| plain(&text.unwrap_or_default())));
+        cells
+            .extend([entry.identity.real_name, entry.identity.student_id].map(|text| plain(&text.unwrap_or_default())));
         cells.push(format!("{}{kind}", standing.status));
         cells.extend([standing.missed, standing.late, standing.refused].map(|count| count.to_string()));
         Some(cells)
@@ -105,7 +92,7 @@ pub(super) fn list(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
 }
 
 fn slip(Handout { seat, name, token, link, .. }: Handout) -> String {
-    format!("{name} has seat {seat}.\nToken: {}\nLink: {}", plain(&token), plain(&link))
+    format!("{name} has seat {seat}.\nToken: {}\nLink: {}", plain(token.expose()), plain(&link))
 }
 
 pub(super) fn add(remote: &Remote, Add { id, name }: Add) -> anyhow::Result<()> {
@@ -131,11 +118,6 @@ pub(super) fn rename(remote: &Remote, Rename { player, name }: Rename) -> anyhow
 }
 
 pub(super) fn receipts(remote: &Remote, Receipts { player, after, limit }: Receipts) -> anyhow::Result<()> {
-    #[derive(Deserialize)]
-    struct Page {
-        receipts: Vec<Receipt>,
-        more: bool,
-    }
     let (path, name) = player.find(remote)?;
     let request = remote.order(Method::GET, &format!("{path}/receipts"))?;
     let page = remote.call(request.query(&[("after", after), ("limit", Some(limit))]))?;
@@ -146,7 +128,7 @@ pub(super) fn receipts(remote: &Remote, Receipts { player, after, limit }: Recei
         };
         vec![receipt.round.to_string(), outcome, plain(receipt.reason.as_deref().unwrap_or_default())]
     };
-    remote.print(&page, |Page { receipts, more }| {
+    remote.print(&page, |answers::Receipts { receipts, more }| {
         let Some(last) = receipts.last() else { return format!("{name} has no such rounds.") };
         let more =
             if more && after.is_some() { format!("\n\nFor more, add --after {}", last.round) } else { String::new() };

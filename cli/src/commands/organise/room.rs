@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-use gnumber_protocol::{LeagueId, LeagueInfo, Name, Refusal};
+use gnumber_protocol::{
+    LeagueId, Refusal, Token,
+    answers::{MadeRoom, RoomTeam},
+};
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -38,7 +41,7 @@ pub(super) struct Args {
     tokens: bool,
     /// Seat a team, with this secret or a new one; may be repeated
     #[arg(long = "team", value_name = "NAME[=SECRET]", value_parser = team)]
-    teams: Vec<Team>,
+    teams: Vec<RoomTeam>,
     /// Seat this class list; each student's token is their secret
     #[arg(long, value_name = "FILE")]
     #[serde(skip)]
@@ -48,15 +51,9 @@ pub(super) struct Args {
     import: ImportOptions,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-struct Team {
-    name: Name,
-    secret: Option<String>,
-}
-
-fn team(text: &str) -> Result<Team, Refusal> {
-    let (name, secret) = text.split_once('=').map_or((text, None), |(name, secret)| (name, Some(secret.to_owned())));
-    Ok(Team { name: name.parse()?, secret })
+fn team(text: &str) -> Result<RoomTeam, Refusal> {
+    let (name, secret) = text.split_once('=').map_or((text, None), |(name, secret)| (name, Some(Token::new(secret))));
+    Ok(RoomTeam { name: name.parse()?, secret })
 }
 
 pub(super) fn run(remote: &Remote, mut args: Args) -> anyhow::Result<()> {
@@ -64,19 +61,18 @@ pub(super) fn run(remote: &Remote, mut args: Args) -> anyhow::Result<()> {
     let request = remote.order(Method::POST, "/v1/rooms")?.json(&args);
     let importer = Importer::if_wanted(args.roster, args.import)?;
     let mut made: Value = remote.call(request)?;
-    let LeagueInfo { settings, room, .. } = LeagueInfo::deserialize(&made)?;
-    let (id, room) = (settings.id, room.unwrap_or_default());
+    let MadeRoom { league, teams } = MadeRoom::deserialize(&made)?;
+    let (id, room) = (league.settings.id, league.room.unwrap_or_default());
 
     let mut parts = Vec::new();
-    let teams = Vec::<Team>::deserialize(&made["teams"])?;
     if !teams.is_empty() {
-        let row = |team: Team| vec![team.name.to_string(), plain(&team.secret.unwrap_or_default())];
+        let row = |team: RoomTeam| vec![team.name.to_string(), plain(team.secret.as_ref().map_or("", Token::expose))];
         parts.push(table::columns(&["Team", "Secret"], &[0, 1], teams.into_iter().map(row)));
     }
     if let Some(importer) = importer {
         parts.push(create::seat_roster(remote, importer, &id, &mut made)?);
     }
-    if settings.entry == gnumber_protocol::Entry::Roster {
+    if league.settings.entry == gnumber_protocol::Entry::Roster {
         parts.push(if made["seats"].as_u64() == Some(0) {
             format!("Seat each team with: gnumber league add {id} NAME. The token that it prints is the team's secret.")
         } else {

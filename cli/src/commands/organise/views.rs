@@ -1,23 +1,27 @@
 //! Commands that only look.
 
-use gnumber_protocol::{Hold, LeagueId, LeagueInfo, Rankings, Settings};
+use gnumber_protocol::{
+    Hold, LeagueId, LeagueInfo, Rankings, Settings,
+    answers::{Action, Leagues, Log},
+};
 use reqwest::Method;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::remote::{Remote, plain};
 use crate::table;
 
 pub(super) fn list(remote: &Remote) -> anyhow::Result<()> {
-    #[derive(Deserialize)]
-    struct Leagues {
-        leagues: Vec<LeagueInfo>,
+    let mut all: Leagues = remote.call(remote.get("/v1/leagues"))?;
+    while let Some(last) = all.leagues.last().filter(|_| all.more) {
+        let page: Leagues = remote.call(remote.get("/v1/leagues").query(&[("before", &last.settings.id)]))?;
+        all.more = page.more;
+        all.leagues.extend(page.leagues);
     }
     let row = |league: LeagueInfo| {
         let Settings { id, entry, .. } = &league.settings;
         vec![id.to_string(), league.state.to_string(), progress(&league), league.seats.to_string(), entry.to_string()]
     };
-    remote.print(&remote.call(remote.get("/v1/leagues"))?, |Leagues { leagues }| {
+    remote.print(&json!(all), |Leagues { leagues, .. }| {
         table::columns(&["League", "State", "Rounds", "Seats", "Entry"], &[0, 1, 4], leagues.into_iter().map(row))
     })
 }
@@ -67,18 +71,8 @@ pub(super) fn rankings(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
 }
 
 pub(super) fn log(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
-    #[derive(Deserialize)]
-    struct Log {
-        entries: Vec<Entry>,
-    }
-    #[derive(Deserialize)]
-    struct Entry {
-        time: String,
-        played: u64,
-        action: String,
-    }
     let to_the_second = |time: &str| plain(time).replace('T', " ").chars().take("2000-01-01 00:00:00".len()).collect();
-    let row = |entry: Entry| vec![to_the_second(&entry.time), entry.played.to_string(), plain(&entry.action)];
+    let row = |entry: Action| vec![to_the_second(&entry.time), entry.played.to_string(), plain(&entry.action)];
     remote.print(&remote.call(remote.order(Method::GET, &remote.route(id, "/log"))?)?, |Log { entries }| {
         table::columns(&["Time (UTC)", "After round", "Action"], &[0, 2], entries.into_iter().map(row))
     })
