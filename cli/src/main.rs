@@ -16,7 +16,7 @@ mod usage;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::usage::WrongUsage;
 
@@ -32,7 +32,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let code = match Cli::parse().command.run() {
+    let code = match Cli::parse().command.run(Cli::command) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             logs::last_words(&error);

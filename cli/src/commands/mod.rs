@@ -42,7 +42,8 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub(crate) fn run(self) -> anyhow::Result<()> {
+    /// `parser` builds the whole command line, for completions.
+    pub(crate) fn run(self, parser: fn() -> clap::Command) -> anyhow::Result<()> {
         match self {
             Self::Demo(args) => demo::run(args),
             Self::Serve(args) => serve::run(args),
@@ -55,7 +56,7 @@ impl Command {
             Self::Health(args) => health::run(args),
             Self::Bench(args) => bench::run(args),
             Self::Backup(args) => backup::run(args),
-            Self::Completions(args) => completions::run(args),
+            Self::Completions(args) => completions::run(args, parser()),
         }
     }
 }
