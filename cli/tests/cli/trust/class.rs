@@ -1,7 +1,8 @@
 //! A league of honest SDK bots, each a process of its own, and the audit of its record.
 
-use std::{env, fs, thread, time::Instant};
+use std::{env, fs, mem, thread, time::Instant};
 
+use gnumber_protocol::Settings;
 use serde_json::{Value, json};
 
 use crate::support::{Line, Process, Served, eventually};
@@ -59,15 +60,31 @@ impl Class {
         }
     }
 
-    /// Plays 20 rounds of a [running](Self::running) league, or `GNUMBER_TEST_ROUNDS`. Its speed is printed and never
-    /// asserted, since a busy machine decides it too.
+    /// Plays 20 rounds of a [running](Self::running) league, or `GNUMBER_TEST_ROUNDS`, and checks that the bots would
+    /// have missed none at the default deadline.
+    ///
+    /// A busy machine can make any bot late, so the league's own deadline is far off, and each round is timed by the
+    /// processor time that the server used. The speed by the clock is only printed.
     #[track_caller]
     pub(super) fn play_a_while(&self, server: &Served) {
         let rounds = env::var("GNUMBER_TEST_ROUNDS").map_or(20, |rounds| rounds.parse().expect("a count"));
         self.play(server, 1);
-        let began = Instant::now();
-        self.play(server, rounds);
-        report(&format!("{}% of the pace", u128::from(100 * rounds * PACE_MS) / began.elapsed().as_millis().max(1)));
+        let (began, mut longest_ms) = (Instant::now(), 0);
+        let (first, mut used_ms) = (self.played(server), processor_ms(server));
+        let mut played = first;
+        while played < first + rounds {
+            let now = eventually("the next round", || {
+                let league = self.league(server);
+                assert_eq!(league["state"], "running", "the honest bots were kept from answering: {league}");
+                league["played"].as_u64().filter(|&now| now > played)
+            });
+            let before_ms = mem::replace(&mut used_ms, processor_ms(server));
+            longest_ms = longest_ms.max((used_ms - before_ms) / (now - played));
+            played = now;
+        }
+        let pace = u128::from(100 * (played - first) * PACE_MS) / began.elapsed().as_millis().max(1);
+        report(&format!("{pace}% of the pace; the longest round took {longest_ms} ms of processor time"));
+        assert!(longest_ms < Settings::default().deadline_ms, "the honest bots would have missed a round");
     }
 
     /// Stops the league and returns its results, once it is sure that the bots played every round and saw the end, and
@@ -101,6 +118,17 @@ pub(super) fn row_of<'a>(rankings: &'a Value, name: &str) -> &'a Value {
 
 fn report(figure: &str) {
     println!("{}: {figure}", thread::current().name().unwrap_or_default());
+}
+
+/// The processor time that the server has used. It is 0 where there is no `/proc` to ask.
+fn processor_ms(server: &Served) -> u64 {
+    const MS_A_TICK: u64 = 10;
+    if !cfg!(target_os = "linux") {
+        return 0;
+    }
+    let stat = fs::read_to_string(format!("/proc/{}/stat", server.process.id())).expect("its statistics");
+    let user_and_system = stat.split(' ').skip(13).take(2);
+    user_and_system.map(|ticks| ticks.parse::<u64>().expect("ticks") * MS_A_TICK).sum()
 }
 
 /// Checks the most memory that the server has ever had, which only Linux keeps.

@@ -111,6 +111,8 @@ fn thousands_of_unfinished_messages_pin_little_memory() {
     let crowds = [crowd(server.tcp, 2000, filler.as_bytes()), crowd(server.http, 1000, body.as_bytes())];
     let mut oldest = Line::over(crowds[0][0].try_clone().unwrap());
     while oldest.next().is_some() {}
+    // The server is still reading those 200 MB, which is no work for any one round.
+    class.play(&server, 10);
     class.play_a_while(&server);
     assert_bounded_memory(&server);
     class.finish(&server);
