@@ -1,12 +1,19 @@
-"""Metrics as Prometheus reads them, and completions as shells run them."""
+"""OpenAPI as a validator reads it, metrics as Prometheus does, and completions as shells run them."""
 
+import json
 import subprocess
 from urllib.error import HTTPError
 
 import pytest
+from openapi_spec_validator import OpenAPIV31SpecValidator
 from prometheus_client.openmetrics.parser import text_string_to_metric_families
 
 from harness import GNUMBER, ROOT
+
+
+def test_the_openapi_document_is_valid(server):
+    errors = OpenAPIV31SpecValidator(json.loads(server.fetch("/openapi.json"))).iter_errors()
+    assert [f"{list(error.absolute_path)}: {error.message[:200]}" for error in errors] == []
 
 
 def test_metrics_parse_count_what_happened_and_are_documented(lab, server):
