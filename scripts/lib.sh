@@ -42,3 +42,36 @@ venv() {
   say "Installing into target/tools/venv with pip: $*"
   pip install --quiet "$@"
 }
+
+# from_conda PACKAGE...: installs what Debian lacks from conda-forge, and prints the folder of its programs.
+# It needs micromamba. Without that it says so, and the tests that need the packages fail in CI and skip elsewhere.
+from_conda() {
+  local prefix=$TOOLS/conda/${1//=/-}
+  if [ -d "$prefix/bin" ]; then
+    :
+  elif command -v micromamba >/dev/null; then
+    say "Installing $* into target/tools/conda with micromamba"
+    micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$@" >&2
+  else
+    say "Missing: $*. Install that, or install micromamba and this script will fetch it."
+  fi
+  echo "$prefix/bin"
+}
+
+# pythons VERSION...: puts each in the folder $PYTHONS as pythonVERSION, from the PATH, pyenv or conda-forge.
+PYTHONS=$TOOLS/pythons
+pythons() {
+  local version python
+  mkdir -p "$PYTHONS"
+  for version; do
+    rm -f "$PYTHONS/python$version"
+    for python in "python$version" "${PYENV_ROOT:-$HOME/.pyenv}/versions/$version".*/bin/python conda; do
+      [ "$python" != conda ] || python=$(from_conda "python=$version")/python
+      # pyenv's stand-ins on the PATH exist even where they cannot run.
+      if python=$("$python" -c 'import os, sys; print(os.path.realpath(sys.executable))' 2>/dev/null); then
+        ln -s "$python" "$PYTHONS/python$version"
+        break
+      fi
+    done
+  done
+}

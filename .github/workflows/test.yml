@@ -22,9 +22,11 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: |
-            3.9
-            3.13
+          python-version: "3.13"
+      # The suites fetch the other versions of Python with it.
+      - uses: mamba-org/setup-micromamba@v2
+      # Ubuntu 24.04 forbids the namespaces that the sandbox is made of.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: rustup update stable && rustup default stable
       - uses: Swatinem/rust-cache@v2
       - run: .ci/run

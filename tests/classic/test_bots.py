@@ -3,15 +3,13 @@
 import json
 import os
 import re
-import shutil
-import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from harness import ADMIN_TOKEN, GNUMBER, ROOT, Lab, Server
+from harness import ADMIN_TOKEN, GNUMBER, ROOT, Lab, Server, need
 
 HERE = Path(__file__).parent
 LIBRARIES = ROOT / "target/tools/pyswagger"
@@ -91,17 +89,10 @@ def test_the_banner_warns(server):
     server.program.says("anyone can play for anyone")
 
 
-def find_python(version):
-    pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
-    for python in filter(None, [shutil.which(f"python{version}"), *pyenv.glob(f"versions/{version}.*/bin/python")]):
-        if subprocess.run([python, "-c", ""], capture_output=True).returncode == 0:
-            return python
-    return pytest.skip(f"this machine has no Python {version}")
-
-
 @pytest.mark.parametrize("version", ["3.6", "3.9", "3.10", "3.11", "3.12", "3.13"])
 def test_trap_17_pyswagger_runs_as_it_is_up_to_3_9_and_later_with_the_documented_file(lab, server, version):
-    python, room = find_python(version), started_room(lab, server, "--max-players", "1")["room"]
+    python = need(ROOT / f"target/tools/pythons/python{version}")
+    room = started_room(lab, server, "--max-players", "1")["room"]
     bare = pyswagger_bot(lab, server, room, "bare", python, files={})
     if version in ("3.6", "3.9"):
         bare.ends()

@@ -14,10 +14,9 @@ from pathlib import Path
 import pytest
 
 from cluster import USER, Cluster
-from harness import GNUMBER, ROOT, free_ports, wait_until
+from harness import GNUMBER, ROOT, free_ports, need, wait_until
 
 COMPOSE = os.environ.get("COMPOSE", "docker compose").split()
-pytestmark = pytest.mark.skipif(not COMPOSE, reason="Docker Compose 2.20 or later is not installed")
 
 FINAL_STAGE = (ROOT / "Dockerfile").read_text().rsplit("\nFROM ", 1)[1]
 IMAGE = dict(re.findall(r"^([A-Z]+) (.*)", FINAL_STAGE, re.MULTILINE))
@@ -25,7 +24,7 @@ IMAGE = dict(re.findall(r"^([A-Z]+) (.*)", FINAL_STAGE, re.MULTILINE))
 
 def services(*flags, **settings):
     env = {name: value for name, value in os.environ.items() if not name.startswith(("GNUMBER_", "COMPOSE_"))}
-    command = [*COMPOSE, "--env-file", os.devnull, *flags, "config", "--format", "json"]
+    command = [need(COMPOSE[0]), *COMPOSE[1:], "--env-file", os.devnull, *flags, "config", "--format", "json"]
     return json.loads(subprocess.check_output(command, cwd=ROOT, env={**env, **settings}))["services"]
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -27,6 +28,14 @@ def wait_until(condition):
         assert time.monotonic() < give_up, "the awaited thing never happened"
         time.sleep(0.02)
     return value
+
+
+def need(program):
+    """The path of a program that not every machine has. Without it, the test fails in CI and is skipped elsewhere."""
+    path = shutil.which(program)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is missing. scripts/test installs it")
+    return path
 
 
 def free_ports(count):

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import GNUMBER, ROOT, STANDING
+from harness import GNUMBER, ROOT, STANDING, need
 
 MANUAL = (ROOT / "docs/writing-a-bot.md").read_text(encoding="utf-8")
 EXAMPLE_SERVER = "http://192.168.1.20:6180"
@@ -38,8 +38,7 @@ def repository_with_the_sdk(folder):
 
 @pytest.mark.parametrize("shell", SHELLS)
 def test_the_commands_work_in_order(lab, server, shell):
-    if shutil.which(SHELLS[shell][0]) is None:
-        pytest.skip(f"{SHELLS[shell][0]} is not installed")
+    need(SHELLS[shell][0])
     server.create("week-1", rounds=5, start_when_players=1, bots=["random"])
     server.create("week-2", rounds=5, start_when_players=1, bots=["random"])
     folder = lab.folder / "my-bot"
