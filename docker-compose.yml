@@ -2,9 +2,15 @@
 # Settings go in a file .env beside this one: see docs/hosting.md.
 name: gnumber
 
+# Docker hands its own proxy settings to every container. They must not apply between these services.
+x-no-proxy: &no-proxy
+  NO_PROXY: server,localhost,127.0.0.1
+  no_proxy: server,localhost,127.0.0.1
+
 x-gnumber: &gnumber
   build: .
   init: true
+  environment: *no-proxy
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   logging: &logging
@@ -26,6 +32,7 @@ services:
       - ${GNUMBER_PUBLISH_TCP:-127.0.0.1:6181}:6181
     volumes: ["data:/data"]
     environment:
+      <<: *no-proxy
       # If this is empty, the server makes a token and keeps it in the volume.
       GNUMBER_ADMIN_TOKEN: ${GNUMBER_ADMIN_TOKEN:-}
       GNUMBER_PUBLIC_URL: ${GNUMBER_PUBLIC_URL:-http://localhost:6180}
@@ -47,6 +54,7 @@ services:
     <<: *gnumber
     volumes: ["data:/data:ro"]
     environment:
+      <<: *no-proxy
       GNUMBER_ADMIN_TOKEN: ${GNUMBER_ADMIN_TOKEN:-}
     entrypoint: [sh, -c]
     command:

@@ -122,6 +122,11 @@ def test_by_default_there_is_no_password_no_root_and_no_port_open_to_the_network
     assert int(IMAGE["USER"]) > 0
 
 
+def test_no_service_reaches_the_server_through_a_proxy():
+    for service in services().values():
+        assert {"server", "127.0.0.1"} <= set(service["environment"]["NO_PROXY"].split(","))
+
+
 def test_the_build_is_given_every_crate():
     members = json.loads(re.search(r"^members = (.*)", (ROOT / "Cargo.toml").read_text(), re.MULTILINE)[1])
     assert {f"!{member}" for member in members} <= set((ROOT / ".dockerignore").read_text().split())
