@@ -1,9 +1,14 @@
 //! `/openapi.json`, and `/docs`, which shows it without the internet.
 
-use axum::{Router, http::header, middleware::map_response, response::Response};
+use axum::{
+    Router,
+    http::{StatusCode, header},
+    middleware::map_response,
+    response::Response,
+};
 use gnumber_protocol::Refusal;
 use utoipa::openapi::{
-    self, Content, Ref, ResponseBuilder,
+    self, Content, Ref, RefOr, ResponseBuilder,
     security::{HttpAuthScheme, HttpBuilder, SecurityScheme},
 };
 use utoipa_swagger_ui::{Config, SwaggerUi};
@@ -47,11 +52,23 @@ pub(super) fn routes(mut api: openapi::OpenApi) -> Router<Parts> {
         .content("application/json", Content::new(Some(Ref::from_schema_name("Refusal"))))
         .build();
     for item in api.paths.paths.values_mut() {
-        for operation in [&mut item.get, &mut item.post, &mut item.patch, &mut item.delete].into_iter().flatten() {
-            operation.responses.responses.insert("default".into(), refusal.clone().into());
+        let operations = [&mut item.get, &mut item.put, &mut item.post, &mut item.patch, &mut item.delete];
+        for responses in operations.into_iter().flatten().map(|operation| &mut operation.responses.responses) {
+            responses.iter_mut().for_each(|(status, response)| describe(status, response));
+            responses.insert("default".into(), refusal.clone().into());
         }
     }
     let config = Config::default().validator_url("none").use_base_layout();
     let docs = Router::from(SwaggerUi::new("/docs").url("/openapi.json", api).config(config));
     docs.layer(map_response(async |page: Response| ([(header::CONTENT_SECURITY_POLICY, DOCS_POLICY)], page)))
+}
+
+/// OpenAPI requires a description of every response. Where a route gives none, the name of its status will do.
+fn describe(status: &str, response: &mut RefOr<openapi::Response>) {
+    if let RefOr::T(response) = response
+        && response.description.is_empty()
+    {
+        let name = status.parse().ok().as_ref().and_then(StatusCode::canonical_reason);
+        response.description = name.unwrap_or(status).to_owned();
+    }
 }
