@@ -1,6 +1,6 @@
 //! The addresses that players should be given.
 
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket};
 
 use gnumber_protocol::{LeagueId, Token};
 use url::Url;
@@ -65,33 +65,31 @@ impl Addresses {
     }
 }
 
-/// Read from the interfaces, because a lecture hall's network may have no default route to ask.
+/// This machine's addresses. The interfaces are read too, because a lecture hall's network may have no default route.
 fn network_hosts() -> Vec<IpAddr> {
     let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-    likeliest_first(interfaces.iter().map(|interface| (interface.name.as_str(), interface.ip())))
+    likeliest_first(interfaces.iter().map(|interface| (interface.name.as_str(), interface.ip())), default_route_host())
 }
 
-fn likeliest_first<'a>(interfaces: impl Iterator<Item = (&'a str, IpAddr)>) -> Vec<IpAddr> {
-    const VIRTUAL: &[&str] = &[
-        "docker",
-        "br-",
-        "bridge",
-        "veth",
-        "vbox",
-        "virbr",
-        "virtualbox",
-        "vm",
-        "tun",
-        "utun",
-        "tap",
-        "wg",
-        "tailscale",
-    ];
+/// Connecting a UDP socket sends nothing. It only makes the system choose a route, here to an address that nobody has.
+fn default_route_host() -> Option<IpAddr> {
+    const RESERVED_FOR_EXAMPLES: Ipv4Addr = Ipv4Addr::new(192, 0, 2, 1);
+    let socket = UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0)).ok()?;
+    socket.connect((RESERVED_FOR_EXAMPLES, 9)).ok()?;
+    Some(socket.local_addr().ok()?.ip())
+}
+
+fn likeliest_first<'a>(interfaces: impl Iterator<Item = (&'a str, IpAddr)>, default: Option<IpAddr>) -> Vec<IpAddr> {
+    // A VPN often has the default route, but students in the room cannot reach its address.
+    const TUNNELS: &[&str] = &["tun", "utun", "tap", "wg", "tailscale"];
+    const VIRTUAL: &[&str] = &["docker", "br-", "bridge", "veth", "vbox", "virbr", "virtualbox", "vm"];
     let mut ranked: Vec<_> = interfaces
         .filter_map(|(name, ip)| {
             let IpAddr::V4(v4) = ip else { return None };
-            let is_virtual = VIRTUAL.iter().any(|prefix| name.to_lowercase().starts_with(prefix));
-            (!v4.is_loopback()).then_some(((is_virtual, v4.is_link_local(), !v4.is_private()), ip))
+            let is_among = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.to_lowercase().starts_with(prefix));
+            let rank =
+                (is_among(TUNNELS), Some(ip) != default, is_among(VIRTUAL), v4.is_link_local(), !v4.is_private());
+            (!v4.is_loopback()).then_some((rank, ip))
         })
         .collect();
     ranked.sort_by_key(|&(rank, _)| rank);
@@ -117,13 +115,23 @@ mod tests {
     }
 
     #[test]
-    fn the_real_network_comes_before_virtual_ones() {
-        let interfaces =
-            [("lo", "127.0.0.1"), ("docker0", "172.17.0.1"), ("eth1", "169.254.3.3"), ("wlan0", "192.168.1.20")];
-        let hosts = likeliest_first(interfaces.into_iter().map(|(name, ip)| (name, ip.parse().unwrap())));
-        assert_eq!(
-            hosts.iter().map(ToString::to_string).collect::<Vec<_>>(),
-            ["192.168.1.20", "169.254.3.3", "172.17.0.1"]
-        );
+    fn the_default_route_comes_first_unless_it_is_a_vpn_and_then_real_networks() {
+        let interfaces = [
+            ("lo", "127.0.0.1"),
+            ("utun3", "10.8.0.2"),
+            ("docker0", "172.17.0.1"),
+            ("eth1", "169.254.3.3"),
+            // What Windows calls a virtual machine's adapter.
+            ("Ethernet 2", "192.168.56.1"),
+            ("Wi-Fi", "10.0.0.20"),
+        ];
+        let hosts = |default: &str| {
+            let interfaces = interfaces.into_iter().map(|(name, ip)| (name, ip.parse().unwrap()));
+            Vec::from_iter(likeliest_first(interfaces, default.parse().ok()).iter().map(ToString::to_string)).join(" ")
+        };
+        assert_eq!(hosts("10.0.0.20"), "10.0.0.20 192.168.56.1 169.254.3.3 172.17.0.1 10.8.0.2");
+        for default in ["none", "10.8.0.2"] {
+            assert_eq!(hosts(default), "192.168.56.1 10.0.0.20 169.254.3.3 172.17.0.1 10.8.0.2");
+        }
     }
 }
