@@ -3,6 +3,7 @@ use std::{
     path::PathBuf,
 };
 
+use anyhow::ensure;
 use gnumber_server::{Backup, back_up};
 
 use super::serve::DatabaseArg;
@@ -24,11 +25,17 @@ pub(crate) struct Args {
 #[tokio::main(flavor = "current_thread")]
 pub(crate) async fn run(args: Args) -> anyhow::Result<()> {
     let backup = back_up(&args.database.or_default()?, &args.to).await?;
-    let Backup { file, leagues, rounds, .. } = &backup;
+    let Backup { file, leagues, rounds, missing, .. } = &backup;
     if args.json {
         writeln!(io::stdout(), "{}", serde_json::to_string(&backup)?)?;
-    } else {
+    } else if missing.is_empty() {
         writeln!(io::stdout(), "Saved {} (leagues: {leagues}, rounds: {rounds}).", file.display())?;
     }
+    ensure!(
+        missing.is_empty(),
+        "the database is damaged: {}. {} has all the rest. Keep your older backups, which may have what is missing",
+        missing.join("; "),
+        file.display()
+    );
     Ok(())
 }

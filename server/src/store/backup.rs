@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde::Serialize;
-use sqlx::{Connection, query, query_as};
+use sqlx::{AnyConnection, Connection, query, query_as};
 use tempfile::NamedTempFile;
 
 use super::sqlite;
@@ -22,6 +22,8 @@ pub struct Backup {
     pub leagues: u64,
     /// How many closed rounds it holds.
     pub rounds: u64,
+    /// What the database had lost already, and so the copy lacks too. Such as `week-1 lacks rounds 7 to 9`.
+    pub missing: Vec<String>,
 }
 
 /// Why there is no copy. Nothing is left behind.
@@ -66,22 +68,44 @@ pub async fn back_up(database: &Database, target: &Path) -> Result<Backup, Backu
     let unwritable = |cause| BackupError::Unwritable(file.clone(), cause);
     let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let draft = NamedTempFile::new_in(folder).map_err(unwritable)?;
-    let (leagues, rounds) =
+    let backup =
         copy(source, draft.path()).await.map_err(|error| BackupError::Failed(source.clone(), error.to_string()))?;
     draft.as_file().sync_all().map_err(unwritable)?;
     draft.persist_noclobber(&file).map_err(|error| unwritable(error.error))?;
-    Ok(Backup { file, leagues: leagues.cast_unsigned(), rounds: rounds.cast_unsigned() })
+    Ok(Backup { file, ..backup })
 }
 
-/// Returns the leagues and the rounds that were read back from the copy.
-async fn copy(source: &Path, target: &Path) -> sqlx::Result<(i64, i64)> {
+async fn copy(source: &Path, target: &Path) -> sqlx::Result<Backup> {
     let mut original = sqlite::connect(source, "rw").await?;
     let copied = query("VACUUM INTO $1").bind(target.to_string_lossy().into_owned()).execute(&mut original).await;
     original.close().await?;
     copied?;
     let mut copy = sqlite::connect(target, "ro").await?;
-    let count = query_as("SELECT (SELECT count(*) FROM leagues), (SELECT count(*) FROM rounds)");
-    let counts = count.fetch_one(&mut copy).await;
+    let backup = read_back(&mut copy, target).await;
     copy.close().await?;
-    counts
+    backup
+}
+
+async fn read_back(copy: &mut AnyConnection, file: &Path) -> sqlx::Result<Backup> {
+    // A gap shows between two kept rounds. To see one at a league's end too, the round after its last counts as kept.
+    const GAPS: &str = "WITH played AS (SELECT league, round FROM rounds \
+        UNION ALL SELECT league, json_extract(body, '$.rounds') FROM checkpoints WHERE json_valid(body)), \
+        kept AS (SELECT league, round FROM rounds WHERE json_valid(body) AND json_valid(summary) \
+        UNION ALL SELECT league, max(round) + 1 FROM played GROUP BY league), \
+        pairs AS (SELECT *, lag(round, 1, 0) OVER (PARTITION BY league ORDER BY round) AS before FROM kept) \
+        SELECT id, before + 1, round - 1 FROM pairs JOIN leagues USING (league) WHERE round > before + 1 ORDER BY 1, 2";
+    const GARBLED: &str = "SELECT id, 'its settings' FROM leagues WHERE NOT json_valid(body) \
+        UNION SELECT id, 'seat ' || seat FROM seats JOIN leagues USING (league) WHERE NOT json_valid(seats.body) \
+        UNION SELECT id, 'its standings' FROM checkpoints JOIN leagues USING (league) \
+        WHERE NOT json_valid(checkpoints.body)";
+
+    let counts = query_as("SELECT (SELECT count(*) FROM leagues), (SELECT count(*) FROM rounds)");
+    let (leagues, rounds): (i64, i64) = counts.fetch_one(&mut *copy).await?;
+    let gaps: Vec<(String, i64, i64)> = query_as(GAPS).fetch_all(&mut *copy).await?;
+    let garbled: Vec<(String, String)> = query_as(GARBLED).fetch_all(copy).await?;
+    let gaps = gaps.into_iter().map(|(id, first, last)| {
+        (id, if first == last { format!("round {first}") } else { format!("rounds {first} to {last}") })
+    });
+    let missing = gaps.chain(garbled).map(|(id, part)| format!("{id} lacks {part}")).collect();
+    Ok(Backup { file: file.to_owned(), leagues: leagues.cast_unsigned(), rounds: rounds.cast_unsigned(), missing })
 }

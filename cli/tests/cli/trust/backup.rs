@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::class::{Class, join};
-use crate::support::Served;
+use crate::support::{Served, eventually};
 
 #[test]
 fn a_copy_made_in_full_flight_is_a_league_that_plays_on() {
@@ -52,4 +52,27 @@ fn it_replaces_nothing_and_leaves_nothing_when_it_fails() {
     }
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
     assert!(fs::read_to_string(folder.join("old.db")).unwrap().starts_with("Last week"));
+}
+
+#[tokio::test]
+async fn it_keeps_what_a_damaged_database_still_has_and_names_what_is_missing() {
+    use sqlx::{Connection, SqliteConnection};
+
+    let mut server = Served::on_sqlite();
+    server.create(json!({"id": "class", "rounds": 10, "pace_ms": 0, "bots": ["random:count=2"]}));
+    server.call("POST", "/v1/leagues/class/start", Value::Null);
+    eventually("the end", || (server.get("/v1/leagues/class")["state"] == "finished").then_some(()));
+    server.process.kill();
+    let mut database =
+        SqliteConnection::connect(server.home.path().join("leagues.db").to_str().unwrap()).await.unwrap();
+    let damage = "DELETE FROM rounds WHERE round IN (1, 4, 5, 10); UPDATE rounds SET body = '{' WHERE round = 7; \
+                  UPDATE seats SET body = 'x' WHERE seat = 1";
+    sqlx::raw_sql(damage).execute(&mut database).await.unwrap();
+    database.close().await.unwrap();
+
+    let output = server.home.run(&["backup", "copy.db"]);
+    let said = String::from_utf8_lossy(&output.stderr).replace("class lacks ", "");
+    assert!(said.contains(": round 1; rounds 4 to 5; round 7; round 10; seat 1. copy.db has"), "{said}");
+    assert_eq!((output.status.code(), &*output.stdout), (Some(1), &b""[..]));
+    assert!(server.home.path().join("copy.db").exists());
 }
