@@ -26,14 +26,14 @@ pub use client::{ClientMessage, Detail, Join, JoinAttempt, Submit};
 pub use door::{Heat, Place, rank_in_words};
 pub use guess::{Guess, Numbers};
 pub use league::{Hold, LeagueInfo, State};
-pub use name::{LeagueId, Name, steers_text};
+pub use name::{LeagueId, Name};
 pub use rankings::{Rankings, SeatStatus, Standing};
 pub use receipt::{Outcome, Receipt};
 pub use refusal::{ErrorCode, Refusal};
 pub use result::{ResultsPage, RoundResult};
 pub use server::{OpenRound, ServerMessage, Turn, Welcome};
 pub use settings::{Entry, Scoring, Settings};
-pub use suggest::{nearest, quoted};
+pub use suggest::{nearest, quoted, steers_text};
 pub use syntax::parse_object;
 pub use token::Token;
 

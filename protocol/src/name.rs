@@ -4,19 +4,13 @@ use caseless::Caseless;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{Refusal, limits::NAME_CHARS, quoted};
+use crate::{Refusal, limits::NAME_CHARS, quoted, steers_text};
 
 /// A player's name: 1 to 40 characters, none of which can steer a terminal or reorder the text around it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(value_type = String))]
 #[serde(try_from = "String")]
 pub struct Name(Arc<str>);
-
-/// Whether `c` is a control character, a line separator or a bidirectional override.
-pub fn steers_text(c: char) -> bool {
-    c.is_control()
-        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
 
 /// Characters that draw nothing. Emoji and some scripts need them, but they must not tell two names apart.
 fn is_invisible(c: char) -> bool {

@@ -1,6 +1,10 @@
 //! Pieces of helpful error messages.
 
-use crate::name::steers_text;
+/// Whether `c` is a control character, a line separator or a bidirectional override.
+pub fn steers_text(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
 
 /// The one of `known` that `word` is most likely a slip for.
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

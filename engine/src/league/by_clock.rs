@@ -3,23 +3,8 @@
 use std::time::Instant;
 
 use gnumber_protocol::Entry;
-use serde::{Deserialize, Serialize};
 
-use super::{Event, League, closing::OVERSLEPT};
-
-/// When a league's rounds close.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Closing {
-    /// Once every seat that is not benched has answered, or at a deadline that finds a quorum.
-    #[default]
-    Quorum,
-    /// At the deadline, whoever is missing. A round that nobody enters is not counted: its clock starts again.
-    Clock,
-    /// As `Clock`, or as soon as no seat is left to take and every seat has answered.
-    ClockOrFull,
-}
+use super::{Closing, Event, League, closing::OVERSLEPT};
 
 impl League {
     /// Someone is following the open round, so a league that closes by the clock counts it even if only built-in bots enter it.

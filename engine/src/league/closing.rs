@@ -2,57 +2,17 @@
 
 use std::time::{Duration, Instant};
 
-use gnumber_protocol::{Hold, Numbers};
+use gnumber_protocol::Hold;
 
-use super::{Event, League, Phase, SeatKind};
+use super::{
+    Event, League, Phase, SeatKind,
+    state::{Held, Round},
+};
 use crate::{draw_wildcard, settle};
 
 /// A tick this long after the deadline means that the server was asleep, and numbers may be waiting in its sockets.
 pub(super) const OVERSLEPT: Duration = Duration::from_millis(500);
 const CLOSE_TIMES_KEPT: usize = 2000;
-
-/// The round that closes next.
-#[derive(Debug)]
-pub(super) struct Round {
-    pub(super) numbers: Vec<Option<Numbers>>,
-    pub(super) passed: Vec<bool>,
-    /// No seat before this one is awaited, so a round costs one pass over the seats however often it is ticked.
-    pub(super) first_awaited: usize,
-    pub(super) opened: Instant,
-    pub(super) held: Option<Held>,
-    pub(super) is_watched: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Held {
-    pub(super) reason: Hold,
-    /// When the wait for stragglers ends, once the quorum is in.
-    pub(super) until: Option<Instant>,
-    /// When the round goes on without the missing seats, once the organiser has said so.
-    pub(super) released: Option<Instant>,
-}
-
-impl Round {
-    pub(super) fn new(seats: usize, now: Instant) -> Self {
-        Self {
-            numbers: vec![None; seats],
-            passed: vec![false; seats],
-            first_awaited: 0,
-            opened: now,
-            held: None,
-            is_watched: false,
-        }
-    }
-
-    pub(super) fn add_seat(&mut self) {
-        self.numbers.push(None);
-        self.passed.push(false);
-    }
-
-    pub(super) fn has_numbers(&self) -> bool {
-        self.numbers.iter().any(Option::is_some)
-    }
-}
 
 impl League {
     /// Starts the league, or closes or holds the open round, if it is time. Call it after commands, and at

@@ -6,7 +6,7 @@ use gnumber_protocol::{ErrorCode, Hold, Refusal};
 
 use super::{
     Event, League, Phase,
-    closing::{Held, Round},
+    state::{Held, Round},
 };
 
 /// An organiser's order. Repeating one is harmless.

@@ -5,10 +5,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use gnumber_protocol::{ErrorCode, Name, Refusal, RoundResult, limits, quoted};
-use serde::{Deserialize, Serialize};
+use gnumber_protocol::{ErrorCode, Name, Refusal, limits, quoted};
 
-use super::{Event, League, Phase};
+use super::{Event, League, Phase, Seat, SeatKind, state::Attendance};
 
 /// Removing a player makes room for another, but seats are never reused, so they have a limit of their own.
 const MOST_SEATS: usize = 2 * limits::PLAYERS;
@@ -18,60 +17,6 @@ const NO_SHOWS: usize = 4;
 /// After such a wait, new names stay outside for this many times as long, up to the longest.
 const PLAY_PER_WAIT: u32 = 3;
 const LONGEST_WAIT_OUTSIDE: Duration = Duration::from_secs(5);
-
-/// Who sits in a seat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum SeatKind {
-    /// A bot that the server plays.
-    Builtin,
-    /// An outside player for whom the organiser made a seat, and who has yet to come.
-    Reserved,
-    /// An outside player who has joined.
-    Joined,
-}
-
-/// What is stored of a seat.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Seat {
-    /// Unique in the league.
-    pub name: Name,
-    /// Who sits in it.
-    pub kind: SeatKind,
-    /// The first round that it could play.
-    pub first_round: u64,
-    /// Nobody waits for it until it makes a round in time.
-    pub benched: bool,
-    /// It keeps its score and plays no more.
-    pub removed: bool,
-}
-
-impl Seat {
-    pub(super) fn is_outside(&self) -> bool {
-        self.kind != SeatKind::Builtin && !self.removed
-    }
-}
-
-/// A seat's recent record, which a restart forgets.
-#[derive(Debug, Default)]
-pub(super) struct Attendance {
-    /// The last closed round that it played or passed.
-    pub(super) answered: u64,
-    /// The last round for which it was late.
-    pub(super) late: u64,
-    /// How long it has missed every round, not counting time held.
-    missing_for: Duration,
-    /// The round that waits for it although it is benched, and when that wait ended or else began.
-    grace: Option<(u64, Instant)>,
-}
-
-impl Attendance {
-    pub(super) fn after(played: Option<&RoundResult>) -> Self {
-        Self { answered: played.map_or(0, |result| result.round), ..Self::default() }
-    }
-}
 
 impl League {
     /// Seats all of these players, or none, and returns the first one's seat. The open round waits for them.

@@ -58,22 +58,3 @@ pub(super) async fn sparing_its_log<T>(database: &Database, open: impl Future<Ou
     }
     outcome
 }
-
-#[cfg(all(test, unix))]
-mod tests {
-    use std::{os::unix::fs::PermissionsExt, sync::Arc};
-
-    use super::*;
-    use crate::{model::metrics::Metrics, store::Store};
-
-    #[tokio::test]
-    async fn a_new_database_and_its_log_are_for_their_owner_alone() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("leagues.db");
-        let store = Store::open(&Database::Sqlite(path.clone()), Arc::new(Metrics::new())).await.unwrap();
-        for file in [log_of(&path), path] {
-            assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600, "{}", file.display());
-        }
-        store.close().await;
-    }
-}

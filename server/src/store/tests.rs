@@ -3,6 +3,8 @@
 #[path = "../../tests/server/database.rs"]
 mod database;
 
+use std::sync::Arc;
+
 use gnumber_engine::{Standings, league::Phase, settle};
 use gnumber_protocol::{Detail, Numbers, RoundResult, Settings};
 use serde_json::json;
@@ -10,7 +12,9 @@ use sqlx::{AssertSqlSafe, raw_sql};
 
 use self::database::TestPostgres;
 use super::*;
-use crate::model::{LeagueKind, LeagueRecord, receipts::ReceiptTotals, wire::EncodedResult};
+use crate::model::{
+    LeagueKind, LeagueRecord, config::Database, metrics::Metrics, receipts::ReceiptTotals, wire::EncodedResult,
+};
 
 async fn on_each_database(test: impl AsyncFn(&Database)) {
     let folder = tempfile::tempdir().unwrap();
@@ -235,4 +239,18 @@ async fn an_unclear_url_is_refused_without_showing_the_password() {
     for text in ["postgres://ada:hunter%2F2@db:5433/g", "postgresql://db:5433/g?user=ada@uni&password=hunter"] {
         assert_eq!(text.parse::<Database>().unwrap().to_string(), "postgres://db:5433/g");
     }
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_new_database_and_its_log_are_for_their_owner_alone() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("leagues.db");
+    let store = Store::open(&Database::Sqlite(path.clone()), Arc::new(Metrics::new())).await.unwrap();
+    for file in [sqlite::log_of(&path), path] {
+        assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600, "{}", file.display());
+    }
+    store.close().await;
 }
