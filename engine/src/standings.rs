@@ -59,6 +59,16 @@ impl Standings {
 
     /// The rankings of the seats with these names, best first. Equal scores share a rank and are listed by seat.
     pub fn rankings(&self, names: impl IntoIterator<Item = Name>) -> Vec<Standing> {
+        self.rankings_without(names, |_| false)
+    }
+
+    /// The same, with the seats that have been removed from the game after all the others.
+    #[doc(hidden)]
+    pub fn rankings_without(
+        &self,
+        names: impl IntoIterator<Item = Name>,
+        is_removed: impl Fn(usize) -> bool,
+    ) -> Vec<Standing> {
         let row = |(seat, name)| {
             let mut row = Standing::new(seat, name);
             Tally { score: row.score, wins: row.wins, played: row.played, missed: row.missed } = self.tally(seat);
@@ -68,12 +78,14 @@ impl Standings {
             row.rank = rank;
             row
         };
-        let rows = ranked(names.into_iter().enumerate().map(row), |row| row.score);
+        let rows = ranked(names.into_iter().enumerate().map(row), |row| (!is_removed(row.seat), row.score));
         let mut rows: Vec<Standing> = rows.into_iter().map(with_rank).collect();
         for below in 1..rows.len() {
             let above = below - 1;
             let lead = rows[above].score - rows[below].score;
-            rows[above].tied_with_next = self.blocks.could_be_luck(rows[above].seat, rows[below].seat, lead);
+            let (leader, other) = (rows[above].seat, rows[below].seat);
+            rows[above].tied_with_next =
+                is_removed(leader) == is_removed(other) && self.blocks.could_be_luck(leader, other, lead);
         }
         rows
     }

@@ -23,6 +23,14 @@ answers! {
         /// Whether older leagues follow. To get them, send the last id as `before`.
         #[serde(default)]
         pub more: bool,
+        /// The leagues that have been found to be unreadable.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub damaged: Vec<Damage>,
+    }
+
+    pub struct Damage {
+        pub id: String,
+        pub problem: String,
     }
 
     /// A league, as the organiser sees it.
@@ -80,6 +88,9 @@ answers! {
         pub name: Name,
         #[serde(flatten)]
         pub identity: Identity,
+        /// Who plays the seat: one person, a team, or nobody for a built-in bot. The first is also above.
+        #[serde(default)]
+        pub members: Vec<Identity>,
         pub builtin: bool,
         pub removed: bool,
     }
@@ -109,6 +120,59 @@ answers! {
         pub more: bool,
     }
 
+    /// Everything that one token opens, newest first.
+    pub struct Home {
+        pub leagues: Vec<HomeLeague>,
+    }
+
+    pub struct HomeLeague {
+        #[serde(flatten)]
+        pub league: LeagueInfo,
+        pub seat: usize,
+        pub name: Name,
+        pub rank: usize,
+        pub score: i64,
+    }
+
+    pub struct Assistants {
+        /// Oldest first.
+        pub assistants: Vec<Assistant>,
+    }
+
+    pub struct Assistant {
+        pub name: Name,
+        #[cfg_attr(feature = "openapi", schema(format = DateTime))]
+        pub created: String,
+    }
+
+    pub struct NewAssistant {
+        pub name: Name,
+        pub token: Token,
+        /// The organiser's page, with the token in it.
+        pub link: String,
+    }
+
+    /// Whose token opens the organiser's routes.
+    pub struct SignedIn {
+        /// An assistant's name.
+        pub name: Option<Name>,
+        pub assistant: bool,
+    }
+
+    pub struct About {
+        pub version: String,
+        pub protocol: u32,
+        /// The address that players should use for HTTP.
+        pub http_url: String,
+        /// The address that players should use for JSON lines.
+        pub tcp_url: String,
+        /// Whether the classic Golden Number API is served.
+        pub classic: bool,
+        /// A hash by which the command line knows the server that made its saved token.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub server: Option<String>,
+    }
+
     /// A new room of the classic API.
     pub struct MadeRoom {
         #[serde(flatten)]
@@ -128,6 +192,14 @@ impl Identity {
     /// The student number, as it is compared.
     pub fn id_key(&self) -> Option<String> {
         self.student_id.as_deref().map(str::to_lowercase)
+    }
+
+    /// Whether both are surely one student: they have the same number, or else no numbers and the same real name.
+    pub fn is_same(&self, other: &Self) -> bool {
+        match (self.id_key(), other.id_key()) {
+            (None, None) => self.real_name.is_some() && self.name_key() == other.name_key(),
+            (own, others) => own == others,
+        }
     }
 
     /// The real name, as it is compared.

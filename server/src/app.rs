@@ -7,7 +7,7 @@ use tokio::net::TcpListener;
 use url::Url;
 
 use crate::{
-    api::{self, Doors, EveryPart, Guard, HttpServer, Organisers, Parts},
+    api::{self, Doors, EveryPart, Guard, Handouts, HttpServer, Organisers, Parts},
     classic::{self, Classic},
     league::Services,
     model::{
@@ -139,7 +139,8 @@ async fn build(
     let parts = EveryPart {
         doors: Arc::new(Doors { leagues: Arc::clone(&leagues), practice, addresses: Arc::clone(&addresses) }),
         guard: Arc::new(Guard::new(Arc::clone(services))),
-        organisers: Arc::new(Organisers::new(&config.organiser_token)),
+        handouts: Arc::new(Handouts { leagues: Arc::clone(&leagues), addresses: Arc::clone(&addresses) }),
+        organisers: Arc::new(Organisers::open(Arc::clone(services), &config.organiser_token).await?),
         config: Arc::new(config),
         services: Arc::clone(services),
         addresses,

@@ -27,7 +27,7 @@ pub use api::read_settings_file;
 pub use app::{Server, StartError};
 pub use model::{
     config::{Config, Database},
-    secret::new_token,
+    secret::{fingerprint, new_token},
 };
 pub use net::Addresses;
 pub use roster::list::CLASS_LIST_BYTES;

@@ -95,10 +95,18 @@ impl League {
         let released = match held.reason {
             // A second click on resume must not bench a class that has had no time to answer.
             Hold::Pause if now < deadline => self.has_outside_answer().then_some(deadline),
-            _ if self.round.has_numbers() => Some(now),
-            // Nor may the first player back have the round to itself.
-            _ => Some(now + self.longest()),
+            _ => Some(now),
         };
         self.round.held = Some(Held { released, ..held });
+    }
+
+    /// A round that was released while it was empty gets a whole deadline from its first numbers, however late they
+    /// come. Otherwise the first player back would have it to herself.
+    pub(super) fn give_the_others_time(&mut self, now: Instant) {
+        if let Some(held @ Held { released: Some(_), .. }) = self.round.held
+            && !self.round.has_numbers()
+        {
+            self.round.held = Some(Held { released: Some(now + self.longest()), ..held });
+        }
     }
 }

@@ -33,6 +33,7 @@ impl League {
             let message = format!("You have played round {round}, and that is final. Wait for the next `round`.");
             Refusal::new(ErrorCode::AlreadySubmitted, message)
         } else {
+            self.give_the_others_time(now);
             self.round.numbers[seat] = Some(numbers);
             self.events.push(Event::Accepted { seat, numbers });
             return Ok(());

@@ -27,20 +27,12 @@ impl League {
         if self.phase == Phase::Finished {
             return Err(Refusal::new(ErrorCode::NotRunning, "This league has finished. Join another, or `practice`."));
         }
-        let max_players = self.settings.max_players;
-        let taken = self.seats_taken();
-        if taken + players.len() > max_players || self.seats.len() + players.len() > MOST_SEATS {
-            let message = format!(
-                "This league has room for {max_players} players (`max_players`), not {}. Ask the organiser to make room.",
-                taken + players.len()
-            );
-            return Err(Refusal::new(ErrorCode::LeagueFull, message));
-        }
+        self.check_room(&players, 0)?;
         let mut keys = HashSet::new();
-        for (name, _) in &players {
+        for (name, kind) in &players {
             let key = name.key();
             if self.names.contains(&key) || !keys.insert(key) {
-                return Err(name_taken(name));
+                return Err(name_taken(name, *kind));
             }
         }
         self.names.extend(keys);
@@ -52,6 +44,47 @@ impl League {
             self.round.add_seat();
         }
         Ok(first)
+    }
+
+    /// Whether these new players would fit, beside so many `returning` ones.
+    ///
+    /// # Errors
+    /// `league_full`.
+    #[doc(hidden)]
+    pub fn check_room(&self, players: &[(Name, SeatKind)], returning: usize) -> Result<(), Refusal> {
+        let (max_players, wanted) = (self.settings.max_players, self.seats_taken() + players.len() + returning);
+        let is_a_join = matches!(players, [(_, SeatKind::Joined)]);
+        let problem = if wanted > max_players {
+            let fix = match (is_a_join, max_players < limits::PLAYERS) {
+                (true, _) => "Ask the organiser to make room.",
+                (false, true) => "Seat fewer, or make a league with a larger `max_players`.",
+                (false, false) => "No league can have more. Split the class.",
+            };
+            format!("This league has room for {max_players} players (`max_players`), not {wanted}. {fix}")
+        } else if self.seats.len() + players.len() > MOST_SEATS {
+            let fix = if is_a_join { "Ask the organiser for a new league." } else { "Run it again under a new id." };
+            format!("A league has {MOST_SEATS} seats at most, counting those of removed players. {fix}")
+        } else {
+            return Ok(());
+        };
+        Err(Refusal::new(ErrorCode::LeagueFull, problem))
+    }
+
+    /// Undoes a [removal](Self::remove). The caller has [checked](Self::check_room) that there is room.
+    #[doc(hidden)]
+    pub fn reinstate(&mut self, seat: usize) {
+        self.seats[seat].removed = false;
+        self.round.first_awaited = self.round.first_awaited.min(seat);
+        self.events.push(Event::SeatChanged(seat));
+    }
+
+    /// Stops waiting for the players who have yet to come to their seats. They can still come and play.
+    #[doc(hidden)]
+    pub fn bench_absent(&mut self) {
+        for (number, seat) in self.seats.iter_mut().enumerate().filter(|(_, seat)| seat.kind == SeatKind::Reserved) {
+            seat.benched = true;
+            self.events.push(Event::SeatChanged(number));
+        }
     }
 
     /// Until when the caller should put off [seating](Self::seat) a new name. The open round waits for every new seat, so
@@ -86,7 +119,7 @@ impl League {
     pub fn rename(&mut self, seat: usize, name: Name) -> Result<(), Refusal> {
         let (old, new) = (self.seats.get(seat).ok_or_else(|| no_seat(seat))?.name.key(), name.key());
         if new != old && self.names.contains(&new) {
-            return Err(name_taken(&name));
+            return Err(name_taken(&name, SeatKind::Reserved));
         }
         self.names.remove(&old);
         self.names.insert(new);
@@ -176,11 +209,13 @@ fn no_seat(seat: usize) -> Refusal {
     Refusal::new(ErrorCode::NotFound, format!("This league has no player in seat {seat}. The rankings list the seats."))
 }
 
-fn name_taken(name: &Name) -> Refusal {
-    let message = format!(
-        "The name {} is taken in this league. If the seat is yours, join with its token (the organiser can issue a \
-         new one). Otherwise choose another name.",
-        quoted(name)
-    );
-    Refusal::new(ErrorCode::NameTaken, message)
+fn name_taken(name: &Name, kind: SeatKind) -> Refusal {
+    let fix = match kind {
+        SeatKind::Joined => {
+            "If the seat is yours, join with its token (the organiser can issue a new one). Otherwise choose another \
+             name."
+        }
+        _ => "Choose another name.",
+    };
+    Refusal::new(ErrorCode::NameTaken, format!("The name {} is taken in this league. {fix}", quoted(name)))
 }

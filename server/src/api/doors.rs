@@ -30,6 +30,7 @@ impl Doors {
         let name = view.seats.all()[seat].record.seat.name.clone();
         let mut welcome = Welcome::new(seat, name, token, view.info.clone());
         welcome.url = Some(self.addresses.league_url(&view.info.settings.id));
+        welcome.attempts = true;
         ServerMessage::Welcome(Box::new(welcome))
     }
 }

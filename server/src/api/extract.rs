@@ -25,8 +25,14 @@ const DRAIN_FOR: Duration = Duration::from_secs(1);
 /// The path's `{seat}`, which exists in that league.
 pub(crate) struct SeatNumber(pub(crate) usize);
 
-/// Proof that the request bears the organiser's token.
+/// The path's `{seat}`, for a request that bears that seat's token or the organiser's.
+pub(crate) struct OwnSeat(pub(crate) usize);
+
+/// Proof that the request bears the organiser's token, or an assistant's.
 pub(crate) struct Organiser(pub(crate) Actor);
+
+/// Proof that it is the organiser's own.
+pub(crate) struct Owner;
 
 /// The token that the request bears, if any.
 pub(crate) struct Bearer(pub(crate) Option<TokenHash>);
@@ -111,6 +117,18 @@ from_head!(SeatNumber, |head, parts| {
     ))
 });
 
+from_head!(OwnSeat, |head, parts| {
+    let SeatNumber(seat) = SeatNumber::from_request_parts(head, parts).await?;
+    let (league, Bearer(token)) = (LeagueHandle::from_request_parts(head, parts).await?, Bearer::of(&head.headers));
+    if token.and_then(|token| league.view().seats.seat_of(&token)) != Some(seat)
+        && parts.0.organisers.find(token).is_none()
+    {
+        let message = "That is for the seat's player and the organiser. Send `Authorization: Bearer TOKEN`.";
+        return Err(Refusal::new(ErrorCode::Unauthorized, message).into());
+    }
+    Ok(Self(seat))
+});
+
 from_head!(Organiser, |head, parts| {
     let Some(actor) = parts.0.organisers.find(Bearer::of(&head.headers).0) else {
         let message = "Only the organiser may do that. Send the organiser's token as `Authorization: Bearer TOKEN`; \
@@ -119,6 +137,14 @@ from_head!(Organiser, |head, parts| {
     };
     note_use(head);
     Ok(Self(actor))
+});
+
+from_head!(Owner, |head, parts| match Organiser::from_request_parts(head, parts).await?.0 {
+    Actor::Organiser => Ok(Self),
+    _ => {
+        let message = "An assistant cannot delete a league or a contest, nor manage assistants. Ask the organiser.";
+        Err(Refusal::new(ErrorCode::Unauthorized, message).into())
+    }
 });
 
 from_head!(Player, |head, parts| {

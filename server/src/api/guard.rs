@@ -1,29 +1,10 @@
-//! Who may organise, and what a refusal costs the client that gets it.
+//! What a refusal costs the client that gets it.
 
 use std::{net::IpAddr, sync::Arc};
 
-use gnumber_protocol::{ErrorCode, Refusal, Token};
+use gnumber_protocol::{ErrorCode, Refusal};
 
-use crate::{
-    league::{Actor, Services},
-    model::secret::TokenHash,
-    net::WrongTokens,
-};
-
-pub(crate) struct Organisers {
-    organiser: TokenHash,
-}
-
-impl Organisers {
-    pub(crate) fn new(organiser: &Token) -> Self {
-        Self { organiser: organiser.into() }
-    }
-
-    /// Who has this token, if it is one that opens the organiser's routes.
-    pub(super) fn find(&self, token: Option<TokenHash>) -> Option<Actor> {
-        (token? == self.organiser).then_some(Actor::Organiser)
-    }
-}
+use crate::{league::Services, net::WrongTokens};
 
 pub(crate) struct Guard {
     services: Arc<Services>,

@@ -4,9 +4,11 @@ mod answer;
 mod doors;
 pub(crate) mod extract;
 mod guard;
+mod handouts;
 mod http_connection;
 mod openapi;
 mod organise;
+mod organisers;
 mod pages;
 mod parts;
 mod play;
@@ -17,9 +19,11 @@ pub use self::organise::read_settings_file;
 pub(crate) use self::{
     answer::{Answer, ApiError, http_refusal, line_refusal},
     doors::Doors,
-    guard::{Guard, Organisers},
+    guard::Guard,
+    handouts::Handouts,
     http_connection::HttpServer,
     openapi::DOCS_POLICY,
+    organisers::Organisers,
     parts::{EveryPart, Parts, Routes},
     play::serve_tcp,
     router::{no_route, router},

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::extract::FromRef;
 use utoipa_axum::router::OpenApiRouter;
 
-use super::{Doors, Guard, Organisers};
+use super::{Doors, Guard, Handouts, Organisers};
 use crate::{league::Services, model::config::Config, net::Addresses, registry::Registry};
 
 pub(crate) type Routes = OpenApiRouter<Parts>;
@@ -33,6 +33,7 @@ parts! {
     config: Config,
     doors: Doors,
     guard: Guard,
+    handouts: Handouts,
     leagues: Registry,
     organisers: Organisers,
     services: Services,

@@ -93,7 +93,10 @@ fn seats_for(teams: &mut [RoomTeam]) -> Result<Vec<Enrolment>, Refusal> {
         } else if !seen.insert(secret.expose().to_owned()) {
             "is another team's too, so each could play for the other".to_owned()
         } else {
-            return Ok(Enrolment::invited(team.name.clone(), team.secret.insert(secret), Identity::default()));
+            return Ok(Enrolment::invited(
+                team.name.clone(),
+                &[(Identity::default(), team.secret.insert(secret).clone())],
+            ));
         };
         Err(Refusal::bad_request(format!("The secret of {} {problem}. Leave it out to get one.", quoted(&team.name))))
     };

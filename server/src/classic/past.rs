@@ -32,9 +32,10 @@ impl Call<'_> {
     /// A user's own nickname where its id is its credential, and otherwise the seat's name.
     fn nickname(&self, view: &View, seat: usize) -> Name {
         let record = &view.seats.all()[seat].record;
-        let user =
-            user_in(view, seat).filter(|_| !view.record.keeps_tokens()).and_then(|id| self.classic.users.find(id));
-        user.map_or_else(|| record.seat.name.clone(), |user| user.nickname)
+        let user = user_in(view, seat)
+            .filter(|_| !view.record.keeps_tokens() && !record.seat.removed)
+            .and_then(|id| self.classic.users.find(id));
+        user.map_or_else(|| record.public_name(seat), |user| user.nickname)
     }
 }
 

@@ -158,7 +158,7 @@ impl Room {
             .chain(seats)
             .map(|seat| &seat.record)
             .find(|record| record.secret.as_ref().is_some_and(|secret| signature.was_made_with(secret)));
-        match signer.and_then(|record| record.token.zip(Some(&record.alias))).ok_or_else(invalid)? {
+        match signer.and_then(|record| record.people.first()?.token.zip(Some(&record.alias))).ok_or_else(invalid)? {
             (token, known) if known.as_ref() == Some(&alias) => self.league.player(token),
             (token, _) => self.league.join_as(alias, token, Err(invalid())).await,
         }

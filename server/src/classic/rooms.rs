@@ -143,7 +143,7 @@ impl Rooms {
             let fix = "Play in one that exists, or have old ones deleted.";
             Refusal::new(ErrorCode::TooLarge, format!("This server has {} rooms, its limit. {fix}", limits::ROOMS))
         })?;
-        self.leagues.delete(self.leagues.league(&spare).await?, Actor::Server).await
+        self.leagues.delete(&spare, None, Actor::Server).await
     }
 
     /// Of the rooms that have been idle long enough, one that never played, or else the one that has been idle longest.

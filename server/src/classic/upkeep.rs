@@ -93,7 +93,7 @@ async fn renew_if_overgrown(rooms: &Arc<Rooms>, room: &Room) -> Result<(), Refus
     let is_overgrown = view.info.played >= limits::HOUSE_ROOM_ROUNDS || view.info.seats >= limits::HOUSE_ROOM_SEATS;
     let is_nearly_full = view.info.seats >= limits::HOUSE_ROOM_MOST_SEATS;
     if is_nearly_full || is_overgrown && room.before_today(&view).await? == view.info.played {
-        rooms.leagues.delete(room.league.clone(), Actor::Server).await?;
+        rooms.leagues.delete_league(&room.league, Actor::Server).await?;
         rooms.find(room.record.number).await?;
     }
     Ok(())

@@ -1,10 +1,12 @@
 //! All that can be asked of a league's task. Every transport sends these.
 
+use std::sync::Arc;
+
 use gnumber_engine::league::{Order, SeatKind};
 use gnumber_protocol::{Name, Numbers, Refusal, Token};
 use tokio::sync::oneshot;
 
-use crate::model::{Identity, secret::TokenHash};
+use crate::model::{Identity, NewToken, Person, SeatRecord, secret::TokenHash};
 
 pub(super) type Reply = oneshot::Sender<Result<(), Refusal>>;
 
@@ -52,6 +54,7 @@ pub(super) struct Applicant {
 #[derive(Clone)]
 pub(crate) enum Actor {
     Organiser,
+    Assistant(Name),
     Server,
     /// As the log describes them, in words that follow "by".
     Other(String),
@@ -64,19 +67,20 @@ pub(crate) enum Change {
         pace_ms: Option<u64>,
         deadline_ms: Option<u64>,
     },
-    /// Seats all of these, or none.
+    /// Seats all of these, or none. A student who was removed gets her own seat back.
     Enrol(Vec<Enrolment>),
     Rename {
         seat: usize,
         name: Name,
     },
-    Remove {
+    Remove(Vec<usize>),
+    /// Changes who plays a seat: a team's members, or what is known of them.
+    SetPeople {
         seat: usize,
+        people: Vec<Person>,
     },
-    Reissue {
-        seat: usize,
-        token: Token,
-    },
+    /// Gives new tokens to those of these people who play here.
+    Reissue(Arc<[NewToken]>),
     Delete,
 }
 
@@ -84,28 +88,29 @@ pub(crate) enum Change {
 pub(crate) struct Enrolment {
     pub(super) name: Name,
     pub(super) kind: SeatKind,
-    pub(super) token: Option<TokenHash>,
-    pub(super) identity: Identity,
-    /// The token itself, for a league that keeps tokens.
+    pub(super) people: Vec<Person>,
+    /// Its first person's token itself, for a league that keeps tokens.
     pub(super) secret: Option<Token>,
 }
 
 impl Enrolment {
     pub(crate) fn builtin(name: Name) -> Self {
-        Self { name, kind: SeatKind::Builtin, token: None, identity: Identity::default(), secret: None }
+        Self { name, kind: SeatKind::Builtin, people: Vec::new(), secret: None }
     }
 
-    /// A seat for a player who has yet to come.
-    pub(crate) fn reserved(name: Name, token: TokenHash, identity: Identity) -> Self {
-        Self { name, kind: SeatKind::Reserved, token: Some(token), identity, secret: None }
+    /// A seat for people who have their tokens from another league, and have yet to come.
+    pub(crate) fn carried(seat: &SeatRecord) -> Self {
+        Self { name: seat.seat.name.clone(), kind: SeatKind::Reserved, people: seat.people.clone(), secret: None }
     }
 
-    /// As [`Self::reserved`], with a token that the organiser is about to hand out.
-    pub(crate) fn invited(name: Name, token: &Token, identity: Identity) -> Self {
-        Self { secret: Some(token.clone()), ..Self::reserved(name, token.into(), identity) }
+    /// A seat for a new person, or a team of them, with the tokens that the organiser is about to hand out.
+    pub(crate) fn invited(name: Name, people: &[(Identity, Token)]) -> Self {
+        let secret = people.first().map(|(_, token)| token.clone());
+        let people = people.iter().map(|(identity, token)| Person::new(identity.clone(), token.into())).collect();
+        Self { name, kind: SeatKind::Reserved, people, secret }
     }
 
     pub(crate) fn joined(name: Name, token: TokenHash) -> Self {
-        Self { name, kind: SeatKind::Joined, token: Some(token), identity: Identity::default(), secret: None }
+        Self { name, kind: SeatKind::Joined, people: vec![Person::new(Identity::default(), token)], secret: None }
     }
 }

@@ -137,7 +137,11 @@ impl LeagueHandle {
 impl Player {
     /// Fails once the seat has been removed or its token reissued.
     pub(crate) fn check(&self, view: &View) -> Result<(), Refusal> {
-        if view.seats.all()[self.seat].record.token == Some(self.token) { Ok(()) } else { Err(unknown_token()) }
+        if view.seats.all()[self.seat].record.people.iter().any(|person| person.token == Some(self.token)) {
+            Ok(())
+        } else {
+            Err(unknown_token())
+        }
     }
 
     /// For a player who has a token but has never joined.

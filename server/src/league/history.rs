@@ -7,7 +7,7 @@ use super::{LeagueHandle, View};
 use crate::{
     model::{limits, receipts},
     net::{Permit, off_thread},
-    store::StoreError,
+    store::{self, StoreError},
 };
 
 /// No seat's share of a full result is shorter: `null,` and `0,`.
@@ -74,7 +74,11 @@ impl LeagueHandle {
         };
         let lines =
             self.services().store.result_lines(&view.info.uid, after + 1..=after + count, detail, bytes).await?;
-        if lines.is_empty() { Err(self.gone()) } else { Ok((lines, permit)) }
+        match lines.is_empty() {
+            false => Ok((lines, permit)),
+            true if self.is_gone() => Err(self.gone()),
+            true => Err(self.name_damage(StoreError::Damaged(format!("round {} is missing", after + 1)))),
+        }
     }
 
     /// As [`Self::result_lines`], parsed.
@@ -83,7 +87,7 @@ impl LeagueHandle {
             return Ok(vec![last.result.clone()]);
         }
         let (lines, _permit) = self.read(view, span).await?;
-        Ok(lines.iter().map(parse).collect::<Result<_, _>>()?)
+        lines.iter().map(parse).collect::<Result<_, _>>().map_err(|error| self.name_damage(error))
     }
 
     /// Adds every round of `view` to `total`, a page at a time.
@@ -93,13 +97,37 @@ impl LeagueHandle {
         mut total: T,
         add: fn(&mut T, &RoundResult),
     ) -> Result<T, Refusal> {
+        self.check_whole(view).await?;
         let mut after = 0;
         while after < view.info.played {
             let lines = self.result_lines(view, Span::after(after, Detail::Full).by(Reader::Server)).await?;
             after += lines.len() as u64;
-            total = fold_lines(lines, total, add).await?;
+            total = self.fold_lines(lines, total, add).await?;
         }
         Ok(total)
+    }
+
+    /// Parses `result` lines and adds each to `total`, off the async threads.
+    pub(crate) async fn fold_lines<T: Send + 'static>(
+        &self,
+        lines: Vec<Bytes>,
+        mut total: T,
+        add: impl Fn(&mut T, &RoundResult) + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let fold = move || {
+            lines.iter().try_for_each(|line| parse(line).map(|result| add(&mut total, &result))).map(|()| total)
+        };
+        off_thread(move || Ok(fold())).await?.map_err(|error| self.name_damage(error))
+    }
+
+    /// Refuses, and names the rounds, if the store lacks any that `view` has played.
+    pub(crate) async fn check_whole(&self, view: &View) -> Result<(), Refusal> {
+        let outcome = self.services().store.check_rounds(&view.info.uid, view.info.played).await;
+        outcome.map_err(|error| if self.is_gone() { self.gone() } else { self.name_damage(error) })
+    }
+
+    fn name_damage(&self, error: StoreError) -> Refusal {
+        self.services().name_damage(&self.view().info.settings.id, error)
     }
 
     /// What a seat played in a closed round.
@@ -135,18 +163,5 @@ impl LeagueHandle {
 }
 
 fn parse(line: &Bytes) -> Result<RoundResult, StoreError> {
-    serde_json::from_slice(line).map_err(|error| StoreError::Damaged(error.to_string()))
-}
-
-/// Parses `result` lines and adds each to `total`, off the async threads.
-pub(crate) async fn fold_lines<T: Send + 'static>(
-    lines: Vec<Bytes>,
-    mut total: T,
-    add: impl Fn(&mut T, &RoundResult) + Send + 'static,
-) -> Result<T, Refusal> {
-    off_thread(move || {
-        lines.iter().try_for_each(|line| parse(line).map(|result| add(&mut total, &result)))?;
-        Ok(total)
-    })
-    .await
+    store::parse("a round", line)
 }

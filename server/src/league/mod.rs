@@ -20,7 +20,7 @@ pub(crate) use self::{
     builtin_bots::builtin_entrants,
     command::{Actor, Change, Enrolment},
     handle::{LeagueHandle, Player},
-    history::{Reader, Span, fold_lines},
+    history::{Reader, Span},
     presence::Attachment,
     services::Services,
     state::LeagueState,

@@ -2,12 +2,12 @@
 
 use std::{sync::Arc, time::Duration};
 
-use gnumber_protocol::{ErrorCode, Refusal};
+use gnumber_protocol::{ErrorCode, JoinAttempt, Refusal};
 use governor::DefaultDirectRateLimiter;
 use parking_lot::Mutex;
 use tokio::{sync::oneshot, time::Instant};
 
-use crate::model::limits;
+use crate::model::{limits, secret::TokenHash};
 
 /// An HTTP player is between requests while it thinks, so it counts as online for this long after one.
 const LINGER: Duration = Duration::from_secs(10);
@@ -23,6 +23,8 @@ pub(crate) struct Presence {
 #[derive(Default)]
 struct Links {
     stream: Option<oneshot::Sender<()>>,
+    /// The run and the number of the join that has the seat.
+    attempt: Option<(TokenHash, u64)>,
     polls: usize,
     last_request: Option<Instant>,
     /// The newest round that it has sent messages about, and how many.
@@ -47,13 +49,18 @@ impl Presence {
         Self { links: Mutex::default(), allowance: limits::SEAT_RATE.limiter() }
     }
 
-    /// Makes the caller the seat's one connection.
-    pub(crate) fn attach(&self) -> Attachment {
-        let (stream, attachment) = oneshot::channel();
-        if let Some(earlier) = self.links.lock().stream.replace(stream) {
+    /// Makes the caller the seat's one connection, unless its bot has given this join up and sent a later one.
+    pub(crate) fn attach(&self, attempt: Option<&JoinAttempt>) -> Result<Attachment, Refusal> {
+        let (links, (stream, attachment)) = (&mut *self.links.lock(), oneshot::channel());
+        let attempt = attempt.map(|attempt| (TokenHash::of(&attempt.run), attempt.number));
+        if attempt.zip(links.attempt).is_some_and(|(new, newest)| new.0 == newest.0 && new.1 < newest.1) {
+            return Err(Refusal::new(ErrorCode::Replaced, "This bot has joined again since it sent this join."));
+        }
+        links.attempt = attempt;
+        if let Some(earlier) = links.stream.replace(stream) {
             earlier.send(()).ok();
         }
-        attachment
+        Ok(attachment)
     }
 
     pub(crate) fn note_request(&self) {

@@ -6,7 +6,7 @@ use gnumber_engine::league::SeatKind;
 use gnumber_protocol::SeatStatus;
 
 use super::presence::Presence;
-use crate::model::{SeatRecord, secret::TokenHash};
+use crate::model::{Person, SeatRecord, secret::TokenHash};
 
 #[derive(Clone)]
 pub(crate) struct ServedSeat {
@@ -63,22 +63,33 @@ impl Seats {
         (0..self.by_number.len()).filter(move |&seat| self.by_number[seat].record.alias.as_deref() == Some(alias))
     }
 
+    /// The seats that outside players have, and have not been removed from.
+    pub(crate) fn players(&self) -> impl Iterator<Item = (usize, &SeatRecord)> {
+        let seats =
+            self.by_number.iter().enumerate().filter(|(_, seat)| !seat.is_builtin() && !seat.record.seat.removed);
+        seats.map(|(number, seat)| (number, &*seat.record))
+    }
+
     pub(super) fn push(&mut self, record: SeatRecord) {
-        if let Some(token) = record.token {
-            Arc::make_mut(&mut self.by_token).insert(token, self.by_number.len());
-        }
-        Arc::make_mut(&mut self.by_number)
-            .push(ServedSeat { record: Arc::new(record), presence: Arc::new(Presence::new()) });
+        let (number, tokens) = (self.by_number.len(), record.people.iter().filter_map(|person| person.token));
+        Arc::make_mut(&mut self.by_token).extend(tokens.map(|token| (token, number)));
+        let seat = ServedSeat { record: Arc::new(record), presence: Arc::new(Presence::new()) };
+        Arc::make_mut(&mut self.by_number).push(seat);
     }
 
     pub(super) fn record_mut(&mut self, seat: usize) -> &mut SeatRecord {
         Arc::make_mut(&mut Arc::make_mut(&mut self.by_number)[seat].record)
     }
 
-    pub(super) fn set_token(&mut self, seat: usize, token: Option<TokenHash>) {
-        let old = std::mem::replace(&mut self.record_mut(seat).token, token);
-        let seats = Arc::make_mut(&mut self.by_token);
-        old.and_then(|old| seats.remove(&old));
-        seats.extend(token.map(|token| (token, seat)));
+    pub(super) fn set_people(&mut self, seat: usize, people: Vec<Person>) {
+        let by_token = Arc::make_mut(&mut self.by_token);
+        for token in self.by_number[seat].record.people.iter().filter_map(|person| person.token) {
+            // A team's member may have taken her token to another seat already.
+            if by_token.get(&token) == Some(&seat) {
+                by_token.remove(&token);
+            }
+        }
+        by_token.extend(people.iter().filter_map(|person| Some((person.token?, seat))));
+        self.record_mut(seat).people = people;
     }
 }

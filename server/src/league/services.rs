@@ -1,13 +1,14 @@
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use gnumber_protocol::Refusal;
+use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     model::{limits, metrics::Metrics},
     net::CpuBudgets,
-    store::{Store, StoreError},
+    store::{self, Store, StoreError},
 };
 
 /// What every league needs to run.
@@ -17,6 +18,8 @@ pub(crate) struct Services {
     pub(crate) cpu: CpuBudgets,
     pub(crate) tasks: TaskTracker,
     pub(crate) stopping: CancellationToken,
+    /// What is wrong with each league that has been found unreadable, by id.
+    pub(crate) damaged: Mutex<BTreeMap<String, String>>,
     /// Practice leagues take turns, so that however many there are, they leave time for real ones.
     pub(super) practice_turns: Semaphore,
 }
@@ -24,7 +27,24 @@ pub(crate) struct Services {
 impl Services {
     pub(crate) fn new(store: Store, metrics: Arc<Metrics>) -> Arc<Self> {
         let (cpu, tasks, stopping) = (CpuBudgets::new(), TaskTracker::new(), CancellationToken::new());
-        Arc::new(Self { store, metrics, cpu, tasks, stopping, practice_turns: Semaphore::new(limits::PRACTICE_TURNS) })
+        Arc::new(Self {
+            store,
+            metrics,
+            cpu,
+            tasks,
+            stopping,
+            damaged: Mutex::default(),
+            practice_turns: Semaphore::new(limits::PRACTICE_TURNS),
+        })
+    }
+
+    /// The refusal for a failed read of a league. Damage is logged once, and remembered for the list of leagues.
+    pub(crate) fn name_damage(&self, id: &str, error: StoreError) -> Refusal {
+        let StoreError::Damaged(problem) = error else { return error.into() };
+        if self.damaged.lock().insert(id.to_owned(), problem.clone()).is_none() {
+            tracing::error!(league = id, problem, "a league is damaged; the others are served");
+        }
+        store::damaged(&format!("The league \"{id}\""), &problem)
     }
 
     /// Runs `work` in a task of its own, so that a client who hangs up cannot leave it half done.

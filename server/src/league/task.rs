@@ -2,6 +2,7 @@
 
 use std::{ops::ControlFlow, sync::Arc, time::Duration};
 
+use futures_util::TryFutureExt;
 use gnumber_protocol::Refusal;
 use tokio::{
     sync::{mpsc, watch},
@@ -132,20 +133,25 @@ impl Task {
         self.publish(held.clone(), true);
         self.replies.iter_mut().for_each(|(_, outcome)| *outcome = Err(store::unavailable()));
         self.send_replies();
-        let (store, uid) = (&self.services.store, self.state.uid());
+        let (store, uid, views) = (&self.services.store, self.state.uid(), &self.views);
         let reload = async {
             loop {
                 sleep(RETRY_STORE_EVERY).await;
-                if store.check().await.is_ok()
-                    && let Ok(stored) = store.league(uid).await
-                {
-                    return stored;
+                match store.check().and_then(|()| store.league(uid)).await {
+                    Ok(stored) => return stored,
+                    Err(StoreError::Damaged(problem)) if views.borrow().trouble.is_none() => {
+                        let id = &held.info.settings.id;
+                        tracing::error!(league = %id, problem, "a league is damaged, and is held until that is mended");
+                        let trouble = Some(store::damaged(&format!("The league \"{id}\""), &problem));
+                        views.send_replace(Arc::new(View { trouble, ..held.clone() }));
+                    }
+                    Err(_) => {}
                 }
             }
         };
         let refuse = async {
             while let Some((_, reply)) = self.inbox.recv().await {
-                reply.send(Err(store::unavailable())).ok();
+                reply.send(Err(views.borrow().trouble.clone().unwrap_or_else(store::unavailable))).ok();
             }
         };
         let stored = tokio::select! { stored = reload => stored, () = refuse => None };

@@ -6,7 +6,7 @@ use std::{
 };
 
 use bytes::Bytes;
-use gnumber_protocol::{Hold, LeagueInfo, OpenRound, ServerMessage, Standing, State, answers::OwnLeague};
+use gnumber_protocol::{Hold, LeagueInfo, OpenRound, Refusal, ServerMessage, Standing, State, answers::OwnLeague};
 use tokio::time::Instant;
 
 use super::seats::Seats;
@@ -32,6 +32,8 @@ pub(crate) struct View {
     /// The latest closed rounds, oldest first. Older ones are in the store.
     pub(crate) recent: VecDeque<Arc<EncodedResult>>,
     pub(crate) published: Instant,
+    /// Why the league cannot be brought back from the store, while it cannot.
+    pub(crate) trouble: Option<Refusal>,
     pub(super) finished_line: OnceLock<Bytes>,
 }
 
@@ -72,9 +74,11 @@ impl View {
         Some(OpenRound::new(open.round, left_ms, self.info.seats))
     }
 
+    /// Removed players come last, and without their names.
     pub(crate) fn rankings(&self) -> Vec<Standing> {
         let seats = self.seats.all();
-        let mut rows = self.standings.rankings(seats.iter().map(|seat| seat.record.seat.name.clone()));
+        let names = seats.iter().enumerate().map(|(number, seat)| seat.record.public_name(number));
+        let mut rows = self.standings.rankings_without(names, |seat| seats[seat].record.seat.removed);
         for row in &mut rows {
             let seat = &seats[row.seat];
             (row.status, row.builtin) = (seat.status(), seat.is_builtin());

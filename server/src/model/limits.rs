@@ -17,6 +17,10 @@ pub(crate) const LEAGUES: usize = 1000;
 pub(crate) const LEAGUES_PAGE: usize = 1000;
 /// Finished leagues that stay loaded although nobody is reading them.
 pub(crate) const LOADED_FINISHED: usize = 50;
+/// Leagues and contests on a student's home page.
+pub(crate) const HOME_ENTRIES: usize = 100;
+/// Teaching assistants.
+pub(crate) const ASSISTANTS: usize = 100;
 /// Practice leagues at once.
 pub(crate) const PRACTICE_LEAGUES: usize = 500;
 /// Practice leagues whose rounds are being worked on at one moment.

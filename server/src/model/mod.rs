@@ -3,6 +3,7 @@
 pub(crate) mod config;
 pub(crate) mod limits;
 pub(crate) mod metrics;
+mod person;
 pub(crate) mod receipts;
 mod records;
 pub(crate) mod secret;
@@ -10,7 +11,10 @@ pub(crate) mod wire;
 
 pub(crate) use gnumber_protocol::answers::Identity;
 
-pub(crate) use self::records::{LeagueKind, LeagueRecord, SeatRecord, TransportRecord};
+pub(crate) use self::{
+    person::{NewToken, Person, PersonId},
+    records::{LeagueKind, LeagueRecord, SeatRecord, TransportRecord},
+};
 
 #[cfg(test)]
 pub(crate) fn seeded() -> proptest::test_runner::Config {

@@ -1,11 +1,11 @@
 //! What the `body` columns hold. Later versions must still read these, so a new field needs a default.
 
 use gnumber_engine::league::{Closing, Phase, Seat};
-use gnumber_protocol::{Entry, LeagueInfo, Settings, State, Token, answers::Identity};
+use gnumber_protocol::{Entry, LeagueInfo, Name, Settings, State, Token, answers::Identity};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{receipts::ReceiptTotals, secret::TokenHash};
+use super::{Person, receipts::ReceiptTotals};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -65,9 +65,8 @@ impl LeagueRecord {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct SeatRecord {
     pub(crate) seat: Seat,
-    /// None for a built-in bot or a removed player.
-    pub(crate) token: Option<TokenHash>,
-    pub(crate) identity: Identity,
+    /// Empty for a built-in bot.
+    pub(crate) people: Vec<Person>,
     #[serde(rename = "account")]
     pub(crate) receipts: ReceiptTotals,
     /// The id under which a transport knows this seat's player.
@@ -76,4 +75,16 @@ pub(crate) struct SeatRecord {
     /// The token itself, only where the league [keeps tokens](LeagueRecord::keeps_tokens).
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) secret: Option<Token>,
+}
+
+impl SeatRecord {
+    /// Who its first person is.
+    pub(crate) fn identity(&self) -> Identity {
+        self.people.first().map(|person| person.identity.clone()).unwrap_or_default()
+    }
+
+    /// The name that anyone may see. A player may have been removed for her name.
+    pub(crate) fn public_name(&self, seat: usize) -> Name {
+        if self.seat.removed { Name::lossy(&format!("removed-{seat}")) } else { self.seat.name.clone() }
+    }
 }

@@ -16,6 +16,14 @@ pub fn new_token() -> Token {
     Token::new(hex::encode(random_bytes::<16>()))
 }
 
+/// What a server publishes so that a client can tell whether its saved token is this server's. None for a token that
+/// a person chose, because a hash of that could be guessed.
+#[doc(hidden)]
+pub fn fingerprint(token: &Token) -> Option<String> {
+    let is_generated = hex::decode(token.expose()).is_ok_and(|bytes| bytes.len() >= 16);
+    is_generated.then(|| TokenHash::of(&format!("gnumber server {}", token.expose())).to_hex())
+}
+
 pub(crate) fn new_uid() -> String {
     hex::encode(random_bytes::<8>())
 }
@@ -39,6 +47,10 @@ pub(crate) struct TokenHash(#[serde(with = "hex")] [u8; 32]);
 impl TokenHash {
     pub(crate) fn of(secret: &str) -> Self {
         Self(Sha256::digest(secret.trim()).into())
+    }
+
+    pub(crate) fn to_hex(self) -> String {
+        hex::encode(self.0)
     }
 }
 

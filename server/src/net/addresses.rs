@@ -60,8 +60,8 @@ impl Addresses {
     }
 
     /// A player's own link. The token is in the fragment, which browsers never send.
-    pub(crate) fn personal_link(&self, league: &LeagueId, token: &Token) -> String {
-        format!("{}/play#token={}", self.league_url(league), token.expose())
+    pub(crate) fn personal_link(&self, token: &Token) -> String {
+        format!("{}/home#token={}", self.http_url, token.expose())
     }
 }
 

@@ -56,7 +56,9 @@ impl Practice {
 
         while self.leagues.loaded(LeagueKind::Practice).len() >= limits::PRACTICE_LEAGUES {
             let spare = least_missed(self.leagues.loaded(LeagueKind::Practice), &askers);
-            self.leagues.delete(spare.ok_or_else(|| busy("Every practice league is in use."))?, Actor::Server).await?;
+            self.leagues
+                .delete_league(&spare.ok_or_else(|| busy("Every practice league is in use."))?, Actor::Server)
+                .await?;
         }
         let state = LeagueState::create(settings, LeagueKind::Practice, None, seats, &Actor::Organiser)?;
         askers.insert(state.uid().to_owned(), peer);
@@ -71,7 +73,7 @@ impl Practice {
                 jiff::Timestamp::now().duration_since(league.view().record.created).try_into().unwrap_or_default();
             if has_expired(idle_for(&league), age, is_attended(&league)) {
                 // The next sweep tries again.
-                self.leagues.delete(league, Actor::Server).await.ok();
+                self.leagues.delete_league(&league, Actor::Server).await.ok();
             }
         }
         let mut askers = self.askers.lock().await;

@@ -1,9 +1,13 @@
 //! Leagues by id. A finished league is loaded when someone asks for it, and let go when nobody holds it.
 
+mod people;
+
 use std::{collections::HashMap, sync::Arc};
 
 use gnumber_protocol::{
-    ErrorCode, LeagueId, LeagueInfo, PRACTICE_DOOR, Refusal, Settings, answers::Leagues, nearest, quoted,
+    ErrorCode, LeagueId, LeagueInfo, PRACTICE_DOOR, Refusal, Settings,
+    answers::{Damage, Leagues},
+    nearest, quoted,
 };
 use parking_lot::RwLock;
 use tokio::sync::Mutex;
@@ -11,7 +15,7 @@ use tokio::sync::Mutex;
 use crate::{
     league::{self, Actor, Change, Enrolment, LeagueHandle, LeagueState, Services, builtin_entrants},
     model::{LeagueKind, LeagueRecord, limits},
-    store::{StoreError, Write},
+    store::{self, StoreError, Write},
 };
 
 /// Set once `main` has been made, so that it stays deleted if the organiser deletes it.
@@ -42,8 +46,9 @@ impl Registry {
             doubtful: Mutex::default(),
         });
         let store = &services.store;
-        for (_, uid) in store.live_leagues().await? {
-            registry.load(&uid).await?;
+        for (id, uid) in store.live_leagues().await? {
+            // A damaged league has been named, and must not keep the others from being served.
+            registry.load(&id, &uid).await.or_else(|refusal| if refusal.retry { Err(refusal) } else { Ok(None) })?;
         }
         if store.fact(HAS_HAD_MAIN).await?.is_none() {
             let main = Settings::default();
@@ -92,11 +97,17 @@ impl Registry {
         let rows = self.services.store.list_leagues(before, with_finished, limit + 1).await?;
         let more = rows.len() > limit;
         let info = |(id, record, played, seats): (String, String, i64, i64)| -> Option<LeagueInfo> {
-            let stored = || serde_json::from_str::<LeagueRecord>(&record).ok();
+            let stored = || {
+                store::parse::<LeagueRecord>("its record", &record)
+                    .map_err(|error| self.services.name_damage(&id, error))
+                    .ok()
+            };
             let live = self.in_memory(&id).map(|league| league.view().info.clone());
             live.or_else(|| Some(stored()?.info(played.cast_unsigned(), seats as usize)))
         };
-        Ok(Leagues { leagues: rows.into_iter().take(limit).filter_map(info).collect(), more })
+        let leagues = rows.into_iter().take(limit).filter_map(info).collect();
+        let damaged = self.services.damaged.lock().clone().into_iter().map(|(id, problem)| Damage { id, problem });
+        Ok(Leagues { leagues, more, damaged: damaged.collect() })
     }
 
     async fn no_such_league(&self, id: &str) -> Result<String, Refusal> {
@@ -114,14 +125,18 @@ impl Registry {
         if let Some(loaded_meanwhile) = self.in_memory(id) {
             return Ok(Some(loaded_meanwhile));
         }
-        let Some((uid, true)) = self.services.store.find_league(id).await? else { return Ok(None) };
+        // One that is unfinished and not in memory is being added just now, unless it is damaged.
+        let found =
+            self.services.store.find_league(id).await?.filter(|&(_, is_finished)| is_finished || self.is_damaged(id));
+        let Some((uid, _)) = found else { return Ok(None) };
         self.unload_beyond(limits::LOADED_FINISHED).await;
-        Ok(self.load(&uid).await?)
+        self.load(id, &uid).await
     }
 
-    async fn load(&self, uid: &str) -> Result<Option<LeagueHandle>, StoreError> {
-        let Some(stored) = self.services.store.league(uid).await? else { return Ok(None) };
-        self.start(LeagueState::restore(stored, None)).await.map(Some)
+    async fn load(&self, id: &str, uid: &str) -> Result<Option<LeagueHandle>, Refusal> {
+        let stored = self.services.store.league(uid).await.map_err(|error| self.services.name_damage(id, error))?;
+        let Some(stored) = stored else { return Ok(None) };
+        Ok(Some(self.start(LeagueState::restore(stored, None)).await?))
     }
 
     async fn start(&self, state: LeagueState) -> Result<LeagueHandle, StoreError> {
@@ -155,6 +170,10 @@ impl Registry {
         for mut views in ending {
             while views.changed().await.is_ok() {}
         }
+    }
+
+    pub(crate) fn is_damaged(&self, id: &str) -> bool {
+        self.services.damaged.lock().contains_key(id)
     }
 
     pub(crate) async fn is_taken(&self, id: &str) -> Result<bool, StoreError> {
@@ -201,13 +220,31 @@ impl Registry {
         .await
     }
 
-    pub(crate) async fn delete(self: &Arc<Self>, league: LeagueHandle, actor: Actor) -> Result<(), Refusal> {
+    /// It need not be loaded, nor even readable. With a `uid`, a later league of the same id is spared.
+    pub(crate) async fn delete(self: &Arc<Self>, id: &str, uid: Option<&str>, actor: Actor) -> Result<(), Refusal> {
+        let (id, wanted) = (id.to_owned(), uid.map(str::to_owned));
         self.exclusively(move |registry| async move {
-            league.change(actor, Change::Delete).await?;
-            registry.loaded.write().remove(&*league.view().info.settings.id);
+            let _loading = registry.loading.lock().await;
+            let (services, loaded) = (&registry.services, registry.in_memory(&id));
+            let stored = services.store.find_league(&id).await?.map(|(uid, _)| uid);
+            if stored.is_some() && wanted.is_some() && stored != wanted {
+                return Ok(());
+            }
+            match (loaded.filter(|league| !league.is_gone() && league.view().trouble.is_none()), stored) {
+                (Some(league), _) => league.change(actor, Change::Delete).await?,
+                (None, Some(uid)) => services.store.commit(vec![Write::Delete { league: uid.into() }]).await?,
+                (None, None) => {}
+            }
+            registry.loaded.write().remove(&id);
+            services.damaged.lock().remove(&id);
             Ok(())
         })
         .await
+    }
+
+    pub(crate) async fn delete_league(self: &Arc<Self>, league: &LeagueHandle, actor: Actor) -> Result<(), Refusal> {
+        let view = league.view();
+        self.delete(&view.info.settings.id, Some(&view.info.uid), actor).await
     }
 
     /// Runs `work` to its end, while no league is added or deleted.

@@ -8,7 +8,7 @@ use sqlx::migrate::MigrateError;
 pub(crate) enum StoreError {
     #[error(transparent)]
     Database(Arc<sqlx::Error>),
-    #[error("a stored row cannot be read: {0}")]
+    #[error("{0}")]
     Damaged(String),
     #[error("another server has taken this database over")]
     TakenOver,
@@ -27,8 +27,19 @@ impl From<sqlx::Error> for StoreError {
 impl From<StoreError> for Refusal {
     fn from(error: StoreError) -> Self {
         tracing::warn!(%error, "the store failed");
-        unavailable()
+        match error {
+            StoreError::Damaged(problem) => damaged("The database", &problem),
+            _ => unavailable(),
+        }
     }
+}
+
+/// Trying again does not help with this.
+pub(crate) fn damaged(what: &str, problem: &str) -> Refusal {
+    let message = format!("{what} is damaged: {problem}. The organiser can restore it from a backup.");
+    let mut refusal = Refusal::new(ErrorCode::Unavailable, message);
+    refusal.retry = false;
+    refusal
 }
 
 pub(crate) fn unavailable() -> Refusal {

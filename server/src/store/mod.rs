@@ -19,7 +19,7 @@ pub use self::{
 };
 pub(crate) use self::{
     connections::Store,
-    error::{StoreError, unavailable},
-    read::StoredLeague,
+    error::{StoreError, damaged, unavailable},
+    read::{StoredLeague, parse},
     write::{Statement, Write},
 };

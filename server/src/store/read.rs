@@ -16,7 +16,7 @@ use sqlx::{
 };
 
 use super::{Store, StoreError};
-use crate::model::{LeagueRecord, SeatRecord, receipts::ReceiptEntry, wire::with_newline};
+use crate::model::{LeagueRecord, PersonId, SeatRecord, receipts::ReceiptEntry, secret::TokenHash, wire::with_newline};
 
 /// All that is needed to bring a league back.
 pub(crate) struct StoredLeague {
@@ -27,8 +27,14 @@ pub(crate) struct StoredLeague {
     pub(crate) accepted: Vec<(usize, Numbers)>,
 }
 
-fn parse<T: DeserializeOwned>(body: &str) -> Result<T, StoreError> {
-    serde_json::from_str(body).map_err(|error| StoreError::Damaged(error.to_string()))
+/// `what` names the row, as in "a round".
+pub(crate) fn parse<T: DeserializeOwned>(what: &str, body: impl AsRef<[u8]>) -> Result<T, StoreError> {
+    serde_json::from_slice(body.as_ref())
+        .map_err(|error| StoreError::Damaged(format!("{what} cannot be read ({error})")))
+}
+
+fn missing(round: u64) -> StoreError {
+    StoreError::Damaged(format!("round {round} is missing"))
 }
 
 type BodyQuery<'q> = QueryScalar<'q, Any, String, AnyArguments>;
@@ -39,7 +45,7 @@ fn of_league<'q>(sql: &'static str, uid: &'q str) -> BodyQuery<'q> {
 
 impl Store {
     async fn bodies<T: DeserializeOwned>(&self, query: BodyQuery<'_>) -> Result<Vec<T>, StoreError> {
-        self.in_time(query.fetch_all(&self.readers)).await?.iter().map(|body| parse(body)).collect()
+        self.in_time(query.fetch_all(&self.readers)).await?.iter().map(|body| parse("a stored row", body)).collect()
     }
 
     pub(crate) async fn rows<T>(&self, query: QueryAs<'_, Any, T, AnyArguments>) -> Result<Vec<T>, StoreError>
@@ -107,11 +113,12 @@ impl Store {
             .bind(standings.rounds().cast_signed())
             .fetch(&self.readers);
         while let Some(body) = self.in_time(since.try_next()).await? {
-            let result: RoundResult = parse(&body)?;
-            match result.round - standings.rounds() {
-                0 => {}
-                1 => standings.record(&result),
-                _ => return Err(StoreError::Damaged(format!("round {} is missing", standings.rounds() + 1))),
+            let next = standings.rounds() + u64::from(last.is_some() || standings.rounds() == 0);
+            let result: RoundResult = parse(&format!("round {next}"), &body)?;
+            match result.round.checked_sub(standings.rounds()) {
+                Some(0) => {}
+                Some(1) => standings.record(&result),
+                _ => return Err(missing(standings.rounds() + 1)),
             }
             last = Some(result);
         }
@@ -123,7 +130,7 @@ impl Store {
         Ok(Some(StoredLeague { record, seats, standings, last, accepted }))
     }
 
-    /// The `result` lines of these rounds, up to the one that reaches `bytes`.
+    /// The `result` lines of these rounds, up to the one that reaches `bytes`, or to one that is missing.
     pub(crate) async fn result_lines(
         &self,
         uid: &str,
@@ -133,19 +140,54 @@ impl Store {
     ) -> Result<Vec<Bytes>, StoreError> {
         let sql = match detail {
             Detail::Summary => {
-                "SELECT summary FROM rounds WHERE league = $1 AND round BETWEEN $2 AND $3 ORDER BY round"
+                "SELECT round, summary FROM rounds WHERE league = $1 AND round BETWEEN $2 AND $3 ORDER BY round"
             }
-            _ => "SELECT body FROM rounds WHERE league = $1 AND round BETWEEN $2 AND $3 ORDER BY round",
+            _ => "SELECT round, body FROM rounds WHERE league = $1 AND round BETWEEN $2 AND $3 ORDER BY round",
         };
-        let query = of_league(sql, uid).bind(rounds.start().cast_signed()).bind(rounds.end().cast_signed());
+        let query = query_as::<_, (i64, String)>(sql)
+            .bind(uid)
+            .bind(rounds.start().cast_signed())
+            .bind(rounds.end().cast_signed());
         let (mut rows, mut lines, mut size) = (query.fetch(&self.readers), Vec::new(), 0);
         while size < bytes
-            && let Some(json) = self.in_time(rows.try_next()).await?
+            && let Some((round, json)) = self.in_time(rows.try_next()).await?
+            && round.cast_unsigned() == rounds.start() + lines.len() as u64
         {
             size += json.len();
             lines.push(with_newline(json));
         }
         Ok(lines)
+    }
+
+    /// Fails, naming the rounds, unless it has each of the first `played`.
+    pub(crate) async fn check_rounds(&self, uid: &str, played: u64) -> Result<(), StoreError> {
+        let count = query_as("SELECT count(*) FROM rounds WHERE league = $1 AND round BETWEEN 1 AND $2");
+        let stored = self.rows::<(i64,)>(count.bind(uid).bind(played.cast_signed())).await?[0].0.cast_unsigned();
+        if stored == played {
+            return Ok(());
+        }
+        let rounds =
+            self.rows::<(i64,)>(query_as("SELECT round FROM rounds WHERE league = $1 ORDER BY round").bind(uid));
+        let first =
+            rounds.await?.iter().zip(1..).take_while(|((round,), expected)| round == expected).count() as u64 + 1;
+        Err(match played - stored {
+            1 => missing(first),
+            count => StoreError::Damaged(format!("{count} rounds are missing, the first of them round {first}")),
+        })
+    }
+
+    /// The ids of the leagues, newest first, in which this person or this token has a seat, each with its kind.
+    pub(crate) async fn leagues_of(
+        &self,
+        person: Option<PersonId>,
+        token: Option<TokenHash>,
+    ) -> Result<Vec<(String, String)>, StoreError> {
+        let sql = "SELECT id, kind FROM leagues WHERE league IN \
+                   (SELECT league FROM people WHERE person = $1 UNION SELECT league FROM people WHERE token = $2) \
+                   ORDER BY created_ns DESC";
+        let nobody = || "-".to_owned();
+        let query = query_as(sql).bind(person.map_or_else(nobody, |id| id.to_string()));
+        self.rows(query.bind(token.map_or_else(nobody, TokenHash::to_hex))).await
     }
 
     /// A seat's receipt entries, oldest first.

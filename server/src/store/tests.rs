@@ -55,7 +55,7 @@ fn league(uid: &str) -> Write {
 fn seat(uid: &str, seat: usize, real_name: &str) -> Write {
     let record = json!({
         "seat": {"name": format!("bot-{seat}"), "kind": "reserved", "first_round": 1, "benched": false, "removed": false},
-        "identity": {"real_name": real_name},
+        "people": [{"id": uuid::Uuid::nil(), "identity": {"real_name": real_name}}],
         "account": ReceiptTotals::default(),
     });
     Write::Seat { league: uid.into(), seat, record: Arc::new(serde_json::from_value(record).unwrap()) }
@@ -98,7 +98,7 @@ async fn a_league_comes_back_as_it_was_stored() {
 
         let store = open(database).await.unwrap();
         let mut stored = store.league("a").await.unwrap().unwrap();
-        let real_names: Vec<_> = stored.seats.iter().flat_map(|seat| &seat.identity.real_name).collect();
+        let real_names: Vec<_> = stored.seats.iter().flat_map(|seat| seat.identity().real_name).collect();
         assert_eq!(real_names, ["Ada", AWKWARD]);
         assert_eq!((stored.standings, stored.last), (standings_after(12), Some(result(12))));
         stored.accepted.sort_by_key(|&(seat, _)| seat);

@@ -1,17 +1,43 @@
 //! The part of the migrations that reads JSON, for which SQLite and PostgreSQL have no SQL in common.
 
-use sqlx::{AnyConnection, Connection, query_scalar};
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+use sqlx::{AnyConnection, Connection, query_as};
 
 use super::Write;
+use crate::model::{PersonId, SeatRecord};
 
-/// Stores 0.1.0's leagues again, which fills in their lookups. One that cannot be read is left as it is.
+/// Stores 0.1.0's leagues again, with their people and lookups. One that cannot be read is left as it is.
 pub(super) async fn fill_lookups(connection: &mut AnyConnection) -> sqlx::Result<()> {
     let mut transaction = connection.begin().await?;
-    let old = query_scalar::<_, String>("SELECT body FROM leagues WHERE kind IS NULL");
-    for body in old.fetch_all(&mut *transaction).await? {
-        if let Ok(record) = serde_json::from_str(&body) {
-            Write::League(record).execute(&mut transaction).await?;
+    let old = query_as::<_, (String, String)>("SELECT league, body FROM leagues WHERE kind IS NULL");
+    for (uid, body) in old.fetch_all(&mut *transaction).await? {
+        let seats = query_as("SELECT seat, body FROM seats WHERE league = $1").bind(&uid);
+        let seats = seats.fetch_all(&mut *transaction).await?;
+        for write in upgraded(uid.into(), &body, seats).unwrap_or_default() {
+            write.execute(&mut transaction).await?;
         }
     }
     transaction.commit().await
+}
+
+fn upgraded(league: Arc<str>, body: &str, seats: Vec<(i64, String)>) -> Option<Vec<Write>> {
+    let mut writes = vec![Write::League(serde_json::from_str(body).ok()?)];
+    for (seat, body) in seats {
+        let (seat, record) = (seat as usize, Arc::new(with_person(&body)?));
+        writes.push(Write::People { league: Arc::clone(&league), seat, record: Arc::clone(&record) });
+        writes.push(Write::Seat { league: Arc::clone(&league), seat, record });
+    }
+    Some(writes)
+}
+
+/// A seat had one `token` and one `identity`. Seats with the same token were carried over, and so are one person.
+fn with_person(body: &str) -> Option<SeatRecord> {
+    let mut seat: Value = serde_json::from_str(body).ok()?;
+    let id = seat["token"].as_str().and_then(|hash| hash.get(..32)?.parse().ok()).unwrap_or_else(PersonId::new_v4);
+    let person = json!({"id": id, "identity": seat["identity"], "token": seat["token"]});
+    let people = if seat["seat"]["kind"] == "builtin" { json!([]) } else { json!([person]) };
+    seat.as_object_mut()?.insert("people".into(), people);
+    serde_json::from_value(seat).ok()
 }

@@ -9,11 +9,12 @@ use sqlx::{AnyConnection, AssertSqlSafe, query};
 use crate::model::{
     LeagueRecord, SeatRecord, limits,
     receipts::ReceiptEntry,
-    secret::new_uid,
+    secret::{TokenHash, new_uid},
     wire::{EncodedResult, to_json},
 };
 
-const LEAGUE_TABLES: [&str; 7] = ["leagues", "seats", "rounds", "submissions", "checkpoints", "receipts", "actions"];
+const LEAGUE_TABLES: &[&str] =
+    &["leagues", "seats", "people", "rounds", "submissions", "checkpoints", "receipts", "actions"];
 
 /// 256 KiB. A full disk still takes a small write, in the room that a failed one left, and would pass for mended.
 const PROBE_UIDS: usize = 16 * 1024;
@@ -22,6 +23,12 @@ const PROBE_UIDS: usize = 16 * 1024;
 pub(crate) enum Write {
     League(Box<LeagueRecord>),
     Seat {
+        league: Arc<str>,
+        seat: usize,
+        record: Arc<SeatRecord>,
+    },
+    /// The lookups for a seat whose people are new or have changed.
+    People {
         league: Arc<str>,
         seat: usize,
         record: Arc<SeatRecord>,
@@ -101,7 +108,7 @@ impl From<Statement> for Write {
 impl Write {
     /// One statement is atomic without a transaction around it.
     pub(super) fn is_one_statement(&self) -> bool {
-        !matches!(self, Self::Delete { .. })
+        !matches!(self, Self::Delete { .. } | Self::People { .. })
     }
 
     pub(super) async fn execute(&self, connection: &mut AnyConnection) -> sqlx::Result<()> {
@@ -162,6 +169,16 @@ impl Write {
                 })
             }
             Self::Probe => query(SET_FACT).bind("probe").bind(new_uid().repeat(PROBE_UIDS)),
+            Self::People { league, seat, record } => {
+                let in_seat = |sql: &'static str| query(sql).bind(&**league).bind(*seat as i64);
+                in_seat("DELETE FROM people WHERE league = $1 AND seat = $2").execute(&mut *connection).await?;
+                for person in &record.people {
+                    let token = person.token.map(TokenHash::to_hex).unwrap_or_default();
+                    let insert = in_seat("INSERT INTO people VALUES ($1, $2, $3, $4)").bind(person.id.to_string());
+                    insert.bind(token).execute(&mut *connection).await?;
+                }
+                return Ok(());
+            }
             Self::Delete { league } => {
                 for table in LEAGUE_TABLES {
                     let sql = AssertSqlSafe(format!("DELETE FROM {table} WHERE league = $1"));

@@ -13,12 +13,12 @@ use utoipa_axum::routes;
 
 use crate::{
     api::{
-        Answer, Routes,
+        self, Answer, Routes,
         extract::{Body, LeaguePath, Organiser, Query},
     },
-    league::{Actor, Change, Enrolment, LeagueHandle, View},
+    league::{Actor, LeagueHandle, View},
     model::{Identity, secret::new_token},
-    net::{Addresses, off_thread},
+    net::off_thread,
     registry::Registry,
     roster::{
         aliases,
@@ -41,13 +41,13 @@ struct ImportQuery {
 ///
 /// The body is the file as it was saved: CSV or TSV with a header, or one name a line. Every student gets a seat, or
 /// nobody does. The server keeps only hashes, so this is the one time that the tokens are shown.
-#[utoipa::path(post, path = "/v1/leagues/{id}/roster", tag = "organise", params(LeaguePath, ImportQuery),
+#[utoipa::path(post, path = "/{id}/roster", tag = "organise", params(LeaguePath, ImportQuery),
     security(("organiser" = [])), responses((status = OK, body = Handouts)),
     request_body(content = String, content_type = "text/csv", example = "student id,name\n007,Ada Lovelace\n"))]
 async fn import(
     Organiser(actor): Organiser,
     State(leagues): State<Arc<Registry>>,
-    State(addresses): State<Arc<Addresses>>,
+    State(handouts): State<Arc<api::Handouts>>,
     league: LeagueHandle,
     Query(query): Query<ImportQuery>,
     Body(bytes): Body<CLASS_LIST_BYTES>,
@@ -57,7 +57,7 @@ async fn import(
         list::show_real_names(&mut students);
     }
     // One at a time, or a double click would seat the class twice.
-    let players = leagues.exclusively(|_| async move { enrol(&addresses, &league, students, actor).await }).await?;
+    let players = leagues.exclusively(|_| async move { enrol(&handouts, &league, students, actor).await }).await?;
     Ok(Json(Handouts { players, notes }))
 }
 
@@ -65,38 +65,29 @@ fn seated(view: &View) -> Vec<Seated> {
     let records = view.seats.all().iter().map(|seat| &seat.record);
     let seated = records.map(|record| Seated {
         name: record.seat.name.clone(),
-        identity: if record.seat.removed { Identity::default() } else { record.identity.clone() },
+        identity: if record.seat.removed { Identity::default() } else { record.identity() },
     });
     seated.collect()
 }
 
 async fn enrol(
-    addresses: &Addresses,
+    handouts: &api::Handouts,
     league: &LeagueHandle,
     students: Vec<Student>,
     actor: Actor,
 ) -> Result<Vec<Handout>, Refusal> {
-    let view = league.view();
-    let seated = seated(&view);
+    let seated = seated(&league.view());
     list::check_new(&students, &seated)?;
     let taken = seated.iter().map(|seat| &seat.name).chain(students.iter().filter_map(|student| student.name.as_ref()));
     let spare_names: Vec<Name> = aliases::fresh(taken).take(students.len()).collect();
-    let handout = |(student, spare_name): (Student, Name)| {
-        let token = new_token();
-        let link = addresses.personal_link(&view.info.settings.id, &token);
-        Handout { seat: 0, name: student.name.unwrap_or(spare_name), identity: student.identity, token, link }
-    };
-    let mut handouts: Vec<Handout> = students.into_iter().zip(spare_names).map(handout).collect();
+    let seat =
+        |(student, spare): (Student, Name)| (student.name.unwrap_or(spare), vec![(student.identity, new_token())]);
+    let seats: Vec<_> = students.into_iter().zip(spare_names).map(seat).collect();
 
     // Seats are public, and in the list's order they would tell who is who.
-    let order = aliases::shuffled((0..handouts.len()).collect());
-    let enrolment = |&index: &usize| {
-        let Handout { name, token, identity, .. } = &handouts[index];
-        Enrolment::invited(name.clone(), token, identity.clone())
-    };
-    league.change(actor, Change::Enrol(order.iter().map(enrolment).collect())).await?;
-    for handout in &mut handouts {
-        handout.seat = league.player((&handout.token).into())?.seat;
-    }
-    Ok(handouts)
+    let shuffled: Vec<_> =
+        aliases::shuffled((0..seats.len()).collect()).into_iter().map(|index: usize| seats[index].clone()).collect();
+    handouts.seat(league, &shuffled, actor).await?;
+    let view = league.view();
+    seats.into_iter().flat_map(|(_, people)| people).map(|(_, token)| handouts.of(&view, token)).collect()
 }

@@ -51,7 +51,7 @@ async fn grade_sheet(
             id: view.info.settings.id.clone(),
             played: view.info.played,
             rankings: view.rankings(),
-            identities: view.seats.all().iter().map(|seat| seat.record.identity.clone()).collect(),
+            identities: view.seats.all().iter().map(|seat| seat.record.identity()).collect(),
             closeness: league.fold(&view, Closeness::default(), Closeness::record).await?,
         });
     }

@@ -3,11 +3,7 @@
 use std::sync::Arc;
 
 use axum::{Json, extract::State, http::StatusCode};
-use gnumber_protocol::{
-    Refusal, Settings,
-    answers::{Log, OwnLeague},
-    quoted,
-};
+use gnumber_protocol::{Refusal, Settings, answers::OwnLeague, quoted};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use utoipa::{IntoParams, ToSchema};
@@ -17,15 +13,15 @@ use crate::{
     api::{
         Answer, Routes,
         answer::Done,
-        extract::{JsonBody, LeaguePath, Organiser, Query},
+        extract::{JsonBody, LeaguePath, Organiser, Owner, Query},
     },
-    league::{Change, Enrolment, LeagueHandle},
+    league::{Actor, Change, Enrolment, LeagueHandle},
     registry::Registry,
 };
 
 pub(super) fn routes() -> Routes {
     let routes = Routes::new().routes(routes!(create)).routes(routes!(retime, delete));
-    routes.routes(routes!(again)).routes(routes!(log))
+    routes.routes(routes!(again))
 }
 
 /// Make a league
@@ -57,10 +53,8 @@ async fn again(
         let message = "A classic room cannot be run again. Make a new one with `gnumber league room`, or NewRoom.";
         return Err(Refusal::bad_request(message).into());
     }
-    let records = view.seats.all().iter().map(|seat| &seat.record);
-    let seats =
-        records.filter_map(|old| Some(Enrolment::reserved(old.seat.name.clone(), old.token?, old.identity.clone())));
-    let league = leagues.create(view.info.settings.clone().with(&fields)?, seats.collect(), &actor).await?;
+    let seats = view.seats.players().map(|(_, seat)| Enrolment::carried(seat)).collect();
+    let league = leagues.create(view.info.settings.clone().with(&fields)?, seats, &actor).await?;
     Ok((StatusCode::CREATED, Json(league.view().for_organiser())))
 }
 
@@ -100,31 +94,32 @@ async fn retime(
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct Confirmation {
-    /// The league's id again.
+pub(super) struct Confirmation {
+    /// The id again.
     confirm: Option<String>,
+}
+
+impl Confirmation {
+    pub(super) fn check(&self, id: &str) -> Result<(), Refusal> {
+        let message = || format!("Deleting cannot be undone. To go ahead, add ?confirm={id}");
+        if self.confirm.as_deref() == Some(id) { Ok(()) } else { Err(Refusal::bad_request(message())) }
+    }
 }
 
 /// Delete a league and all its rounds
 #[utoipa::path(delete, path = "/v1/leagues/{id}", tag = "organise", params(LeaguePath, Confirmation),
     security(("organiser" = [])), responses((status = OK, body = Done)))]
 async fn delete(
-    Organiser(actor): Organiser,
+    _: Owner,
     State(leagues): State<Arc<Registry>>,
-    league: LeagueHandle,
-    Query(Confirmation { confirm }): Query<Confirmation>,
+    LeaguePath { id }: LeaguePath,
+    league: Answer<LeagueHandle>,
+    Query(confirmation): Query<Confirmation>,
 ) -> Answer<Json<Done>> {
-    let id = league.view().info.settings.id.clone();
-    if confirm.as_deref() != Some(&id) {
-        return Err(Refusal::bad_request(format!("Deleting cannot be undone. To go ahead, add ?confirm={id}")).into());
+    if !leagues.is_damaged(&id) {
+        league?;
     }
-    leagues.delete(league, actor).await?;
+    confirmation.check(&id)?;
+    leagues.delete(&id, None, Actor::Organiser).await?;
     Ok(Json(Done {}))
-}
-
-/// What the organiser has done to a league
-#[utoipa::path(get, path = "/v1/leagues/{id}/log", tag = "organise", params(LeaguePath), security(("organiser" = [])),
-    responses((status = OK, body = Log)))]
-async fn log(_: Organiser, league: LeagueHandle) -> Answer<Json<Log>> {
-    Ok(Json(Log { entries: league.actions().await? }))
 }

@@ -5,13 +5,16 @@ use std::sync::Arc;
 use axum::{Json, extract::State, http::header, response::IntoResponse};
 use gnumber_protocol::Refusal;
 use qrcode::{QrCode, render::svg};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    api::{Answer, extract::LeaguePath},
+    api::{
+        Answer,
+        extract::{JsonBody, LeaguePath, Organiser},
+    },
     league::{LeagueHandle, Player},
-    net::Addresses,
+    net::{Addresses, off_thread},
 };
 
 /// A QR code of the page for playing by hand
@@ -24,9 +27,31 @@ pub(super) async fn qr_code(
     league: LeagueHandle,
 ) -> Answer<impl IntoResponse> {
     let address = format!("{}/play", addresses.league_url(&league.view().info.settings.id));
-    let code = QrCode::new(address)
-        .map_err(|_| Refusal::bad_request("The server's address is too long for a QR code. Shorten --public-url."))?;
-    Ok(([(header::CONTENT_TYPE, "image/svg+xml")], code.render::<svg::Color>().build()))
+    Ok(([(header::CONTENT_TYPE, "image/svg+xml")], qr_svg(&address)?))
+}
+
+fn qr_svg(address: &str) -> Result<String, Refusal> {
+    let too_long = |_| Refusal::bad_request("The address is too long for a QR code. Shorten --public-url.");
+    Ok(QrCode::new(address).map_err(too_long)?.render::<svg::Color>().build())
+}
+
+#[derive(Deserialize, ToSchema)]
+pub(super) struct QrTexts {
+    texts: Vec<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(super) struct QrCodes {
+    /// In the same order.
+    svgs: Vec<String>,
+}
+
+/// QR codes for the players' slips
+#[utoipa::path(post, path = "/v1/qr", tag = "pages", security(("organiser" = [])), request_body = QrTexts,
+    responses((status = OK, body = QrCodes)))]
+pub(super) async fn qr_codes(_: Organiser, JsonBody(QrTexts { texts }): JsonBody<QrTexts>) -> Answer<Json<QrCodes>> {
+    let svgs = off_thread(move || texts.iter().map(|text| qr_svg(text)).collect()).await?;
+    Ok(Json(QrCodes { svgs }))
 }
 
 #[derive(Serialize, ToSchema)]

@@ -23,6 +23,7 @@ pub(crate) fn routes() -> Routes {
         .routes(routes!(watch::watch))
         .routes(routes!(chart_points::marks))
         .routes(routes!(joining::qr_code))
+        .routes(routes!(joining::qr_codes))
         .routes(routes!(joining::own_seat))
         .routes(routes!(replays::read_record))
         .layer(Extension(Arc::new(feed::Feeds::default())))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
-use gnumber_protocol::{Detail, LeagueInfo, Refusal, ServerMessage};
+use gnumber_protocol::{Detail, Join, LeagueInfo, Refusal, ServerMessage};
 use tokio::sync::watch;
 
 use crate::{
@@ -35,19 +35,19 @@ pub(super) enum Wake {
 
 impl Feed {
     /// Follows on from a welcome that showed `view`.
-    pub(super) fn new(player: Player, view: &View, after: Option<u64>, detail: Detail) -> Self {
+    pub(super) fn new(player: Player, view: &View, join: &Join) -> Result<Self, Refusal> {
         let LeagueInfo { played, .. } = view.info;
-        Self {
+        Ok(Self {
             views: player.league.subscribe(),
-            attachment: player.presence.attach(),
+            attachment: player.presence.attach(join.attempt.as_ref())?,
             player,
-            detail,
-            heard: after.map_or(played, |after| after.min(played)),
+            detail: join.detail.unwrap_or_default(),
+            heard: join.after.map_or(played, |after| after.min(played)),
             is_behind: false,
             revision: view.revision,
             asked: None,
             has_finished: false,
-        }
+        })
     }
 
     /// Waits until there may be something to send.

@@ -4,7 +4,9 @@ use std::{sync::Arc, time::Duration};
 
 use axum::{Extension, Json, extract::State, response::Response};
 use gnumber_engine::league::SeatKind;
-use gnumber_protocol::{Detail, Join, PRACTICE_DOOR, ServerMessage, Submit, Turn, Welcome};
+use gnumber_protocol::{
+    Detail, Join, PRACTICE_DOOR, ServerMessage, Submit, Turn, Welcome, answers::Handout, parse_object,
+};
 use serde::{Deserialize, Serialize};
 use tokio::time::timeout;
 use utoipa::{IntoParams, ToSchema};
@@ -13,12 +15,12 @@ use utoipa_axum::routes;
 use super::websocket::serve_websocket;
 use crate::{
     api::{
-        Answer, Doors, Guard, Routes,
+        Answer, Doors, Guard, Handouts, Routes,
         answer::with_results,
         extract::{Body, JsonBody, LeaguePath, Organiser, Query, Upgrade},
     },
-    league::{Change, Enrolment, Player, Reader, Span, View, admission},
-    model::{Identity, LeagueKind, limits},
+    league::{Player, Reader, Span, View},
+    model::{LeagueKind, limits},
     net::Slot,
 };
 
@@ -42,7 +44,8 @@ struct Joined {
 /// Join a league
 ///
 /// The id `practice` makes a private league against built-in bots: go on with the id in the answer's `league`. With the
-/// organiser's token, it makes a seat for a player who has yet to come, whatever the league's `entry`.
+/// organiser's token, it makes a seat for a player who has yet to come, whatever the league's `entry`. The
+/// body may then have her `real_name` and `student_id` too.
 #[utoipa::path(post, path = "/v1/leagues/{id}/players", tag = "play", params(LeaguePath),
     request_body(content = Join, example = json!({"name": "ada"})), responses((status = OK, body = Joined)))]
 async fn join(
@@ -50,30 +53,20 @@ async fn join(
     Extension(slot): Extension<Arc<Slot>>,
     LeaguePath { id }: LeaguePath,
     organiser: Answer<Organiser>,
-    JsonBody(join): JsonBody<Join>,
+    State(handouts): State<Arc<Handouts>>,
+    Body(body): Body,
 ) -> Answer<Json<Joined>> {
-    let by_organiser = organiser.ok().filter(|_| id != PRACTICE_DOOR);
-    let wants_link = by_organiser.is_some();
-    let (player, token) = match by_organiser {
-        Some(Organiser(actor)) => {
-            let (league, token) = (doors.leagues.league(&id).await?, admission::token(&join)?);
-            if league.player((&token).into()).is_err() {
-                let seat = Enrolment::invited(admission::new_name(&join)?, &token, Identity::default());
-                league.change(actor, Change::Enrol(vec![seat])).await?;
-            }
-            (league.player((&token).into())?, token)
-        }
-        None => {
-            let (player, token) = doors.join(&id, &join, slot.peer).await?;
-            // The seat is now played over HTTP, so a stream that had it is replaced.
-            drop(player.presence.attach());
-            player.presence.note_request();
-            (player, token)
-        }
-    };
-    let view = player.league.view();
-    let link = wants_link.then(|| doors.addresses.personal_link(&view.info.settings.id, &token));
-    Ok(Json(Joined { welcome: doors.welcome(&view, player.seat, token), link }))
+    let join: Join = parse_object(&body)?;
+    if let Some(Organiser(actor)) = organiser.ok().filter(|_| id != PRACTICE_DOOR) {
+        let league = doors.leagues.league(&id).await?;
+        let Handout { seat, token, link, .. } = handouts.add_player(league.clone(), &body, actor).await?;
+        return Ok(Json(Joined { welcome: doors.welcome(&league.view(), seat, token), link: Some(link) }));
+    }
+    let (player, token) = doors.join(&id, &join, slot.peer).await?;
+    // The seat is now played over HTTP, so a stream that had it is replaced.
+    drop(player.presence.attach(join.attempt.as_ref())?);
+    player.presence.note_request();
+    Ok(Json(Joined { welcome: doors.welcome(&player.league.view(), player.seat, token), link: None }))
 }
 
 #[derive(Deserialize, IntoParams)]

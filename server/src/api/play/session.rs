@@ -138,8 +138,12 @@ impl Session {
         match self.doors.join(join.league.as_deref().unwrap_or(MAIN_LEAGUE), join, self.slot.peer).await {
             Ok((player, token)) => {
                 let view = player.league.view();
-                self.send(&self.doors.welcome(&view, player.seat, token));
-                self.feed = Some(Feed::new(player, &view, join.after, join.detail.unwrap_or_default()));
+                let welcome = self.doors.welcome(&view, player.seat, token);
+                match Feed::new(player, &view, join) {
+                    Ok(feed) => self.feed = Some(feed),
+                    Err(given_up) => return self.hang_up(given_up),
+                }
+                self.send(&welcome);
                 self.slot.keep();
                 Flow::Continue(())
             }

@@ -23,7 +23,7 @@ use crate::{
         answer::{CSV, attachment},
         extract::{LeaguePath, Query},
     },
-    league::{LeagueHandle, Reader, Span, View, fold_lines},
+    league::{LeagueHandle, Reader, Span, View},
     model::limits,
     net::Slot,
 };
@@ -62,6 +62,7 @@ async fn export(
         Format::Csv => CSV,
         _ => "text/plain; charset=utf-8",
     };
+    league.check_whole(&league.view()).await?;
     let name = format!("{}.{}", league.view().info.settings.id, format.extension());
     Ok(attachment(&name, media_type, Body::from_stream(start(&downloads, league, format, slot.peer)?)))
 }
@@ -105,7 +106,7 @@ fn start(
     let view = league.view();
     let exporter = Arc::new(Exporter::new(format, view.info.clone(), view.rankings())?);
     let (pieces, mut received) = mpsc::channel(1);
-    let export = Export { league: league.clone(), view, format, exporter, pieces };
+    let export = Export { league: league.clone(), view, exporter, pieces };
     // A task of its own, because nothing would poll the stream of a client that has stopped reading.
     league.services().tasks.spawn(async move {
         export.league.services().stopping.run_until_cancelled(export.run()).await;
@@ -123,7 +124,6 @@ fn start(
 struct Export {
     league: LeagueHandle,
     view: Arc<View>,
-    format: Format,
     exporter: Arc<Exporter>,
     pieces: mpsc::Sender<Piece>,
 }
@@ -154,13 +154,8 @@ impl Export {
         let span = Span { bytes: PAGE_BYTES, ..Span::after(after, Detail::Full).by(Reader::Server) };
         let lines = self.league.result_lines(&self.view, span).await?;
         let rounds = lines.len() as u64;
-        let page = if self.format == Format::Jsonl {
-            // Rounds are stored as these very lines.
-            lines.concat()
-        } else {
-            let exporter = Arc::clone(&self.exporter);
-            fold_lines(lines, Vec::new(), move |out, result| exporter.round(out, result)).await?
-        };
+        let exporter = Arc::clone(&self.exporter);
+        let page = self.league.fold_lines(lines, Vec::new(), move |out, result| exporter.round(out, result)).await?;
         Ok((rounds, page.into()))
     }
 }
@@ -214,7 +209,7 @@ mod tests {
         league.subscribe().wait_for(|view| view.is_finished()).await.unwrap();
         let mut download = start(&Downloads::default(), league.clone(), Format::Csv, [10, 0, 0, 1].into()).unwrap();
         download.next().await.unwrap().unwrap();
-        registry.delete(league, Actor::Organiser).await.unwrap();
+        registry.delete_league(&league, Actor::Organiser).await.unwrap();
         assert!(download.try_collect::<Vec<_>>().await.is_err());
     }
 }

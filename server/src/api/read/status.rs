@@ -3,15 +3,15 @@
 use std::{sync::Arc, time::Duration};
 
 use axum::{Json, extract::State, http::header, response::IntoResponse};
-use gnumber_protocol::PROTOCOL;
+use gnumber_protocol::{PROTOCOL, answers::About};
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use crate::{
-    api::{Answer, Routes, answer::Done, extract::Organiser},
+    api::{Answer, Routes},
     league::Services,
-    model::{LeagueKind, config::Config},
+    model::{LeagueKind, config::Config, secret::fingerprint},
     net::Addresses,
     registry::Registry,
     store,
@@ -22,27 +22,23 @@ const HEALTH_WITHIN: Duration = Duration::from_secs(2);
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 pub(super) fn routes() -> Routes {
-    let routes = Routes::new().routes(routes!(about)).routes(routes!(bots)).routes(routes!(organiser));
+    let routes = Routes::new().routes(routes!(about)).routes(routes!(bots));
     routes.routes(routes!(health)).routes(routes!(metrics))
-}
-
-#[derive(Serialize, ToSchema)]
-struct About {
-    version: &'static str,
-    protocol: u32,
-    /// The address that players should use for HTTP.
-    http_url: String,
-    /// The address that players should use for JSON lines.
-    tcp_url: String,
-    /// Whether the classic Golden Number API is served.
-    classic: bool,
 }
 
 /// The server's version and addresses
 #[utoipa::path(get, path = "/v1/server", tag = "server", responses((status = OK, body = About)))]
 async fn about(State(addresses): State<Arc<Addresses>>, State(config): State<Arc<Config>>) -> Json<About> {
     let (http_url, tcp_url) = (addresses.http_url.clone(), addresses.tcp_url.clone());
-    Json(About { version: env!("CARGO_PKG_VERSION"), protocol: PROTOCOL, http_url, tcp_url, classic: config.classic })
+    let server = fingerprint(&config.organiser_token);
+    Json(About {
+        version: env!("CARGO_PKG_VERSION").to_owned(),
+        server,
+        protocol: PROTOCOL,
+        http_url,
+        tcp_url,
+        classic: config.classic,
+    })
 }
 
 #[derive(Serialize, ToSchema)]
@@ -64,13 +60,6 @@ async fn bots() -> Json<Bots> {
     })
 }
 
-/// Check the organiser's token
-#[utoipa::path(get, path = "/v1/organiser", tag = "organise", security(("organiser" = [])),
-    responses((status = OK, body = Done)))]
-async fn organiser(_: Organiser) -> Json<Done> {
-    Json(Done {})
-}
-
 #[derive(Serialize, ToSchema)]
 struct Health {
     status: &'static str,
@@ -78,9 +67,12 @@ struct Health {
 
 /// Whether the server is well
 ///
-/// 503 while the store cannot write.
+/// 503 while the store cannot write, or while a league in play is held because it is damaged.
 #[utoipa::path(get, path = "/healthz", tag = "server", responses((status = OK, body = Health)))]
-async fn health(State(services): State<Arc<Services>>) -> Answer<Json<Health>> {
+async fn health(State(services): State<Arc<Services>>, State(leagues): State<Arc<Registry>>) -> Answer<Json<Health>> {
+    if let Some(trouble) = leagues.unfinished().iter().find_map(|league| league.view().trouble.clone()) {
+        return Err(trouble.into());
+    }
     match tokio::time::timeout(HEALTH_WITHIN, services.store.check()).await {
         Ok(Ok(())) => Ok(Json(Health { status: "ok" })),
         _ => Err(store::unavailable().into()),

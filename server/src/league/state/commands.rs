@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use gnumber_engine::league::SeatKind;
-use gnumber_protocol::{ErrorCode, Numbers, Refusal, Token, answers::Action, quoted};
+use gnumber_protocol::{ErrorCode, Numbers, Refusal, answers::Action, quoted};
 use tokio::time::Instant;
 
 use super::LeagueState;
@@ -13,7 +12,7 @@ use crate::{
         admission::unknown_token,
         command::{Applicant, Command},
     },
-    model::{LeagueKind, SeatRecord, receipts::ReceiptTotals, secret::TokenHash},
+    model::{LeagueKind, secret::TokenHash},
     store::Write,
 };
 
@@ -91,16 +90,6 @@ impl LeagueState {
         self.journal.is_progress_changed = true;
     }
 
-    pub(super) fn enrol(&mut self, seats: Vec<Enrolment>) -> Result<(), Refusal> {
-        let first = self.league.seat(seats.iter().map(|seat| (seat.name.clone(), seat.kind)).collect())?;
-        self.journal.has_new_seats = true;
-        for (seat, Enrolment { token, identity, secret, .. }) in self.league.seats()[first..].iter().zip(seats) {
-            let (receipts, secret) = (ReceiptTotals::default(), secret.filter(|_| self.record.keeps_tokens()));
-            self.seats.push(SeatRecord { seat: seat.clone(), token, identity, receipts, alias: None, secret });
-        }
-        Ok(())
-    }
-
     fn change(&mut self, change: Change, actor: Actor, now: std::time::Instant) -> Result<(), Refusal> {
         let action = match change {
             Change::Order(order) => {
@@ -114,35 +103,22 @@ impl LeagueState {
                 self.league.retime(pace_ms, deadline_ms, now)?;
                 format!("set pace_ms to {pace_ms} and deadline_ms to {deadline_ms}")
             }
-            Change::Enrol(seats) => {
-                if seats.iter().filter_map(|seat| seat.token).any(|token| self.seats.seat_of(&token).is_some()) {
-                    return Err(Refusal::bad_request("Another seat has that token. Leave it out to get a new one."));
-                }
-                let action = match seats.as_slice() {
-                    [only] => format!("add {}", quoted(&only.name)),
-                    _ => format!("add {} players", seats.len()),
-                };
-                self.enrol(seats)?;
-                action
-            }
+            Change::Enrol(seats) => self.invite(seats)?,
             Change::Rename { seat, name } => {
                 let action = format!("rename {} to {}", self.describe(seat), quoted(&name));
                 self.league.rename(seat, name)?;
                 action
             }
-            Change::Remove { seat } => {
-                self.league.remove(seat)?;
-                self.replace_token(seat, None);
-                format!("remove {}", self.describe(seat))
+            Change::Remove(seats) => self.remove(&seats)?,
+            Change::SetPeople { seat, people } => {
+                self.check_player(seat)?;
+                self.set_people(seat, people);
+                format!("change who plays {}", self.describe(seat))
             }
-            Change::Reissue { seat, token } => {
-                if !self.league.seats().get(seat).is_some_and(|seat| seat.kind != SeatKind::Builtin && !seat.removed) {
-                    let message = format!("Seat {seat} has no outside player, so it has no token. See the roster.");
-                    return Err(Refusal::new(ErrorCode::NotFound, message));
-                }
-                self.replace_token(seat, Some(token));
-                format!("reissue the token of {}", self.describe(seat))
-            }
+            Change::Reissue(tokens) => match self.reissue(&tokens) {
+                Some(action) => action,
+                None => return Ok(()),
+            },
             Change::Delete => {
                 self.journal.is_deleted = true;
                 "delete".to_owned()
@@ -152,23 +128,10 @@ impl LeagueState {
         Ok(())
     }
 
-    /// Where the alias is the credential it stays, so that a bot that was put out does not take a new seat by itself.
-    fn replace_token(&mut self, seat: usize, token: Option<Token>) {
-        self.seats.set_token(seat, token.as_ref().map(TokenHash::from));
-        if self.record.keeps_tokens() {
-            let record = self.seats.record_mut(seat);
-            (record.secret, record.alias) = (token, None);
-        }
-        self.journal.seats.insert(seat);
-    }
-
-    fn describe(&self, seat: usize) -> String {
-        format!("seat {seat} ({})", self.league.seats().get(seat).map_or_else(String::new, |seat| quoted(&seat.name)))
-    }
-
     pub(super) fn log(&mut self, action: String, actor: &Actor) {
         let (who, action) = match actor {
             Actor::Organiser => ("organiser", action),
+            Actor::Assistant(name) => ("assistant", format!("{action} (by the assistant {})", quoted(name))),
             Actor::Server => ("upkeep", format!("{action} (by the server itself)")),
             Actor::Other(who) => ("change", format!("{action} (by {who})")),
         };

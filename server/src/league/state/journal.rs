@@ -51,7 +51,7 @@ impl LeagueState {
 
     pub(in crate::league) fn take_batch(&mut self) -> Batch {
         let is_news = self.journal.is_news();
-        let Journal { mut writes, seats, accepted, is_record_changed, is_deleted, has_opened, closed, .. } =
+        let Journal { mut writes, seats, people, accepted, is_record_changed, is_deleted, has_opened, closed, .. } =
             mem::take(&mut self.journal);
         let league = || Arc::clone(&self.uid);
         let is_finished = self.league.phase() == Phase::Finished;
@@ -62,6 +62,9 @@ impl LeagueState {
         }
         for seat in seats {
             writes.push(Write::Seat { league: league(), seat, record: Arc::clone(&self.seats.all()[seat].record) });
+        }
+        for seat in people.into_iter().filter(|_| self.record.kind != LeagueKind::Practice) {
+            writes.push(Write::People { league: league(), seat, record: Arc::clone(&self.seats.all()[seat].record) });
         }
         if (closed.is_some() || is_finished) && mem::take(&mut self.has_stored_submissions) {
             writes.push(Write::ClearSubmissions { league: league() });

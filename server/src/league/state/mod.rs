@@ -2,6 +2,7 @@
 
 mod commands;
 mod journal;
+mod people;
 
 use std::{
     collections::{BTreeSet, VecDeque},
@@ -40,6 +41,8 @@ pub(crate) struct LeagueState {
 struct Journal {
     writes: Vec<Write>,
     seats: BTreeSet<usize>,
+    /// The seats whose people are new or have changed.
+    people: BTreeSet<usize>,
     /// Stored only if their round is still open at the commit. Otherwise its row has them.
     accepted: Vec<(usize, Numbers)>,
     is_record_changed: bool,
@@ -149,6 +152,7 @@ impl LeagueState {
             standings: league.standings().clone(),
             recent: self.recent.clone(),
             published: now,
+            trouble: None,
             finished_line: OnceLock::new(),
         }
     }

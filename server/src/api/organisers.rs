@@ -1,0 +1,101 @@
+//! Whose tokens open the organiser's routes: the organiser's own, and those of teaching assistants.
+
+use std::sync::Arc;
+
+use gnumber_protocol::{ErrorCode, Name, Refusal, Token, answers::Assistant, quoted};
+use parking_lot::RwLock;
+use tokio::sync::Mutex;
+
+use crate::{
+    league::{Actor, Services},
+    model::{
+        limits,
+        secret::{TokenHash, new_token},
+        wire::to_json,
+    },
+    store::{self, Write},
+};
+
+const ASSISTANTS_FACT: &str = "assistants";
+
+type Assistants = Vec<(TokenHash, Assistant)>;
+
+pub(crate) struct Organisers {
+    services: Arc<Services>,
+    organiser: TokenHash,
+    assistants: RwLock<Assistants>,
+    /// Held while the assistants are changed and stored.
+    changing: Mutex<()>,
+}
+
+impl Organisers {
+    pub(crate) async fn open(services: Arc<Services>, organiser: &Token) -> Result<Self, Refusal> {
+        let stored = services.store.fact(ASSISTANTS_FACT).await?;
+        let assistants = stored.map(|list| store::parse("the list of assistants", list)).transpose()?;
+        let assistants = RwLock::new(assistants.unwrap_or_default());
+        Ok(Self { services, organiser: organiser.into(), assistants, changing: Mutex::default() })
+    }
+
+    /// Who has this token, if it is one that opens the organiser's routes.
+    pub(super) fn find(&self, token: Option<TokenHash>) -> Option<Actor> {
+        let token = token?;
+        if token == self.organiser {
+            return Some(Actor::Organiser);
+        }
+        let assistants = self.assistants.read();
+        assistants.iter().find(|(own, _)| *own == token).map(|(_, found)| Actor::Assistant(found.name.clone()))
+    }
+
+    pub(super) fn assistants(&self) -> Vec<Assistant> {
+        self.assistants.read().iter().map(|(_, assistant)| assistant.clone()).collect()
+    }
+
+    pub(super) async fn appoint(self: Arc<Self>, name: Name) -> Result<Token, Refusal> {
+        let token = new_token();
+        let (hash, created) = (TokenHash::from(&token), jiff::Timestamp::now().to_string());
+        let add = move |assistants: &mut Assistants| {
+            if assistants.iter().any(|(_, other)| other.name.key() == name.key()) {
+                let message = format!("{} is an assistant already. Revoke her token first.", quoted(&name));
+                return Err(Refusal::new(ErrorCode::Exists, message));
+            }
+            if assistants.len() >= limits::ASSISTANTS {
+                let message = format!("A server has {} assistants at most. Revoke some.", limits::ASSISTANTS);
+                return Err(Refusal::new(ErrorCode::TooLarge, message));
+            }
+            let action = format!("appoint the assistant {}", quoted(&name));
+            assistants.push((hash, Assistant { name, created }));
+            Ok(action)
+        };
+        self.change(add).await.map(|()| token)
+    }
+
+    pub(super) async fn revoke(self: Arc<Self>, name: Name) -> Result<(), Refusal> {
+        self.change(move |assistants| {
+            let unknown = || format!("There is no assistant {}. GET /v1/assistants lists them.", quoted(&name));
+            let found = assistants.iter().position(|(_, other)| other.name.key() == name.key());
+            assistants.remove(found.ok_or_else(|| Refusal::new(ErrorCode::NotFound, unknown()))?);
+            Ok(format!("revoke the assistant {}", quoted(&name)))
+        })
+        .await
+    }
+
+    async fn change(
+        self: Arc<Self>,
+        edit: impl FnOnce(&mut Assistants) -> Result<String, Refusal> + Send + 'static,
+    ) -> Result<(), Refusal> {
+        let services = Arc::clone(&self.services);
+        let change = async move {
+            let _changing = self.changing.lock().await;
+            let mut assistants = self.assistants.read().clone();
+            let action = edit(&mut assistants)?;
+            self.services
+                .store
+                .commit(vec![Write::Fact { name: ASSISTANTS_FACT, value: to_json(&assistants) }])
+                .await?;
+            *self.assistants.write() = assistants;
+            tracing::info!(action, "organiser");
+            Ok(())
+        };
+        services.to_the_end(change).await
+    }
+}
