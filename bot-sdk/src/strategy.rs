@@ -19,11 +19,19 @@ pub trait Strategy: Send {
     ///
     /// It is not called for every round: a bot may join late, or skip rounds that closed while it was away.
     fn choose(&mut self, history: &History, rng: &mut Rng) -> Move;
+
+    /// Called between two leagues of a contest. The next [`History`] starts again from round 1, with other players, so
+    /// a strategy that remembers things should forget them here.
+    fn next_league(&mut self) {}
 }
 
 impl<S: Strategy + ?Sized> Strategy for Box<S> {
     fn choose(&mut self, history: &History, rng: &mut Rng) -> Move {
         (**self).choose(history, rng)
+    }
+
+    fn next_league(&mut self) {
+        (**self).next_league();
     }
 }
 

@@ -4,24 +4,28 @@ from __future__ import annotations
 
 import argparse
 import sys
+from pathlib import Path
 
 from ._console import printable
 from ._errors import GNumberError
 from ._play import LOCAL_SERVER, PRACTICE, play
 from ._strategy import Strategy
+from ._tokens import read_token
 
 
 def main(strategy: Strategy, *, server: str = LOCAL_SERVER, league: str = PRACTICE, name: str | None = None) -> None:
     """Runs a bot as a program: reads the command line, plays, and prints the standing.
 
-    The arguments are the defaults of ``--server``, ``--league`` and ``--name``. In a notebook, call ``play``.
+    The arguments are the defaults of ``--server``, ``--league`` and ``--name``. That of ``--token`` is in the file
+    ``gnumber-token.txt`` beside the program, if there is one. In a notebook, call ``play``.
     """
+    token = read_token(Path(sys.argv[0]).parent / "gnumber-token.txt")
     parser = argparse.ArgumentParser(description="A bot for the G-number game.")
     parser.add_argument("--server", default=server, metavar="URL", help="http://, https:// or tcp:// (%(default)s)")
-    parser.add_argument("--league", default=league, metavar="ID", help="the league to play in (%(default)s)")
+    parser.add_argument("--league", default=league, metavar="ID", help="the league or contest to play in (%(default)s)")
     parser.add_argument("--name", default=name, help="your name in the rankings")
     parser.add_argument("--code", help="the join code, if the league has one")
-    parser.add_argument("--token", help="your seat's token, if the organiser gave you one")
+    parser.add_argument("--token", default=token, help="your seat's token, if the organiser gave you one")
     parser.add_argument("--seed", type=int, metavar="N", help="seeds the random module")
     parser.add_argument("--quiet", action="store_true", help="show only warnings and the standing")
     try:

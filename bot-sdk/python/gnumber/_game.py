@@ -62,20 +62,28 @@ class History:
 
 @dataclass(frozen=True)
 class Standing:
-    """Where a bot finished."""
+    """Where a bot finished, in a league or in a contest."""
 
     name: str
     rank: int
     seats: int
-    score: int
+    #: In a contest, the mean over the heats.
+    score: float
+    #: Counted in rounds. In a contest, these two add up the leagues that this run played to their end.
     wins: int
     played: int
-    #: The league's page.
+    #: The league's page, or the contest's.
     url: str
+    #: The contest's id, if it was one.
+    contest: str | None = None
 
     def __str__(self) -> str:
+        finished = f"{self.name} finished {place(self.rank, self.seats)}"
+        if self.contest:
+            mean = f"with a mean score of {self.score:.2f}"
+            return f"{finished} in the contest {self.contest}, {mean}. See it at {self.url}"
         points = "1 point" if self.score == 1 else f"{self.score} points"
-        return f"{self.name} finished {place(self.rank, self.seats)} with {points}.\nSee the game: {self.url}"
+        return f"{finished} with {points}.\nSee the game: {self.url}"
 
 
 def place(rank: int, seats: int) -> str:

@@ -10,6 +10,7 @@ from . import _link
 from ._errors import GNumberError, LinkLost, Stranger
 from ._game import Result
 from ._link import Address
+from ._proxy import proxy_for
 from ._wire import Answer, Join, Json, Message, Refusal, State, Welcome, decode, encode, parse
 
 # Short, since a poll tells of a pause only when it ends, and on Windows Ctrl-C waits for it too.
@@ -23,9 +24,18 @@ class HttpLink:
         self._league = join.league
         self._token: str | None = None
         self._after = join.after
+        self._wants_debrief = join.debrief
+        self._debrief_route = ""
         self._refusal: Refusal | None = None
         kind = http.client.HTTPSConnection if address.scheme == "https" else http.client.HTTPConnection
-        self._connection = kind(address.host, address.port, timeout=_link.CONNECT_SECONDS)
+        proxy = proxy_for(address)
+        first = proxy or address
+        self._connection = kind(first.host, first.port, timeout=_link.CONNECT_SECONDS)
+        self._base, self._headers = address.prefix, {"Content-Type": "application/json"}
+        if proxy and address.scheme == "https":
+            self._connection.set_tunnel(address.host, address.port, proxy.headers)
+        elif proxy:
+            self._base, self._headers = str(address), {**self._headers, **proxy.headers}
 
     def receive(self) -> list[Message]:
         if self._refusal:
@@ -50,6 +60,8 @@ class HttpLink:
         message = answer if isinstance(answer, Refusal) else parse("welcome", answer)
         if isinstance(message, Welcome):
             self._join, self._league, self._token = None, message.league, message.token
+            if self._wants_debrief and not message.heat:
+                self._debrief_route = f"players/{message.seat}/debrief"
         return [message]
 
     def _poll(self) -> list[Message | None]:
@@ -60,21 +72,29 @@ class HttpLink:
         if news["more"]:
             return messages
         if news["state"] == "finished":
-            return [*messages, parse("finished", self._read("rankings"))]
+            finished = parse("finished", self._read("rankings"))
+            return [*messages, self._debrief(), finished]
         messages.append(State(news["state"], None))
         if news.get("round") is not None:
             messages.append(parse("round", news))
         return messages
 
+    def _debrief(self) -> Message | None:
+        try:
+            return parse("debrief", self._read(self._debrief_route)) if self._debrief_route else None
+        except (LinkLost, GNumberError, OSError, KeyError):
+            return None  # The standing matters more, and the league's page has the debrief too.
+
     def _read(self, route: str) -> Json:
         answer = self._request(route)
-        if not isinstance(answer, Refusal):
-            return answer
-        raise LinkLost(answer.message) if answer.retry else GNumberError(answer.message, answer.code)
+        if isinstance(answer, Refusal):
+            # The answer to a new join says whether it is for good.
+            raise LinkLost(answer.message)
+        return answer
 
     def _request(self, route: str, body: Json | None = None) -> Json | Refusal:
-        path = f"{self._address.prefix}/v1/leagues/{quote(self._league, safe='', errors='replace')}/{route}"
-        headers = {"Content-Type": "application/json"}
+        path = f"{self._base}/v1/leagues/{quote(self._league, safe='', errors='replace')}/{route}"
+        headers = dict(self._headers)
         if self._token:
             headers["Authorization"] = f"Bearer {self._token}"
         try:

@@ -1,4 +1,4 @@
-"""Plays a league from start to finish."""
+"""Plays a league or a contest from start to finish."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def play(
     seed: int | None = None,
     quiet: bool = False,
 ) -> Standing:
-    """Plays a whole league, through dropped links and restarts of the server, and returns the standing.
+    """Plays a whole league or contest, through dropped links and restarts of the server, and returns the standing.
 
     ``server`` starts with ``http://``, ``https://`` or ``tcp://``. A league other than practice needs a ``name``,
     or the ``token`` of a seat, and perhaps a join ``code``. ``seed`` seeds the ``random`` module. ``quiet`` leaves
@@ -46,10 +46,11 @@ def play(
         if seed is not None:
             random.seed(seed)
         if league == PRACTICE:
-            name, token = name or "me", new_token()
+            name, token = name or "me", token or new_token()
         elif not token:
             token = _own_token(address, league, name, console)
-        with closing(Session(address, Join(league, token.strip(), name, code), console)) as session:
+        join = Join(league, token.strip(), name, code, debrief=None if quiet else True)
+        with closing(Session(address, join, console)) as session:
             while not isinstance(history := session.next_round(), Standing):
                 session.answer(history.round, chooser.choose(history))
             return history
@@ -57,7 +58,7 @@ def play(
 
 def _own_token(address: Address, league: str, name: str | None, console: Console) -> str:
     if not name:
-        raise GNumberError(f"To play in {league}, choose a name with --name, or give your seat's --token.")
+        raise GNumberError(f"To play in {league}, give your --token if you have one, or else choose a --name.")
     try:
         return kept_token(address, name)
     except OSError as error:

@@ -1,4 +1,4 @@
-"""One seat in one league, over as many connections as it takes."""
+"""One seat in a league, or in each league of a contest, over as many connections as it takes."""
 
 from __future__ import annotations
 
@@ -12,15 +12,22 @@ from ._game import History, Past, Result, Standing, place
 from ._http import HttpLink
 from ._link import Address, Link
 from ._tcp import TcpLink
-from ._wire import Answer, Finished, Join, Message, Refusal, Round, State, Welcome
+from ._tokens import new_token
+from ._wire import Answer, Debrief, Finished, Join, Message, Refusal, Round, State, Welcome
 
 _LONGEST_BACKOFF_SECONDS = 2.0
-_FINAL_CODES = ("replaced", "unauthorized", "not_found")
+# Short, since the next heat may start at any moment.
+_KNOCK_AGAIN_SECONDS = 0.1
+_MOST_UNANSWERED_JOINS = 4
 _WAITING_FOR = {
     "waiting": "Waiting for the league to start.",
     "paused": "The league is paused. Waiting for the organiser to resume it.",
     "held": "The league is held. Waiting for missing players to return, or for the organiser.",
 }
+
+
+class _JoinAgain(Exception):
+    """Nothing has failed, but the bot needs a new connection."""
 
 
 class Session:
@@ -38,6 +45,9 @@ class Session:
         self._open: Round | None = None
         self._answer: Answer | None = None
         self._standing: Standing | None = None
+        self._heats: list[Standing] = []
+        self._run, self._joins, self._unanswered_joins = new_token(), 0, 0
+        self._knows_server = False
         self._failures = 0
         self._told_of_outage = False
         self._late = 0
@@ -52,6 +62,9 @@ class Session:
                     self._handle(message)
                 if history := self._history_to_play():
                     return history
+            except _JoinAgain:
+                self.close()
+                self._failures = 0
             except (LinkLost, Stranger, OSError) as error:
                 self._back_off(error)
         return self._standing
@@ -71,8 +84,10 @@ class Session:
 
     def _connected(self) -> Link:
         if self._link is None:
-            join = replace(self._join, after=self.past.played)
+            self._joins += 1
+            join = replace(self._join, after=self.past.played, attempt={"run": self._run, "number": self._joins})
             self._link = (TcpLink if self._address.scheme == "tcp" else HttpLink)(self._address, join)
+            self._unanswered_joins = min(self._unanswered_joins + 1, _MOST_UNANSWERED_JOINS)
         return self._link
 
     def _history_to_play(self) -> History | None:
@@ -86,10 +101,13 @@ class Session:
         return self.past.history(open.round, self._welcome.seat, open.seats, open.left_ms, self._welcome.settings)
 
     def _handle(self, message: Message) -> None:
+        if not self._admitted and isinstance(message, (Welcome, Refusal)):
+            self._unanswered_joins -= 1
+            self._knows_server = True
         if isinstance(message, Welcome):
             self._admit(message)
         elif isinstance(message, Refusal):
-            self._refused(message)
+            (self._refused if self._admitted else self._turned_away)(message)
         elif self._welcome is None:
             raise LinkLost("the server skipped its welcome")
         elif isinstance(message, Result):
@@ -99,21 +117,55 @@ class Session:
         elif isinstance(message, State):
             self._welcome = replace(self._welcome, settings=message.settings or self._welcome.settings)
             self._enter_state(message.state)
+        elif isinstance(message, Debrief):
+            self._console.tell("\n".join(message.lines))
         else:
-            self._standing = _standing(message, self._welcome)
+            self._finish(_standing(message, self._welcome), self._welcome)
+
+    def _finish(self, standing: Standing, welcome: Welcome) -> None:
+        if not welcome.heat:
+            self._standing = standing
+            return
+        self._heats.append(standing)
+        self._console.tell(f"{welcome.heat}: {place(standing.rank, standing.seats)} with a score of {standing.score}.")
+        self._return_to_door(welcome.heat.id)
+
+    def _return_to_door(self, contest: str) -> None:
+        self._join = replace(self._join, league=contest, uid=None)
+        self.past, self._answer, self._state = Past(), None, ""
+        self._console.live("")
+        raise _JoinAgain
+
+    def _turned_away(self, refusal: Refusal) -> None:
+        """The id of a contest is a door: it leads to one league in each heat, and at last tells the bot its place."""
+        heat = self._welcome.heat if self._welcome else None
+        if refusal.code == "not_running" and refusal.retry:
+            if refusal.message != self._state:
+                self._console.tell(refusal.message)
+            self._state = refusal.message
+            sleep(_KNOCK_AGAIN_SECONDS)
+            raise _JoinAgain
+        if refusal.code == "not_running" and (refusal.place or self._heats):
+            wins, played = sum(heat.wins for heat in self._heats), sum(heat.played for heat in self._heats)
+            self._standing = replace(refusal.place, wins=wins, played=played) if refusal.place else self._heats[-1]
+        elif refusal.code == "not_found" and heat and self._join.uid:
+            self._return_to_door(heat.id)  # The organiser has discarded the heat.
+        else:
+            raise LinkLost(refusal.message) if refusal.retry else GNumberError(refusal.message, refusal.code)
 
     def _admit(self, welcome: Welcome) -> None:
-        if self._welcome is None:
-            self._console.tell(f"Joined {welcome.league} as {welcome.name}. Watch it at {welcome.url}")
+        if self._join.uid is None:
+            heat = f"{welcome.heat}: " if welcome.heat else ""
+            self._console.tell(f"{heat}Joined {welcome.league} as {welcome.name}. Watch it at {welcome.url}")
         elif self._told_of_outage:
             self._console.tell("Back in the league.")
         self._welcome, self._admitted, self._told_of_outage = welcome, True, False
-        self._join = Join(welcome.league, welcome.token, uid=welcome.uid)
+        self._join = Join(welcome.league, welcome.token, uid=welcome.uid, debrief=self._join.debrief)
         if welcome.played < self.past.played:
             self._answer = None
         if self.past.is_useless_at(welcome.played):
-            self.past, self._failures = Past(leading_up_to=welcome.played), 0
-            raise LinkLost("the history must be fetched from another round")
+            self.past = Past(leading_up_to=welcome.played)
+            raise _JoinAgain
         # A league in play proves the link by its next result. A welcome alone may be followed by the same failure.
         if welcome.state in ("waiting", "paused"):
             self._failures = min(self._failures, 1)
@@ -138,10 +190,13 @@ class Session:
         self._state = state
 
     def _refused(self, refusal: Refusal) -> None:
-        if not self._admitted and refusal.retry:
-            raise LinkLost(refusal.message)
-        if not self._admitted or refusal.code in _FINAL_CODES:
-            raise GNumberError(refusal.message, refusal.code)
+        if refusal.code == "replaced":
+            # A server that ignores `attempt` may have let in a join that this bot gave up.
+            if not self._unanswered_joins or (self._welcome and self._welcome.heeds_attempts):
+                raise GNumberError(refusal.message, refusal.code)
+            self._unanswered_joins -= 1
+        if refusal.code in ("replaced", "unauthorized", "not_found"):
+            raise LinkLost(refusal.message)  # The answer to a new join says whether it is for good.
         if refusal.code == "late":
             self._late += 1
             if str(self._late).rstrip("0") == "1":
@@ -158,14 +213,14 @@ class Session:
 
     def _back_off(self, error: Exception) -> None:
         self.close()
-        if isinstance(error, Stranger) and self._welcome is None:
+        if isinstance(error, Stranger) and not self._knows_server:
             raise GNumberError(str(error)) from None
         self._failures += 1
         # One failure is not news: idle connections get closed all the time.
         if self._failures == 2:
             self._told_of_outage = True
             reason = (getattr(error, "strerror", None) or str(error)).rstrip(".")
-            advice = "" if self._welcome else " Is it running, and is that its address?"
+            advice = "" if self._knows_server else " Is it running, and is that its address?"
             self._console.warn(f"Waiting for the server at {self._address} ({reason}).{advice}")
         if self._failures > 1:
             longest = min(_LONGEST_BACKOFF_SECONDS, 0.025 * 2 ** min(self._failures, 10))

@@ -38,7 +38,9 @@ def serve(strategy: Strategy, answers: BinaryIO, console: Console) -> None:
         for result in question["results"]:
             past.add(parse_result(result))
         settings = parse_settings(question["settings"])
-        numbers = chooser.choose(past.history(question["round"], question["seat"], question["seats"], question["left_ms"], settings))
+        numbers = chooser.choose(
+            past.history(question["round"], question["seat"], question["seats"], question["left_ms"], settings)
+        )
         try:
             answers.write((" ".join(map(repr, numbers)) if numbers else "skip").encode() + b"\n")
         except OSError:

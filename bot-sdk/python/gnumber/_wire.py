@@ -7,7 +7,7 @@ import json
 from dataclasses import dataclass
 from typing import Any, Union
 
-from ._game import Result, Settings
+from ._game import Result, Settings, Standing
 
 PROTOCOL = 1
 
@@ -22,6 +22,9 @@ class Join:
     code: str | None = None
     uid: str | None = None
     after: int = 0
+    #: The bot's ``run`` and this join's ``number``, which tell a slow join from a second copy of the bot.
+    attempt: Json | None = None
+    debrief: bool | None = None
 
     def fields(self) -> Json:
         given = {key: value for key, value in dataclasses.asdict(self).items() if value is not None}
@@ -41,6 +44,17 @@ class Answer:
 
 
 @dataclass(frozen=True)
+class Heat:
+    #: The contest's.
+    id: str
+    heat: int
+    heats: int
+
+    def __str__(self) -> str:
+        return f"Heat {self.heat} of {self.heats}"
+
+
+@dataclass(frozen=True)
 class Welcome:
     seat: int
     name: str
@@ -51,6 +65,8 @@ class Welcome:
     state: str
     played: int
     settings: Settings
+    heat: Heat | None
+    heeds_attempts: bool
 
 
 @dataclass(frozen=True)
@@ -87,9 +103,16 @@ class Refusal:
     message: str
     retry: bool
     round: int | None
+    #: At the door of a finished contest: where the bot came.
+    place: Standing | None = None
 
 
-Message = Union[Welcome, State, Round, Result, Finished, Refusal]
+@dataclass(frozen=True)
+class Debrief:
+    lines: list[str]
+
+
+Message = Union[Welcome, State, Round, Result, Debrief, Finished, Refusal]
 
 
 def encode(fields: Json) -> bytes:
@@ -122,13 +145,18 @@ def parse(kind: object, fields: Json) -> Message | None:
             state=league["state"],
             played=league["played"],
             settings=parse_settings(league),
+            heat=Heat(**_known(Heat, league["contest"])) if league.get("contest") else None,
+            heeds_attempts=fields.get("attempts", False),
         )
     if kind == "state":
         return State(fields["league"]["state"], parse_settings(fields["league"]))
     if kind == "finished":
         return Finished(tuple(Row(**_known(Row, row)) for row in fields["rankings"]))
+    if kind == "debrief":
+        return Debrief(fields["lines"])
     if kind == "error":
-        return Refusal(fields["code"], fields["message"], fields.get("retry", False), fields.get("round"))
+        place = Standing(wins=0, played=0, **_known(Standing, fields["place"])) if fields.get("place") else None
+        return Refusal(fields["code"], fields["message"], fields.get("retry", False), fields.get("round"), place)
     return None
 
 
@@ -148,5 +176,5 @@ def parse_settings(fields: Json) -> Settings:
     return Settings(**_known(Settings, fields))
 
 
-def _known(kind: type[Row | Settings], fields: Json) -> Json:
+def _known(kind: type[Heat | Row | Settings | Standing], fields: Json) -> Json:
     return {field.name: fields[field.name] for field in dataclasses.fields(kind) if field.name in fields}

@@ -45,6 +45,7 @@ class Peer:
         self.socket = connection
         self._lines = connection.makefile("rb")
         self.join = self.receive()
+        self.attempt = self.join.pop("attempt")
 
     def receive(self):
         return json.loads(self._lines.readline())

@@ -7,6 +7,7 @@ from scripted import fixture
 
 from gnumber import Result, Settings, Standing
 from gnumber._link import Address
+from gnumber._proxy import Proxy, is_local, proxy_for
 from gnumber._tokens import kept_token
 from gnumber._wire import Answer, Join, Refusal, Round, decode, encode, parse
 
@@ -55,3 +56,17 @@ def test_a_token_is_saved_where_every_client_looks(lab):
     for row in client_fixture("token-files"):
         token = kept_token(Address.parse(f"tcp://{row['host']}"), row["name"])
         assert (lab.folder / "home/tokens" / row["file"]).read_text().strip() == token
+
+
+def test_the_local_hosts_are_those_of_every_client():
+    for kind, hosts in client_fixture("local-hosts").items():
+        for host in hosts:
+            assert is_local(Address.parse(f"http://{host}").host) == (kind == "local"), host
+
+
+def test_a_distant_server_is_reached_through_its_schemes_proxy_unless_it_is_exempt(monkeypatch):
+    monkeypatch.setattr("os.environ", {"https_proxy": "ada:a%40b@proxy:3128", "NO_PROXY": "x, .uni.example"})
+    proxies = [
+        proxy_for(Address.parse(url)) for url in ("https://a.example", "http://a.example", "https://a.uni.example")
+    ]
+    assert proxies == [Proxy("proxy", 3128, {"Proxy-Authorization": "Basic YWRhOmFAYg=="}), None, None]

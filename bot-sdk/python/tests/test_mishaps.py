@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from scripted import error, example, result, round_, welcome
+from scripted import FINISHED, error, example, result, round_, welcome
 
 from gnumber import GNumberError, _session, _tcp
 
@@ -119,12 +119,50 @@ def test_pauses_between_tries_grow_to_two_seconds_at_most(script, monkeypatch, c
     assert "Waiting for the league to start." in said
 
 
-@pytest.mark.parametrize("messages", [[error("name_taken")], [welcome(), error("replaced")]])
+@pytest.mark.parametrize("messages", [[error("name_taken")], [error("not_running")], [welcome(), error("replaced")]])
 def test_a_bot_stops_where_trying_again_cannot_help(script, messages):
     script.start().send(*messages)
     with pytest.raises(GNumberError, match="Because of") as raised:
         script.outcome()
     assert raised.value.code == messages[-1]["code"]
+
+
+@pytest.mark.parametrize(("heeds_attempts", "replacements"), [(False, 2), (True, 1)])
+def test_a_join_that_was_given_up_may_replace_a_bot_once_unless_the_server_heeds_attempts(
+    script, heeds_attempts, replacements
+):
+    first = script.start()
+    first.close()
+    for earlier_joins in range(1, replacements + 1):
+        peer = script.accept()
+        assert peer.attempt == {"run": first.attempt["run"], "number": earlier_joins + 1}
+        peer.send({**welcome(), "attempts": heeds_attempts}, error("replaced"))
+    with pytest.raises(GNumberError, match="replaced"):
+        script.outcome()
+
+
+def test_a_bot_plays_every_heat_afresh_and_ends_with_its_place(script, capsys):
+    peer = script.start(league="cup", name=None, token=welcome()["token"])
+    knock = peer.join
+    for heat in (1, 2, 3):
+        peer.send(error("not_running", retry=True))
+        peer = script.accept()
+        assert peer.join == knock
+        peer.send(welcome(contest={"id": "cup", "heat": heat, "heats": 3}), result(1), round_(2))
+        assert peer.receive()["round"] == 2
+        if heat == 2:  # This league is deleted while the bot is away.
+            peer.close()
+            script.accept().send(error("not_found"))
+        else:
+            peer.send(result(2), FINISHED)
+        peer = script.accept()
+    place = {"contest": "cup", "name": "ada", "rank": 3, "seats": 40, "score": 12.5, "url": "URL"}
+    peer.send({**error("not_running"), "place": place})
+    standing = script.outcome()
+    assert str(standing) == "ada finished 3rd of 40 in the contest cup, with a mean score of 12.50. See it at URL"
+    assert standing.played == 2 and [history.g for history in script.asked] == [[1]] * 3
+    said = capsys.readouterr().err
+    assert "Heat 3 of 3: 1st of 3" in said and "Waiting for the server" not in said
 
 
 def test_a_bot_sees_the_last_2000_rounds_and_cannot_spoil_them(script):

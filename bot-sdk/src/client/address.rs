@@ -6,6 +6,7 @@ use reqwest::Url;
 use super::Error;
 
 const USUAL_TCP_PORT: u16 = 6181;
+const LOCAL_ENDINGS: [&str; 5] = [".localhost", ".local", ".lan", ".internal", ".home.arpa"];
 
 /// A server's address: `tcp://HOST:PORT`, `http://HOST:PORT` or `https://HOST`, the last two with any path prefix.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,6 +33,21 @@ impl Address {
     pub(super) fn is_loopback(&self) -> bool {
         let host = self.host();
         host.parse().map_or(host.eq_ignore_ascii_case("localhost"), |ip: IpAddr| ip.to_canonical().is_loopback())
+    }
+
+    /// Whether the server is on this machine or the local network, which is never reached through a proxy.
+    pub(super) fn is_local(&self) -> bool {
+        let host = self.host().to_lowercase();
+        match host.parse().map(|ip: IpAddr| ip.to_canonical()) {
+            Ok(IpAddr::V4(ip)) => {
+                let is_shared = matches!(ip.octets(), [100, 64..=127, ..]);
+                ip.is_loopback() || ip.is_unspecified() || ip.is_private() || ip.is_link_local() || is_shared
+            }
+            Ok(IpAddr::V6(ip)) => {
+                ip.is_loopback() || ip.is_unspecified() || ip.is_unique_local() || ip.is_unicast_link_local()
+            }
+            Err(_) => !host.contains('.') || LOCAL_ENDINGS.iter().any(|ending| host.ends_with(ending)),
+        }
     }
 
     /// The URL of a route or a page on this server.
@@ -99,6 +115,17 @@ mod tests {
         ] {
             let address = address(text);
             assert_eq!((address.host(), address.port(), address.is_loopback()), (host, port, loopback), "{text}");
+        }
+    }
+
+    #[test]
+    fn the_local_hosts_are_those_of_every_client() {
+        let hosts: std::collections::HashMap<&str, Vec<&str>> =
+            serde_json::from_str(include_str!("../../fixtures/local-hosts.json")).unwrap();
+        for (kind, hosts) in hosts {
+            for host in hosts {
+                assert_eq!(address(&format!("http://{host}")).is_local(), kind == "local", "{host}");
+            }
         }
     }
 

@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use gnumber_protocol::{ErrorCode, State, rank_in_words, steers_text};
+use gnumber_protocol::{ErrorCode, Heat, State, rank_in_words, steers_text};
 use tokio::sync::oneshot;
 
 use super::{Error, Event, Events};
@@ -41,6 +41,8 @@ struct Console<W> {
     drawn_width: usize,
     /// The league's length, once the bot has joined.
     rounds: Option<u64>,
+    league_uid: String,
+    waiting_for: String,
     retrying: bool,
     late: u64,
     lost: u64,
@@ -48,16 +50,28 @@ struct Console<W> {
 
 impl<W: Write> Console<W> {
     fn new(out: W, is_terminal: bool) -> Self {
-        let drawn_at = Instant::now();
-        Self { out, is_terminal, drawn_at, drawn_width: 0, rounds: None, retrying: false, late: 0, lost: 0 }
+        Self {
+            out,
+            is_terminal,
+            drawn_at: Instant::now(),
+            drawn_width: 0,
+            rounds: None,
+            league_uid: String::new(),
+            waiting_for: String::new(),
+            retrying: false,
+            late: 0,
+            lost: 0,
+        }
     }
 
     fn show(&mut self, event: Event) {
         match event {
             Event::Joined { name, league, url } => {
-                if self.rounds.replace(league.settings.rounds).is_none() {
+                self.rounds = Some(league.settings.rounds);
+                if std::mem::replace(&mut self.league_uid, league.uid.clone()) != league.uid {
+                    let heat = league.contest.as_ref().map(heading).unwrap_or_default();
                     let link = url.map(|url| format!(" Watch it at {url}")).unwrap_or_default();
-                    self.say(&format!("Joined {} as {name}.{link}", league.settings.id));
+                    self.say(&format!("{heat}Joined {} as {name}.{link}", league.settings.id));
                     self.retrying = false;
                     self.show(Event::State(league.state));
                 }
@@ -84,6 +98,19 @@ impl<W: Write> Console<W> {
             }
             Event::Refused(refusal) => self.lose(refusal.round, &refusal.message),
             Event::Panicked { round } => self.lose(Some(round), "The strategy panicked, so the bot sits it out."),
+            Event::AtDoor { waiting_for } => {
+                if std::mem::take(&mut self.retrying) || waiting_for != self.waiting_for {
+                    self.say(&waiting_for);
+                    self.waiting_for = waiting_for;
+                }
+            }
+            Event::HeatFinished { heat, finish } => {
+                if let Some(row) = finish.standing() {
+                    let place = rank_in_words(row.rank, finish.rankings.len());
+                    self.say(&format!("{}{place} with a score of {}.", heading(&heat), row.score));
+                }
+            }
+            Event::Debrief { lines } => lines.iter().for_each(|line| self.say(line)),
         }
     }
 
@@ -127,6 +154,10 @@ impl<W: Write> Console<W> {
             let _ = self.out.write_all(format!("\r{line:width$}\r").as_bytes());
         }
     }
+}
+
+fn heading(heat: &Heat) -> String {
+    format!("Heat {} of {}: ", heat.heat, heat.heats)
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
-use gnumber_protocol::{LeagueInfo, Name, Refusal, State};
+use gnumber_protocol::{Heat, LeagueInfo, Name, Refusal, State};
 use tokio::sync::mpsc;
+
+use super::finish::Finish;
 
 /// How many events a reader may fall behind before it misses some.
 const BACKLOG: usize = 4096;
@@ -8,7 +10,7 @@ const BACKLOG: usize = 4096;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
-    /// It has a seat: for the first time, or again after a lost connection.
+    /// It has a seat: for the first time, in the next heat of a contest, or again after a lost connection.
     #[non_exhaustive]
     Joined {
         /// The seat's name.
@@ -45,6 +47,26 @@ pub enum Event {
     Panicked {
         /// Counted from 1.
         round: u64,
+    },
+    /// A contest has no league for the bot yet, and the bot keeps knocking.
+    #[non_exhaustive]
+    AtDoor {
+        /// The server's words.
+        waiting_for: String,
+    },
+    /// The bot's league in a contest has ended.
+    #[non_exhaustive]
+    HeatFinished {
+        /// Which heat it was.
+        heat: Heat,
+        /// How the league ended.
+        finish: Box<Finish>,
+    },
+    /// What the bot's author can learn from the league. Only a client that shows its progress asks for this.
+    #[non_exhaustive]
+    Debrief {
+        /// Plain sentences.
+        lines: Vec<String>,
     },
 }
 

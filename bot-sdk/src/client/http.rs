@@ -1,12 +1,19 @@
 //! The HTTP protocol: a long poll and a submission each round, on one kept-alive connection.
 
-use gnumber_protocol::{ClientMessage, OpenRound, Rankings, Refusal, State, Turn, Welcome, limits::PING_AFTER, quoted};
+use gnumber_protocol::{
+    ClientMessage, ErrorCode, OpenRound, Rankings, Refusal, State, Turn, Welcome, limits::PING_AFTER, quoted,
+};
 use reqwest::{RequestBuilder, StatusCode, header::LOCATION};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::json;
 
 use super::{Address, Error, Finish, error::Setback, session::Session, web};
 use crate::Strategy;
+
+#[derive(serde::Deserialize)]
+struct Debrief {
+    lines: Vec<String>,
+}
 
 pub(super) struct Link {
     client: reqwest::Client,
@@ -21,20 +28,26 @@ impl Link {
     pub(super) async fn play(&self, mut session: Session<impl Strategy>) -> Result<Finish, Error> {
         loop {
             match self.join_and_play(&mut session).await {
-                Ok(finish) => return Ok(finish),
+                Ok(Some(finish)) => return Ok(finish),
+                Ok(None) => {}
                 Err(setback) => session.recover(setback).await?,
             }
         }
     }
 
     /// Every setback leads back here, because only a join checks that the league is still the same one.
-    async fn join_and_play(&self, session: &mut Session<impl Strategy>) -> Result<Finish, Setback> {
+    async fn join_and_play(&self, session: &mut Session<impl Strategy>) -> Result<Option<Finish>, Setback> {
         let mut join = session.join();
         let route = |league: &str, route: &str| self.server.at(&format!("/v1/leagues/{league}/{route}"));
         let players = route(&join.league.take().unwrap_or_default(), "players");
-        let welcome: Welcome = ask(self.client.post(players).json(&join)).await??;
+        let welcome: Welcome = match ask(self.client.post(players).json(&join)).await? {
+            Ok(welcome) => welcome,
+            Err(refusal) => return session.turned_away(refusal).await,
+        };
         let (league, token) = (welcome.league.settings.id.clone(), welcome.token.clone());
         let (next, submissions) = (route(&league, "next"), route(&league, "submissions"));
+        let wants_debrief = join.debrief && welcome.league.contest.is_none();
+        let debrief = wants_debrief.then(|| route(&league, &format!("players/{}/debrief", welcome.seat)));
         session.welcomed(welcome);
 
         loop {
@@ -59,7 +72,14 @@ impl Link {
                 }
             }
         }
-        let rankings: Rankings = ask(self.client.get(route(&league, "rankings"))).await??;
+        let rankings: Rankings =
+            ask(self.client.get(route(&league, "rankings"))).await?.map_err(Setback::while_seated)?;
+        // If this fails, the standing matters more, and the league's page has the debrief too.
+        if let Some(debrief) = debrief
+            && let Ok(Ok(Debrief { lines })) = ask(self.client.get(debrief)).await
+        {
+            session.debriefed(lines);
+        }
         session.finish(rankings.rankings)
     }
 }
@@ -84,7 +104,8 @@ async fn ask<T: DeserializeOwned>(request: RequestBuilder) -> Result<Result<T, R
     let busy =
         status.is_server_error() || matches!(status, StatusCode::REQUEST_TIMEOUT | StatusCode::TOO_MANY_REQUESTS);
     match answer {
-        Ok(Err(refusal)) if busy => Ok(Err(Refusal::for_now(refusal))),
+        // A proxy's JSON may look like a refusal. A gnumber server says itself whether to try again.
+        Ok(Err(refusal @ Refusal { code: ErrorCode::Unknown, .. })) if busy => Ok(Err(refusal.for_now())),
         Ok(answer) => Ok(answer),
         Err(_) if busy => Err(Setback::passing(status)),
         Err(_) => Err(Setback::Foreign(format!(

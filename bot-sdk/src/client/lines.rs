@@ -57,7 +57,7 @@ impl<Stream: AsyncRead + AsyncWrite + Unpin> Lines<Stream> {
         Self(FramedRead::new(stream, AnyDelimiterCodec::new_with_max_length(vec![b'\n'], Vec::new(), LONGEST_LINE)))
     }
 
-    /// Plays to the end, or gives none if the results that were asked for turn out not to be the ones wanted.
+    /// Plays to the end, or gives none if it is time for the next join: for another league, or for other results.
     async fn play(mut self, session: &mut Session<impl Strategy>) -> Result<Option<Finish>, Setback> {
         let mut join = session.join();
         let after = *join.after.insert(session.latest());
@@ -65,7 +65,7 @@ impl<Stream: AsyncRead + AsyncWrite + Unpin> Lines<Stream> {
         loop {
             match self.receive().await? {
                 ServerMessage::Welcome(welcome) => break session.welcomed(*welcome),
-                ServerMessage::Error(refusal) => return Err(refusal.into()),
+                ServerMessage::Error(refusal) => return session.turned_away(refusal).await,
                 _ => {}
             }
         }
@@ -82,7 +82,8 @@ impl<Stream: AsyncRead + AsyncWrite + Unpin> Lines<Stream> {
                 Some(ServerMessage::Result(result)) => session.round_closed(result)?,
                 Some(ServerMessage::State { league }) => session.league_changed(*league),
                 Some(ServerMessage::Error(refusal)) => due |= session.refused(refusal).await? == Then::Resend,
-                Some(ServerMessage::Finished { rankings }) => return session.finish(rankings).map(Some),
+                Some(ServerMessage::Finished { rankings }) => return session.finish(rankings),
+                Some(ServerMessage::Debrief { lines }) => session.debriefed(lines),
                 Some(ServerMessage::Ping | ServerMessage::Accepted { .. }) => session.link_works(),
                 Some(_) => {}
                 None => {

@@ -1,8 +1,8 @@
 //! Plays a [`Strategy`] on a server, over TCP or HTTP(S).
 //!
 //! The client saves its token before it joins, reconnects after a drop, a silent link or a restart, fetches the rounds
-//! that it missed and skips those that closed meanwhile. It ends when the league has finished, or with an [`Error`]
-//! where retrying cannot help.
+//! that it missed and skips those that closed meanwhile. Given the id of a contest, it plays every heat. It ends when
+//! the league or contest has finished, or with an [`Error`] where retrying cannot help.
 //!
 //! ```no_run
 //! # use gnumber_sdk::{History, Move, Rng, Strategy};
@@ -104,7 +104,7 @@ impl Client {
         }
     }
 
-    /// Plays in the league with this id.
+    /// Plays in the league, or in every heat of the contest, with this id.
     pub fn league(self, id: impl Into<String>) -> Self {
         Self { league: id.into(), ..self }
     }
@@ -139,7 +139,8 @@ impl Client {
         Self { saves_token: false, ..self }
     }
 
-    /// Says on stderr what the bot is waiting for and how it is doing. A blocked stderr does not hold up play.
+    /// Says on stderr what the bot is waiting for, how it is doing, and at the end what to try next. A blocked stderr
+    /// does not hold up play.
     pub fn show_progress(self) -> Self {
         Self { shows_progress: true, ..self }
     }
@@ -149,7 +150,7 @@ impl Client {
         self.watchers.add()
     }
 
-    /// Plays until the league has finished, blocking this thread.
+    /// Plays until the league or contest has finished, blocking this thread.
     ///
     /// # Errors
     /// Only where retrying cannot help.
@@ -161,7 +162,9 @@ impl Client {
         runtime.map_err(Error::System)?.block_on(self.play_async(strategy))
     }
 
-    /// Plays until the league has finished. The strategy runs on the calling task, so a slow one needs its own thread.
+    /// Plays until the league or contest has finished.
+    ///
+    /// The strategy runs on the calling task, so a slow one needs its own thread.
     ///
     /// # Errors
     /// Only where retrying cannot help.
@@ -215,10 +218,12 @@ impl Client {
         join.token = Some(token);
         join.code = self.code.take();
         join.protocol = Some(PROTOCOL);
+        join.debrief = self.shows_progress;
+        let run = tokens::fresh()?;
         let seed = self.seed.map_or_else(getrandom::u64, Ok).map_err(tokens::no_randomness)?;
 
         let console = self.shows_progress.then(|| console::show(self.watchers.add())).transpose()?;
-        let outcome = transport(Session::new(strategy, seed, self.server, join, self.watchers)).await;
+        let outcome = transport(Session::new(strategy, seed, self.server, join, run.expose(), self.watchers)).await;
         if let Some(console) = console {
             console.finish().await;
         }

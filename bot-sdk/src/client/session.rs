@@ -1,4 +1,5 @@
-//! One seat in one league, over as many connections as it takes. The transports only carry its messages.
+//! One seat in a league, or in each league of a contest, over as many connections as it takes. The transports only
+//! carry its messages.
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
@@ -7,7 +8,7 @@ use std::{
 
 use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 use gnumber_protocol::{
-    ClientMessage, ErrorCode, Join, LeagueInfo, Numbers, OpenRound, PROTOCOL, Refusal, RoundResult, Standing, State,
+    ClientMessage, ErrorCode, Join, JoinAttempt, LeagueInfo, Numbers, OpenRound, Refusal, RoundResult, Standing, State,
     Submit, Welcome, limits::PING_AFTER,
 };
 
@@ -18,6 +19,11 @@ use crate::{Rng, Strategy, seeded_rng};
 pub(super) const SILENCE: Duration = PING_AFTER.saturating_add(Duration::from_secs(5));
 
 pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// Short, since the next heat may start at any moment.
+const KNOCK_AGAIN: Duration = Duration::from_millis(100);
+
+const MOST_UNANSWERED_JOINS: u32 = 4;
 
 /// Pauses double while nothing works, up to two seconds with their jitter. That keeps a class from returning at once.
 const PAUSES: ExponentialBuilder = ExponentialBuilder::new()
@@ -30,8 +36,15 @@ pub(super) struct Session<S> {
     strategy: S,
     rng: Rng,
     server: Address,
+    /// What the next connection sends.
     join: Join,
+    unanswered_joins: u32,
+    /// Whether the address has proved right.
+    knows_server: bool,
+    /// The latest welcome.
     seat: Option<Welcome>,
+    /// How the latest league of a contest ended.
+    last_heat: Option<Finish>,
     past: Past,
     /// The last round that the strategy was asked about, and its numbers unless it sits that round out.
     answer: Option<(u64, Option<Numbers>)>,
@@ -48,9 +61,23 @@ pub(super) enum Then {
 }
 
 impl<S: Strategy> Session<S> {
-    pub(super) fn new(strategy: S, seed: u64, server: Address, join: Join, watchers: Watchers) -> Self {
-        let rng = seeded_rng(seed, 0);
-        Self { strategy, rng, server, join, seat: None, past: Past::default(), answer: None, pauses: None, watchers }
+    /// `run` must differ from that of any other bot.
+    pub(super) fn new(strategy: S, seed: u64, server: Address, mut join: Join, run: &str, watchers: Watchers) -> Self {
+        join.attempt = Some(JoinAttempt::new(run, 0));
+        Self {
+            strategy,
+            rng: seeded_rng(seed, 0),
+            server,
+            join,
+            unanswered_joins: 0,
+            knows_server: false,
+            seat: None,
+            last_heat: None,
+            past: Past::default(),
+            answer: None,
+            pauses: None,
+            watchers,
+        }
     }
 
     /// The last round whose result the bot has, or does not want.
@@ -58,17 +85,56 @@ impl<S: Strategy> Session<S> {
         self.past.latest()
     }
 
-    pub(super) fn join(&self) -> Join {
+    pub(super) fn join(&mut self) -> Join {
+        self.join.attempt.iter_mut().for_each(|attempt| attempt.number += 1);
+        self.unanswered_joins = MOST_UNANSWERED_JOINS.min(self.unanswered_joins + 1);
         self.join.clone()
     }
 
+    fn join_is_answered(&mut self) {
+        (self.unanswered_joins, self.knows_server) = (self.unanswered_joins.saturating_sub(1), true);
+    }
+
+    /// Takes the refusal of a join. Gives the end of the run, or none if it is time for the next join.
+    ///
+    /// The id of a contest is a door: it leads to one league in each heat, and at last tells the bot its place.
+    pub(super) async fn turned_away(&mut self, refusal: Refusal) -> Result<Option<Finish>, Setback> {
+        self.join_is_answered();
+        match refusal.code {
+            ErrorCode::NotRunning if refusal.retry => {
+                self.link_works();
+                self.watchers.tell(|| Event::AtDoor { waiting_for: refusal.message.clone() });
+                tokio::time::sleep(KNOCK_AGAIN).await;
+                Ok(None)
+            }
+            ErrorCode::NotRunning => match refusal.place {
+                Some(place) => Ok(Some(Finish::of_contest(*place, self.last_heat.take())?)),
+                None => self.last_heat.take().map(Some).ok_or_else(|| refusal.into()),
+            },
+            // The organiser has discarded the heat.
+            ErrorCode::NotFound if self.join.uid.is_some() && self.return_to_door() => Ok(None),
+            _ => Err(refusal.into()),
+        }
+    }
+
+    /// Gets ready for the next heat, if the league was a contest's.
+    fn return_to_door(&mut self) -> bool {
+        let Some(heat) = self.seat.as_ref().and_then(|seat| seat.league.contest.as_ref()) else { return false };
+        (self.join.league, self.join.uid) = (Some(heat.id.clone()), None);
+        (self.past, self.answer) = (Past::default(), None);
+        if heat.heat < heat.heats {
+            self.strategy.next_league();
+        }
+        true
+    }
+
     pub(super) fn welcomed(&mut self, mut welcome: Welcome) {
+        self.join_is_answered();
         // Without the name, a token that the organiser has withdrawn is refused rather than given a second seat.
-        self.join = Join::default();
+        (self.join.name, self.join.code) = (None, None);
         self.join.league = Some(welcome.league.settings.id.to_string());
         self.join.token = Some(welcome.token.clone());
         self.join.uid = Some(welcome.league.uid.clone());
-        self.join.protocol = Some(PROTOCOL);
         if welcome.league.played < self.latest() {
             self.answer = None;
         }
@@ -149,7 +215,13 @@ impl<S: Strategy> Session<S> {
 
     /// Takes the refusal of a submission. Before it says to resend, it waits.
     pub(super) async fn refused(&mut self, refusal: Refusal) -> Result<Then, Setback> {
+        let heeds_attempts = self.seat.as_ref().is_some_and(|seat| seat.attempts);
         match refusal.code {
+            // A server that ignores `attempt` may have let in a join that this bot gave up.
+            ErrorCode::Replaced if !heeds_attempts && self.unanswered_joins > 0 => {
+                self.unanswered_joins -= 1;
+                return Err(Setback::Passing(refusal.message));
+            }
             ErrorCode::Replaced | ErrorCode::Unauthorized | ErrorCode::NotFound => {
                 return Err(Setback::while_seated(refusal));
             }
@@ -176,7 +248,7 @@ impl<S: Strategy> Session<S> {
     pub(super) async fn recover(&mut self, setback: Setback) -> Result<(), Error> {
         match setback {
             Setback::Final(error) => Err(error),
-            Setback::Foreign(cause) if self.seat.is_none() => {
+            Setback::Foreign(cause) if !self.knows_server => {
                 Err(Error::WrongServer(format!("{}: {cause}", self.server)))
             }
             Setback::Foreign(cause) | Setback::Passing(cause) => {
@@ -194,8 +266,19 @@ impl<S: Strategy> Session<S> {
         tokio::time::sleep(pauses.next().unwrap_or_default()).await;
     }
 
-    pub(super) fn finish(&self, rankings: Vec<Standing>) -> Result<Finish, Setback> {
+    pub(super) fn debriefed(&self, lines: Vec<String>) {
+        self.watchers.tell(|| Event::Debrief { lines: lines.clone() });
+    }
+
+    /// Takes the end of a league. Gives the end of the run, or none if it is time for the next join.
+    pub(super) fn finish(&mut self, rankings: Vec<Standing>) -> Result<Option<Finish>, Setback> {
         let Welcome { seat, league, url, .. } = self.seat.as_ref().ok_or(Setback::passing("there was no welcome"))?;
-        Ok(Finish { league: league.settings.id.clone(), seat: *seat, rankings, url: url.clone() })
+        let finish =
+            Finish { league: league.settings.id.clone(), seat: *seat, rankings, url: url.clone(), place: None };
+        let Some(heat) = &league.contest else { return Ok(Some(finish)) };
+        self.watchers.tell(|| Event::HeatFinished { heat: heat.clone(), finish: Box::new(finish.clone()) });
+        self.last_heat = Some(finish);
+        self.return_to_door();
+        Ok(None)
     }
 }

@@ -19,9 +19,21 @@ impl Address {
     pub fn web_client(&self) -> Result<reqwest::Client, Error> {
         client(self)
     }
+
+    /// The choices of [`web_client`](Self::web_client), for a caller that changes some.
+    ///
+    /// # Errors
+    /// If this is a TCP address, or `SSL_CERT_FILE` cannot be used.
+    pub fn web_client_builder(&self) -> Result<reqwest::ClientBuilder, Error> {
+        builder(self)
+    }
 }
 
 pub(super) fn client(server: &Address) -> Result<reqwest::Client, Error> {
+    builder(server)?.build().map_err(|error| Error::Setup(format!("HTTPS cannot be set up: {}.", root_cause(&error))))
+}
+
+fn builder(server: &Address) -> Result<reqwest::ClientBuilder, Error> {
     if server.is_tcp() {
         return Err(Error::Setup(format!("{server} is the address for bots. Give the one that starts with http.")));
     }
@@ -31,7 +43,7 @@ pub(super) fn client(server: &Address) -> Result<reqwest::Client, Error> {
     // A redirect would turn a POST into a GET.
     let mut builder =
         reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT).read_timeout(SILENCE).redirect(Policy::none());
-    if server.is_loopback() {
+    if server.is_local() {
         builder = builder.no_proxy();
     }
     if !server.is_https() {
@@ -40,7 +52,7 @@ pub(super) fn client(server: &Address) -> Result<reqwest::Client, Error> {
     } else if let Some(file) = std::env::var_os("SSL_CERT_FILE").filter(|file| !file.is_empty()) {
         builder = builder.tls_certs_only(certificates(file.as_ref())?);
     }
-    builder.build().map_err(|error| Error::Setup(format!("HTTPS cannot be set up: {}.", root_cause(&error))))
+    Ok(builder)
 }
 
 fn certificates(file: &Path) -> Result<Vec<Certificate>, Error> {

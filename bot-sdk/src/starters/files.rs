@@ -17,9 +17,9 @@ const LICENSE: &str = include_str!("../../python/LICENSE");
 
 const PYTHON_SDK: &[(&str, &str)] = &embed!("python":
     "gnumber/__init__.py", "gnumber/_command.py", "gnumber/_console.py", "gnumber/_errors.py", "gnumber/_game.py",
-    "gnumber/_http.py", "gnumber/_link.py", "gnumber/_play.py", "gnumber/_session.py", "gnumber/_stdio.py",
-    "gnumber/_strategy.py", "gnumber/_tcp.py", "gnumber/_tokens.py", "gnumber/_wire.py", "gnumber/gym.py",
-    "gnumber/py.typed"
+    "gnumber/_http.py", "gnumber/_link.py", "gnumber/_play.py", "gnumber/_proxy.py", "gnumber/_session.py",
+    "gnumber/_stdio.py", "gnumber/_strategy.py", "gnumber/_tcp.py", "gnumber/_tokens.py", "gnumber/_wire.py",
+    "gnumber/gym.py", "gnumber/py.typed"
 );
 
 /// Stored under other names, since `cargo package` leaves out any folder that holds a `Cargo.toml`.
@@ -37,8 +37,8 @@ pub(super) fn of(language: Language) -> Vec<(String, &'static str)> {
         Language::Rust => {
             &[&embed!("starters/rust": "src/main.rs", "src/run.rs"), MANIFESTS, &[("vendor/LICENSE", LICENSE)]]
         }
-        Language::JavaScript => &[&embed!("starters/javascript": "bot.mjs", "gnumber.mjs")],
-        Language::Java => &[&embed!("starters/java": "Bot.java", "GNumber.java", "Json.java")],
+        Language::JavaScript => &[&embed!("starters/javascript": "bot.mjs", "gnumber.mjs", "gnumber-web.mjs")],
+        Language::Java => &[&embed!("starters/java": "Bot.java", "GNumber.java", "GNumberWeb.java", "Json.java")],
         Language::Cpp => &[&embed!("starters/cpp": "bot.cpp", "gnumber.hpp", "json.hpp", "sha256.hpp", "system.hpp")],
     };
     let mut files: Vec<_> = listed.concat().into_iter().map(|(path, text)| (path.to_owned(), text)).collect();

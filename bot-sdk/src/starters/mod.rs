@@ -5,7 +5,7 @@ mod language;
 
 use std::borrow::Cow;
 
-use gnumber_protocol::{LeagueId, PRACTICE_DOOR, quoted};
+use gnumber_protocol::{LeagueId, PRACTICE_DOOR, Token, quoted};
 
 pub use language::{Language, StarterError};
 
@@ -13,6 +13,9 @@ use crate::client::Address;
 
 /// The addresses that the starters' sources hold, so that they run as they stand.
 const LOCAL_SERVERS: [&str; 2] = ["http://127.0.0.1:6180", "tcp://127.0.0.1:6181"];
+
+/// Every starter takes the token in this file, unless it is given `--token`.
+const TOKEN_FILE: &str = "gnumber-token.txt";
 
 /// One file of a starter.
 #[derive(Clone, Debug)]
@@ -24,11 +27,34 @@ pub struct File {
     pub text: Cow<'static, str>,
 }
 
+/// How a starter gets into its league.
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub enum Admission {
+    /// By a name that its author chooses.
+    Name,
+    /// By a token that its author has yet to add.
+    Roster,
+    /// By this token, which the starter carries.
+    Token(Token),
+}
+
 /// The files of a bot that plays at `server` (by default, this machine) in `league` (by default, practice).
 ///
 /// # Errors
 /// If `server` is not an address, or not one that this language's starter can play at.
 pub fn files(language: Language, server: Option<&str>, league: Option<&LeagueId>) -> Result<Vec<File>, StarterError> {
+    files_for(language, server, league, &Admission::Name)
+}
+
+/// [`files`], for a league that may have a roster.
+#[doc(hidden)]
+pub fn files_for(
+    language: Language,
+    server: Option<&str>,
+    league: Option<&LeagueId>,
+    admission: &Admission,
+) -> Result<Vec<File>, StarterError> {
     let local = LOCAL_SERVERS[usize::from(!language.speaks(LOCAL_SERVERS[0]))];
     let server = server.unwrap_or(local).trim_end_matches('/');
     check_address(language, server, local)?;
@@ -36,12 +62,17 @@ pub fn files(language: Language, server: Option<&str>, league: Option<&LeagueId>
 
     let fill_in =
         |text: &str| text.replace(local, server).replace(&format!("\"{PRACTICE_DOOR}\""), &format!("\"{league}\""));
-    let readme = File { path: "README.md".to_owned(), text: readme(language, server, &league).into() };
+    let mut extras = vec![("README.md", readme(language, server, &league, admission))];
+    if let Admission::Token(token) = admission {
+        // Not in the source, which she will hand in, and may publish.
+        extras.extend([(TOKEN_FILE, format!("{}\n", token.expose())), (".gitignore", format!("{TOKEN_FILE}\n"))]);
+    }
+    let extras = extras.into_iter().map(|(path, text)| File { path: path.to_owned(), text: text.into() });
     let sources = files::of(language).into_iter().map(|(path, text)| {
         let text = if path == language.bot_file() { fill_in(text).into() } else { text.into() };
         File { path, text }
     });
-    Ok(sources.chain([readme]).collect())
+    Ok(sources.chain(extras).collect())
 }
 
 /// The address goes into source code, so it may hold nothing that could end a string there.
@@ -56,8 +87,20 @@ fn check_address(language: Language, server: &str, example: &str) -> Result<(), 
     )))
 }
 
-fn readme(language: Language, server: &str, league: &str) -> String {
+fn readme(language: Language, server: &str, league: &str, admission: &Admission) -> String {
     let facts = language.facts();
+    let enter = match admission {
+        Admission::Name => "Use the league's id and your name in the command:\n\n    --league {league} --name ada",
+        Admission::Roster => {
+            "The league has a roster, so you need the token that the organiser gave you. Save it in this folder as\n\
+             `gnumber-token.txt`, or open your own link and download the starter there, which has that file. Then\n\
+             use this option in the command:\n\n    --league {league}"
+        }
+        Admission::Token(_) => {
+            "This starter plays your own seat: your token is in `gnumber-token.txt`. Keep that file to yourself, since\n\
+             anyone who has it can play as you. Use this option in the command:\n\n    --league {league}"
+        }
+    };
     let options = if league == PRACTICE_DOOR { "" } else { " --league practice" };
     let block = |commands: &[&str]| format!("    {}{options}", commands.join("\n    "));
     let mut run = block(facts.unix);
@@ -65,6 +108,7 @@ fn readme(language: Language, server: &str, league: &str) -> String {
         run += &format!("\n\nOn Windows:\n\n{}", block(facts.windows));
     }
     include_str!("../../starters/README.template.md")
+        .replace("{enter}", enter)
         .replace("{needs}", facts.needs)
         .replace("{run}", &run)
         .replace("{file}", facts.bot)

@@ -83,20 +83,27 @@ public:
         league_ = options["--league"];
         bool practice = league_ == "practice";
         if (practice && name.empty()) name = "me";
-        if (token.empty() && name.empty()) throw std::runtime_error("Choose a --name, or give your --token.");
+        if (token.empty()) token = read_token("gnumber-token.txt");
+        if (token.empty() && name.empty()) {
+            throw std::runtime_error("Give your --token if the organiser gave you one, or else choose a --name.");
+        }
         if (token.empty()) token = practice ? new_token() : kept_token(host, name);
-        std::string who;
-        if (!name.empty()) who += ",\"name\":" + Json::quote(name);
-        if (!options["--code"].empty()) who += ",\"code\":" + Json::quote(options["--code"]);
+        if (!name.empty()) who_ += ",\"name\":" + Json::quote(name);
+        if (!options["--code"].empty()) who_ += ",\"code\":" + Json::quote(options["--code"]);
 
         start_sockets();
-        for (;; sleep_ms(std::min(999, 100 * attempts_))) {
+        // By these two, the server tells a join that was slow on its way from a second copy of the bot.
+        const std::string run = Json::quote(new_token());
+        for (int number = 1;; number++) {
             Connection connection(host, server.substr(colon + 1));
-            // Without the name, a token that the organiser has withdrawn is refused rather than given a second seat.
-            connection.send("{\"type\":\"join\",\"league\":" + Json::quote(league_) + (uid_.empty() ? who : uid_) +
-                            ",\"token\":" + Json::quote(token) + ",\"after\":" + std::to_string(played_) + "}");
-            if (follow(connection)) return;
-            if (++attempts_ == 2) std::cerr << "Waiting for the server at " << server << "\n";
+            connection.send("{\"type\":\"join\",\"league\":" + Json::quote(league_) + who_ + ",\"token\":" +
+                            Json::quote(token) + ",\"after\":" + std::to_string(played_) + ",\"debrief\":true" +
+                            ",\"attempt\":{\"run\":" + run + ",\"number\":" + std::to_string(number) + "}}");
+            if (connection.is_open()) unanswered_joins_ = std::min(unanswered_joins_ + 1, 4);
+            Next next = follow(connection);
+            if (next == Next::End) return;
+            if (next == Next::Retry && ++retries_ == 2) std::cerr << "Waiting for the server at " << server << "\n";
+            if (next == Next::Retry) sleep_ms(std::min(999, 100 * retries_));
         }
     }
 
@@ -113,20 +120,24 @@ public:
     }
 
 private:
-    // True when the league has finished, and false when it is time to connect again.
-    bool follow(Connection& connection) {
+    // What follows a connection: nothing, a new one at once, or a new one after a pause.
+    enum class Next { End, Join, Retry };
+
+    Next follow(Connection& connection) {
         bool admitted = false;
         int open_round = 0;
         for (std::string line; connection.receive(line);) {
             if (line.compare(0, 1, "{") != 0) {
-                if (uid_.empty()) throw std::runtime_error("That is not the TCP port of a gnumber server.");
-                return false;  // a proxy's or a Wi-Fi portal's doing, which passes
+                if (!knows_server_) throw std::runtime_error("That is not the TCP port of a gnumber server.");
+                return Next::Retry;  // a proxy's or a Wi-Fi portal's doing, which passes
             }
+            knows_server_ = true;
             Json message = Json::parse(line);
             const std::string &type = message["type"].text, &code = message["code"].text;
+            if (!admitted && (type == "welcome" || type == "error")) unanswered_joins_--;
             if (type == "welcome") {
                 admit(message);
-                if (skips_old_rounds(message["league"]["played"].integer())) return false;
+                if (skips_old_rounds(message["league"]["played"].integer())) return Next::Join;
                 admitted = true;
             } else if (type == "state") {
                 std::cerr << "The league is " << message["league"]["state"].text << ".\n";
@@ -134,17 +145,24 @@ private:
                 open_round = message["round"].integer();
             } else if (type == "result") {
                 remember(message);
-                open_round = attempts_ = 0;
+                open_round = retries_ = 0;
+            } else if (type == "debrief") {
+                for (const Json& sentence : message["lines"].items) std::cerr << sentence.text << "\n";
             } else if (type == "finished") {
                 report(message["rankings"].items);
-                return true;
+                return contest_.empty() ? Next::End : return_to_door();
+            } else if (type == "error" && !admitted) {
+                return turned_away(message);
             } else if (type == "error") {
-                bool retry = message["retry"].text == "true";
-                if (code == "replaced" || code == "unauthorized" || code == "not_found" || (!admitted && !retry)) {
-                    throw std::runtime_error(message["message"].text);
+                if (code == "replaced") {
+                    // A server that ignores `attempt` may have let in a join that this bot gave up.
+                    if (heeds_attempts_ || unanswered_joins_-- == 0) throw std::runtime_error(message["message"].text);
+                    return Next::Retry;
                 }
-                if (attempts_ < 2) std::cerr << message["message"].text << "\n";
-                if (retry && (!admitted || code != "not_running")) return false;
+                // The answer to a new join says what has gone.
+                if (code == "unauthorized" || code == "not_found") return Next::Retry;
+                if (retries_ < 2) std::cerr << message["message"].text << "\n";
+                if (message["retry"].text == "true" && code != "not_running") return Next::Retry;
             }
             // All the news first: a round that it shows to be closed is not worth a thought.
             if (open_round == 0 || connection.has_line()) continue;
@@ -153,19 +171,50 @@ private:
                             (",\"round\":" + std::to_string(open_round)) + ",\"numbers\":[" + answer_ + "]}");
             open_round = 0;
         }
-        return false;
+        return Next::Retry;
+    }
+
+    // The id of a contest is a door: it leads to one league in each heat, and at last tells the bot its place.
+    Next turned_away(const Json& refusal) {
+        const std::string &code = refusal["code"].text, &message = refusal["message"].text;
+        if (refusal["retry"].text == "true") {
+            if (message != waiting_for_) std::cerr << (waiting_for_ = message) << "\n";
+            if (code != "not_running") return Next::Retry;
+            retries_ = 0;
+            sleep_ms(100);
+            return Next::Join;
+        }
+        if (code == "not_running" && (!contest_.empty() || !refusal["place"].items.empty())) {
+            std::cout << message << "\n";
+            return Next::End;
+        }
+        // The organiser has discarded the heat.
+        if (code == "not_found" && !contest_.empty() && league_ != contest_) return return_to_door();
+        throw std::runtime_error(message);
+    }
+
+    Next return_to_door() {
+        league_ = contest_;
+        who_.clear();
+        history_ = History();
+        played_ = 0;
+        return Next::Join;
     }
 
     void admit(const Json& welcome) {
-        const Json& league = welcome["league"];
+        const Json &league = welcome["league"], &contest = league["contest"];
         sit(welcome["seat"], league);
         league_ = league["id"].text;
+        contest_ = contest["id"].text;
+        heat_ = contest_.empty() ? "" : "Heat " + contest["heat"].text + " of " + contest["heats"].text + ": ";
         page_ = welcome["url"].text;
-        bool is_news = uid_.empty() || attempts_ >= 2;
-        uid_ = ",\"uid\":" + Json::quote(league["uid"].text);
-        if (!is_news) return;
-        std::cerr << "Joined " << league_ << " as " << welcome["name"].text << ". It is " << league["state"].text
-                  << ". Watch it at " << page_ << "\n";
+        heeds_attempts_ = welcome["attempts"].text == "true";
+        // Without the name, a token that the organiser has withdrawn is refused rather than given a second seat.
+        const std::string uid = ",\"uid\":" + Json::quote(league["uid"].text);
+        if (who_ == uid && retries_ < 2) return;
+        who_ = uid;
+        std::cerr << heat_ << "Joined " << league_ << " as " << welcome["name"].text << ". It is "
+                  << league["state"].text << ". Watch it at " << page_ << "\n";
     }
 
     // In a long league, it is quicker to join again and ask only for the rounds that a bot is shown.
@@ -226,19 +275,21 @@ private:
             if (row["seat"].integer() != history_.seat) continue;
             int rank = row["rank"].integer();
             const char* suffix = suffixes[rank / 10 % 10 == 1 || rank % 10 > 3 ? 0 : rank % 10];
-            std::cout << row["name"].text << " finished " << rank << suffix << " of " << rankings.size()
-                      << " with a score of " << row["score"].text << ".\n";
+            (heat_.empty() ? std::cout << row["name"].text << " finished " : std::cerr << heat_)
+                << rank << suffix << " of " << rankings.size() << " with a score of " << row["score"].text << ".\n";
         }
-        std::cout << "See the game: " << page_ << "\n";
+        if (heat_.empty()) std::cout << "See the game: " << page_ << "\n";
     }
 
     Strategy choose_;
     History history_;
-    std::string league_, uid_, page_, answer_;
-    int played_ = 0, attempts_ = 0, failures_ = 0;
+    std::string league_, who_;  // what the next join asks for, and its other fields
+    std::string contest_, heat_, page_, answer_, waiting_for_;
+    int played_ = 0, retries_ = 0, failures_ = 0, unanswered_joins_ = 0;
+    bool knows_server_ = false, heeds_attempts_ = false;
 };
 
-// Reads the command line, plays one league, and returns the exit code.
+// Reads the command line, plays a league or a whole contest, and returns the exit code.
 inline int run(Strategy choose, int argc, char** argv, const char* server, const char* league) {
     Options options = {{"--server", server}, {"--league", league}, {"--name", ""}, {"--code", ""}, {"--token", ""}};
     try {

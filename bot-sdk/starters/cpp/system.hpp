@@ -129,6 +129,7 @@ public:
         return true;
     }
 
+    bool is_open() const { return open_; }
     bool has_line() const { return unread_.find('\n') != std::string::npos; }
 
 private:

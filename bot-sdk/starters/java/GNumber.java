@@ -8,16 +8,11 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.math.BigInteger;
-import java.net.URI;
 import java.net.URLEncoder;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.security.MessageDigest;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -42,14 +37,14 @@ final class GNumber {
     }
 
     private static final List<String> OPTIONS = List.of("--server", "--league", "--name", "--code", "--token");
+    private static final String HOW_TO_ENTER =
+            "give your --token if the organiser gave you one, or else choose a --name.";
     private static final int REMEMBERED_ROUNDS = 2000;
 
     private final Function<History, double[]> choose;
     private final List<Double> g = new ArrayList<>();
     private final List<double[][]> numbers = new ArrayList<>();
-    private HttpClient http;
-    private String token;
-    private boolean seated;
+    private GNumberWeb web;
     private int played;
     private int failures;
 
@@ -57,67 +52,103 @@ final class GNumber {
         this.choose = choose;
     }
 
-    /** Reads the command line, and plays one league. */
+    /** Reads the command line, and plays a league or a whole contest. */
     static void run(Function<History, double[]> choose, String[] args, String server, String league) {
         Map<String, String> options = new HashMap<>(Map.of("--server", server, "--league", league));
         for (int i = 0; i < args.length; i += 2) {
-            if (!OPTIONS.contains(args[i]) || i + 1 == args.length) fail("Options, each with a value: " + OPTIONS);
+            if (!OPTIONS.contains(args[i]) || i + 1 == args.length) {
+                GNumberWeb.fail("Options, each with a value: " + OPTIONS);
+            }
             options.put(args[i], args[i + 1]);
         }
         try {
             if ("1".equals(System.getenv("GNUMBER_STDIO"))) new GNumber(choose).serveStdio();
             else new GNumber(choose).play(options);
         } catch (Exception error) {
-            fail(error.toString());
+            GNumberWeb.fail(error.toString());
         }
     }
 
     private void play(Map<String, String> options) throws Exception {
-        String server = options.get("--server").replaceAll("/+$", ""), league = options.get("--league");
-        if (!server.matches("https?://\\S+")) fail("Give the server's address like http://192.168.1.20:6180");
+        web = new GNumberWeb(options.get("--server"));
+        String league = options.get("--league");
         boolean practice = league.equals("practice");
         String name = options.getOrDefault("--name", practice ? "me" : null);
-        token = practice ? UUID.randomUUID().toString() : options.get("--token");
-        if (token == null && name == null) fail("To play in " + league + ", choose a --name, or give your --token.");
-        if (token == null) token = keptToken(URI.create(server).getHost(), name);
-
-        http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).executor(Runnable::run).build();
+        String token = options.getOrDefault("--token", readToken(Path.of("gnumber-token.txt"), null));
+        if (token == null && name == null) GNumberWeb.fail("To play in " + league + ", " + HOW_TO_ENTER);
+        if (token == null) token = practice ? UUID.randomUUID().toString() : keptToken(web.server.getHost(), name);
         String join = "{\"name\":" + Json.quote(name) + ",\"code\":" + Json.quote(options.get("--code"))
                 + ",\"token\":" + Json.quote(token) + "}";
-        Json welcome = must(request(server + "/v1/leagues/" + URLEncoder.encode(league, UTF_8) + "/players", join));
-        Json settings = welcome.get("league");
-        seated = true;
-        played = Math.max(0, settings.get("played").integer() - REMEMBERED_ROUNDS);
-        String id = settings.get("id").text;
-        String url = server + "/v1/leagues/" + id, page = welcome.get("url").text;
-        System.err.println("Joined " + id + " as " + welcome.get("name").text + ". Watch it at " + page);
+
+        // The id of a contest is a door: it leads to one league in each heat, and at last tells the bot its place.
+        boolean inContest = false;
+        String waitingFor = "";
+        while (true) {
+            Json answer = web.ask(URLEncoder.encode(league, UTF_8) + "/players", null, join);
+            String message = answer.get("message").text;
+            if (answer.get("code").is("not_running") && answer.get("retry").is("true")) {
+                if (!message.equals(waitingFor)) System.err.println(waitingFor = message);
+                Thread.sleep(100);
+            } else if (answer.get("code").is("not_running") && (inContest || answer.has("place"))) {
+                System.out.println(message);
+                return;
+            } else {
+                playLeague(must(answer));
+                inContest = answer.get("league").has("contest");
+                if (!inContest) return;
+                league = answer.get("league").get("contest").get("id").text;
+            }
+        }
+    }
+
+    private void playLeague(Json welcome) throws InterruptedException {
+        Json league = welcome.get("league"), contest = league.get("contest"), seat = welcome.get("seat");
+        String id = league.get("id").text, token = welcome.get("token").text, name = welcome.get("name").text;
+        boolean inContest = league.has("contest");
+        String heat = inContest ? "Heat " + contest.get("heat").text + " of " + contest.get("heats").text + ": " : "";
+        System.err.println(heat + "Joined " + id + " as " + name + ". Watch it at " + welcome.get("url").text);
+        played = Math.max(0, league.get("played").integer() - REMEMBERED_ROUNDS);
+        g.clear();
+        numbers.clear();
 
         String state = "running";
         while (true) {
-            Json news = must(request(url + "/next?wait_ms=5000&after=" + played, null));
-            remember(news.get("results"));
+            Json news = web.ask(id + "/next?wait_ms=5000&after=" + played, token, null);
+            if (inContest && news.get("code").is("not_found")) return; // the organiser has discarded the heat
+            remember(must(news).get("results"));
             if (news.get("more").is("true")) continue;
             if (news.get("state").is("finished")) break;
             if (!news.get("state").is(state)) System.err.println("The league is " + news.get("state").text + ".");
             state = news.get("state").text;
             if (news.get("round").is("null")) continue;
             int round = news.get("round").integer();
-            double[] mine = decide(round, welcome.get("seat").integer(), settings);
+            double[] mine = decide(round, seat.integer(), league);
             // Unlike String.format, Arrays.toString writes a decimal point in every country.
             String body = "{\"round\":" + round + ",\"numbers\":" + Arrays.toString(mine) + "}";
-            Json answer = request(url + (mine == null ? "/passes" : "/submissions"), body);
-            if (!answer.get("code").is("null")) System.err.println(answer.get("message").text);
+            Json answer = web.ask(id + (mine == null ? "/passes" : "/submissions"), token, body);
+            if (answer.has("code")) System.err.println(answer.get("message").text);
         }
 
-        List<Json> rankings = must(request(url + "/rankings", null)).get("rankings").items;
+        List<Json> rankings = web.ask(id + "/rankings", token, null).get("rankings").items;
+        if (!inContest) showDebrief(id + "/players/" + seat.text + "/debrief", token);
         for (Json row : rankings) {
-            if (!row.get("seat").is(welcome.get("seat").text)) continue;
+            if (!row.get("seat").is(seat.text)) continue;
             int rank = row.get("rank").integer();
             String suffix = List.of("th", "st", "nd", "rd").get(rank / 10 % 10 == 1 || rank % 10 > 3 ? 0 : rank % 10);
-            System.out.println(row.get("name").text + " finished " + rank + suffix + " of " + rankings.size()
-                    + " with a score of " + row.get("score").text + ".");
+            String place = rank + suffix + " of " + rankings.size() + " with a score of " + row.get("score").text + ".";
+            if (inContest) System.err.println(heat + place);
+            else System.out.println(name + " finished " + place + "\nSee the game: " + welcome.get("url").text);
         }
-        System.out.println("See the game: " + page);
+    }
+
+    private void showDebrief(String route, String token) throws InterruptedException {
+        try {
+            for (Json line : Json.parse(web.askOnce(route, token, null).body()).get("lines").items) {
+                System.err.println(line.text);
+            }
+        } catch (IOException | IndexOutOfBoundsException error) {
+            // The standing matters more, and the league's page has the debrief too.
+        }
     }
 
     /** Plays as a cmd: bot, where stdout is for the answers alone. */
@@ -128,7 +159,8 @@ final class GNumber {
         for (String line; (line = input.readLine()) != null; answers.flush()) {
             Json question = Json.parse(line);
             remember(question.get("results"));
-            double[] mine = decide(question.get("round").integer(), question.get("seat").integer(), question.get("settings"));
+            int round = question.get("round").integer(), seat = question.get("seat").integer();
+            double[] mine = decide(round, seat, question.get("settings"));
             answers.println(mine == null ? "skip" : Arrays.toString(mine).replaceAll("[\\[\\],]", ""));
         }
     }
@@ -171,42 +203,9 @@ final class GNumber {
         }
     }
 
-    /** Asks until the server answers, which carries the bot over a restart. Every request here is safe to repeat. */
-    private Json request(String url, String body) throws InterruptedException {
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url)).timeout(Duration.ofSeconds(20));
-        if (!url.endsWith("/players")) request.header("Authorization", "Bearer " + token);
-        if (body != null) request.POST(HttpRequest.BodyPublishers.ofString(body));
-        for (int attempt = 1; ; attempt++) {
-            String problem;
-            try {
-                HttpResponse<String> response = http.send(request.build(), HttpResponse.BodyHandlers.ofString(UTF_8));
-                int status = response.statusCode();
-                String text = response.body();
-                boolean isOurs = text.startsWith("{") && (status < 300 || text.contains("\"retry\""));
-                problem = isOurs ? text : url + " answered " + status + ". Check the address.";
-                if (status < 500 && status != 429) {
-                    if (isOurs) return Json.parse(text);
-                    // Once the address has proved right, this is a proxy's or a Wi-Fi portal's doing, and passes.
-                    if (!seated) fail(problem);
-                }
-            } catch (IOException error) {
-                problem = error.toString();
-            }
-            if (attempt == 2) {
-                System.err.println("Waiting for the server at " + URI.create(url).resolve("/") + " (" + problem + ")");
-            }
-            Thread.sleep(Math.min(2000, 100L * attempt * attempt));
-        }
-    }
-
     private static Json must(Json answer) {
-        if (!answer.get("code").is("null")) fail(answer.get("message").text);
+        if (answer.has("code")) GNumberWeb.fail(answer.get("message").text);
         return answer;
-    }
-
-    private static void fail(String message) {
-        System.err.println(message);
-        System.exit(1);
     }
 
     /** The token of this name on this server. It is saved before joining, so the bot can always return. */

@@ -31,6 +31,10 @@ final class Json {
         return fields.getOrDefault(key, NULL);
     }
 
+    boolean has(String key) {
+        return fields.containsKey(key);
+    }
+
     boolean is(String expected) {
         return text.equals(expected);
     }

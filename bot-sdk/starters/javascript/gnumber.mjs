@@ -9,6 +9,8 @@ import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 
+import { Server } from "./gnumber-web.mjs";
+
 /**
  * @typedef {{round: number, g: number, numbers: (number[] | null)[], points: number[], winners: number[]}} Result
  * @typedef {{rounds: number, numbers: number, factor: number, scoring: string}} Settings
@@ -18,15 +20,15 @@ import { parseArgs } from "node:util";
  */
 
 const USAGE = "Options: --server URL  --league ID  --name NAME  --code CODE  --token TOKEN";
+const HOW_TO_ENTER = "give your --token if the organiser gave you one, or else choose a --name.";
 const REMEMBERED_ROUNDS = 2000;
 
 /** @type {Result[]} */
 let results = [];
 let failures = 0;
-let isSeated = false;
 
 /**
- * Reads the command line, and plays one league.
+ * Reads the command line, and plays a league or a whole contest.
  * @param {Strategy} choose
  * @param {Options} defaults
  */
@@ -51,39 +53,63 @@ function readOptions(defaults) {
 }
 
 /** @param {Strategy} choose @param {Options} options */
-async function play(choose, { server, league, name, code, token }) {
-  if (!/^https?:\/\/\S+$/.test(server)) throw new Error("Give the server's address like http://192.168.1.20:6180");
-  if (league === "practice") [name, token] = [name ?? "me", newToken()];
-  if (!token && !name) throw new Error(`To play in ${league}, choose a name with --name, or give your --token.`);
-  token ??= keptToken(new URL(server).hostname, name ?? "");
+async function play(choose, { server: address, league, name, code, token }) {
+  const server = new Server(address);
+  token ??= readToken(new URL("gnumber-token.txt", import.meta.url));
+  if (league === "practice") [name, token] = [name ?? "me", token ?? newToken()];
+  if (!token && !name) throw new Error(`To play in ${league}, ${HOW_TO_ENTER}`);
+  token ??= keptToken(server.url.hostname, name ?? "");
 
-  const leagues = `${server.replace(/\/+$/, "")}/v1/leagues`;
-  const welcome = must(await request(`${leagues}/${encodeURIComponent(league)}/players`, "", { name, code, token }));
-  isSeated = true;
-  const url = `${leagues}/${welcome.league.id}`;
-  const tooOld = Math.max(0, welcome.league.played - REMEMBERED_ROUNDS);
-  console.error(`Joined ${welcome.league.id} as ${welcome.name}. Watch it at ${welcome.url}`);
+  // The id of a contest is a door: it leads to one league in each heat, and at last tells the bot its place.
+  let [contest, waitingFor] = ["", ""];
+  for (;;) {
+    const answer = await server.ask(`${encodeURIComponent(contest || league)}/players`, "", { name, code, token });
+    if (answer.code === "not_running" && answer.retry) {
+      if (answer.message !== waitingFor) console.error((waitingFor = answer.message));
+      await sleep(100);
+    } else if (answer.code === "not_running" && (contest || answer.place)) {
+      return console.log(answer.message);
+    } else {
+      await playLeague(choose, server, must(answer));
+      contest = answer.league.contest?.id;
+      if (!contest) return;
+    }
+  }
+}
+
+/** @param {Strategy} choose @param {Server} server @param {any} welcome */
+async function playLeague(choose, server, { league, seat, name, token, url }) {
+  const heat = league.contest ? `Heat ${league.contest.heat} of ${league.contest.heats}: ` : "";
+  const tooOld = Math.max(0, league.played - REMEMBERED_ROUNDS);
+  console.error(`${heat}Joined ${league.id} as ${name}. Watch it at ${url}`);
+  results = [];
 
   let state = "running";
   for (;;) {
-    const news = must(await request(`${url}/next?after=${results.at(-1)?.round ?? tooOld}&wait_ms=5000`, token));
-    remember(news.results);
+    const news = await server.ask(`${league.id}/next?after=${results.at(-1)?.round ?? tooOld}&wait_ms=5000`, token);
+    if (heat && news.code === "not_found") return; // the organiser has discarded the heat
+    remember(must(news).results);
     if (news.more) continue;
     if (news.state === "finished") break;
     if (news.state !== state) console.error(`The league is ${(state = news.state)}.`);
     if (news.round === null) continue;
-    const numbers = await decide(choose, news.round, welcome.seat, welcome.league);
-    const answer = await request(`${url}/${numbers ? "submissions" : "passes"}`, token, { round: news.round, numbers });
+    const numbers = await decide(choose, news.round, seat, league);
+    const route = `${league.id}/${numbers ? "submissions" : "passes"}`;
+    const answer = await server.ask(route, token, { round: news.round, numbers });
     if (answer.code) console.error(answer.message);
   }
 
-  /** @type {{rankings: {seat: number, rank: number, score: number}[]}} */
-  const { rankings } = must(await request(`${url}/rankings`, token));
-  for (const { rank, score } of rankings.filter((row) => row.seat === welcome.seat)) {
+  /** @type {{rankings?: {seat: number, rank: number, score: number}[]}} */
+  const { rankings = [] } = await server.ask(`${league.id}/rankings`, token);
+  const debrief = heat ? null : await server.askOnce(`${league.id}/players/${seat}/debrief`, token).catch(() => null);
+  for (const line of debrief?.json?.lines ?? []) console.error(line);
+  for (const { rank, score } of rankings.filter((row) => row.seat === seat)) {
     const suffix = (Math.floor(rank / 10) % 10 !== 1 && ["", "st", "nd", "rd"][rank % 10]) || "th";
-    console.log(`${welcome.name} finished ${rank}${suffix} of ${rankings.length} with a score of ${score}.`);
+    const standing = `${rank}${suffix} of ${rankings.length} with a score of ${score}.`;
+    if (heat) console.error(`${heat}${standing}`);
+    else console.log(`${name} finished ${standing}`);
   }
-  console.log(`See the game: ${welcome.url}`);
+  if (!heat) console.log(`See the game: ${url}`);
 }
 
 /** Plays as a `cmd:` bot, where stdout is for the answers alone. @param {Strategy} choose */
@@ -117,38 +143,6 @@ async function decide(choose, round, seat, settings) {
   } catch (error) {
     if (++failures <= 3 || failures % 500 === 0) console.error(`Round ${round} is skipped:`, error);
     return null;
-  }
-}
-
-/**
- * Asks until the server answers, which carries the bot over a restart. Every request here is safe to repeat.
- * @param {string} url @param {string} token @param {object} [body]
- * @returns {Promise<any>}
- */
-async function request(url, token, body) {
-  for (let attempt = 1; ; attempt++) {
-    let problem;
-    try {
-      const response = await fetch(url, {
-        method: body ? "POST" : "GET",
-        headers: token ? { Authorization: `Bearer ${token}` } : {},
-        body: JSON.stringify(body),
-        redirect: "manual",
-        signal: AbortSignal.timeout(20000),
-      });
-      const isJson = response.headers.get("Content-Type")?.includes("json");
-      const text = await response.text();
-      const json = isJson ? JSON.parse(text) : null;
-      const isOurs = json && (response.ok || (typeof json.code === "string" && "retry" in json));
-      const answer = isOurs ? json : { code: "?", message: `${url} answered ${response.status}. Check the address.` };
-      // Once the address has proved right, a stranger's answer is a proxy's or a Wi-Fi portal's, and passes.
-      if (response.status < 500 && response.status !== 429 && (isOurs || !isSeated)) return answer;
-      problem = answer.message;
-    } catch (error) {
-      problem = error instanceof Error ? (error.cause ?? error.message) : error;
-    }
-    if (attempt === 2) console.error(`Waiting for the server at ${new URL(url).origin} (${problem})`);
-    await sleep(Math.min(2000, 50 * 2 ** attempt));
   }
 }
 

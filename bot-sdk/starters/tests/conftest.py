@@ -1,3 +1,4 @@
 from harness import lab, server
+from kits import decimal_comma, start, starter
 
-__all__ = ["lab", "server"]
+__all__ = ["decimal_comma", "lab", "server", "start", "starter"]

@@ -1,5 +1,6 @@
 """A relay to the server that can answer in its place, as a proxy or a Wi-Fi portal does."""
 
+import select
 import socket
 import threading
 from contextlib import suppress
@@ -66,3 +67,30 @@ class Portal:
                     self.requests += data
                 target.sendall(data)
             target.shutdown(socket.SHUT_WR)
+
+
+class Tunnel(Portal):
+    """A proxy that takes CONNECT, and then ends TLS in the server's place. `requests` has only the CONNECTs."""
+
+    def __init__(self, server_url, context):
+        self._context = context
+        super().__init__(server_url)
+
+    def _serve(self):
+        with suppress(OSError):
+            while True:
+                threading.Thread(target=self._tunnel, args=self._listener.accept()[:1], daemon=True).start()
+
+    def _tunnel(self, plain):
+        with suppress(OSError), plain, socket.create_connection(self._server) as far:
+            head = b""
+            while not head.endswith(b"\r\n\r\n") and (byte := plain.recv(1)):
+                head += byte
+            self.requests += head
+            plain.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
+            with self._context.wrap_socket(plain, server_side=True) as near:
+                while True:
+                    source = select.select([near, far], [], [])[0][0]
+                    if not (data := source.recv(1 << 16)):
+                        return
+                    (far if source is near else near).sendall(data)

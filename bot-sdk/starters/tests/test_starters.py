@@ -1,124 +1,22 @@
-"""Builds each starter as a student would, and plays with it."""
+"""Plays with each starter."""
 
-import functools
 import hashlib
-import io
 import json
-import os
 import re
 import shutil
-import subprocess
-import sys
-import zipfile
-from collections import namedtuple
 from contextlib import closing
 from pathlib import Path
 from urllib.error import HTTPError
 
 import pytest
-from harness import GNUMBER, ROOT, STANDING, wait_until
+from harness import ADMIN_TOKEN, GNUMBER, STANDING, wait_until
+from kits import KITS, UTF_8, assert_played_every_round, build, download, edit, fixture
 from portal import FOREIGN_ANSWERS, Portal
-
-RUST_TARGET = ROOT / "target/starter"
-UTF_8 = {"LC_ALL": "C.UTF-8"}
-
-# `opening` is the code that answers round 1, and `failing` is that code gone wrong.
-Kit = namedtuple("Kit", "file build run opening failing")
-KITS = {
-    "python": Kit("bot.py", [], [sys.executable, "bot.py"], "return 20", "return history.g[0]"),
-    "javascript": Kit("bot.mjs", [], ["node", "bot.mjs"], "return 20", "return history.results[0].g"),
-    "java": Kit(
-        "Bot.java",
-        ["javac", "--release", "11", "-Xlint:all", "-Werror", "Bot.java"],
-        ["java", "Bot"],
-        "{20}",
-        "{history.g.get(0)}",
-    ),
-    "cpp": Kit(
-        "bot.cpp",
-        ["g++", "-std=c++11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "bot.cpp", "-o", "bot"],
-        ["./bot"],
-        "return {20}",
-        "return {history.g.at(0)}",
-    ),
-    "rust": Kit("src/main.rs", ["cargo", "build", "--quiet"], ["./bot"], "Move::One(20.0)", "Move::One(f64::NAN)"),
-}
-
-# Python and C++ take up the user's locale only when the program asks, as a student's may.
-ADOPT_LOCALE = {
-    "python": ("import gnumber\n", "import gnumber, locale\nlocale.setlocale(locale.LC_ALL, '')\n"),
-    "cpp": ("    return gnumber::run", '    std::locale::global(std::locale(""));\n    return gnumber::run'),
-}
-
-
-def fixture(name):
-    return json.loads((ROOT / f"bot-sdk/fixtures/{name}.json").read_text(encoding="utf-8"))
-
-
-def edit(path, old, new):
-    assert old in path.read_text()
-    path.write_text(path.read_text().replace(old, new))
-
-
-def build(language, folder):
-    if language == "rust":
-        # The workspace's versions, so that a new release of some library cannot fail the test.
-        shutil.copy(ROOT / "Cargo.lock", folder)
-    if KITS[language].build:
-        env = {**os.environ, "CARGO_TARGET_DIR": str(RUST_TARGET)}
-        done = subprocess.run(KITS[language].build, cwd=folder, env=env, capture_output=True, text=True)
-        assert (done.returncode, done.stderr) == (0, "")
-    if language == "rust":
-        shutil.copy(RUST_TARGET / "debug/bot", folder)
-
-
-@pytest.fixture(scope="session")
-def starter(tmp_path_factory):
-    """Gives a language's folder, which is built when a test first needs it."""
-
-    @functools.cache
-    def starter(language):
-        folder = tmp_path_factory.mktemp("starters") / f"my {language} bot"
-        subprocess.run([GNUMBER, "new", language, folder], check=True)
-        if language in ADOPT_LOCALE:
-            edit(folder / KITS[language].file, *ADOPT_LOCALE[language])
-        build(language, folder)
-        return folder
-
-    return starter
-
-
-@pytest.fixture(scope="session")
-def decimal_comma(tmp_path_factory):
-    locales = tmp_path_factory.mktemp("locales")
-    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", locales / "de_DE.UTF-8"], check=True)
-    env = {"LOCPATH": str(locales), "LC_ALL": "de_DE.UTF-8", "JAVA_TOOL_OPTIONS": "-Duser.language=de"}
-    assert subprocess.check_output(["/usr/bin/printf", "%.1f", "1"], env=env) == b"1,0"
-    return env
-
-
-@pytest.fixture
-def start(lab, server, starter):
-    def start(language, *options, env=None):
-        url = server.tcp if language == "cpp" else server.http
-        return lab.start(*KITS[language].run, "--server", url, *options, cwd=starter(language), env=env)
-
-    return start
-
-
-def assert_played_every_round(server, league, name, numbers=1):
-    """The starter's own formula, which comes out right only if it knew the last round and lost no digit."""
-    seat, results = server.rankings(league)[name]["seat"], server.results(league)
-    assert len(results) == server.call(f"/{league}")["rounds"]
-    for index, result in enumerate(results):
-        expected = max(0.618 * results[index - 1]["g"], 0.000001) if index else 20
-        assert result["numbers"][seat] == [expected] * numbers, (name, result["round"])
 
 
 @pytest.mark.parametrize("language", KITS)
 def test_a_download_plays_practice_even_if_its_function_fails_once(lab, server, language):
-    zipfile.ZipFile(io.BytesIO(server.fetch(f"/v1/starters/{language}"))).extractall(lab.folder / "download")
-    kit, folder = KITS[language], lab.folder / "download"
+    kit, folder = KITS[language], download(server, language, lab.folder / "download")
     edit(folder / kit.file, kit.opening, kit.failing)
     build(language, folder)
     bot = lab.start(*kit.run, cwd=folder, env={"PYTHONPATH": ""}).ends()
@@ -131,12 +29,38 @@ def test_a_download_plays_practice_even_if_its_function_fails_once(lab, server, 
     assert f"finished {row['rank']}" in bot.stdout and f" of {len(rankings)}" in bot.stdout
 
 
-def test_a_download_takes_a_league_and_refuses_what_it_cannot_fill_in(server):
-    assert b'"week-1"' in zipfile.ZipFile(io.BytesIO(server.fetch("/v1/starters/java?league=week-1"))).read("Bot.java")
+def test_a_download_takes_a_league_and_refuses_what_it_cannot_fill_in(lab, server):
+    assert '"week-1"' in (download(server, "java", lab.folder, "?league=week-1") / "Bot.java").read_text()
     for route, status in [("cobol", 404), ("%ff", 404), ("java?league=%22", 400)]:
         with pytest.raises(HTTPError) as raised:
             server.fetch(f"/v1/starters/{route}")
         assert raised.value.code == status and json.load(raised.value)["message"]
+
+
+@pytest.mark.parametrize("language", KITS)
+def test_a_download_with_her_token_plays_her_seat_and_one_without_says_how(lab, server, language):
+    server.create("class", rounds=5, entry="roster", bots=["random"])
+    token = server.call("/class/players", {"name": "ada"})["token"]
+    server.call("/class/start", {})
+    hers = download(server, language, lab.folder / "hers", "?league=class", token)
+    holders = [path.name for path in hers.rglob("*") if path.is_file() and token in path.read_text()]
+    assert holders == ["gnumber-token.txt"] == (hers / ".gitignore").read_text().split()
+
+    plain = download(server, language, lab.folder / "plain", "?league=class")
+    assert "has a roster" in (plain / "README.md").read_text()
+    build(language, plain)
+    assert "--token" in lab.start(*KITS[language].run, cwd=plain).ends(1).stderr
+    # First as it was downloaded, and then as `echo TOKEN > FILE` saves it in Windows PowerShell.
+    for content in [(hers / "gnumber-token.txt").read_bytes(), f"{token}\r\n".encode("utf-16")]:
+        (plain / "gnumber-token.txt").write_bytes(content)
+        assert "ada finished" in lab.start(*KITS[language].run, cwd=plain).ends().stdout
+    assert_played_every_round(server, "class", "ada")
+
+
+def test_a_download_never_holds_the_organisers_token_or_a_wrong_one(lab, server):
+    assert not (download(server, "java", lab.folder, "?league=main", ADMIN_TOKEN) / "gnumber-token.txt").exists()
+    with pytest.raises(HTTPError, match="401"):
+        download(server, "java", lab.folder, "?league=main", "a-token-of-twenty-four-characters")
 
 
 def test_a_league_of_every_starter_survives_a_killed_server(server, start):
@@ -209,8 +133,8 @@ def test_a_token_that_0_1_0_saved_is_found_and_then_shared(lab, server, start, l
     file = lab.folder / "home/tokens" / hashlib.sha256(f"localhost\n{old}".encode()).hexdigest()[:32]
     file.parent.mkdir(exist_ok=True)
     file.write_text(token)
-    for language in [language, "python" if language == "cpp" else "cpp"]:
-        assert f"{name} finished" in start(language, "--league", "class", "--name", name, env=UTF_8).ends().stdout
+    for each in [language, "python" if language == "cpp" else "cpp"]:
+        assert f"{name} finished" in start(each, "--league", "class", "--name", name, env=UTF_8).ends().stdout
 
 
 @pytest.mark.parametrize("language, scheme", [(language, None) for language in KITS] + [("python", "tcp")])

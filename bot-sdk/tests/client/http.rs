@@ -48,7 +48,9 @@ async fn check(bot: impl Strategy, script: &[(&str, u16, Value)]) -> (Result<Fin
             let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")).unwrap_or("0");
             let mut body = vec![0; length.parse().unwrap()];
             stream.read_exact(&mut body).await.unwrap();
-            bodies.push(serde_json::from_slice(&body).unwrap_or_default());
+            let mut body = serde_json::from_slice(&body).unwrap_or_default();
+            take_attempt(&mut body);
+            bodies.push(body);
             let answer = answer.as_str().map_or_else(|| answer.to_string(), str::to_owned);
             let response = format!("HTTP/1.1 {status} X\r\ncontent-length: {}\r\n\r\n{answer}", answer.len());
             stream.write_all(response.as_bytes()).await.unwrap();
@@ -111,6 +113,19 @@ async fn it_ends_when_its_league_has_gone_or_the_address_is_not_a_servers() {
     ];
     let (end, _) = check(Witness::default(), &script).await;
     assert!(matches!(end, Err(Error::Refused(refusal)) if refusal.code == ErrorCode::NotFound));
+    let (end, _) = check(Witness::default(), &[(JOIN, 503, refusal("unavailable", false))]).await;
+    assert!(matches!(end, Err(Error::Refused(refusal)) if refusal.code == ErrorCode::Unavailable));
     let (end, _) = check(Witness::default(), &[(JOIN, 200, page("Welcome to the campus network"))]).await;
     assert!(matches!(end, Err(Error::WrongServer(_))));
+}
+
+#[tokio::test]
+async fn it_returns_to_the_door_of_a_contest_after_each_league() {
+    const KNOCK: &str = "POST /v1/leagues/cup/players";
+    let league = |door, number| {
+        [(door, 200, heat(number)), (FIRST_POLL, 200, turn("finished", None, &[1], false)), (RANKINGS, 200, finished())]
+    };
+    let wait = [(KNOCK, 409, refusal("not_running", true))];
+    let script = [&league(JOIN, 1)[..], &wait, &league(KNOCK, 2), &[(KNOCK, 409, contest_over())]].concat();
+    assert_eq!(check(Witness::default(), &script).await.0.unwrap().to_string(), PLACE);
 }

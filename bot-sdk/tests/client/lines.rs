@@ -18,13 +18,16 @@ use crate::script::*;
 
 const SERVER: &str = "tcp://127.0.0.1";
 
-struct Listener(mpsc::UnboundedReceiver<DuplexStream>);
+/// The connections that the client opens, and how many joins they have brought.
+struct Listener(mpsc::UnboundedReceiver<DuplexStream>, u64);
 
 impl Listener {
     /// The next connection, and its join.
     async fn accept(&mut self) -> (Peer, Value) {
         let mut peer = Peer(BufReader::new(self.0.recv().await.unwrap()));
-        let join = peer.hear().await;
+        let mut join = peer.hear().await;
+        self.1 += 1;
+        assert_eq!(take_attempt(&mut join), self.1);
         (peer, join)
     }
 }
@@ -58,7 +61,7 @@ async fn check(client: Client, bot: impl Strategy, server: impl AsyncFnOnce(List
         let (near, far) = tokio::io::duplex(1 << 20);
         std::future::ready(connections.send(far).map(|()| near).map_err(io::Error::other))
     };
-    let both = async { tokio::join!(client.play_over(bot, connect), server(Listener(listener))).0 };
+    let both = async { tokio::join!(client.play_over(bot, connect), server(Listener(listener, 0))).0 };
     timeout(Duration::from_secs(3600), both).await.expect("the client should have ended")
 }
 
@@ -224,6 +227,7 @@ async fn it_ends_where_retrying_cannot_help() {
     for (script, code) in [
         (vec![refusal("name_taken", false)], ErrorCode::NameTaken),
         (vec![refusal("not_found", false)], ErrorCode::NotFound),
+        (vec![refusal("not_running", false)], ErrorCode::NotRunning),
         (vec![welcome(0), refusal("replaced", false)], ErrorCode::Replaced),
     ] {
         let end =
@@ -254,4 +258,56 @@ async fn the_token_is_on_disk_before_the_join_and_serves_the_next_run() {
         finish.await.unwrap();
     }
     assert_eq!(tokens[0], tokens[1]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_join_that_it_gave_up_may_replace_it_once_unless_the_server_heeds_attempts() {
+    for (attempts, replacements) in [(false, 2), (true, 1)] {
+        let end = check(client(SERVER), Witness::default(), async |mut server| {
+            drop(server.accept().await);
+            for _ in 0..replacements {
+                let mut welcome = welcome(0);
+                welcome["attempts"] = attempts.into();
+                server.accept().await.0.say([welcome, refusal("replaced", false)]).await;
+            }
+        });
+        assert!(matches!(end.await, Err(Error::Refused(refusal)) if refusal.code == ErrorCode::Replaced));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn it_plays_every_heat_of_a_contest_afresh_and_ends_with_its_place() {
+    let bot = Witness::default();
+    let client = Client::new(SERVER.parse().unwrap()).league("cup").token(TOKEN);
+    let finish = check(client, bot.clone(), async |mut server| {
+        let knock = json!({"type": "join", "league": "cup", "token": TOKEN, "protocol": 1, "after": 0});
+        for number in 1..=3 {
+            let started = Instant::now();
+            for _ in 0..20 {
+                server.accept().await.0.say([refusal("not_running", true)]).await;
+            }
+            let (mut peer, join) = server.accept().await;
+            assert!(join == knock && started.elapsed() < Duration::from_secs(3), "{join}");
+            peer.say([heat(number), result(1), round(2)]).await;
+            assert_eq!(peer.hear().await["round"], 2);
+            if number == 2 {
+                // This league is deleted while the bot is away.
+                drop(peer);
+                server.accept().await.0.say([refusal("not_found", false)]).await;
+            } else {
+                peer.say([result(2), finished()]).await;
+            }
+        }
+        server.accept().await.0.say([contest_over()]).await;
+    });
+    assert_eq!(finish.await.unwrap().to_string(), PLACE);
+    assert_eq!(bot.asked(), [(2, 1), NEXT_LEAGUE, (2, 1), NEXT_LEAGUE, (2, 1)]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_bot_that_comes_after_its_contest_is_told_its_place() {
+    let finish = check(client(SERVER), Witness::default(), async |mut server| {
+        server.accept().await.0.say([contest_over()]).await;
+    });
+    assert_eq!(finish.await.unwrap().to_string(), PLACE);
 }

@@ -21,6 +21,29 @@ pub(crate) fn welcome(played: u64) -> Value {
     json!({"type": "welcome", "protocol": 1, "seat": 1, "name": "ada", "token": TOKEN, "league": league})
 }
 
+/// The welcome to a league of the contest `cup`, which has three heats.
+pub(crate) fn heat(heat: u64) -> Value {
+    let mut welcome = welcome(0);
+    welcome["league"]["uid"] = json!(format!("u{heat}"));
+    welcome["league"]["contest"] = json!({"id": "cup", "heat": heat, "heats": 3});
+    welcome
+}
+
+pub(crate) fn contest_over() -> Value {
+    let mut refusal = refusal("not_running", false);
+    refusal["place"] = json!({"contest": "cup", "name": "ada", "rank": 3, "seats": 40, "score": 12.5, "url": "URL"});
+    refusal
+}
+
+pub(crate) const PLACE: &str = "ada finished 3rd of 40 in the contest cup, with a mean score of 12.50. See it at URL";
+
+/// Takes a join's `attempt` out of it, and gives its number.
+pub(crate) fn take_attempt(join: &mut Value) -> Value {
+    join.as_object_mut()
+        .and_then(|join| join.remove("attempt"))
+        .map_or(Value::Null, |attempt| attempt["number"].clone())
+}
+
 pub(crate) fn round(round: u64) -> Value {
     json!({"type": "round", "round": round, "left_ms": 250, "seats": 2})
 }
@@ -44,6 +67,8 @@ pub(crate) fn finished() -> Value {
 #[derive(Clone, Default)]
 pub(crate) struct Witness(Arc<Mutex<Vec<(u64, usize)>>>);
 
+pub(crate) const NEXT_LEAGUE: (u64, usize) = (0, 0);
+
 impl Witness {
     pub(crate) fn asked(&self) -> Vec<(u64, usize)> {
         self.0.lock().unwrap().clone()
@@ -54,6 +79,10 @@ impl Strategy for Witness {
     fn choose(&mut self, history: &History, rng: &mut Rng) -> Move {
         self.0.lock().unwrap().push((history.round(), history.results().len()));
         Move::One(rng.random_range(1.0..99.0))
+    }
+
+    fn next_league(&mut self) {
+        self.0.lock().unwrap().push(NEXT_LEAGUE);
     }
 }
 

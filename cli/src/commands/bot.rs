@@ -1,7 +1,7 @@
 use std::{io::Write, time::Duration};
 
 use anyhow::{Context, ensure};
-use gnumber_bots::{BotOption, Runner, Spec, catalogue, lineup};
+use gnumber_bots::{BotOption, Entrant, Launcher, Spec, catalogue, lineup};
 use gnumber_protocol::{LeagueId, Name, PRACTICE_DOOR};
 use gnumber_sdk::{
     History, Move, Rng, Strategy,
@@ -27,7 +27,7 @@ pub(crate) struct Args {
     /// The server's address: tcp://, http:// or https://
     #[arg(long, value_name = "URL", env = "GNUMBER_SERVER", default_value = "http://127.0.0.1:6180")]
     server: Address,
-    /// The league to join; practice is a private one against built-in bots
+    /// The league or contest to join; practice is a private league against built-in bots
     #[arg(long, value_name = "ID", default_value = PRACTICE_DOOR)]
     league: LeagueId,
     /// The name in the rankings; run again with it to return to the seat [default: after the bot]
@@ -54,13 +54,14 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let [entrant] = &lineup(&[spec]).map_err(wrong_usage)?[..] else {
         return Err(wrong_usage("`gnumber bot` plays one seat. Leave `count` out, and run it once for each bot."));
     };
-    let runner = args.programs.runner().watch_starts(FALSE_START);
-    let strategy = runner.strategy(entrant).map_err(wrong_usage)?;
-    ensure!(!has_given_up(&runner), HOPELESS);
+    let launcher = args.programs.runner().watch_starts(FALSE_START);
+    let strategy = launcher.strategy(entrant).map_err(wrong_usage)?;
+    ensure!(!has_given_up(&launcher), HOPELESS);
 
     let mut client = Client::new(args.server).league(&*args.league).show_progress();
     // A mistyped token must be refused. With a name, it would quietly get a new seat.
-    if let Some(name) = args.name.or_else(|| args.token.is_none().then(|| entrant.name.clone())) {
+    let needs_name = args.token.is_none() || &*args.league == PRACTICE_DOOR;
+    if let Some(name) = args.name.or_else(|| needs_name.then(|| entrant.name.clone())) {
         client = client.name(&*name);
     }
     client = args.token.into_iter().fold(client, Client::token);
@@ -68,42 +69,56 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     client = args.seed.into_iter().fold(client, Client::seed);
 
     let given_up = CancellationToken::new();
-    let play = client.play_async(Watched { strategy, runner: runner.clone(), given_up: given_up.clone() });
+    let play =
+        client.play_async(Watched { entrant, strategy: Some(strategy), launcher: &launcher, given_up: &given_up });
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let finish = runtime.block_on(given_up.run_until_cancelled(play)).filter(|_| !given_up.is_cancelled());
     let finish = finish.transpose()?.context(HOPELESS)?;
 
-    let troubles = runner.losses().pop();
+    let troubles = launcher.losses().pop();
     if let Some(troubles) = &troubles {
         say!("{troubles}");
     }
     let summary = if args.json {
         let (league, seat, url, rankings) = (finish.league, finish.seat, finish.url, finish.rankings);
-        json!({"league": league, "seat": seat, "url": url, "troubles": troubles, "rankings": rankings}).to_string()
+        json!({"league": league, "seat": seat, "url": url, "troubles": troubles, "rankings": rankings,
+               "place": finish.place})
+        .to_string()
     } else {
         finish.to_string()
     };
     Ok(writeln!(std::io::stdout(), "{summary}")?)
 }
 
-fn has_given_up(runner: &Runner) -> bool {
-    runner.troubles().iter().any(|troubles| troubles.given_up)
+fn has_given_up(launcher: &Launcher) -> bool {
+    launcher.troubles().iter().any(|troubles| troubles.given_up)
 }
 
-/// Ends play once the program has been given up, rather than passing every round that is left.
-struct Watched {
-    strategy: Box<dyn Strategy>,
-    runner: Runner,
-    given_up: CancellationToken,
+/// Starts the bot afresh for each league. It ends play once the program has been given up, rather than passing every
+/// round that is left.
+struct Watched<'a> {
+    entrant: &'a Entrant,
+    strategy: Option<Box<dyn Strategy>>,
+    launcher: &'a Launcher,
+    given_up: &'a CancellationToken,
 }
 
-impl Strategy for Watched {
+impl Strategy for Watched<'_> {
     fn choose(&mut self, history: &History, rng: &mut Rng) -> Move {
-        let chosen = self.strategy.choose(history, rng);
-        if chosen == Move::Skip && has_given_up(&self.runner) {
+        let chosen = self.strategy.as_mut().map_or(Move::Skip, |strategy| strategy.choose(history, rng));
+        if chosen == Move::Skip && has_given_up(self.launcher) {
             self.given_up.cancel();
         }
         chosen
+    }
+
+    fn next_league(&mut self) {
+        // The old program ends first, so that the new one can read what it has saved.
+        self.strategy = None;
+        self.strategy = self.launcher.strategy(self.entrant).inspect_err(|error| say!("{error}")).ok();
+        if self.strategy.is_none() || has_given_up(self.launcher) {
+            self.given_up.cancel();
+        }
     }
 }
 

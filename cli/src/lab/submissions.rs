@@ -15,8 +15,18 @@ use super::{compiler::Compiler, folder::copy_folder};
 use crate::{programs::Programs, stderr::say};
 
 /// The starters' libraries, which are nobody's bot.
-const LIBRARIES: [&str; 8] =
-    ["gnumber", "gnumber.mjs", "GNumber.java", "Json.java", "gnumber.hpp", "json.hpp", "sha256.hpp", "system.hpp"];
+const LIBRARIES: [&str; 10] = [
+    "gnumber",
+    "gnumber.mjs",
+    "gnumber-web.mjs",
+    "GNumber.java",
+    "GNumberWeb.java",
+    "Json.java",
+    "gnumber.hpp",
+    "json.hpp",
+    "sha256.hpp",
+    "system.hpp",
+];
 /// Unpacking an archive often gives a folder in a folder.
 const MOST_WRAPPERS: usize = 3;
 

@@ -4,7 +4,8 @@ mod run;
 
 use gnumber_sdk::{History, Move, Rng, Strategy};
 
-/// Give it fields to remember things between rounds.
+/// Give it fields to remember things between rounds. To forget them between the leagues of a contest, add
+/// `fn next_league(&mut self)` beside `choose`.
 struct Bot;
 
 impl Strategy for Bot {

@@ -1,12 +1,12 @@
 //! Hands the bot to the SDK, which is in `vendor`. You need not change this file.
 
-use std::{env, error::Error, process::ExitCode};
+use std::{env, error::Error, fs, path::PathBuf, process::ExitCode};
 
 use gnumber_sdk::{Strategy, client::Client, stdio};
 
 const USAGE: &str = "Options: --server URL  --league ID  --name NAME  --code CODE  --token TOKEN";
 
-/// Reads the command line, and plays one league.
+/// Reads the command line, and plays a league or a whole contest.
 pub fn main(bot: impl Strategy, server: &str, league: &str) -> ExitCode {
     match if stdio::is_wanted() { stdio::serve(bot).map_err(Box::from) } else { play(bot, server, league) } {
         Ok(()) => ExitCode::SUCCESS,
@@ -19,7 +19,7 @@ pub fn main(bot: impl Strategy, server: &str, league: &str) -> ExitCode {
 
 fn play(bot: impl Strategy, server: &str, league: &str) -> Result<(), Box<dyn Error>> {
     let [mut server, mut league] = [server, league].map(String::from);
-    let (mut name, mut code, mut token) = (None, None, None);
+    let (mut name, mut code, mut token) = (None, None, token_in_file());
     let mut args = env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned());
     while let Some(option) = args.next() {
         let value = args.next().ok_or(USAGE)?;
@@ -37,7 +37,7 @@ fn play(bot: impl Strategy, server: &str, league: &str) -> Result<(), Box<dyn Er
     if let Some(name) = name.or_else(|| (league == "practice").then(|| "me".into())) {
         client = client.name(name);
     } else if token.is_none() {
-        return Err(format!("To play in {league}, choose a name with --name, or give your --token.").into());
+        return Err(format!("To play in {league}, give your --token if you have one, or else choose a --name.").into());
     }
     if let Some(code) = code {
         client = client.code(code);
@@ -47,4 +47,11 @@ fn play(bot: impl Strategy, server: &str, league: &str) -> Result<(), Box<dyn Er
     }
     println!("{}", client.play(bot)?);
     Ok(())
+}
+
+/// A token is plain ASCII, so whatever an editor has added around it is dropped.
+fn token_in_file() -> Option<String> {
+    let folder = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
+    let bytes = fs::read(folder.join("gnumber-token.txt")).ok()?;
+    Some(bytes.into_iter().filter(u8::is_ascii_graphic).map(char::from).collect()).filter(|t: &String| t.len() >= 24)
 }

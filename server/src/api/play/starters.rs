@@ -10,15 +10,21 @@ use axum::{
     http::{HeaderMap, header},
     response::IntoResponse,
 };
-use gnumber_protocol::{ErrorCode, LeagueId, Refusal};
-use gnumber_sdk::starters::{self, File, Language, StarterError};
+use gnumber_protocol::{Entry, ErrorCode, LeagueId, Refusal, Token};
+use gnumber_sdk::starters::{self, Admission, File, Language, StarterError};
 use serde::Deserialize;
 use utoipa_axum::routes;
 use zip::{CompressionMethod, ZipWriter, result::ZipResult, write::SimpleFileOptions};
 
 use crate::{
-    api::{Answer, Routes, answer::attachment, extract::Query},
+    api::{
+        Answer, Organisers, Routes,
+        answer::attachment,
+        extract::{Bearer, Query},
+    },
+    league::LeagueHandle,
     net::Addresses,
+    registry::Registry,
 };
 
 pub(super) fn routes() -> Routes {
@@ -28,18 +34,22 @@ pub(super) fn routes() -> Routes {
 #[derive(Deserialize, utoipa::IntoParams)]
 #[into_params(parameter_in = Query)]
 struct StarterQuery {
-    /// The league that the bot plays in; `practice` by default.
+    /// The league or contest that the bot plays in; `practice` by default.
     league: Option<String>,
 }
 
 /// A bot to start from
 ///
-/// A zip file of a program that plays on this server, with one marked function to change.
+/// A zip file of a program that plays on this server, with one marked function to change. With `league` and a
+/// player's token, it plays her seat.
 #[utoipa::path(get, path = "/v1/starters/{language}", tag = "play",
     params(("language" = String, Path, description = "`python`, `rust`, `javascript`, `java` or `cpp`."), StarterQuery),
     responses((status = OK, description = "The starter's files", content_type = "application/zip")))]
 async fn starter(
     State(addresses): State<Arc<Addresses>>,
+    State(leagues): State<Arc<Registry>>,
+    State(organisers): State<Arc<Organisers>>,
+    Bearer(bearer): Bearer,
     language: Result<Path<String>, PathRejection>,
     Query(query): Query<StarterQuery>,
     headers: HeaderMap,
@@ -48,13 +58,34 @@ async fn starter(
         .map_err(|error: StarterError| Refusal::new(ErrorCode::NotFound, error.to_string()))?;
     let league = query.league.filter(|id| !id.is_empty()).map(|id| id.parse::<LeagueId>()).transpose()?;
 
+    // An organiser's token must never get into a file that is made to be handed round.
+    let token = token_in(&headers).filter(|_| organisers.find(bearer).is_none());
+    let admission = match &league {
+        Some(id) => admission(leagues.league(id).await, token)?,
+        None => Admission::Name,
+    };
+
     let addresses = addresses.reached_at(headers.get(header::HOST).and_then(|host| host.to_str().ok()));
     let server = if language.speaks(&addresses.http_url) { &addresses.http_url } else { &addresses.tcp_url };
-    let files = starters::files(language, Some(server), league.as_ref())
+    let files = starters::files_for(language, Some(server), league.as_ref(), &admission)
         .map_err(|error| Refusal::bad_request(error.to_string()))?;
     let zip = zip(&files).map_err(|error| Refusal::new(ErrorCode::Unavailable, error.to_string()))?;
 
     Ok(attachment(&format!("gnumber-{language}-bot.zip"), "application/zip", zip))
+}
+
+fn admission(league: Result<LeagueHandle, Refusal>, token: Option<Token>) -> Result<Admission, Refusal> {
+    match token {
+        Some(token) => league?.player((&token).into()).map(|_| Admission::Token(token)),
+        None if league.is_ok_and(|league| league.view().info.settings.entry == Entry::Roster) => Ok(Admission::Roster),
+        // The league may be one that has yet to be made.
+        None => Ok(Admission::Name),
+    }
+}
+
+fn token_in(headers: &HeaderMap) -> Option<Token> {
+    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| Token::new(token.trim()))
 }
 
 /// Uncompressed: the largest starter is a few hundred kilobytes, and a download then costs no more than a copy.
