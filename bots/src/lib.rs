@@ -12,9 +12,14 @@
 
 mod catalogue;
 mod fields;
+#[cfg(feature = "unstable-hand-ins")]
+#[doc(hidden)]
+pub mod hand_in;
 mod lineup;
 mod options;
 mod program;
+#[cfg(feature = "unstable-hand-ins")]
+mod sandbox;
 mod spec;
 mod strategies;
 

@@ -10,7 +10,7 @@ pub(super) fn first_line(output: &[u8]) -> String {
 }
 
 /// A `cmd:` bot's line: its move, what is wrong with an attempt at one, or none for a line that is no attempt.
-pub(super) fn of_command(line: &str) -> Option<Result<Move, String>> {
+pub(crate) fn of_command(line: &str) -> Option<Result<Move, String>> {
     let words: Vec<&str> = line.split_whitespace().collect();
     let is_numeric = |word: &&str| word.trim_matches(['[', ']', '(', ')', ',']).replace(',', "").parse::<f64>().is_ok();
     let is_nothing = |word: &str| matches!(word, "None" | "null" | "undefined");
@@ -26,7 +26,7 @@ pub(super) fn of_command(line: &str) -> Option<Result<Move, String>> {
 }
 
 /// A classic bot's first line, as strictly as the contest's own runner read it.
-pub(super) fn of_classic(line: &str) -> Result<Move, String> {
+pub(crate) fn of_classic(line: &str) -> Result<Move, String> {
     let mut fields = line.split('\t');
     match (fields.next(), fields.next()) {
         (Some(first), Some(second)) => two(first, second),

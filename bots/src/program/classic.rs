@@ -27,7 +27,7 @@ use super::{
 use crate::spec::SpecError;
 
 /// From its start to its exit, in each round.
-pub(super) const TIME_LIMIT: Duration = Duration::from_secs(5);
+pub(crate) const TIME_LIMIT: Duration = Duration::from_secs(5);
 const PYTHON_SCRIPT: &str = "get_numbers.py";
 const JULIA_SCRIPT: &str = "get_numbers.jl";
 /// For each of stdout and stderr, in one round.
@@ -71,7 +71,7 @@ impl ClassicBot {
     fn play(&mut self, history: &History) -> Attempt {
         let round = history.round();
         let failure = |cause, message: String| Failure::new(round, cause, message);
-        let run = self.slots.take(|| run(&mut self.command, table(history), self.limit));
+        let run = self.slots.take(|| run(&mut self.command, table(history), self.limit, &self.reporter));
         let run = run.map_err(|error| {
             failure(Cause::NotStarted, format!("It cannot be started: {error}. An .exe runs only on Windows."))
         })?;
@@ -157,7 +157,7 @@ fn interpret(interpreter: &Path, trial: &[&str], script: &str, fix: &str) -> Res
     Ok(command)
 }
 
-fn table(history: &History) -> Vec<u8> {
+pub(crate) fn table(history: &History) -> Vec<u8> {
     let mut table = Vec::new();
     write_table_header(&mut table, history.results().len() as u64, history.seats());
     history.results().for_each(|result| write_table_row(&mut table, result, history.seats()));
@@ -174,7 +174,7 @@ struct Run {
     stderr: Vec<u8>,
 }
 
-fn run(command: &mut Command, table: Vec<u8>, limit: Duration) -> io::Result<Run> {
+fn run(command: &mut Command, table: Vec<u8>, limit: Duration, reporter: &Reporter) -> io::Result<Run> {
     let mut tree = ProcessTree::spawn(command)?;
     let flood = Arc::new(AtomicBool::new(false));
     let flooded = || flood.load(Ordering::Relaxed);
@@ -183,7 +183,7 @@ fn run(command: &mut Command, table: Vec<u8>, limit: Duration) -> io::Result<Run
     // A bot need not read its table, so a failed write means nothing.
     thread::Builder::new().spawn(move || stdin.map(|mut stdin| stdin.write_all(&table)))?;
 
-    let status = tree.wait(limit, flooded);
+    let status = tree.wait(limit, || flooded() || reporter.is_interrupted());
     if status.is_none() {
         return Ok(Run { flooded: flooded(), ..Run::default() });
     }

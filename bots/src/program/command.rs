@@ -1,8 +1,10 @@
 //! `cmd:COMMAND`: a long-running program that reads a JSON line each round and prints its numbers.
 
 use std::{
+    io::PipeWriter,
     path::PathBuf,
     process::ExitStatus,
+    sync::Arc,
     time::{Duration, Instant},
 };
 
@@ -25,9 +27,9 @@ const SUSPICIOUS_SILENCE: Duration = Duration::from_secs(2);
 /// How often, and how long at most, to listen for a second answer before asking again.
 const ANSWERS_BETWEEN_PAUSES: u64 = 100;
 const LONGEST_PAUSE: Duration = Duration::from_millis(100);
-const HOW_TO_FLUSH: &str = "End each answer with a newline and flush stdout: print(x, flush=True) in Python, \
+pub(crate) const HOW_TO_FLUSH: &str = "End each answer with a newline and flush stdout: print(x, flush=True) in Python, \
                             std::endl in C++, fflush(stdout) in C.";
-const EXITED_EARLY: &str =
+pub(crate) const EXITED_EARLY: &str =
     "It exited before the league was over. It must keep reading: a line in and a line out, each round.";
 
 #[derive(Clone, Copy, Debug)]
@@ -92,6 +94,8 @@ impl Process {
 pub(super) struct CommandBot {
     command: String,
     folder: Option<PathBuf>,
+    /// Where its stderr goes, if not to our own.
+    stderr: Option<Arc<PipeWriter>>,
     limits: TimeLimits,
     reporter: Reporter,
     process: Option<Process>,
@@ -106,12 +110,13 @@ impl CommandBot {
     pub(super) fn start(
         command: &str,
         folder: Option<PathBuf>,
+        stderr: Option<Arc<PipeWriter>>,
         limits: TimeLimits,
         reporter: Reporter,
     ) -> Result<Self, SpecError> {
         let (command, retries, suspicious_silence) = (command.to_owned(), Retries::COMMAND, SUSPICIOUS_SILENCE);
         let mut bot =
-            Self { command, folder, limits, reporter, process: None, seed: None, retries, suspicious_silence };
+            Self { command, folder, stderr, limits, reporter, process: None, seed: None, retries, suspicious_silence };
         let started = bot.first_process();
         bot.process = started.map_err(|problem| SpecError::new(format!("cmd:{}: {problem}", bot.command)))?;
         Ok(bot)
@@ -149,6 +154,9 @@ impl CommandBot {
         if let Some(folder) = &self.folder {
             command.current_dir(folder);
         }
+        if let Some(Ok(stderr)) = self.stderr.as_ref().map(|pipe| pipe.try_clone()) {
+            command.stderr(stderr);
+        }
         let pipes =
             Pipes::start(command, watches_loading).map_err(|error| format!("It cannot be started: {error}."))?;
         Ok(Process { pipes, told: 0, answered: None, answers: 0, took: Duration::ZERO })
@@ -174,7 +182,7 @@ impl CommandBot {
         let (round, left) = (history.round(), Duration::from_millis(history.left_ms().min(u32::MAX.into())));
         let process = self.process.take().map_or_else(|| self.new_process(false), Ok);
         let mut process = process.map_err(|problem| Failure::new(round, Cause::NotStarted, problem))?;
-        let mut strays = StrayLines { reporter: &self.reporter, count: 0, last: None };
+        let mut strays = StrayLines::new(&self.reporter);
         // Taken for the answer, a second number from the last round would put every later one a round behind.
         let pause_ends = Instant::now() + process.pause(left, self.limits.grace.is_some());
         while let Some(line) = process.pipes.unasked(pause_ends) {
@@ -191,7 +199,8 @@ impl CommandBot {
         };
         let mut until = asked + limit.min(suspicious);
         let answer = loop {
-            match process.pipes.listen(until) {
+            self.reporter.check_interruption(round)?;
+            match process.pipes.listen(until, || self.reporter.is_interrupted()) {
                 Output::Line(line) => match answer::of_command(&line) {
                     Some(answer) => break answer,
                     None => strays.add(round, line, false)?,
@@ -242,7 +251,7 @@ impl Drop for CommandBot {
     }
 }
 
-fn question(history: &History, told: u64, seed: u32) -> Vec<u8> {
+pub(crate) fn question(history: &History, told: u64, seed: u32) -> Vec<u8> {
     let mut results: Vec<_> = history.results().rev().take_while(|result| result.round > told).collect();
     results.reverse();
     let (round, seat, seats, left_ms) = (history.round(), history.seat(), history.seats(), history.left_ms());
@@ -254,14 +263,18 @@ fn question(history: &History, told: u64, seed: u32) -> Vec<u8> {
 }
 
 /// The lines of one round that were not its answer.
-struct StrayLines<'a> {
+pub(crate) struct StrayLines<'a> {
     reporter: &'a Reporter,
     count: usize,
     last: Option<String>,
 }
 
-impl StrayLines<'_> {
-    fn add(&mut self, round: u64, line: String, follows_answer: bool) -> Result<(), Failure> {
+impl<'a> StrayLines<'a> {
+    pub(crate) fn new(reporter: &'a Reporter) -> Self {
+        Self { reporter, count: 0, last: None }
+    }
+
+    pub(crate) fn add(&mut self, round: u64, line: String, follows_answer: bool) -> Result<(), Failure> {
         self.count += 1;
         if self.count > MOST_STRAY_LINES {
             let message = format!("It printed over {MOST_STRAY_LINES} lines in one round. Is it in an endless loop?");

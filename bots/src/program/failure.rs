@@ -4,7 +4,10 @@ use std::{
     collections::{BTreeMap, BTreeSet},
     fmt,
     io::Write,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{
+        Arc, Mutex, MutexGuard, OnceLock, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use gnumber_protocol::Name;
@@ -37,6 +40,14 @@ pub enum Cause {
     BadAnswer,
     /// It ended, but processes that it had started did not.
     LeftChildren,
+    /// In the sandbox, it passed the limit on memory.
+    Memory,
+    /// In the sandbox, it passed the limit on processes and threads.
+    Processes,
+    /// In the sandbox, it passed the limit on its files.
+    Disk,
+    /// In the sandbox, it used up its time.
+    OutOfTime,
 }
 
 /// Something that a program did wrong in one round.
@@ -52,7 +63,7 @@ pub struct Failure {
 }
 
 impl Failure {
-    pub(super) fn new(round: u64, cause: Cause, message: impl Into<String>) -> Self {
+    pub(crate) fn new(round: u64, cause: Cause, message: impl Into<String>) -> Self {
         Self { round, cause, message: message.into() }
     }
 }
@@ -91,6 +102,9 @@ pub(super) struct Log {
     by_name: Mutex<BTreeMap<String, Troubles>>,
     /// Each name with each note that it has been given.
     notes: Mutex<BTreeSet<(String, String)>>,
+    /// Where failures are explained, if not straight on stderr.
+    pub(super) say: OnceLock<fn(String)>,
+    pub(super) is_interrupted: AtomicBool,
 }
 
 impl Log {
@@ -108,14 +122,14 @@ impl Log {
 }
 
 /// One bot's way into the [`Log`].
-pub(super) struct Reporter {
+pub(crate) struct Reporter {
     log: Arc<Log>,
     name: Name,
 }
 
 impl Reporter {
     /// Records a failure that need not cost the round.
-    pub(super) fn warn(&self, failure: Failure) {
+    pub(crate) fn warn(&self, failure: Failure) {
         let is_news = self.update(|troubles| {
             let is_news = troubles.failures.iter().all(|earlier| earlier.cause != failure.cause);
             troubles.failures.extend(is_news.then(|| failure.clone()));
@@ -141,12 +155,26 @@ impl Reporter {
         }
     }
 
-    pub(super) fn give_up(&self) {
+    pub(crate) fn give_up(&self) {
         self.update(|troubles| troubles.given_up = true);
     }
 
     pub(super) fn say(&self, remark: &dyn fmt::Display) {
-        let _ = std::io::stderr().write_all(format!("{}, {remark}\n", self.name).as_bytes());
+        let line = format!("{}, {remark}", self.name);
+        match self.log.say.get() {
+            _ if self.is_interrupted() => {}
+            Some(say) => say(line),
+            None => drop(std::io::stderr().write_all((line + "\n").as_bytes())),
+        }
+    }
+
+    pub(super) fn is_interrupted(&self) -> bool {
+        self.log.is_interrupted.load(Ordering::Relaxed)
+    }
+
+    /// Ends the wait for a program's answer once play has been interrupted.
+    pub(crate) fn check_interruption(&self, round: u64) -> Result<(), Failure> {
+        if self.is_interrupted() { Err(Failure::new(round, Cause::Hang, "Play was interrupted.")) } else { Ok(()) }
     }
 
     fn update<T>(&self, change: impl FnOnce(&mut Troubles) -> T) -> T {

@@ -1,13 +1,19 @@
 //! Starting any bot, and keeping its failures.
 
-use std::{ffi::OsString, sync::Arc, time::Duration};
+use std::{
+    ffi::OsString,
+    io::PipeWriter,
+    sync::{Arc, atomic::Ordering},
+    time::Duration,
+};
 
+use gnumber_protocol::Name;
 use gnumber_sdk::Strategy;
 
 use super::{
     classic::{self, ClassicBot},
     command::{CommandBot, TimeLimits},
-    failure::{Log, Troubles},
+    failure::{Log, Reporter, Troubles},
     slots::Slots,
 };
 use crate::{
@@ -24,6 +30,7 @@ pub struct Launcher {
     python: OsString,
     pub(super) limits: TimeLimits,
     pub(super) classic_limit: Duration,
+    stderr: Option<Arc<PipeWriter>>,
     log: Arc<Log>,
     slots: Arc<Slots>,
 }
@@ -34,6 +41,7 @@ impl Default for Launcher {
             python: Self::PYTHON.into(),
             limits: TimeLimits::USUAL,
             classic_limit: classic::TIME_LIMIT,
+            stderr: None,
             log: Arc::default(),
             slots: Arc::default(),
         }
@@ -65,17 +73,49 @@ impl Launcher {
         Self { limits: TimeLimits { false_start: Some(moment), ..self.limits }, ..self }
     }
 
+    /// Explains failures through `say`, a line at a time, instead of writing to stderr.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn explain_with(self, say: fn(String)) -> Self {
+        self.log.say.get_or_init(|| say);
+        self
+    }
+
+    /// From any thread: its programs are no longer waited for, and skip every round.
+    #[doc(hidden)]
+    pub fn interrupt(&self) {
+        self.log.is_interrupted.store(true, Ordering::Relaxed);
+    }
+
+    #[doc(hidden)]
+    pub fn is_interrupted(&self) -> bool {
+        self.log.is_interrupted.load(Ordering::Relaxed)
+    }
+
+    #[cfg(feature = "unstable-hand-ins")]
+    pub(crate) fn with_stderr(self, pipe: PipeWriter) -> Self {
+        Self { stderr: Some(Arc::new(pipe)), ..self }
+    }
+
+    pub(crate) fn reporter(&self, name: &Name) -> Reporter {
+        self.log.reporter(name)
+    }
+
     /// A fresh strategy. That of a program spends its time waiting, so it may as well have a thread of its own.
     ///
     /// # Errors
     /// If the bot is a program that cannot be started.
     pub fn strategy(&self, entrant: &Entrant) -> Result<Box<dyn Strategy>, SpecError> {
-        let reporter = || self.log.reporter(&entrant.name);
+        let reporter = || self.reporter(&entrant.name);
         Ok(match &entrant.spec {
             Spec::Builtin(_) => entrant.strategy()?,
-            Spec::Command(command) => {
-                Box::new(CommandBot::start(command, entrant.folder.clone(), self.limits, reporter())?)
-            }
+            Spec::Command(command) => Box::new(CommandBot::start(
+                command,
+                entrant.folder.clone(),
+                self.stderr.clone(),
+                self.limits,
+                reporter(),
+            )?),
             Spec::Classic(folder) => {
                 let slots = Arc::clone(&self.slots);
                 Box::new(ClassicBot::find(folder, self.python.as_ref(), self.classic_limit, slots, reporter())?)

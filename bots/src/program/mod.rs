@@ -1,14 +1,14 @@
 //! Bots that are other programs: `cmd:COMMAND` and `classic:FOLDER`. They run with the user's rights, in no sandbox.
 
-mod answer;
-mod classic;
-mod command;
-mod failure;
+pub(crate) mod answer;
+pub(crate) mod classic;
+pub(crate) mod command;
+pub(crate) mod failure;
 mod launcher;
 mod loading;
-mod pipes;
+pub(crate) mod pipes;
 mod process_tree;
-mod retries;
+pub(crate) mod retries;
 mod shell;
 mod slots;
 #[cfg(test)]

@@ -13,8 +13,8 @@ use super::{answer::first_line, loading::FirstByte, process_tree::ProcessTree};
 /// A longer line is read as several.
 const LINE_BYTES: u64 = 64 * 1024;
 const LINES_QUEUED: usize = 64;
-/// How often to look whether a program has ended while something else keeps its stdout open.
-const LOOK_FOR_EXIT: Duration = Duration::from_millis(200);
+/// While a program is silent, we look this often whether it has ended, or whether we were interrupted.
+pub(crate) const LOOK_AGAIN: Duration = Duration::from_millis(200);
 /// How long a program has to save its state and end, once its stdin has closed.
 const TIME_TO_EXIT: Duration = Duration::from_secs(2);
 
@@ -72,18 +72,18 @@ impl Pipes {
         self.tree.wait(limit, || false)
     }
 
-    pub(super) fn listen(&mut self, until: Instant) -> Output {
+    pub(super) fn listen(&mut self, until: Instant, give_up: impl Fn() -> bool) -> Output {
         loop {
             let left = until.saturating_duration_since(Instant::now());
-            match self.output.recv_timeout(left.min(LOOK_FOR_EXIT)) {
+            match self.output.recv_timeout(left.min(LOOK_AGAIN)) {
                 Ok(line) => return Output::Line(line),
                 Err(RecvTimeoutError::Disconnected) => return Output::End(self.tree.wait(TIME_TO_EXIT, || false)),
                 Err(RecvTimeoutError::Timeout) => match self.tree.wait(Duration::ZERO, || false) {
                     // Its last line may still be on its way.
                     Some(status) => {
-                        return self.output.recv_timeout(LOOK_FOR_EXIT).map_or(Output::End(Some(status)), Output::Line);
+                        return self.output.recv_timeout(LOOK_AGAIN).map_or(Output::End(Some(status)), Output::Line);
                     }
-                    None if left <= LOOK_FOR_EXIT => return Output::Nothing,
+                    None if left <= LOOK_AGAIN || give_up() => return Output::Nothing,
                     None => {}
                 },
             }
@@ -107,7 +107,7 @@ impl Pipes {
         }
         drop(self.tree);
         let output = self.output;
-        std::iter::from_fn(move || output.recv_timeout(LOOK_FOR_EXIT).ok()).take(LINES_QUEUED)
+        std::iter::from_fn(move || output.recv_timeout(LOOK_AGAIN).ok()).take(LINES_QUEUED)
     }
 }
 

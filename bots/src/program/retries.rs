@@ -5,10 +5,10 @@ use gnumber_sdk::Move;
 use super::failure::{Cause, Failure, Reporter};
 
 /// A program's move, or an answer that cannot be played. The outer error means that there was no answer at all.
-pub(super) type Attempt = Result<Result<Move, Failure>, Failure>;
+pub(crate) type Attempt = Result<Result<Move, Failure>, Failure>;
 
 #[derive(Clone, Copy)]
-pub(super) struct Retries {
+pub(crate) struct Retries {
     /// How many starts in a row may end without an answer.
     most_failures: u32,
     /// How many more times it may hang before its first answer.
@@ -18,16 +18,20 @@ pub(super) struct Retries {
 }
 
 impl Retries {
-    pub(super) const COMMAND: Self = Self { most_failures: 10, hangs_left: 1, failures: 0, has_answered: false };
+    pub(crate) const COMMAND: Self = Self { most_failures: 10, hangs_left: 1, failures: 0, has_answered: false };
     /// A classic bot starts every round, with only 5 seconds, and may well crash until the history is long enough.
-    pub(super) const CLASSIC: Self = Self { most_failures: 50, hangs_left: 3, ..Self::COMMAND };
+    pub(crate) const CLASSIC: Self = Self { most_failures: 50, hangs_left: 3, ..Self::COMMAND };
 
-    pub(super) fn are_spent(&self) -> bool {
+    pub(crate) fn are_spent(&self) -> bool {
         self.failures == self.most_failures
     }
 
     /// What is played after `attempt`, which is none once the retries are spent.
-    pub(super) fn settle(&mut self, attempt: Option<Attempt>, reporter: &Reporter) -> Move {
+    pub(crate) fn settle(&mut self, attempt: Option<Attempt>, reporter: &Reporter) -> Move {
+        // What goes wrong after an interruption is not the program's fault.
+        if reporter.is_interrupted() {
+            return Move::Skip;
+        }
         let failure = match attempt {
             Some(Ok(answer)) => {
                 (self.has_answered, self.failures) = (true, 0);
@@ -51,6 +55,7 @@ impl Retries {
 
     fn is_hopeless(&mut self, cause: Cause) -> bool {
         match cause {
+            Cause::Memory | Cause::Processes | Cause::Disk | Cause::OutOfTime => true,
             _ if self.has_answered => false,
             Cause::Hang => {
                 self.hangs_left -= 1;

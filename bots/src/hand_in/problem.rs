@@ -1,0 +1,44 @@
+//! Why a hand-in cannot play.
+
+use std::io;
+
+/// Why a hand-in cannot play. It displays as what to change.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Problem {
+    /// Whose it is to mend, and how it is refused.
+    pub kind: Kind,
+    /// The cause and the fix.
+    pub message: String,
+    /// The compiler's words, if it had any.
+    pub log: String,
+}
+
+/// The kind of a [`Problem`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// It is past a limit on its size or its number of files.
+    TooLarge,
+    /// It is damaged, locked or unreadable, or would unpack outside its folder.
+    BadArchive,
+    /// It has no file to start, or several.
+    NoBot,
+    /// The compiler refused it.
+    DoesNotCompile,
+    /// This machine lacks its language.
+    NoLanguage,
+    /// This machine failed, and the student can do nothing about it.
+    Machine,
+}
+
+impl Problem {
+    pub(super) fn new(kind: Kind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), log: String::new() }
+    }
+}
+
+impl From<io::Error> for Problem {
+    fn from(error: io::Error) -> Self {
+        Self::new(Kind::Machine, format!("It cannot be set up on this machine: {error}."))
+    }
+}

@@ -1,0 +1,287 @@
+//! Unpacking and recognising, which run nothing. The suite `sandbox` compiles and plays.
+
+use std::{
+    fs,
+    io::{Cursor, Write},
+};
+
+use gnumber_sdk::starters;
+use proptest::{prelude::*, test_runner::RngSeed};
+use zip::{ZipWriter, write::SimpleFileOptions};
+
+use super::{recipe::Recipe, recognise::Start, *};
+
+const BOT: &str = "import sys\nfor line in sys.stdin: print(11, flush=True)\n";
+const JAVA: &str = "public class Bot {\n    public static void main(String[] args) {}\n}\n";
+
+fn zip<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Vec<u8> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, bytes) in files {
+        archive.start_file(*path, SimpleFileOptions::DEFAULT).unwrap();
+        archive.write_all(bytes.as_ref()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+fn replaced(mut bytes: Vec<u8>, old: &[u8], new: &[u8]) -> Vec<u8> {
+    while let Some(at) = bytes.windows(old.len()).position(|window| window == old) {
+        bytes[at..at + old.len()].copy_from_slice(new);
+    }
+    bytes
+}
+
+fn unpack<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Result<HandIn, Problem> {
+    HandIn::unpack("mine.zip", &zip(files))
+}
+
+#[track_caller]
+fn start(files: &[(&str, &str)]) -> String {
+    let (Start::Source(path, _) | Start::Program(path) | Start::Command(path)) = unpack(files).unwrap().start;
+    path
+}
+
+#[track_caller]
+fn refused(outcome: Result<HandIn, Problem>, kind: Kind, words: &str) {
+    let problem = outcome.unwrap_err();
+    assert!(problem.kind == kind && problem.message.contains(words), "{problem:?}");
+}
+
+fn recipe(files: &[(&str, &str)]) -> Recipe {
+    Recipe::of(unpack(files).unwrap(), "python", false)
+}
+
+#[test]
+fn the_bot_is_found_among_what_students_pack_with_it() {
+    let cases: [&[(&str, &str)]; 12] = [
+        &[("week 3/mine/bot.py", BOT), ("report.pdf", ""), ("plot.py", "import matplotlib")],
+        &[("mine.py", BOT), ("helpers.py", ""), ("old/bot.py", BOT)],
+        &[("main.py", BOT), ("bot.py", "def choose(): pass")],
+        &[("bot.py", "import loop"), ("loop.py", BOT)],
+        &[("bot.py", BOT), ("main.py", BOT)],
+        &[("a/bot.py", BOT), ("__MACOSX/a/._bot.py", ""), ("__MACOSX/b/bot.py", "")],
+        &[("code/bot.py", BOT), ("env/pyvenv.cfg", ""), ("env/bin/main.py", BOT), ("env/Lib/main.py", BOT)],
+        &[("app/index.js", "process.stdin"), ("node_modules/main.js", "process.stdin")],
+        &[("src/main/java/Entry.java", JAVA), ("src/test/java/EntryTest.java", "class EntryTest {}")],
+        &[("src/main.rs", "fn main() {}"), ("build.rs", "fn main() {}"), ("Cargo.toml", ""), ("target/debug/bot", "")],
+        &[("bot.cpp", "#include \"gnumber.hpp\"\nint main() {}"), ("bot", ""), ("bot.exe", "")],
+        &[("get_numbers.py", ""), ("main.py", BOT)],
+    ];
+    for files in cases {
+        assert_eq!(start(files), files[0].0);
+    }
+    assert_eq!(start(&[("mine\\src\\bot.py", BOT)]), "mine/src/bot.py");
+    assert!(unpack(cases[11]).unwrap().is_classic && !unpack(cases[10]).unwrap().is_classic);
+    assert_eq!(Vec::from_iter(unpack(cases[6]).unwrap().files.paths()), ["code/bot.py", "env/pyvenv.cfg"]);
+}
+
+#[test]
+fn each_starter_is_recognised_whole_and_gets_its_library_when_handed_in_alone() {
+    for &language in starters::Language::ALL {
+        let files = starters::files(language, None, None).unwrap();
+        let mut files = Vec::from_iter(files.iter().map(|file| (&*file.path, &*file.text)));
+        files.push(("gnumber-token.txt", "secret"));
+        let whole = unpack(&files).unwrap();
+        assert_eq!((start(&files), whole.language()), (language.bot_file().to_owned(), Some(&*language.to_string())));
+        assert!(!whole.is_classic && whole.files.get("gnumber-token.txt").is_none());
+
+        let alone = recipe(&Vec::from_iter(files.iter().copied().filter(|(path, _)| *path == language.bot_file())));
+        let mut needed = whole.files.paths().filter(|path| !["README.md", "Cargo.toml", "Cargo.lock"].contains(path));
+        assert_eq!(needed.find(|path| alone.files.get(path).is_none() && language != starters::Language::Rust), None);
+    }
+    assert!(recipe(&[("main.rs", "mod run; fn main() {}")]).files.get("run.rs").is_some());
+}
+
+#[test]
+fn what_cannot_play_is_told_what_to_change() {
+    refused(unpack(&[("v1/bot.py", BOT), ("v2/bot.py", BOT)]), Kind::NoBot, r#""v1/bot.py", "v2/bot.py""#);
+    refused(unpack(&[("a.py", ""), ("b.py", "")]), Kind::NoBot, "bot or main");
+    refused(unpack::<&str>(&[]), Kind::NoBot, "empty");
+    for (name, words) in [("bot.rar", ".zip"), ("bot.ipynb", "bot.py"), ("bot.py.txt", "source code"), ("", "empty")] {
+        refused(HandIn::unpack(name, b"text"), Kind::NoBot, words);
+    }
+    refused(HandIn::unpack("bot.zip", &zip(&[("bot.py", BOT)])[..40]), Kind::BadArchive, "Pack it again");
+    let locked = replaced(zip(&[("bot.py", BOT)]), b"\x14\0\0\0\x08\0", b"\x14\0\x01\0\x08\0");
+    refused(HandIn::unpack("bot.zip", &locked), Kind::BadArchive, "password");
+}
+
+#[test]
+fn an_archive_is_unpacked_only_within_its_limits_and_its_folder() {
+    for name in ["../bot.py", "a/../../bot.py", "..\\bot.py", "/etc/bot.py", "C:\\bot.py", "a/.. /bot.py"] {
+        refused(unpack(&[(name, BOT)]), Kind::BadArchive, "outside");
+    }
+    refused(unpack(&[(&*"x".repeat(300), BOT)]), Kind::BadArchive, "too long");
+    let names = Vec::from_iter((0..=Limits::UPLOAD.files).map(|number| format!("{number}.txt")));
+    refused(unpack(&Vec::from_iter(names.iter().map(|name| (&**name, "")))), Kind::TooLarge, "2000 files");
+
+    // Neither archive is too large alone, and both state sizes that are far too small.
+    let (size, limits) = (600_000_u32, Limits { bytes: 1 << 20, ..Limits::UPLOAD });
+    let inner = zip(&[("bot.py", vec![b'#'; size as usize])]);
+    let files = |inner: &[u8]| {
+        let outer = zip(&[("mine/a.zip", inner), ("mine/b.zip", inner), ("other/c.txt", b"")]);
+        let download = Download::from_zip(&outer).unwrap();
+        download.files(&download.submissions()[0], limits).unwrap()
+    };
+    refused(HandIn::recognise(files(&inner), limits), Kind::TooLarge, "1 MiB");
+    let liar = replaced(inner, &size.to_le_bytes(), &9_u32.to_le_bytes());
+    assert_ne!(HandIn::recognise(files(&liar), limits).unwrap_err().kind, Kind::NoBot);
+}
+
+#[test]
+fn an_archive_in_an_archive_is_opened_unless_there_is_code_beside_it() {
+    let inner = zip(&[("bot.py", BOT)]);
+    let nested = unpack(&[("report.txt", &b""[..]), ("code.zip", &inner)]).unwrap();
+    assert_eq!(Vec::from_iter(nested.files.paths()), ["code.zip/bot.py", "report.txt"]);
+    let beside = unpack(&[("bot.py", BOT.as_bytes()), ("backup.zip", &inner)]).unwrap();
+    assert_eq!(beside.files.get("backup.zip"), Some(&inner[..]));
+    let deep = (0..4).fold(inner, |inner, _| zip(&[("again.zip", inner)]));
+    refused(HandIn::unpack("deep.zip", &deep), Kind::NoBot, "too deep");
+}
+
+#[test]
+fn names_and_source_in_gbk_are_read() {
+    // 黄金点游戏作业, and a comment that says 这是我的机器人程序
+    let folder = b"\xbb\xc6\xbd\xf0\xb5\xe3\xd3\xce\xcf\xb7\xd7\xf7\xd2\xb5";
+    let source =
+        b"# coding: gbk\r\n# \xd5\xe2\xca\xc7\xce\xd2\xb5\xc4\xbb\xfa\xc6\xf7\xc8\xcb\xb3\xcc\xd0\xf2\r\nimport sys";
+    let archive = replaced(zip(&[("ABCDEFGHIJKLMN\\bot.py", source)]), b"ABCDEFGHIJKLMN", folder);
+    let hand_in = HandIn::unpack("mine.zip", &archive).unwrap();
+    assert_eq!(hand_in.files.text("黄金点游戏作业/bot.py"), "\n# 这是我的机器人程序\nimport sys");
+    assert_eq!(HandIn::unpack("Bot.java", b"\xef\xbb\xbfclass Bot {}").unwrap().files.text("Bot.java"), "class Bot {}");
+}
+
+#[test]
+fn java_is_put_where_javac_looks_and_cpp_is_compiled_together() {
+    let packaged = format!("package edu.contest;\n{JAVA}");
+    let java = recipe(&[("p/src/Bot (1).java", &packaged), ("p/src/Old.java", &packaged.replace("main", "old"))]);
+    assert_eq!((&*java.folder, &**java.run.last().unwrap()), ("p/", "edu.contest.Bot"));
+    assert_eq!(java.files.text("p/.java/edu/contest/Bot.java"), packaged);
+    assert!(java.files.text("p/.java/edu/contest/GNumber.java").starts_with("package edu.contest;"));
+
+    let main = "#include \"inline.cpp\"\nint main() {}";
+    let cpp = recipe(&[("main.cpp", main), ("-o.cpp", ""), ("inline.cpp", ""), ("tests/try.cpp", "int main() {}")]);
+    let sources = Vec::from_iter(cpp.compile.unwrap().into_iter().filter(|word| word.ends_with(".cpp")));
+    assert_eq!(sources, ["./main.cpp", "./-o.cpp"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_followed_only_in_code_that_is_trusted() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("ada")).unwrap();
+    fs::write(folder.path().join("marks.txt"), "private").unwrap();
+    std::os::unix::fs::symlink("../marks.txt", folder.path().join("ada/link")).unwrap();
+    let read = |limits| Files::read_folder(&folder.path().join("ada"), limits).unwrap().get("link").is_some();
+    assert_eq!((read(Limits::LOCAL), read(Limits::TRUSTED)), (false, true));
+}
+
+/// Each student's title, then each of her files with what it holds. The same download is read zipped, in a zipped
+/// folder, and unpacked.
+#[track_caller]
+fn split(platform: Option<&str>, files: &[(&str, &str)]) -> Vec<String> {
+    let describe = |download: Download| {
+        assert_eq!(download.platform(), platform);
+        Vec::from_iter(download.submissions().iter().map(|submission| {
+            match download.files(submission, Limits::UPLOAD) {
+                Ok(files) => files
+                    .paths()
+                    .fold(format!("{}:", submission.title), |all, path| format!("{all} {path}={}", files.text(path))),
+                Err(problem) => format!("{}: {problem}", submission.title),
+            }
+        }))
+    };
+    let folder = tempfile::tempdir().unwrap();
+    for (path, text) in files {
+        fs::create_dir_all(folder.path().join(path).parent().unwrap()).unwrap();
+        fs::write(folder.path().join(path), text).unwrap();
+    }
+    let wrapped = Vec::from_iter(files.iter().map(|(path, text)| (format!("download/{path}"), text)));
+    let wrapped = zip(&Vec::from_iter(wrapped.iter().map(|(path, text)| (&**path, text))));
+    let unpacked = describe(Download::from_folder(folder.path(), Limits::LOCAL).unwrap());
+    for archive in [zip(files), wrapped] {
+        assert_eq!(describe(Download::from_zip(&archive).unwrap()), unpacked);
+    }
+    unpacked
+}
+
+#[test]
+fn canvas_files_get_their_own_names_back() {
+    let files = [
+        ("lindqvistida_311_88001_Bot.java", "java"),
+        ("okaforben_LATE_312_100002_bot-2.py", "new"),
+        ("okaforben_LATE_312_88002_bot.py", "old"),
+        ("okaforben_LATE_312_88003_my_2024_100_model-1.txt", "data"),
+        ("okaforben_313_text.html", ""),
+    ];
+    let ben = "okaforben: bot.py=new my_2024_100_model-1.txt=data my_2024_100_model.txt=data";
+    assert_eq!(split(Some("Canvas"), &files), ["lindqvistida: Bot.java=java", ben, "okaforben:"]);
+    let archive = zip(&files);
+    assert_eq!(Download::from_zip(&archive).unwrap().submissions()[0].platform_id.as_deref(), Some("311"));
+}
+
+#[test]
+fn moodle_has_three_layouts_and_its_text_box_is_no_entrant() {
+    for between in ["/", "_/", "_"] {
+        let paths = ["Ida Lindqvist_71_assignsubmission_file", "Ida Lindqvist_71_assignsubmission_onlinetext"];
+        let paths = [format!("{}{between}my_bot.py", paths[0]), format!("{}{between}onlinetext.html", paths[1])];
+        assert_eq!(split(Some("Moodle"), &[(&paths[0], "bot"), (&paths[1], "")]), ["Ida Lindqvist: my_bot.py=bot"]);
+    }
+}
+
+#[test]
+fn only_the_latest_brightspace_attempt_plays() {
+    for between in ["/", " - "] {
+        let path = |who, when, file| format!("{who} - {when}{between}{file}");
+        let (ida, ben) = ("501-9 - Ida Lindqvist-Roy", "502-9 - Ben Okafor");
+        let paths = [
+            path(ida, "Sep 30, 2026 1155 PM", "old.py"),
+            path(ida, "Oct 1, 2026 1205 AM", "bot.py"),
+            path(ida, "Oct 1, 2026 915 AM", "bot - final.py"),
+            path(ben, "1.10.2026 0915", "bot.py"),
+            path(ben, "2.9.2026 0915", "bot.py"),
+            "index.html".to_owned(),
+        ];
+        let students = split(Some("Brightspace"), &Vec::from_iter(paths.iter().map(|path| (&**path, "x"))));
+        assert!(students[0].starts_with("Ben Okafor: It is not clear whether"), "{students:?}");
+        assert_eq!(students[1..], ["Ida Lindqvist-Roy: bot - final.py=x"]);
+    }
+}
+
+#[test]
+fn blackboard_students_are_told_apart_by_their_logins() {
+    let files = [
+        ("A very long title, week_3_ida_l_attempt_2026-10-01-09-15-00.txt", "receipt"),
+        ("A very long title, week_3_ida_l_attempt_2026-10-01-09-15-00_bot.py", "new"),
+        ("A very long title, week_3_ida_l_attempt_2026-09-30-09-15-00_old.py", "old"),
+        ("A very long title, week_3_ben_attempt_2026-10-01-09-16-00_notes.txt", "notes"),
+        ("reference.py", "teacher's"),
+    ];
+    let expected = ["ben: notes.txt=notes", "ida_l: bot.py=new", "reference: reference.py=teacher's"];
+    assert_eq!(split(Some("Blackboard"), &files), expected);
+}
+
+#[test]
+fn in_a_plain_folder_each_entry_is_one_hand_in() {
+    let files = [
+        ("ida/bot.py", "a"),
+        ("ben_2026_1001_final.py", "b"),
+        ("cy.py", "c"),
+        ("gnumber/__init__.py", ""),
+        (".hidden", ""),
+    ];
+    assert_eq!(split(None, &files), ["ben_2026_1001_final: ben_2026_1001_final.py=b", "cy: cy.py=c", "ida: bot.py=a"]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn whatever_is_accepted_can_be_written_and_zipped_again(
+        names in prop::collection::btree_set(r"((a|src|gnumber|\.|\.\.|\.built|\.java|bot\.py|Bot\.java|m\.cpp|é)[/\\]?){1,4}", 1..5)
+    ) {
+        if let Ok(hand_in) = unpack(&Vec::from_iter(names.iter().map(|name| (&**name, JAVA)))) {
+            prop_assert_eq!(&HandIn::unpack("again.zip", &hand_in.files.zip()).unwrap().start, &hand_in.start);
+            let recipe = Recipe::of(hand_in, "python", true);
+            prop_assert!(recipe.files.copy().unwrap().path().join(recipe.folder).is_dir());
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! A program's time, kept as on a chess clock that gains some time with every move.
+//!
+//! A program pays for the processor time that it uses, and for sleeping while its answer is awaited. It does not pay for
+//! standing in the queue for a processor, so a busy machine costs it nothing.
+
+use std::time::Duration;
+
+/// A program that is awaited always pays this share of the real time. Without that, one whose processor time cannot be
+/// seen (it is in children that nobody waits for) could hold a league for ever.
+const LEAST_SHARE: u32 = 20;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TimeBank {
+    /// What it begins with, and the most that it can save up.
+    reserve: Duration,
+    left: Duration,
+    is_awaited: bool,
+    /// Whether it was asleep at the last look, with the same answer awaited.
+    was_asleep: bool,
+}
+
+impl TimeBank {
+    pub(crate) fn new(reserve: Duration) -> Self {
+        Self { reserve, left: reserve, is_awaited: false, was_asleep: false }
+    }
+
+    /// An answer is awaited from now on, and the bank gains `time` for it.
+    pub(super) fn ask(&mut self, time: Duration) {
+        (self.left, self.is_awaited, self.was_asleep) = (self.left.min(self.reserve) + time, true, false);
+    }
+
+    pub(super) fn answered(&mut self) {
+        self.is_awaited = false;
+    }
+
+    /// Takes the price of one `period`, in which the program used `cpu` and at whose end it `is_asleep` or not.
+    pub(super) fn charge(&mut self, period: Duration, cpu: Duration, is_asleep: bool) {
+        // One look is not enough: the program may have answered, and wait for us.
+        let price = match (self.is_awaited, self.was_asleep && is_asleep) {
+            (true, true) => cpu.max(period),
+            (true, false) => cpu.max(period / LEAST_SHARE),
+            (false, _) => cpu,
+        };
+        (self.left, self.was_asleep) = (self.left.saturating_sub(price), is_asleep);
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.left.is_zero()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PERIOD: Duration = Duration::from_millis(50);
+
+    /// The round in which a bot runs out, if each answer takes `real_ms`, with `cpu_share` of a processor or asleep.
+    fn runs_out(real_ms: u64, cpu_share: f64) -> Option<u64> {
+        let mut bank = TimeBank::new(Duration::from_secs(20));
+        (1..=1700).find(|_| {
+            bank.ask(Duration::from_secs(1));
+            (0..real_ms / 50).for_each(|_| bank.charge(PERIOD, PERIOD.mul_f64(cpu_share), cpu_share == 0.0));
+            bank.answered();
+            bank.is_empty()
+        })
+    }
+
+    #[test]
+    fn six_seconds_a_round_are_soon_given_up_whether_spent_computing_or_asleep() {
+        assert_eq!((runs_out(6000, 1.0), runs_out(6000, 0.0)), (Some(4), Some(5)));
+    }
+
+    #[test]
+    fn a_bot_within_its_deadline_lasts_even_on_a_machine_that_is_ten_times_overloaded() {
+        assert_eq!([runs_out(950, 1.0), runs_out(950, 0.0), runs_out(9500, 0.1)], [None; 3]);
+    }
+
+    #[test]
+    fn hidden_processor_time_cannot_hold_a_league_for_ever() {
+        assert_eq!(runs_out(500_000, 1e-9), Some(1));
+    }
+
+    #[test]
+    fn waiting_for_the_others_is_free_and_savings_are_capped() {
+        let mut bank = TimeBank::new(Duration::from_secs(2));
+        for _ in 0..100 {
+            bank.ask(Duration::from_secs(1));
+            bank.answered();
+            (0..100).for_each(|_| bank.charge(PERIOD, Duration::ZERO, true));
+        }
+        assert_eq!(bank.left, Duration::from_secs(3));
+    }
+}

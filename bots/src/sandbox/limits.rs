@@ -1,0 +1,58 @@
+//! What a program may use, and what it is told when it uses more.
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    /// Of all its processes together.
+    pub(crate) memory_bytes: u64,
+    /// Processes and threads.
+    pub(crate) threads: u64,
+    /// Besides the files that it came with.
+    pub(crate) disk_bytes: u64,
+    pub(crate) files: u64,
+}
+
+/// A limit that was passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Limit {
+    Memory,
+    Threads,
+    Disk,
+    /// The time bank is empty, and the program was computing.
+    Time,
+    /// The time bank is empty, and the program was waiting for something.
+    TimeAsleep,
+}
+
+/// What languages print when the system refuses them something. A program can end so before the watchdog looks.
+const LAST_WORDS: [(&str, Limit); 8] = [
+    ("MemoryError", Limit::Memory),
+    ("heap out of memory", Limit::Memory),
+    ("std::bad_alloc", Limit::Memory),
+    ("can't start new thread", Limit::Threads),
+    ("unable to create native thread", Limit::Threads),
+    ("Resource temporarily unavailable", Limit::Threads),
+    ("No space left on device", Limit::Disk),
+    ("no space left on device", Limit::Disk),
+];
+
+impl Limit {
+    /// The limit that a crashed program's last lines of stderr speak of.
+    pub(crate) fn named_in(last_words: &str) -> Option<Self> {
+        LAST_WORDS.iter().rfind(|(words, _)| last_words.contains(words)).map(|&(_, limit)| limit)
+    }
+}
+
+impl Limits {
+    pub(crate) const PLAY: Self = Self { memory_bytes: 512 << 20, threads: 64, disk_bytes: 128 << 20, files: 10_000 };
+    pub(crate) const COMPILE: Self = Self { memory_bytes: 2 << 30, threads: 512, disk_bytes: 512 << 20, ..Self::PLAY };
+
+    /// Completes "It passed …".
+    pub(crate) fn describe(&self, limit: Limit) -> String {
+        match limit {
+            Limit::Memory => format!("the memory limit of {} MiB", self.memory_bytes >> 20),
+            Limit::Threads => format!("the limit of {} processes and threads", self.threads),
+            Limit::Disk => format!("the disk limit of {} MiB and {} files", self.disk_bytes >> 20, self.files),
+            Limit::Time | Limit::TimeAsleep => "the time limit".to_owned(),
+        }
+    }
+}
