@@ -1,6 +1,6 @@
 //! Closed rounds as the charts want them. A chart point's size follows the seats that scored, not the seats that played.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use axum::Json;
 use gnumber_protocol::{Detail, Numbers, Refusal, RoundResult, Scoring};
@@ -15,8 +15,8 @@ use crate::{
     league::{LeagueHandle, Reader, Span, View},
 };
 
-/// ChartPoints in one answer. It also ends where a list of the same results would.
-const PAGE: u64 = 2000;
+/// Chart points in one answer. It also ends where a list of the same results would.
+pub(super) const PAGE: u64 = 2000;
 
 /// A closed round, without everyone's numbers.
 #[derive(Debug, PartialEq, Serialize, ToSchema)]
@@ -36,33 +36,38 @@ pub(super) struct ChartPoint {
 struct Award {
     points: i32,
     won: bool,
+    /// Under classic scoring: they were farthest from G.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schema(required = false)]
+    lost: bool,
     seats: Vec<usize>,
 }
 
 impl ChartPoint {
     pub(super) fn new(result: &RoundResult, seat: Option<usize>) -> Self {
-        let mut won = vec![false; result.points.len()];
-        for &winner in &result.winners {
-            if let Some(won) = won.get_mut(winner) {
-                *won = true;
-            }
-        }
+        let [won, lost] = [&result.winners, &result.losers].map(|seats| seats.iter().collect::<BTreeSet<_>>());
         let mut alike = BTreeMap::<_, Vec<_>>::new();
-        for (seat, fate) in result.points.iter().copied().zip(won).enumerate().filter(|&(_, fate)| fate != (0, false)) {
-            alike.entry(fate).or_default().push(seat);
+        for (seat, &points) in result.points.iter().enumerate() {
+            if points != 0 || won.contains(&seat) {
+                alike.entry((points, won.contains(&seat), lost.contains(&seat))).or_default().push(seat);
+            }
         }
         Self {
             round: result.round,
             g: result.g,
-            awards: alike.into_iter().map(|((points, won), seats)| Award { points, won, seats }).collect(),
+            awards: alike.into_iter().map(|((points, won, lost), seats)| Award { points, won, lost, seats }).collect(),
             numbers: seat.and_then(|seat| result.numbers_of(seat)),
         }
     }
 
     /// Under `winner` scoring a summary tells the points too, and with 200 players it is fifty times less to read.
     fn of_winner_scoring(summary: &RoundResult) -> Self {
-        let award =
-            (!summary.winners.is_empty()).then(|| Award { points: 1, won: true, seats: summary.winners.clone() });
+        let award = (!summary.winners.is_empty()).then(|| Award {
+            points: 1,
+            won: true,
+            lost: false,
+            seats: summary.winners.clone(),
+        });
         Self { round: summary.round, g: summary.g, awards: award.into_iter().collect(), numbers: None }
     }
 }
@@ -72,15 +77,16 @@ pub(super) async fn read(
     league: &LeagueHandle,
     view: &View,
     after: u64,
+    limit: u64,
     seat: Option<usize>,
     reader: Reader,
 ) -> Result<Vec<ChartPoint>, Refusal> {
     let is_summary_enough = seat.is_none() && view.info.settings.scoring == Scoring::Winner;
     let detail = if is_summary_enough { Detail::Summary } else { Detail::Full };
-    let results = league.results(view, Span { limit: PAGE, ..Span::after(after, detail).by(reader) }).await?;
-    let mark =
+    let results = league.results(view, Span { limit, ..Span::after(after, detail).by(reader) }).await?;
+    let point =
         |result| if is_summary_enough { ChartPoint::of_winner_scoring(result) } else { ChartPoint::new(result, seat) };
-    Ok(results.iter().map(mark).collect())
+    Ok(results.iter().map(point).collect())
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -88,6 +94,8 @@ pub(super) async fn read(
 pub(super) struct ChartQuery {
     /// Start after this round: 0 by default.
     after: Option<u64>,
+    /// At most this many, and never more than 2000.
+    limit: Option<u64>,
     /// Add this seat's numbers.
     seat: Option<usize>,
 }
@@ -104,7 +112,8 @@ pub(super) struct ChartPoints {
     responses((status = OK, body = ChartPoints)))]
 pub(super) async fn marks(league: LeagueHandle, Query(query): Query<ChartQuery>) -> Answer<Json<ChartPoints>> {
     let view = league.view();
-    let marks = read(&league, &view, query.after.unwrap_or(0), query.seat, Reader::Anyone).await?;
+    let limit = query.limit.unwrap_or(PAGE).clamp(1, PAGE);
+    let marks = read(&league, &view, query.after.unwrap_or(0), limit, query.seat, Reader::Anyone).await?;
     let more = marks.last().is_some_and(|last| last.round < view.info.played);
     Ok(Json(ChartPoints { marks, more }))
 }
@@ -133,8 +142,8 @@ mod tests {
 
     #[test]
     fn a_win_that_is_worth_nothing_is_still_a_win() {
-        let mark = ChartPoint::new(&round(Scoring::Classic, &[7.0, 7.0]), Some(1));
-        assert_eq!(json!(mark.awards), json!([{"points": 0, "won": true, "seats": [0, 1]}]));
-        assert_eq!(json!(mark.numbers), json!([7.0]));
+        let point = ChartPoint::new(&round(Scoring::Classic, &[7.0, 7.0]), Some(1));
+        assert_eq!(json!(point.awards), json!([{"points": 0, "won": true, "lost": true, "seats": [0, 1]}]));
+        assert_eq!(json!(point.numbers), json!([7.0]));
     }
 }

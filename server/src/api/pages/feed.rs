@@ -12,7 +12,7 @@ use tokio::{
 
 use super::{
     chart_points,
-    frame::{Frame, Trail, encode},
+    frame::{Frame, RecentPoints, encode},
 };
 use crate::league::{LeagueHandle, Reader, View};
 
@@ -23,9 +23,9 @@ const BYTES_EACH: usize = 100_000;
 const BYTES_IN_ALL: usize = 2_000_000;
 /// A feed outlives its last spectator by this long, so that a reload need not read the store again.
 const LINGER: Duration = Duration::from_secs(10);
-/// A new spectator gets the marks of this many rounds, and of fewer if rounds times seats would pass the second.
-const TRAIL_ROUNDS: usize = 5000;
-const TRAIL_NUMBERS: usize = 1_000_000;
+/// A new spectator gets the chart points of this many rounds, and of fewer if rounds times seats would pass the second.
+const RECENT_ROUNDS: usize = 5000;
+const RECENT_NUMBERS: usize = 1_000_000;
 
 /// None until the feed has read the league's past.
 pub(super) type Editions = watch::Receiver<Option<Arc<Edition>>>;
@@ -34,17 +34,17 @@ pub(super) type Editions = watch::Receiver<Option<Arc<Edition>>>;
 pub(super) struct Edition {
     number: u64,
     frame: Frame,
-    /// Without and with marks. The first edition has none.
+    /// Without and with chart points. The first edition has none.
     steps: Option<[Utf8Bytes; 2]>,
 }
 
 impl Edition {
     /// A spectator who kept up shares its message with all the others. One who fell behind gets its own, and misses
-    /// no mark that the trail still holds.
-    pub(super) fn since(&self, seen: Option<&Self>, with_marks: bool) -> Utf8Bytes {
+    /// no chart point that is still held.
+    pub(super) fn since(&self, seen: Option<&Self>, with_points: bool) -> Utf8Bytes {
         match (seen, &self.steps) {
-            (Some(seen), Some(steps)) if seen.number + 1 == self.number => steps[usize::from(with_marks)].clone(),
-            _ => self.frame.since(seen.map(|seen| &seen.frame), with_marks),
+            (Some(seen), Some(steps)) if seen.number + 1 == self.number => steps[usize::from(with_points)].clone(),
+            _ => self.frame.since(seen.map(|seen| &seen.frame), with_points),
         }
     }
 }
@@ -69,12 +69,12 @@ impl Feeds {
 
     async fn run(self: Arc<Self>, league: LeagueHandle, sender: watch::Sender<Option<Arc<Edition>>>) {
         let uid = league.view().info.uid.clone();
-        let (mut trail, mut last_watched) = (Trail::default(), Instant::now());
+        let (mut recent, mut last_watched) = (RecentPoints::default(), Instant::now());
         loop {
             let permit = league.services().cpu.spectating.permit().await;
             let view = league.view();
-            extend(&mut trail, &league, &view).await;
-            let bytes = publish(&sender, Frame::new(&view, trail.clone()));
+            extend(&mut recent, &league, &view).await;
+            let bytes = publish(&sender, Frame::new(&view, recent.clone()));
             drop(permit);
             sleep(pause(bytes, sender.receiver_count())).await;
 
@@ -91,20 +91,20 @@ impl Feeds {
     }
 }
 
-/// Brings the trail up to the view. If the store cannot be read, the board goes on and its charts catch up later.
-async fn extend(trail: &mut Trail, league: &LeagueHandle, view: &View) {
-    let length = TRAIL_ROUNDS.min(TRAIL_NUMBERS / view.info.seats.max(1));
+/// Brings the points up to the view. If the store cannot be read, the board goes on and its charts catch up later.
+async fn extend(recent: &mut RecentPoints, league: &LeagueHandle, view: &View) {
+    let length = RECENT_ROUNDS.min(RECENT_NUMBERS / view.info.seats.max(1));
     let before_oldest = view.info.played.saturating_sub(length as u64);
-    if trail.last < before_oldest {
-        *trail = Trail { last: before_oldest, ..Trail::default() };
+    if recent.last < before_oldest {
+        *recent = RecentPoints { last: before_oldest, ..RecentPoints::default() };
     }
-    while let Ok(page) = chart_points::read(league, view, trail.last, None, Reader::Server).await
+    while let Ok(page) = chart_points::read(league, view, recent.last, chart_points::PAGE, None, Reader::Server).await
         && let Some(last) = page.last()
     {
-        trail.last = last.round;
-        trail.marks.extend(page.iter().map(encode));
+        recent.last = last.round;
+        recent.points.extend(page.iter().map(encode));
     }
-    trail.marks.drain(..trail.marks.len().saturating_sub(length));
+    recent.points.drain(..recent.points.len().saturating_sub(length));
 }
 
 /// Publishes the frame unless nothing has changed, and returns the size of its message.
@@ -114,7 +114,7 @@ fn publish(sender: &watch::Sender<Option<Arc<Edition>>>, frame: Frame) -> usize 
         return 0;
     }
     let steps = earlier.as_ref().map(|earlier| [false, true].map(|marks| frame.since(Some(&earlier.frame), marks)));
-    let bytes = steps.as_ref().map_or(0, |[_, with_marks]| with_marks.len());
+    let bytes = steps.as_ref().map_or(0, |[_, with_points]| with_points.len());
     let number = earlier.map_or(0, |earlier| earlier.number + 1);
     sender.send_replace(Some(Arc::new(Edition { number, frame, steps })));
     bytes

@@ -22,10 +22,10 @@ pub(super) fn encode(value: &impl Serialize) -> Part {
     to_raw_value(value).expect("our types have only text keys").into()
 }
 
-/// The encoded marks of consecutive rounds, up to `last`.
+/// The encoded chart points of consecutive rounds, up to `last`.
 #[derive(Clone, Default)]
-pub(super) struct Trail {
-    pub(super) marks: VecDeque<Part>,
+pub(super) struct RecentPoints {
+    pub(super) points: VecDeque<Part>,
     pub(super) last: u64,
 }
 
@@ -35,7 +35,7 @@ pub(super) struct Frame {
     standings: Part,
     result: Part,
     open: Option<Open>,
-    trail: Trail,
+    recent: RecentPoints,
 }
 
 #[derive(PartialEq)]
@@ -81,7 +81,7 @@ struct Update<'a> {
 }
 
 impl Frame {
-    pub(super) fn new(view: &View, trail: Trail) -> Self {
+    pub(super) fn new(view: &View, recent: RecentPoints) -> Self {
         let mut rows = view.rankings();
         let figures = |row: &Standing| {
             let Standing { seat, rank, score, wins, played, missed, late, refused, .. } = *row;
@@ -110,7 +110,7 @@ impl Frame {
             standings,
             result: encode(&view.recent.back().map(|last| &last.result)),
             open,
-            trail,
+            recent,
         }
     }
 
@@ -119,11 +119,11 @@ impl Frame {
     }
 
     pub(super) fn is_like(&self, other: &Self) -> bool {
-        self.parts() == other.parts() && self.open == other.open && self.trail.last == other.trail.last
+        self.parts() == other.parts() && self.open == other.open && self.recent.last == other.recent.last
     }
 
     /// The message for a spectator who has seen `earlier`, or nothing yet. It holds only what differs.
-    pub(super) fn since(&self, earlier: Option<&Self>, with_marks: bool) -> Utf8Bytes {
+    pub(super) fn since(&self, earlier: Option<&Self>, with_points: bool) -> Utf8Bytes {
         let changed = |part: fn(&Self) -> &RawValue| {
             Some(part(self)).filter(|now| earlier.is_none_or(|earlier| part(earlier).get() != now.get()))
         };
@@ -133,16 +133,16 @@ impl Frame {
             awaited: &open.awaited,
             answered: &open.answered,
         });
-        let marks = &self.trail.marks;
-        let unseen = if with_marks { self.trail.last - earlier.map_or(0, |earlier| earlier.trail.last) } else { 0 };
-        let first_unseen = marks.len().saturating_sub(usize::try_from(unseen).unwrap_or(usize::MAX));
+        let points = &self.recent.points;
+        let unseen = if with_points { self.recent.last - earlier.map_or(0, |earlier| earlier.recent.last) } else { 0 };
+        let first_unseen = points.len().saturating_sub(usize::try_from(unseen).unwrap_or(usize::MAX));
         to_json(&Update {
             league: changed(|frame| &frame.league),
             players: changed(|frame| &frame.players),
             standings: changed(|frame| &frame.standings),
             result: changed(|frame| &frame.result),
             open: earlier.is_none_or(|earlier| earlier.open != self.open).then_some(open),
-            marks: marks.range(first_unseen..).map(|mark| &**mark).collect(),
+            marks: points.range(first_unseen..).map(|point| &**point).collect(),
         })
         .into()
     }

@@ -77,7 +77,7 @@ pub(super) async fn watch(
 }
 
 /// Returns when the league is gone; with None if the spectator went first.
-async fn follow(socket: &mut WebSocket, mut claim: Claim, mut editions: Editions, with_marks: bool) -> Option<()> {
+async fn follow(socket: &mut WebSocket, mut claim: Claim, mut editions: Editions, with_points: bool) -> Option<()> {
     let (mut seen, mut largest) = (None, 0);
     loop {
         tokio::select! {
@@ -86,7 +86,7 @@ async fn follow(socket: &mut WebSocket, mut claim: Claim, mut editions: Editions
                     return Some(());
                 }
                 let Some(edition) = editions.borrow_and_update().clone() else { continue };
-                let update = edition.since(seen.as_deref(), with_marks);
+                let update = edition.since(seen.as_deref(), with_points);
                 seen = Some(edition);
                 largest = update.len().max(largest);
                 claim.set(largest);
