@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{LeagueId, LeagueInfo, Name, State};
 
-/// How a seat stands with the server.
+/// How a seat stands with the server; in a finished league, how it stood in the last round.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]

@@ -2,7 +2,7 @@ use std::{io::Write, path::Path};
 
 use anyhow::Context;
 use gnumber_bots::{Entrant, field, lineup};
-use gnumber_protocol::{LeagueId, SeatStatus, Standing, Token, limits};
+use gnumber_protocol::{LeagueId, Standing, Token, limits};
 use gnumber_sdk::{
     RngExt,
     client::{Address, Client, Event, Events, Finish},
@@ -123,10 +123,7 @@ async fn play(entrants: &[Entrant], addresses: &Addresses, seed: u64, rounds: u6
         finish.context("the field is empty")
     };
     let (finish, ()) = tokio::try_join!(everyone, show_progress(last_events, rounds))?;
-    let mut rankings = finish.rankings;
-    // Every bot has left by now. Which of them had when these rankings were sent is chance.
-    rankings.iter_mut().for_each(|row| row.status = SeatStatus::Offline);
-    Ok(rankings)
+    Ok(finish.rankings)
 }
 
 async fn show_progress(events: Option<Events>, rounds: u64) -> anyhow::Result<()> {

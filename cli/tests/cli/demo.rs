@@ -17,6 +17,7 @@ fn the_same_seed_gives_the_same_rankings() {
     };
     let first = rankings("1");
     assert!(first.len() == 20 && first.iter().all(|row| row["played"] == 30 && row["builtin"] == false), "{first:?}");
+    assert!(first.iter().all(|row| row["status"] == "online"), "{first:?}");
     assert_eq!(first, rankings("1"));
     assert_ne!(first, rankings("2"));
 }

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use gnumber_engine::league::SeatKind;
-use gnumber_protocol::SeatStatus;
+use gnumber_protocol::{Outcome, SeatStatus};
 
 use super::presence::Presence;
 use crate::model::{Person, SeatRecord, secret::TokenHash};
@@ -23,10 +23,12 @@ impl ServedSeat {
         self.is_builtin() || self.presence.is_online()
     }
 
-    pub(crate) fn status(&self) -> SeatStatus {
+    /// Everybody leaves once a league has ended, so then the last round tells who was there.
+    pub(crate) fn status(&self, has_ended: bool) -> SeatStatus {
+        let is_online = if has_ended { self.record.receipts.usual != Outcome::Offline } else { self.is_online() };
         match &self.record.seat {
             seat if seat.removed => SeatStatus::Removed,
-            _ if !self.is_online() => SeatStatus::Offline,
+            _ if !is_online => SeatStatus::Offline,
             seat if seat.benched => SeatStatus::Benched,
             _ => SeatStatus::Online,
         }

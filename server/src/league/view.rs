@@ -81,7 +81,8 @@ impl View {
         let mut rows = self.standings.rankings_without(names, |seat| seats[seat].record.seat.removed);
         for row in &mut rows {
             let seat = &seats[row.seat];
-            (row.status, row.builtin) = (seat.status(), seat.is_builtin());
+            let has_ended = self.is_finished() && row.played + row.missed > 0;
+            (row.status, row.builtin) = (seat.status(has_ended), seat.is_builtin());
             (row.late, row.refused) = (seat.record.receipts.late, seat.record.receipts.refused);
         }
         rows
