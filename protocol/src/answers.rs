@@ -131,6 +131,8 @@ answers! {
         pub seat: usize,
         pub name: Name,
         pub rank: usize,
+        /// How many have a rank: the seats without the removed.
+        pub ranked: usize,
         pub score: i64,
     }
 

@@ -5,6 +5,7 @@ import { showPage } from "./lib/shell.js";
 /** @type {[RegExp, () => Promise<{ show: (...parts: string[]) => unknown }>][]} */
 const PAGES = [
   [/^$/, () => import("./pages/front.js")],
+  [/^\/home$/, () => import("./pages/home.js")],
   [/^\/organiser$/, () => import("./pages/organiser/index.js")],
   [/^\/replay$/, () => import("./pages/replay-file.js")],
   [/^\/leagues\/([^/]+)$/, () => import("./pages/league.js")],

@@ -71,7 +71,7 @@ test("the board waits for a league that is yet to be made, and starts afresh wit
 test("with 200 players, anyone can be found and every page fits a phone", async (t) => {
   const route = await room.server.league("hall", { rounds: 30, bots: ["random:count=200"] });
   const page = await room.open(t, "/leagues/hall");
-  await shows(page.locator(".arrivals h2"), ["200 players connected"]);
+  await shows(page.locator(".arrivals h2"), ["Nobody is here yet"]);
   await room.server.call("POST", `${route}/start`);
   await shows(page.locator(".progress strong"), ["30 rounds played"]);
   const { rankings } = await room.server.call("GET", `${route}/rankings`);
@@ -85,6 +85,8 @@ test("with 200 players, anyone can be found and every page fits a phone", async 
   );
   await page.getByLabel("Find a player").fill("RANDOM-137");
   await shows(page.locator(".rankings bdi"), ["random-137"]);
+  await page.getByLabel("Find a player").fill("zoe");
+  await shows(page.locator(".rankings").getByRole("status"), ["No player matches “zoe”."]);
 
   const phone = await room.open(t, "/", PHONE);
   const pages = {
@@ -92,7 +94,7 @@ test("with 200 players, anyone can be found and every page fits a phone", async 
     "/leagues/main": ".qr",
     "/leagues/hall": ".rankings bdi",
     "/leagues/hall/replay": ".rankings bdi",
-    "/leagues/hall/players/7": ".rounds td",
+    "/leagues/hall/players/7": ".receipts td",
     [`/organiser?league=hall#token=${ORGANISER}`]: ".players bdi",
     "/organiser?new": ".presets label",
   };
@@ -101,6 +103,77 @@ test("with 200 players, anyone can be found and every page fits a phone", async 
     await phone.locator(content).first().waitFor();
     await fitsItsWidth(phone);
   }
+});
+
+test("her own row is marked, and in view however far down it is", async (t) => {
+  const { route, tokens, play } = await room.server.table("own", ["ada"], { rounds: 1, bots: ["random:count=100"] });
+  await play([99.9]);
+  assert.equal((await room.server.call("GET", `${route}/rankings`)).rankings.at(-1).name, "ada");
+  const page = await room.open(t, `/home#token=${tokens[0]}`);
+  await shows(page.locator(".past tbody th"), ["own"]);
+  await page.goto("/leagues/own");
+  await shows(page.locator("tr.own .who"), ["ada you"]);
+  const { y, height } = await page.locator("tr.own th").boundingBox();
+  assert(y + height < page.viewportSize().height);
+});
+
+test("a player who was removed while leading is not the winner, and her name leaves every page", async (t) => {
+  const { route, tokens, play } = await room.server.table("purged", ["unfit", "bob", "cy"]);
+  await play([20, 10, 30], [10, 20, 30], [10, 20, 30]);
+  const addresses = ["", "/players/1", `/play#token=${tokens[1]}`];
+  const pages = await Promise.all(addresses.map((address) => room.open(t, `/leagues/purged${address}`)));
+  for (const page of pages) await shows(page.locator("main"), /unfit/);
+  await room.server.call("DELETE", `${route}/players/0`);
+  await room.server.call("POST", `${route}/stop`);
+  await shows(pages[0].locator(".verdict"), /^bob wins with 1 point/);
+  await shows(pages[0].locator(".rankings bdi"), ["bob", "cy"]);
+  await shows(pages[1].locator(".tiles"), /^Rank 1 of 2 /);
+  await shows(pages[2].locator(".turn"), /bob wins/);
+  pages.push(await room.open(t, "/leagues/purged/replay?round=3"));
+  await shows(pages[3].locator(".rankings bdi"), ["bob", "cy"]);
+  for (const page of pages) await until("the name to go", async () => !(await page.content()).includes("unfit"));
+});
+
+test("the lobby counts people, and follows the server to its new address", async (t) => {
+  await room.server.league("moved", { bots: ["random:count=4"] });
+  const expected = /WebSocket|ERR_CONNECTION|ERR_EMPTY_RESPONSE/;
+  const page = await room.open(t, "/leagues/moved", { expected });
+  const front = await room.open(t, "/", { expected });
+  await shows(page.locator(".arrivals h2"), ["Nobody is here yet"]);
+  await room.server.bot({ league: "moved", name: "ada" }, () => 1);
+  await shows(page.locator(".arrivals h2"), ["1 player connected"]);
+  await shows(front.locator(".badge"), /waiting/);
+  const qr = () => page.locator(".qr").screenshot();
+  const before = await qr();
+
+  await room.server.kill();
+  await shows(page.locator(".arrivals h2"), ["1 player"]);
+  await front.locator(".badge").first().waitFor({ state: "hidden" });
+  room.server.flags = ["--public-url", "http://elsewhere.example"];
+  await room.server.run();
+  await shows(page.locator(".address"), ["elsewhere.example"]);
+  await shows(page.locator(".notice"), []);
+  await page.waitForFunction(() => document.querySelector(".qr").naturalWidth > 0);
+  assert(!before.equals(await qr()));
+});
+
+test("over plain HTTP on a network, the starters say to press Keep", async (t) => {
+  const script = () => Object.defineProperty(window, "isSecureContext", { value: false });
+  await shows((await room.open(t, "/", { script })).locator(".starters"), /press Keep/);
+});
+
+test("the front page shows what is going on and one page of the rest, and leads to older leagues", async (t) => {
+  for (let week = 1; week <= 30; week++)
+    await room.server.call("POST", `${await room.server.league(`old-${week}`)}/stop`);
+  const page = await room.open(t, "/");
+  const old = page.locator(".league h2", { hasText: "old-" });
+  await shows(
+    old,
+    Array.from({ length: 24 }, (_, index) => `old-${30 - index}`),
+  );
+  await page.getByRole("link", { name: "main" }).waitFor();
+  await page.getByRole("link", { name: "Older leagues" }).click();
+  await shows(old, ["old-6", "old-5", "old-4", "old-3", "old-2", "old-1"]);
 });
 
 test("the page's policy refuses inline code", async (t) => {
@@ -133,6 +206,9 @@ test("the board and a phone recover from a killed server by themselves", async (
   await phone.getByLabel("Your number").fill("5");
   await room.server.kill();
   await shows(page.locator(".warning"), /^Reconnecting/);
+  await shows(page.locator(".badge"), ["offline"]);
+  await shows(page.locator(".attendance"), [""]);
+  await shows(phone.getByRole("timer"), [""]);
   await room.server.run();
   await shows(page.locator(".warning"), /^Held The server was restarted/);
   await submit(1, 2, 15);

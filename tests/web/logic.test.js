@@ -2,16 +2,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { outline } from "../../server/web/lib/chart.js";
-import { collapse, verdict } from "../../server/web/lib/explain.js";
+import { collapse, settingsLine, verdict } from "../../server/web/lib/explain.js";
 import { decimal, plain, readNumber } from "../../server/web/lib/format.js";
 import { Speed } from "../../server/web/lib/speed.js";
 import { scaleFor } from "../../server/web/lib/scale.js";
 import { sheet } from "../../server/web/lib/sheet.js";
-import { Timeline, movement, scorePaths, shifted } from "../../server/web/lib/timeline.js";
+import { movement, ranked, shifted } from "../../server/web/lib/standings.js";
+import { Timeline, scorePaths } from "../../server/web/lib/timeline.js";
 import { matches } from "../../server/web/parts/find.js";
 
 const mark = (round, winners, g = 10) => ({ round, g, awards: [{ points: 1, won: true, seats: winners }] });
-const row = (seat, rank, score, more) => ({ seat, name: `p${seat}`, rank, score, wins: score, ...more });
+const row = (seat, rank, score, more) => ({ seat, name: `p${seat}`, rank, score, joinedAfter: 0, ...more });
 
 test("numbers are read as people type them", () => {
   for (const text of ["12.5", "12,5", " 12,50 ", "１２．５", "12。5", "1.25e1"])
@@ -87,7 +88,7 @@ test("scores, ranks and movement are counted back from the present", () => {
   const now = [row(1, 1, 3), row(0, 2, 2), row(2, 3, 1)];
   assert.deepEqual([...scorePaths(marks, now)[1]], [0, 1, 2, 2, 2, 2]);
   assert.deepEqual(
-    shifted(now, marks.slice(4), -1).map(({ seat, rank }) => [seat, rank]),
+    ranked(shifted(now, marks.slice(4), -1), 4).map(({ seat, rank }) => [seat, rank]),
     [
       [0, 1],
       [1, 1],
@@ -109,6 +110,10 @@ test("collapse needs both a tiny G and ties", () => {
   assert.match(collapse(rounds([0, 1], 1e-7), 0)[1], /wildcard/);
   assert.equal(collapse(rounds([0], 1e-7), 0), null);
   assert.equal(collapse(rounds([0, 1], 3), 0), null);
+});
+
+test("the time to answer is the pace, where that is longer than the deadline", () => {
+  assert.match(settingsLine({ rounds: 5, numbers: 1, deadline_ms: 1000, pace_ms: 10_000 }), / 10 s to answer/);
 });
 
 test("the verdict admits luck", () => {

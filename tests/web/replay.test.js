@@ -51,10 +51,54 @@ test("both kinds of record file are replayed, and a ragged one gets its line num
   await upload(page, "Choose a record", "match.txt", asExcelSavesIt);
   await page.getByRole("slider").press("End");
   await expectRound(page, 3, 15.45, ["6", "3", "−6"]);
+  await shows(page.locator(".notice"), /^Rescored .* classic scoring/);
 
   await page.getByRole("link", { name: "Open another file" }).click();
   await upload(page, "Choose a record", "filed.jsonl", await exported("jsonl"));
   await page.getByRole("slider").press("End");
   await expectRound(page, 3, 15.45, ["2", "1", "0"]);
   await shows(page.locator(".rankings bdi"), ["bob", "ada", "cy"]);
+});
+
+test("at each round, the replay has the ranks that the server had then, and no player who came later", async (t) => {
+  const { route, play } = await room.server.table("joiners", ["ada", "bob", "cy"], { rounds: 9, scoring: "classic" });
+  const then = [];
+  const note = async () =>
+    then.push((await room.server.call("GET", `${route}/rankings`)).rankings.map(({ rank, name }) => `${rank} ${name}`));
+  for (const numbers of [
+    [10, 20, 30],
+    [20, 10, 30],
+  ])
+    await play(numbers).then(note);
+  const { token } = await room.server.call("POST", `${route}/players`, { name: "di" }, null);
+  await room.server.call("POST", `${route}/submissions`, { round: 3, numbers: [20] }, token);
+  await play([10, 20, 30]).then(note);
+  await room.server.call("POST", `${route}/players`, { name: "ed" }, null);
+  await room.server.call("POST", `${route}/pause`);
+
+  const record = await (await fetch(`${room.server.url}${route}/export?format=jsonl`)).text();
+  const [live, file] = [await room.open(t, "/leagues/joiners/replay?round=1"), await room.open(t, "/replay")];
+  await upload(file, "Choose a record", "joiners.jsonl", record);
+  for (const page of [live, file]) {
+    for (const round of [2, 3, 1]) {
+      await page.getByLabel("Go to round").fill(String(round));
+      await shows(page.locator(".progress strong"), [`Round ${round} of 9`]);
+      await shows(
+        page.locator(".rankings :is(.rank, bdi)"),
+        then[round - 1].flatMap((row) => row.split(" ")),
+      );
+    }
+  }
+  await shows(live.locator(".notice"), /^Not finished The league was paused .* ends at round 3/);
+});
+
+test("the replay shows no round of a new league that has taken the name", async (t) => {
+  const route = await finished("reused");
+  const page = await room.open(t, "/leagues/reused/replay?round=1");
+  await expectRound(page, 1, 12.36, ["1", "0", "0"]);
+  await room.server.call("DELETE", `${route}?confirm=reused`);
+  await finished("reused");
+  await press(page, "Next round");
+  await shows(page.locator(".warning"), /another has its name/);
+  await shows(page.locator(".round-numbers h2"), ["Round 1"]);
 });

@@ -61,6 +61,18 @@ async fn pages_have_a_strict_policy_and_are_revalidated() {
 }
 
 #[tokio::test]
+async fn the_policy_names_this_server_for_websockets_as_safari_15_needs() {
+    let server = TestServer::start().await;
+    let allowed = async |host| {
+        let answer = server.build("GET", "/", "").header("host", host).send().await.unwrap();
+        answer.headers()["content-security-policy"].to_str().unwrap().split_once("connect-src ").unwrap().1.to_owned()
+    };
+    let own = format!("ws://{0} wss://{0}", server.http);
+    assert_eq!(allowed("lab.example:81").await, format!("'self' ws://lab.example:81 wss://lab.example:81 {own}"));
+    assert_eq!(allowed("a;script-src").await, format!("'self' {own}"));
+}
+
+#[tokio::test]
 async fn spectators_see_who_has_answered_but_not_what_until_the_round_closes() {
     let server = TestServer::start().await;
     server.create(json!({"wildcard": 1})).await;
@@ -81,6 +93,21 @@ async fn spectators_see_who_has_answered_but_not_what_until_the_round_closes() {
     assert!(late.messages.last().unwrap().get("players").is_none(), "unchanged names are not sent again");
     drop(bob);
     late.until("/players/1/status", json!("offline")).await;
+}
+
+#[tokio::test]
+async fn a_finished_league_says_who_was_there_in_its_last_round() {
+    let server = TestServer::start().await;
+    server.create(json!({"rounds": 1})).await;
+    let mut ada = server.join(json!({"name": "ada"})).await;
+    server.organise("POST", "/players", json!({"name": "bob"})).await;
+    let mut spectator = Spectator::new(&server, "").await;
+    server.organise("POST", "/start", Value::Null).await;
+    ada.play(10.0).await;
+    server.organise("PATCH", "", json!({"deadline_ms": 20})).await;
+    spectator.until("/league/state", json!("finished")).await;
+    let table = server.restart().await.get("/v1/leagues/class/rankings").await;
+    assert_eq!([&table["rankings"][0]["status"], &table["rankings"][1]["status"]], ["online", "offline"]);
 }
 
 #[tokio::test]
@@ -136,6 +163,9 @@ async fn a_record_is_read_for_the_replay_page_unless_it_is_too_long() {
     let replay: Value = send("1\t5\n12.36\t10\t10\t30\t30\n".into()).await.json().await.unwrap();
     assert_eq!(replay["names"], json!(["bot-1", "bot-2"]));
     assert_eq!(replay["marks"][0]["awards"][1], json!({"points": 2, "won": true, "seats": [0]}));
+    assert_eq!((&replay["table"], &replay["rankings"][1]["score"]), (&json!(true), &json!(-2)));
+    let long: Value = send(format!("2000\t5\n{}", "12.36\t10\t10\t30\t30\n".repeat(2000))).await.json().await.unwrap();
+    assert_eq!((&long["marks"][1999]["round"], &long["results"][1999]["round"]), (&json!(2000), &json!(2000)));
     assert_eq!(send("1\t1\t1\n".repeat(100_001)).await.status(), 413);
 }
 

@@ -135,9 +135,9 @@ export async function poll(everyMs, refresh, signal) {
  * @param {string} id
  * @param {number} after
  * @param {number} [seat] Whose numbers to add.
- * @returns {AsyncGenerator<import("./types.js").ChartRound[]>}
+ * @returns {AsyncGenerator<import("./types.js").ChartPoint[]>}
  */
-export async function* fetchChartRounds(id, after, seat) {
+export async function* fetchChartPoints(id, after, seat) {
   for (let more = true; more;) {
     const page = await call(
       "GET",

@@ -37,15 +37,16 @@ export class Pen {
   }
 
   /**
-   * Cuts bold text down to a width.
+   * Cuts bold text down to a width. A number at its end stays, since it may be all that tells "random-1" from "random-2".
    * @param {string} text
    * @param {number} width
    */
   shorten(text, width) {
-    const letters = [...text];
+    const [ending] = /\d{0,4}\u2069?$/.exec(text) ?? [""];
+    const letters = [...text.slice(0, text.length - ending.length)];
     while (letters.length > 1 && this.measure(text, true) > width) {
       letters.pop();
-      text = `${letters.join("")}…`;
+      text = `${letters.join("")}…${ending}`;
     }
     return text;
   }
@@ -237,6 +238,8 @@ function labelEnds(pen, ends, right, bottom) {
   const { em } = pen;
   const gap = 1.25 * em;
   let above = -Infinity;
+  // The first series matter most, so a low chart names only those.
+  ends = ends.slice(0, Math.floor((bottom - 0.6 * em) / gap) + 1);
   ends
     .sort((a, b) => a.y - b.y)
     .forEach(({ label, colour, y }, index) => {

@@ -1,10 +1,13 @@
 // A league's state in words.
 import { count, duration, nameList, whole } from "./format.js";
-import { winnerCount } from "./timeline.js";
+import { winnersOf } from "./timeline.js";
 
-/** @import { League, ChartRound, OpenRound, Standing } from "./types.js" */
+/** @import { ChartPoint, League, OpenRound, Standing } from "./types.js" */
 
 /** @typedef {[title: string, text: string]} Notice */
+
+/** What is going on comes first in a list. */
+export const STATE_ORDER = ["running", "held", "paused", "waiting", "finished"];
 
 /** @type {Record<string, string>} */
 const HOLDS = {
@@ -35,12 +38,12 @@ export function standstill(league) {
 export const COLLAPSE_ROUNDS = 10;
 
 /**
- * @param {ChartRound[]} latest
+ * @param {ChartPoint[]} latest
  * @param {number} wildcard The league's setting.
  * @returns {Notice | null}
  */
 export function collapse(latest, wildcard) {
-  const ties = latest.filter((closed) => winnerCount(closed) > 1).length;
+  const ties = latest.filter((closed) => winnersOf(closed).length > 1).length;
   // Bots that print six decimals come to rest at a few millionths.
   if (ties * 2 < COLLAPSE_ROUNDS || latest.some((closed) => closed.g >= 1e-5)) return null;
   const cure =
@@ -66,7 +69,8 @@ export function settingsLine(league) {
     league.rounds ? count(league.rounds, "round") : "endless",
     `${count(league.numbers, "number")} each`,
     `${league.scoring} scoring`,
-    `${duration(league.deadline_ms)} to answer`,
+    // No round closes before its pace, whatever the deadline.
+    `${duration(Math.max(league.deadline_ms, league.pace_ms))} to answer`,
     league.wildcard > 0 && `wildcard ${league.wildcard}`,
   ]
     .filter(Boolean)
@@ -82,7 +86,7 @@ export function roundOf(round, rounds) {
 }
 
 /**
- * @param {Standing[]} standings
+ * @param {Pick<Standing, "name" | "rank" | "score" | "tied">[]} standings Without the removed.
  * @returns {Notice | null}
  */
 export function verdict(standings) {

@@ -1,5 +1,6 @@
 // A league as its watch stream tells it, across restarts of the server and drops of the network.
 import { leagueRoute } from "./api.js";
+import { standingOf, withoutRemoved } from "./standings.js";
 import { Timeline } from "./timeline.js";
 
 /** @import { League, LiveStanding, OpenRound, Result } from "./types.js" */
@@ -16,8 +17,12 @@ export class Feed {
   link = "connecting";
   /** @type {League | null} */
   league = null;
-  /** @type {LiveStanding[]} Best first. */
+  /** @type {LiveStanding[]} Every seat, best first. */
   standings = [];
+  /** @type {LiveStanding[]} The same without the removed. */
+  ranked = [];
+  /** Counts up with each connection. What else a page asked of the server may have changed in between. */
+  connections = 0;
   /** @type {Result | null} */
   result = null;
   /** @type {OpenRound | null} */
@@ -46,6 +51,11 @@ export class Feed {
     this.#address = `${location.origin.replace(/^http/, "ws")}${leagueRoute(id)}/watch?marks=${history}`;
     this.#onChange = onChange;
     this.#connect();
+  }
+
+  /** What can truly be said of the league now. */
+  get state() {
+    return this.link === "lost" ? "offline" : this.league?.state;
   }
 
   close() {
@@ -79,6 +89,7 @@ export class Feed {
   #retry(link) {
     this.#hangUp();
     this.link = link;
+    this.#listStandings();
     this.#changed();
     // RoundNumbers out, so that a room does not return all at once; and on a frame, which a hidden page never gets.
     this.#timer = setTimeout(
@@ -102,6 +113,8 @@ export class Feed {
     }
     this.#expectNews();
     if (message.type !== "update") return;
+    if (this.link === "lost") dispatchEvent(new Event("reconnected"));
+    if (this.link !== "live") this.connections += 1;
     this.link = "live";
     this.#apply(message);
     this.#changed();
@@ -117,18 +130,23 @@ export class Feed {
     }
     if (players) this.#players = new Map(players.map((/** @type {any} */ player) => [player.seat, player]));
     if (standings) this.#rows = standings;
-    if (players || standings || league) {
-      this.standings = this.#rows.map(([seat, rank, score, wins, played, missed, late, refused, tied]) => {
-        const player = { name: "", ...this.#players.get(seat) };
-        // Everybody leaves a finished league, which is no news.
-        if (this.league?.state === "finished" && player.status !== "removed") player.status = undefined;
-        return { ...player, seat, rank, score, wins, played, missed, late, refused, tied: tied === 1 };
-      });
-    }
+    if (players || standings || league) this.#listStandings();
     if (result !== undefined) this.result = result;
     if (open !== undefined)
       this.open = open && { ...open, closesAt: open.left_ms === null ? null : performance.now() + open.left_ms };
     if (marks) this.timeline.add(marks);
+  }
+
+  #listStandings() {
+    // Without the server, nobody knows who is connected. And everybody leaves a finished league, which is no news.
+    const showsPresence = this.link === "live" && this.league?.state !== "finished";
+    this.standings = this.#rows.map(([seat, rank, score, wins, played, missed, late, refused, tied]) => {
+      const player = { name: "", ...this.#players.get(seat) };
+      if (!showsPresence && player.status !== "removed") player.status = undefined;
+      const row = { ...player, seat, rank, score, wins, played, missed, late, refused, tied_with_next: tied === 1 };
+      return standingOf(row, this.league?.played ?? 0);
+    });
+    this.ranked = withoutRemoved(this.standings);
   }
 
   #changed() {

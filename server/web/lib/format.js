@@ -28,6 +28,11 @@ export function decimal(value, digits = 4) {
   return String(rounded === 100 ? value : rounded);
 }
 
+/** @param {number} points A mean over heats. */
+export function meanScore(points) {
+  return points.toFixed(Math.abs(points) < 10 ? 2 : 1).replace("-", "−");
+}
+
 /** @param {number} points */
 export function signed(points) {
   return points > 0 ? `+${whole(points)}` : whole(points);

@@ -4,7 +4,20 @@ import { linearScale, scaleFor } from "./scale.js";
 
 /** @import { Pen } from "./chart.js" */
 
-/** @typedef {{ value: number, label: string, symbol: string, colour: string }} Pin A number with a name. */
+/**
+ * A number with a name.
+ * @typedef {object} Pin
+ * @property {number} value
+ * @property {string} label
+ * @property {string} symbol
+ * @property {string} colour
+ * @property {number} weight Where there is no room for every name, the lightest become plain dots.
+ */
+
+/** @typedef {Pin & { x: number }} PlacedPin */
+
+/** The least distance between two lines of names, in em. */
+const LINE = 1.2;
 
 /**
  * @param {Pen} pen
@@ -36,14 +49,17 @@ export function drawNumberLine(pen, { g, pins, crowd, reach }) {
     pen.text(`${label} →`, pen.width, axis - 1.5 * em, { anchor: 1, colour, bold: true });
   }
 
+  const first = top + 0.6 * em;
+  const lines = Math.max(1, Math.floor((axis - 0.8 * em - first) / (LINE * em)) + 1);
+  const placed = pins.filter((pin) => fits(pin.value)).map((pin) => ({ ...pin, x: x(pin.value) }));
+  const { named, unnamed } = nameWhatFits(pen, placed, x(g), end, lines);
+
   const radius = em * (crowd.length <= 40 ? 0.4 : 0.26);
-  const floor = axis - radius - 0.3 * em;
-  pen.dots(pile(crowd.filter(fits).map(x), radius, floor, top + 1.7 * em), radius, "dot");
+  const dots = [...crowd.filter(fits).map(x), ...unnamed.map((pin) => pin.x)];
+  pen.dots(pile(dots, radius, axis - radius - 0.3 * em, top + 1.7 * em), radius, "dot");
   pen.rule([x(g), top], [x(g), axis], { colour: "gold", width: 0.14 * em });
   pen.text(`G = ${decimal(g)}`, x(g), 0.7 * em, { anchor: 0.5, colour: "gold-text", bold: true });
-
-  const placed = pins.filter((pin) => fits(pin.value)).map((pin) => ({ ...pin, x: x(pin.value) }));
-  drawPins(pen, stagger(pen, placed, x(g), end), top + 0.9 * em, axis);
+  drawPins(pen, named, first, axis);
 }
 
 /**
@@ -68,22 +84,44 @@ function pile(places, radius, floor, ceiling) {
 }
 
 /**
- * Turns each label away from G where there is room, and puts it on the first line where it covers no other.
+ * Shortens the names until they fit on these lines, and at last gives up the lightest.
  * @param {Pen} pen
- * @param {(Pin & { x: number })[]} pins
+ * @param {PlacedPin[]} pins
  * @param {number} gAt
  * @param {number} end
+ * @param {number} lines
  */
-function stagger(pen, pins, gAt, end) {
+function nameWhatFits(pen, pins, gAt, end, lines) {
+  const wanted = [...pins].sort((a, b) => b.weight - a.weight || Math.abs(a.x - gAt) - Math.abs(b.x - gAt));
+  for (let kept = wanted.length; kept > 0; kept--) {
+    for (const longest of [9, 6]) {
+      const named = stagger(pen, wanted.slice(0, kept), gAt, end, Math.min(longest * pen.em, end / 2 - pen.em));
+      if (named.every(({ level }) => level < lines)) return { named, unnamed: wanted.slice(kept) };
+    }
+  }
+  return { named: [], unnamed: wanted };
+}
+
+/**
+ * Turns the labels outward where there is room, and puts each on the first line where it covers no other.
+ * @param {Pen} pen
+ * @param {PlacedPin[]} pins
+ * @param {number} gAt
+ * @param {number} end
+ * @param {number} longest The widest that a label may be.
+ */
+function stagger(pen, pins, gAt, end, longest) {
   const { em } = pen;
   /** @type {{ from: number, to: number, level: number }[]} */
   const taken = [];
-  // The nearest to G get the highest lines, so that labels which turn away from it cross no stem.
-  pins.sort((a, b) => Math.abs(a.x - gAt) - Math.abs(b.x - gAt));
+  const places = pins.map((pin) => pin.x).sort((a, b) => a - b);
+  const middle = places.length > 2 ? places[places.length >> 1] : gAt;
+  // The innermost get the highest lines, so that labels which turn outward cross no stem.
+  pins.sort((a, b) => Math.abs(a.x - middle) - Math.abs(b.x - middle));
   return pins.map((pin) => {
-    const label = pen.shorten(pin.label, 9 * em);
+    const label = pen.shorten(pin.label, longest);
     const width = pen.measure(label, true) + 0.8 * em;
-    const side = pin.x + width > end || (pin.x < gAt && pin.x > width) ? -1 : 1;
+    const side = pin.x + width > end || (pin.x < middle && pin.x > width) ? -1 : 1;
     const [from, to] = side > 0 ? [pin.x - 0.6 * em, pin.x + width] : [pin.x - width, pin.x + 0.6 * em];
     let level = 0;
     while (taken.some((other) => other.level === level && other.from < to && from < other.to)) level++;
@@ -100,11 +138,13 @@ function stagger(pen, pins, gAt, end) {
  */
 function drawPins(pen, pins, top, axis) {
   const { em } = pen;
-  const step = Math.min(1.4 * em, (axis - top - 0.7 * em) / Math.max(1, ...pins.map(({ level }) => level)));
+  const step = Math.min(1.5 * em, (axis - 0.8 * em - top) / Math.max(1, ...pins.map(({ level }) => level)));
   for (const { x, colour, level } of pins) pen.rule([x, top + level * step], [x, axis], { colour });
   for (const { x, label, symbol, colour, side, level } of pins) {
     const y = top + level * step;
-    pen.dots([[x, y]], 0.6 * em, "surface");
+    // A stem that passes here goes behind the name.
+    const far = x + side * (0.4 * em + pen.measure(label, true));
+    pen.rule([x, y], [far, y], { colour: "surface", width: 1.1 * em });
     pen.text(symbol, x, y, { anchor: 0.5, colour, bold: true });
     pen.text(label, x + side * 0.8 * em, y, { anchor: side > 0 ? 0 : 1, colour, bold: true });
   }

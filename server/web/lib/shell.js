@@ -52,3 +52,10 @@ export function showMessage(title, text) {
   if (part("main > h2")?.textContent === title) return;
   showPage("message", h("h2", {}, title), h("p", {}, text), h("a", { class: "button", href: "/" }, "All leagues"));
 }
+
+/** Nobody touches a projector's laptop. Browsers grant this on localhost and HTTPS only, and only while the page shows. */
+export function keepScreenOn() {
+  const ask = () => document.hidden || navigator.wakeLock?.request("screen").catch(() => {});
+  ask();
+  document.addEventListener("visibilitychange", ask);
+}

@@ -52,6 +52,11 @@ export function seatToken(id) {
   return slot(`gnumber.seat.${id}`);
 }
 
+/** @param {string} token Afterwards this browser has it for no league or contest. */
+export function forgetSeatToken(token) {
+  for (const key of Object.keys(localStorage)) if (slot(key).get() === token) slot(key).set(null);
+}
+
 /** Takes `#token=…` out of the address, where a projector would show it. */
 export function takeLinkToken() {
   const token = /^#token=(.+)/.exec(location.hash)?.[1];

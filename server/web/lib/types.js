@@ -9,6 +9,7 @@
  * @property {number} played
  * @property {number} seats
  * @property {number} [room] Its number in the classic API.
+ * @property {{ id: string, heat: number, heats: number }} [contest] Where it is a group of a contest.
  * @property {number} rounds
  * @property {number} numbers
  * @property {number} factor
@@ -27,19 +28,20 @@
  * @property {string} name
  * @property {number} rank
  * @property {number} score
- * @property {number} wins
+ * @property {number} joinedAfter How many rounds had closed when it came.
  * @property {boolean} [tied] Statistically tied with the next row.
  * @property {boolean} [builtin]
  * @property {"online" | "offline" | "benched" | "removed"} [status]
  */
 
-/** @typedef {Standing & { played: number, missed: number, late: number, refused: number }} LiveStanding */
+/** @typedef {Standing & { wins: number, played: number, missed: number, late: number, refused: number }} LiveStanding */
 
 /**
  * @typedef {object} Result
  * @property {number} round
  * @property {number} g
  * @property {number[]} winners
+ * @property {number[]} losers
  * @property {(number[] | null)[]} numbers By seat.
  * @property {number[]} points By seat.
  * @property {number} [wildcard]
@@ -47,10 +49,10 @@
 
 /**
  * A closed round, as small as the charts can have it.
- * @typedef {object} ChartRound
+ * @typedef {object} ChartPoint
  * @property {number} round
  * @property {number} g
- * @property {{ points: number, won: boolean, seats: number[] }[]} awards
+ * @property {{ points: number, won: boolean, lost?: boolean, seats: number[] }[]} awards
  * @property {number[]} [numbers] Of the one seat that was asked for, if it played.
  */
 
@@ -61,6 +63,36 @@
  * @property {number[]} awaited Seats.
  * @property {number[]} answered Seats.
  */
+
+/**
+ * @typedef {object} Contest
+ * @property {string} id
+ * @property {string} uid
+ * @property {"waiting" | "running" | "paused" | "finished"} state
+ * @property {"connected" | "hosted"} play
+ * @property {number} heats
+ * @property {number} played Closed heats.
+ * @property {number | null} heat The open one.
+ * @property {number | null} group_size
+ * @property {League} league Only its settings.
+ * @property {string | null} [closes_at]
+ * @property {number} seats
+ * @property {boolean} held Too few are connected to deal a heat.
+ * @property {number} at_door
+ * @property {number | null} estimate_s The time still needed.
+ */
+
+/** @typedef {Omit<Standing, "joinedAfter"> & { interval?: [number, number] | null }} ContestStanding */
+
+/** @typedef {Pick<League, "id" | "state" | "played" | "rounds"> & { number: number, rankings: Standing[] }} Group A league of a heat. */
+
+/** @typedef {{ outcome: string, first_round: number, last_round: number, from?: string | null, to?: string | null }} RoundRange */
+
+/** @typedef {{ heat: number, league: string | null, score: number | null, excuse: string | null, ranges: RoundRange[] }} HeatReceipt */
+
+/** @typedef {{ ranked: number, seat: number, name: string, rank: number | null, score: number | null }} Place Hers. */
+/** @typedef {Pick<League, "id" | "state" | "played"> & Place} HomeLeague */
+/** @typedef {Pick<Contest, "id" | "state" | "play" | "played" | "heats"> & Place} HomeContest */
 
 /** @typedef {{ version: string, http_url: string, tcp_url: string }} ServerInfo */
 

@@ -1,35 +1,44 @@
-// All leagues, and the first steps for someone who has just typed the address.
+// The leagues, and the first steps for someone who has just typed the address.
 import { call, poll } from "../lib/api.js";
-import { h, panel, refill } from "../lib/dom.js";
-import { LOST, rules, settingsLine } from "../lib/explain.js";
+import { arrange, h, panel, refill } from "../lib/dom.js";
+import { LOST, STATE_ORDER, rules, settingsLine } from "../lib/explain.js";
 import { count } from "../lib/format.js";
 import { setLinks, showPage, stateBadge } from "../lib/shell.js";
-import { starterLinks } from "../parts/join.js";
 import { NoticeBand } from "../parts/notice.js";
+import { starters } from "../parts/starters.js";
 
 /** @import { League } from "../lib/types.js" */
 
-const REFRESH_MS = 2000;
-const STATE_ORDER = ["running", "held", "paused", "waiting", "finished"];
-
 /**
- * Anyone can make a classic room, and many never end, so they come after the organiser's leagues.
- * @param {League} league
+ * @typedef {object} Card
+ * @property {string} page
+ * @property {string} id
+ * @property {League["state"]} state
+ * @property {boolean} isRoom
+ * @property {[label: string, href: string][]} buttons
+ * @property {string} facts
+ * @property {string} settings
+ * @property {number} done From 0 to 1.
  */
-function place({ state, room }) {
-  return STATE_ORDER.indexOf(state) + (room === undefined ? 0 : STATE_ORDER.length);
-}
+
+const REFRESH_MS = 2000;
+/** The page costs the same however many leagues the server has. */
+const PAGE = 24;
 
 export function show() {
+  const before = new URLSearchParams(location.search).get("before");
   const notices = new NoticeBand();
   const list = h("div", { class: "leagues" });
-  setLinks(["Replay a file", "/replay"], ["API", "/docs"], ["Organiser", "/organiser"]);
+  const empty = h("p", { class: "hint" }, "There are no leagues. The organiser can make one.");
+  const paging = h("div", { class: "buttons" });
+  setLinks(["My home", "/home"], ["Replay a file", "/replay"], ["API", "/docs"], ["Organiser", "/organiser"]);
   showPage(
     "front",
     h("h1", {}, "Guess what everyone else will guess."),
     h("p", { class: "rules" }, rules({ numbers: 1, factor: 0.618, scoring: "winner" })),
     notices.element,
     list,
+    paging,
     panel(
       "practice",
       ["Write a bot"],
@@ -40,63 +49,93 @@ export function show() {
         h("code", {}, "practice"),
         ", a private league against the built-in bots; each league’s page has starters for that league.",
       ),
-      starterLinks("practice"),
+      starters("practice"),
     ),
   );
 
-  /** @type {Map<string, ReturnType<typeof makeCard>>} */
-  const cards = new Map();
+  /** @type {Map<string, ReturnType<typeof cardElement>>} */
+  let shown = new Map();
   poll(REFRESH_MS, async () => {
-    try {
-      /** @type {{ leagues: League[] }} */
-      const { leagues } = await call("GET", "/v1/leagues");
-      leagues.sort((a, b) => place(a) - place(b));
-      refill(
-        list,
-        leagues.map(({ uid, state }) => [uid, state]),
-        () => {
-          cards.clear();
-          for (const league of leagues) cards.set(league.uid, makeCard(league));
-          return leagues.length
-            ? [...cards.values()].map((card) => card.element)
-            : [h("p", { class: "hint" }, "There are no leagues. The organiser can make one.")];
-        },
-      );
-      for (const league of leagues) cards.get(league.uid)?.update(league);
-      notices.show({});
-    } catch {
-      notices.show({ warning: LOST });
-    }
+    const listing = await load(before).catch(() => null);
+    notices.show({ warning: !listing && LOST });
+    list.classList.toggle("stateless", !listing);
+    if (!listing) return;
+    shown = new Map(
+      listing.cards.map((card) => {
+        const key = `${card.page} ${card.state}`;
+        const element = shown.get(key) ?? cardElement(card);
+        element.update(card);
+        return [key, element];
+      }),
+    );
+    arrange(list, shown.size ? [...shown.values()].map(({ element }) => element) : [empty]);
+    refill(paging, listing.older, () => [
+      before && h("a", { class: "button", href: "/" }, "Newest leagues"),
+      listing.older && h("a", { class: "button", href: `/?before=${listing.older}` }, "Older leagues"),
+    ]);
   });
 }
 
-/** @param {League} league */
-function makeCard({ id, state }) {
-  const facts = h("div", { class: "facts" });
+/** @param {string | null} before The last league of the page before. The first page also has all that is going on. */
+async function load(before) {
+  /** @type {[{ leagues: League[], more: boolean }, { leagues: League[] }]} */
+  const [page, unfinished] = await Promise.all([
+    call("GET", `/v1/leagues?limit=${PAGE}${before ? `&before=${encodeURIComponent(before)}` : ""}`),
+    before ? { leagues: [] } : call("GET", "/v1/leagues?unfinished=true"),
+  ]);
+  const leagues = new Map([...unfinished.leagues, ...page.leagues].map((league) => [league.id, league]));
+  // Anyone can make a classic room, and many never end, so they come after the organiser's leagues.
+  const place = (/** @type {Card} */ card) => STATE_ORDER.indexOf(card.state) + (card.isRoom ? STATE_ORDER.length : 0);
+  const cards = [...leagues.values()].map(leagueCard);
+  return { cards: cards.sort((a, b) => place(a) - place(b)), older: page.more && page.leagues.at(-1)?.id };
+}
+
+/** @param {League["state"]} state */
+function pageLabel(state) {
+  return state === "waiting" ? "Lobby" : state === "finished" ? "Results" : "Watch";
+}
+
+/**
+ * @param {League} league
+ * @returns {Card}
+ */
+function leagueCard(league) {
+  const { id, state, seats, played, rounds, room } = league;
   const page = `/leagues/${id}`;
+  return {
+    page,
+    id,
+    state,
+    isRoom: room !== undefined,
+    buttons: [
+      [pageLabel(state), page],
+      state === "finished" ? ["Replay", `${page}/replay`] : ["Play by hand", `${page}/play`],
+    ],
+    // Seats, not players: built-in bots have them too.
+    facts: `${count(seats, "seat")} · ${count(played, "round")} played`,
+    settings: settingsLine(league),
+    done: rounds && played / rounds,
+  };
+}
+
+/** @param {Card} card */
+function cardElement({ page, id, state, buttons }) {
+  const details = h("div", { class: "facts" });
+  const links = buttons.map(([label, href], index) =>
+    h("a", { class: index ? "button" : "button primary", href }, label),
+  );
   const element = panel(
     "league",
     [h("a", { href: page }, id), stateBadge(state)],
-    facts,
-    h(
-      "div",
-      { class: "buttons" },
-      h(
-        "a",
-        { class: "button primary", href: page },
-        state === "waiting" ? "Lobby" : state === "finished" ? "Results" : "Watch",
-      ),
-      state === "finished"
-        ? h("a", { class: "button", href: `${page}/replay` }, "Replay")
-        : h("a", { class: "button", href: `${page}/play` }, "Play by hand"),
-    ),
+    details,
+    h("div", { class: "buttons" }, ...links),
   );
-  /** @param {League} league */
-  const update = (league) =>
-    refill(facts, league, () => [
-      h("p", {}, `${count(league.seats, "player")} · ${count(league.played, "round")} played`),
-      h("progress", { max: league.rounds || 1, value: league.rounds && league.played, "aria-label": "Rounds played" }),
-      h("p", { class: "hint" }, settingsLine(league)),
+  /** @param {Card} card */
+  const update = ({ facts, settings, done }) =>
+    refill(details, [facts, settings, done], () => [
+      h("p", {}, facts),
+      h("progress", { value: done, "aria-label": "Played so far" }),
+      h("p", { class: "hint" }, settings),
     ]);
   return { element, update };
 }

@@ -1,14 +1,17 @@
 // The page for the projector: the lobby while the league waits, then the live board.
+import { leagueRoute } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { COLLAPSE_ROUNDS, LOST, collapse, standstill, verdict } from "../lib/explain.js";
+import { COLLAPSE_ROUNDS, LOST, collapse, rules, settingsLine, standstill, verdict } from "../lib/explain.js";
 import { Feed } from "../lib/feed.js";
+import { whole } from "../lib/format.js";
 import { dialog } from "../lib/forms.js";
-import { setHeading, setLinks, showPage } from "../lib/shell.js";
+import { ownSeat } from "../lib/own-seat.js";
+import { keepScreenOn, setHeading, setLinks, showPage } from "../lib/shell.js";
 import { organiserToken } from "../lib/tokens.js";
 import { showNoLeague } from "../parts/no-league.js";
 import { Board } from "../parts/board.js";
-import { joinInstructions } from "../parts/join.js";
-import { Lobby } from "../parts/lobby.js";
+import { leagueJoining } from "../parts/join.js";
+import { Lobby, startControls } from "../parts/lobby.js";
 import { NoticeBand } from "../parts/notice.js";
 import { Progress } from "../parts/progress.js";
 
@@ -16,40 +19,63 @@ import { Progress } from "../parts/progress.js";
 export function show(id) {
   const [lobby, board, progress, notices] = [new Lobby(), new Board(id), new Progress(), new NoticeBand()];
   const replayOffer = h("a", { class: "button primary", href: `/leagues/${id}/replay` }, "Watch the replay");
-  const showJoin = () => feed.league && dialog(`Join ${id}`, joinInstructions(feed.league)).classList.add("wide");
+  const showJoin = () => feed.league && dialog(`Join ${id}`, leagueJoining(feed.league)).classList.add("wide");
 
-  const feed = new Feed(id, { history: true }, ({ league, standings, timeline, result, link }) => {
+  /** @type {number | undefined} */
+  let you;
+  let connection = "";
+
+  const feed = new Feed(id, { history: true }, render);
+
+  function render() {
+    const { league, standings, ranked, timeline, result, link } = feed;
     if (!league) return showNoLeague(id, feed);
-    const { state, played } = league;
-    setHeading(id, link === "lost" ? "offline" : state);
+    const { state, played, contest } = league;
+    if (connection !== `${league.uid} ${feed.connections}`) {
+      connection = `${league.uid} ${feed.connections}`;
+      ownSeat(league).then((seat) => {
+        you = seat;
+        render();
+      });
+    }
+    const isOpen = state !== "finished" && !contest;
+    setHeading(id, feed.state);
     setLinks(
-      state !== "waiting" && state !== "finished" && ["Join", showJoin],
-      state !== "finished" && ["Play by hand", `/leagues/${id}/play`],
+      contest !== undefined && [`${contest.id}, heat ${contest.heat}`, `/contests/${contest.id}`],
+      isOpen && state !== "waiting" && ["Join", showJoin],
+      isOpen && ["Play by hand", `/leagues/${id}/play`],
       state !== "finished" && played > 0 && ["Replay", `/leagues/${id}/replay`],
-      organiserToken.get() !== null && ["Organise", `/organiser?league=${id}`],
+      you !== undefined && ["My home", "/home"],
+      !contest && organiserToken.get() !== null && ["Organise", `/organiser?league=${id}`],
     );
     notices.show({
       warning: link === "lost" ? LOST : standstill(league),
-      verdict: state === "finished" && played > 0 && verdict(standings),
+      verdict: state === "finished" && played > 0 && verdict(ranked),
       note: collapse(timeline.between(played - COLLAPSE_ROUNDS, played), league.wildcard),
     });
 
     if (state === "waiting") {
-      lobby.update(league, standings);
+      const automatic = league.start_when_players
+        ? `Starts once ${whole(league.start_when_players)} have joined`
+        : null;
+      lobby.update({
+        key: connection,
+        isLive: link === "live",
+        players: ranked,
+        rules: rules(league),
+        settings: settingsLine(league),
+        join: () => leagueJoining(league),
+        start: () => startControls(leagueRoute(id), `/organiser?league=${id}`, automatic),
+      });
       return showPage("lobby", notices.element, lobby.element);
     }
     progress.update(feed);
     if (state !== "finished" || !played) replayOffer.remove();
     else if (!replayOffer.parentNode) progress.element.append(replayOffer);
     showPage("board", progress.element, notices.element, board.element, progress.attendance);
-    board.update({ timeline, round: played, standings, result });
-  });
+    board.update({ timeline, round: played, standings, result, you });
+  }
+
   setInterval(() => progress.update(feed), 200);
   keepScreenOn();
-  document.addEventListener("visibilitychange", keepScreenOn);
-}
-
-/** Nobody touches the laptop during a league. Browsers grant this on localhost and HTTPS only, and only while the page shows. */
-function keepScreenOn() {
-  if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => {});
 }

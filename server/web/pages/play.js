@@ -1,11 +1,18 @@
 // Playing by hand. It never joins with a known token, which would disconnect that student's bot.
-import { call, hasCode, leagueRoute, sleep } from "../lib/api.js";
+import { call, hasCode, leagueRoute, sleep, wrongToken } from "../lib/api.js";
 import { h, panel, refill } from "../lib/dom.js";
 import { LOST, rules, standstill } from "../lib/explain.js";
 import { Feed } from "../lib/feed.js";
 import { ask, field, form, input } from "../lib/forms.js";
 import { setHeading, setLinks, showPage } from "../lib/shell.js";
-import { latestSeatToken, newToken, reloadOnLinkToken, seatToken, takeLinkToken } from "../lib/tokens.js";
+import {
+  forgetSeatToken,
+  latestSeatToken,
+  newToken,
+  reloadOnLinkToken,
+  seatToken,
+  takeLinkToken,
+} from "../lib/tokens.js";
 import { showNoLeague } from "../parts/no-league.js";
 import { ByHand } from "../parts/by-hand.js";
 import { NoticeBand } from "../parts/notice.js";
@@ -20,7 +27,7 @@ export function show(id) {
   const linked = takeLinkToken();
   if (linked) seatToken(id).set(linked);
   reloadOnLinkToken();
-  new PlayPage(id);
+  new PlayPage(id, linked);
 }
 
 class PlayPage {
@@ -28,8 +35,8 @@ class PlayPage {
   #saved;
   #feed;
   #notices = new NoticeBand();
-  #door = h("div");
-  /** @type {{ uid?: string, hand: ByHand, leave: AbortController } | null} */
+  #entrance = h("div");
+  /** @type {ByHand | null} */
   #seat = null;
   /** @type {Notice | null} */
   #turnedAway = null;
@@ -39,32 +46,42 @@ class PlayPage {
   /** Chosen here, so that joining again after a lost answer finds the same seat. */
   #newToken = newToken();
 
-  /** @param {string} id */
-  constructor(id) {
+  /** The token of the link that opened this page, until the league is known. */
+  #linked;
+
+  /**
+   * @param {string} id
+   * @param {string | null} linked
+   */
+  constructor(id, linked) {
     this.#id = id;
+    this.#linked = linked;
     this.#saved = seatToken(id);
     this.#feed = new Feed(id, { history: false }, () => this.#render());
-    setInterval(() => this.#seat?.hand.update(this.#feed), 200);
   }
 
   #render() {
     const { league, link } = this.#feed;
+    // Slips from 0.1.0 name one league, and are kept all term.
+    if (this.#linked && (link === "missing" || league?.state === "finished"))
+      return location.replace(`/home#token=${encodeURIComponent(this.#linked)}`);
+    if (league) this.#linked = null;
     if (!league) return showNoLeague(this.#id, this.#feed);
     if (this.#seat && this.#seat.uid !== league.uid) this.#standUp();
     const token = this.#saved.get() ?? this.#earlier;
     if (!this.#seat && token && link === "live") this.#comeBack(token);
 
-    setHeading(this.#id, link === "lost" ? "offline" : league.state);
+    setHeading(this.#id, this.#feed.state);
     setLinks(["Board", `/leagues/${this.#id}`]);
     this.#notices.show({ warning: link === "lost" ? LOST : standstill(league), note: this.#turnedAway });
     if (this.#seat) {
-      this.#seat.hand.update(this.#feed);
-      showPage("play", this.#notices.element, this.#seat.hand.element);
+      this.#seat.update();
+      showPage("play", this.#notices.element, this.#seat.element);
     } else {
-      refill(this.#door, [league.uid, league.state === "finished", token !== null], () => [
+      refill(this.#entrance, [league.uid, league.state === "finished", token !== null], () => [
         token === null && this.#joinForm(league),
       ]);
-      showPage("play", this.#notices.element, this.#door);
+      showPage("play", this.#notices.element, this.#entrance);
     }
   }
 
@@ -80,11 +97,15 @@ class PlayPage {
         "door",
         ["Take your seat"],
         h("p", {}, why),
-        form("Continue", () => this.#sitDown(token.value.trim()), field("Token", token)),
+        form(
+          "Continue",
+          () => this.#sitDown(token.value.trim()).catch(wrongToken("No seat here has that token.")),
+          field("Token", token),
+        ),
       );
     }
-    const name = input({ maxlength: 80, autocomplete: "nickname", enterkeyhint: "go" });
-    const code = league.entry === "code" ? input({ autocapitalize: "characters" }) : null;
+    const name = input({ name: "name", maxlength: 80, autocomplete: "nickname", enterkeyhint: "go" });
+    const code = league.entry === "code" ? input({ name: "code", autocapitalize: "characters" }) : null;
     const join = async () => {
       const body = { name: name.value, code: code?.value.trim(), token: this.#newToken };
       await call("POST", `${leagueRoute(this.#id)}/players`, { body });
@@ -113,15 +134,13 @@ class PlayPage {
         h(
           "p",
           {},
-          "This browser forgets the seat, which keeps its name and score. Only a personal link brings you back to it.",
+          "This browser forgets your token, in every league. The seat keeps its name and score. Only a personal link brings you back to it.",
         ),
       );
-    this.#seat = {
-      uid: this.#feed.league?.uid,
-      hand: new ByHand(this.#id, seat, token, forget),
-      leave: new AbortController(),
-    };
-    this.#attend(token, this.#seat.leave.signal);
+    const { league } = this.#feed;
+    if (!league) return;
+    this.#seat = new ByHand(this.#feed, league, { seat, token }, () => this.#loseSeat());
+    this.#seat.buttons.append(h("button", { class: "small", onclick: forget }, "Leave this seat"));
     this.#render();
   }
 
@@ -140,28 +159,6 @@ class PlayPage {
     requestAnimationFrame(() => this.#render());
   }
 
-  /**
-   * Keeps a long poll open, which is how the server knows that this player is here.
-   * @param {string} token
-   * @param {AbortSignal} signal
-   */
-  async #attend(token, signal) {
-    for (let seen = 0; !signal.aborted;) {
-      try {
-        const next = await call("GET", `${leagueRoute(this.#id)}/next?wait_ms=25000${seen ? `&skip=${seen}` : ""}`, {
-          token,
-          signal,
-          limitMs: 35_000,
-        });
-        if (next.state === "finished") return;
-        seen = next.round ?? seen;
-      } catch (error) {
-        if (hasCode(error, "unauthorized")) return this.#loseSeat();
-      }
-      await sleep(RETRY_MS);
-    }
-  }
-
   #loseSeat() {
     this.#forget([
       "That seat is not yours any more",
@@ -171,7 +168,9 @@ class PlayPage {
 
   /** @param {Notice | null} why */
   #forget(why) {
-    if (latestSeatToken.get() === this.#saved.get()) latestSeatToken.set(null);
+    const token = this.#saved.get();
+    // A token that only this league refuses may still open her home.
+    if (token && !why) forgetSeatToken(token);
     this.#saved.set(null);
     this.#newToken = newToken();
     this.#turnedAway = why;
@@ -180,7 +179,7 @@ class PlayPage {
   }
 
   #standUp() {
-    this.#seat?.leave.abort();
+    this.#seat?.close();
     this.#seat = null;
   }
 }

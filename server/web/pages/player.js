@@ -1,23 +1,23 @@
 // One player: its numbers against G, its score, and its receipts.
-import { fetchChartRounds, sleep } from "../lib/api.js";
+import { fetchChartPoints, sleep } from "../lib/api.js";
 import { Chart, drawRounds } from "../lib/chart.js";
-import { h, panel, refill, table } from "../lib/dom.js";
+import { h, panel, refill } from "../lib/dom.js";
 import { LOST } from "../lib/explain.js";
 import { Feed } from "../lib/feed.js";
-import { decimal, plain, signed, whole } from "../lib/format.js";
+import { plain, whole } from "../lib/format.js";
+import { ownToken } from "../lib/own-seat.js";
 import { setHeading, setLinks, showMessage, showPage } from "../lib/shell.js";
-import { Timeline, awardOf, scorePaths } from "../lib/timeline.js";
-import { organiserToken, seatToken } from "../lib/tokens.js";
+import { Timeline, scorePaths } from "../lib/timeline.js";
+import { organiserToken } from "../lib/tokens.js";
 import { showNoLeague } from "../parts/no-league.js";
 import { LogSwitch } from "../parts/log-switch.js";
 import { NoticeBand } from "../parts/notice.js";
 import { Receipts } from "../parts/receipts.js";
 
-/** @import { LiveStanding, ChartRound } from "../lib/types.js" */
+/** @import { ChartPoint, LiveStanding } from "../lib/types.js" */
 
 const KEPT_ROUNDS = 2000;
 const CLOSE_UP_ROUNDS = 100;
-const LISTED_ROUNDS = 50;
 const REFRESH_MS = 1000;
 
 /**
@@ -28,10 +28,8 @@ export function show(id, seatText) {
   const seat = Number(seatText);
   const notices = new NoticeBand();
   const tiles = h("dl", { class: "tiles" });
-  const history = new History(id, seat);
-  const own = seatToken(id).get();
-  const receipts = new Receipts(id, seat, organiserToken.get() ?? own);
-  const panels = h("div", { class: "player-panels" }, ...history.panels, receipts.element);
+  /** @type {{ uid: string, charts: Charts, receipts: Receipts, element: HTMLElement } | undefined} */
+  let panels;
 
   let loading = false;
   let loaded = "";
@@ -39,11 +37,11 @@ export function show(id, seatText) {
   async function load() {
     const { league, standings } = feed;
     const row = standings.find((standing) => standing.seat === seat);
-    const state = `${league?.uid} ${league?.played} ${row?.late}`;
-    if (!league || !row || loading || state === loaded) return;
+    const state = `${league?.uid} ${league?.played} ${row?.late} ${feed.ranked.length}`;
+    if (!league || !row || !panels || loading || state === loaded) return;
     loading = true;
     try {
-      await Promise.all([history.load(league.uid, league.played, row), receipts.refresh(league.played)]);
+      await Promise.all([panels.charts.load(league.played, row), panels.receipts.refresh(league.played, standings)]);
       loaded = state;
     } catch {
       // The feed reports the outage; this tries again below.
@@ -53,15 +51,23 @@ export function show(id, seatText) {
     requestAnimationFrame(load);
   }
 
-  const feed = new Feed(id, { history: false }, ({ league, standings, link }) => {
+  const feed = new Feed(id, { history: false }, ({ league, standings, ranked, link }) => {
     if (!league) return showNoLeague(id, feed);
     const row = standings.find((standing) => standing.seat === seat);
-    setLinks(["Board", `/leagues/${id}`]);
+    setLinks(["Board", `/leagues/${id}`], ownToken(league) !== null && ["My home", "/home"]);
     if (!row) return showMessage("There is no such player", `Nobody has that seat in ${id}.`);
     setHeading(plain(row.name), row.builtin ? "built-in" : row.status);
     notices.show({ warning: link === "lost" && LOST });
-    refill(tiles, [row, standings.length], () => figures(row, standings.length));
-    showPage("player", notices.element, tiles, panels);
+    refill(tiles, [row, ranked.length], () => figures(row, ranked.length));
+    if (panels?.uid !== league.uid) {
+      const [charts, receipts] = [
+        new Charts(id, seat),
+        new Receipts(id, seat, organiserToken.get() ?? ownToken(league)),
+      ];
+      const element = h("div", { class: "player-panels" }, ...charts.panels, receipts.element);
+      panels = { uid: league.uid, charts, receipts, element };
+    }
+    showPage("player", notices.element, tiles, panels.element);
     load();
   });
 }
@@ -70,9 +76,9 @@ export function show(id, seatText) {
  * @param {LiveStanding} row
  * @param {number} players
  */
-function figures({ rank, score, wins, played, missed, late, refused }, players) {
+function figures({ rank, score, wins, played, missed, late, refused, status }, players) {
   return [
-    ["Rank", whole(rank), `of ${whole(players)}`],
+    status === "removed" ? ["Rank", "–", "removed"] : ["Rank", whole(rank), `of ${whole(players)}`],
     ["Score", whole(score), ""],
     ["Wins", whole(wins), played ? `${((100 * wins) / played).toFixed(1)}%` : ""],
     ["Played", whole(played), ""],
@@ -83,10 +89,9 @@ function figures({ rank, score, wins, played, missed, late, refused }, players) 
 }
 
 /** The panels that are drawn from the player's closed rounds. */
-class History {
+class Charts {
   #numbers = new Chart();
   #score = new Chart();
-  #list = h("tbody");
   #log = new LogSwitch(() => this.#drawNumbers());
   #span = h(
     "select",
@@ -94,8 +99,7 @@ class History {
     ...[CLOSE_UP_ROUNDS, KEPT_ROUNDS].map((rounds) => h("option", { value: rounds }, `Last ${whole(rounds)} rounds`)),
   );
   #timeline = new Timeline(KEPT_ROUNDS);
-  #uid = "";
-  /** @type {ChartRound[]} */
+  /** @type {ChartPoint[]} */
   #rounds = [];
   #id;
   #seat;
@@ -118,23 +122,15 @@ class History {
     this.panels = [
       panel("numbers", ["Numbers against G", this.#span, this.#log.element, key], this.#numbers.element),
       panel("score", ["Score"], this.#score.element),
-      panel(
-        "rounds",
-        ["Latest rounds"],
-        h("div", { class: "scroller", tabindex: 0 }, table(["#Round", "#Number", "#G", "#Points"], this.#list)),
-      ),
     ];
   }
 
   /**
-   * @param {string} uid
    * @param {number} played
    * @param {LiveStanding} row As it stood after `played` rounds.
    */
-  async load(uid, played, row) {
-    if (uid !== this.#uid) this.#timeline = new Timeline(KEPT_ROUNDS);
-    this.#uid = uid;
-    for await (const rounds of fetchChartRounds(
+  async load(played, row) {
+    for await (const rounds of fetchChartPoints(
       this.#id,
       Math.max(this.#timeline.last, played - KEPT_ROUNDS),
       this.#seat,
@@ -149,12 +145,6 @@ class History {
       drawRounds(pen, first - 1, [{ values, colour: "series-1" }], { whole: true }),
     );
     this.#drawNumbers();
-    refill(this.#list, [uid, played], () =>
-      this.#rounds
-        .slice(-LISTED_ROUNDS)
-        .reverse()
-        .map((closed) => this.#roundRow(closed)),
-    );
   }
 
   #drawNumbers() {
@@ -169,17 +159,5 @@ class History {
     this.#numbers.draw("This player's numbers and G over the rounds", (pen) =>
       drawRounds(pen, rounds[0]?.round ?? 1, series, { log: this.#log.on, fromZero: true }),
     );
-  }
-
-  /** @param {ChartRound} closed */
-  #roundRow(closed) {
-    const award = awardOf(closed, this.#seat);
-    const cells = [
-      h("a", { href: `/leagues/${this.#id}/replay?round=${closed.round}` }, whole(closed.round)),
-      closed.numbers?.map((number) => decimal(number, 6)).join(" and ") ?? "–",
-      decimal(closed.g, 6),
-      award ? `${award.won ? "★ " : ""}${signed(award.points)}` : "0",
-    ];
-    return h("tr", { class: award?.won && "won" }, ...cells.map((cell) => h("td", { class: "number" }, cell)));
   }
 }

@@ -1,13 +1,17 @@
 // The replay of a record file. The server reads the file, with the reader that `gnumber verify` uses, and keeps nothing.
 import { call } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { plain } from "../lib/format.js";
+import { plain, whole } from "../lib/format.js";
 import { attempt, fileButton, problemBox } from "../lib/forms.js";
 import { setHeading, setLinks, showPage } from "../lib/shell.js";
-import { Timeline, shifted } from "../lib/timeline.js";
+import { standingOf } from "../lib/standings.js";
+import { Timeline } from "../lib/timeline.js";
 import { Replay } from "../parts/replay.js";
 
-/** @import { ChartRound, Result } from "../lib/types.js" */
+/** @import { Notice } from "../lib/explain.js" */
+/** @import { ChartPoint, Result } from "../lib/types.js" */
+
+/** @typedef {{ table: boolean, rounds: number, wildcard: number, rankings: any[], marks: ChartPoint[], results: Result[] }} RecordFile */
 
 const MOST_MIB = 32;
 
@@ -36,17 +40,28 @@ export function show() {
 async function open(file) {
   // Checked here too, since a browser does not show an answer that comes before it has sent everything.
   if (file.size > MOST_MIB << 20) throw new Error(`This page opens records of up to ${MOST_MIB} MiB.`);
-  /** @type {{ names: string[], wildcard: number, marks: ChartRound[], results: Result[] }} */
-  const { names, wildcard, marks, results } = await call("POST", "/v1/replays", { body: file });
-  if (!marks.length) throw new Error("That record has no rounds.");
+  /** @type {RecordFile} */
+  const record = await call("POST", "/v1/replays", { body: file });
+  const { rounds, wildcard, results } = record;
+  if (!results.length) throw new Error("That record has no rounds.");
   const timeline = new Timeline();
-  timeline.add(marks);
-  const standings = shifted(
-    names.map((name, seat) => ({ seat, name, rank: 1, score: 0, wins: 0 })),
-    marks,
-    1,
-  );
+  timeline.add(record.marks);
+  const standings = record.rankings.map((row) => standingOf(row, results.length));
   setHeading(plain(file.name), "replay");
   setLinks(["Open another file", "/replay"]);
-  new Replay({ id: null, wildcard, timeline, standings, result: async (round) => results[round - 1] });
+  const result = async (/** @type {number} */ round) => results[round - 1];
+  new Replay({ id: null, rounds, wildcard, timeline, standings, result, note: noteOn(record) });
+}
+
+/**
+ * @param {RecordFile} record
+ * @returns {Notice | null}
+ */
+function noteOn({ table, rounds, results }) {
+  if (table)
+    return [
+      "Rescored",
+      "A table holds no points, so these come from classic scoring. The league’s own may have differed.",
+    ];
+  return results.length < rounds ? ["Not every round", `The record ends at round ${whole(results.length)}.`] : null;
 }

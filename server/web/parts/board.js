@@ -1,16 +1,27 @@
 // The four panels that the live board and the replay share.
 import { Chart, drawRounds } from "../lib/chart.js";
 import { h, panel, setText } from "../lib/dom.js";
-import { decimal, isolated, nameList, whole } from "../lib/format.js";
-import { movement, scorePaths } from "../lib/timeline.js";
+import { count, decimal, isolated, nameList, whole } from "../lib/format.js";
+import { movement, withoutRemoved } from "../lib/standings.js";
+import { scorePaths } from "../lib/timeline.js";
 import { LogSwitch } from "./log-switch.js";
 import { Rankings } from "./rankings.js";
 import { RoundNumbers } from "./round-numbers.js";
 
 /** @import { Timeline } from "../lib/timeline.js" */
-/** @import { ChartRound, Result, Standing } from "../lib/types.js" */
+/** @import { ChartPoint, Result, Standing } from "../lib/types.js" */
 
-/** @typedef {{ timeline: Timeline, round: number, standings: Standing[], result: Result | null }} Scene */
+/**
+ * @typedef {object} Scene
+ * @property {Timeline} timeline
+ * @property {number} round
+ * @property {Standing[]} standings After that round, best first.
+ * @property {Result | null} result
+ * @property {number} [you] The seat of the person who is looking.
+ */
+
+/** Up to this many players, the board makes room to name every number. */
+const SMALL_LEAGUE = 12;
 
 /** Lines differ in dashes as well as in colour. */
 const RACE_STYLES = [[], [4, 2], [0.1, 2], [6, 2, 0.1, 2], [2, 2]].map((dash, index) => ({
@@ -46,13 +57,17 @@ export class Board {
   /** @param {Scene} scene */
   update(scene) {
     this.#scene = scene;
-    const { timeline, round, standings, result } = scene;
+    const { timeline, round, standings, result, you } = scene;
     const rounds = timeline.between(0, round);
+    const ranked = withoutRemoved(standings);
     const log = this.#log.on;
-    this.element.classList.toggle("few", standings.length <= RACE_STYLES.length);
-    this.#rankings.update(standings, movement(timeline, standings, round));
-    this.#numbers.update(result, standings, { log });
-    this.#drawRace(rounds, timeline.first, standings.slice(0, RACE_STYLES.length));
+    this.element.classList.toggle("few", ranked.length < RACE_STYLES.length);
+    this.element.classList.toggle("small", ranked.length <= SMALL_LEAGUE);
+    const { span, climbed } = movement(timeline, ranked, round);
+    const legend = `${count(ranked.length, "player")} · ▲▼ ${span === 1 ? "in the last round" : `over ${span} rounds`}`;
+    this.#rankings.update(ranked, { legend, climbed, you });
+    this.#numbers.update(result, standings, { log, you });
+    this.#drawRace(rounds, timeline.first, ranked.slice(0, RACE_STYLES.length));
 
     const values = rounds.map((closed) => closed.g);
     const latest = values.length ? `G = ${decimal(values[values.length - 1])}` : "";
@@ -63,7 +78,7 @@ export class Board {
   }
 
   /**
-   * @param {ChartRound[]} rounds
+   * @param {ChartPoint[]} rounds
    * @param {number} first
    * @param {Standing[]} leaders
    */

@@ -1,20 +1,12 @@
-// How to get into a league: by phone, or with a bot.
+// How to get into a league or a contest: by phone, or with a bot.
 import { call, leagueRoute } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { attempt, problemBox } from "../lib/forms.js";
 import { organiserToken } from "../lib/tokens.js";
+import { starters } from "./starters.js";
 
-/** @import { League, ServerInfo } from "../lib/types.js" */
-
-const STARTERS = { python: "Python", javascript: "JavaScript", java: "Java", cpp: "C++", rust: "Rust" };
-
-/** @param {string} id The league that the bot will join. */
-export function starterLinks(id) {
-  const links = Object.entries(STARTERS).map(([key, name]) =>
-    h("a", { class: "button download", href: `/v1/starters/${key}?league=${id}`, download: true }, name),
-  );
-  return h("div", { class: "buttons" }, ...links);
-}
+/** @import { Child } from "../lib/dom.js" */
+/** @import { Contest, League, ServerInfo } from "../lib/types.js" */
 
 /**
  * The code stays hidden until the organiser asks, since this page is on a projector.
@@ -33,7 +25,47 @@ function codeLine(id) {
 }
 
 /** @param {League} league */
-export function joinInstructions({ id, entry, room }) {
+export function leagueJoining({ id, entry, room }) {
+  return joining(
+    `${leagueRoute(id)}/qr.svg`,
+    entry === "code" ? codeLine(id) : entry === "roster" && personalLinkLine(),
+    (server) => [
+      h("h3", {}, "Or bring a bot, from a starter"),
+      entry === "roster" ? h("p", {}, "Your personal link has one that plays your seat.") : starters(id),
+      botAddress(server, id),
+      room !== undefined &&
+        h("p", { class: "hint" }, "Classic bots: host ", h("code", {}, server.http_url), ` · room ${room}`),
+    ],
+  );
+}
+
+/** @param {Contest} contest */
+export function contestJoining({ id, play }) {
+  return joining("/v1/home/qr.svg", personalLinkLine(), (server) =>
+    play === "hosted"
+      ? [h("h3", {}, "Hand in your bot there, as often as you like")]
+      : [h("h3", {}, "Start your bot once, and it plays every heat"), botAddress(server, id)],
+  );
+}
+
+function personalLinkLine() {
+  return h("p", {}, "Use the personal link or the token that the organiser gave you.");
+}
+
+/**
+ * @param {ServerInfo} server
+ * @param {string} id
+ */
+function botAddress(server, id) {
+  return h("p", { class: "hint" }, "Server ", h("code", {}, server.tcp_url), " · league ", h("code", {}, id));
+}
+
+/**
+ * @param {string} qr Where the QR code is.
+ * @param {Child} admission What a person needs to get in.
+ * @param {(server: ServerInfo) => Child[]} forBots
+ */
+function joining(qr, admission, forBots) {
   const element = h("div", { class: "join" });
   call("GET", "/v1/server").then(
     (/** @type {ServerInfo} */ server) => {
@@ -44,8 +76,7 @@ export function joinInstructions({ id, entry, room }) {
         { class: "where" },
         h("h3", {}, "Scan the code, or open"),
         h("p", { class: "address" }, address),
-        entry === "code" && codeLine(id),
-        entry === "roster" && h("p", {}, "Use the personal link or the token that the organiser gave you."),
+        admission,
         onlyHere &&
           h(
             "p",
@@ -58,17 +89,10 @@ export function joinInstructions({ id, entry, room }) {
       where.style.setProperty("--letters", String(address.length));
       fill(
         element,
-        h("img", { class: "qr", src: `${leagueRoute(id)}/qr.svg`, alt: "QR code of the page for playing by hand" }),
+        // The address in the query keeps a browser from showing the picture of an earlier one.
+        h("img", { class: "qr", src: `${qr}?of=${encodeURIComponent(address)}`, alt: "QR code of that address" }),
         where,
-        h(
-          "div",
-          { class: "bots" },
-          h("h3", {}, "Or bring a bot, from a starter"),
-          starterLinks(id),
-          h("p", { class: "hint" }, "Server ", h("code", {}, server.tcp_url), " · league ", h("code", {}, id)),
-          room !== undefined &&
-            h("p", { class: "hint" }, "Classic bots: host ", h("code", {}, server.http_url), ` · room ${room}`),
-        ),
+        h("div", { class: "bots" }, ...forBots(server)),
       );
     },
     (error) => fill(element, h("p", { class: "problem" }, error.message)),

@@ -1,13 +1,24 @@
-// The room before the first round.
-import { call, leagueRoute } from "../lib/api.js";
+// The room before a league or a contest starts.
+import { call } from "../lib/api.js";
 import { arrange, h, panel, refill, setText } from "../lib/dom.js";
-import { rules, settingsLine } from "../lib/explain.js";
 import { count, plain, whole } from "../lib/format.js";
 import { attempt, problemBox } from "../lib/forms.js";
 import { organiserToken } from "../lib/tokens.js";
-import { joinInstructions } from "./join.js";
 
-/** @import { League, Standing } from "../lib/types.js" */
+/** @import { Child } from "../lib/dom.js" */
+
+/** @typedef {Pick<import("../lib/types.js").Standing, "seat" | "name" | "builtin" | "status">} Player */
+
+/**
+ * @typedef {object} Room
+ * @property {unknown} key When it changes, `join` and `start` are called again. A restarted server may have a new address.
+ * @property {boolean} isLive Whether the server answers.
+ * @property {Player[]} players
+ * @property {string} rules
+ * @property {string} settings
+ * @property {() => HTMLElement} join
+ * @property {() => Child[]} start
+ */
 
 const NAME_SIZES = [1.8, 1.45, 1.2, 1, 0.85, 0.72, 0.62];
 
@@ -32,31 +43,20 @@ export class Lobby {
     new ResizeObserver(() => this.#fitNames()).observe(this.element);
   }
 
-  /**
-   * @param {League} league
-   * @param {Standing[]} standings
-   */
-  update(league, standings) {
-    refill(this.#join, league.uid, () => [joinInstructions(league)]);
-    refill(this.#start, league.uid, () => startControls(league));
-    setText(this.#rules, rules(league));
-    setText(this.#settings, settingsLine(league));
+  /** @param {Room} room */
+  update({ key, isLive, players, rules, settings, join, start }) {
+    refill(this.#join, key, () => [join()]);
+    this.#join.classList.toggle("stale", !isLive);
+    refill(this.#start, key, start);
+    setText(this.#rules, rules);
+    setText(this.#settings, settings);
+    const people = players.filter((row) => !row.builtin);
+    setText(this.#count, isLive ? headCount(people) : count(people.length, "player"));
 
     // The newest first, so that each sees their own name arrive however long the list is.
-    const players = standings
-      .filter((row) => row.status !== "removed")
-      .sort((a, b) => Number(isHere(b)) - Number(isHere(a)) || b.seat - a.seat);
-    const here = players.filter(isHere).length;
-    const all = count(players.length, "player");
-    setText(
-      this.#count,
-      !players.length
-        ? "Nobody is here yet"
-        : here < players.length
-          ? `${whole(here)} of ${all} connected`
-          : `${all} connected`,
-    );
-    this.#chips = new Map(players.map((row) => [row.seat, this.#chip(row)]));
+    const place = (/** @type {Player} */ row) => (row.builtin ? 2 : Number(!isHere(row)));
+    const sorted = [...players].sort((a, b) => place(a) - place(b) || b.seat - a.seat);
+    this.#chips = new Map(sorted.map((row) => [row.seat, this.#chip(row)]));
     arrange(this.#names, [...this.#chips.values()]);
     this.#fitNames();
   }
@@ -70,33 +70,44 @@ export class Lobby {
     }
   }
 
-  /** @param {Standing} row */
+  /** @param {Player} row */
   #chip(row) {
     const chip = this.#chips.get(row.seat) ?? h("li");
     chip.classList.toggle("away", !isHere(row));
     refill(chip, [row.name, row.status], () => [
       h("bdi", {}, plain(row.name)),
       row.builtin && h("span", { class: "tag" }, "built-in"),
-      !isHere(row) && h("span", { class: "unseen" }, " (not connected)"),
+      row.status === "offline" && h("span", { class: "unseen" }, " (not connected)"),
     ]);
     return chip;
   }
 }
 
-/** @param {Standing} row */
+/** @param {Player} row */
 function isHere(row) {
   return row.status === "online";
 }
 
-/** @param {League} league */
-function startControls({ id, start_when_players }) {
+/** @param {Player[]} people */
+function headCount(people) {
+  if (!people.length) return "Nobody is here yet";
+  const here = people.filter(isHere).length;
+  return `${here < people.length ? `${whole(here)} of ` : ""}${count(people.length, "player")} connected`;
+}
+
+/**
+ * @param {string} route Of the league or contest.
+ * @param {string} organiserPage
+ * @param {string | null | undefined} automatic How it starts by itself, if it does.
+ */
+export function startControls(route, organiserPage, automatic) {
   const token = organiserToken.get();
   const problem = problemBox();
-  const start = attempt(problem, () => call("POST", `${leagueRoute(id)}/start`, { token }));
+  const start = attempt(problem, () => call("POST", `${route}/start`, { token }));
   return [
-    start_when_players
-      ? h("span", { class: "hint" }, `Starts once ${whole(start_when_players)} have joined`)
-      : !token && h("a", { class: "hint", href: `/organiser?league=${id}` }, "The organiser starts it"),
+    automatic
+      ? h("span", { class: "hint" }, automatic)
+      : !token && h("a", { class: "hint", href: organiserPage }, "The organiser starts it"),
     token && h("button", { class: "primary", onclick: start }, "Start"),
     problem,
   ];

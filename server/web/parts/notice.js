@@ -4,7 +4,7 @@ import { h, refill } from "../lib/dom.js";
 export class NoticeBand {
   element = h("div", { class: "notices", role: "status" });
 
-  /** @param {Partial<Record<"warning" | "note" | "verdict", import("../lib/explain.js").Notice | null | false>>} notices */
+  /** @param {Partial<Record<"warning" | "note" | "aside" | "verdict", import("../lib/explain.js").Notice | null | false>>} notices */
   show(notices) {
     refill(this.element, notices, () =>
       Object.entries(notices).map(

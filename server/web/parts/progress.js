@@ -25,10 +25,10 @@ export class Progress {
   #opened = { round: 0, time: 0 };
 
   /** @param {Feed} feed Call this as time passes too, not only when the feed changes. */
-  update({ league, open, standings, link }) {
+  update({ league, open, standings, state }) {
     if (!league) return;
     const now = performance.now();
-    const running = league.state === "running" && link === "live";
+    const running = state === "running";
     this.#speed.observe(league, now);
     if (open && open.round !== this.#opened.round) this.#opened = { round: open.round, time: now };
 
@@ -48,9 +48,7 @@ export class Progress {
     setText(this.#countdown, closesAt ? countdown(closesAt - now) : "");
 
     const names =
-      open && (running || league.state === "held") && now - this.#opened.time > NAME_AFTER_MS
-        ? awaited(open, standings)
-        : [];
+      open && (running || state === "held") && now - this.#opened.time > NAME_AFTER_MS ? awaited(open, standings) : [];
     setText(this.#waiting, names.length ? `Waiting for ${nameList(names, 5)}` : "");
     const absences = Object.entries({ offline: "Offline", benched: "Benched" }).flatMap(([status, title]) => {
       const away = standings.filter((row) => row.status === status).map((row) => row.name);

@@ -1,9 +1,9 @@
 // The rankings table of the board.
 import { arrange, h, panel, setText, table } from "../lib/dom.js";
-import { count, plain, whole } from "../lib/format.js";
+import { meanScore, plain, whole } from "../lib/format.js";
 import { PlayerFinder } from "./find.js";
 
-/** @import { Standing } from "../lib/types.js" */
+/** @typedef {import("../lib/types.js").ContestStanding} Row A league’s has no `interval`. */
 
 /** Rows are made as they are scrolled to, so 2000 players cost what 40 do. */
 const ROWS_AT_A_TIME = 40;
@@ -15,17 +15,37 @@ function makeRow(href) {
   const move = h("td", { class: "move" });
   const name = h("bdi");
   const tag = h("span", { class: "tag" });
+  const range = h("span", { class: "tag range" });
   const bar = h("div", { class: "bar" });
   const tie = h("span", { class: "tie", role: "img", "aria-label": "statistically tied with the next" }, "≈");
   const score = h("span");
   const player = h(
     "th",
     { scope: "row" },
-    h("div", { class: "who" }, h(href ? "a" : "span", { href }, name), tag),
+    h("div", { class: "who" }, h(href ? "a" : "span", { href }, name), tag, range),
     bar,
   );
   const element = h("tr", {}, rank, move, player, h("td", { class: "number score" }, score, tie));
-  return { element, rank, move, name, tag, bar, tie, score, index: -1 };
+  return { element, rank, move, name, tag, range, bar, tie, score, index: -1 };
+}
+
+/**
+ * @param {ReturnType<typeof makeRow>} row
+ * @param {Row} standing
+ * @param {{ low: number, high: number }} scale It holds every row's score and interval.
+ */
+function showScore({ score: figure, range, bar }, { score, interval }, { low, high }) {
+  if (interval === undefined) {
+    setText(figure, whole(score));
+    bar.style.transform = `scaleX(${Math.max(0, score) / high})`;
+    return;
+  }
+  setText(figure, meanScore(score));
+  setText(range, interval?.map(meanScore).join(" to ") ?? "");
+  bar.classList.add("interval");
+  const places = { "--low": interval?.[0] ?? score, "--mean": score, "--high": interval?.[1] ?? score };
+  for (const [name, value] of Object.entries(places))
+    bar.style.setProperty(name, `${(100 * (value - low)) / (high - low)}%`);
 }
 
 export class Rankings {
@@ -37,36 +57,38 @@ export class Rankings {
     table(["Rank", "Movement", "Player", "#Score"], this.#body),
   );
   #legend = h("footer");
-  element = panel("rankings", ["Rankings", this.#finder.element], this.#finder.miss, this.#scroller, this.#legend);
 
   /** @type {Map<number, ReturnType<typeof makeRow>>} */
   #rows = new Map();
-  /** @type {Standing[]} */
+  /** @type {Row[]} */
   #standings = [];
   /** @type {Map<number, number>} */
   #climbed = new Map();
   #limit = ROWS_AT_A_TIME;
   #lastGlide = 0;
+  /** @type {number | undefined} */
+  #you;
   #playerPages;
 
   /** @param {string | null} playerPages The address that a seat number completes, if players have pages. */
-  constructor(playerPages) {
+  constructor(playerPages, title = "Rankings") {
+    this.element = panel("rankings", [title, this.#finder.element], this.#finder.miss, this.#scroller, this.#legend);
     this.#playerPages = playerPages;
   }
 
   /**
-   * @param {Standing[]} standings
-   * @param {{ span: number, climbed: Map<number, number> }} movement
+   * @param {Row[]} standings
+   * @param {{ legend: string, climbed?: Map<number, number>, you?: number }} options `you` is the seat whose row is
+   *   marked, and always in view.
    */
-  update(standings, { span, climbed }) {
+  update(standings, { legend, climbed = new Map(), you }) {
+    this.#you = you;
+    this.element.style.setProperty("--rows", String(standings.length));
     this.#standings = standings;
     this.#climbed = climbed;
 
     const ties = standings.some((row) => row.tied) ? " · ≈ statistically tied" : "";
-    setText(
-      this.#legend,
-      `${count(standings.length, "player")} · ▲▼ ${span === 1 ? "in the last round" : `over ${span} rounds`}${ties}`,
-    );
+    setText(this.#legend, legend + ties);
     this.#render();
   }
 
@@ -78,8 +100,11 @@ export class Rankings {
   }
 
   #render() {
-    const shown = this.#finder.filter(this.#standings).slice(0, this.#limit);
-    const best = Math.max(1, this.#standings[0]?.score ?? 0);
+    const shown = this.#finder
+      .filter(this.#standings)
+      .filter((row, index) => index < this.#limit || row.seat === this.#you);
+    const ends = this.#standings.flatMap((row) => row.interval ?? [row.score]);
+    const scale = { low: Math.min(0, ...ends), high: Math.max(1, ...ends) };
     const rows = shown.map((standing, index) => {
       const row =
         this.#rows.get(standing.seat) ?? makeRow(this.#playerPages ? this.#playerPages + standing.seat : undefined);
@@ -88,12 +113,14 @@ export class Rankings {
       setText(row.rank, String(standing.rank));
       setText(row.move, climbed ? `${climbed > 0 ? "▲" : "▼"}${Math.abs(climbed)}` : "");
       setText(row.name, plain(standing.name));
-      setText(row.tag, status !== "online" ? status : standing.builtin ? "built-in" : "");
-      setText(row.score, whole(standing.score));
+      const isOwn = standing.seat === this.#you;
+      const tags = [isOwn && "you", status !== "online" ? status : standing.builtin && "built-in"];
+      setText(row.tag, tags.filter(Boolean).join(", "));
+      row.element.classList.toggle("own", isOwn);
       row.move.classList.toggle("up", climbed > 0);
       row.tag.classList.toggle("away", status !== "online");
       row.element.classList.toggle("leader", standing.rank === 1 && standing.score > 0);
-      row.bar.style.transform = `scaleX(${Math.max(0, standing.score) / best})`;
+      showScore(row, standing, scale);
       row.tie.hidden = !standing.tied || this.#finder.query !== "" || index === shown.length - 1;
       return row;
     });

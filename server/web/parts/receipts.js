@@ -1,125 +1,137 @@
-// What the server did with each of a player's rounds. Only that player and the organiser may see it.
+// A player's rounds, a page at a time. Anyone sees what was played; only she and the organiser see why one was missed.
 import { call, hasCode, leagueRoute, wrongToken } from "../lib/api.js";
-import { fill, h, panel, refill, table } from "../lib/dom.js";
-import { duration, plain, whole } from "../lib/format.js";
+import { h, panel, refill, table } from "../lib/dom.js";
+import { decimal, duration, plain, whole } from "../lib/format.js";
 import { attempt, field, form, input, problemBox } from "../lib/forms.js";
+import { explainRound } from "../lib/outcome.js";
+import { awardOf, winnersOf } from "../lib/timeline.js";
+
+/** @import { ChartPoint, Standing } from "../lib/types.js" */
 
 /** @typedef {{ round: number, outcome: string, late_ms?: number, reason?: string }} Receipt */
 
 const PAGE = 50;
 
 /** @type {Record<string, string>} */
-const OUTCOMES = {
-  played: "✓ played",
-  late: "✗ late",
-  refused: "✗ refused",
-  passed: "– passed",
-  silent: "– connected, but sent nothing",
-  offline: "– offline",
+const MISSES = {
+  late: "✗ Late",
+  refused: "✗ Refused",
+  passed: "Passed",
+  silent: "Connected, but sent nothing",
+  offline: "Offline",
 };
 
 export class Receipts {
-  #content = h("div");
-  element = panel("receipts", ["Receipts"], this.#content);
   #body = h("tbody");
   #problem = problemBox();
-  #route;
-  #token;
   #played = 0;
+  #joinedAfter = 0;
+  /** @type {Map<number, string>} */
+  #names = new Map();
   /** @type {number | null} The round that the page shown follows; null for the latest. */
   #after = null;
+  #id;
+  #seat;
+  #token;
+  #tokenForm;
 
   /**
    * @param {string} id
    * @param {number} seat
-   * @param {string | null} token One that may see them, if this browser has it.
+   * @param {string | null} token One that may see why rounds were missed, if this browser has it.
    */
   constructor(id, seat, token) {
-    this.#route = `${leagueRoute(id)}/players/${seat}/receipts`;
+    this.#id = id;
+    this.#seat = seat;
     this.#token = token;
-    if (token) this.#showTable();
-    else this.#askForToken();
-  }
 
-  /** @param {number} played */
-  async refresh(played) {
-    this.#played = played;
-    if (!this.#token || this.#after !== null) return;
-    try {
-      await this.#load(this.#token);
-    } catch (error) {
-      if (!hasCode(error, "unauthorized")) throw error;
-      this.#askForToken();
-    }
-  }
-
-  #askForToken() {
-    this.#token = null;
-    const token = input({ type: "password" });
+    const box = input({ type: "password" });
     const unlock = async () => {
-      await this.#load(token.value.trim()).catch(
-        wrongToken("That token is neither this player’s nor the organiser’s."),
-      );
-      this.#token = token.value.trim();
-      this.#showTable();
+      await this.#load(box.value.trim()).catch(wrongToken("That token is neither this player’s nor the organiser’s."));
+      this.#token = box.value.trim();
     };
-    fill(
-      this.#content,
-      form(
-        "Show receipts",
-        unlock,
-        field("Token", token, "Receipts say why a round was missed. They are for this player and the organiser."),
-      ),
-    );
-  }
+    const hint = "Only this player and the organiser can see why a round was missed.";
+    this.#tokenForm = form("Show why rounds were missed", unlock, field("Token", box, hint));
+    this.#tokenForm.hidden = true;
 
-  #showTable() {
-    const turn = (/** @type {string} */ label, /** @type {() => number} */ target) => {
+    const turn = (/** @type {string} */ label, /** @type {number} */ by) => {
       const onclick = attempt(this.#problem, () => {
-        const after = Math.max(0, target());
+        const after = Math.max(this.#joinedAfter, this.#pageStart + by);
         this.#after = after + PAGE >= this.#played ? null : after;
         return this.#load(this.#token);
       });
       return h("button", { class: "small", onclick }, label);
     };
-    const current = () => this.#after ?? this.#played - PAGE;
-    const buttons = h(
-      "div",
-      { class: "buttons" },
-      turn("Latest", () => Infinity),
-      turn("Newer", () => current() + PAGE),
-      turn("Older", () => current() - PAGE),
-      turn("First", () => 0),
-    );
-    fill(
-      this.#content,
-      h("div", { class: "scroller", tabindex: 0 }, table(["#Round", "Outcome", "Why"], this.#body)),
-      buttons,
+    const turns = [turn("Latest", Infinity), turn("Newer", PAGE), turn("Older", -PAGE), turn("First", -Infinity)];
+    this.element = panel(
+      "receipts",
+      ["Receipts", h("div", { class: "buttons" }, ...turns)],
       this.#problem,
+      h("div", { class: "scroller", tabindex: 0 }, table(["#Round", "#Played", "#G", "What happened"], this.#body)),
+      this.#tokenForm,
     );
+  }
+
+  get #pageStart() {
+    return this.#after ?? Math.max(this.#joinedAfter, this.#played - PAGE);
+  }
+
+  /**
+   * @param {number} played
+   * @param {Standing[]} standings
+   */
+  async refresh(played, standings) {
+    this.#played = played;
+    this.#names = new Map(standings.map((row) => [row.seat, row.name]));
+    this.#joinedAfter = standings.find((row) => row.seat === this.#seat)?.joinedAfter ?? 0;
+    try {
+      await this.#load(this.#token);
+    } catch (error) {
+      if (!hasCode(error, "unauthorized")) throw error;
+      await this.#load((this.#token = null));
+    }
   }
 
   /** @param {string | null} token */
   async #load(token) {
-    /** @type {{ receipts: Receipt[] }} */
-    const { receipts } = await call(
-      "GET",
-      `${this.#route}?limit=${PAGE}${this.#after === null ? "" : `&after=${this.#after}`}`,
-      { token },
+    const [route, start] = [leagueRoute(this.#id), this.#pageStart];
+    const page = `after=${start}&limit=${PAGE}`;
+    /** @type {[{ marks: ChartPoint[] }, { receipts: Receipt[] }]} */
+    const [{ marks: rounds }, { receipts }] = await Promise.all([
+      call("GET", `${route}/marks?seat=${this.#seat}&${page}`),
+      token ? call("GET", `${route}/players/${this.#seat}/receipts?${page}`, { token }) : { receipts: [] },
+    ]);
+    this.#tokenForm.hidden = Boolean(token);
+    // She has turned the page meanwhile.
+    if (start !== this.#pageStart) return;
+    const receiptOf = (/** @type {number} */ round) => receipts.find((receipt) => receipt.round === round);
+    refill(this.#body, [rounds, receipts, [...this.#names.values()].sort()], () =>
+      rounds.map((closed) => this.#row(closed, receiptOf(closed.round))).reverse(),
     );
-    refill(this.#body, receipts, () =>
-      [...receipts]
-        .sort((a, b) => b.round - a.round)
-        .map(({ round, outcome, late_ms, reason }) => {
-          const why = late_ms === undefined ? plain(reason ?? "") : `${duration(late_ms)} after the round closed`;
-          return h(
-            "tr",
-            {},
-            h("td", { class: "number" }, whole(round)),
-            h("td", {}, OUTCOMES[outcome] ?? outcome),
-            h("td", {}, why),
-          );
-        }),
+  }
+
+  /**
+   * @param {ChartPoint} closed
+   * @param {Receipt | undefined} receipt
+   */
+  #row(closed, receipt) {
+    const { round, g, numbers } = closed;
+    const { points = 0, won = false, lost = false } = awardOf(closed, this.#seat) ?? {};
+    const winners = winnersOf(closed).map((seat) => this.#names.get(seat) ?? "");
+    const late = receipt?.late_ms === undefined ? "" : `: ${duration(receipt.late_ms)} after the round closed`;
+    const story = numbers
+      ? explainRound({ numbers, g, points, won, lost, winners }, "Won")
+      : `${MISSES[receipt?.outcome ?? ""] ?? "Did not play"}${late}.`;
+    const figures = [
+      h("a", { href: `/leagues/${this.#id}/replay?round=${round}` }, whole(round)),
+      numbers?.map((number) => decimal(number, 6)).join(" and ") ?? "–",
+      decimal(g, 6),
+    ];
+    return h(
+      "tr",
+      { class: won && "won" },
+      ...figures.map((figure) => h("td", { class: "number" }, figure)),
+      h("td", {}, story, receipt?.reason && h("small", {}, ` The server refused a number: ${plain(receipt.reason)}`)),
     );
   }
 }

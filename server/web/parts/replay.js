@@ -1,19 +1,24 @@
 // The board at any round of a record, with the controls of a video player.
+import { hasCode } from "../lib/api.js";
 import { h, setText } from "../lib/dom.js";
 import { COLLAPSE_ROUNDS, collapse, roundOf } from "../lib/explain.js";
 import { count } from "../lib/format.js";
 import { showPage } from "../lib/shell.js";
-import { shifted } from "../lib/timeline.js";
+import { ranked, shifted, withoutRemoved } from "../lib/standings.js";
 import { Board } from "./board.js";
 import { NoticeBand } from "./notice.js";
 
+/** @import { Notice } from "../lib/explain.js" */
 /** @import { Timeline } from "../lib/timeline.js" */
 /** @import { Result, Standing } from "../lib/types.js" */
 
 /**
  * @typedef {object} Recording
  * @property {string | null} id The league, if it is on this server.
+ * @property {number} [you] The seat of the person who is looking.
+ * @property {number} rounds How many the league was set to play.
  * @property {number} wildcard
+ * @property {Notice | null} note What to know about this recording.
  * @property {Timeline} timeline Every round from the first.
  * @property {Standing[]} standings After the last round.
  * @property {(round: number) => Promise<Result>} result
@@ -21,6 +26,7 @@ import { NoticeBand } from "./notice.js";
 
 const SPEEDS = [0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000];
 const FRAME_MS = 50;
+const RETRY_MS = 1000;
 /** Browsers refuse a page that rewrites its address many times a second. */
 const ADDRESS_DELAY_MS = 300;
 
@@ -37,6 +43,15 @@ export class Replay {
     "aria-label": "Round",
     oninput: () => this.#seek(this.#slider.valueAsNumber),
   });
+  /** @type {HTMLInputElement} */
+  #field = h("input", {
+    type: "number",
+    min: 1,
+    "aria-label": "Go to round",
+    onfocus: () => this.#setPlaying(false),
+    oninput: () => this.#field.value && this.#seek(Math.floor(this.#field.valueAsNumber)),
+    onblur: () => (this.#field.value = this.#slider.value),
+  });
   #speed = h(
     "select",
     { "aria-label": "Speed" },
@@ -52,15 +67,18 @@ export class Replay {
   #loading = false;
   #timer = 0;
   #addressTimer = 0;
+  #retryTimer = 0;
 
   /** @param {Recording} recording It has at least one round. */
   constructor(recording) {
     const last = recording.timeline.last;
     this.#recording = recording;
     this.#board = new Board(recording.id);
+    // Who was connected when the rankings were taken says nothing about an earlier round.
+    for (const row of withoutRemoved(recording.standings)) row.status = undefined;
     this.#shown = { round: last, standings: recording.standings };
-    this.#slider.max = String(last);
-    this.#label.style.minWidth = `${roundOf(last, last).length - 2}ch`;
+    this.#slider.max = this.#field.max = String(last);
+    this.#label.style.minWidth = `${roundOf(last, recording.rounds).length - 2}ch`;
     // The whole league in about a minute.
     this.#speed.value = String(SPEEDS.find((speed) => last / speed <= 90) ?? SPEEDS.at(-1));
 
@@ -69,6 +87,7 @@ export class Replay {
     const controls = [
       this.#button,
       step("Previous round", "‹", -1),
+      this.#field,
       step("Next round", "›", 1),
       this.#slider,
       this.#speed,
@@ -116,6 +135,7 @@ export class Replay {
   async #catchUp() {
     const round = Math.floor(this.#position);
     this.#slider.value = String(round);
+    if (document.activeElement !== this.#field) this.#field.value = String(round);
     if (this.#loading) return;
     this.#loading = true;
     try {
@@ -123,6 +143,8 @@ export class Replay {
     } catch (error) {
       this.#setPlaying(false);
       this.#notices.show({ warning: ["This round could not be loaded", error instanceof Error ? error.message : ""] });
+      clearTimeout(this.#retryTimer);
+      if (hasCode(error, "unreachable")) this.#retryTimer = setTimeout(() => this.#catchUp(), RETRY_MS);
       return;
     } finally {
       this.#loading = false;
@@ -132,17 +154,25 @@ export class Replay {
 
   /** @param {Result} result */
   #render(result) {
-    const { timeline, wildcard, id } = this.#recording;
+    const { timeline, wildcard, id, you, note } = this.#recording;
     const [from, round] = [this.#shown.round, result.round];
-    const rounds = timeline.between(Math.min(from, round), Math.max(from, round));
-    const standings =
+    const between = timeline.between(Math.min(from, round), Math.max(from, round));
+    // Only the last round's standings say which leads could be luck.
+    const all =
       round === timeline.last
         ? this.#recording.standings
-        : shifted(this.#shown.standings, rounds, round > from ? 1 : -1);
-    this.#shown = { round, standings };
-    setText(this.#label, roundOf(round, timeline.last));
-    this.#notices.show({ note: collapse(timeline.between(round - COLLAPSE_ROUNDS, round), wildcard) });
-    this.#board.update({ timeline, round, standings, result });
+        : shifted(this.#shown.standings, between, round > from ? 1 : -1);
+    this.#shown = { round, standings: all };
+    setText(this.#label, roundOf(round, this.#recording.rounds));
+    this.#notices.show({ aside: note, note: collapse(timeline.between(round - COLLAPSE_ROUNDS, round), wildcard) });
+    const removed = all.filter((row) => row.status === "removed");
+    this.#board.update({
+      timeline,
+      round,
+      standings: [...ranked(withoutRemoved(all), round), ...removed],
+      result,
+      you,
+    });
 
     if (id === null) return;
     const address = () =>

@@ -1,14 +1,15 @@
 // One round's numbers around G.
 import { Chart } from "../lib/chart.js";
-import { h, panel, setText } from "../lib/dom.js";
+import { h, panel, refill, setText } from "../lib/dom.js";
 import { decimal, isolated, nameList, whole } from "../lib/format.js";
 import { drawNumberLine } from "../lib/number-line.js";
+import { byDistance } from "../lib/outcome.js";
 
 /** @import { Pin } from "../lib/number-line.js" */
 /** @import { Result, Standing } from "../lib/types.js" */
 
-/** Up to this many numbers, each is named. */
-const MOST_NAMED = 8;
+/** Up to this many numbers, each is named where there is room. */
+const MOST_NAMED = 12;
 const WILDCARD = "◆";
 
 export class RoundNumbers {
@@ -26,9 +27,9 @@ export class RoundNumbers {
    */
   update(result, standings, { log = false, you }) {
     const names = new Map(standings.map((row) => [row.seat, row.name]));
-    const outcome = result ? describe(result, names) : "";
+    const outcome = result ? describe(result, names) : [];
     setText(this.#title, result ? `Round ${whole(result.round)}` : "The last round");
-    setText(this.#outcome, outcome);
+    refill(this.#outcome, outcome, () => outcome.map((text) => h("span", {}, text)));
     if (!result) return this.#chart.say("The numbers appear when a round closes.");
 
     const { pins, crowd } = sortOut(result, names, you);
@@ -36,28 +37,23 @@ export class RoundNumbers {
     const needed = Math.max(result.g, ...shown.map((pin) => pin.value), ...withoutSpikes(crowd));
     if (needed > this.#reach || needed < 0.4 * this.#reach) this.#reach = Math.min(100, 1.15 * needed);
     const line = { g: result.g, pins, crowd, reach: log ? null : this.#reach };
-    this.#chart.draw(`The numbers around G. ${outcome}`, (pen) => drawNumberLine(pen, line));
+    this.#chart.draw(`The numbers around G. ${outcome.join(" ")}`, (pen) => drawNumberLine(pen, line));
   }
-}
-
-/**
- * @param {number[]} numbers
- * @param {number} g
- */
-function nearest(numbers, g) {
-  return numbers.reduce((best, number) => (Math.abs(number - g) < Math.abs(best - g) ? number : best));
 }
 
 /**
  * @param {Result} result
  * @param {Map<number, string>} names
+ * @returns {string[]} Who won, and how. Where room is short, only the first part is cut.
  */
 function describe({ winners, numbers, g }, names) {
-  if (!winners.length) return "Only one played, so nobody wins";
-  if (winners.length > 3) return `★ ${whole(winners.length)} players tie`;
-  const who = winners.map((seat) => names.get(seat) ?? "");
-  if (winners.length > 1) return `★ ${nameList(who, 3)} tie`;
-  return `★ ${isolated(who[0])} wins with ${decimal(nearest(numbers[winners[0]] ?? [g], g))}`;
+  if (!winners.length) return ["Only one played, so nobody wins"];
+  if (winners.length > 3) return [`★ ${whole(winners.length)} players tie`];
+  const who = `★ ${nameList(
+    winners.map((seat) => names.get(seat) ?? ""),
+    3,
+  )}`;
+  return [who, winners.length > 1 ? "tie" : `wins with ${decimal(byDistance(numbers[winners[0]] ?? [g], g)[0])}`];
 }
 
 /**
@@ -72,17 +68,24 @@ function sortOut({ g, numbers, winners, wildcard }, names, you) {
   const { pins, crowd } = { pins: [], crowd: [] };
   numbers.forEach((own, seat) => {
     for (const value of own ?? []) {
-      const won = winners.includes(seat) && value === nearest(own ?? [], g);
+      const won = winners.includes(seat) && value === byDistance(own ?? [], g)[0];
       if (!few && seat !== you && !(won && seat === winners[0])) {
         crowd.push(value);
         continue;
       }
       const name = few || winners.length === 1 ? isolated(names.get(seat) ?? "") : `${winners.length} tie`;
       const colour = won ? "gold-text" : seat === you ? "series-1" : "text";
-      pins.push({ value, label: seat === you ? "you" : name, symbol: won ? "★" : "●", colour });
+      pins.push({
+        value,
+        label: seat === you ? "you" : name,
+        symbol: won ? "★" : "●",
+        colour,
+        weight: seat === you ? 3 : won ? 2 : 0,
+      });
     }
   });
-  if (wildcard !== undefined) pins.push({ value: wildcard, label: "wildcard", symbol: WILDCARD, colour: "series-3" });
+  if (wildcard !== undefined)
+    pins.push({ value: wildcard, label: "wildcard", symbol: WILDCARD, colour: "series-3", weight: 1 });
   return { pins, crowd };
 }
 

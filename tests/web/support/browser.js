@@ -25,9 +25,9 @@ export function classroom(...flags) {
   const room = {
     /**
      * Opens a page in a browser profile of its own. The test fails if the page logs an error that `expected` does not
-     * match, or asks another host for anything.
+     * match, or asks another host for anything. `script` runs in the page before its own.
      */
-    async open(test, address, { expected = /$^/, ...device } = PROJECTOR) {
+    async open(test, address, { expected = /$^/, script, ...device } = PROJECTOR) {
       const context = await browser.newContext({ ...PROJECTOR, ...device, baseURL: room.server.url });
       context.setDefaultTimeout(PATIENCE_MS);
       const complaints = [];
@@ -44,6 +44,7 @@ export function classroom(...flags) {
         await context.close();
         assert.deepEqual(complaints, []);
       });
+      if (script) await context.addInitScript(script);
       const page = await context.newPage();
       await page.goto(address);
       return page;

@@ -30,6 +30,15 @@ pub(super) async fn qr_code(
     Ok(([(header::CONTENT_TYPE, "image/svg+xml")], qr_svg(&address)?))
 }
 
+/// A QR code of a student's home page
+///
+/// It holds no token.
+#[utoipa::path(get, path = "/v1/home/qr.svg", tag = "pages",
+    responses((status = OK, description = "The picture.", content_type = "image/svg+xml", body = String)))]
+pub(super) async fn home_qr_code(State(addresses): State<Arc<Addresses>>) -> Answer<impl IntoResponse> {
+    Ok(([(header::CONTENT_TYPE, "image/svg+xml")], qr_svg(&format!("{}/home", addresses.http_url))?))
+}
+
 fn qr_svg(address: &str) -> Result<String, Refusal> {
     let too_long = |_| Refusal::bad_request("The address is too long for a QR code. Shorten --public-url.");
     Ok(QrCode::new(address).map_err(too_long)?.render::<svg::Color>().build())

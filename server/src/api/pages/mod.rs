@@ -24,10 +24,11 @@ pub(crate) fn routes() -> Routes {
         .routes(routes!(chart_points::marks))
         .routes(routes!(joining::qr_code))
         .routes(routes!(joining::qr_codes))
+        .routes(routes!(joining::home_qr_code))
         .routes(routes!(joining::own_seat))
         .routes(routes!(replays::read_record))
         .layer(Extension(Arc::new(feed::Feeds::default())))
         .layer(Extension(MemoryBudget::new(limits::SPECTATOR_BYTES)))
-        .layer(Extension(Arc::new(replays::Gate::new())))
+        .layer(Extension(Arc::new(replays::Uploads::new())))
         .merge(files::routes().into())
 }

@@ -1,18 +1,23 @@
 //! Record files for the replay page, read by the one reader that there is. Nothing is kept.
 
-use std::sync::Arc;
+use std::{convert::Infallible, sync::Arc};
 
 use axum::{
     Extension,
-    body::HttpBody,
+    body::{self, HttpBody},
     extract::{FromRequest, Request, State},
     http::header,
     response::IntoResponse,
 };
-use gnumber_engine::record::Record;
-use gnumber_protocol::{ErrorCode, Name, Refusal, RoundResult};
+use futures_util::{StreamExt, stream};
+use gnumber_engine::{
+    Standings,
+    record::{Format, RecordText},
+};
+use gnumber_protocol::{ErrorCode, Name, Refusal, RoundResult, SeatStatus, Standing};
 use governor::DefaultDirectRateLimiter;
 use serde::Serialize;
+use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 use utoipa::ToSchema;
 
@@ -24,24 +29,39 @@ use crate::{
     net::{MemoryBudget, off_thread},
 };
 
+/// The answer can be six times the size of the file, so it is written in pieces, as they are sent.
+const PIECE_BYTES: usize = 32 * 1024;
+
 /// Anyone may send a record, so few are held at once, and few are read in a row.
-pub(super) struct Gate {
-    uploads: Arc<MemoryBudget>,
+pub(super) struct Uploads {
+    memory: Arc<MemoryBudget>,
     rate: DefaultDirectRateLimiter,
 }
 
-impl Gate {
+impl Uploads {
     pub(super) fn new() -> Self {
-        Self { uploads: MemoryBudget::new(limits::REPLAY_UPLOAD_BYTES), rate: limits::REPLAY_RATE.limiter() }
+        Self { memory: MemoryBudget::new(limits::REPLAY_UPLOAD_BYTES), rate: limits::REPLAY_RATE.limiter() }
     }
 }
 
 #[derive(Serialize, ToSchema)]
-struct Replay {
+struct Head {
     /// By seat.
     names: Vec<Name>,
-    /// The league's setting.
+    /// Whether the file is a classic table, which has no points: those here come from classic scoring.
+    table: bool,
+    /// The league's settings.
+    rounds: u64,
     wildcard: f64,
+    /// The sums of the results.
+    rankings: Vec<Standing>,
+}
+
+/// A record, with its rounds both whole and as the charts want them.
+#[derive(Serialize, ToSchema)]
+struct Replay {
+    #[serde(flatten)]
+    head: Head,
     marks: Vec<ChartPoint>,
     results: Vec<RoundResult>,
 }
@@ -53,34 +73,73 @@ struct Replay {
     responses((status = OK, body = Replay)))]
 pub(super) async fn read_record(
     State(services): State<Arc<Services>>,
-    Extension(gate): Extension<Arc<Gate>>,
+    Extension(uploads): Extension<Arc<Uploads>>,
     request: Request,
 ) -> Answer<impl IntoResponse> {
     let busy = || Refusal::new(ErrorCode::RateLimited, "The server is reading other records. Try again in a moment.");
-    gate.rate.check().map_err(|_| busy())?;
+    uploads.rate.check().map_err(|_| busy())?;
     let size = request.body().size_hint().upper().unwrap_or(u64::MAX).min(limits::REPLAY_BYTES as u64);
     let pushed_out = CancellationToken::new();
-    let mut claim = gate.uploads.claim(pushed_out.clone());
+    let mut claim = uploads.memory.claim(pushed_out.clone());
     claim.set(size as usize);
     let upload = Body::<{ limits::REPLAY_BYTES }>::from_request(request, &());
     let Body(bytes) = pushed_out.run_until_cancelled(upload).await.ok_or_else(busy)??;
     let permit = pushed_out.run_until_cancelled(services.cpu.bulk.permit()).await.ok_or_else(busy)?;
-    drop(claim);
     // The permit goes along, since the work does not stop when its sender hangs up.
-    let (json, _permit) = off_thread(move || Ok((replay_of(&bytes), permit))).await?;
-    Ok(([(header::CONTENT_TYPE, "application/json")], json?))
+    let (record, head) = off_thread(move || read(&bytes).inspect(|_| drop(permit))).await?;
+
+    let (sender, mut received) = mpsc::channel(1);
+    // A task of its own, because nothing would poll the stream of a client that has stopped reading.
+    tokio::spawn(pushed_out.run_until_cancelled_owned(async move {
+        let (_claim, mut parts) = (claim, json_parts(&record, &head).peekable());
+        while parts.peek().is_some() {
+            let mut piece = String::new();
+            let permit = services.cpu.bulk.permit().await;
+            while piece.len() < PIECE_BYTES
+                && let Some(part) = parts.next()
+            {
+                piece.push_str(&part);
+            }
+            drop(permit);
+            if sender.send_timeout(piece, limits::STALL).await.is_err() {
+                return;
+            }
+        }
+    }));
+    let pieces = stream::poll_fn(move |context| received.poll_recv(context)).map(Ok::<_, Infallible>);
+    Ok(([(header::CONTENT_TYPE, "application/json")], body::Body::from_stream(pieces)))
 }
 
-fn replay_of(bytes: &[u8]) -> Result<String, Refusal> {
-    // Counted first, because a very short round takes a hundred times its size in memory.
+fn read(bytes: &[u8]) -> Result<(RecordText, Head), Refusal> {
+    // The page holds every round in the browser's memory.
     let count = |end| bytes.iter().filter(|&&byte| byte == end).count();
     if count(b'\n').max(count(b'\r')) > limits::REPLAY_LINES {
         let message =
             format!("The replay page opens records of up to {} lines. Use a shorter one.", limits::REPLAY_LINES);
         return Err(Refusal::new(ErrorCode::TooLarge, message));
     }
-    let Record { names, settings, results, .. } =
-        Record::parse(bytes).map_err(|error| Refusal::bad_request(error.to_string()))?;
-    let marks = results.iter().map(|result| ChartPoint::new(result, None)).collect();
-    Ok(to_json(&Replay { names, wildcard: settings.wildcard, marks, results }))
+    let record = RecordText::parse(bytes).map_err(|error| Refusal::bad_request(error.to_string()))?;
+    let outline = &record.outline;
+    let mut standings = Standings::default();
+    record.results().for_each(|result| standings.record(&result));
+    let claimed = |seat| outline.rankings.iter().flatten().find(|row| row.seat == seat);
+    let is_removed = |seat| claimed(seat).is_some_and(|row| row.status == SeatStatus::Removed);
+    let mut rankings = standings.rankings_without(outline.names.iter().cloned(), is_removed);
+    for row in &mut rankings {
+        (row.status, row.builtin) = claimed(row.seat).map(|row| (row.status, row.builtin)).unwrap_or_default();
+    }
+    let (names, table) = (outline.names.clone(), outline.format == Format::Classic);
+    let head = Head { names, table, rounds: outline.settings.rounds, wildcard: outline.settings.wildcard, rankings };
+    Ok((record, head))
+}
+
+/// The JSON of a [`Replay`], a round at a time.
+fn json_parts(record: &RecordText, head: &Head) -> impl Iterator<Item = String> + Send {
+    let mut head = to_json(head);
+    head.pop();
+    let item = |round, json| if round == 1 { json } else { format!(",{json}") };
+    let marks = record.results().map(move |result| item(result.round, to_json(&ChartPoint::new(&result, None))));
+    let results = record.results().map(move |result| item(result.round, to_json(&result)));
+    let text = |text: &str| [text.to_owned()];
+    [head + ",\"marks\":["].into_iter().chain(marks).chain(text("],\"results\":[")).chain(results).chain(text("]}"))
 }

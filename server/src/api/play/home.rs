@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::{Json, extract::State};
 use gnumber_protocol::{
-    ErrorCode, Refusal,
+    ErrorCode, Refusal, SeatStatus, Standing,
     answers::{Home, HomeLeague},
 };
 use utoipa_axum::routes;
@@ -35,6 +35,8 @@ async fn home(State(leagues): State<Arc<Registry>>, Bearer(token): Bearer) -> An
 
 fn in_league(player: &Player) -> Option<HomeLeague> {
     let view = player.league.view();
-    let row = view.rankings().into_iter().find(|row| row.seat == player.seat)?;
-    Some(HomeLeague { league: view.info.clone(), seat: row.seat, name: row.name, rank: row.rank, score: row.score })
+    let rankings = view.rankings();
+    let ranked = rankings.iter().filter(|row| row.status != SeatStatus::Removed).count();
+    let Standing { seat, name, rank, score, .. } = rankings.into_iter().find(|row| row.seat == player.seat)?;
+    Some(HomeLeague { league: view.info.clone(), seat, name, rank, ranked, score })
 }

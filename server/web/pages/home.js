@@ -1,0 +1,153 @@
+// A student's own page, which her personal link opens all term: what she plays now, what she played, and her token.
+import { call, hasCode, poll, wrongToken } from "../lib/api.js";
+import { arrange, h, panel, refill, table } from "../lib/dom.js";
+import { LOST, STATE_ORDER } from "../lib/explain.js";
+import { plain, whole } from "../lib/format.js";
+import { ask, field, form, input } from "../lib/forms.js";
+import { setHeading, setLinks, showPage } from "../lib/shell.js";
+import { forgetSeatToken, latestSeatToken, reloadOnLinkToken, seatToken, takeLinkToken } from "../lib/tokens.js";
+import { NoticeBand } from "../parts/notice.js";
+import { OwnContest, OwnLeague } from "../parts/own-cards.js";
+
+/** @import { HomeContest, HomeLeague } from "../lib/types.js" */
+
+/** @typedef {{ leagues: HomeLeague[], contests: HomeContest[] }} Home */
+
+const REFRESH_MS = 3000;
+const UNKNOWN = "No seat has this token. It may have been replaced: ask the organiser for your new link.";
+
+export function show() {
+  setHeading("My home");
+  reloadOnLinkToken();
+  const token = takeLinkToken() ?? latestSeatToken.get();
+  if (!token) return askForToken(false);
+  // Kept at once, since it has left the address and the server may be slow to answer.
+  latestSeatToken.set(token);
+  follow(token);
+}
+
+/** @param {boolean} wasRefused */
+function askForToken(wasRefused) {
+  const box = input({ type: "password" });
+  const open = async () => {
+    const token = box.value.trim();
+    await call("GET", "/v1/home", { token }).catch(wrongToken(UNKNOWN));
+    latestSeatToken.set(token);
+    follow(token);
+  };
+  setHeading("My home");
+  setLinks();
+  showPage(
+    "message",
+    panel(
+      "door",
+      ["Open your home"],
+      wasRefused && h("p", { class: "problem" }, UNKNOWN),
+      h("p", {}, "Open the personal link that the organiser gave you, or paste your token."),
+      form("Continue", open, field("Token", box)),
+    ),
+  );
+}
+
+/** @param {string} token */
+function follow(token) {
+  const page = new HomePage(token);
+  const refused = new AbortController();
+  const refresh = async () => {
+    try {
+      page.update(await call("GET", "/v1/home", { token }));
+    } catch (error) {
+      if (!hasCode(error, "unauthorized")) return page.update(null);
+      refused.abort();
+      if (latestSeatToken.get() === token) latestSeatToken.set(null);
+      askForToken(true);
+    }
+  };
+  poll(REFRESH_MS, refresh, refused.signal);
+}
+
+class HomePage {
+  #notices = new NoticeBand();
+  #present = h("div", { class: "stack" });
+  #past = h("div", { class: "stack" });
+  #pastLeagues = h("tbody");
+  #results = panel("past", ["Past leagues"], table(["League", "#Rank", "#Score", ""], this.#pastLeagues));
+  #nothing = panel(
+    "nothing",
+    ["Nothing to play now"],
+    h("p", {}, "Your next league or contest appears here by itself."),
+  );
+  /** @type {Map<string, OwnLeague | OwnContest>} Kept between updates, so that what she has opened stays open. */
+  #cards = new Map();
+  /** @type {Home | null} */
+  #home = null;
+  #token;
+  #tokenPanel;
+
+  /** @param {string} token */
+  constructor(token) {
+    this.#token = token;
+    this.#tokenPanel = panel(
+      "token",
+      ["Your token"],
+      h("p", {}, "It plays your seat in all of these. Keep it secret: whoever has it can play as you."),
+      h("details", {}, h("summary", {}, "Show my token"), h("code", {}, token)),
+    );
+    const warning = h("p", {}, "This browser forgets your token. Your personal link brings you back.");
+    setLinks(["Sign out", () => ask("Sign out?", "Sign out", () => this.#signOut(), warning)]);
+  }
+
+  /** @param {Home | null} home Null while the server does not answer. */
+  update(home) {
+    const isLive = home !== null;
+    this.#notices.show({ warning: !isLive && LOST });
+    this.#home = home ?? this.#home;
+    if (!this.#home) return showPage("home", this.#notices.element);
+
+    const { leagues, contests = [] } = this.#home;
+    const all = [...contests, ...leagues].sort((a, b) => STATE_ORDER.indexOf(a.state) - STATE_ORDER.indexOf(b.state));
+    // So that their own pages know her too.
+    for (const { id } of all) seatToken(id).set(this.#token);
+    if (all.length) setHeading(plain(all[0].name));
+
+    const card = (/** @type {HomeLeague | HomeContest} */ entry) => this.#card(entry, isLive);
+    const present = all.filter(({ state }) => state !== "finished").map(card);
+    const finished = leagues.filter(({ state }) => state === "finished");
+    refill(this.#pastLeagues, finished, () => finished.map(resultRow));
+    arrange(this.#present, present.length ? present : [this.#nothing]);
+    const pastContests = contests.filter(({ state }) => state === "finished").map(card);
+    arrange(this.#past, finished.length ? [...pastContests, this.#results] : pastContests);
+    showPage("home", this.#notices.element, this.#present, this.#past, this.#tokenPanel);
+  }
+
+  /**
+   * @param {HomeLeague | HomeContest} entry
+   * @param {boolean} isLive
+   */
+  #card(entry, isLive) {
+    const key = `${entry.id} ${entry.seat} ${"heats" in entry}`;
+    const card =
+      this.#cards.get(key) ??
+      ("heats" in entry ? new OwnContest(entry, this.#token) : new OwnLeague(entry, this.#token));
+    this.#cards.set(key, card);
+    card.update(/** @type {HomeLeague & HomeContest} */ (entry), isLive);
+    return card.element;
+  }
+
+  #signOut() {
+    forgetSeatToken(this.#token);
+    location.replace("/");
+  }
+}
+
+/** @param {HomeLeague} league */
+function resultRow({ id, seat, rank, ranked, score, played }) {
+  return h(
+    "tr",
+    {},
+    h("th", { scope: "row" }, h("a", { href: `/leagues/${id}/players/${seat}` }, id)),
+    h("td", { class: "number" }, played && rank ? `${whole(rank)} of ${whole(ranked)}` : "–"),
+    h("td", { class: "number" }, whole(score ?? 0)),
+    h("td", { class: "number" }, played > 0 && h("a", { href: `/leagues/${id}/replay` }, "Replay")),
+  );
+}

@@ -1,0 +1,158 @@
+// A league or a contest, on the home of a student who has a seat in it.
+import { call } from "../lib/api.js";
+import { contestRoute, rangeText } from "../lib/contests.js";
+import { h, panel, refill, setText, table } from "../lib/dom.js";
+import { count, meanScore, plain, whole } from "../lib/format.js";
+import { stateBadge } from "../lib/shell.js";
+import { starters } from "./starters.js";
+
+/** @import { HeatReceipt, HomeContest, HomeLeague } from "../lib/types.js" */
+
+/**
+ * @param {string} label
+ * @param {string} href
+ */
+function linkButton(label, href, isPrimary = false) {
+  return h("a", { class: isPrimary ? "button primary" : "button", href }, label);
+}
+
+/**
+ * @param {string} id
+ * @param {string} token
+ */
+function botOffer(id, token) {
+  const hint = "Download a starter, change one function and run it. It plays your seat, so do not pass it on.";
+  return h(
+    "div",
+    { class: "bots" },
+    h("h3", {}, "Play with a bot"),
+    h("p", { class: "hint" }, hint),
+    starters(id, token),
+  );
+}
+
+export class OwnLeague {
+  #badge = h("span");
+  #place = h("p", { class: "big" });
+
+  /**
+   * @param {HomeLeague} league
+   * @param {string} token
+   */
+  constructor({ id, seat }, token) {
+    const page = `/leagues/${id}`;
+    const buttons = [
+      linkButton("Play by hand", `${page}/play`, true),
+      linkButton("Board", page),
+      linkButton("My rounds", `${page}/players/${seat}`),
+    ];
+    this.element = panel(
+      "own",
+      [id, this.#badge],
+      this.#place,
+      h("div", { class: "buttons" }, ...buttons),
+      botOffer(id, token),
+    );
+  }
+
+  /**
+   * @param {HomeLeague} league
+   * @param {boolean} isLive
+   */
+  update({ state, played, rank, ranked, score }, isLive) {
+    refill(this.#badge, [state, isLive], () => [isLive && stateBadge(state)]);
+    const place = `Rank ${whole(rank ?? 0)} of ${whole(ranked)}, with ${count(score ?? 0, "point")}`;
+    setText(this.#place, played && rank ? place : "");
+  }
+}
+
+export class OwnContest {
+  #badge = h("span");
+  #place = h("p", { class: "big" });
+  #progress = h("p", { class: "hint" });
+  #heats = h("tbody");
+  #table = h(
+    "div",
+    { class: "scroller", tabindex: 0, hidden: true },
+    table(["#Heat", "#Points", "Notes", ""], this.#heats),
+  );
+  /** What is of use only while she can still play. */
+  #playing = h("div", { class: "stack" });
+  #token;
+
+  /**
+   * @param {HomeContest} contest
+   * @param {string} token
+   */
+  constructor({ id, play }, token) {
+    this.#token = token;
+    const page = `/contests/${id}`;
+    if (play === "connected")
+      this.#playing.append(
+        botOffer(id, token),
+        h(
+          "p",
+          { class: "hint" },
+          "Start it once, and it plays every heat. Playing by hand takes the seat from your bot.",
+        ),
+        h("div", { class: "buttons" }, linkButton("Play by hand", `${page}/play`)),
+      );
+    this.element = panel(
+      "own",
+      [id, this.#badge, h("a", { class: "button small", href: page }, "Standings")],
+      this.#place,
+      this.#progress,
+      this.#playing,
+      this.#table,
+    );
+  }
+
+  /**
+   * @param {HomeContest} contest
+   * @param {boolean} isLive
+   */
+  update(contest, isLive) {
+    const { state, played, heats, rank, ranked, score } = contest;
+    refill(this.#badge, [state, isLive], () => [isLive && stateBadge(state)]);
+    const place = `Rank ${whole(rank ?? 0)} of ${whole(ranked)}, with ${meanScore(score ?? 0)} points a heat`;
+    const isLadder = contest.play === "hosted" && state === "waiting";
+    setText(this.#place, (isLadder ? score : played) && rank ? place : "");
+    setText(
+      this.#progress,
+      isLadder
+        ? "A contest. Until it starts, its ranks are a ladder, which does not count."
+        : `A contest: ${whole(played)} of ${count(heats, "heat")} played.`,
+    );
+    this.#playing.hidden = state === "finished";
+    // A failure is tried again with the next update.
+    if (isLive && played) this.#loadHeats(contest).catch(() => {});
+  }
+
+  /** @param {HomeContest} contest */
+  async #loadHeats({ id, seat, played, score }) {
+    const key = `${played} ${score}`;
+    if (this.#table.dataset.loaded === key) return;
+    /** @type {{ heats: HeatReceipt[] }} */
+    const { heats } = await call("GET", `${contestRoute(id)}/players/${seat}/receipts`, { token: this.#token });
+    this.#table.dataset.loaded = key;
+    this.#table.hidden = !heats.length;
+    refill(this.#heats, heats, () => heats.map(heatRow).reverse());
+  }
+}
+
+/** @param {HeatReceipt} receipt */
+function heatRow({ heat, league, score, excuse, ranges }) {
+  const notes = [
+    typeof excuse === "string" && `Excused, so it does not count: ${plain(excuse)}`,
+    !league && "You were not there when it was dealt",
+    ...ranges.filter(({ outcome }) => outcome !== "played").map(rangeText),
+  ];
+  return h(
+    "tr",
+    {},
+    h("td", { class: "number" }, league ? h("a", { href: `/leagues/${league}` }, whole(heat)) : whole(heat)),
+    h("td", { class: "number" }, whole(score ?? 0)),
+    h("td", { class: "notes" }, notes.filter(Boolean).join("; ")),
+    h("td", { class: "number" }, league && h("a", { href: `/leagues/${league}/replay` }, "Replay")),
+  );
+}
