@@ -26,7 +26,7 @@ fn object(server: &Served, line: &str) -> Value {
 }
 
 #[track_caller]
-fn fails(output: Output, code: i32, words: &str) {
+pub(crate) fn fails(output: Output, code: i32, words: &str) {
     let complaint = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.code() == Some(code) && complaint.contains(words), "{}: {complaint}", output.status);
 }
@@ -151,7 +151,7 @@ fn a_running_league_is_steered() {
 fn players_are_added_renamed_reissued_and_removed() {
     let server = Served::start(&[]);
     let ada = object(&server, "add main ada");
-    assert!(ada["link"].as_str().unwrap().ends_with(&format!("/main/play#token={}", ada["token"].as_str().unwrap())));
+    assert!(ada["link"].as_str().unwrap().ends_with(&format!("/home#token={}", ada["token"].as_str().unwrap())));
     text(&server, "add main 0");
     fails(league(&server, "remove main 0"), 1, "seat:0 (ada), seat:1 (0)");
     fails(league(&server, "remove main bob"), 1, "no player \"bob\"");
@@ -165,6 +165,73 @@ fn players_are_added_renamed_reissued_and_removed() {
 }
 
 #[test]
+fn a_student_who_is_added_by_hand_is_carried_into_a_week_with_other_settings() {
+    let server = Served::start(&[]);
+    text(&server, "create w1 --preset by-hand --entry roster");
+    let old = object(&server, "add w1 owl --real-name 李雷 --student-id 007")["token"].clone();
+    let again = object(&server, "again w1 w2 --preset quick --rounds 9");
+    let picked = ["entry", "rounds", "deadline_ms", "seats"].map(|key| &again[key]);
+    assert_eq!(json!(picked), json!(["roster", 9, 1000, 5]));
+    fails(league(&server, "again w1 w3 --factor 2"), 2, "`factor` must be");
+
+    let new = object(&server, "reissue w2 --all --out tokens.csv")["players"][0].clone();
+    assert_eq!((&new["real_name"], &new["student_id"]), (&json!("李雷"), &json!("007")));
+    assert!(saved(&server, "tokens.csv").contains(new["token"].as_str().unwrap()));
+    fails(league(&server, "reissue w2 --all --out tokens.csv"), 1, "exists");
+    assert_eq!(join(&server, "w1", &old).1["code"], "unauthorized");
+    assert_eq!(join(&server, "w1", &new["token"]).1["name"], "owl");
+}
+
+#[test]
+fn playing_on_says_what_it_did_when_nobody_has_answered() {
+    let server = Served::start(&[]);
+    text(&server, "create w --deadline-ms 1 --pace-ms 0");
+    let _silent = join(&server, "w", &object(&server, "add w ada")["token"]);
+    text(&server, "start w");
+    eventually("the hold", || (server.get("/v1/leagues/w")["state"] == "held").then_some(()));
+    assert!(text(&server, "resume w").contains("waits for the first number"));
+}
+
+#[tokio::test]
+async fn a_missing_round_is_named_and_no_file_is_written() {
+    use sqlx::{Connection, SqliteConnection};
+
+    let mut server = Served::on_sqlite();
+    text(&server, "create w --rounds 9 --bot random:count=2 --pace-ms 0 --start-when-players 0");
+    eventually("the end", || (server.get("/v1/leagues/w")["state"] == "finished").then_some(()));
+    server.process.kill();
+    let file = sqlx::sqlite::SqliteConnectOptions::new().filename(server.home.path().join("leagues.db"));
+    let mut database = SqliteConnection::connect_with(&file).await.unwrap();
+    sqlx::raw_sql("DELETE FROM rounds WHERE round = 4").execute(&mut database).await.unwrap();
+    database.close().await.unwrap();
+    server.restart();
+
+    for line in ["export w --out out.csv", "grades w --out out.csv"] {
+        fails(league(&server, line), 1, "ound 4");
+        assert!(!server.home.path().join("out.csv").exists());
+    }
+}
+
+#[test]
+fn an_assistant_steers_under_her_own_name_until_she_is_revoked() {
+    let server = Served::start(&[]);
+    let url = format!("http://{}", server.http);
+    let assistant = |args: &[&str]| server.home.command(&["assistant", "--server", &url]).args(args).output().unwrap();
+    let made: Value = serde_json::from_slice(&assistant(&["add", "Zoë / TA?", "--json"]).stdout).unwrap();
+    let as_her = |args: &[&str]| {
+        let mut command = server.home.command(&["league", "--server", &url]);
+        command.args(args).env("GNUMBER_ADMIN_TOKEN", made["token"].as_str().unwrap()).output().unwrap()
+    };
+    assert!(String::from_utf8_lossy(&assistant(&["list"]).stdout).contains("Zoë / TA?"));
+    assert!(as_her(&["start", "main"]).status.success());
+    assert!(text(&server, "log main").contains("by the assistant \"Zoë / TA?\""));
+    fails(as_her(&["delete", "main", "--confirm", "main"]), 1, "ssistant");
+
+    assert!(assistant(&["revoke", "Zoë / TA?"]).status.success());
+    fails(as_her(&["pause", "main"]), 1, "GNUMBER_ADMIN_TOKEN");
+}
+
+#[test]
 fn the_token_is_found_where_serve_keeps_it_and_failures_say_what_to_do() {
     let mut server = Served::start(&[]);
     let url = format!("http://{}", server.http);
@@ -173,7 +240,7 @@ fn the_token_is_found_where_serve_keeps_it_and_failures_say_what_to_do() {
         command.env_remove("GNUMBER_ADMIN_TOKEN").output().unwrap()
     };
     fails(start(&server), 1, "no organiser's token");
-    save(&server, "organiser-token", "another server's");
+    save(&server, "organiser-token", &"0123456789abcdef".repeat(2));
     fails(start(&server), 1, "Set GNUMBER_ADMIN_TOKEN");
     save(&server, "organiser-token", crate::support::ADMIN);
     assert!(start(&server).status.success());

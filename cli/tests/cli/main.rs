@@ -12,6 +12,7 @@ mod league;
 mod new;
 mod pipes;
 mod releases;
+mod remote;
 mod serve;
 mod support;
 mod trust;

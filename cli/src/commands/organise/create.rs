@@ -1,21 +1,18 @@
+//! Making a league, from nothing or after another.
+
 use std::path::PathBuf;
 
-use anyhow::Context;
-use gnumber_bots::Spec;
-use gnumber_protocol::{
-    Entry, LeagueId, Scoring, Settings,
-    answers::{OwnLeague, Presets},
-    limits, quoted,
-};
+use gnumber_protocol::{Entry, LeagueId, LeagueInfo, Settings, answers::OwnLeague};
 use reqwest::Method;
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde::Deserialize;
+use serde_json::{Value, json};
 
 use super::{
     import::{ImportOptions, Importer},
     remote::{Remote, plain},
+    settings::{LeagueOptions, check_bots, given},
 };
-use crate::{record_file::read_within, table, usage::wrong_usage};
+use crate::usage::wrong_usage;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -25,106 +22,31 @@ pub(super) struct Args {
     // Every setting has a flag.
     #[arg(long = "id", hide = true, conflicts_with = "id")]
     id_flag: Option<LeagueId>,
-    /// Start from a preset: quick, contest or by-hand
-    #[arg(long, value_name = "NAME")]
-    preset: Option<String>,
-    /// Read settings from a TOML file
-    #[arg(long)]
-    file: Option<PathBuf>,
     /// Seat this class list; entry is then `roster`, unless a flag or the file says otherwise
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
     #[command(flatten)]
     import: ImportOptions,
     #[command(flatten)]
-    flags: Flags,
+    options: LeagueOptions,
 }
 
-#[derive(clap::Args, Serialize)]
-#[command(next_help_heading = "Settings")]
-struct Flags {
-    /// How many rounds; 0 is endless
-    #[arg(long, value_name = "N")]
-    rounds: Option<u64>,
-    /// 1 or 2 numbers a seat
-    #[arg(long, value_name = "K")]
-    numbers: Option<usize>,
-    /// G is this times the mean
-    #[arg(long, value_name = "X", value_parser = finite)]
-    factor: Option<f64>,
-    /// winner or classic
-    #[arg(long)]
-    scoring: Option<Scoring>,
-    /// The chance that a round gets an extra random number, which keeps G from collapsing
-    #[arg(long, value_name = "CHANCE", value_parser = finite)]
-    wildcard: Option<f64>,
-    /// The longest ordinary round
-    #[arg(long, value_name = "MS")]
-    deadline_ms: Option<u64>,
-    /// The shortest round; 0 is as fast as the bots answer
-    #[arg(long, value_name = "MS")]
-    pace_ms: Option<u64>,
-    /// How long a seat may miss every round before nobody waits for it
-    #[arg(long, value_name = "MS")]
-    patience_ms: Option<u64>,
-    /// The share of the last round's players without whom a round is held
-    #[arg(long, value_name = "SHARE", value_parser = finite)]
-    quorum: Option<f64>,
-    /// Start once this many players have joined
-    #[arg(long, value_name = "N")]
-    start_when_players: Option<usize>,
-    /// Who may join: open, code or roster
-    #[arg(long)]
-    entry: Option<Entry>,
-    /// A built-in bot to seat, such as level-k:k=2,count=5; may be repeated
-    #[arg(long, visible_alias = "bot", value_name = "SPEC")]
-    bots: Option<Vec<String>>,
-    /// The most players, built-in bots included
-    #[arg(long, value_name = "N")]
-    max_players: Option<usize>,
-}
-
-/// JSON has no NaN, so one would pass as a flag that was not given.
-fn finite(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("write a number with a point, such as 0.5")
-}
-
-pub(super) fn list_presets(remote: &Remote) -> anyhow::Result<()> {
-    remote.print(&remote.call(remote.get("/v1/presets"))?, |Presets { presets, .. }| {
-        let rows = presets.iter().map(|preset| vec![plain(&preset.name), plain(&preset.summary)]);
-        table::columns(&["Preset", "For"], &[0, 1], rows)
-    })
-}
-
-fn preset(remote: &Remote, name: &str) -> anyhow::Result<Map<String, Value>> {
-    let Presets { presets, .. } = remote.call(remote.get("/v1/presets"))?;
-    let names = presets.iter().map(|preset| plain(&preset.name)).collect::<Vec<_>>().join(", ");
-    let found = presets.into_iter().find(|preset| preset.name.eq_ignore_ascii_case(name));
-    let unknown = || wrong_usage(format!("there is no preset {}. Choose from {names}", quoted(name)));
-    found.map(|preset| preset.settings).ok_or_else(unknown)
-}
-
-fn settings(remote: &Remote, args: &Args) -> anyhow::Result<Settings> {
-    let mut fields = args.preset.as_ref().map_or(Ok(Map::new()), |name| preset(remote, name))?;
-    if args.roster.is_some() {
-        fields.insert("entry".to_owned(), json!(Entry::Roster));
-    }
-    if let Some(path) = &args.file {
-        let bytes = read_within(path, limits::MESSAGE_BYTES)?;
-        fields.extend(gnumber_server::read_settings_file(&bytes).with_context(|| path.display().to_string())?);
-    }
-    let mut flags: Map<String, Value> = serde_json::from_value(json!(args.flags))?;
-    flags.insert("id".to_owned(), json!(args.id.as_ref().or(args.id_flag.as_ref())));
-    fields.extend(flags.into_iter().filter(|(_, value)| !value.is_null()));
-    let settings = Settings::from_json(&fields).map_err(wrong_usage)?;
-    for spec in &settings.bots {
-        spec.parse::<Spec>().map_err(wrong_usage)?;
-    }
-    Ok(settings)
+#[derive(clap::Args)]
+pub(super) struct Again {
+    /// The league to run again
+    id: LeagueId,
+    /// The new league's id
+    new_id: LeagueId,
+    #[command(flatten)]
+    options: LeagueOptions,
 }
 
 pub(super) fn run(remote: &Remote, args: Args) -> anyhow::Result<()> {
-    let settings = settings(remote, &args)?;
+    let mut fields =
+        args.options.fields(remote, given(json!({"entry": args.roster.is_some().then_some(Entry::Roster)})))?;
+    fields.extend(given(json!({"id": args.id.or(args.id_flag)})));
+    let settings = Settings::from_json(&fields).map_err(wrong_usage)?;
+    check_bots(&settings)?;
     let id = &settings.id;
     let importer = Importer::if_wanted(args.roster, args.import)?;
     let mut league: Value = remote.call(remote.order(Method::POST, "/v1/leagues")?.json(&settings))?;
@@ -133,6 +55,18 @@ pub(super) fn run(remote: &Remote, args: Args) -> anyhow::Result<()> {
         text = format!("{}\n\n{text}", seat_roster(remote, importer, id, &mut league)?);
     }
     remote.report(&league, text)
+}
+
+pub(super) fn again(remote: &Remote, Again { id, new_id, options }: Again) -> anyhow::Result<()> {
+    let LeagueInfo { settings: earlier, .. } = remote.call(remote.get(&remote.route(&id, "")))?;
+    // Another way of playing must not open a roster to everyone, or lose its seats.
+    let mut fields =
+        options.fields(remote, given(json!({"entry": earlier.entry, "max_players": earlier.max_players})))?;
+    fields.insert("id".to_owned(), json!(new_id));
+    check_bots(&earlier.with(&fields).map_err(wrong_usage)?)?;
+    let league = remote.call(remote.order(Method::POST, &remote.route(&id, "/again"))?.json(&fields))?;
+    let next_steps = next_steps(remote, &league)?;
+    remote.report(&league, format!("Created {new_id}, with the players and tokens of {id}.\n{next_steps}"))
 }
 
 /// Seats a class list in a league that has just been made, adds the players to `league`, and returns what to print.

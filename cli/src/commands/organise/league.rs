@@ -5,7 +5,7 @@ use gnumber_protocol::LeagueId;
 use super::{
     create, download, grades, import, orders, players,
     remote::{Kind, Options, Remote},
-    room, views,
+    room, settings, views,
 };
 
 #[derive(clap::Args)]
@@ -57,10 +57,10 @@ enum Action {
     Remove(players::Player),
     /// Change a player's display name
     Rename(players::Rename),
-    /// Give a player a new token and link; the old ones stop working
-    Reissue(players::Player),
-    /// Create a league with another's settings, players and tokens
-    Again(orders::Again),
+    /// Give a player, or everyone, a new token and link; the old ones stop working
+    Reissue(players::Reissue),
+    /// Create a league with another's players and tokens, and its settings unless you change them
+    Again(Box<create::Again>),
     /// Delete a league with its players and rounds
     Delete(orders::Delete),
     /// Show the rankings
@@ -83,12 +83,12 @@ fn act(remote: &Remote, action: Action) -> anyhow::Result<()> {
     match action {
         Action::List => views::list(remote),
         Action::Show(League { id }) => views::show(remote, &id),
-        Action::Presets => create::list_presets(remote),
+        Action::Presets => settings::list_presets(remote),
         Action::Create(args) => create::run(remote, *args),
         Action::Room(args) => room::run(remote, args),
         Action::Start(League { id }) => orders::give(remote, &id, "start"),
         Action::Pause(League { id }) => orders::give(remote, &id, "pause"),
-        Action::Resume(League { id }) => orders::give(remote, &id, "resume"),
+        Action::Resume(League { id }) => orders::resume_league(remote, &id),
         Action::Stop(League { id }) => orders::give(remote, &id, "stop"),
         Action::Set(args) => orders::set(remote, args),
         Action::Players(League { id }) => players::list(remote, &id),
@@ -97,7 +97,7 @@ fn act(remote: &Remote, action: Action) -> anyhow::Result<()> {
         Action::Remove(args) => players::remove(remote, args),
         Action::Rename(args) => players::rename(remote, args),
         Action::Reissue(args) => players::reissue(remote, args),
-        Action::Again(args) => orders::again(remote, args),
+        Action::Again(args) => create::again(remote, *args),
         Action::Delete(args) => orders::delete(remote, args),
         Action::Rankings(League { id }) => views::rankings(remote, &id),
         Action::Receipts(args) => players::receipts(remote, args),

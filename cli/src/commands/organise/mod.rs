@@ -1,5 +1,6 @@
 //! The commands that call a server as its organiser. They do all that the organiser's page does.
 
+pub(super) mod assistant;
 mod create;
 mod download;
 mod grades;
@@ -10,6 +11,7 @@ mod orders;
 mod players;
 mod remote;
 mod room;
+mod settings;
 mod views;
 
 use std::io;

@@ -3,12 +3,11 @@
 use std::io::IsTerminal;
 
 use anyhow::ensure;
-use gnumber_protocol::{LeagueId, LeagueInfo};
+use gnumber_protocol::{Hold, LeagueId, LeagueInfo};
 use reqwest::Method;
 use serde::Serialize;
-use serde_json::json;
 
-use super::{create, remote::Remote, views::status};
+use super::{remote::Remote, views::status};
 use crate::{stderr::say, usage::wrong_usage};
 
 #[derive(clap::Args, Serialize)]
@@ -28,14 +27,6 @@ pub(super) struct Timing {
 }
 
 #[derive(clap::Args)]
-pub(super) struct Again {
-    /// The league to run again
-    id: LeagueId,
-    /// The new league's id
-    new_id: LeagueId,
-}
-
-#[derive(clap::Args)]
 pub(super) struct Delete {
     /// The league's id
     id: LeagueId,
@@ -49,17 +40,32 @@ pub(super) fn give(remote: &Remote, id: &LeagueId, order: &str) -> anyhow::Resul
     remote.print(&league, |league| status(&league))
 }
 
+/// Ends a pause. In a held league it plays on without the missing, and says what that does.
+pub(super) fn resume_league(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
+    let before: LeagueInfo = remote.call(remote.get(&remote.route(id, "")))?;
+    let league = remote.call(remote.order(Method::POST, &remote.route(id, "/resume"))?)?;
+    remote.print(&league, |league: LeagueInfo| {
+        let (round, ms) = (before.played + 1, league.settings.deadline_ms.max(league.settings.pace_ms));
+        match before.hold {
+            None | Some(Hold::Store) => status(&league),
+            _ if league.played >= round => format!("Round {round} has closed without the missing. {}", status(&league)),
+            Some(Hold::Pause) => format!(
+                "Round {round} follows a pause, so the players first get their {ms} ms. If it is still held then, \
+                 resume again."
+            ),
+            _ => format!(
+                "Round {round} will close without the missing. If nobody has answered it yet, it waits for the first \
+                 number, and then gives the others {ms} ms."
+            ),
+        }
+    })
+}
+
 pub(super) fn set(remote: &Remote, timing: Timing) -> anyhow::Result<()> {
     let league = remote.call(remote.order(Method::PATCH, &remote.route(&timing.id, ""))?.json(&timing))?;
     remote.print(&league, |LeagueInfo { settings, .. }| {
         format!("{} has a pace of {} ms and a deadline of {} ms.", settings.id, settings.pace_ms, settings.deadline_ms)
     })
-}
-
-pub(super) fn again(remote: &Remote, Again { id, new_id }: Again) -> anyhow::Result<()> {
-    let league = remote.call(remote.order(Method::POST, &remote.route(&id, "/again"))?.json(&json!({"id": new_id})))?;
-    let next_steps = create::next_steps(remote, &league)?;
-    remote.report(&league, format!("Created {new_id}, with the settings, players and tokens of {id}.\n{next_steps}"))
 }
 
 pub(super) fn delete(remote: &Remote, Delete { id, confirm }: Delete) -> anyhow::Result<()> {

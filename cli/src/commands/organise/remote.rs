@@ -1,16 +1,28 @@
 //! Calling the server as the organiser, and printing its answers.
 
-use std::{fmt, io::Write};
+use std::{
+    cell::OnceCell,
+    fmt,
+    io::Write,
+    net::{IpAddr, UdpSocket},
+    time::Duration,
+};
 
-use anyhow::{Context, anyhow, bail};
-use gnumber_protocol::{ErrorCode, LeagueId, Refusal, steers_text};
+use anyhow::{Context, anyhow, bail, ensure};
+use gnumber_protocol::{ErrorCode, LeagueId, Refusal, Token, answers::About, steers_text};
 use gnumber_sdk::client::Address;
-use reqwest::{Method, RequestBuilder, Response};
+use reqwest::{Method, RequestBuilder, Response, Url};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::runtime::Runtime;
 
 use crate::{organiser_token, usage::wrong_usage};
+
+/// After so long without a word of the answer, the server is asked whether it is still there.
+const ASK_AFTER: Duration = Duration::from_secs(5);
+const GONE_AFTER: Duration = Duration::from_secs(15);
+/// In effect no limit: a server that is there may take as long as it needs.
+const LONGEST_SILENCE: Duration = Duration::from_secs(24 * 60 * 60);
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -27,6 +39,7 @@ pub(super) struct Remote {
     server: Address,
     client: reqwest::Client,
     runtime: Runtime,
+    token: OnceCell<Token>,
     pub(super) wants_json: bool,
 }
 
@@ -49,10 +62,19 @@ pub(super) fn plain(text: &str) -> String {
     text.replace(steers_text, "\u{fffd}")
 }
 
+/// Whether the URL's host is this machine, which can listen only on addresses that are its own.
+fn is_this_machine(url: &str) -> bool {
+    let addresses = Url::parse(url).ok().and_then(|url| url.socket_addrs(|| None).ok()).unwrap_or_default();
+    // Loopback counts even where IPv6 is off, since `localhost` still has an IPv6 address there.
+    let is_own = |ip: IpAddr| ip.is_loopback() || UdpSocket::bind((ip, 0)).is_ok();
+    !addresses.is_empty() && addresses.iter().all(|address| is_own(address.ip()))
+}
+
 impl Remote {
     pub(super) fn new(kind: Kind, Options { server, json }: Options) -> anyhow::Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        Ok(Self { kind, client: server.web_client().map_err(wrong_usage)?, server, runtime, wants_json: json })
+        let client = server.web_client_builder().map_err(wrong_usage)?.read_timeout(LONGEST_SILENCE).build()?;
+        Ok(Self { kind, client, server, runtime, token: OnceCell::new(), wants_json: json })
     }
 
     /// The path of one of a league's or a contest's routes.
@@ -71,41 +93,77 @@ impl Remote {
 
     /// A request with the organiser's token.
     pub(super) fn order(&self, method: Method, path: &str) -> anyhow::Result<RequestBuilder> {
+        let token = self.token.get().cloned().map_or_else(|| self.find_token(), Ok)?;
+        Ok(self.client.request(method, self.url(path)).bearer_auth(self.token.get_or_init(|| token).expose()))
+    }
+
+    /// A token from the environment was given for this command. A saved one is only for the server that saved it.
+    fn find_token(&self) -> anyhow::Result<Token> {
         let organiser = organiser_token::find()?.context(
             "there is no organiser's token on this machine. Start `gnumber serve` here, or set GNUMBER_ADMIN_TOKEN \
              to the server's token.",
         )?;
-        Ok(self.client.request(method, self.url(path)).bearer_auth(organiser.token.expose()))
+        if let Some(file) = &organiser.file {
+            let about: About = self.call(self.get("/v1/server"))?;
+            // The fingerprint is public, so another machine could repeat it.
+            ensure!(
+                about.server == gnumber_server::fingerprint(&organiser.token) && is_this_machine(&self.url("")),
+                "the token in {} belongs to another server than {}, so it was not sent. Set GNUMBER_ADMIN_TOKEN to \
+                 that server's token.",
+                file.display(),
+                self.server
+            );
+        }
+        Ok(organiser.token)
     }
 
     pub(super) fn call<T: DeserializeOwned>(&self, request: RequestBuilder) -> anyhow::Result<T> {
-        self.runtime.block_on(async { self.send(request).await?.json().await.with_context(|| self.not_ours()) })
+        let mut answer = Vec::new();
+        self.copy(request, &mut answer)?;
+        serde_json::from_slice(&answer).with_context(|| self.not_ours())
     }
 
     /// Copies the answer to `out` as it comes, and returns its size.
     pub(super) fn copy(&self, request: RequestBuilder, out: &mut impl Write) -> anyhow::Result<usize> {
-        self.runtime.block_on(async {
-            let (mut response, mut size) = (self.send(request).await?, 0);
-            while let Some(chunk) = response.chunk().await.context("the download was cut off; try again")? {
-                out.write_all(&chunk)?;
-                size += chunk.len();
+        let (mut response, mut size) = (self.send(request)?, 0);
+        while let Some(chunk) = self.wait(response.chunk())?.context("the answer was cut off; try again")? {
+            out.write_all(&chunk)?;
+            size += chunk.len();
+        }
+        out.flush()?;
+        Ok(size)
+    }
+
+    /// Waits for as long as the server answers other requests, since a large grade sheet can take minutes.
+    fn wait<T>(&self, answer: impl Future<Output = T>) -> anyhow::Result<T> {
+        let server_is_gone = async {
+            tokio::time::sleep(ASK_AFTER).await;
+            while self.get("/v1/server").timeout(GONE_AFTER).send().await.is_ok() {
+                tokio::time::sleep(ASK_AFTER).await;
             }
-            out.flush()?;
-            Ok(size)
+        };
+        self.runtime.block_on(async {
+            tokio::select! {
+                answer = answer => Ok(answer),
+                () = server_is_gone => bail!("{} does not answer. Check the network, and the server's log.", self.server),
+            }
         })
     }
 
-    async fn send(&self, request: RequestBuilder) -> anyhow::Result<Response> {
-        let response = request.send().await.map_err(|error| {
-            let error = anyhow!(error);
-            let (server, cause) = (&self.server, error.root_cause());
-            anyhow!("no answer from {server}: {cause}. Start `gnumber serve`, or give its address with --server.")
+    fn send(&self, request: RequestBuilder) -> anyhow::Result<Response> {
+        let response = self.wait(async { request.send().await })?.map_err(|error| {
+            let advice = if error.is_connect() {
+                "Start `gnumber serve`, or give its address with --server."
+            } else {
+                "It took the request, which may or may not have been carried out. See the server's log."
+            };
+            anyhow!("no answer from {}: {}. {advice}", self.server, anyhow!(error).root_cause())
         })?;
         if response.status().is_success() {
             return Ok(response);
         }
         let status = response.status();
-        let refusal: Refusal = response.json().await.map_err(|_| anyhow!("{} ({status})", self.not_ours()))?;
+        let refusal: Refusal = self.wait(response.json())?.map_err(|_| anyhow!("{} ({status})", self.not_ours()))?;
         let message = plain(&refusal.message);
         if refusal.code == ErrorCode::Unauthorized {
             bail!("{message} Set GNUMBER_ADMIN_TOKEN to this server's token, or GNUMBER_HOME to its folder.");
@@ -138,7 +196,7 @@ impl Remote {
 
     /// The address at which students reach a league's page.
     pub(super) fn page(&self, id: &LeagueId) -> anyhow::Result<String> {
-        let server: Value = self.call(self.get("/v1/server"))?;
-        Ok(format!("{}/{}s/{id}", plain(server["http_url"].as_str().with_context(|| self.not_ours())?), self.kind))
+        let About { http_url, .. } = self.call(self.get("/v1/server"))?;
+        Ok(format!("{}/{}s/{id}", plain(&http_url), self.kind))
     }
 }

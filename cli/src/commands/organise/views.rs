@@ -21,8 +21,12 @@ pub(super) fn list(remote: &Remote) -> anyhow::Result<()> {
         let Settings { id, entry, .. } = &league.settings;
         vec![id.to_string(), league.state.to_string(), progress(&league), league.seats.to_string(), entry.to_string()]
     };
-    remote.print(&json!(all), |Leagues { leagues, .. }| {
-        table::columns(&["League", "State", "Rounds", "Seats", "Entry"], &[0, 1, 4], leagues.into_iter().map(row))
+    remote.print(&json!(all), |Leagues { leagues, damaged, .. }| {
+        let table =
+            table::columns(&["League", "State", "Rounds", "Seats", "Entry"], &[0, 1, 4], leagues.into_iter().map(row));
+        damaged
+            .iter()
+            .fold(table, |text, league| format!("{text}\nDamaged: {}. {}", plain(&league.id), plain(&league.problem)))
     })
 }
 
@@ -71,9 +75,13 @@ pub(super) fn rankings(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
 }
 
 pub(super) fn log(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
-    let to_the_second = |time: &str| plain(time).replace('T', " ").chars().take("2000-01-01 00:00:00".len()).collect();
     let row = |entry: Action| vec![to_the_second(&entry.time), entry.played.to_string(), plain(&entry.action)];
     remote.print(&remote.call(remote.order(Method::GET, &remote.route(id, "/log"))?)?, |Log { entries }| {
         table::columns(&["Time (UTC)", "After round", "Action"], &[0, 2], entries.into_iter().map(row))
     })
+}
+
+/// An RFC 3339 time, as "2000-01-01 00:00:00".
+pub(super) fn to_the_second(time: &str) -> String {
+    plain(time).replace('T', " ").chars().take("2000-01-01 00:00:00".len()).collect()
 }

@@ -1,0 +1,115 @@
+//! How the organiser's commands treat a server: which gets the token, and how long they wait.
+
+use std::{
+    io::{BufRead, BufReader, Write},
+    net::{TcpListener, TcpStream},
+    process::{Output, Stdio},
+    thread,
+};
+
+use serde_json::{Value, json};
+
+use crate::{
+    league::fails,
+    support::{Home, Served, eventually},
+};
+
+/// A server on loopback whose answers the test gives.
+struct Mock(TcpListener);
+
+impl Mock {
+    fn new() -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").expect("a free port");
+        listener.set_nonblocking(true).expect("a socket option");
+        Self(listener)
+    }
+
+    fn url(&self) -> String {
+        format!("http://{}", self.0.local_addr().expect("an address"))
+    }
+
+    /// The head of the next request, and the socket that it came on.
+    fn request(&self) -> (String, TcpStream) {
+        let (socket, _) = eventually("a request", || self.0.accept().ok());
+        socket.set_nonblocking(false).expect("a socket option");
+        let lines = BufReader::new(&socket).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
+        (lines.collect::<Vec<_>>().join("\n"), socket)
+    }
+
+    fn answer(&self, body: &Value) -> String {
+        let (head, socket) = self.request();
+        reply(socket, body);
+        head
+    }
+
+    fn was_asked_again(&self) -> bool {
+        self.0.accept().is_ok()
+    }
+}
+
+fn reply(mut socket: TcpStream, body: &Value) {
+    write!(socket, "HTTP/1.0 200 OK\r\n\r\n{body}").expect("the answer is sent");
+}
+
+/// Runs `gnumber league …` against the mock, while `serve` answers.
+fn against(mock: &Mock, home: &Home, line: &str, token: &str, serve: impl FnOnce()) -> Output {
+    let mut command = home.command(&["league", "--server", &mock.url()]);
+    command.args(line.split(' ')).env("GNUMBER_ADMIN_TOKEN", token).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let child = command.spawn().expect("gnumber starts");
+    let output = thread::spawn(|| child.wait_with_output());
+    serve();
+    output.join().expect("no panic").expect("gnumber ends")
+}
+
+#[test]
+fn the_saved_token_goes_only_to_the_server_that_made_it_and_never_through_a_proxy() {
+    let mut server = Served::start(&[]);
+    server.env.push(("GNUMBER_ADMIN_TOKEN", ""));
+    server.restart();
+
+    let (other, mut about) = (Mock::new(), server.get("/v1/server"));
+    about["server"] = json!("another fingerprint");
+    let refused = against(&other, &server.home, "start main", "", || {
+        assert!(!other.answer(&about).to_lowercase().contains("authorization"));
+    });
+    fails(refused, 1, "belongs to another server");
+    assert!(!other.was_asked_again());
+
+    let proxy = Mock::new();
+    let mut command = server.home.command(&["league", "start", "main", "--server", &format!("http://{}", server.http)]);
+    command.env_remove("GNUMBER_ADMIN_TOKEN").env_remove("no_proxy").env_remove("NO_PROXY");
+    assert!(command.env("http_proxy", proxy.url()).env("HTTP_PROXY", proxy.url()).output().unwrap().status.success());
+    assert!(!proxy.was_asked_again());
+}
+
+#[test]
+fn a_slow_answer_is_awaited_for_as_long_as_the_server_is_there() {
+    let mock = Mock::new();
+    let output = against(&mock, &Home::new(), "export w1", "a token", || {
+        let (_, export) = mock.request();
+        // Together they outlast the 15 s after which a bot gives up.
+        for _ in 0..4 {
+            assert!(mock.answer(&json!({})).starts_with("GET /v1/server "));
+        }
+        reply(export, &json!("the record"));
+    });
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "\"the record\"");
+}
+
+#[test]
+fn a_server_that_hangs_up_is_not_said_to_need_starting() {
+    let mock = Mock::new();
+    fails(against(&mock, &Home::new(), "export w1", "a token", || drop(mock.request())), 1, "It took the request");
+}
+
+#[test]
+fn the_list_of_leagues_is_followed_to_its_last_page() {
+    let page = |id, more| json!({"leagues": [{"id": id, "uid": id, "state": "finished", "played": 0, "seats": 0}], "more": more});
+    let mock = Mock::new();
+    let output = against(&mock, &Home::new(), "list --json", "", || {
+        mock.answer(&page("new", true));
+        assert!(mock.answer(&page("old", false)).starts_with("GET /v1/leagues?before=new "));
+    });
+    let list: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(json!([list["leagues"][0]["id"], list["leagues"][1]["id"], list["more"]]), json!(["new", "old", false]));
+}
