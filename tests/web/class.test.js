@@ -10,7 +10,7 @@ const CLASS_LIST =
 
 test("a class goes from an empty server to the downloaded grades", async (t) => {
   const teacher = await room.open(t, `/organiser#token=${ORGANISER}`);
-  await teacher.getByText("Graded contest").click();
+  await teacher.getByText("Graded league").click();
   assert(!teacher.url().includes(ORGANISER));
   await teacher.getByLabel("Name", { exact: true }).fill("week-1");
   await teacher.getByRole("textbox", { name: "Rounds" }).fill("3");
@@ -25,7 +25,7 @@ test("a class goes from an empty server to the downloaded grades", async (t) => 
   await teacher.getByText('Skipped as not students: row 5 ("Total 3").').waitFor();
   await teacher.keyboard.press("Escape");
   await press(teacher, "Show the new tokens again");
-  const tokens = await saved(teacher, teacher.getByRole("button", { name: "Save as a spreadsheet" }));
+  const tokens = await saved(teacher, teacher.getByRole("button", { name: "Save as CSV" }));
   const [ming, ada, grace] = String(tokens.bytes)
     .trim()
     .split("\r\n")
@@ -41,12 +41,11 @@ test("a class goes from an empty server to the downloaded grades", async (t) => 
   await shows(projector.locator(".address"), [`127.0.0.1:${room.server.httpPort}`]);
   await shows(projector.locator(".arrivals h2"), ["0 of 3 players connected"]);
   await projector.waitForFunction(() => document.querySelector(".qr").naturalWidth > 0);
-  const starter = await saved(projector, projector.getByRole("link", { name: "Python" }));
-  assert.equal(String(starter.bytes.subarray(0, 2)), "PK");
 
   await room.server.bot({ league: "week-1", token: ada[3] }, () => 30);
   await room.server.bot({ league: "week-1", token: grace[3] }, () => 20);
   const phone = await room.open(t, ming[4], PHONE);
+  await phone.getByRole("link", { name: "Play by hand" }).click();
   await shows(phone.locator(".turn"), /Waiting for the start/);
   await shows(projector.locator(".arrivals h2"), ["3 players connected"]);
   await press(projector, "Start");
@@ -81,6 +80,6 @@ test("a class goes from an empty server to the downloaded grades", async (t) => 
     lines.find((line) => line.includes("王小明")),
     /00123/,
   );
-  const record = await saved(teacher, teacher.getByRole("link", { name: "JSON Lines" }));
+  const record = await saved(teacher, teacher.getByRole("button", { name: "JSON Lines" }));
   assert.equal(String(record.bytes).match(/"type":"result"/g).length, 3);
 });

@@ -5,6 +5,9 @@ const USUAL_LIMIT_MS = 10_000;
 /** For a file on its way up or down, or an answer that the server has to work out. */
 export const LONG_LIMIT_MS = 600_000;
 
+/** Whether the last request found no server. The next answer then sends the window a `reconnected` event. */
+let serverIsAway = false;
+
 export class ApiError extends Error {
   /**
    * @param {string} code The server's error code, or `unreachable`.
@@ -70,12 +73,17 @@ async function request(method, path, { token, body, signal, limitMs }, read) {
       headers: token ? { authorization: `Bearer ${token}` } : {},
       body: body === undefined || isFile ? body : JSON.stringify(body),
     });
+    if (serverIsAway && response.status < 500) {
+      serverIsAway = false;
+      dispatchEvent(new Event("reconnected"));
+    }
     if (response.ok) return await read(response);
     const refusal = await response.json().catch(() => null);
     if (refusal?.code) throw new ApiError(refusal.code, refusal.message, refusal.retry);
     throw new ApiError("unreachable", `The server answered with status ${response.status}.`, true);
   } catch (error) {
     if (error instanceof ApiError) throw error;
+    serverIsAway ||= !stop.signal.aborted;
     const message = stop.signal.aborted
       ? `The server did not answer in time${method === "GET" ? "" : ", so this may or may not have reached it"}. Check the network.`
       : "The server does not answer. Check the network, and that the server is running.";

@@ -1,5 +1,5 @@
 // Forms, buttons and dialogs that wait for the server and say what it refused.
-import { ApiError } from "./api.js";
+import { ApiError, hasCode } from "./api.js";
 import { fill, h } from "./dom.js";
 
 /** @import { Attributes, Child } from "./dom.js" */
@@ -21,8 +21,11 @@ export function problemBox() {
  */
 export function attempt(problem, action) {
   let busy = false;
+  const again = h("button", { type: "button", class: "small", onclick: run }, "Try again");
+  const sayBack = () => problem.contains(again) && fill(problem, "The server was away, and is back.", again);
+
   /** @param {Event} [event] */
-  return async function run(event) {
+  async function run(event) {
     event?.preventDefault();
     if (busy) return;
     busy = true;
@@ -32,18 +35,16 @@ export function attempt(problem, action) {
       await action();
       fill(problem);
     } catch (error) {
-      const again = h("button", { type: "button", class: "small", onclick: run }, "Try again");
-      fill(
-        problem,
-        error instanceof Error ? error.message : String(error),
-        error instanceof ApiError && error.retry && again,
-      );
+      const mayPass = error instanceof ApiError && error.retry;
+      fill(problem, error instanceof Error ? error.message : String(error), mayPass && again);
       problem.scrollIntoView({ block: "nearest" });
+      if (hasCode(error, "unreachable")) addEventListener("reconnected", sayBack, { once: true });
     } finally {
       clearTimeout(slow);
       busy = false;
     }
-  };
+  }
+  return run;
 }
 
 /**

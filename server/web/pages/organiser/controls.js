@@ -1,9 +1,10 @@
 // A form's fields for settings, each of which reads and writes its value as the server has it.
-import { fill, h } from "../../lib/dom.js";
+import { h } from "../../lib/dom.js";
 import { readNumber } from "../../lib/format.js";
 import { field, input } from "../../lib/forms.js";
 
 /** @typedef {{ element: HTMLElement, read: () => unknown, write: (value: any) => void }} Control */
+/** @typedef {Record<string, Control>} Controls By the setting's key. */
 
 /**
  * @param {string} label
@@ -11,27 +12,23 @@ import { field, input } from "../../lib/forms.js";
  * @param {{ unit?: number, optional?: boolean }} [options] `unit` is 1000 for milliseconds that are shown as seconds.
  * @returns {Control}
  */
-export function numberControl(label, hint, { unit = 1, optional = false } = {}) {
-  const box = input({ inputmode: "decimal", required: !optional });
+export function numberControl(label, hint, { unit, optional = false } = {}) {
+  const box = input({ inputmode: "decimal", required: !optional, "data-unit": unit });
   return {
     element: field(label, box, hint),
-    write: (value) => (box.value = value === null || value === undefined ? "" : String(value / unit)),
+    write: (value) => (box.value = value === null || value === undefined ? "" : String(value / (unit ?? 1))),
     read() {
       if (optional && !box.value.trim()) return null;
+      /** @param {string} problem */
+      const wrong = (problem) => new Error(`“${label}”: ${problem}`);
+      if (!box.value.trim()) throw wrong("fill in a number.");
       // "1,700" rounds must not become 1.7.
       if (/^\s*[1-9]\d{0,2},\d{3}\s*$/.test(box.value))
-        throw new Error(`${label}: “${box.value}” could mean two things. Write it without the comma.`);
+        throw wrong(`${box.value} could mean two things. Write it without the comma.`);
       const number = readNumber(box.value);
-      if (Number.isNaN(number)) throw new Error(`${label}: “${box.value}” is not a number.`);
-      return unit === 1 ? number : Math.round(number * unit);
+      if (!(number >= 0)) throw wrong(`${box.value} is not a number of 0 or more.`);
+      return unit ? Math.round(number * unit) : number;
     },
-  };
-}
-
-export function timingControls() {
-  return {
-    deadline_ms: numberControl("Deadline, in seconds", "The longest ordinary round.", { unit: 1000 }),
-    pace_ms: numberControl("Pace, in seconds", "The shortest round. 0 is as fast as they answer.", { unit: 1000 }),
   };
 }
 
@@ -50,53 +47,64 @@ export function choiceControl(label, hint, choices) {
   };
 }
 
-/** @returns {Control & { offer: (bots: { name: string, summary: string }[]) => void }} */
-export function botsControl() {
-  const box = h("textarea", { rows: 4, spellcheck: "false" });
-  const buttons = h("div", { class: "buttons" });
+/**
+ * @param {{ name: string, summary: string }[]} catalogue
+ * @returns {Control}
+ */
+export function botsControl(catalogue) {
+  const box = h("textarea", { rows: 3, spellcheck: "false" });
   const read = () =>
     box.value
       .split("\n")
       .map((line) => line.trim())
       .filter(Boolean);
   const write = (/** @type {string[]} */ specs) => (box.value = specs.join("\n"));
-  return {
-    element: h(
-      "div",
-      { class: "whole" },
-      field("Built-in bots", box, "One a line, such as level-k:k=2,count=5."),
-      buttons,
+  const buttons = catalogue.map(({ name, summary }) =>
+    h(
+      "button",
+      { type: "button", class: "small", title: summary, onclick: () => write([...read(), name]) },
+      `+ ${name}`,
     ),
-    read,
-    write,
-    offer: (bots) =>
-      fill(
-        buttons,
-        ...bots.map(({ name, summary }) =>
-          h(
-            "button",
-            { type: "button", class: "small", title: summary, onclick: () => write([...read(), name]) },
-            `+ ${name}`,
-          ),
-        ),
-      ),
+  );
+  const hint = "One a line, such as level-k:k=2,count=5.";
+  const element = h(
+    "div",
+    { class: "whole" },
+    field("Built-in bots", box, hint),
+    h("div", { class: "buttons" }, ...buttons),
+  );
+  return { element, read, write };
+}
+
+/** @returns {Control} */
+export function idControl(placeholder = "week-1") {
+  const box = input({ maxlength: 40, placeholder });
+  return {
+    element: field("Name", box, "Letters a to z, digits and hyphens."),
+    read: () => box.value.trim(),
+    write: (id) => (box.value = id),
   };
 }
 
-/** @param {Record<string, Control>} controls */
+/**
+ * Lays the controls out. Each is named by its key, which lets a form put the label in a refusal that names the key.
+ * @param {Controls} controls
+ */
+export function fields(controls) {
+  for (const [key, { element }] of Object.entries(controls))
+    element.querySelector("input, select, textarea")?.setAttribute("name", key);
+  return h("div", { class: "fields" }, ...Object.values(controls).map(({ element }) => element));
+}
+
+/** @param {Controls} controls */
 export function readControls(controls) {
   return Object.fromEntries(Object.entries(controls).map(([key, control]) => [key, control.read()]));
 }
 
 /**
- * @param {Record<string, Control>} controls
+ * @param {Controls} controls
  * @param {Record<string, any>} settings
  */
 export function writeControls(controls, settings) {
   for (const [key, control] of Object.entries(controls)) if (key in settings) control.write(settings[key]);
-}
-
-/** @param {string} [value] */
-export function idInput(value) {
-  return input({ value, maxlength: 40, placeholder: "week-1" });
 }

@@ -1,16 +1,18 @@
 // The organiser's page: the list of leagues, beside one league or the form for a new one.
 import { call, hasCode, poll, wrongToken } from "../../lib/api.js";
 import { fill, h, panel } from "../../lib/dom.js";
-import { field, form, input } from "../../lib/forms.js";
+import { count, plain } from "../../lib/format.js";
+import { ask, attempt, field, form, input, problemBox } from "../../lib/forms.js";
 import { setHeading, setLinks, showPage } from "../../lib/shell.js";
 import { organiserToken, reloadOnLinkToken, takeLinkToken } from "../../lib/tokens.js";
-import { createForm } from "./create.js";
-import { chosen, goTo } from "./session.js";
+import { assistantsPanel } from "./assistants.js";
 import { LeaguePanel } from "./league.js";
+import { newLeague } from "./new-league.js";
+import { countUnsaved, forgetHandouts } from "./new-tokens.js";
 import { askForRoom } from "./room.js";
+import { REFRESH_MS, chosen, goTo, order, signedIn } from "./session.js";
 import { Sidebar } from "./sidebar.js";
 
-const REFRESH_MS = 2000;
 const WRONG_TOKEN = "That is not the organiser’s token of this server.";
 
 export async function show() {
@@ -23,6 +25,7 @@ export async function show() {
     if (!hasCode(error, "unauthorized")) throw error;
     if (token === organiserToken.get()) organiserToken.set(null);
   }
+  forgetHandouts();
   const box = input({ type: "password", autocomplete: "current-password" });
   const hint = "gnumber serve prints a link that signs you in, and says where the token is kept.";
   showPage(
@@ -39,15 +42,10 @@ export async function show() {
 
 /** @param {string} token */
 async function signIn(token) {
-  await call("GET", "/v1/organiser", { token }).catch(wrongToken(WRONG_TOKEN));
+  Object.assign(signedIn, await call("GET", "/v1/organiser", { token }).catch(wrongToken(WRONG_TOKEN)));
   organiserToken.set(token);
-  setLinks([
-    "Sign out",
-    () => {
-      organiserToken.set(null);
-      location.reload();
-    },
-  ]);
+  setHeading(signedIn.name ? `Assistant ${plain(signedIn.name)}` : "Organiser");
+  setLinks(!signedIn.assistant && ["Assistants", () => goTo("assistants")], ["Sign out", askSignOut]);
 
   const { classic } = await call("GET", "/v1/server");
   const content = h("div");
@@ -57,16 +55,50 @@ async function signIn(token) {
   );
   showPage("organiser", sidebar.element, content);
 
-  /** @type {LeaguePanel | null} */
-  let open = null;
+  let view = new AbortController();
   function turn() {
-    const id = chosen("league");
-    open?.close();
-    open = id === null ? null : new LeaguePanel(id, () => sidebar.refresh());
-    fill(content, open?.element ?? createForm());
+    view.abort();
+    view = new AbortController();
+    const { signal } = view;
+    const problem = problemBox();
+    fill(content, problem);
+    attempt(problem, async () => {
+      const element = await chosenView(signal, () => sidebar.refresh());
+      if (!signal.aborted) fill(content, element);
+    })();
     sidebar.refresh();
   }
   addEventListener("popstate", turn);
   turn();
-  poll(REFRESH_MS, () => sidebar.refresh());
+  poll(REFRESH_MS, () => Promise.all([sidebar.refresh(), checkToken()]));
+}
+
+/**
+ * @param {AbortSignal} left Tells that the page has turned to something else.
+ * @param {() => unknown} onOrder
+ */
+function chosenView(left, onOrder) {
+  const league = chosen("league");
+  if (league) return new LeaguePanel(league, left, onOrder).element;
+  const query = new URLSearchParams(location.search);
+  if (query.has("assistants") && !signedIn.assistant) return assistantsPanel();
+  return newLeague(chosen("from"));
+}
+
+/** A token that has been revoked or changed must not go on showing real names. */
+async function checkToken() {
+  await order("GET", "/v1/organiser").catch((error) => hasCode(error, "unauthorized") && signOut());
+}
+
+function askSignOut() {
+  const unsaved = countUnsaved();
+  if (!unsaved) return signOut();
+  const warning = `${count(unsaved, "new token")} that you have not saved or printed will be lost.`;
+  ask("Sign out?", "Sign out anyway", signOut, h("p", {}, warning));
+}
+
+function signOut() {
+  forgetHandouts();
+  organiserToken.set(null);
+  location.reload();
 }

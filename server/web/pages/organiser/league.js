@@ -1,18 +1,24 @@
 // One league on the organiser's page.
-import { call, leagueRoute } from "../../lib/api.js";
-import { fill, h, panel, refill, table } from "../../lib/dom.js";
+import { call, hasCode, leagueRoute, poll } from "../../lib/api.js";
+import { h, panel, refill, setText } from "../../lib/dom.js";
 import { LOST, settingsLine, standstill } from "../../lib/explain.js";
 import { Feed } from "../../lib/feed.js";
-import { clock, plain, whole } from "../../lib/format.js";
-import { ask, attempt, field, form, input, problemBox } from "../../lib/forms.js";
+import { duration, whole } from "../../lib/format.js";
 import { stateBadge } from "../../lib/shell.js";
 import { NoticeBand } from "../../parts/notice.js";
 import { Progress } from "../../parts/progress.js";
-import { idInput, readControls, timingControls, writeControls } from "./controls.js";
-import { download, goTo, order } from "./session.js";
+import { Log } from "./log.js";
+import { Orders, absence } from "./orders.js";
 import { Players } from "./players.js";
+import { resultsPanel } from "./results.js";
+import { REFRESH_MS, order } from "./session.js";
+import { Timing } from "./timing.js";
 
+/** @import { Notice } from "../../lib/explain.js" */
 /** @import { League } from "../../lib/types.js" */
+/** @import { Tournament } from "./session.js" */
+
+const TELL_FOR_MS = 15_000;
 
 export class LeaguePanel {
   element = h("div", { class: "stack" });
@@ -20,215 +26,126 @@ export class LeaguePanel {
   #progress = new Progress();
   #badge = h("span");
   #settings = h("p", { class: "hint" });
-  #orders = h("div", { class: "buttons" });
-  #problem = problemBox();
-  #timing = timingControls();
-  #log = h("tbody");
-  #id;
-  #route;
+  /** The round in which "Play on without the missing" was pressed, and when it was last seen open. */
+  #playedOn = { round: 0, time: -Infinity };
+  /** @type {Tournament} */
+  #tournament;
+  #orders;
+  #timing;
   #players;
+  #log;
   #feed;
-  #onChange;
-  #ticker;
-  #shown = "";
 
   /**
    * @param {string} id
-   * @param {() => unknown} onChange Called when the league's state or timing has changed.
+   * @param {AbortSignal} left Tells that the page has turned to something else.
+   * @param {() => unknown} onOrder
    */
-  constructor(id, onChange) {
-    this.#id = id;
-    this.#route = leagueRoute(id);
-    this.#onChange = onChange;
-    this.#players = new Players(id, () => this.#loadLog());
+  constructor(id, left, onOrder) {
+    const route = leagueRoute(id);
+    const changed = () => Promise.all([onOrder(), this.#refresh()]);
+    this.#tournament = { kind: "league", id, route };
+    this.#orders = new Orders(this.#tournament, changed);
+    this.#timing = new Timing((changes) => order("PATCH", route, changes));
+    this.#players = new Players(this.#tournament, changed, ({ seat }) => open(`/leagues/${id}/players/${seat}`));
+    this.#log = new Log(this.#tournament);
     this.#feed = new Feed(id, { history: false }, () => this.#update());
-    this.#ticker = setInterval(() => this.#progress.update(this.#feed), 200);
+    const ticker = setInterval(() => this.#progress.update(this.#feed), 200);
+    left.addEventListener("abort", () => {
+      this.#feed.close();
+      clearInterval(ticker);
+    });
+    poll(REFRESH_MS, () => this.#refresh(), left);
   }
 
-  close() {
-    this.#feed.close();
-    clearInterval(this.#ticker);
+  /** Fetches what the feed does not carry, since only the organiser may see it. */
+  async #refresh() {
+    try {
+      const { uid, seats } = await call("GET", this.#tournament.route);
+      await this.#log.refresh();
+      await this.#players.refreshRoster(`${uid} ${seats} ${this.#log.length}`);
+    } catch (error) {
+      if (!this.#feed.league || hasCode(error, "not_found"))
+        refill(this.element, String(error), () => absence(this.#tournament, error));
+    }
   }
 
   #update() {
-    const { league, standings, link } = this.#feed;
-    refill(this.element, league?.uid ?? link, () =>
-      league ? this.#layout(league) : [h("p", {}, link === "missing" ? `There is no league ${this.#id}.` : LOST[1])],
-    );
+    const { league, standings, link, state } = this.#feed;
     if (!league) return;
-    this.#notices.show({ warning: link === "lost" ? LOST : standstill(league) });
+    refill(this.element, league.uid, () => this.#layout(league));
+    const isPlaying = state === "running" || state === "held";
+    const warning = link === "lost" ? LOST : standstill(league);
+    this.#notices.show({ warning, note: isPlaying && this.#playOnNotice(league) });
+    refill(this.#badge, state, () => [state && stateBadge(state)]);
+    setText(this.#settings, settingsLine(league));
     this.#progress.update(this.#feed);
     this.#progress.element.hidden = league.state === "waiting";
-    this.#players.update(league, standings);
-    refill(this.#orders, league.state, () => this.#orderButtons(league));
+    this.#timing.update(league);
+    this.#timing.element.hidden = league.state === "finished";
+    this.#players.update(
+      league.state,
+      standings.map((row) => ({ ...row, score: whole(row.score) })),
+    );
 
-    const shown = [league.uid, league.state, league.pace_ms, league.deadline_ms].join();
-    if (shown === this.#shown) return;
-    this.#shown = shown;
-    fill(this.#badge, stateBadge(league.state));
-    fill(this.#settings, settingsLine(league));
-    if (!document.activeElement?.closest(".timing")) writeControls(this.#timing, league);
-    this.#loadLog();
-    this.#onChange();
+    // No order can make a full disk take a round.
+    const canPlayOn = league.state === "held" && league.hold !== "store";
+    const playOn = () => {
+      const round = league.played + 1;
+      return this.#orders.button("Play on without the missing", "resume", () => {
+        this.#playedOn = { round, time: performance.now() };
+        this.#update();
+      });
+    };
+    const replay = () =>
+      h("a", { class: "button", href: `/leagues/${league.id}/replay`, target: "_blank" }, "Replay ↗");
+    this.#orders.update(league.state, {
+      again: league.room === undefined,
+      key: canPlayOn && league.played,
+      more: () => [canPlayOn && playOn(), league.state === "finished" && replay()],
+    });
+  }
+
+  /**
+   * @param {League} league
+   * @returns {Notice | null}
+   */
+  #playOnNotice({ played, hold, deadline_ms, pace_ms }) {
+    const { round, time } = this.#playedOn;
+    if (played >= round)
+      return performance.now() < time + TELL_FOR_MS ? ["Played on", `Round ${whole(round)} has closed.`] : null;
+    this.#playedOn.time = performance.now();
+    if (this.#feed.open?.answered.length)
+      return ["Playing on", `Round ${whole(round)} is about to close without the missing.`];
+    const next =
+      hold === "pause"
+        ? "The players may still be coming back from the pause. Press again once someone has answered."
+        : `After the first number the others get ${duration(Math.max(deadline_ms, pace_ms))}, and then it closes without the missing.`;
+    return [`Nobody has answered round ${whole(round)}`, `There is nothing to score yet. ${next}`];
   }
 
   /** @param {League} league */
-  #layout(league) {
-    const page = `/leagues/${this.#id}`;
-    const saved = h("span", { class: "hint", role: "status" });
-    const retime = async () => {
-      fill(saved);
-      await order("PATCH", this.#route, readControls(this.#timing));
-      fill(saved, "✓ Changed");
-    };
-    const timing = form(
-      "Change timing",
-      retime,
-      h("div", { class: "fields" }, this.#timing.deadline_ms.element, this.#timing.pace_ms.element),
-    );
-    timing.lastElementChild?.append(saved);
+  #layout({ id, wildcard, factor }) {
+    const board = h("a", { class: "button", href: `/leagues/${id}`, target: "_blank" }, "Open the board ↗");
+    const isClassic = wildcard === 0 && factor === 0.618;
     return [
       this.#notices.element,
       panel(
         "controls",
-        [this.#id, this.#badge, h("a", { class: "button", href: page, target: "_blank" }, "Open the board ↗")],
+        [id, this.#badge, board],
         this.#settings,
         this.#progress.element,
         this.#progress.attendance,
-        this.#orders,
-        this.#problem,
+        this.#orders.element,
       ),
-      h("div", { class: "pair" }, panel("timing", ["Timing"], timing), this.#results(league)),
       this.#players.element,
-      panel(
-        "log",
-        ["What the organiser did"],
-        h("div", { class: "scroller", tabindex: 0 }, table(["Time", "#After round", "Action"], this.#log)),
-      ),
-    ];
-  }
-
-  /** @param {League} league */
-  #orderButtons({ state, room }) {
-    const give = (/** @type {string} */ verb) => order("POST", `${this.#route}/${verb}`);
-    const button = (/** @type {string} */ label, /** @type {string} */ verb, primary = false) =>
-      h("button", { class: primary && "primary", onclick: attempt(this.#problem, () => give(verb)) }, label);
-    const stop = () =>
-      ask(
-        `Stop ${this.#id}?`,
-        "Stop the league",
-        () => give("stop"),
-        h("p", {}, "The open round is discarded and the rankings become final. A stopped league cannot go on."),
-      );
-    return [
-      state === "waiting" && button("Start", "start", true),
-      state === "paused" && button("Resume", "resume", true),
-      state === "held" && button("Play on without the missing", "resume", true),
-      (state === "running" || state === "held") && button("Pause", "pause"),
-      state !== "waiting" && state !== "finished" && h("button", { onclick: stop }, "Stop…"),
-      state === "finished" &&
-        h("a", { class: "button", href: `/leagues/${this.#id}/replay`, target: "_blank" }, "Replay ↗"),
-      room === undefined && h("button", { onclick: () => this.#askAgain() }, "Run again…"),
-      h("button", { class: "danger", onclick: () => this.#askDelete() }, "Delete…"),
-    ];
-  }
-
-  #askAgain() {
-    const [, stem, number] = /^(.*?)(\d*)$/.exec(this.#id) ?? [];
-    const id = idInput(number ? `${stem}${Number(number) + 1}` : `${stem}-2`);
-    const again = async () =>
-      goTo(`league=${(await order("POST", `${this.#route}/again`, { id: id.value.trim() })).id}`);
-    ask(
-      `Run ${this.#id} again`,
-      "Create",
-      again,
-      field("The new league’s name", id, "It has the same settings, players and tokens, and starts from zero."),
-    );
-  }
-
-  #askDelete() {
-    const typed = input();
-    const remove = async () => {
-      if (typed.value.trim() !== this.#id) throw new Error(`Type ${this.#id} to delete it.`);
-      await order("DELETE", `${this.#route}?confirm=${this.#id}`);
-      goTo("new");
-    };
-    ask(
-      `Delete ${this.#id}?`,
-      "Delete for good",
-      remove,
-      h("p", {}, "Its players, rounds and grades go with it. This cannot be undone."),
-      field("Type its name to confirm", typed),
-    );
-  }
-
-  /** @param {League} league */
-  #results({ wildcard, factor }) {
-    const problem = problemBox();
-    const exported = (/** @type {string} */ label, /** @type {string} */ format, /** @type {string} */ extension) =>
-      h(
-        "a",
-        {
-          class: "button download",
-          href: `${this.#route}/export?format=${format}`,
-          download: `${this.#id}.${extension}`,
-        },
-        label,
-      );
-    const grades = attempt(problem, () => download(`/v1/grades?leagues=${this.#id}`, `${this.#id}-grades.csv`));
-    return panel(
-      "results",
-      ["Results"],
       h(
         "div",
-        { class: "buttons" },
-        h("button", { class: "download", onclick: grades }, "Grade sheet"),
-        h("button", { onclick: attempt(problem, () => this.#askGrades()) }, "Grades over several leagues…"),
+        { class: "pair" },
+        this.#timing.element,
+        resultsPanel(this.#tournament, isClassic ? ["jsonl", "csv", "classic"] : ["jsonl", "csv"]),
       ),
-      problem,
-      h("p", { class: "hint" }, "Every round, under display names only:"),
-      h(
-        "div",
-        { class: "buttons" },
-        exported("JSON Lines", "jsonl", "jsonl"),
-        exported("CSV", "csv", "csv"),
-        wildcard === 0 && factor === 0.618 && exported("Classic table", "classic", "txt"),
-      ),
-    );
-  }
-
-  async #askGrades() {
-    /** @type {{ leagues: League[] }} */
-    const { leagues } = await call("GET", "/v1/leagues");
-    const boxes = leagues
-      .reverse()
-      .map(({ id }) => h("input", { type: "checkbox", value: id, checked: id === this.#id }));
-    const save = () => {
-      const chosen = boxes.filter((box) => box.checked).map((box) => box.value);
-      if (!chosen.length) throw new Error("Tick at least one league.");
-      return download(`/v1/grades?leagues=${chosen.join()}`, "grades.csv");
-    };
-    ask(
-      "Grades over several leagues",
-      "Download",
-      save,
-      ...boxes.map((box) => h("label", { class: "choice" }, box, box.value)),
-    );
-  }
-
-  async #loadLog() {
-    /** @type {{ entries: { time: string, played: number, action: string }[] } | null} */
-    const log = await order("GET", `${this.#route}/log`).catch(() => null);
-    if (!log) return;
-    const rows = log.entries.reverse().map(({ time, played, action }) => {
-      return h(
-        "tr",
-        {},
-        h("td", {}, `${new Date(time).toLocaleDateString()} ${clock(time)}`),
-        h("td", { class: "number" }, whole(played)),
-        h("td", {}, plain(action)),
-      );
-    });
-    fill(this.#log, ...rows);
+      this.#log.element,
+    ];
   }
 }

@@ -1,12 +1,12 @@
 // The dialog for a new classic room that requires tokens.
 import { h } from "../../lib/dom.js";
-import { ask, field } from "../../lib/forms.js";
-import { choiceControl, idInput, numberControl, readControls, writeControls } from "./controls.js";
+import { ask } from "../../lib/forms.js";
+import { choiceControl, fields, idControl, numberControl, readControls, writeControls } from "./controls.js";
 import { goTo, order } from "./session.js";
 
 export function askForRoom() {
-  const id = idInput();
   const controls = {
+    id: idControl(),
     numbers: choiceControl("Numbers", "For each team and round.", [
       [1, "One"],
       [2, "Two"],
@@ -15,15 +15,15 @@ export function askForRoom() {
     duration: numberControl("Longest round, in seconds", "From 3 to 200."),
   };
   writeControls(controls, { numbers: 2, rounds: 400, duration: 5 });
+  const create = async () => {
+    const { id } = await order("POST", "/v1/rooms", { tokens: true, ...readControls(controls) });
+    goTo(`league=${id}`);
+  };
   ask(
     "New classic room",
     "Create the room",
-    async () => {
-      const room = await order("POST", "/v1/rooms", { id: id.value.trim(), tokens: true, ...readControls(controls) });
-      goTo(`league=${room.id}`);
-    },
-    h("p", {}, "You add teams or import a roster in the next step. Each team saves its token as token.txt."),
-    field("Name", id, "Letters a to z, digits and hyphens."),
-    ...Object.values(controls).map(({ element }) => element),
+    create,
+    h("p", {}, "You add teams or import a class list in the next step. Each team saves its token as token.txt."),
+    fields(controls),
   );
 }

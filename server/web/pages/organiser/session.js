@@ -3,6 +3,13 @@ import { LONG_LIMIT_MS, call, fetchFile, wrongToken } from "../../lib/api.js";
 import { save } from "../../lib/forms.js";
 import { organiserToken } from "../../lib/tokens.js";
 
+/** @typedef {{ kind: "league" | "contest", id: string, route: string }} Tournament A league or a contest. */
+
+export const REFRESH_MS = 2000;
+
+/** @type {{ name?: string | null, assistant?: boolean }} Whose token this page has. */
+export const signedIn = {};
+
 const signedOut = wrongToken("You are no longer signed in. Reload this page.");
 
 /**
@@ -38,11 +45,20 @@ export function goTo(query) {
 }
 
 /**
- * The id of the league or contest that the address names.
- * @param {"league" | "contest"} kind
+ * The id of a league or contest that the address names.
+ * @param {"league" | "contest" | "from"} key
  */
-export function chosen(kind) {
-  const id = new URLSearchParams(location.search).get(kind);
+export function chosen(key) {
+  const id = new URLSearchParams(location.search).get(key);
   // It becomes part of routes that are called with the token, so a link must not be able to put anything else there.
   return id !== null && /^[a-z0-9-]+$/.test(id) ? id : null;
+}
+
+/**
+ * "week-2" after "week-1".
+ * @param {string} id
+ */
+export function nextId(id) {
+  const [, stem, number] = /^(.*?)(\d*)$/.exec(id) ?? [];
+  return number ? stem + String(Number(number) + 1).padStart(number.length, "0") : `${stem}-2`;
 }

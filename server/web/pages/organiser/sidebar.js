@@ -1,50 +1,65 @@
 // The list of leagues. It shows one short page at a time, since a school may have thousands.
 import { call, hasCode } from "../../lib/api.js";
 import { h, refill } from "../../lib/dom.js";
+import { input } from "../../lib/forms.js";
 import { stateBadge } from "../../lib/shell.js";
-import { idInput } from "./controls.js";
+import { countUnsaved } from "./new-tokens.js";
 import { chosen, goTo } from "./session.js";
 
 /** @import { Child } from "../../lib/dom.js" */
-/** @import { League } from "../../lib/types.js" */
+
+/** @typedef {{ id: string, state?: string }} Listed */
 
 const PAGE = 25;
 
 export class Sidebar {
-  #list = h("ul");
+  #leagueList = h("div");
   #pager = h("div", { class: "stack" });
   /** @type {string[]} The last league of each newer page. */
   #cursors = [];
+  /** @type {Listed[]} */
+  #leagues = [];
 
   /** @param {...Child} buttons */
   constructor(...buttons) {
-    this.element = h("nav", { class: "sidebar", "aria-label": "Leagues" }, ...buttons, this.#list, this.#pager);
+    this.element = h("nav", { class: "sidebar", "aria-label": "Leagues" }, ...buttons, this.#leagueList, this.#pager);
   }
 
   async refresh() {
     const before = this.#cursors.at(-1);
     try {
-      /** @type {{ leagues: League[], more: boolean }} */
-      const { leagues, more } = await call("GET", `/v1/leagues?limit=${PAGE}${before ? `&before=${before}` : ""}`);
+      /** @type {{ leagues: Listed[], damaged?: Listed[], more: boolean }} */
+      const page = await call("GET", `/v1/leagues?limit=${PAGE}${before ? `&before=${before}` : ""}`);
       if (before !== this.#cursors.at(-1)) return;
-      refill(this.#list, [chosen("league"), leagues.map(({ id, state }) => [id, state])], () => leagues.map(entry));
-      const last = more ? leagues.at(-1)?.id : undefined;
+      this.#leagues = [
+        ...(page.damaged ?? []).map(({ id }) => ({ id, state: "damaged" })),
+        ...page.leagues.filter(({ id }) => !page.damaged?.some((damaged) => damaged.id === id)),
+      ];
+      const last = page.more ? page.leagues.at(-1)?.id : undefined;
       refill(this.#pager, [before, last], () => (before || last ? this.#pagerControls(last) : []));
     } catch (error) {
       // The league that this page began after has been deleted.
       if (hasCode(error, "not_found")) this.#cursors.pop();
+      // Without the server, nobody knows their states.
+      this.#leagues = this.#leagues.map(({ id }) => ({ id }));
     }
+    showList(this.#leagueList, "league", this.#leagues);
   }
 
   /** @param {string} [last] This page's last league, if there are older ones. */
   #pagerControls(last) {
-    const turn = (/** @type {string} */ label, /** @type {string[]} */ cursors) =>
-      h("button", { class: "small", onclick: () => ((this.#cursors = cursors), this.refresh()) }, label);
-    const id = idInput();
-    id.setAttribute("aria-label", (id.placeholder = "Open a league by name"));
+    const turn = (/** @type {string} */ label, /** @type {string[]} */ cursors) => {
+      const onclick = () => {
+        this.#cursors = cursors;
+        this.refresh();
+      };
+      return h("button", { class: "small", onclick }, label);
+    };
+    const label = "Open a league by name";
+    const id = input({ placeholder: label, "aria-label": label, pattern: "\\s*[A-Za-z0-9\\-]+\\s*" });
     const onsubmit = (/** @type {Event} */ event) => {
       event.preventDefault();
-      goTo(`league=${encodeURIComponent(id.value.trim().toLowerCase())}`);
+      goTo(`league=${id.value.trim().toLowerCase()}`);
     };
     return [
       h(
@@ -58,12 +73,30 @@ export class Sidebar {
   }
 }
 
-/** @param {League} league */
-function entry({ id, state }) {
-  const onclick = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    goTo(`league=${id}`);
+/**
+ * @param {HTMLElement} parent
+ * @param {"league" | "contest"} kind
+ * @param {Listed[]} listed
+ */
+function showList(parent, kind, listed) {
+  const rows = listed.map(({ id, state }) => ({
+    id,
+    state,
+    current: id === chosen(kind),
+    unsaved: countUnsaved(id) > 0,
+  }));
+  const entry = (/** @type {(typeof rows)[0]} */ { id, state, current, unsaved }) => {
+    const onclick = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      goTo(`${kind}=${id}`);
+    };
+    const name = h("span", {}, id, unsaved && h("small", {}, "unsaved tokens"));
+    return h(
+      "li",
+      {},
+      h("a", { href: `?${kind}=${id}`, "aria-current": current && "page", onclick }, name, state && stateBadge(state)),
+    );
   };
-  const link = { href: `?league=${id}`, "aria-current": id === chosen("league") && "page", onclick };
-  return h("li", {}, h("a", link, h("span", {}, id), stateBadge(state)));
+  const title = kind === "league" ? "Leagues" : "Contests";
+  refill(parent, rows, () => (rows.length ? [h("h3", {}, title), h("ul", {}, ...rows.map(entry))] : []));
 }

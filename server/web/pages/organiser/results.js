@@ -1,0 +1,33 @@
+// The grades, and the record that anyone can check.
+import { h, panel } from "../../lib/dom.js";
+import { attempt, problemBox } from "../../lib/forms.js";
+import { keepHint } from "../../parts/starters.js";
+import { gradeButtons } from "./marks.js";
+import { download } from "./session.js";
+
+/** @import { Tournament } from "./session.js" */
+
+const FORMATS = { jsonl: ["JSON Lines", "jsonl"], csv: ["CSV", "csv"], classic: ["Classic table", "txt"] };
+
+/**
+ * @param {Tournament} tournament
+ * @param {(keyof typeof FORMATS)[]} formats Those that its record comes in.
+ */
+export function resultsPanel(tournament, formats) {
+  const problem = problemBox();
+  // Not a plain link, which could not say why a damaged record is refused.
+  const buttons = formats.map((format) => {
+    const [label, extension] = FORMATS[format];
+    const save = () => download(`${tournament.route}/export?format=${format}`, `${tournament.id}.${extension}`);
+    return h("button", { class: "download", onclick: attempt(problem, save) }, label);
+  });
+  return panel(
+    "results",
+    ["Results"],
+    gradeButtons(tournament),
+    h("p", { class: "hint" }, "The record of every round, under display names only:"),
+    h("div", { class: "buttons" }, ...buttons),
+    problem,
+    keepHint(),
+  );
+}
