@@ -9,6 +9,7 @@ use url::Url;
 use crate::{
     api::{self, Doors, EveryPart, Guard, Handouts, HttpServer, Organisers, Parts},
     classic::{self, Classic},
+    contest::Contests,
     league::Services,
     model::{
         config::{Config, Database},
@@ -135,15 +136,22 @@ async fn build(
 ) -> Result<(Parts, Option<Arc<Classic>>), Refusal> {
     let leagues = Registry::open(services).await?;
     let classic = classic::start(services, &leagues, config.classic).await?;
+    let contests = Contests::open(Arc::clone(services), Arc::clone(&leagues)).await?;
     let practice = Arc::new(Practice::new(Arc::clone(&leagues)));
     let parts = EveryPart {
-        doors: Arc::new(Doors { leagues: Arc::clone(&leagues), practice, addresses: Arc::clone(&addresses) }),
+        doors: Arc::new(Doors {
+            leagues: Arc::clone(&leagues),
+            contests: Arc::clone(&contests),
+            practice,
+            addresses: Arc::clone(&addresses),
+        }),
         guard: Arc::new(Guard::new(Arc::clone(services))),
         handouts: Arc::new(Handouts { leagues: Arc::clone(&leagues), addresses: Arc::clone(&addresses) }),
         organisers: Arc::new(Organisers::open(Arc::clone(services), &config.organiser_token).await?),
         config: Arc::new(config),
         services: Arc::clone(services),
         addresses,
+        contests,
         leagues,
     };
     Ok((Parts(Arc::new(parts)), classic))

@@ -14,6 +14,7 @@
 mod api;
 mod app;
 mod classic;
+mod contest;
 mod grades;
 mod league;
 mod model;

@@ -341,3 +341,13 @@ fn resume_on_an_empty_round_gives_everyone_one_more_deadline() {
     table.wait(1);
     assert!(table.league.played() == 1 && table.league.seats()[2].benched);
 }
+
+#[test]
+fn the_first_player_back_long_after_a_resume_does_not_have_the_round_to_herself() {
+    let mut table = Table::running(0, 30, json!({}));
+    table.wait(60_000);
+    table.order(Order::Resume).unwrap();
+    table.wait(60_000);
+    table.play(0..30);
+    assert_eq!(table.results[0].numbers.iter().flatten().count(), 30);
+}

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use axum::{
     body::{HttpBody, to_bytes},
-    extract::{self, FromRequest, FromRequestParts, Request, ws::WebSocketUpgrade},
+    extract::{self, FromRequest, FromRequestParts, MatchedPath, Request, ws::WebSocketUpgrade},
     http::{HeaderMap, header, request::Parts as Head},
 };
 use bytes::Bytes;
@@ -15,6 +15,7 @@ use tokio::time::timeout;
 
 use super::{Answer, ApiError, Parts};
 use crate::{
+    contest::Contest,
     league::{Actor, LeagueHandle, Player},
     model::{limits, secret::TokenHash},
     net::Slot,
@@ -53,7 +54,7 @@ pub(crate) struct Upgrade(pub(crate) WebSocketUpgrade);
 #[derive(Deserialize, utoipa::IntoParams)]
 #[into_params(parameter_in = Path)]
 pub(crate) struct LeaguePath {
-    /// The league's id.
+    /// The id of the league, or of the contest.
     pub(crate) id: String,
 }
 
@@ -106,12 +107,20 @@ from_head!(Upgrade, |head, parts| {
 
 from_head!(LeaguePath, |head, _| path(head).await);
 
-from_head!(LeagueHandle, |head, parts| Ok(parts.0.leagues.league(&path::<LeaguePath>(head).await?.id).await?));
+// Under /v1/contests, it is the contest's roster.
+from_head!(LeagueHandle, |head, parts| {
+    let LeaguePath { id } = path(head).await?;
+    let is_contest =
+        head.extensions.get::<MatchedPath>().is_some_and(|path| path.as_str().starts_with("/v1/contests/"));
+    Ok(if is_contest { parts.0.leagues.roster(&id).await? } else { parts.0.leagues.league(&id).await? })
+});
+
+from_head!(Arc<Contest>, |head, parts| Ok(parts.0.contests.contest(&path::<LeaguePath>(head).await?.id).await?));
 
 from_head!(SeatNumber, |head, parts| {
     let seats = LeagueHandle::from_request_parts(head, parts).await?.view().info.seats;
     let SeatPath { seat } = path(head).await?;
-    let message = || format!("This league has no seat {}. Its {seats} seats count from 0.", quoted(&seat));
+    let message = || format!("There is no seat {}. The {seats} seats count from 0.", quoted(&seat));
     Ok(Self(
         seat.parse().ok().filter(|&seat| seat < seats).ok_or_else(|| Refusal::new(ErrorCode::NotFound, message()))?,
     ))

@@ -6,7 +6,7 @@ use axum::extract::FromRef;
 use utoipa_axum::router::OpenApiRouter;
 
 use super::{Doors, Guard, Handouts, Organisers};
-use crate::{league::Services, model::config::Config, net::Addresses, registry::Registry};
+use crate::{contest::Contests, league::Services, model::config::Config, net::Addresses, registry::Registry};
 
 pub(crate) type Routes = OpenApiRouter<Parts>;
 
@@ -31,6 +31,7 @@ macro_rules! parts {
 parts! {
     addresses: Addresses,
     config: Config,
+    contests: Contests,
     doors: Doors,
     guard: Guard,
     handouts: Handouts,

@@ -54,7 +54,7 @@ pub(super) async fn play(league: LeagueHandle) {
             let round = view.info.played + 1;
             let _turn = match view.record.kind {
                 LeagueKind::Practice => league.services().practice_turns.acquire().await.ok(),
-                LeagueKind::Ordinary => None,
+                _ => None,
             };
             if bots.catch_up(&league, &view).await.is_err() {
                 match timeout(RETRY_AFTER, views.changed()).await {

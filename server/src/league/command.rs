@@ -6,7 +6,10 @@ use gnumber_engine::league::{Order, SeatKind};
 use gnumber_protocol::{Name, Numbers, Refusal, Token};
 use tokio::sync::oneshot;
 
-use crate::model::{Identity, NewToken, Person, SeatRecord, secret::TokenHash};
+use crate::{
+    model::{Identity, NewToken, Person, SeatRecord, secret::TokenHash},
+    store::Write,
+};
 
 pub(super) type Reply = oneshot::Sender<Result<(), Refusal>>;
 
@@ -63,6 +66,14 @@ pub(crate) enum Actor {
 /// What is done to a league from above, and logged.
 pub(crate) enum Change {
     Order(Order),
+    /// Starts the league, and waits no longer for those who have yet to come to their seats.
+    StartWithoutAbsent,
+    /// Logs something that was done to a contest after so many heats, and stores it in the same commit.
+    Note {
+        action: String,
+        heats: u32,
+        writes: Vec<Write>,
+    },
     Retime {
         pace_ms: Option<u64>,
         deadline_ms: Option<u64>,
@@ -81,6 +92,8 @@ pub(crate) enum Change {
     },
     /// Gives new tokens to those of these people who play here.
     Reissue(Arc<[NewToken]>),
+    /// Ends a contest's roster, so that it costs nothing. The contest has logged its end itself.
+    Close,
     Delete,
 }
 

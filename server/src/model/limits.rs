@@ -19,6 +19,14 @@ pub(crate) const LEAGUES_PAGE: usize = 1000;
 pub(crate) const LOADED_FINISHED: usize = 50;
 /// Leagues and contests on a student's home page.
 pub(crate) const HOME_ENTRIES: usize = 100;
+/// Unfinished contests, and contests in the list.
+pub(crate) const CONTESTS: usize = 100;
+pub(crate) const CONTESTS_LISTED: usize = 1000;
+/// The seats and the rounds of each league of a contest.
+pub(crate) const GROUP_SEATS: usize = 500;
+pub(crate) const GROUP_ROUNDS: u64 = 100_000;
+/// The reason for an excuse.
+pub(crate) const REASON_CHARS: usize = 500;
 /// Teaching assistants.
 pub(crate) const ASSISTANTS: usize = 100;
 /// Practice leagues at once.

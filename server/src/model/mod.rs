@@ -13,7 +13,7 @@ pub(crate) use gnumber_protocol::answers::Identity;
 
 pub(crate) use self::{
     person::{NewToken, Person, PersonId},
-    records::{LeagueKind, LeagueRecord, SeatRecord, TransportRecord},
+    records::{LeagueKind, LeagueRecord, SeatRecord, TransportRecord, state_in},
 };
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! What the `body` columns hold. Later versions must still read these, so a new field needs a default.
 
 use gnumber_engine::league::{Closing, Phase, Seat};
-use gnumber_protocol::{Entry, LeagueInfo, Name, Settings, State, Token, answers::Identity};
+use gnumber_protocol::{Entry, Heat, LeagueInfo, Name, Settings, State, Token, answers::Identity};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -13,6 +13,10 @@ pub(crate) enum LeagueKind {
     Ordinary,
     /// Private to one player, unlisted and short-lived.
     Practice,
+    /// The roster of a contest. It holds the entrants, their tokens and the log, and never plays.
+    Contest,
+    /// One group of one heat. It is unlisted, and its contest runs it.
+    Group,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -28,6 +32,9 @@ pub(crate) struct LeagueRecord {
     pub(crate) actions: u64,
     #[serde(rename = "room", default, skip_serializing_if = "Option::is_none")]
     pub(crate) transport: Option<TransportRecord>,
+    /// The heat, for a group.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) heat: Option<Heat>,
 }
 
 /// Kept with a league that a transport made for clients of its own.
@@ -47,12 +54,7 @@ impl LeagueRecord {
         let mut info = LeagueInfo::new(self.settings.clone(), &self.uid);
         (info.played, info.seats) = (played, seats);
         info.room = self.transport.as_ref().map(|transport| transport.number);
-        info.state = match self.phase {
-            Phase::Playing => State::Running,
-            Phase::Paused => State::Paused,
-            Phase::Finished => State::Finished,
-            _ => State::Waiting,
-        };
+        (info.state, info.contest) = (state_in(self.phase), self.heat.clone());
         info
     }
 
@@ -86,5 +88,15 @@ impl SeatRecord {
     /// The name that anyone may see. A player may have been removed for her name.
     pub(crate) fn public_name(&self, seat: usize) -> Name {
         if self.seat.removed { Name::lossy(&format!("removed-{seat}")) } else { self.seat.name.clone() }
+    }
+}
+
+/// The state to show for a stored phase.
+pub(crate) fn state_in(phase: Phase) -> State {
+    match phase {
+        Phase::Playing => State::Running,
+        Phase::Paused => State::Paused,
+        Phase::Finished => State::Finished,
+        _ => State::Waiting,
     }
 }

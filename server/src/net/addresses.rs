@@ -59,6 +59,10 @@ impl Addresses {
         format!("{}/leagues/{league}", self.http_url)
     }
 
+    pub(crate) fn contest_url(&self, contest: &str) -> String {
+        format!("{}/contests/{contest}", self.http_url)
+    }
+
     /// A player's own link. The token is in the fragment, which browsers never send.
     pub(crate) fn personal_link(&self, token: &Token) -> String {
         format!("{}/home#token={}", self.http_url, token.expose())

@@ -61,14 +61,39 @@ impl Registry {
     }
 
     pub(crate) async fn league(&self, id: &str) -> Result<LeagueHandle, Refusal> {
-        let found = match self.in_memory(id) {
-            None if id.parse::<LeagueId>().is_ok() => Box::pin(self.load_finished(id)).await?,
-            found => found,
-        };
-        match found {
+        let league = self.league_or_roster(id).await?;
+        if league.view().record.kind == LeagueKind::Contest {
+            let message =
+                format!("\"{id}\" is a contest, not a league. Join it as a league, and read it at /v1/contests/{id}.");
+            return Err(Refusal::new(ErrorCode::NotFound, message));
+        }
+        Ok(league)
+    }
+
+    /// The roster of the contest `id`.
+    pub(crate) async fn roster(&self, id: &str) -> Result<LeagueHandle, Refusal> {
+        match self.league_or_roster(id).await {
+            Ok(roster) if roster.view().record.kind == LeagueKind::Contest => Ok(roster),
+            Err(refusal) if refusal.code != ErrorCode::NotFound => Err(refusal),
+            _ => {
+                let message = format!("There is no contest {}. GET /v1/contests lists them.", quoted(id));
+                Err(Refusal::new(ErrorCode::NotFound, message))
+            }
+        }
+    }
+
+    pub(crate) async fn league_or_roster(&self, id: &str) -> Result<LeagueHandle, Refusal> {
+        match self.find(id).await? {
             Some(league) if league.is_gone() => Err(league.gone()),
             Some(league) => Ok(league),
             None => Err(Refusal::new(ErrorCode::NotFound, Box::pin(self.no_such_league(id)).await?)),
+        }
+    }
+
+    pub(crate) async fn find(&self, id: &str) -> Result<Option<LeagueHandle>, Refusal> {
+        match self.in_memory(id) {
+            None if id.parse::<LeagueId>().is_ok() => Box::pin(self.load_finished(id)).await,
+            found => Ok(found),
         }
     }
 
@@ -115,7 +140,9 @@ impl Registry {
             return Ok("`practice` is a door, not a league. Join it, then use the id in the welcome's `league`.".into());
         }
         let Leagues { leagues, .. } = self.list(None, true, SUGGESTED_FROM).await?;
-        let ids = leagues.iter().map(|league| &*league.settings.id).chain([PRACTICE_DOOR]);
+        let contests: Vec<_> = self.loaded(LeagueKind::Contest).iter().map(LeagueHandle::view).collect();
+        let known = leagues.iter().chain(contests.iter().map(|roster| &roster.info));
+        let ids = known.map(|league| &*league.settings.id).chain([PRACTICE_DOOR]);
         let meant = nearest(id, ids).unwrap_or(PRACTICE_DOOR);
         Ok(format!("There is no league {}. Did you mean \"{meant}\"? GET /v1/leagues lists them.", quoted(id)))
     }
@@ -210,7 +237,7 @@ impl Registry {
             if registry.is_taken(state.id()).await? {
                 let message = match &**state.id() {
                     PRACTICE_DOOR => "`practice` is the door to private leagues. Choose another id.".to_owned(),
-                    id => format!("There is already a league \"{id}\". Choose another id, or delete it."),
+                    id => format!("There is already a league or a contest \"{id}\". Choose another id, or delete it."),
                 };
                 return Err(Refusal::new(ErrorCode::Exists, message));
             }

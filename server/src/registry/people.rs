@@ -11,12 +11,13 @@ use crate::{
 };
 
 impl Registry {
-    /// The seats that a token opens, newest first. A league that cannot be read is left out.
+    /// The seats that a token opens, newest first. A contest's groups and unreadable leagues are left out.
     pub(crate) async fn seats_of(&self, token: TokenHash) -> Result<Vec<Player>, Refusal> {
         let _permit = self.services.cpu.browsing.permit().await;
         let mut players = Vec::new();
-        for (id, _) in self.services.store.leagues_of(None, Some(token)).await?.iter().take(limits::HOME_ENTRIES) {
-            players.extend(self.league(id).await.and_then(|league| league.player(token)).ok());
+        let leagues = self.services.store.leagues_of(None, Some(token)).await?;
+        for (id, _) in leagues.iter().filter(|(_, is_group)| !is_group).take(limits::HOME_ENTRIES) {
+            players.extend(self.league_or_roster(id).await.and_then(|league| league.player(token)).ok());
         }
         Ok(players)
     }
@@ -29,8 +30,9 @@ impl Registry {
             ids.extend(leagues.into_iter().map(|(id, _)| id));
         }
         for id in ids {
-            let reissue =
-                async { self.league(&id).await?.change(actor.clone(), Change::Reissue(Arc::clone(&tokens))).await };
+            let reissue = async {
+                self.league_or_roster(&id).await?.change(actor.clone(), Change::Reissue(Arc::clone(&tokens))).await
+            };
             // No token opens a league that is damaged or has just been deleted.
             reissue.await.or_else(|refusal| if refusal.retry { Err(refusal) } else { Ok(()) })?;
         }

@@ -24,6 +24,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("leagues", include_str!("../../migrations/0001_leagues.sql")),
     ("classic", include_str!("../../migrations/0002_classic.sql")),
     ("lookups", include_str!("../../migrations/0003_lookups.sql")),
+    ("contests", include_str!("../../migrations/0004_contests.sql")),
 ];
 
 const READERS: u32 = 4;

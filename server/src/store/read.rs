@@ -176,18 +176,19 @@ impl Store {
         })
     }
 
-    /// The ids of the leagues, newest first, in which this person or this token has a seat, each with its kind.
+    /// The ids of the leagues, newest first, in which this person or this token has a seat, and whether each is a group.
     pub(crate) async fn leagues_of(
         &self,
         person: Option<PersonId>,
         token: Option<TokenHash>,
-    ) -> Result<Vec<(String, String)>, StoreError> {
+    ) -> Result<Vec<(String, bool)>, StoreError> {
         let sql = "SELECT id, kind FROM leagues WHERE league IN \
                    (SELECT league FROM people WHERE person = $1 UNION SELECT league FROM people WHERE token = $2) \
                    ORDER BY created_ns DESC";
         let nobody = || "-".to_owned();
         let query = query_as(sql).bind(person.map_or_else(nobody, |id| id.to_string()));
-        self.rows(query.bind(token.map_or_else(nobody, TokenHash::to_hex))).await
+        let rows: Vec<(String, String)> = self.rows(query.bind(token.map_or_else(nobody, TokenHash::to_hex))).await?;
+        Ok(rows.into_iter().map(|(id, kind)| (id, kind == "group")).collect())
     }
 
     /// A seat's receipt entries, oldest first.

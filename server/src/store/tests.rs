@@ -48,6 +48,7 @@ fn league(uid: &str) -> Write {
         created,
         actions: 0,
         transport: None,
+        heat: None,
     };
     Write::League(Box::new(record))
 }

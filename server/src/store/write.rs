@@ -13,8 +13,19 @@ use crate::model::{
     wire::{EncodedResult, to_json},
 };
 
-const LEAGUE_TABLES: &[&str] =
-    &["leagues", "seats", "people", "rounds", "submissions", "checkpoints", "receipts", "actions"];
+const LEAGUE_TABLES: &[&str] = &[
+    "leagues",
+    "seats",
+    "people",
+    "rounds",
+    "submissions",
+    "checkpoints",
+    "receipts",
+    "actions",
+    "contests",
+    "heats",
+    "excuses",
+];
 
 /// 256 KiB. A full disk still takes a small write, in the room that a failed one left, and would pass for mended.
 const PROBE_UIDS: usize = 16 * 1024;

@@ -3,6 +3,8 @@
 
 mod class_files;
 mod classic;
+mod contests;
+mod damage;
 mod database;
 mod exports;
 mod help;
@@ -10,6 +12,7 @@ mod http_play;
 mod openapi;
 mod organiser;
 mod pages;
+mod people;
 mod receipts;
 mod streams;
 mod support;

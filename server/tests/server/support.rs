@@ -56,6 +56,32 @@ impl TestServer {
         Self::launch(self.config, self.storage).await
     }
 
+    /// As [`restart`](Self::restart), with this SQL run on the database in between.
+    pub(crate) async fn restart_after(self, sql: &str) -> Self {
+        drop(self.stop);
+        self.running.await.expect("a clean stop");
+        let url = match &self.storage.1 {
+            Some(postgres) => postgres.url.clone(),
+            None => format!("sqlite:{}", self.config.database),
+        };
+        crate::database::execute(&url, sql).expect("the SQL runs");
+        Self::launch(self.config, self.storage).await
+    }
+
+    /// Asks until the answer is as wanted.
+    pub(crate) async fn until(&self, path: &str, is_wanted: impl Fn(&Value) -> bool) -> Value {
+        let ask = async {
+            loop {
+                let answer = self.get(path).await;
+                if is_wanted(&answer) {
+                    return answer;
+                }
+                tokio::time::sleep(Duration::from_millis(20)).await;
+            }
+        };
+        timeout(PATIENCE, ask).await.unwrap_or_else(|_| panic!("{path} never became as wanted"))
+    }
+
     async fn launch(config: Config, storage: (TempDir, Option<TestPostgres>)) -> Self {
         #[allow(deprecated, reason = "the provider that the SDK uses")]
         let _ = rustls::crypto::ring::default_provider().install_default();

@@ -9,7 +9,7 @@ pub(crate) struct Args {
     /// What to measure
     #[arg(default_value = "speed")]
     pub(super) parts: Vec<Part>,
-    /// Players in a league [default: 30,200,1000 for speed, 50 for campus, 30 for archive, otherwise 200]
+    /// Players in a league [default: 30,200,1000 for speed, 50 for campus, 30 for archive, 120 for contest, otherwise 200]
     #[arg(long, value_delimiter = ',', value_parser = clap::value_parser!(u16).range(1..=limits::PLAYERS as i64))]
     pub(super) players: Vec<u16>,
     /// How long each measurement lasts [default: 2 for speed, otherwise 20]
@@ -47,6 +47,8 @@ pub(super) enum Part {
     Readers,
     /// The start, the idle memory and the first page of the list, with 10,000 finished leagues
     Archive,
+    /// The default contest, beside its leagues simply run side by side
+    Contest,
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

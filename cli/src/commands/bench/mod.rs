@@ -6,6 +6,7 @@ mod archive;
 mod args;
 mod campus;
 mod clients;
+mod contest;
 mod figures;
 mod floor;
 mod host;
@@ -47,6 +48,7 @@ async fn measure(args: &Args) -> anyhow::Result<()> {
             Part::Speed => &[30, 200, 1000][..],
             Part::Campus => &[50],
             Part::Archive => &[30],
+            Part::Contest => &[120],
             Part::Long | Part::Readers => &[200],
         };
         let mut rows: Vec<Row> = Vec::new();
@@ -57,6 +59,7 @@ async fn measure(args: &Args) -> anyhow::Result<()> {
                 Part::Long => vec![long::measure(args, players).await?],
                 Part::Campus => vec![campus::measure(args, players).await?],
                 Part::Archive => vec![archive::measure(args, players).await?],
+                Part::Contest => vec![contest::measure(args, players).await?],
                 Part::Readers => readers::measure(args, players).await?,
             });
         }

@@ -2,6 +2,7 @@
 
 mod backup;
 mod class;
+mod contest;
 mod crashes;
 mod floods;
 #[cfg(target_os = "linux")]

@@ -60,13 +60,13 @@ async fn again(
 
 /// The settings that can change in a league that exists.
 #[derive(ToSchema)]
-struct Timing {
-    pace_ms: Option<u64>,
-    deadline_ms: Option<u64>,
+pub(super) struct Timing {
+    pub(super) pace_ms: Option<u64>,
+    pub(super) deadline_ms: Option<u64>,
 }
 
 impl Timing {
-    fn read(fields: &Map<String, Value>, current: Settings) -> Result<Self, Refusal> {
+    pub(super) fn read(fields: &Map<String, Value>, current: Settings) -> Result<Self, Refusal> {
         let wanted = current.with(fields)?;
         if let Some(key) = fields.keys().find(|&key| key != "pace_ms" && key != "deadline_ms") {
             let fix = "Only `pace_ms` and `deadline_ms` can; for others, run the league again.";

@@ -1,6 +1,8 @@
 //! The players: who they are, what the organiser can do to them, and the log of it.
 
-use axum::Json;
+use std::sync::Arc;
+
+use axum::{Json, extract::State};
 use gnumber_protocol::{
     Name,
     answers::{Log, Roster, RosterRow},
@@ -15,6 +17,7 @@ use crate::{
         answer::Done,
         extract::{JsonBody, LeaguePath, Organiser, SeatNumber, SeatPath},
     },
+    contest::Contests,
     league::{Change, LeagueHandle},
 };
 
@@ -47,12 +50,14 @@ pub(super) struct NewName {
 #[utoipa::path(patch, path = "/{id}/players/{seat}", tag = "organise", params(LeaguePath, SeatPath),
     security(("organiser" = [])), request_body = NewName, responses((status = OK, body = Done)))]
 async fn rename(
+    State(contests): State<Arc<Contests>>,
     Organiser(actor): Organiser,
     league: LeagueHandle,
     SeatNumber(seat): SeatNumber,
     JsonBody(NewName { name }): JsonBody<NewName>,
 ) -> Answer<Json<Done>> {
     league.change(actor, Change::Rename { seat, name: name.parse::<Name>()? }).await?;
+    contests.follow(league, seat).await?;
     Ok(Json(Done {}))
 }
 
@@ -62,8 +67,14 @@ async fn rename(
 /// the same student number, she gets her seat and her score back.
 #[utoipa::path(delete, path = "/{id}/players/{seat}", tag = "organise", params(LeaguePath, SeatPath),
     security(("organiser" = [])), responses((status = OK, body = Done)))]
-async fn remove(Organiser(actor): Organiser, league: LeagueHandle, SeatNumber(seat): SeatNumber) -> Answer<Json<Done>> {
+async fn remove(
+    State(contests): State<Arc<Contests>>,
+    Organiser(actor): Organiser,
+    league: LeagueHandle,
+    SeatNumber(seat): SeatNumber,
+) -> Answer<Json<Done>> {
     league.change(actor, Change::Remove(vec![seat])).await?;
+    contests.follow(league, seat).await?;
     Ok(Json(Done {}))
 }
 

@@ -9,6 +9,7 @@ use crate::api::{
     Answer, Routes,
     extract::{Body, Organiser},
 };
+use crate::contest;
 
 pub(super) fn routes() -> Routes {
     Routes::new().routes(routes!(list_presets)).routes(routes!(read_settings))
@@ -19,7 +20,7 @@ pub(super) fn routes() -> Routes {
 /// Add an `id` to a preset's `settings`, and send them to `POST /v1/leagues`.
 #[utoipa::path(get, path = "/v1/presets", tag = "server", responses((status = OK, body = Presets)))]
 async fn list_presets() -> Json<Presets> {
-    Json(Presets { presets: presets::all() })
+    Json(Presets { presets: presets::all(), contest: "final".parse().ok().map(contest::settings::defaults) })
 }
 
 /// Read a TOML file of settings

@@ -5,13 +5,15 @@ use std::sync::Arc;
 use axum::{Json, extract::State};
 use gnumber_protocol::{
     ErrorCode, Refusal, SeatStatus, Standing,
-    answers::{Home, HomeLeague},
+    answers::{Home, HomeContest, HomeLeague},
 };
 use utoipa_axum::routes;
 
 use crate::{
     api::{Answer, Routes, extract::Bearer},
+    contest::{Contest, Contests},
     league::Player,
+    model::LeagueKind,
     registry::Registry,
 };
 
@@ -21,7 +23,11 @@ pub(super) fn routes() -> Routes {
 
 /// A student's leagues and contests, and her place in each
 #[utoipa::path(get, path = "/v1/home", tag = "play", security(("player" = [])), responses((status = OK, body = Home)))]
-async fn home(State(leagues): State<Arc<Registry>>, Bearer(token): Bearer) -> Answer<Json<Home>> {
+async fn home(
+    State(leagues): State<Arc<Registry>>,
+    State(contests): State<Arc<Contests>>,
+    Bearer(token): Bearer,
+) -> Answer<Json<Home>> {
     let seats = match token {
         Some(token) => leagues.seats_of(token).await?,
         None => Vec::new(),
@@ -30,7 +36,15 @@ async fn home(State(leagues): State<Arc<Registry>>, Bearer(token): Bearer) -> An
         let message = "That token has no seat on this server. The organiser may have issued a new one: ask for it.";
         return Err(Refusal::new(ErrorCode::Unauthorized, message).into());
     }
-    Ok(Json(Home { leagues: seats.iter().filter_map(in_league).collect() }))
+    let mut home = Home { leagues: Vec::new(), contests: Vec::new() };
+    for player in seats {
+        if player.league.view().record.kind != LeagueKind::Contest {
+            home.leagues.extend(in_league(&player));
+        } else if let Ok(contest) = contests.of(player.league).await {
+            home.contests.extend(in_contest(&contest, player.seat));
+        }
+    }
+    Ok(Json(home))
 }
 
 fn in_league(player: &Player) -> Option<HomeLeague> {
@@ -39,4 +53,10 @@ fn in_league(player: &Player) -> Option<HomeLeague> {
     let ranked = rankings.iter().filter(|row| row.status != SeatStatus::Removed).count();
     let Standing { seat, name, rank, score, .. } = rankings.into_iter().find(|row| row.seat == player.seat)?;
     Some(HomeLeague { league: view.info.clone(), seat, name, rank, ranked, score })
+}
+
+fn in_contest(contest: &Contest, seat: usize) -> Option<HomeContest> {
+    let row = contest.rankings().rankings.into_iter().find(|row| row.seat == seat)?;
+    let ranked = contest.roster.view().seats.players().count();
+    Some(HomeContest { contest: contest.info(), seat, name: row.name, rank: row.rank, ranked, score: row.score })
 }

@@ -1,5 +1,7 @@
+use std::sync::Arc;
+
 use axum::Json;
-use gnumber_protocol::answers::Receipts;
+use gnumber_protocol::answers::{ContestReceipts, Receipts};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
@@ -9,13 +11,14 @@ use crate::{
         Answer, Routes,
         extract::{LeaguePath, OwnSeat, Query, SeatPath},
     },
+    contest::Contest,
     league::LeagueHandle,
 };
 
 const DEFAULT_RECEIPTS: u64 = 200;
 
 pub(super) fn routes() -> Routes {
-    Routes::new().routes(routes!(receipts))
+    Routes::new().routes(routes!(receipts)).routes(routes!(contest_receipts))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -39,4 +42,11 @@ async fn receipts(
     let limit = query.limit.unwrap_or(DEFAULT_RECEIPTS);
     let (receipts, more) = league.receipts(&league.view(), seat, query.after, limit).await?;
     Ok(Json(Receipts { receipts, more }))
+}
+
+/// What became of an entrant's rounds, heat by heat
+#[utoipa::path(get, path = "/v1/contests/{id}/players/{seat}/receipts", tag = "play", params(LeaguePath, SeatPath),
+    security(("player" = []), ("organiser" = [])), responses((status = OK, body = ContestReceipts)))]
+async fn contest_receipts(contest: Arc<Contest>, OwnSeat(seat): OwnSeat) -> Answer<Json<ContestReceipts>> {
+    Ok(Json(ContestReceipts { heats: contest.receipts(seat).await? }))
 }

@@ -144,7 +144,18 @@ impl Session {
                     Err(given_up) => return self.hang_up(given_up),
                 }
                 self.send(&welcome);
+                if view.info.contest.is_some() {
+                    // One connection may join each of a thousand heats.
+                    self.unseated_messages = 0;
+                }
                 self.slot.keep();
+                Flow::Continue(())
+            }
+            // She has waited at a contest's door, with a good token.
+            Err(refusal) if refusal.code == ErrorCode::NotRunning && refusal.retry => {
+                (self.unseated_since, self.unseated_messages) = (Instant::now(), 0);
+                self.slot.note_use();
+                self.send(&ServerMessage::Error(refusal));
                 Flow::Continue(())
             }
             Err(refusal) => {

@@ -1,4 +1,4 @@
-//! A league's record, to download.
+//! The record of a league or of a contest, to download.
 
 use std::{
     io,
@@ -6,10 +6,13 @@ use std::{
     sync::{Arc, Weak},
 };
 
-use axum::{Extension, body::Body, response::Response};
+use axum::{Extension, body::Body, extract::State, response::Response};
 use bytes::Bytes;
-use futures_util::{Stream, stream};
-use gnumber_engine::record::{Exporter, Format};
+use futures_util::stream::{self, BoxStream};
+use gnumber_engine::{
+    contest::file::{self, Line},
+    record::{Exporter, Format},
+};
 use gnumber_protocol::{Detail, ErrorCode, Refusal};
 use parking_lot::Mutex;
 use serde::Deserialize;
@@ -23,16 +26,22 @@ use crate::{
         answer::{CSV, attachment},
         extract::{LeaguePath, Query},
     },
-    league::{LeagueHandle, Reader, Span, View},
+    contest::Contest,
+    league::{LeagueHandle, Reader, Services, Span, View},
     model::limits,
     net::Slot,
+    registry::Registry,
 };
 
 /// A download holds a few pages at most, so they are small.
 const PAGE_BYTES: usize = 64 * 1024;
+const JSON_LINES: &str = "application/x-ndjson";
 
 pub(super) fn routes() -> Routes {
-    Routes::new().routes(routes!(export)).layer(Extension(Arc::new(Downloads::default())))
+    Routes::new()
+        .routes(routes!(export))
+        .routes(routes!(export_contest))
+        .layer(Extension(Arc::new(Downloads::default())))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -58,13 +67,53 @@ async fn export(
 ) -> Answer<Response> {
     let format = query.format.map_or(Ok(Format::Jsonl), |format| format.parse())?;
     let media_type = match format {
-        Format::Jsonl => "application/x-ndjson",
+        Format::Jsonl => JSON_LINES,
         Format::Csv => CSV,
         _ => "text/plain; charset=utf-8",
     };
     league.check_whole(&league.view()).await?;
     let name = format!("{}.{}", league.view().info.settings.id, format.extension());
-    Ok(attachment(&name, media_type, Body::from_stream(start(&downloads, league, format, slot.peer)?)))
+    Ok(attachment(
+        &name,
+        media_type,
+        Body::from_stream(start_league(downloads.take_place(slot.peer)?, &league, format)?),
+    ))
+}
+
+/// The groups whose leagues' records follow a line of a contest's file.
+fn leagues_after(line: &Line) -> &[file::Group] {
+    if let Line::Heat(heat) = line { &heat.leagues } else { &[] }
+}
+
+/// A contest's record
+///
+/// One file of JSON Lines, from which `gnumber verify` recomputes every league, the deal and the standings.
+#[utoipa::path(get, path = "/v1/contests/{id}/export", tag = "read", params(LeaguePath),
+    responses((status = OK, description = "The record.", body = String, content_type = "application/x-ndjson")))]
+async fn export_contest(
+    State(leagues): State<Arc<Registry>>,
+    Extension(downloads): Extension<Arc<Downloads>>,
+    Extension(slot): Extension<Arc<Slot>>,
+    contest: Arc<Contest>,
+) -> Answer<Response> {
+    let (place, services, view) = (downloads.take_place(slot.peer)?, contest.roster.services(), contest.view());
+    let lines = view.file_lines(&contest.roster.view());
+    for group in lines.iter().flat_map(leagues_after) {
+        let _permit = services.cpu.bulk.permit().await;
+        let league = leagues.league(&group.id).await?;
+        league.check_whole(&league.view()).await?;
+    }
+    let write = |output: Output| async move {
+        for line in &lines {
+            output.write(|out| line.write(out)).await?;
+            for group in leagues_after(line) {
+                output.league(&Export::new(leagues.league(&group.id).await.ok()?, Format::Jsonl).ok()?).await?;
+            }
+        }
+        Some(output)
+    };
+    let name = format!("{}.jsonl", view.record.settings.id);
+    Ok(attachment(&name, JSON_LINES, Body::from_stream(start(services, place, write))))
 }
 
 /// Who is downloading. A place is free again once its `Arc` is dropped.
@@ -95,24 +144,23 @@ enum Piece {
     End,
 }
 
-/// The league as it is now. The stream fails if it cannot be finished, so that a client never takes a part for the whole.
-fn start(
-    downloads: &Downloads,
-    league: LeagueHandle,
-    format: Format,
-    peer: IpAddr,
-) -> Result<impl Stream<Item = io::Result<Bytes>> + use<>, Refusal> {
-    let place = downloads.take_place(peer)?;
-    let view = league.view();
-    let exporter = Arc::new(Exporter::new(format, view.info.clone(), view.rankings())?);
+/// Where an export is written. It gives up when the client has gone or stalled.
+struct Output(mpsc::Sender<Piece>);
+
+/// The stream fails unless `write` finishes, so that a client never takes a part for the whole.
+fn start<F: Future<Output = Option<Output>> + Send + 'static>(
+    services: &Services,
+    place: Arc<IpAddr>,
+    write: impl FnOnce(Output) -> F,
+) -> BoxStream<'static, io::Result<Bytes>> {
     let (pieces, mut received) = mpsc::channel(1);
-    let export = Export { league: league.clone(), view, exporter, pieces };
+    let writing = write(Output(pieces));
     // A task of its own, because nothing would poll the stream of a client that has stopped reading.
-    league.services().tasks.spawn(async move {
-        export.league.services().stopping.run_until_cancelled(export.run()).await;
-        drop(place);
-    });
-    Ok(stream::poll_fn(move |context| {
+    services.tasks.spawn(services.stopping.clone().run_until_cancelled_owned(async move {
+        let _place = place;
+        writing.await?.send(Piece::End).await
+    }));
+    Box::pin(stream::poll_fn(move |context| {
         received.poll_recv(context).map(|piece| match piece {
             Some(Piece::Bytes(bytes)) => Some(Ok(bytes)),
             Some(Piece::End) => None,
@@ -121,32 +169,51 @@ fn start(
     }))
 }
 
+/// The league as it is now.
+fn start_league(
+    place: Arc<IpAddr>,
+    league: &LeagueHandle,
+    format: Format,
+) -> Result<BoxStream<'static, io::Result<Bytes>>, Refusal> {
+    let (export, services) = (Export::new(league.clone(), format)?, league.services());
+    Ok(start(services, place, |output| async move { output.league(&export).await.map(|()| output) }))
+}
+
+impl Output {
+    async fn send(&self, piece: Piece) -> Option<()> {
+        self.0.send_timeout(piece, limits::STALL).await.ok()
+    }
+
+    async fn write(&self, write: impl FnOnce(&mut Vec<u8>)) -> Option<()> {
+        let mut out = Vec::new();
+        write(&mut out);
+        self.send(Piece::Bytes(out.into())).await
+    }
+
+    async fn league(&self, export: &Export) -> Option<()> {
+        self.write(|out| export.exporter.begin(out)).await?;
+        let mut after = 0;
+        while after < export.view.info.played {
+            let page = export.page(after).await;
+            let (rounds, bytes) = page.inspect_err(|error| tracing::warn!(%error, "an export was cut off")).ok()?;
+            self.send(Piece::Bytes(bytes)).await?;
+            after += rounds;
+        }
+        self.write(|out| export.exporter.end(out)).await
+    }
+}
+
 struct Export {
     league: LeagueHandle,
     view: Arc<View>,
     exporter: Arc<Exporter>,
-    pieces: mpsc::Sender<Piece>,
 }
 
 impl Export {
-    /// Gives up when the client has gone or stalled, or the league cannot be read.
-    async fn run(&self) -> Option<()> {
-        let send = async |piece| self.pieces.send_timeout(piece, limits::STALL).await.ok();
-        let written = |write: fn(&Exporter, &mut Vec<u8>)| {
-            let mut out = Vec::new();
-            write(&self.exporter, &mut out);
-            Piece::Bytes(out.into())
-        };
-        send(written(Exporter::begin)).await?;
-        let mut after = 0;
-        while after < self.view.info.played {
-            let page = self.page(after).await;
-            let (rounds, bytes) = page.inspect_err(|error| tracing::warn!(%error, "an export was cut off")).ok()?;
-            send(Piece::Bytes(bytes)).await?;
-            after += rounds;
-        }
-        send(written(Exporter::end)).await?;
-        send(Piece::End).await
+    fn new(league: LeagueHandle, format: Format) -> Result<Self, Refusal> {
+        let view = league.view();
+        let exporter = Arc::new(Exporter::new(format, view.info.clone(), view.rankings())?);
+        Ok(Self { league, view, exporter })
     }
 
     async fn page(&self, after: u64) -> Result<(u64, Bytes), Refusal> {
@@ -169,9 +236,8 @@ mod tests {
 
     use super::*;
     use crate::{
-        league::{Actor, Services},
+        league::Actor,
         model::{config::Database, metrics::Metrics},
-        registry::Registry,
         store::Store,
     };
 
@@ -187,7 +253,7 @@ mod tests {
     async fn clients_that_stop_reading_lose_their_place_and_get_no_clean_end() {
         let (_registry, league, _folder) = registry_with(Settings::new("class".parse().unwrap())).await;
         let downloads = Downloads::default();
-        let from = |host: u8| start(&downloads, league.clone(), Format::Jsonl, [10, 0, 0, host].into());
+        let from = |host: u8| start_league(downloads.take_place([10, 0, 0, host].into())?, &league, Format::Jsonl);
         let mut stalled: Vec<_> = (0..limits::EXPORTS_PER_ADDRESS).map(|_| from(1).unwrap()).collect();
         assert_eq!(from(1).err().unwrap().code, ErrorCode::RateLimited, "one address leaves room for others");
         stalled.extend((limits::EXPORTS_PER_ADDRESS..limits::EXPORTS).map(|_| from(2).unwrap()));
@@ -207,7 +273,7 @@ mod tests {
         settings.bots = vec!["random:count=50".to_owned()];
         let (registry, league, _folder) = registry_with(settings).await;
         league.subscribe().wait_for(|view| view.is_finished()).await.unwrap();
-        let mut download = start(&Downloads::default(), league.clone(), Format::Csv, [10, 0, 0, 1].into()).unwrap();
+        let mut download = start_league(Arc::new([10, 0, 0, 1].into()), &league, Format::Csv).unwrap();
         download.next().await.unwrap().unwrap();
         registry.delete_league(&league, Actor::Organiser).await.unwrap();
         assert!(download.try_collect::<Vec<_>>().await.is_err());

@@ -1,5 +1,6 @@
 //! What anyone may read. It comes from a league's published view or the store, never from its task.
 
+mod contests;
 mod export;
 mod leagues;
 mod results;
@@ -8,5 +9,5 @@ mod status;
 use super::Routes;
 
 pub(super) fn routes() -> Routes {
-    leagues::routes().merge(results::routes()).merge(export::routes()).merge(status::routes())
+    leagues::routes().merge(contests::routes()).merge(results::routes()).merge(export::routes()).merge(status::routes())
 }

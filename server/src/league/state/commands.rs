@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use gnumber_engine::league::Order;
 use gnumber_protocol::{ErrorCode, Numbers, Refusal, answers::Action, quoted};
 use tokio::time::Instant;
 
@@ -91,7 +92,25 @@ impl LeagueState {
     }
 
     fn change(&mut self, change: Change, actor: Actor, now: std::time::Instant) -> Result<(), Refusal> {
+        let is_open_to_organisers = matches!(change, Change::Order(Order::Resume) | Change::Reissue(_));
+        if let Some(heat) =
+            self.record.heat.as_ref().filter(|_| !is_open_to_organisers && !matches!(actor, Actor::Server))
+        {
+            let message = format!("This league belongs to the contest \"{}\". Do that to the contest.", heat.id);
+            return Err(Refusal::new(ErrorCode::NotRunning, message));
+        }
+        let mut played = self.league.played();
         let action = match change {
+            Change::StartWithoutAbsent => {
+                self.league.order(Order::Start, now)?;
+                self.league.bench_absent();
+                Order::Start.to_string()
+            }
+            Change::Note { action, heats, writes } => {
+                self.journal.writes.extend(writes);
+                played = heats.into();
+                action
+            }
             Change::Order(order) => {
                 self.league.order(order, now)?;
                 order.to_string()
@@ -119,16 +138,17 @@ impl LeagueState {
                 Some(action) => action,
                 None => return Ok(()),
             },
+            Change::Close => return self.league.order(Order::Stop, now),
             Change::Delete => {
                 self.journal.is_deleted = true;
                 "delete".to_owned()
             }
         };
-        self.log(action, &actor);
+        self.log(action, played, &actor);
         Ok(())
     }
 
-    pub(super) fn log(&mut self, action: String, actor: &Actor) {
+    pub(super) fn log(&mut self, action: String, played: u64, actor: &Actor) {
         let (who, action) = match actor {
             Actor::Organiser => ("organiser", action),
             Actor::Assistant(name) => ("assistant", format!("{action} (by the assistant {})", quoted(name))),
@@ -136,11 +156,11 @@ impl LeagueState {
             Actor::Other(who) => ("change", format!("{action} (by {who})")),
         };
         let record = Arc::make_mut(&mut self.record);
-        if record.kind != LeagueKind::Practice {
+        if matches!(record.kind, LeagueKind::Ordinary | LeagueKind::Contest) {
             tracing::info!(league = %record.settings.id, action, "{who}");
         }
         record.actions += 1;
-        let action = Action { time: jiff::Timestamp::now().to_string(), played: self.league.played(), action };
+        let action = Action { time: jiff::Timestamp::now().to_string(), played, action };
         self.journal.writes.push(Write::Action { league: Arc::clone(&self.uid), number: record.actions, action });
         self.journal.is_record_changed = true;
     }

@@ -116,7 +116,7 @@ impl LeagueState {
     fn note_change(&mut self) {
         self.revision += 1;
         self.journal.is_record_changed = true;
-        if self.record.kind != LeagueKind::Practice {
+        if self.record.kind == LeagueKind::Ordinary {
             let (state, played) = (self.league.state(), self.league.played());
             let hold = self.league.hold().map(tracing::field::debug);
             tracing::info!(league = %self.record.settings.id, %state, hold, played, "league");

@@ -10,7 +10,7 @@ use std::{
 };
 
 use gnumber_engine::league::{League, Phase, Saved};
-use gnumber_protocol::{Entry, Hold, LeagueId, Numbers, Refusal, Settings};
+use gnumber_protocol::{Entry, Heat, Hold, LeagueId, Numbers, Refusal, Settings};
 use tokio::time::Instant;
 
 use super::{
@@ -72,13 +72,26 @@ impl LeagueState {
             created: jiff::Timestamp::now(),
             actions: 0,
             transport,
+            heat: None,
         };
         let stored =
             StoredLeague { record, seats: Vec::new(), standings: Default::default(), last: None, accepted: Vec::new() };
         let mut state = Self::restore(stored, None);
-        state.log("create".to_owned(), actor);
+        state.log("create".to_owned(), 0, actor);
         state.enrol(seats)?;
         Ok(state)
+    }
+
+    /// One group of a contest's heat, not yet stored.
+    pub(crate) fn create_group(settings: Settings, heat: Heat, seats: Vec<Enrolment>) -> Result<Self, Refusal> {
+        let mut state = Self::create(settings, LeagueKind::Group, None, seats, &Actor::Server)?;
+        Arc::make_mut(&mut state.record).heat = Some(heat);
+        Ok(state)
+    }
+
+    /// Has `write` stored in one commit with the league's next change.
+    pub(crate) fn store_too(&mut self, write: Write) {
+        self.journal.writes.push(write);
     }
 
     /// A league as the store has it: after a restart, or after a failed write that made `earlier` the last view.

@@ -113,16 +113,4 @@ impl TestServer {
         timeout(PATIENCE, closed).await.expect("the round closes");
         self.retime(room, 600_000).await;
     }
-
-    /// Changes the database behind the server's back, and restarts it.
-    async fn restart_after(self, sql: &str) -> Self {
-        let url = match &self.config.database {
-            Database::Postgres(url) => url.clone(),
-            file => format!("sqlite:{file}"),
-        };
-        let mut database = AnyConnection::connect(&url).await.expect("the database");
-        sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut database).await.expect("the change");
-        database.close().await.expect("a clean close");
-        self.restart().await
-    }
 }

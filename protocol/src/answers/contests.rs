@@ -1,0 +1,131 @@
+use crate::{LeagueId, Name, Outcome, SeatStatus, Settings, State};
+
+answers! {
+    /// Whose machines play.
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Play {
+        /// The students' own.
+        Connected,
+        /// Runners, which play the students' hand-ins.
+        Hosted,
+    }
+
+    pub struct ContestSettings {
+        pub id: LeagueId,
+        pub play: Play,
+        pub heats: u32,
+        /// Entrants in a league. By default, a fifth of the roster, from 4 to 10.
+        pub group_size: Option<usize>,
+        /// The rules and the timing of each league.
+        pub league: Settings,
+        /// When it starts by itself, in RFC 3339.
+        pub closes_at: Option<String>,
+    }
+
+    /// A contest, as anyone may see it.
+    pub struct ContestInfo {
+        #[serde(flatten)]
+        pub settings: ContestSettings,
+        pub uid: String,
+        pub state: State,
+        /// How many heats have closed.
+        pub played: u32,
+        /// How many entrants it has, removed ones too.
+        pub seats: usize,
+        /// The heat that is being played.
+        pub heat: Option<u32>,
+        /// Whether it stands still because too few players are there. `resume` plays on without the others.
+        pub held: bool,
+        /// How many entrants are waiting for a league.
+        pub at_door: usize,
+        /// Roughly how many seconds of play are left.
+        pub estimate_s: u64,
+    }
+
+    pub struct Contests {
+        /// Newest first.
+        pub contests: Vec<ContestInfo>,
+    }
+
+    pub struct ContestRankings {
+        pub contest: LeagueId,
+        pub state: State,
+        /// How many heats have closed.
+        pub played: u32,
+        pub rankings: Vec<ContestStanding>,
+    }
+
+    pub struct ContestStanding {
+        /// Equal scores share a rank: 1, 1, 3.
+        pub rank: usize,
+        pub seat: usize,
+        pub name: Name,
+        /// Her mean points over the heats that count for her.
+        pub score: f64,
+        /// Its 95% interval. One heat gives none.
+        #[cfg_attr(feature = "openapi", schema(value_type = Option<Vec<f64>>))]
+        pub score_interval: Option<[f64; 2]>,
+        /// The heats that count for her and in which she had a league.
+        pub leagues: usize,
+        /// The heats that count as 0 because she had none.
+        pub missed: usize,
+        /// The heats from which she is excused.
+        pub excused: usize,
+        pub status: SeatStatus,
+        /// Whether her lead over the next row could be luck.
+        pub tied_with_next: bool,
+    }
+
+    pub struct ContestLeagues {
+        /// By heat, and never only a part of one.
+        pub leagues: Vec<ContestLeague>,
+        pub more: bool,
+    }
+
+    pub struct ContestLeague {
+        pub id: LeagueId,
+        pub heat: u32,
+        pub state: State,
+        /// By the league's seat: the contest's seat for which it counts, or null for a built-in bot.
+        pub entrants: Vec<Option<usize>>,
+    }
+
+    pub struct Slowest {
+        /// The longest wait first.
+        pub players: Vec<SlowPlayer>,
+    }
+
+    pub struct SlowPlayer {
+        pub seat: usize,
+        pub name: Name,
+        /// Roughly how long others have waited for her, since the server started.
+        pub waited_ms: u64,
+    }
+
+    /// What became of an entrant's rounds, heat by heat.
+    pub struct ContestReceipts {
+        pub heats: Vec<HeatReceipts>,
+    }
+
+    pub struct HeatReceipts {
+        pub heat: u32,
+        /// Null if she was not there when the heat was dealt.
+        pub league: Option<LeagueId>,
+        pub score: i64,
+        /// The reason, if she is excused.
+        pub excuse: Option<String>,
+        pub ranges: Vec<ReceiptRange>,
+    }
+
+    /// Rounds in a row that went the same way.
+    pub struct ReceiptRange {
+        pub outcome: Outcome,
+        pub first_round: u64,
+        pub last_round: u64,
+        /// When the first of them closed, in RFC 3339.
+        pub from: String,
+        /// When the last of them closed.
+        pub to: String,
+    }
+}

@@ -1,0 +1,91 @@
+//! The league that a group plays, and how it follows the roster.
+
+use gnumber_engine::contest::FILLER;
+use gnumber_protocol::{Heat, Name, Refusal, Settings};
+
+use super::{records::Group, state::Contest};
+use crate::league::{Actor, Change, Enrolment, LeagueHandle, LeagueState, builtin_entrants};
+
+/// Leaves room in an id for the uid's start, the heat and the group.
+const ID_CHARS_KEPT: usize = 20;
+
+impl Contest {
+    /// Group number `index` of a heat, for the entrants that were dealt into it.
+    pub(super) fn group(&self, heat: u32, index: usize, entrants: &[usize]) -> Result<Group, Refusal> {
+        let view = self.view();
+        let contest: String = view.record.settings.id.chars().take(ID_CHARS_KEPT).collect();
+        let id = format!("{contest}-{}-{heat}-{}", &self.uid[..6], index + 1).parse()?;
+        let bots = view.league_seats(&self.roster.view()) - entrants.len();
+        let entrants = std::iter::repeat_n(None, bots).chain(entrants.iter().copied().map(Some)).collect();
+        Ok(Group { id, entrants, scores: Vec::new() })
+    }
+
+    /// The settings of a group's league, and its seats: the contest's bots, then fillers, then the entrants.
+    pub(super) fn plan(&self, group: &Group) -> Result<(Settings, Vec<Enrolment>), Refusal> {
+        let (view, roster) = (self.view(), self.roster.view());
+        let entrants = Vec::from_iter(group.seats().map(|(entrant, _)| &roster.seats.all()[entrant].record));
+        let fillers = view.group_size(&roster) - entrants.len();
+        let mut settings = view.record.settings.league.clone();
+        (settings.id, settings.max_players) = (group.id.clone(), group.entrants.len());
+        settings.bots.extend(vec![FILLER.to_owned(); fillers]);
+
+        let mut bots = builtin_entrants(&settings)?;
+        bots.iter_mut().rev().take(fillers).for_each(|filler| filler.name = Name::lossy("filler"));
+        gnumber_bots::number_namesakes(&mut bots, &Vec::from_iter(entrants.iter().map(|seat| seat.seat.name.clone())));
+        let bots = bots.into_iter().map(|bot| Enrolment::builtin(bot.name));
+        Ok((settings, bots.chain(entrants.into_iter().map(|seat| Enrolment::carried(seat))).collect()))
+    }
+
+    /// A group's league, which is made if it is not there yet.
+    pub(super) async fn league_of(&self, heat: u32, group: &Group) -> Result<LeagueHandle, Refusal> {
+        let league = match self.leagues.find(&group.id).await? {
+            Some(league) => league,
+            None => {
+                let ((settings, seats), contest) = (self.plan(group)?, &self.view().record.settings);
+                let state = LeagueState::create_group(settings, Heat::new(&*contest.id, heat, contest.heats), seats)?;
+                self.leagues.add(state).await?
+            }
+        };
+        // The roster may have changed since the deal, or while the league was being made.
+        for (entrant, seat) in group.seats() {
+            self.follow_roster_in(&league, entrant, seat).await?;
+        }
+        Ok(league)
+    }
+
+    /// Carries an entrant's new name, her team's members or her removal into each league that she has played in.
+    pub(crate) async fn follow_roster(&self, entrant: usize) -> Result<(), Refusal> {
+        for heat in &self.view().heats {
+            let Some((index, seat)) = heat.find(entrant) else { continue };
+            let follow = async {
+                self.follow_roster_in(&self.leagues.league(&heat.groups[index].id).await?, entrant, seat).await
+            };
+            // A league that is still to be made will follow by itself, and a damaged one shows nothing.
+            follow.await.or_else(|refusal| if refusal.retry { Err(refusal) } else { Ok(()) })?;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn follow_roster_in(
+        &self,
+        league: &LeagueHandle,
+        entrant: usize,
+        seat: usize,
+    ) -> Result<(), Refusal> {
+        let (roster, view) = (self.roster.view(), league.view());
+        let (wanted, actual) = (&roster.seats.all()[entrant].record, &view.seats.all()[seat].record);
+        if wanted.seat.name != actual.seat.name {
+            // It fails only if a built-in bot has the name, and then she keeps her old one in this league.
+            league.change(Actor::Server, Change::Rename { seat, name: wanted.seat.name.clone() }).await.ok();
+        }
+        let has_same_tokens =
+            wanted.people.iter().map(|person| person.token).eq(actual.people.iter().map(|person| person.token));
+        match (wanted.seat.removed, actual.seat.removed) {
+            (true, false) => league.change(Actor::Server, Change::Remove(vec![seat])).await,
+            (false, false) if !has_same_tokens => {
+                league.change(Actor::Server, Change::SetPeople { seat, people: wanted.people.clone() }).await
+            }
+            _ => Ok(()),
+        }
+    }
+}
