@@ -41,7 +41,7 @@ pub(super) struct Owner {
 
 enum Lock {
     /// SQLite's own locks last one transaction, so a file beside the database is locked instead.
-    File { _held: File },
+    File { database: PathBuf, _held: File },
     /// Held by the writing connection itself, so a server that has lost the lock has also lost the means to write.
     Advisory,
 }
@@ -53,7 +53,7 @@ impl Owner {
             Database::Sqlite(path) => {
                 let (path, held) = lock_beside(path)?;
                 path.to_str().ok_or(OpenError::Unusable("its path is not UTF-8".into()))?;
-                (sqlite::url(&path, "rwc"), Lock::File { _held: held })
+                (sqlite::url(&path, "rwc"), Lock::File { database: path, _held: held })
             }
             Database::Postgres(url) => (parse_postgres_url(url).map_err(OpenError::Url)?.into(), Lock::Advisory),
         };
@@ -135,7 +135,12 @@ impl Owner {
     }
 
     async fn prepare(&self, connection: &mut AnyConnection) -> Result<(), OpenError> {
-        self.check_version(connection).await?;
+        let version = self.check_version(connection).await?;
+        if let Lock::File { database, .. } = &self.lock
+            && (1..MIGRATIONS.len()).contains(&version)
+        {
+            upgrade::copy_aside(connection, database).await?;
+        }
         match self.lock {
             Lock::File { .. } => raw_sql("PRAGMA journal_mode = WAL").execute(&mut *connection).await.map(drop)?,
             Lock::Advisory => postgres::check_settings(connection).await?,
@@ -150,22 +155,23 @@ impl Owner {
         Ok(Write::Fact { name: "run", value: self.run.clone() }.execute(connection).await?)
     }
 
-    /// Only reads, so that a database that is refused stays untouched.
-    async fn check_version(&self, connection: &mut AnyConnection) -> Result<(), OpenError> {
+    /// How many migrations the database has had. It only reads, so that a database that is refused stays untouched.
+    async fn check_version(&self, connection: &mut AnyConnection) -> Result<usize, OpenError> {
         let list_tables = match self.lock {
             Lock::File { .. } => "SELECT name FROM sqlite_master WHERE type = 'table'",
             Lock::Advisory => "SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()",
         };
         let tables: Vec<String> = query_scalar(list_tables).fetch_all(&mut *connection).await?;
         let has = |name| tables.iter().any(|table| table == name);
+        let mut versions: Vec<i64> = Vec::new();
         if has("_sqlx_migrations") {
-            let versions: Vec<i64> = query_scalar("SELECT version FROM _sqlx_migrations").fetch_all(connection).await?;
+            versions = query_scalar("SELECT version FROM _sqlx_migrations").fetch_all(connection).await?;
             if has("facts") && versions.iter().any(|&version| version > MIGRATIONS.len() as i64) {
                 return Err(OpenError::Newer);
             }
         }
         if has("facts") || tables.iter().all(|table| table == "_sqlx_migrations") {
-            Ok(())
+            Ok(versions.len())
         } else {
             Err(OpenError::Foreign)
         }

@@ -1,14 +1,28 @@
-//! The part of the migrations that reads JSON, for which SQLite and PostgreSQL have no SQL in common.
+//! What an upgrade needs besides its SQL.
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use serde_json::{Value, json};
-use sqlx::{AnyConnection, Connection, query_as};
+use sqlx::{AnyConnection, Connection, query, query_as};
+use tempfile::NamedTempFile;
 
-use super::Write;
+use super::{OpenError, Write};
 use crate::model::{PersonId, SeatRecord};
 
-/// Stores 0.1.0's leagues again, with their people and lookups. One that cannot be read is left as it is.
+/// An older version refuses an upgraded database, so an SQLite file is first copied, to make going back possible.
+pub(super) async fn copy_aside(connection: &mut AnyConnection, database: &Path) -> Result<(), OpenError> {
+    let time = jiff::Timestamp::now().strftime("%Y-%m-%d-%H%M%SZ");
+    let copy = database.with_added_extension(format!("before-{}-{time}", env!("CARGO_PKG_VERSION")));
+    let draft = NamedTempFile::new_in(database.parent().unwrap_or(database))?;
+    query("VACUUM INTO $1").bind(draft.path().to_string_lossy().into_owned()).execute(connection).await?;
+    draft.as_file().sync_all()?;
+    draft.persist(&copy).map_err(|error| error.error)?;
+    tracing::info!(copy = %copy.display(), "the database is being upgraded, and its old form is kept");
+    Ok(())
+}
+
+/// Stores 0.1.0's leagues again, with their people and lookups. This reads JSON, for which SQLite and PostgreSQL have no
+/// SQL in common. A league that cannot be read is left as it is.
 pub(super) async fn fill_lookups(connection: &mut AnyConnection) -> sqlx::Result<()> {
     let mut transaction = connection.begin().await?;
     let old = query_as::<_, (String, String)>("SELECT league, body FROM leagues WHERE kind IS NULL");

@@ -92,7 +92,7 @@ async fn the_organiser_is_told_of_skipped_rows_and_given_every_link() {
     assert_eq!(imported["notes"], json!(["Skipped as not students: row 3 (\"Total: 1 student\")."]));
     let added = server.organise("POST", "/players", json!({"name": "late"})).await;
     for player in [&imported["players"][0], &added] {
-        let end = format!("/leagues/class/play#token={}", player["token"].as_str().unwrap());
+        let end = format!("/home#token={}", player["token"].as_str().unwrap());
         assert!(player["link"].as_str().unwrap().ends_with(&end), "{player}");
     }
 }

@@ -79,3 +79,18 @@ fn fixtures_can_be_made_for_the_next_release() {
     make(fixtures.path());
     check(fixtures.path());
 }
+
+#[test]
+fn an_old_database_is_copied_aside_once_and_its_players_have_a_home() {
+    let (mut server, folder) = reopen(&releases().join("0.1.0"));
+    server.process.kill();
+    server.restart();
+    let files = fs::read_dir(folder.path()).unwrap().map(|file| file.unwrap().path());
+    let copies = Vec::from_iter(files.filter(|file| file.to_string_lossy().contains(".before-")));
+    assert_eq!(copies.len(), 1);
+    let copy = String::from_utf8_lossy(&fs::read(&copies[0]).unwrap()).into_owned();
+    assert!(copy.contains("countess") && !copy.contains("CREATE TABLE contests"));
+
+    let home = server.request_as(Some(scenes::ADA), "GET", "/v1/home", &Value::Null).1;
+    assert_eq!([&home["leagues"][0]["id"], &home["leagues"][0]["name"]], ["class", "Ada 李"]);
+}

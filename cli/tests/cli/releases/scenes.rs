@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::transcript::Conversation;
-use crate::support::{ADMIN, Served, eventually};
+use crate::support::{ADMIN, Line, Served, eventually};
 
-const ADA: &str = "the-token-that-ada-chose-for-herself";
+pub(super) const ADA: &str = "the-token-that-ada-chose-for-herself";
 const BOB: &str = "the-token-that-bob-chose-for-himself";
 const NOTHING: Value = Value::Null;
 
@@ -88,8 +88,31 @@ pub(super) fn store_the_rest(server: &Served) -> Vec<String> {
     server.call("POST", "/v1/rooms", json!({"id": "final", "numbers": 2, "rounds": 400, "teams": [{"name": "red"}]}));
     eventually("the long league", || (server.get("/v1/leagues/long")["state"] == "finished").then_some(()));
 
+    store_a_contest(server);
+
     let routes = ["long", "long/rankings", "long/rounds?after=254", "closed", "closed/roster", "closed/log", "class"];
     let routes = routes.into_iter().chain(["final", "final/roster"]).chain(practice["league"]["id"].as_str());
     let nickname = format!("GET /api/User?uid={}", user["userId"].as_str().expect("an id"));
-    routes.map(|route| format!("GET /v1/leagues/{route}")).chain([nickname]).collect()
+    let of_contest = ["/rankings", "/leagues", "/roster", "/log", "/players/0/receipts", "/export"];
+    let of_contest = of_contest.map(|route| format!("GET /v1/contests/cup{route}"));
+    let routes = routes.map(|route| format!("GET /v1/leagues/{route}")).chain(of_contest);
+    routes.chain([nickname, "GET /v1/assistants".to_owned()]).collect()
+}
+
+/// A paused contest with one closed heat and an excuse, which an assistant has made.
+fn store_a_contest(server: &Served) {
+    let assistant = server.call("POST", "/v1/assistants", json!({"name": "Eve"}));
+    let league = json!({"rounds": 1, "deadline_ms": 600_000, "patience_ms": 600_000});
+    server.call("POST", "/v1/contests", json!({"id": "cup", "heats": 3, "league": league}));
+    let entrant = server.call("POST", "/v1/contests/cup/players", json!({"name": "fay", "student_id": "007"}));
+    server.call("POST", "/v1/contests/cup/start", NOTHING);
+    let mut line = Line::connect(server);
+    line.send(json!({"type": "join", "league": "cup", "token": entrant["token"]}));
+    line.until("round");
+    line.send(submit(1, json!([20])));
+    eventually("the first heat", || (server.get("/v1/contests/cup")["played"] == 1).then_some(()));
+    server.call("POST", "/v1/contests/cup/pause", NOTHING);
+    let excuse = json!({"reason": "ill"});
+    let token = assistant["token"].as_str();
+    assert_eq!(server.request_as(token, "PUT", "/v1/contests/cup/players/0/excuses/2", &excuse).0, 200);
 }

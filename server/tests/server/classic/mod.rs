@@ -9,10 +9,8 @@ mod upkeep;
 use std::time::Duration;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use gnumber_server::Database;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use sqlx::{AnyConnection, AssertSqlSafe, Connection};
 use tokio::time::{sleep, timeout};
 
 use crate::support::{ADMIN, PATIENCE, TestServer};
