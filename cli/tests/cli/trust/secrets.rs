@@ -22,9 +22,11 @@ struct Route {
 }
 
 impl Route {
-    /// Its address for the league `class` and Ada's seat, with whatever any route's query needs.
+    /// Its address for the league `class` or the contest `cup`, and Ada's seat, with whatever any route's query needs.
     fn path(&self, query: &str) -> String {
-        let path = self.template.replace("{id}", "class").replace("{seat}", "0").replace("{language}", "python");
+        let values = [("contests/{id}", "contests/cup"), ("{id}", "class"), ("{seat}", "0"), ("{heat}", "1")];
+        let values = values.into_iter().chain([("{language}", "python"), ("{name}", "eve")]);
+        let path = values.fold(self.template.clone(), |path, (parameter, value)| path.replace(parameter, value));
         assert!(!path.contains('{'), "give the walk a value for the parameter in {path}");
         format!("{path}?wait_ms=0&leagues=class&confirm=class&marks=true&seat=0&{query}")
     }
@@ -67,6 +69,7 @@ impl Scene {
             lines[seat].send(json!({"type": "join", "league": "class", "name": name, "code": code}));
             lines[seat].until("welcome")["token"].as_str().expect("a token").to_owned()
         });
+        server.call("POST", "/v1/contests", json!({"id": "cup", "from": "class"}));
         server.call("POST", "/v1/leagues/class/start", Value::Null);
         lines.iter_mut().for_each(|line| line.send(json!({"type": "submit", "round": 1, "number": 50})));
         for (line, number) in lines.iter_mut().zip(NUMBERS) {
@@ -188,6 +191,7 @@ fn no_token_reaches_the_log_the_database_or_a_backup() {
     server.request_as(None, "POST", "/v1/leagues/main/players", &json!({"name": "cy", "token": chosen}));
     server.request_as(Some(chosen), "POST", "/v1/leagues/class/submissions", &json!({"round": 2, "number": 1}));
     let reissued = server.call("POST", "/v1/leagues/class/players/1/token", Value::Null)["token"].clone();
+    let assistant = server.call("POST", "/v1/assistants", json!({"name": "fay"}))["token"].clone();
     let practice = join(server, "practice", "di").1["token"].clone();
     server.call("POST", "/v1/leagues/class/again", json!({"id": "again"}));
     scene.read_everything(Some(&scene.tokens[0]));
@@ -195,7 +199,8 @@ fn no_token_reaches_the_log_the_database_or_a_backup() {
     assert!(server.home.run(&["backup"]).status.success());
     scene.server.process.kill();
 
-    let mut tokens = vec![ADMIN, chosen, reissued.as_str().unwrap(), practice.as_str().unwrap()];
+    let mut tokens =
+        vec![ADMIN, chosen, assistant.as_str().unwrap(), reissued.as_str().unwrap(), practice.as_str().unwrap()];
     tokens.extend(scene.tokens.iter().map(String::as_str));
     assert!(scene.server.process.output().contains("TRACE"), "the log is as talkative as it can be");
     assert_eq!(fractions(&scene.server.process.output()).find(|x| NUMBERS.contains(x)), None, "a number is logged");
