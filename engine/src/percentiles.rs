@@ -85,6 +85,14 @@ impl Closeness {
     pub fn of(&self, seat: usize) -> Percentiles {
         self.seats.get(seat).copied().unwrap_or(Percentiles::absent(self.rounds))
     }
+
+    /// The percentiles of someone who had these seats one after another, or none.
+    pub fn of_seats(&self, seats: impl IntoIterator<Item = usize>) -> Percentiles {
+        seats.into_iter().fold(Percentiles::absent(self.rounds), |total, seat| {
+            let both = total + self.of(seat);
+            Percentiles { missed: both.missed.saturating_sub(self.rounds), ..both }
+        })
+    }
 }
 
 #[cfg(test)]

@@ -22,6 +22,7 @@ mod net;
 mod practice;
 mod registry;
 mod roster;
+mod spreadsheet;
 mod store;
 
 pub use api::read_settings_file;
@@ -31,5 +32,5 @@ pub use model::{
     secret::{fingerprint, new_token},
 };
 pub use net::Addresses;
-pub use roster::list::CLASS_LIST_BYTES;
+pub use roster::CLASS_LIST_BYTES;
 pub use store::{Backup, BackupError, OpenError, back_up};

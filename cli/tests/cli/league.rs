@@ -8,20 +8,20 @@ use crate::support::{Home, Line, Served, eventually};
 
 const CLASS: &str = "Week 1\r\nStudent ID;Name;Nickname\r\n007;李雷;owl\r\n008;=Ada;\r\n";
 
-fn league(server: &Served, line: &str) -> Output {
+pub(crate) fn league(server: &Served, line: &str) -> Output {
     let mut command = server.home.command(&["league", "--server", &format!("http://{}", server.http)]);
     command.args(line.split(' ')).output().expect("gnumber runs")
 }
 
 #[track_caller]
-fn text(server: &Served, line: &str) -> String {
+pub(crate) fn text(server: &Served, line: &str) -> String {
     let output = league(server, line);
     assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8_lossy(&output.stdout).into_owned()
 }
 
 #[track_caller]
-fn object(server: &Served, line: &str) -> Value {
+pub(crate) fn object(server: &Served, line: &str) -> Value {
     serde_json::from_str(&text(server, &format!("{line} --json"))).expect("one JSON object")
 }
 
@@ -31,15 +31,15 @@ pub(crate) fn fails(output: Output, code: i32, words: &str) {
     assert!(output.status.code() == Some(code) && complaint.contains(words), "{}: {complaint}", output.status);
 }
 
-fn save(server: &Served, name: &str, text: &str) {
+pub(crate) fn save(server: &Served, name: &str, text: &str) {
     fs::write(server.home.path().join(name), text).expect("a file is written");
 }
 
-fn saved(server: &Served, name: &str) -> String {
+pub(crate) fn saved(server: &Served, name: &str) -> String {
     fs::read_to_string(server.home.path().join(name)).expect("the file was written")
 }
 
-fn join(server: &Served, league: &str, token: &Value) -> (Line, Value) {
+pub(crate) fn join(server: &Served, league: &str, token: &Value) -> (Line, Value) {
     let mut line = Line::connect(server);
     line.send(json!({"type": "join", "league": league, "token": token}));
     let answer = line.next().expect("an answer");

@@ -2,6 +2,7 @@
 
 mod bench;
 mod bot;
+mod class_files;
 #[path = "../../../server/tests/server/database.rs"]
 mod database;
 mod demo;

@@ -7,6 +7,13 @@ answers! {
     pub struct Identity {
         pub real_name: Option<String>,
         pub student_id: Option<String>,
+        /// These three come from a learning platform's list, and find her in its other files.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub login: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub email: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub platform_id: Option<String>,
     }
 
     pub struct Roster {
@@ -117,5 +124,118 @@ impl Identity {
     /// The real name, as it is compared.
     pub fn name_key(&self) -> Option<String> {
         self.real_name.as_deref().map(|name| Name::lossy(name).key())
+    }
+}
+
+// Class lists and gradebooks.
+answers! {
+    /// What an import did, or what it would do.
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct Import {
+        /// The new students' tokens, in the list's order. A preview has none.
+        pub players: Vec<Handout>,
+        /// What to check: the rows that were skipped, and any encoding or column that was guessed.
+        pub notes: Vec<String>,
+        pub table: TableRead,
+        pub students: Vec<ListedStudent>,
+        /// How many seats the new students take. A team takes one.
+        pub new_seats: usize,
+        /// Those who have a seat and are not on the list.
+        pub missing: Vec<SeatedStudent>,
+        /// In a preview, why the list cannot be imported as it is.
+        pub problem: Option<String>,
+    }
+
+    /// How a file was understood. Rows and columns count from 1.
+    #[derive(Default)]
+    pub struct TableRead {
+        /// A workbook's sheets, and the one that was read.
+        pub sheets: Vec<String>,
+        pub sheet: Option<String>,
+        /// The first rows, with long cells cut short.
+        pub top: Vec<RowRead>,
+        /// 0 if there is none.
+        pub header_row: usize,
+        pub width: usize,
+        pub columns: ColumnsRead,
+        /// Whether each team gets one seat.
+        pub teams: bool,
+    }
+
+    pub struct RowRead {
+        pub row: usize,
+        pub cells: Vec<String>,
+    }
+
+    #[derive(Default)]
+    pub struct ColumnsRead {
+        /// No column, one, or those of the given and the family name.
+        pub real_name: Vec<usize>,
+        pub student_id: Option<usize>,
+        pub display_name: Option<usize>,
+        pub team: Option<usize>,
+    }
+
+    pub struct ListedStudent {
+        pub row: usize,
+        /// The display name of her seat, unless one is made up.
+        pub name: Option<Name>,
+        #[serde(flatten)]
+        pub identity: Identity,
+        /// False if she has a seat already.
+        pub new: bool,
+    }
+
+    pub struct SeatedStudent {
+        pub seat: usize,
+        pub name: Name,
+        #[serde(flatten)]
+        pub identity: Identity,
+    }
+
+    /// A gradebook with marks filled in.
+    #[derive(Default)]
+    pub struct Marks {
+        /// The whole heading of the column that was filled.
+        pub column: String,
+        pub new_column: bool,
+        /// In the gradebook's order.
+        pub marks: Vec<Mark>,
+        /// Rows that match no player, or several. They are left as they were.
+        pub only_in_gradebook: Vec<GradebookRow>,
+        pub not_in_gradebook: Vec<UnwrittenMark>,
+        pub notes: Vec<String>,
+        /// The filled file, in Base64. It is of the same kind as the one that was sent.
+        #[serde(skip_serializing_if = "String::is_empty")]
+        pub file: String,
+    }
+
+    pub struct GradebookRow {
+        pub row: usize,
+        #[serde(flatten)]
+        pub identity: Identity,
+    }
+
+    #[cfg_attr(feature = "openapi", schema(as = GradebookMark))]
+    pub struct Mark {
+        #[serde(flatten)]
+        pub student: GradebookRow,
+        /// The display name of her seat.
+        pub name: Name,
+        /// Among the students who played. None if she never did.
+        pub rank: Option<usize>,
+        pub mark: f64,
+        /// What the cell held.
+        pub before: String,
+        /// `number`, `login` (also for an e-mail address or the platform's own id) or `name`.
+        pub matched_by: String,
+    }
+
+    pub struct UnwrittenMark {
+        pub name: Name,
+        #[serde(flatten)]
+        pub identity: Identity,
+        pub mark: f64,
     }
 }

@@ -2,7 +2,12 @@
 
 use std::fmt::Display;
 
+use gnumber_engine::record::Row;
 use gnumber_protocol::Refusal;
+
+pub(crate) fn cell(row: &Row, at: usize) -> &str {
+    row.cells.get(at).map_or("", String::as_str)
+}
 
 pub(super) fn is_number(cell: &str) -> bool {
     let digits = cell.bytes().filter(u8::is_ascii_digit).count();
@@ -22,11 +27,16 @@ pub(super) fn is_east_asian(c: char) -> bool {
     c >= '\u{2e80}'
 }
 
+pub(super) fn join_names(given: &str, family: &str) -> String {
+    let is_family_first = given.chars().chain(family.chars()).all(is_east_asian);
+    if is_family_first { format!("{family}{given}") } else { format!("{given} {family}") }
+}
+
 /// Whether any word of `text` is among the `known` ones, which are in lower case with spaces between them.
 pub(super) fn has_word(text: &str, known: &str) -> bool {
     text.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| known.split(' ').any(|known| known == word))
 }
 
 pub(super) fn in_row(line: usize, problem: impl Display) -> Refusal {
-    Refusal::bad_request(format!("Row {line}: {problem} Nobody was imported."))
+    Refusal::bad_request(format!("Row {line}: {problem}"))
 }

@@ -1,8 +1,14 @@
 //! The headings that say what a column holds.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, HashMap},
+    sync::LazyLock,
+};
 
 use gnumber_engine::record::Row;
+
+use gnumber_protocol::Name;
 
 use super::cells::is_number;
 
@@ -21,6 +27,23 @@ pub(crate) enum Role {
     StudentId,
     /// The display name in a list of teams. In a list of students, several share it.
     Team,
+    /// As `Team`, and also the display name where each student has her own.
+    TeamName,
+    /// As `Team`, but never a display name.
+    Group,
+    /// A learning platform's own id for a person.
+    PlatformId,
+    Login,
+    Email,
+    /// Whether she studies or teaches.
+    Position,
+}
+
+impl Role {
+    /// Whether the teacher can pick it. The other roles only help.
+    pub(super) fn is_main(self) -> bool {
+        self <= Self::TeamName
+    }
 }
 
 /// The column that has each role, counted from 0.
@@ -30,8 +53,8 @@ pub(crate) type Columns = BTreeMap<Role, usize>;
 const HEADINGS: &[(Role, &str)] = &[
     (
         Role::DisplayName,
-        "displayname publicname nickname alias handle pseudonym screenname botname bot teamname playername \
-         显示名 显示名称 昵称 代号 别名 队名 队伍名称 顯示名稱 暱稱 隊名",
+        "displayname publicname nickname alias handle pseudonym screenname botname bot playername \
+         显示名 显示名称 昵称 代号 别名 顯示名稱 暱稱",
     ),
     (Role::RealName, "realname 真实姓名 真實姓名"),
     (
@@ -43,18 +66,42 @@ const HEADINGS: &[(Role, &str)] = &[
     ),
     (
         Role::GivenName,
-        "firstname firstnames givenname givennames forename forenames studentfirstname first 名 vorname prénom",
+        "firstname firstnames givenname givennames forename forenames studentfirstname firstnameofstudent first 名 vorname prénom",
     ),
-    (Role::FamilyName, "lastname familyname surname studentlastname last 姓 姓氏 nachname apellido apellidos"),
+    (
+        Role::FamilyName,
+        "lastname familyname surname studentlastname familynameofstudent last 姓 姓氏 nomdefamille nachname apellido apellidos",
+    ),
     (
         Role::StudentId,
         "studentid studentids studentnumber studentnumbers studentno studentnr studentnum studentidnumber sid \
          学号 学生学号 学号工号 学工号 学籍号 學號 idnumber sisuserid orgdefinedid matriculationnumber matricno \
-         matricnumber studentcode matrikelnummer registrationnumber regno rollnumber rollno emplid id userid uid \
-         工号 考号 netid sisloginid username login 用户名 账号 emailaddress email 邮箱 电子邮件 电子邮件地址",
+         matricnumber studentcode matrikelnummer registrationnumber regno rollnumber rollno emplid \
+         numérodidentification idnummer númerodeid id userid uid 工号 考号",
     ),
     (Role::Team, "team teams 队伍 隊伍"),
+    (Role::TeamName, "teamname 队名 队伍名称 隊名"),
+    (Role::Group, "groupname group groups groupe équipe gruppe grupo 小组 组别 分组"),
+    (Role::Login, "netid sisloginid username login 用户名 账号"),
+    (Role::Email, "emailaddress email 邮箱 电子邮件 电子邮件地址 adressedecourriel emailadresse direccióndecorreo"),
+    (Role::Position, "role rôle rolle 角色"),
 ];
+
+static KNOWN: LazyLock<HashMap<&str, (Role, usize)>> = LazyLock::new(|| {
+    let each =
+        HEADINGS.iter().flat_map(|&(role, words)| words.split(' ').zip(0..).map(move |(word, at)| (word, (role, at))));
+    each.collect()
+});
+
+pub(super) fn heading_key(heading: &str) -> String {
+    // Folding ASCII the long way would take most of an import's time.
+    let folded = if heading.is_ascii() { heading.to_ascii_lowercase() } else { Name::lossy(heading).key() };
+    folded.replace('#', "no").chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+pub(super) fn is_exact(heading: &str) -> bool {
+    KNOWN.contains_key(&*heading_key(heading))
+}
 
 /// A heading's role, and its place among that role's headings.
 pub(super) fn role_of(heading: &str) -> Option<(Role, usize)> {
@@ -62,14 +109,13 @@ pub(super) fn role_of(heading: &str) -> Option<(Role, usize)> {
     if heading.len() > 100 || heading.trim_matches([',', ';', '|']) != heading || heading.contains('\t') {
         return None;
     }
-    let find = |text: &str| {
-        let word: String = text.replace('#', "no").to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
-        HEADINGS.iter().find_map(|(role, words)| Some((*role, words.split(' ').position(|known| known == word)?)))
-    };
+    let find = |text: &str| KNOWN.get(&*heading_key(text)).copied();
     // A remark or a translation may follow: "Name (in English)", "姓名/Name", "姓名 Name".
     let is_chinese = heading.starts_with(|c: char| c.len_utf8() > 2);
     let starts_remark = |c: char| "(（[/\n".contains(c) || is_chinese && c.is_ascii_alphabetic();
-    find(heading).or_else(|| find(heading.split_once(starts_remark)?.0))
+    // "Bot (771)" is an assignment in Canvas, and "Students (2026)" is not.
+    let is_assignment = |remark: &str| remark.trim_end_matches(')').parse().is_ok_and(|id: u64| id / 100 != 20);
+    find(heading).or_else(|| find(heading.split_once(starts_remark).filter(|(_, remark)| !is_assignment(remark))?.0))
 }
 
 /// The columns that these headings name, among those that `may_have` a role.
@@ -77,7 +123,15 @@ pub(super) fn columns_of(headings: &[String], may_have: impl Fn(usize, Role) -> 
     let mut known: Vec<_> = headings.iter().enumerate().filter_map(|(at, cell)| Some((role_of(cell)?, at))).collect();
     known.retain(|&((role, _), at)| may_have(at, role));
     known.sort_by_key(|&((_, place), at)| Reverse((place, at)));
-    known.into_iter().map(|((role, _), at)| (role, at)).collect()
+    let mut columns: Columns = known.into_iter().map(|((role, _), at)| (role, at)).collect();
+    if let Some(&at) = [Role::StudentId, Role::Login, Role::Email].iter().find_map(|role| columns.get(role)) {
+        columns.insert(Role::StudentId, at);
+    }
+    columns
+}
+
+pub(super) fn main_roles(columns: &Columns) -> Vec<Role> {
+    columns.keys().copied().filter(|role| role.is_main()).collect()
 }
 
 /// The first of the top rows that names the most roles, and how many it names.
@@ -88,6 +142,6 @@ pub(super) fn find_header(rows: &[Row]) -> Option<(&Row, usize)> {
         row.cells[at].eq_ignore_ascii_case("sid") && !column.any(|cell| is_number(cell))
     };
     let top = rows.iter().take(TOP_ROWS).filter(|row| row.cells.len() <= MOST_COLUMNS);
-    let headers = top.map(|row| (row, columns_of(&row.cells, |at, _| !is_sid(row, at)).len()));
+    let headers = top.map(|row| (row, main_roles(&columns_of(&row.cells, |at, _| !is_sid(row, at))).len()));
     headers.filter(|&(_, roles)| roles > 0).min_by_key(|&(_, roles)| Reverse(roles))
 }

@@ -1,7 +1,7 @@
 //! The rule by which a table becomes a class list:
 //!
 //! 1. The header is the top row with the most known headings. The students are below it.
-//! 2. A known heading gives its column a role.
+//! 2. A known heading gives its column a role. Only an exact heading makes a column public.
 //! 3. If the numbers or the names are still missing, they are in the one other column that looks like them.
 //!
 //! Where the rule leaves two readings, the teacher is asked.
@@ -9,12 +9,13 @@
 use std::collections::HashSet;
 
 use gnumber_engine::record::Row;
-use gnumber_protocol::{Refusal, quoted};
+use gnumber_protocol::{Name, Refusal, quoted};
 
 use super::{
     asides,
-    cells::{has_digit, has_word, in_row, is_email, is_number},
-    headings::{Columns, MOST_COLUMNS, Role, columns_of, role_of},
+    cells::{cell, has_digit, has_word, in_row, is_email, is_number},
+    headings::{Columns, MOST_COLUMNS, Role, columns_of, heading_key, is_exact, main_roles, role_of},
+    platforms::Platform,
     split,
 };
 
@@ -24,11 +25,12 @@ const OTHER_NUMBERS: [&str; 10] =
 
 pub(crate) struct Layout {
     pub(crate) header: Option<Row>,
+    pub(crate) platform: &'static Platform,
     pub(crate) columns: Columns,
     /// The rows that should be students.
     pub(crate) rows: Vec<Row>,
     /// Titles, subheads and totals.
-    pub(super) skipped: Vec<Row>,
+    pub(crate) skipped: Vec<Row>,
     /// What was guessed, for the teacher to check.
     pub(super) notes: Vec<String>,
 }
@@ -40,15 +42,16 @@ impl Layout {
         let named = columns_of(headings, |_, _| true);
         let mut skipped: Vec<Row> = rows.extract_if(.., |row| row.line < line).collect();
         // Printed lists repeat the header on each page, and some have it again in another language.
+        let roles = main_roles(&named);
         let is_header = |row: &Row| {
-            let has_heading = |(&role, &at): (_, _)| role_of(cell(row, at)).is_some_and(|(other, _)| other == role);
-            let is_sure = named.len() > 1 || named.contains_key(&Role::Name) && row.line == line + 1;
-            row.cells == headings
-                || is_sure && 2 * named.iter().filter(|&column| has_heading(column)).count() > named.len()
+            let has_heading =
+                |&(&role, &at): &(&Role, &usize)| role_of(cell(row, at)).is_some_and(|(other, _)| other == role);
+            let is_sure = roles.len() > 1 || roles == [Role::Name] && (row.line == line + 1 || headings.len() > 1);
+            row.cells == headings || is_sure && named.iter().filter(has_heading).count() >= roles.len().min(2)
         };
         rows.retain(|row| !is_header(row));
         // In a list of nothing but display names, "Group A" is a player.
-        if headings.len() != 1 || !named.keys().any(|role| matches!(role, Role::DisplayName | Role::Team)) {
+        if headings.len() != 1 || !matches!(roles[..], [Role::DisplayName | Role::Team | Role::TeamName]) {
             skipped.extend(asides::take(&mut rows));
         }
         if header.is_none() {
@@ -61,11 +64,44 @@ impl Layout {
         let names = columns_of(headings, |at, _| !tells_apart(&rows, at, is_number));
         let has_names = names.keys().any(|role| matches!(role, Role::Name | Role::GivenName | Role::FamilyName));
         let is_misnamed = |at, role| role == Role::Name && has_names && tells_apart(&rows, at, is_number);
-        let columns = columns_of(headings, |at, role| is_filled(&rows, at) && !is_misnamed(at, role));
-        Self { header, columns, rows, skipped, notes: Vec::new() }
+        let mut columns = columns_of(headings, |at, role| is_filled(&rows, at) && !is_misnamed(at, role));
+        let platform = Platform::of(headings);
+        let own_id = headings.iter().position(|heading| platform.own_id == Some(&heading_key(heading)));
+        columns.extend(own_id.map(|at| (Role::PlatformId, at)));
+        let mut layout = Self { header, platform, columns, rows, skipped, notes: Vec::new() };
+        layout.choose_public_column();
+        layout
     }
 
-    pub(super) fn width(&self) -> usize {
+    /// Leaves at most one column of each kind: display names, whole real names and teams.
+    fn choose_public_column(&mut self) {
+        let Self { header: Some(header), columns, rows, notes, .. } = self else { return };
+        let at = |role| columns.get(&role).copied();
+        let all_differ = |&at: &usize| {
+            let mut seen = HashSet::new();
+            rows.iter().map(|row| cell(row, at)).all(|team| team.is_empty() || seen.insert(Name::lossy(team).key()))
+        };
+        let candidates = [
+            at(Role::DisplayName),
+            at(Role::TeamName).filter(all_differ),
+            at(Role::RealName).and(at(Role::Name)),
+            at(Role::Team).or(at(Role::TeamName)).filter(|_| main_roles(columns).len() == 1),
+        ];
+        let public = candidates.into_iter().flatten().find(|&at| is_exact(cell(header, at)));
+        if let (None, Some(at)) = (public, candidates.into_iter().flatten().next()) {
+            let heading = quoted(cell(header, at));
+            notes.push(format!("Column {} ({heading}) is not shown. To show it, pick it as the display name.", at + 1));
+        }
+        let chosen = [
+            (Role::DisplayName, public),
+            (Role::Name, at(Role::RealName).or(at(Role::Name))),
+            (Role::Team, at(Role::TeamName).or(at(Role::Team)).or(at(Role::Group))),
+        ];
+        columns.retain(|role, _| !matches!(role, Role::DisplayName | Role::RealName | Role::TeamName | Role::Group));
+        columns.extend(chosen.into_iter().filter_map(|(role, at)| Some((role, at?))));
+    }
+
+    pub(crate) fn width(&self) -> usize {
         let widest = || self.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0).min(MOST_COLUMNS);
         self.header.as_ref().map_or_else(widest, |header| header.cells.len())
     }
@@ -88,14 +124,23 @@ impl Layout {
                 let is_odd = |has: &dyn Fn(&Row) -> bool| has(first) && !others.iter().any(has);
                 let has_gap = |pair: &[Row]| pair[1].line > pair[0].line + 1;
                 let stands_apart = has_gap(&self.rows) && !others.windows(2).any(has_gap);
-                let stands_out = is_odd(&|row| has_digit(&row.cells[0])) || others.len() > 1 && stands_apart;
+                let is_lone_word = is_odd(&|row| !row.cells[0].contains(' '));
+                let has_lone_digit = is_odd(&|row| has_digit(&row.cells[0]));
+                let stands_out = has_lone_digit || others.len() > 1 && (stands_apart || is_lone_word);
                 (asides::is_title(first) || stands_out).then_some(first)
             }
             _ => None,
         };
-        let Some(row) = doubtful else { return Ok(()) };
-        let fix = "If it is a title, delete it. If it is a student, put a header such as \"name\" in the first row.";
-        Err(in_row(row.line, format!("{} could be a title or a student. {fix}", quoted(&row.cells.join(", ")))))
+        doubtful.map_or(Ok(()), |row| Err(Self::question_about(row)))
+    }
+
+    pub(super) fn question_about(row: &Row) -> Refusal {
+        let problem = format!(
+            "{} could be a title, a heading or a student. Pick the header row (--header-row N, or 0 if there is \
+             none), or make the first row a header such as \"name\".",
+            quoted(&row.cells.join(", "))
+        );
+        in_row(row.line, problem)
     }
 
     /// Finds the numbers and the names that no heading gave away.
@@ -118,7 +163,9 @@ impl Layout {
         let column = |at: usize| format!("{} ({})", at + 1, quoted(cell(header, at)));
         let is_twin =
             |a: usize, b: usize| role_of(cell(header, a)).is_some_and(|it| Some(it) == role_of(cell(header, b)));
-        if let Some((a, b)) = columns.values().find_map(|&a| Some((a, *free.iter().find(|&&b| is_twin(a, b))?))) {
+        if let Some((a, b)) =
+            columns.range(..Role::Team).find_map(|(_, &a)| Some((a, *free.iter().find(|&&b| is_twin(a, b))?)))
+        {
             return Err(format!(
                 "columns {} and {} are alike. Keep one, with one student a row.",
                 column(a),
@@ -131,19 +178,17 @@ impl Layout {
                 columns.insert(Role::StudentId, at);
                 notes.push(format!("Column {} was read as the student numbers.", column(at)));
             } else if let Some(&at) = numbers.next() {
-                notes.push(format!(
-                    "Column {} was not read. Student numbers need the heading \"student id\".",
-                    column(at)
-                ));
+                notes.push(format!("Column {} was not read. If it holds the student numbers, pick it.", column(at)));
             }
         }
+        let lacks_names = columns.range(..Role::StudentId).next().is_none();
         let is_name =
             |name: &str| name.matches(char::is_alphabetic).count() > 1 && !has_digit(name) && !name.contains('@');
-        let mut names =
-            free.iter().filter(|&&at| role_of(cell(header, at)).is_none() && tells_apart(rows, at, is_name));
-        if let (true, Some(&at)) = (columns.keys().eq([&Role::StudentId]), names.next()) {
+        let holds_names = |at| header.cells.len() == 1 || tells_apart(rows, at, is_name);
+        let mut names = free.iter().filter(|&&at| role_of(cell(header, at)).is_none() && holds_names(at));
+        if let (true, Some(&at)) = (lacks_names, names.next()) {
             if let Some(&other) = names.next() {
-                let fix = "Use the heading \"name\", or \"first name\" and \"last name\".";
+                let fix = "Pick the columns of the real name (--name-column).";
                 return Err(format!("the names could be in column {} or {}. {fix}", column(at), column(other)));
             }
             columns.insert(Role::Name, at);
@@ -159,8 +204,8 @@ impl Layout {
             if self.columns.insert(if is_ids { Role::StudentId } else { Role::Name }, at).is_some() {
                 let row = self.rows.iter().find(|row| row.cells.len() > at).unwrap_or(&self.rows[0]);
                 let problem = format!(
-                    "there are several columns ({}), and no header says what they are. Put a row above the students \
-                     that names them: \"name\", \"student id\", \"display name\".",
+                    "there are several columns ({}), and no known heading says what they are. Pick them (--name-column, \
+                     --number-column), or head them \"name\", \"student id\" and \"display name\".",
                     quoted(&row.cells.join(", "))
                 );
                 return Err(in_row(row.line, problem));
@@ -168,10 +213,6 @@ impl Layout {
         }
         Ok(())
     }
-}
-
-pub(crate) fn cell(row: &Row, at: usize) -> &str {
-    row.cells.get(at).map_or("", String::as_str)
 }
 
 fn is_filled(rows: &[Row], at: usize) -> bool {

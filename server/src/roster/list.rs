@@ -1,42 +1,86 @@
-//! Reading a class list as teachers save it. What is ambiguous is refused with its row, and then nobody is imported.
+//! Reading a class list. What is ambiguous is refused with its row.
 
 use std::collections::HashMap;
 
-use gnumber_engine::record::{Row, assumed_encoding};
-use gnumber_protocol::{ErrorCode, Name, Refusal, limits, quoted};
+use gnumber_engine::record::Row;
+use gnumber_protocol::{
+    Name, Refusal,
+    answers::{ColumnsRead, RowRead, TableRead},
+    limits, quoted,
+};
 
-pub(crate) use super::student::Student;
-use super::{cells::in_row, headings::find_header, layout::Layout, split::split, student, text::read_text};
-use crate::model::Identity;
+use super::{
+    cells::{cell, in_row},
+    headings::Role,
+    layout::Layout,
+    picks::Picks,
+    student::{self, Student},
+    table::{Source, Table, too_many_students},
+};
 
-/// The largest class list: room for a learning platform's whole gradebook.
-pub const CLASS_LIST_BYTES: usize = 4 << 20;
 const MOST_SKIPPED_SHOWN: usize = 10;
+const TOP_ROWS_SHOWN: usize = 8;
+const CELL_CHARS_SHOWN: usize = 200;
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug, Default, serde::Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+#[serde(default)]
+pub(crate) struct Choices {
+    /// Use the real name where the list gives no display name. By default, one is made up.
+    pub(crate) show_names: bool,
+    /// Give each team one seat. Picking the `team` column says so too.
+    pub(crate) teams: bool,
+    /// Remove those who have a seat and are not on this list. By default, they are only named.
+    pub(crate) remove_missing: bool,
+}
+
 pub(crate) struct ClassList {
+    /// How the file was understood. It is there even if the students are not, so that the teacher can correct it.
+    pub(crate) table: TableRead,
     /// In the list's order.
-    pub(crate) students: Vec<Student>,
-    /// What was guessed or left out, for the organiser to check.
+    pub(crate) students: Result<Vec<Student>, Refusal>,
+    /// What was guessed or left out, for the teacher to check.
     pub(crate) notes: Vec<String>,
 }
 
-pub(crate) fn read(bytes: &[u8]) -> Result<ClassList, Refusal> {
-    let rows = split(&read_text("class list", bytes, CLASS_LIST_BYTES)?)?;
-    let header = find_header(&rows).map(|(row, _)| row.clone());
-    let mut layout = Layout::new(rows, header);
-    layout.check_start()?;
-    layout.guess_columns()?;
-    let (mut students, mut skipped) = (Vec::new(), Vec::from_iter(&layout.skipped));
+/// Fails only if the file is no table.
+pub(crate) fn read(bytes: &[u8], picks: &Picks, choices: Choices) -> Result<ClassList, Refusal> {
+    let Table { rows, source, sheets, mut notes } = Table::read("class list", bytes, picks.sheet.as_deref())?;
+    let (mut layout, outcome) = picks.lay_out(rows);
+    let sheet = if let Source::Sheet { name, .. } = source { Some(name) } else { None };
+    let mut table = TableRead { sheets, sheet, ..describe(&layout) };
+    let wants_teams = choices.teams || picks.asks_for_teams();
+    table.teams = wants_teams;
+    let students = outcome.and_then(|()| {
+        let mut students = students_of(&mut layout)?;
+        check_distinct(&students)?;
+        if wants_teams && table.columns.team.is_none() {
+            return Err(Refusal::bad_request("No column is headed \"team\" or \"group\". Pick it (--team-column)."));
+        }
+        for student in &mut students {
+            student.team.take_if(|_| !wants_teams);
+            if choices.show_names && student.name.is_none() && student.team.is_none() {
+                student.name = student.identity.real_name.as_deref().map(Name::lossy);
+            }
+        }
+        notes.extend(notes_on(&layout, picks, wants_teams));
+        Ok(students)
+    });
+    Ok(ClassList { table, students, notes })
+}
+
+/// Moves the rows that turn out to be no students to `layout.skipped`.
+pub(crate) fn students_of(layout: &mut Layout) -> Result<Vec<Student>, Refusal> {
+    let mut students = Vec::new();
     for row in &layout.rows {
-        match student::read(row, &layout).map_err(|problem| in_row(row.line, problem))? {
+        match student::read(row, layout).map_err(|problem| in_row(row.line, problem))? {
             Some(student) => students.push(student),
-            None => skipped.push(row),
+            None => layout.skipped.push(row.clone()),
         }
     }
+    layout.skipped.sort_by_key(|row| row.line);
     if students.len() > limits::PLAYERS {
-        let message = format!("The list has more than {} students, the most that a league can have.", limits::PLAYERS);
-        return Err(Refusal::new(ErrorCode::TooLarge, message));
+        return Err(too_many_students());
     }
     if students.is_empty() {
         return Err(Refusal::bad_request(
@@ -44,64 +88,85 @@ pub(crate) fn read(bytes: &[u8]) -> Result<ClassList, Refusal> {
              \"display name\".",
         ));
     }
-    let encoding = assumed_encoding(bytes).map(|encoding| {
-        format!(
-            "The file does not say how it is encoded, and was read as {encoding}. Check the names. If they are \
-             garbled, save it as \"CSV UTF-8\" and import it into a new league."
-        )
-    });
-    let notes = encoding.into_iter().chain(skipped_note(skipped)).chain(layout.notes).collect();
-    Ok(ClassList { students, notes })
+    Ok(students)
 }
 
-fn skipped_note(mut rows: Vec<&Row>) -> Option<String> {
-    rows.sort_by_key(|row| row.line);
-    let describe = |row: &&Row| format!("row {} ({})", row.line, quoted(row.cells.join(" ").trim()));
-    let mut shown: Vec<String> = rows.iter().take(MOST_SKIPPED_SHOWN).map(describe).collect();
+/// Namesakes are told apart by their student numbers, logins or addresses, or else by their display names.
+fn check_distinct(students: &[Student]) -> Result<(), Refusal> {
+    let (mut numbers, mut names) = (HashMap::new(), HashMap::new());
+    for Student { line, name, identity, .. } in students {
+        let has_id = [&identity.student_id, &identity.login, &identity.email].iter().any(|id| id.is_some());
+        let same_number = identity.id_key().and_then(|key| numbers.insert(key, line));
+        let namesake = identity.name_key().and_then(|key| names.insert(key, (line, has_id)));
+        let (what, text, other, fix) = match (same_number, namesake) {
+            (Some(other), _) => ("student number", &identity.student_id, other, ""),
+            (_, Some((other, other_has_id))) if name.is_none() && !(has_id && other_has_id) => {
+                ("name", &identity.real_name, other, ", and tell namesakes apart by a \"student id\" column")
+            }
+            _ => continue,
+        };
+        let text = quoted(text.as_deref().unwrap_or_default());
+        return Err(in_row(*line, format!("the {what} {text} is in row {other} too. List each student once{fix}.")));
+    }
+    Ok(())
+}
+
+fn describe(layout: &Layout) -> TableRead {
+    let number = |role| layout.columns.get(&role).map(|at| at + 1);
+    let real_name = match [Role::GivenName, Role::Name, Role::FamilyName].map(number) {
+        [Some(given), _, Some(family)] => vec![given, family],
+        parts => parts.into_iter().flatten().collect(),
+    };
+    let [student_id, display_name, team] = [Role::StudentId, Role::DisplayName, Role::Team].map(number);
+    let mut top: Vec<&Row> = layout.skipped.iter().chain(&layout.header).chain(&layout.rows).collect();
+    top.sort_by_key(|row| row.line);
+    let header_row = layout.header.as_ref().map_or(0, |row| row.line);
+    let shown = |row: &&Row| {
+        let cells = row.cells.iter().take(layout.width().max(1));
+        RowRead { row: row.line, cells: cells.map(|cell| cell.chars().take(CELL_CHARS_SHOWN).collect()).collect() }
+    };
+    let above = top.partition_point(|row| row.line < header_row);
+    TableRead {
+        top: top.iter().take(above + TOP_ROWS_SHOWN).map(shown).collect(),
+        header_row,
+        width: layout.width(),
+        columns: ColumnsRead { real_name, student_id, display_name, team },
+        ..TableRead::default()
+    }
+}
+
+fn notes_on(layout: &Layout, picks: &Picks, wants_teams: bool) -> Vec<String> {
+    let mut notes: Vec<String> = skipped_note(&layout.skipped).into_iter().chain(layout.notes.clone()).collect();
+    let at = |role| layout.columns.get(&role).copied();
+    let Some(header) = &layout.header else {
+        let first = layout.rows.first().filter(|_| picks.header_row.is_none());
+        notes.extend(first.map(|row| format!("There is no known heading, so {} was read as a student.", named(row))));
+        return notes;
+    };
+    let column = |at: usize| format!("Column {} ({})", at + 1, quoted(cell(header, at)));
+    if let Some(own) =
+        at(Role::PlatformId).filter(|&own| picks.student_id.is_none() && at(Role::StudentId) == Some(own))
+    {
+        let platform = layout.platform.name;
+        notes
+            .push(format!("{} stands in for the student numbers, though it may be {platform}'s own ids.", column(own)));
+    }
+    if let Some(team) = at(Role::Team).filter(|&team| !wants_teams && at(Role::DisplayName) != Some(team)) {
+        let fix = "For one seat a team, ask for teams (--teams).";
+        notes.push(format!("{} is not used, and each student has her own seat. {fix}", column(team)));
+    }
+    notes
+}
+
+pub(crate) fn skipped_note(rows: &[Row]) -> Option<String> {
+    let mut shown: Vec<String> = rows.iter().take(MOST_SKIPPED_SHOWN).map(named).collect();
     if rows.len() > shown.len() {
         shown.push(format!("and {} more", rows.len() - shown.len()));
     }
     (!rows.is_empty()).then(|| format!("Skipped as not students: {}.", shown.join(", ")))
 }
 
-/// Makes the real name the display name of each student who has none.
-pub(crate) fn show_real_names(students: &mut [Student]) {
-    for student in students.iter_mut().filter(|student| student.name.is_none()) {
-        student.name = student.identity.real_name.as_deref().map(Name::lossy);
-    }
-}
-
-/// A player who has a seat already.
-pub(crate) struct Seated {
-    pub(crate) name: Name,
-    /// Empty once the player has been removed, so that the student can be imported again.
-    pub(crate) identity: Identity,
-}
-
-/// Refuses a list that has a student or a display name twice, or one that the league has already.
-pub(crate) fn check_new(students: &[Student], seated: &[Seated]) -> Result<(), Refusal> {
-    let seated = seated.iter().map(|seat| (None, Some(&seat.name), &seat.identity));
-    let listed = students.iter().map(|student| (Some(student.line), student.name.as_ref(), &student.identity));
-    let (mut names, mut ids, mut real_names) = (HashMap::new(), HashMap::new(), HashMap::new());
-    for (line, name, identity) in seated.chain(listed) {
-        let has_id = identity.student_id.is_some();
-        let same_id = identity.id_key().and_then(|key| ids.insert(key, line));
-        let same_name = name.and_then(|name| names.insert(name.key(), line));
-        // Namesakes are told apart by their student numbers, or else by their display names.
-        let namesake = identity.name_key().and_then(|key| real_names.insert(key, (line, has_id)));
-        let namesake = namesake.filter(|&(_, other_has_id)| !(has_id && other_has_id) && name.is_none());
-        let Some(line) = line else { continue };
-        let (what, text, other, fix) = match (same_id, same_name, namesake) {
-            (Some(other), ..) => ("student number", identity.student_id.as_deref(), other, "List each student once."),
-            (_, Some(other), _) => ("display name", name.map(|name| &**name), other, "Give each seat its own."),
-            (.., Some((other, _))) => {
-                let fix = "List each student once, and tell namesakes apart by a \"student id\" column.";
-                ("name", identity.real_name.as_deref(), other, fix)
-            }
-            _ => continue,
-        };
-        let place = other.map_or("in the league already".to_owned(), |other| format!("in row {other} too"));
-        return Err(in_row(line, format!("the {what} {} is {place}. {fix}", quoted(text.unwrap_or_default()))));
-    }
-    Ok(())
+fn named(row: &Row) -> String {
+    let filled: Vec<&str> = row.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty()).collect();
+    format!("row {} ({})", row.line, quoted(&filled.join(" ")))
 }

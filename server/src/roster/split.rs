@@ -14,8 +14,9 @@ const DELIMITERS: [u8; 4] = *b"\t,;|";
 /// Far more than any class, with its titles and subheads. The rest of a longer file is not worth splitting.
 pub(super) const MOST_ROWS: usize = 4 * limits::PLAYERS;
 
-/// Splits at the delimiter that gives the best header, or else at the commonest.
-pub(super) fn split(saved: &str) -> Result<Vec<Row>, Refusal> {
+/// Splits at the delimiter that gives the best header, or else at the commonest. Also returns that delimiter, if
+/// the file was saved with it.
+pub(super) fn split(saved: &str) -> Result<(Vec<Row>, Option<char>), Refusal> {
     // A Chinese keyboard's commas are delimiters only if the plain ones are not: remarks are full of them.
     let typed = saved.replace('，', ", ").replace('；', ";");
     for (text, fewest_roles) in [(saved, 1), (&typed, 1), (&spaces_to_tabs(&typed), 2)] {
@@ -25,17 +26,16 @@ pub(super) fn split(saved: &str) -> Result<Vec<Row>, Refusal> {
         };
         let fits = DELIMITERS.into_iter().filter_map(|delimiter| Some((fit(delimiter)?, delimiter)));
         if let Some((_, delimiter)) = fits.min_by_key(|&(fit, _)| Reverse(fit)) {
-            return all_rows(text, delimiter);
+            return Ok((all_rows(text, delimiter)?, (text == saved).then_some(delimiter.into())));
         }
     }
     // "Lovelace, Ada" is one name.
     let is_last_first = |line: &str| line.matches([',', ';', '\t']).count() == usize::from(line.contains(", "));
-    if typed.lines().all(is_last_first) && !has_digit(&typed) && !typed.contains(['|', '@']) {
-        return all_rows(&typed, b'\t');
-    }
+    let is_names = typed.lines().all(is_last_first) && !has_digit(&typed) && !typed.contains(['|', '@']);
     let left_in_cells =
         |delimiter: &u8| rows(&typed, *delimiter, MOST_ROWS).iter().map(|row| row.cells.concat().len()).sum::<usize>();
-    all_rows(&typed, DELIMITERS.into_iter().min_by_key(left_in_cells).unwrap_or(b'\t'))
+    let delimiter = DELIMITERS.into_iter().min_by_key(left_in_cells).filter(|_| !is_names).unwrap_or(b'\t');
+    Ok((all_rows(&typed, delimiter)?, (typed == saved).then_some(delimiter.into())))
 }
 
 fn all_rows(text: &str, delimiter: u8) -> Result<Vec<Row>, Refusal> {

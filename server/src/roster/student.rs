@@ -4,51 +4,42 @@ use gnumber_engine::record::Row;
 use gnumber_protocol::{Name, quoted, steers_text};
 
 use super::{
-    cells::{is_east_asian, is_email, is_number},
-    headings::{Columns, Role},
+    cells::{cell, has_word, is_email, is_number, join_names},
+    headings::Role,
     layout::Layout,
+    platforms::{STAFF_WORDS, is_other_row},
 };
 use crate::model::Identity;
 
 const MOST_CHARS: usize = 200;
-/// The rows that learning platforms add, which may have a number like any student.
-const PLATFORM_ROWS: [&str; 5] =
-    ["points possible", "manual posting", "student, test", "test student", "class average"];
 /// Labels that could be names too, and are if the row has a student number.
 const LABELS: [&str; 6] = ["muted", "points", "date", "total", "合计", "总计"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Student {
-    /// Its row in the file.
-    pub(super) line: usize,
+    /// Her row in the file.
+    pub(crate) line: usize,
     /// The display name, if the list gives one.
     pub(crate) name: Option<Name>,
     pub(crate) identity: Identity,
+    pub(crate) team: Option<String>,
 }
 
-/// The columns of the display name and of the whole real name.
-fn name_columns(columns: &Columns) -> (Option<usize>, Option<usize>) {
-    let at = |role| columns.get(&role).copied();
-    match at(Role::RealName) {
-        Some(real) => (at(Role::DisplayName).or(at(Role::Name)), Some(real)),
-        None => (at(Role::DisplayName).or(at(Role::Team).filter(|_| columns.len() == 1)), at(Role::Name)),
-    }
-}
-
-/// `None` for a row that is no student, such as a total.
-pub(super) fn read(row: &Row, layout: &Layout) -> Result<Option<Student>, String> {
-    let at = |role| layout.columns.get(&role).copied();
-    let cell = |at: Option<usize>| at.and_then(|at| row.cells.get(at)).map_or(Ok(None), |cell| clean(cell));
-    let (display_at, real_at) = name_columns(&layout.columns);
-    let (given_at, family_at) = (at(Role::GivenName), at(Role::FamilyName));
-    let real_name = match (cell(given_at)?, cell(family_at)?, cell(real_at)?) {
+/// `None` for a row that is no student, such as a teacher's.
+pub(crate) fn read(row: &Row, layout: &Layout) -> Result<Option<Student>, String> {
+    let text = |role| layout.columns.get(&role).map_or(Ok(None), |&at| clean(cell(row, at)));
+    // Platforms write a lone sign for what they do not know.
+    let known = |role| text(role).map(|text| text.filter(|text| !["-", "_", "#"].contains(&&**text)));
+    let real_name = match (known(Role::GivenName)?, known(Role::FamilyName)?, known(Role::Name)?) {
         (Some(given), Some(family), _) => Some(join_names(&given, &family)),
         // "Name" beside only one of the two is the other, unless it holds both.
         (Some(given), None, Some(name)) if !name.contains(&given) => Some(join_names(&given, &name)),
         (None, Some(family), Some(name)) if !name.contains(&family) => Some(join_names(&name, &family)),
         (given, family, name) => name.or(given).or(family),
     };
-    let (display, student_id) = (cell(display_at)?, cell(at(Role::StudentId))?);
+    let (display, student_id) = (text(Role::DisplayName)?, known(Role::StudentId)?);
+    // An odd cell in a column that only helps must not stop the import.
+    let helper = |role| known(role).ok().flatten();
 
     let filled: Vec<&str> = row.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty()).collect();
     let label = real_name.as_deref().or(filled.first().copied()).unwrap_or_default();
@@ -58,8 +49,11 @@ pub(super) fn read(row: &Row, layout: &Layout) -> Result<Option<Student>, String
     let is_date = |id: &str| id.matches(['-', '/', '.']).count() == 2 && is_number(id);
     let has_number = !is_nameless && student_id.as_deref().is_some_and(|id| !is_date(id));
     let word = label.trim_end_matches([':', '：']);
-    let is_label = PLATFORM_ROWS.contains(&word) || LABELS.contains(&word) && (!has_number || word != label);
-    if is_only_numbered || display.is_none() && is_label {
+    let is_label = LABELS.contains(&word) && (!has_number || word != label);
+    let is_staff = helper(Role::Position).is_some_and(|position| has_word(&position, STAFF_WORDS));
+    // Under Canvas's header, a row says how each assignment is posted.
+    let is_about_columns = is_nameless && layout.platform.points_row.is_some() && helper(Role::PlatformId).is_none();
+    if is_only_numbered || is_staff || is_about_columns || is_other_row(word) || is_label && display.is_none() {
         return Ok(None);
     }
     if let Some(header) = layout.header.as_ref().filter(|header| row.cells.len() > header.cells.len()) {
@@ -69,7 +63,7 @@ pub(super) fn read(row: &Row, layout: &Layout) -> Result<Option<Student>, String
              give every column a heading."
         ));
     }
-    let has_name_column = [display_at, real_at, given_at, family_at].iter().any(Option::is_some);
+    let has_name_column = layout.columns.range(..Role::StudentId).next().is_some();
     if is_nameless && (has_name_column || student_id.is_none()) {
         return Err(format!("{} has no name. Fill it in, or delete the row.", quoted(&filled.join(", "))));
     }
@@ -80,8 +74,15 @@ pub(super) fn read(row: &Row, layout: &Layout) -> Result<Option<Student>, String
         ));
     }
     let name = display.map(|name| name.parse::<Name>().map_err(|refusal| format!("{}: {refusal}", quoted(&name))));
-    let identity = Identity { real_name, student_id: student_id.map(|id| plain_id(&id)).transpose()? };
-    Ok(Some(Student { line: row.line, name: name.transpose()?, identity }))
+    let helper_id = |role| plain_id(&helper(role)?).ok();
+    let identity = Identity {
+        real_name,
+        student_id: student_id.map(|id| plain_id(&id)).transpose()?,
+        login: helper_id(Role::Login),
+        email: helper(Role::Email).filter(|email| is_email(email)),
+        platform_id: helper_id(Role::PlatformId),
+    };
+    Ok(Some(Student { line: row.line, name: name.transpose()?, identity, team: helper(Role::Team) }))
 }
 
 /// A cell with single spaces, and without the unseen marks that come with pasted text.
@@ -95,11 +96,6 @@ fn clean(cell: &str) -> Result<Option<String>, String> {
     } else {
         Ok((!text.is_empty()).then_some(text))
     }
-}
-
-fn join_names(given: &str, family: &str) -> String {
-    let is_family_first = given.chars().chain(family.chars()).all(is_east_asian);
-    if is_family_first { format!("{family}{given}") } else { format!("{given} {family}") }
 }
 
 /// Whether there is a number, an address or another name beside the name.

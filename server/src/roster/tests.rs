@@ -1,17 +1,43 @@
 use gnumber_protocol::Name;
 use proptest::{collection::vec, prelude::*, sample::select};
 
-use super::list::*;
+use super::{
+    list::{Choices, ClassList, read},
+    seating::{Place, Plan, Seated, plan},
+    *,
+};
 use crate::model::Identity;
 
+/// `query` is as in the route: "real_name=1&teams=true".
+fn read_with(bytes: impl AsRef<[u8]>, query: &str) -> Result<ClassList, String> {
+    let uri = format!("/?{query}").parse().unwrap();
+    let picks: axum::extract::Query<Picks> = axum::extract::Query::try_from_uri(&uri).unwrap();
+    let choices: axum::extract::Query<Choices> = axum::extract::Query::try_from_uri(&uri).unwrap();
+    read(bytes.as_ref(), &picks, *choices).map_err(|refusal| refusal.message)
+}
+
+fn students(bytes: impl AsRef<[u8]>, query: &str) -> Result<Vec<Student>, String> {
+    read_with(bytes, query)?.students.map_err(|refusal| refusal.message)
+}
+
 /// Each student as "display name|real name|student number".
-fn import(bytes: impl AsRef<[u8]>) -> Result<Vec<String>, String> {
-    let students = read(bytes.as_ref()).and_then(|list| check_new(&list.students, &[]).map(|()| list.students));
-    let describe = |student: Student| {
-        let Identity { real_name, student_id } = student.identity;
-        [student.name.map(|name| name.to_string()), real_name, student_id].map(Option::unwrap_or_default).join("|")
+fn import_with(bytes: impl AsRef<[u8]>, query: &str) -> Result<Vec<String>, String> {
+    let students = students(bytes, query)?;
+    let Plan { places, new_seats, .. } = plan(&students, &[]).map_err(|refusal| refusal.message)?;
+    let describe = |(Student { identity, .. }, place)| {
+        let Place::New(seat) = place else { panic!("nobody was seated") };
+        let name = new_seats[seat].as_ref().map(Name::to_string);
+        [name, identity.real_name, identity.student_id].map(Option::unwrap_or_default).join("|")
     };
-    Ok(students.map_err(|refusal| refusal.message)?.into_iter().map(describe).collect())
+    Ok(students.into_iter().zip(places).map(describe).collect())
+}
+
+fn import(bytes: impl AsRef<[u8]>) -> Result<Vec<String>, String> {
+    import_with(bytes, "")
+}
+
+fn notes(list: impl AsRef<[u8]>) -> String {
+    read_with(list, "").unwrap().notes.join("\n")
 }
 
 #[test]
@@ -117,6 +143,9 @@ fn totals_and_subheads_get_no_seat() {
 #[test]
 fn a_student_may_be_called_like_a_heading_or_a_label() {
     assert_reads(&["Name,ID\nAda,1\nDate,2"], "|Ada|1 / |Date|2");
+    assert_reads(&["Summer Li\nAda Wu\nBob Ng"], "|Summer Li| / |Ada Wu| / |Bob Ng|");
+    assert_reads(&["Summer\nAda\nBob"], "|Summer| / |Ada| / |Bob|");
+    assert_reads(&["班超\n李雷"], "|班超| / |李雷|");
     assert_reads(&["Sid\nAda\nBob"], "|Sid| / |Ada| / |Bob|");
     assert_reads(&["Sid,007\nAda,008"], "|Sid|007 / |Ada|008");
     assert_reads(&["name\nGroup 1\nGroup 2"], "|Group 1| / |Group 2|");
@@ -142,7 +171,6 @@ fn a_space_may_stand_before_a_quoted_cell() {
 
 #[test]
 fn what_was_guessed_or_skipped_is_noted() {
-    let notes = |list: &[u8]| read(list).unwrap().notes.join("\n");
     assert_eq!(notes("name,id,remark\nZoë,7,late".as_bytes()), "");
     assert_eq!(
         notes(b"Week 1\nName,ID\nGroup A,\nAda,7\nDate,\nTotal,1"),
@@ -190,6 +218,8 @@ fn what_is_ambiguous_is_refused_with_its_row() {
         ("Ada\nAlias\nZoe", "Row 1: \"Ada\" could be a title"),
         ("<html>\n<table>\n", "This class list is rich text or a web page"),
         ("Economics 3B\nAda\nBob", "Row 1: \"Economics 3B\" could be a title"),
+        ("Mitglieder\nAda Li\nBob Wu", "Row 1: \"Mitglieder\" could be a title, a heading or a student"),
+        ("Summer 2026\nAda\nBob", "Row 1: \"Summer 2026\" could be a title"),
         ("Ada\nName\nZoe", "Row 1: \"Ada\" could be a title"),
         ("Ada Li\nName\nZoe Wu", "Row 1: \"Ada Li\" could be a title"),
         ("id,Nome,Cognome\n7,Ada,Li\n8,Bob,Wu", "Row 1: the names could be in column 2 (\"Nome\") or 3"),
@@ -201,8 +231,9 @@ fn what_is_ambiguous_is_refused_with_its_row() {
         (&format!("alias\n{}", "x".repeat(41)), "Row 2: \"xxx"),
         ("name,id\n,\n", "The list has no students"),
         ("", "The list has no students"),
-        ("PK\x03\x04", "This is a workbook"),
-        (&"Ada\n".repeat(100_000), "The list has more than 2000 students"),
+        ("PK\x03\x04", "This file is damaged, or is no spreadsheet"),
+        (&"Ada\n".repeat(2001), "The list has more than 2000 students"),
+        (&"Ada\n".repeat(8000), "The list has more than 2000 students"),
         (&"x".repeat(CLASS_LIST_BYTES + 1), "A class list may have 4096 KiB at most"),
     ] {
         let message = import(list).unwrap_err();
@@ -210,12 +241,128 @@ fn what_is_ambiguous_is_refused_with_its_row() {
     }
 }
 
+const CANVAS: &str = "Student,ID,SIS User ID,SIS Login ID,Section,Bot (31),Name (32),Current Score
+,,,,,Manual Posting,,
+    Points Possible,,,,,5.00,5.00,(read only)
+\"Li, Ada\",901,007,ali,A,4,3,70
+\"Wu, Bob\",902,,bwu,B,2,1,30
+\"Student, Test\",999,,77ab,A,,,
+";
+
 #[test]
-fn a_student_who_has_a_seat_is_not_imported_again() {
-    let students = read(b"name,id\nAda,1\nBob,2").unwrap().students;
-    let seated = [Seated { name: Name::lossy("owl"), identity: students[1].identity.clone() }];
-    let message = check_new(&students, &seated).unwrap_err().message;
-    assert!(message.starts_with("Row 3: the student number \"2\" is in the league already"), "{message}");
+fn a_platforms_list_shows_no_marks_and_seats_only_students() {
+    assert_reads(&[CANVAS], "|Li, Ada|007 / |Wu, Bob|");
+    let Identity { login, platform_id, .. } = students(CANVAS, "").unwrap().remove(1).identity;
+    assert_eq!((login.as_deref(), platform_id.as_deref()), (Some("bwu"), Some("902")));
+    assert_eq!(import_with(CANVAS, "display_name=Student").unwrap(), ["Li, Ada|Li, Ada|007", "Wu, Bob|Wu, Bob|"]);
+    assert_reads(
+        &[
+            "Prénom;\"Nom de famille\";\"Numéro d’identification\";\"Adresse de courriel\"\nAda;Li;007;a@x.edu",
+            "OrgDefinedId,Last Name,First Name,Role\n#007,Li,Ada,Student\n#001,Ng,Cy,Teaching Assistant",
+            "\"FAMILY_NAME_OF_STUDENT\",\"FIRST_NAME_OF_STUDENT\",\"REGISTRATION_NUMBER\"\nLi,Ada,007",
+            "Name,ID,Role,Nickname (optional)\nAda Li,007,Developer,owl",
+        ],
+        "|Ada Li|007",
+    );
+    assert!(notes(CANVAS.replace("007", "")).contains("Column 2 (\"ID\") stands in for the student numbers"));
+    assert!(notes("Name,Nickname (optional)\nAda,owl").contains("is not shown"));
+    assert!(notes("成员\n李雷").contains("row 1 (\"成员\") was read as a student"));
+}
+
+#[test]
+fn any_list_imports_once_its_columns_are_picked() {
+    let italian = "Elenco\nCognome;Nome;Matricola;Soprannome\nLi;Ada;007;owl\nWu;Bob;008;bat";
+    let untitled = italian.replace("Elenco\n", "");
+    let asked = read_with(italian, "").unwrap();
+    assert!(asked.students.is_err() && asked.table.width == 4 && asked.table.top.len() == 4);
+    for (list, query, expected) in [
+        (italian, "real_name=Nome,cognome&student_id=Matricola", "|Ada Li|007 / |Bob Wu|008"),
+        (italian, "header_row=2&real_name=2&display_name=4", "owl|Ada| / bat|Bob|"),
+        (&untitled, "real_name=2,1&student_id=3", "|Ada Li|007 / |Bob Wu|008"),
+        ("Ada,Li\nBob,Wu", "real_name=1,2&header_row=0", "|Ada Li| / |Bob Wu|"),
+        ("Mitglieder\nAda Li\nBob Wu", "header_row=1", "|Ada Li| / |Bob Wu|"),
+        ("Cher\nAda Li\nBob Wu", "header_row=0", "|Cher| / |Ada Li| / |Bob Wu|"),
+        ("Name,Alias,Email\nAda,owl,a@x.edu", "display_name=none&student_id=none", "|Ada|"),
+        ("Alias,ID\nAda Li,007", "real_name=Alias", "|Ada Li|007"),
+        ("\"Li, Ada\",Nr\n\"Wu, Bob\",008", "real_name=Li,%20Ada&student_id=2", "|Wu, Bob|008"),
+    ] {
+        assert_eq!(import_with(list, query).map(|all| all.join(" / ")).as_deref(), Ok(expected), "{query}");
+    }
+    for (query, expected) in [
+        ("real_name=1,2", "Row 1: \"Cognome, Nome, Matricola, Soprannome\" could be a title, a heading"),
+        ("real_name=5", "There is no column \"5\""),
+        ("student_id=Numero", "There is no column \"Numero\""),
+        ("header_row=9", "Row 9: it is empty"),
+    ] {
+        let message = import_with(&untitled, query).unwrap_err();
+        assert!(message.starts_with(expected), "{query}: {message}");
+    }
+}
+
+#[test]
+fn a_team_is_one_seat_only_when_the_teacher_asks() {
+    for heading in ["Team", "Team name", "Group"] {
+        let list = format!("Name,{heading}\nAda,Team 1\nBob,\nCy,team  1\nDi,Team 2");
+        assert_reads(&[&list], "|Ada| / |Bob| / |Cy| / |Di|");
+        assert!(notes(&list).contains("each student has her own seat"), "{heading}");
+        for query in ["teams=true", "team=2"] {
+            let places = plan(&students(&list, query).unwrap(), &[]).unwrap().places;
+            assert_eq!(places, [0, 1, 0, 2].map(Place::New));
+            assert_eq!(import_with(&list, query).unwrap(), ["Team 1|Ada|", "|Bob|", "Team 1|Cy|", "Team 2|Di|"]);
+        }
+    }
+    assert_reads(&["Name,Team name\nAda,owls\nBob,bats"], "owls|Ada| / bats|Bob|");
+    assert_eq!(import_with("Name,Team,Bot\nAda,1,owl\nCy,1,owl", "teams=true").unwrap(), ["owl|Ada|", "owl|Cy|"]);
+    assert!(import_with("Name\nAda", "teams=true").unwrap_err().contains("Pick it"));
+}
+
+/// Seats are a display name and a class list of their people.
+fn plan_for(list: &str, query: &str, seats: &[(&str, &str)]) -> Result<Plan, String> {
+    let seat = |&(name, people): &(&str, &str)| Seated {
+        name: Name::lossy(name),
+        people: students(people, "").unwrap().into_iter().map(|student| student.identity).collect(),
+        is_removed: name == "gone",
+    };
+    plan(&students(list, query)?, &Vec::from_iter(seats.iter().map(seat))).map_err(|refusal| refusal.message)
+}
+
+#[test]
+fn a_second_import_finds_who_is_new_and_who_has_left() {
+    let seats = [("owl", "Ada Li,007"), ("bat", "name,email\nBob Wu,bwu@x.edu"), ("elk", "Cy,009"), ("gone", "Di,010")];
+    let list = "name,id,email\n\"Ng, Ada\",007,\nBob Wu,008,BWU@x.edu\nCy,011,\nDi,010,";
+    let plan = plan_for(list, "", &seats).unwrap();
+    assert_eq!(plan.places, [Place::Keeps(0), Place::Keeps(1), Place::New(0), Place::New(1)]);
+    assert_eq!((plan.missing, plan.notes), (vec![(2, 0)], vec![]));
+
+    assert!(plan_for("Zed,007", "", &seats).unwrap().notes[0].contains("has the number or login of \"Ada Li\""));
+    assert!(plan_for("name,alias\nZed,OWL", "", &seats).unwrap_err().contains("\"OWL\" is taken already"));
+    assert!(plan_for("name,id,alias\nDi,010,gone", "", &seats).is_ok(), "she may have her old name back");
+    assert!(plan_for("王伟", "", &[("a", "王伟,007"), ("b", "王伟,008")]).unwrap_err().contains("namesake"));
+    let plan = plan_for("alias\nowl\ncod", "", &[("owl", "alias\nowl"), ("bat", "alias\nbat")]).unwrap();
+    assert_eq!((plan.places, plan.missing), (vec![Place::Keeps(0), Place::New(0)], vec![(1, 0)]));
+}
+
+#[test]
+fn a_newcomer_joins_her_teams_seat_and_nobody_is_moved() {
+    let seats = [("renamed", "Ada,007\nBob,008"), ("Bats", "Cy,009\nDi,010")];
+    let list = "name,id,team\nEve,011,Owls\nAda,007,Owls\nFay,012,Bats\nBob,008,Bats\nGil,013,Elks";
+    let plan = plan_for(list, "teams=true", &seats).unwrap();
+    assert_eq!(plan.places, [Place::Joins(0), Place::Keeps(0), Place::Joins(1), Place::Keeps(0), Place::New(0)]);
+    assert_eq!(plan.missing, [(1, 0), (1, 1)]);
+    assert_eq!(plan.notes, ["Row 5 is in \"Bats\", and stays with \"renamed\". An import moves nobody."]);
+}
+
+#[test]
+fn people_are_found_by_the_surest_clue_and_never_by_a_guess() {
+    let people = |list| Vec::from_iter(students(list, "").unwrap().into_iter().map(|student| student.identity));
+    let roster = people("name,id,login\nAda Li,007,ali\nBob Wu,008,\n王伟,009,\n王伟,010,\n李雷,,\nCy Ng,012,");
+    let wanted = people("name,id,login\nZed,007,\nAda Li,,ali\n\"Wu, Bob\",8,\n王 伟,,w\n\"李, 雷\",011,\nCy Ng,013,");
+    let (one, directory) = (Found::One, Directory::new(&roster));
+    let expected =
+        [one(0, Clue::Number), Found::Nobody, one(1, Clue::Name), Found::Several, one(4, Clue::Name), Found::Nobody];
+    assert_eq!(directory.find_each(&wanted), expected);
+    assert_eq!(directory.find(&wanted[1]), Some(0));
+    assert_eq!(directory.find(&Identity { real_name: Some("wubob".into()), ..Identity::default() }), Some(1));
 }
 
 proptest! {

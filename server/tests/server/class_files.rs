@@ -54,7 +54,8 @@ async fn a_list_is_seated_whole_and_once() {
 
     let list = class_of(10);
     let (first, second) = tokio::join!(upload(&server, ROSTER, &list), upload(&server, ROSTER, &list));
-    assert_eq!((first.0.min(second.0), first.0.max(second.0)), (200, 400), "a double click");
+    let seated = [first, second].map(|(_, answer)| answer["players"].as_array().unwrap().len());
+    assert!(seated == [10, 0] || seated == [0, 10], "a double click seated {seated:?}");
     assert_eq!(server.get("/v1/leagues/class").await["seats"], 10);
 }
 

@@ -49,6 +49,9 @@ pub(super) fn run(remote: &Remote, args: Args) -> anyhow::Result<()> {
     check_bots(&settings)?;
     let id = &settings.id;
     let importer = Importer::if_wanted(args.roster, args.import)?;
+    if let Some(importer) = importer.as_ref().filter(|importer| importer.is_dry_run()) {
+        return importer.preview(remote, None);
+    }
     let mut league: Value = remote.call(remote.order(Method::POST, "/v1/leagues")?.json(&settings))?;
     let mut text = format!("Created {id}.\n{}", next_steps(remote, &league)?);
     if let Some(importer) = importer {
@@ -82,7 +85,7 @@ pub(super) fn seat_roster(
         let left = if remote.call::<Value>(undo).is_ok() { "was not created" } else { "was created empty" };
         Err(error.context(format!("{id} {left}")))
     })?;
-    let text = importer.hand_out(&seated)?;
+    let text = importer.hand_out(remote, &seated)?;
     league["seats"] = remote.call::<Value>(remote.get(&remote.route(id, "")))?["seats"].take();
     league["players"] = seated["players"].clone();
     Ok(text)

@@ -27,7 +27,7 @@ pub(super) struct Export {
 pub(super) struct Target {
     /// Write to this file, once the whole of it has come, instead of standard output
     #[arg(short, long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    pub(super) out: Option<PathBuf>,
 }
 
 impl Target {
@@ -42,9 +42,6 @@ impl Target {
             }
             return remote.copy(request, &mut std::io::stdout().lock()).map(drop);
         };
-        if self.has_extension("xlsx") || self.has_extension("xls") {
-            return Err(wrong_usage("Excel opens this as CSV, and only under that name. End the file's name in .csv"));
-        }
         let mut draft = draft_of(path)?;
         let bytes = remote.copy(request, &mut draft)?;
         let file = path.display().to_string();
@@ -56,6 +53,15 @@ impl Target {
     }
 }
 
+/// The format of a sheet that is to be saved under this name.
+pub(super) fn sheet_format(path: &Path) -> anyhow::Result<&'static str> {
+    match path.extension().and_then(|ending| ending.to_str()).map(str::to_lowercase).as_deref() {
+        Some("xlsx") => Ok("xlsx"),
+        Some("xls" | "ods") => Err(wrong_usage("a sheet is saved as CSV or for Excel. End its name in .csv or .xlsx")),
+        _ => Ok("csv"),
+    }
+}
+
 /// A file that only its owner can read, to be given the name `path` once it is whole.
 pub(super) fn draft_of(path: &Path) -> anyhow::Result<NamedTempFile> {
     ensure!(!path.exists() || path.is_file(), "{} is not a file. Give a file's name", path.display());
@@ -64,6 +70,9 @@ pub(super) fn draft_of(path: &Path) -> anyhow::Result<NamedTempFile> {
 }
 
 pub(super) fn export(remote: &Remote, Export { id, format, target }: Export) -> anyhow::Result<()> {
+    if target.has_extension("xlsx") || target.has_extension("xls") {
+        return Err(wrong_usage("Excel opens this as CSV, and only under that name. End the file's name in .csv"));
+    }
     let by_extension =
         [Format::Csv, Format::Classic].into_iter().find(|format| target.has_extension(format.extension()));
     let format = format.or(by_extension).unwrap_or_default();

@@ -153,8 +153,10 @@ pub(super) fn reissue(remote: &Remote, Reissue { id, player, out, .. }: Reissue)
         let file = TokenFile::prepare(out)?;
         let answer: Value = remote.call(remote.order(Method::POST, &remote.route(&id, "/tokens"))?)?;
         let Handouts { players, .. } = Handouts::deserialize(&answer)?;
-        return remote
-            .report(&answer, file.hand_out(&players, &format!("Players with a new token: {}.", players.len())));
+        return remote.report(
+            &answer,
+            file.hand_out(remote, &players, &format!("Players with a new token: {}.", players.len())),
+        );
     };
     let Found { route, row, member } = Player { id, player }.find(remote)?;
     ensure!(

@@ -60,6 +60,9 @@ pub(super) fn run(remote: &Remote, mut args: Args) -> anyhow::Result<()> {
     args.tokens |= args.roster.is_some();
     let request = remote.order(Method::POST, "/v1/rooms")?.json(&args);
     let importer = Importer::if_wanted(args.roster, args.import)?;
+    if let Some(importer) = importer.as_ref().filter(|importer| importer.is_dry_run()) {
+        return importer.preview(remote, None);
+    }
     let mut made: Value = remote.call(request)?;
     let MadeRoom { league, teams } = MadeRoom::deserialize(&made)?;
     let (id, room) = (league.settings.id, league.room.unwrap_or_default());
