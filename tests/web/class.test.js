@@ -20,7 +20,9 @@ test("a class goes from an empty server to the downloaded grades", async (t) => 
   await teacher.getByRole("textbox", { name: "Built-in bots" }).fill("");
   await press(teacher, "Create the league");
 
-  await upload(teacher, "Import a class list", "class.csv", CLASS_LIST);
+  await press(teacher, "Import a class list…");
+  await upload(teacher, "Choose a file", "class.csv", CLASS_LIST);
+  await press(teacher, "Seat 3 students");
   await shows(teacher.getByRole("dialog").getByRole("heading"), ["3 tokens to hand out"]);
   await teacher.getByText('Skipped as not students: row 5 ("Total 3").').waitFor();
   await teacher.keyboard.press("Escape");
@@ -72,7 +74,7 @@ test("a class goes from an empty server to the downloaded grades", async (t) => 
   await shows(projector.locator(".rankings bdi"), ["ming", "ada", "grace"]);
   assert.doesNotMatch(await projector.content(), /王小明|Lovelace|00123/);
 
-  const grades = await saved(teacher, teacher.getByRole("button", { name: "Grade sheet" }));
+  const grades = await saved(teacher, teacher.getByRole("button", { name: "Grade sheet as CSV" }));
   assert.equal(grades.name, "week-1-grades.csv");
   const lines = String(grades.bytes).trim().split("\n");
   assert.equal(lines.length, 4);

@@ -6,7 +6,6 @@ import { collapse, settingsLine, verdict } from "../../server/web/lib/explain.js
 import { decimal, plain, readNumber } from "../../server/web/lib/format.js";
 import { Speed } from "../../server/web/lib/speed.js";
 import { scaleFor } from "../../server/web/lib/scale.js";
-import { sheet } from "../../server/web/lib/sheet.js";
 import { movement, ranked, shifted } from "../../server/web/lib/standings.js";
 import { Timeline, scorePaths } from "../../server/web/lib/timeline.js";
 import { matches } from "../../server/web/parts/find.js";
@@ -145,5 +144,4 @@ test("a player is found however her name is typed", () => {
 
 test("names stay text", () => {
   assert.equal(plain("a\u202eb\u001b[31m"), "a\ufffdb\ufffd[31m");
-  assert.equal(sheet([["=1+1", "007", 'a,"b"', "王"]]), '\ufeff\'=1+1,"=""007""","a,""b""",王\r\n');
 });

@@ -1,10 +1,9 @@
 // Handing out new tokens: as a spreadsheet, or as slips with a QR code.
 import { fill, h, refill } from "../../lib/dom.js";
 import { count, plain } from "../../lib/format.js";
-import { attempt, dialog, problemBox, save } from "../../lib/forms.js";
-import { sheet } from "../../lib/sheet.js";
+import { attempt, dialog, problemBox } from "../../lib/forms.js";
 import { countUnsaved, keepHandouts, keptHandouts } from "./new-tokens.js";
-import { order } from "./session.js";
+import { download, order } from "./session.js";
 
 /** @import { Handout } from "./new-tokens.js" */
 /** @import { Tournament } from "./session.js" */
@@ -86,12 +85,11 @@ export class Handouts {
       );
       this.#render();
     };
-    const saveSheet = () => {
-      const keys = /** @type {const} */ (["name", "real_name", "student_id", "token", "link"]);
-      const rows = handouts.map((handout) => keys.map((key) => handout[key] ?? ""));
-      save(`${id}-tokens.csv`, new Blob([sheet([[...keys], ...rows])], { type: "text/csv" }));
-      markSaved();
-    };
+    const saveSheet = (/** @type {string} */ format) =>
+      attempt(problem, async () => {
+        await download(`/v1/tokens/sheet?format=${format}`, `${id}-tokens.${format}`, { players: handouts });
+        markSaved();
+      });
 
     const slips = h("div");
     const drawSlips = async () => {
@@ -131,7 +129,8 @@ export class Handouts {
           "div",
           { class: "buttons" },
           h("button", { class: "primary", onclick: printSlips }, "Print slips"),
-          h("button", { class: "download", onclick: saveSheet }, "Save as CSV"),
+          h("button", { class: "download", onclick: saveSheet("xlsx") }, "Save for Excel"),
+          h("button", { class: "download", onclick: saveSheet("csv") }, "Save as CSV"),
         ),
       problem,
       handouts.length > 0 && folder,

@@ -1,32 +1,170 @@
-// The grade sheet.
+// The grade sheet, and marks filled into a learning platform's gradebook.
 import { call } from "../../lib/api.js";
-import { h } from "../../lib/dom.js";
-import { ask, attempt, problemBox } from "../../lib/forms.js";
-import { download } from "./session.js";
+import { fill, h, table } from "../../lib/dom.js";
+import { count, isolated, plain } from "../../lib/format.js";
+import { ask, attempt, dialog, field, fileButton, form, input, problemBox, save } from "../../lib/forms.js";
+import { ColumnPicker, copyOf, noteList, who, withoutFlags } from "./column-picker.js";
+import { choiceControl, fields, numberControl, readControls, writeControls } from "./controls.js";
+import { download, order } from "./session.js";
 
-/** @param {import("./session.js").Tournament} tournament */
-export function gradeButtons({ id }) {
+/** @import { Identity, TableRead } from "./column-picker.js" */
+/** @import { Tournament } from "./session.js" */
+/**
+ * @typedef {object} Marks
+ * @property {string} column
+ * @property {boolean} new_column
+ * @property {(Identity & { name: string, rank: number | null, mark: number, before: string, matched_by: string })[]} marks
+ * @property {(Identity & { row: number })[]} only_in_gradebook
+ * @property {(Identity & { name: string, mark: number })[]} not_in_gradebook
+ * @property {string[]} notes
+ * @property {string} file In Base64.
+ */
+
+/** @param {Tournament} tournament */
+export function gradeButtons(tournament) {
+  const { kind, id } = tournament;
   const problem = problemBox();
-  const sheet = attempt(problem, () => download(`/v1/grades?leagues=${id}`, `${id}-grades.csv`));
+  const graded = `${kind === "league" ? "leagues" : "contest"}=${id}`;
+  const sheet = (/** @type {string} */ label, /** @type {string} */ format) => {
+    const get = () => download(`/v1/grades?${graded}&format=${format}`, `${id}-grades.${format}`);
+    return h("button", { class: "download", onclick: attempt(problem, get) }, label);
+  };
   return h(
     "div",
     { class: "buttons" },
-    h("button", { class: "download", onclick: sheet }, "Grade sheet"),
-    h("button", { onclick: attempt(problem, () => askLeagues(id)) }, "Grades over several leagues…"),
+    h("button", { onclick: attempt(problem, () => openGradebook(tournament)) }, "Marks for your gradebook…"),
+    sheet("Grade sheet for Excel", "xlsx"),
+    sheet("Grade sheet as CSV", "csv"),
+    kind === "league" && h("button", { onclick: attempt(problem, () => askSheet(id)) }, "Grades over several leagues…"),
     problem,
   );
 }
 
 /** @param {string} current */
-async function askLeagues(current) {
+async function leagueChoice(current) {
   /** @type {{ leagues: { id: string }[] }} */
   const { leagues } = await call("GET", "/v1/leagues");
-  const boxes = leagues.reverse().map(({ id }) => h("input", { type: "checkbox", value: id, checked: id === current }));
-  const save = () => {
+  const ids = new Set([...leagues.map(({ id }) => id).reverse(), current]);
+  const boxes = [...ids].map((id) => h("input", { type: "checkbox", value: id, checked: id === current }));
+  const read = () => {
     const chosen = boxes.filter((box) => box.checked).map((box) => box.value);
     if (!chosen.length) throw new Error("Tick at least one league.");
-    return download(`/v1/grades?leagues=${chosen.join()}`, "grades.csv");
+    return chosen.join();
   };
-  const choices = boxes.map((box) => h("label", { class: "choice" }, box, box.value));
-  ask("Grades over several leagues", "Download", save, ...choices);
+  const labels = boxes.map((box) => h("label", { class: "choice" }, box, box.value));
+  return { element: h("div", { class: "league-choice", role: "group", "aria-label": "Leagues" }, ...labels), read };
+}
+
+/** @param {string} current */
+async function askSheet(current) {
+  const leagues = await leagueChoice(current);
+  const format = choiceControl("File", "", [
+    ["csv", "CSV"],
+    ["xlsx", "Excel workbook"],
+  ]);
+  const get = () => download(`/v1/grades?leagues=${leagues.read()}&format=${format.read()}`, `grades.${format.read()}`);
+  ask("Grades over several leagues", "Download", get, leagues.element, format.element);
+}
+
+/** @param {Tournament} tournament */
+async function openGradebook({ kind, id }) {
+  const leagues = kind === "league" ? await leagueChoice(id) : null;
+  /** @type {File} */
+  let gradebook;
+  const problem = problemBox();
+  const fileName = h("span", { class: "hint" }, "Export it from Canvas, Moodle, Brightspace or Blackboard.");
+  const headings = h("datalist", { id: "gradebook-headings" });
+  const column = input({ list: headings.id });
+  const controls = {
+    column: {
+      element: field("Column", column, "One of the gradebook's, or a new one."),
+      read: () => column.value,
+      write: () => {},
+    },
+    points: numberControl("Points", "The mark of the first place."),
+    floor: numberControl("Floor", "The mark of the last who played."),
+    by: choiceControl("Rank by", "A missed round has the percentile 0.", [
+      ["score", "Score"],
+      ["percentile", "Percentile"],
+      ["participation", "Participation"],
+    ]),
+  };
+  writeControls(controls, { points: 10, floor: 0 });
+
+  const outcome = h("div", { class: "outcome-of-file" });
+  // Marks must never stay on show beside other settings than those that gave them.
+  let version = 0;
+  const forget = () => {
+    version++;
+    fill(outcome);
+  };
+  const read = async () => {
+    forget();
+    /** @type {{ table: TableRead }} */
+    const { table } = await order("POST", `/v1/roster/preview?${new URLSearchParams(picker.picks)}`, gradebook);
+    picker.show(table);
+    const cells = table.top.find(({ row }) => row === table.header_row)?.cells ?? [];
+    fill(headings, ...cells.map((value) => h("option", { value })));
+    columns.open ||= !table.header_row || !table.columns.real_name.length;
+    settings.hidden = false;
+  };
+  const picker = new ColumnPicker(() => attempt(problem, read)(), { seating: false });
+  const columns = h("details", {}, h("summary", {}, "How the gradebook was read"), picker.element);
+  const choose = async (/** @type {File} */ file) => {
+    forget();
+    settings.hidden = true;
+    fill(fileName, plain(file.name));
+    [gradebook, picker.picks] = [await copyOf(file), {}];
+    await read();
+  };
+  const show = async () => {
+    forget();
+    const graded = leagues ? { leagues: leagues.read() } : { contest: id };
+    const query = new URLSearchParams(/** @type {any} */ ({ ...graded, ...readControls(controls), ...picker.picks }));
+    const asked = version;
+    const marks = await order("POST", `/v1/gradebook?${query}`, gradebook).catch((error) => {
+      throw Object.assign(error, { message: withoutFlags(error.message) });
+    });
+    if (asked !== version) return;
+    fill(outcome, ...describe(marks, gradebook.name));
+    outcome.scrollIntoView({ block: "nearest" });
+  };
+  const settings = form("Show the marks", show, columns, leagues?.element, fields(controls), headings);
+  settings.hidden = true;
+  settings.addEventListener("input", forget);
+  const chooser = h("div", { class: "buttons" }, fileButton("Choose the gradebook", problem, choose), fileName);
+  dialog("Marks for your gradebook", chooser, problem, settings, outcome).classList.add("wide", "file-dialog");
+}
+
+/**
+ * @param {Marks} answer
+ * @param {string} fileName
+ */
+function describe({ column, new_column, marks, only_in_gradebook, not_in_gradebook, notes, file }, fileName) {
+  const rows = marks.map((student) => {
+    const texts = [who(student), student.name, student.matched_by];
+    const figures = [student.rank ?? "never played", student.before, student.mark];
+    const cell = (/** @type {unknown} */ text, isNumber = false) =>
+      h("td", { class: isNumber && "number" }, plain(String(text)));
+    return h("tr", {}, ...texts.map((text) => cell(text)), ...figures.map((text) => cell(text, true)));
+  });
+  const headings = ["Student", "Played as", "Matched by", "#Rank", "#Before", "#Mark"];
+  const unmatched = [
+    ...only_in_gradebook.map((student) => `No match, so left as it was: row ${student.row}, ${who(student)}.`),
+    ...not_in_gradebook.map((student) => `Not found in the gradebook: ${who(student)}, whose mark is ${student.mark}.`),
+  ];
+  const contents = new Blob([Uint8Array.from(atob(file), (byte) => byte.charCodeAt(0))]);
+  const copyName = fileName.replace(/(\.\w+)?$/, "-marks$1");
+  const summary = `${count(marks.length, "mark")} in the ${new_column ? "new " : ""}column “${isolated(column)}”.`;
+  return [
+    h("p", { role: "status" }, h("strong", {}, summary)),
+    noteList([...notes, ...unmatched]),
+    h("div", { class: "scroller", tabindex: 0 }, table(headings, h("tbody", {}, ...rows))),
+    h(
+      "div",
+      { class: "buttons" },
+      h("button", { class: "primary download", onclick: () => save(copyName, contents) }, "Save the filled gradebook"),
+      h("span", { class: "hint" }, "Then upload it to the platform."),
+    ),
+  ];
 }
