@@ -6,6 +6,8 @@ import { showPage } from "./lib/shell.js";
 const PAGES = [
   [/^$/, () => import("./pages/front.js")],
   [/^\/home$/, () => import("./pages/home.js")],
+  [/^\/contests\/([^/]+)$/, () => import("./pages/contest.js")],
+  [/^\/contests\/([^/]+)\/play$/, () => import("./pages/contest-play.js")],
   [/^\/organiser$/, () => import("./pages/organiser/index.js")],
   [/^\/replay$/, () => import("./pages/replay-file.js")],
   [/^\/leagues\/([^/]+)$/, () => import("./pages/league.js")],

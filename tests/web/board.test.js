@@ -157,6 +157,14 @@ test("the lobby counts people, and follows the server to its new address", async
   assert(!before.equals(await qr()));
 });
 
+test("a league that the server cannot read is not called an outage", async (t) => {
+  const page = await room.open(t, "/");
+  const refusal = { type: "error", code: "unavailable", message: "The league torn is damaged.", retry: false };
+  await page.routeWebSocket(/watch/, (socket) => socket.send(JSON.stringify(refusal)));
+  await page.goto("/leagues/torn");
+  await shows(page.locator("main"), /^The server cannot show this The league torn is damaged/);
+});
+
 test("over plain HTTP on a network, the starters say to press Keep", async (t) => {
   const script = () => Object.defineProperty(window, "isSecureContext", { value: false });
   await shows((await room.open(t, "/", { script })).locator(".starters"), /press Keep/);

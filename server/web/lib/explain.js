@@ -1,4 +1,5 @@
 // A league's state in words.
+import { ApiError } from "./api.js";
 import { count, duration, nameList, whole } from "./format.js";
 import { winnersOf } from "./timeline.js";
 
@@ -22,6 +23,17 @@ const HOLDS = {
 
 /** @type {Notice} */
 export const LOST = ["Reconnecting", "The server does not answer. This page catches up by itself when it is back."];
+
+/**
+ * Why a page cannot be brought up to date. A server that refuses, as for a damaged league, has answered.
+ * @param {unknown} error
+ * @returns {Notice}
+ */
+export function failure(error) {
+  return error instanceof ApiError && error.code !== "unreachable"
+    ? ["The server cannot show this", error.message]
+    : LOST;
+}
 
 /**
  * Why nothing is moving, if so.

@@ -1,5 +1,5 @@
 // A league as its watch stream tells it, across restarts of the server and drops of the network.
-import { leagueRoute } from "./api.js";
+import { ApiError, leagueRoute } from "./api.js";
 import { standingOf, withoutRemoved } from "./standings.js";
 import { Timeline } from "./timeline.js";
 
@@ -15,6 +15,8 @@ const RETRY_MS = 1000;
 export class Feed {
   /** @type {"connecting" | "live" | "lost" | "missing"} */
   link = "connecting";
+  /** @type {ApiError | null} Why the server closed the last connection, if it said. */
+  refusal = null;
   /** @type {League | null} */
   league = null;
   /** @type {LiveStanding[]} Every seat, best first. */
@@ -85,8 +87,12 @@ export class Feed {
     this.#socket = null;
   }
 
-  /** @param {Feed["link"]} link */
-  #retry(link) {
+  /**
+   * @param {Feed["link"]} link
+   * @param {ApiError | null} [refusal]
+   */
+  #retry(link, refusal = null) {
+    this.refusal = refusal;
     this.#hangUp();
     this.link = link;
     this.#listStandings();
@@ -102,7 +108,7 @@ export class Feed {
   #receive(message) {
     if (message.type === "error") {
       if (message.code === "not_found") this.league = null;
-      this.#retry(message.code === "not_found" ? "missing" : "lost");
+      this.#retry(message.code === "not_found" ? "missing" : "lost", new ApiError(message.code, message.message));
       return;
     }
 

@@ -84,7 +84,7 @@
 
 /** @typedef {Omit<Standing, "joinedAfter"> & { interval?: [number, number] | null }} ContestStanding */
 
-/** @typedef {Pick<League, "id" | "state" | "played" | "rounds"> & { number: number, rankings: Standing[] }} Group A league of a heat. */
+/** @typedef {{ number: number, league: League, rankings: Standing[], you: number | null }} Group A league of a heat. */
 
 /** @typedef {{ outcome: string, first_round: number, last_round: number, from?: string | null, to?: string | null }} RoundRange */
 

@@ -1,13 +1,14 @@
-// The leagues, and the first steps for someone who has just typed the address.
+// The contests and leagues, and the first steps for someone who has just typed the address.
 import { call, poll } from "../lib/api.js";
+import { contestLine } from "../lib/contests.js";
 import { arrange, h, panel, refill } from "../lib/dom.js";
-import { LOST, STATE_ORDER, rules, settingsLine } from "../lib/explain.js";
-import { count } from "../lib/format.js";
+import { STATE_ORDER, failure, rules, settingsLine } from "../lib/explain.js";
+import { count, whole } from "../lib/format.js";
 import { setLinks, showPage, stateBadge } from "../lib/shell.js";
 import { NoticeBand } from "../parts/notice.js";
 import { starters } from "../parts/starters.js";
 
-/** @import { League } from "../lib/types.js" */
+/** @import { Contest, League } from "../lib/types.js" */
 
 /**
  * @typedef {object} Card
@@ -56,8 +57,8 @@ export function show() {
   /** @type {Map<string, ReturnType<typeof cardElement>>} */
   let shown = new Map();
   poll(REFRESH_MS, async () => {
-    const listing = await load(before).catch(() => null);
-    notices.show({ warning: !listing && LOST });
+    const listing = await load(before).catch((error) => notices.show({ warning: failure(error) }));
+    if (listing) notices.show({});
     list.classList.toggle("stateless", !listing);
     if (!listing) return;
     shown = new Map(
@@ -78,15 +79,16 @@ export function show() {
 
 /** @param {string | null} before The last league of the page before. The first page also has all that is going on. */
 async function load(before) {
-  /** @type {[{ leagues: League[], more: boolean }, { leagues: League[] }]} */
-  const [page, unfinished] = await Promise.all([
+  /** @type {[{ leagues: League[], more: boolean }, { leagues: League[] }, { contests: Contest[] }]} */
+  const [page, unfinished, { contests }] = await Promise.all([
     call("GET", `/v1/leagues?limit=${PAGE}${before ? `&before=${encodeURIComponent(before)}` : ""}`),
     before ? { leagues: [] } : call("GET", "/v1/leagues?unfinished=true"),
+    before ? { contests: [] } : call("GET", "/v1/contests"),
   ]);
   const leagues = new Map([...unfinished.leagues, ...page.leagues].map((league) => [league.id, league]));
   // Anyone can make a classic room, and many never end, so they come after the organiser's leagues.
   const place = (/** @type {Card} */ card) => STATE_ORDER.indexOf(card.state) + (card.isRoom ? STATE_ORDER.length : 0);
-  const cards = [...leagues.values()].map(leagueCard);
+  const cards = [...contests.map(contestCard), ...[...leagues.values()].map(leagueCard)];
   return { cards: cards.sort((a, b) => place(a) - place(b)), older: page.more && page.leagues.at(-1)?.id };
 }
 
@@ -115,6 +117,25 @@ function leagueCard(league) {
     facts: `${count(seats, "seat")} · ${count(played, "round")} played`,
     settings: settingsLine(league),
     done: rounds && played / rounds,
+  };
+}
+
+/**
+ * @param {Contest} contest
+ * @returns {Card}
+ */
+function contestCard(contest) {
+  const { id, state, seats, played, heats, play } = contest;
+  const page = `/contests/${id}`;
+  return {
+    page,
+    id,
+    state,
+    isRoom: false,
+    buttons: [[play === "hosted" && state === "waiting" ? "Ladder" : pageLabel(state), page]],
+    facts: `Contest · ${count(seats, "entrant")} · ${whole(played)} of ${count(heats, "heat")}`,
+    settings: contestLine(contest),
+    done: played / heats,
   };
 }
 

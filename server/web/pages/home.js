@@ -1,7 +1,7 @@
 // A student's own page, which her personal link opens all term: what she plays now, what she played, and her token.
 import { call, hasCode, poll, wrongToken } from "../lib/api.js";
 import { arrange, h, panel, refill, table } from "../lib/dom.js";
-import { LOST, STATE_ORDER } from "../lib/explain.js";
+import { STATE_ORDER, failure } from "../lib/explain.js";
 import { plain, whole } from "../lib/format.js";
 import { ask, field, form, input } from "../lib/forms.js";
 import { setHeading, setLinks, showPage } from "../lib/shell.js";
@@ -57,7 +57,7 @@ function follow(token) {
     try {
       page.update(await call("GET", "/v1/home", { token }));
     } catch (error) {
-      if (!hasCode(error, "unauthorized")) return page.update(null);
+      if (!hasCode(error, "unauthorized")) return page.update(null, error);
       refused.abort();
       if (latestSeatToken.get() === token) latestSeatToken.set(null);
       askForToken(true);
@@ -97,14 +97,17 @@ class HomePage {
     setLinks(["Sign out", () => ask("Sign out?", "Sign out", () => this.#signOut(), warning)]);
   }
 
-  /** @param {Home | null} home Null while the server does not answer. */
-  update(home) {
+  /**
+   * @param {Home | null} home Null if it could not be read.
+   * @param {unknown} [error]
+   */
+  update(home, error) {
     const isLive = home !== null;
-    this.#notices.show({ warning: !isLive && LOST });
+    this.#notices.show({ warning: !isLive && failure(error) });
     this.#home = home ?? this.#home;
     if (!this.#home) return showPage("home", this.#notices.element);
 
-    const { leagues, contests = [] } = this.#home;
+    const { leagues, contests } = this.#home;
     const all = [...contests, ...leagues].sort((a, b) => STATE_ORDER.indexOf(a.state) - STATE_ORDER.indexOf(b.state));
     // So that their own pages know her too.
     for (const { id } of all) seatToken(id).set(this.#token);

@@ -54,7 +54,8 @@ export function show(id) {
       note: collapse(timeline.between(played - COLLAPSE_ROUNDS, played), league.wildcard),
     });
 
-    if (state === "waiting") {
+    // Nobody joins a contest's group from its page.
+    if (state === "waiting" && !contest) {
       const automatic = league.start_when_players
         ? `Starts once ${whole(league.start_when_players)} have joined`
         : null;

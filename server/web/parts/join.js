@@ -66,36 +66,36 @@ function botAddress(server, id) {
  * @param {(server: ServerInfo) => Child[]} forBots
  */
 function joining(qr, admission, forBots) {
-  const element = h("div", { class: "join" });
-  call("GET", "/v1/server").then(
-    (/** @type {ServerInfo} */ server) => {
-      const address = server.http_url.replace(/^http:\/\/|\/$/g, "");
-      const onlyHere = /^(127\.|localhost$|\[::1\]$)/.test(new URL(server.http_url).hostname);
-      const where = h(
-        "div",
-        { class: "where" },
-        h("h3", {}, "Scan the code, or open"),
-        h("p", { class: "address" }, address),
-        admission,
-        onlyHere &&
-          h(
-            "p",
-            { class: "hint" },
-            "Only this computer can reach that address. For a room, run ",
-            h("code", {}, "gnumber serve --lan"),
-            ".",
-          ),
-      );
-      where.style.setProperty("--letters", String(address.length));
-      fill(
-        element,
-        // The address in the query keeps a browser from showing the picture of an earlier one.
-        h("img", { class: "qr", src: `${qr}?of=${encodeURIComponent(address)}`, alt: "QR code of that address" }),
-        where,
-        h("div", { class: "bots" }, ...forBots(server)),
-      );
-    },
-    (error) => fill(element, h("p", { class: "problem" }, error.message)),
-  );
+  const problem = problemBox();
+  const element = h("div", { class: "join" }, problem);
+  attempt(problem, async () => {
+    /** @type {ServerInfo} */
+    const server = await call("GET", "/v1/server");
+    const address = server.http_url.replace(/^http:\/\/|\/$/g, "");
+    const onlyHere = /^(127\.|localhost$|\[::1\]$)/.test(new URL(server.http_url).hostname);
+    const where = h(
+      "div",
+      { class: "where" },
+      h("h3", {}, "Scan the code, or open"),
+      h("p", { class: "address" }, address),
+      admission,
+      onlyHere &&
+        h(
+          "p",
+          { class: "hint" },
+          "Only this computer can reach that address. For a room, run ",
+          h("code", {}, "gnumber serve --lan"),
+          ".",
+        ),
+    );
+    where.style.setProperty("--letters", String(address.length));
+    fill(
+      element,
+      // The address in the query keeps a browser from showing the picture of an earlier one.
+      h("img", { class: "qr", src: `${qr}?of=${encodeURIComponent(address)}`, alt: "QR code of that address" }),
+      where,
+      h("div", { class: "bots" }, ...forBots(server)),
+    );
+  })();
   return element;
 }

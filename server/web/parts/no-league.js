@@ -1,4 +1,4 @@
-import { LOST } from "../lib/explain.js";
+import { failure } from "../lib/explain.js";
 import { setHeading, setLinks, showMessage } from "../lib/shell.js";
 
 /**
@@ -14,5 +14,5 @@ export function showNoLeague(id, feed) {
       "There is no such league",
       "Check the address. If the league is yet to be made, it appears here by itself.",
     );
-  else showMessage(...LOST);
+  else showMessage(...failure(feed.refusal));
 }

@@ -8,6 +8,8 @@ import { starters } from "./starters.js";
 
 /** @import { HeatReceipt, HomeContest, HomeLeague } from "../lib/types.js" */
 
+const REREAD_MS = 30_000;
+
 /**
  * @param {string} label
  * @param {string} href
@@ -125,24 +127,29 @@ export class OwnContest {
     );
     this.#playing.hidden = state === "finished";
     // A failure is tried again with the next update.
-    if (isLive && played) this.#loadHeats(contest).catch(() => {});
+    if (isLive && state !== "waiting") this.#loadHeats(contest).catch(() => {});
   }
 
   /** @param {HomeContest} contest */
   async #loadHeats({ id, seat, played, score }) {
-    const key = `${played} ${score}`;
+    // An excuse may leave her score as it was, so now and then the list is read again anyway.
+    const key = `${played} ${score} ${Math.floor(performance.now() / REREAD_MS)}`;
     if (this.#table.dataset.loaded === key) return;
     /** @type {{ heats: HeatReceipt[] }} */
     const { heats } = await call("GET", `${contestRoute(id)}/players/${seat}/receipts`, { token: this.#token });
     this.#table.dataset.loaded = key;
     this.#table.hidden = !heats.length;
-    refill(this.#heats, heats, () => heats.map(heatRow).reverse());
+    refill(this.#heats, [heats, played], () => heats.map((heat) => heatRow(heat, heat.heat > played)).reverse());
   }
 }
 
-/** @param {HeatReceipt} receipt */
-function heatRow({ heat, league, score, excuse, ranges }) {
+/**
+ * @param {HeatReceipt} receipt
+ * @param {boolean} isOpen
+ */
+function heatRow({ heat, league, score, excuse, ranges }, isOpen) {
   const notes = [
+    isOpen && "Not over yet",
     typeof excuse === "string" && `Excused, so it does not count: ${plain(excuse)}`,
     !league && "You were not there when it was dealt",
     ...ranges.filter(({ outcome }) => outcome !== "played").map(rangeText),
@@ -151,7 +158,7 @@ function heatRow({ heat, league, score, excuse, ranges }) {
     "tr",
     {},
     h("td", { class: "number" }, league ? h("a", { href: `/leagues/${league}` }, whole(heat)) : whole(heat)),
-    h("td", { class: "number" }, whole(score ?? 0)),
+    h("td", { class: "number" }, isOpen ? "–" : whole(score ?? 0)),
     h("td", { class: "notes" }, notes.filter(Boolean).join("; ")),
     h("td", { class: "number" }, league && h("a", { href: `/leagues/${league}/replay` }, "Replay")),
   );

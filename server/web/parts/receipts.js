@@ -51,7 +51,7 @@ export class Receipts {
       this.#token = box.value.trim();
     };
     const hint = "Only this player and the organiser can see why a round was missed.";
-    this.#tokenForm = form("Show why rounds were missed", unlock, field("Token", box, hint));
+    this.#tokenForm = form("Show why", unlock, field("Token", box, hint));
     this.#tokenForm.hidden = true;
 
     const turn = (/** @type {string} */ label, /** @type {number} */ by) => {

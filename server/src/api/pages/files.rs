@@ -28,6 +28,8 @@ const PAGES: &[&str] = &[
     "/home",
     "/organiser",
     "/replay",
+    "/contests/{id}",
+    "/contests/{id}/play",
     "/leagues/{id}",
     "/leagues/{id}/play",
     "/leagues/{id}/replay",

@@ -6,6 +6,7 @@ mod chart_points;
 mod feed;
 mod files;
 mod frame;
+mod groups;
 mod joining;
 mod replays;
 mod watch;
@@ -22,6 +23,7 @@ pub(crate) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(watch::watch))
         .routes(routes!(chart_points::marks))
+        .routes(routes!(groups::latest_groups))
         .routes(routes!(joining::qr_code))
         .routes(routes!(joining::qr_codes))
         .routes(routes!(joining::home_qr_code))

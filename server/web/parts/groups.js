@@ -1,0 +1,78 @@
+// The groups of a contest's present heat, each with its leaders.
+import { arrange, h, panel, refill, setText } from "../lib/dom.js";
+import { count, plain, whole } from "../lib/format.js";
+import { withoutRemoved } from "../lib/standings.js";
+
+/** @import { Group } from "../lib/types.js" */
+
+/** How a projector holds this many groups: in columns, with this many lines in each group. */
+const LAYOUTS = [
+  { most: 2, columns: 2, lines: 14 },
+  { most: 4, columns: 2, lines: 8 },
+  { most: 6, columns: 2, lines: 5 },
+  { most: Infinity, columns: 3, lines: 3 },
+];
+
+export class Groups {
+  #title = h("span");
+  #more = h("span", { class: "hint" });
+  #grid = h("div", { class: "groups" });
+  element = panel("heat", [this.#title, this.#more], this.#grid);
+  /** @type {Map<string, ReturnType<typeof groupCard>>} */
+  #cards = new Map();
+
+  /** @param {{ heat: number | null, groups: Group[], more: number }} heat */
+  update({ heat, groups, more }) {
+    const isOver = groups.length > 0 && groups.every(({ league }) => league.state === "finished");
+    setText(
+      this.#title,
+      heat === null ? "The first heat is about to be dealt" : `Heat ${whole(heat)}${isOver ? " is over" : ""}`,
+    );
+    setText(this.#more, more ? `and ${count(more, "more group")}` : "");
+    const { columns, lines } = LAYOUTS.find(({ most }) => groups.length <= most) ?? LAYOUTS[0];
+    this.#grid.style.setProperty("--columns", String(Math.min(columns, groups.length)));
+    this.#cards = new Map(
+      groups.map((group) => [group.league.id, this.#cards.get(group.league.id) ?? groupCard(group)]),
+    );
+    for (const group of groups) this.#cards.get(group.league.id)?.update(group, lines);
+    arrange(
+      this.#grid,
+      [...this.#cards.values()].map((card) => card.element),
+    );
+  }
+}
+
+/** @param {Group} group */
+function groupCard({ league, number }) {
+  const round = h("span", { class: "hint" });
+  const bar = h("progress", { "aria-label": "Rounds played" });
+  const list = h("ol");
+  const header = h("header", {}, h("a", { href: `/leagues/${league.id}` }, `Group ${number}`), round);
+  return {
+    element: h("section", { class: "group" }, header, bar, list),
+    /**
+     * @param {Group} group
+     * @param {number} lines
+     */
+    update({ league: { state, played, rounds }, rankings, you }, lines) {
+      setText(round, state === "running" ? `${whole(played)} of ${whole(rounds)}` : state);
+      bar.value = played / rounds;
+      const ranked = withoutRemoved(rankings);
+      const shown = ranked.slice(0, lines);
+      const own = ranked.find((row) => row.seat === you);
+      if (own && !shown.includes(own)) shown.splice(-1, 1, own);
+      list.style.setProperty("--lines", String(shown.length));
+      refill(list, shown, () =>
+        shown.map((row) =>
+          h(
+            "li",
+            { class: row === own ? "own" : row.builtin && "built-in" },
+            h("span", { class: "rank" }, row.rank),
+            h("bdi", {}, plain(row.name)),
+            h("b", {}, whole(row.score)),
+          ),
+        ),
+      );
+    },
+  };
+}

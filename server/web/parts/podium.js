@@ -1,0 +1,32 @@
+// The first three places of a finished contest.
+import { h } from "../lib/dom.js";
+import { meanScore, nameList } from "../lib/format.js";
+
+/** @import { ContestStanding } from "../lib/types.js" */
+
+/** @param {ContestStanding[]} standings Best first. */
+export function podium(standings) {
+  if (!standings.length) return [h("h2", {}, "No heat was played, so nobody is ranked.")];
+  const places = [1, 2, 3].map((rank) => standings.filter((row) => row.rank === rank)).filter((rows) => rows.length);
+  const names = (/** @type {ContestStanding[]} */ rows) =>
+    nameList(
+      rows.map((row) => row.name),
+      rows.length > 3 ? 2 : 3,
+    );
+  const steps = places.map((rows) =>
+    h(
+      "li",
+      { "data-rank": rows[0].rank },
+      h("strong", {}, names(rows)),
+      h("span", {}, `${meanScore(rows[0].score)} points a heat`),
+      h("div", { class: "step" }, rows[0].rank),
+    ),
+  );
+  const next = standings[places[0].length];
+  const isClose = next && places[0].at(-1)?.tied;
+  return [
+    h("h2", {}, "The podium"),
+    h("ol", { class: "podium" }, ...steps),
+    isClose && h("p", { class: "hint" }, `The lead over ${names([next])} is small enough to be luck.`),
+  ];
+}

@@ -1,0 +1,109 @@
+// A contest as the room and a student see it.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { PHONE, PROJECTOR, classroom, press, shows } from "./support/browser.js";
+import { unreadable } from "./support/layout.js";
+import { until } from "./support/server.js";
+
+const room = classroom();
+
+/** A contest that waits for its players for as long as a test can take. */
+async function contest(id, names, { heats, group_size, rounds }) {
+  const league = { rounds, wildcard: 0, deadline_ms: 600_000, patience_ms: 600_000 };
+  await room.server.call("POST", "/v1/contests", { id, heats, group_size, league });
+  const route = `/v1/contests/${id}`;
+  const tokens = [];
+  for (const name of names) tokens.push((await room.server.call("POST", `${route}/players`, { name })).token);
+
+  /** Resolves, once she has a league, to the function that plays a round of it. */
+  async function enter(seat) {
+    const token = tokens[seat];
+    const knock = () => room.server.call("POST", `/v1/leagues/${id}/players`, { token }, null).catch(() => null);
+    const own = `/v1/leagues/${(await until("a league", knock)).league.id}`;
+    return async (round, number) => {
+      await until(
+        "her round",
+        async () => (await room.server.call("GET", `${own}/next`, undefined, token)).round === round,
+      );
+      await room.server.call("POST", `${own}/submissions`, { round, numbers: [number] }, token);
+    };
+  }
+  return { route, tokens, enter };
+}
+
+test("a student plays every heat by hand, and her home and the projector follow", async (t) => {
+  const { route, tokens, enter } = await contest("cup", ["ada", "bob", "cy"], { heats: 2, group_size: 3, rounds: 1 });
+  const projector = await room.open(t, "/");
+  await shows(projector.locator(".league").filter({ hasText: "cup" }), /Contest · 3 entrants · 0 of 2 heats/);
+  await projector.getByRole("link", { name: "cup" }).click();
+  await shows(projector.locator(".arrivals h2"), ["0 of 3 players connected"]);
+  await projector.waitForFunction(() => document.querySelector(".qr")?.naturalWidth > 0);
+
+  const phone = await room.open(t, `/home#token=${tokens[0]}`, { ...PHONE, expected: /409/ });
+  await phone.getByRole("link", { name: "Play by hand" }).click();
+  await phone.getByText("Waiting for the start").waitFor();
+  await shows(projector.locator(".arrivals h2"), ["1 of 3 players connected"]);
+  await room.server.call("POST", `${route}/start`);
+
+  for (const heat of [1, 2]) {
+    const [bob, cy] = await Promise.all([enter(1), enter(2)]);
+    await Promise.all([bob(1, 20), cy(1, 30)]);
+    await shows(projector.locator(".progress strong"), [`Heat ${heat} of 2`]);
+    await shows(projector.locator(".group header"), ["Group 1 0 of 1"]);
+    await shows(phone.locator("h1"), [`Heat ${heat} of 2`]);
+    if (heat === 2) await shows(phone.locator(".note"), ["Heat 1: rank 1 of 3, with 1 point."]);
+    await phone.getByLabel("Your number").fill("10");
+    await press(phone, "Send");
+  }
+
+  await shows(projector.locator(".podium strong"), ["ada", "bob and cy"]);
+  await shows(projector.locator(".rankings .score span:first-child"), ["1.00", "0.00", "0.00"]);
+  await phone.waitForURL("/contests/cup");
+  await shows(phone.locator("tr.own bdi"), ["ada"]);
+  await phone.getByRole("link", { name: "My home" }).click();
+  await phone.getByText("Rank 1 of 3, with 1.00 points a heat").waitFor();
+  await shows(phone.locator(".own tbody tr"), ["2 1 Replay", "1 1 Replay"]);
+  await room.server.call("PUT", `${route}/players/0/excuses/1`, { reason: "ill" });
+  await phone.reload();
+  await shows(phone.locator(".own tbody tr"), /^2 1 Replay\n1 1 Excused.*ill Replay$/);
+  await phone.getByRole("link", { name: "Replay" }).first().click();
+  await phone.getByText("wins with 10").waitFor();
+  await shows(phone.locator("tr.own bdi"), ["ada"]);
+});
+
+for (const [size, group_size] of [
+  [8, 4],
+  [35, 7],
+  [52, 4],
+]) {
+  test(`a contest of ${size} can be read on a projector and on a phone`, async (t) => {
+    const id = `class-${size}`;
+    const names = Array.from({ length: size }, (_, seat) => `amber-heron-${seat}`);
+    const { route, tokens, enter } = await contest(id, names, { heats: 3, group_size, rounds: 1 });
+    const [projector, phone] = [
+      await room.open(t, `/contests/${id}`, PROJECTOR),
+      await room.open(t, `/home#token=${tokens[size - 1]}`, PHONE),
+    ];
+    await phone.getByRole("link", { name: "Standings" }).click();
+    await room.server.call("POST", `${route}/start`);
+    const everyone = () => Promise.all(names.map((_, seat) => enter(seat)));
+    for (let heat = 1; heat <= 2; heat++)
+      await Promise.all((await everyone()).map((play, seat) => play(1, 20 + seat / 10)));
+    await everyone();
+
+    const rows = `, .rankings tr:nth-child(-n + 8) .who > *`;
+    for (const page of [projector, phone]) {
+      await shows(page.locator(".heat h2"), ["Heat 3"]);
+      await until("the groups", async () => (await page.locator(".group").count()) === Math.min(12, size / group_size));
+      await shows(page.locator(".range"), /\d to \d/);
+      assert.deepEqual(await page.evaluate(unreadable, `.group li > *, .group header > *${rows}`), []);
+    }
+    await shows(phone.locator(".group:first-child .own bdi"), [names[size - 1]]);
+
+    await room.server.call("POST", `${route}/stop`);
+    for (const page of [projector, phone]) {
+      await shows(page.locator(".podium [data-rank='1']"), /amber-heron-0/);
+      assert.deepEqual(await page.evaluate(unreadable, `.podium li > *${rows}`), []);
+    }
+  });
+}
