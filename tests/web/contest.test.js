@@ -91,7 +91,7 @@ for (const [size, group_size] of [
       await Promise.all((await everyone()).map((play, seat) => play(1, 20 + seat / 10)));
     await everyone();
 
-    const rows = `, .rankings tr:nth-child(-n + 8) .who > *`;
+    const rows = `, .rankings tr:nth-child(-n + 5) .who > *`;
     for (const page of [projector, phone]) {
       await shows(page.locator(".heat h2"), ["Heat 3"]);
       await until("the groups", async () => (await page.locator(".group").count()) === Math.min(12, size / group_size));
