@@ -6,12 +6,27 @@ use gnumber_engine::league::{Order, SeatKind};
 use gnumber_protocol::{Name, Numbers, Refusal, Token};
 use tokio::sync::oneshot;
 
+use super::presence::Listener;
 use crate::{
     model::{Identity, NewToken, Person, SeatRecord, secret::TokenHash},
     store::Write,
 };
 
-pub(super) type Reply = oneshot::Sender<Result<(), Refusal>>;
+/// Where a command's outcome goes, once its effects are on disk and in the view.
+pub(super) enum Reply {
+    Caller(oneshot::Sender<Result<(), Refusal>>),
+    /// The caller is not waiting, and so need not be woken.
+    Listener(Arc<dyn Listener>),
+}
+
+impl Reply {
+    pub(super) fn send(self, outcome: Result<(), Refusal>) {
+        match self {
+            Self::Caller(caller) => drop(caller.send(outcome)),
+            Self::Listener(listener) => listener.hear(Some(outcome)),
+        }
+    }
+}
 
 pub(super) enum Command {
     /// Returns to the token's seat, or takes a new one.

@@ -12,7 +12,7 @@ use super::{
     Actor, Change, Services, View,
     admission::{self, unknown_token},
     command::{Applicant, Command, Reply},
-    presence::Presence,
+    presence::{Listener, Presence},
 };
 use crate::model::secret::TokenHash;
 
@@ -68,17 +68,13 @@ impl LeagueHandle {
 
     /// Why the league's task has ended.
     pub(crate) fn gone(&self) -> Refusal {
-        if self.services().stopping.is_cancelled() {
-            Refusal::new(ErrorCode::Unavailable, "The server is stopping. Try again once it is back.")
-        } else {
-            Refusal::new(ErrorCode::NotFound, "This league has been deleted. Join another, or `practice`.")
-        }
+        self.services().why_gone()
     }
 
     /// Returns once the command's effects are on disk and in the view.
     pub(super) async fn send(&self, command: Command) -> Result<(), Refusal> {
         let (reply, outcome) = oneshot::channel();
-        self.0.commands.send((command, reply)).await.map_err(|_| self.gone())?;
+        self.0.commands.send((command, Reply::Caller(reply))).await.map_err(|_| self.gone())?;
         outcome.await.unwrap_or_else(|_| Err(self.gone()))
     }
 
@@ -153,7 +149,30 @@ impl Player {
     pub(crate) async fn submit(&self, round: u64, numbers: Result<Numbers, Refusal>) -> Result<(), Refusal> {
         self.admit_for(round)?;
         let sent = numbers.as_ref().ok().copied();
-        match self.league.send(Command::Submit { token: self.token, round, numbers }).await {
+        let answer = self.league.send(Command::Submit { token: self.token, round, numbers }).await;
+        self.outcome(round, sent, answer).await
+    }
+
+    /// Submits without waiting: `listener` hears the league's answer, which [`Self::outcome`] then completes.
+    pub(crate) async fn submit_for(
+        &self,
+        listener: Arc<dyn Listener>,
+        round: u64,
+        numbers: Result<Numbers, Refusal>,
+    ) -> Result<(), Refusal> {
+        self.admit_for(round)?;
+        let command = (Command::Submit { token: self.token, round, numbers }, Reply::Listener(listener));
+        self.league.0.commands.send(command).await.map_err(|_| self.league.gone())
+    }
+
+    /// The league calls every submission for a closed round late. Only the round's result tells whether it is a repeat.
+    pub(crate) async fn outcome(
+        &self,
+        round: u64,
+        sent: Option<Numbers>,
+        answer: Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        match answer {
             Err(late) if late.code == ErrorCode::Late => {
                 if self.league.numbers_of(self.seat, round).await? == sent {
                     Ok(())

@@ -2,7 +2,8 @@
 //!
 //! Transports send a [`Command`](command::Command) through a [`LeagueHandle`] to the league's task. The task applies it
 //! to the [`LeagueState`], which collects what must be stored. Only once that is on disk does the task publish a new
-//! [`View`] and reply. Everything that is announced is read from a view, so the task never waits for a client.
+//! [`View`] and reply. Everything that is announced is read from a view, and the task never waits for a client: a
+//! connection's [`Listener`] takes what its socket has room for, and leaves the rest to its own task.
 
 pub(crate) mod admission;
 mod builtin_bots;
@@ -21,7 +22,7 @@ pub(crate) use self::{
     command::{Actor, Change, Enrolment},
     handle::{LeagueHandle, Player},
     history::{Reader, Span},
-    presence::Attachment,
+    presence::Listener,
     services::Services,
     state::LeagueState,
     task::spawn,

@@ -1,19 +1,28 @@
 //! A seat's connections. Transports keep this up to date themselves, without the league's task.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, Weak},
+    time::Duration,
+};
 
 use gnumber_protocol::{ErrorCode, JoinAttempt, Refusal};
 use governor::DefaultDirectRateLimiter;
 use parking_lot::Mutex;
-use tokio::{sync::oneshot, time::Instant};
+use tokio::time::Instant;
 
 use crate::model::{limits, secret::TokenHash};
 
 /// An HTTP player is between requests while it thinks, so it counts as online for this long after one.
 const LINGER: Duration = Duration::from_secs(10);
 
-/// Completes when a newer join takes the seat. The seat is online until this is dropped.
-pub(crate) type Attachment = oneshot::Receiver<()>;
+/// A seat's open connection. The league's task calls these itself, so they must never wait.
+pub(crate) trait Listener: Send + Sync {
+    /// The league has published a view, or has given this `answer` to the seat's submission.
+    fn hear(&self, answer: Option<Result<(), Refusal>>);
+
+    /// The connection has lost its seat, for this reason.
+    fn dismiss(&self, why: Refusal);
+}
 
 pub(crate) struct Presence {
     links: Mutex<Links>,
@@ -22,7 +31,8 @@ pub(crate) struct Presence {
 
 #[derive(Default)]
 struct Links {
-    stream: Option<oneshot::Sender<()>>,
+    /// The seat is online for as long as this lives.
+    listener: Option<Weak<dyn Listener>>,
     /// The run and the number of the join that has the seat.
     attempt: Option<(TokenHash, u64)>,
     polls: usize,
@@ -50,17 +60,30 @@ impl Presence {
     }
 
     /// Makes the caller the seat's one connection, unless its bot has given this join up and sent a later one.
-    pub(crate) fn attach(&self, attempt: Option<&JoinAttempt>) -> Result<Attachment, Refusal> {
-        let (links, (stream, attachment)) = (&mut *self.links.lock(), oneshot::channel());
+    /// An HTTP player has no `listener`.
+    pub(crate) fn attach(
+        &self,
+        listener: Option<Weak<dyn Listener>>,
+        attempt: Option<&JoinAttempt>,
+    ) -> Result<(), Refusal> {
+        let mut links = self.links.lock();
         let attempt = attempt.map(|attempt| (TokenHash::of(&attempt.run), attempt.number));
         if attempt.zip(links.attempt).is_some_and(|(new, newest)| new.0 == newest.0 && new.1 < newest.1) {
             return Err(Refusal::new(ErrorCode::Replaced, "This bot has joined again since it sent this join."));
         }
         links.attempt = attempt;
-        if let Some(earlier) = links.stream.replace(stream) {
-            earlier.send(()).ok();
+        let earlier = std::mem::replace(&mut links.listener, listener);
+        drop(links);
+        if let Some(earlier) = earlier.and_then(|earlier| earlier.upgrade()) {
+            let message =
+                "Another connection has joined with this seat's token, so this one stops. Is your bot running twice?";
+            earlier.dismiss(Refusal::new(ErrorCode::Replaced, message));
         }
-        Ok(attachment)
+        Ok(())
+    }
+
+    pub(super) fn listener(&self) -> Option<Arc<dyn Listener>> {
+        self.links.lock().listener.as_ref()?.upgrade()
     }
 
     pub(crate) fn note_request(&self) {
@@ -91,7 +114,7 @@ impl Presence {
 
     pub(crate) fn is_online(&self) -> bool {
         let links = self.links.lock();
-        links.stream.as_ref().is_some_and(|stream| !stream.is_closed())
+        links.listener.as_ref().is_some_and(|listener| listener.strong_count() > 0)
             || links.polls > 0
             || links.last_request.is_some_and(|last| last.elapsed() < LINGER)
     }

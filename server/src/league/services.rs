@@ -1,6 +1,6 @@
 use std::{collections::BTreeMap, sync::Arc};
 
-use gnumber_protocol::Refusal;
+use gnumber_protocol::{ErrorCode, Refusal};
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
@@ -36,6 +36,15 @@ impl Services {
             damaged: Mutex::default(),
             practice_turns: Semaphore::new(limits::PRACTICE_TURNS),
         })
+    }
+
+    /// Why a league's task has ended.
+    pub(super) fn why_gone(&self) -> Refusal {
+        if self.stopping.is_cancelled() {
+            Refusal::new(ErrorCode::Unavailable, "The server is stopping. Try again once it is back.")
+        } else {
+            Refusal::new(ErrorCode::NotFound, "This league has been deleted. Join another, or `practice`.")
+        }
     }
 
     /// The refusal for a failed read of a league. Damage is logged once, and remembered for the list of leagues.

@@ -11,7 +11,7 @@ use tokio::{
 };
 
 use super::{
-    LeagueHandle, LeagueState, Services, View, builtin_bots,
+    LeagueHandle, LeagueState, Listener, Services, View, builtin_bots,
     command::{Command, Reply},
 };
 use crate::store::{self, StoreError};
@@ -122,7 +122,6 @@ impl Task {
             self.services.metrics.submissions.inc_by(closed.result.numbers.iter().flatten().count() as u64);
         }
         self.publish(self.state.view(now), batch.is_news);
-        self.send_replies();
         if batch.is_deleted { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
@@ -130,9 +129,8 @@ impl Task {
     /// starts from what is stored, as after a crash.
     async fn recover(&mut self) -> ControlFlow<()> {
         let held = self.views.borrow().held_by_store();
-        self.publish(held.clone(), true);
         self.replies.iter_mut().for_each(|(_, outcome)| *outcome = Err(store::unavailable()));
-        self.send_replies();
+        self.publish(held.clone(), true);
         let (store, uid, views) = (&self.services.store, self.state.uid(), &self.views);
         let reload = async {
             loop {
@@ -151,7 +149,7 @@ impl Task {
         };
         let refuse = async {
             while let Some((_, reply)) = self.inbox.recv().await {
-                reply.send(Err(views.borrow().trouble.clone().unwrap_or_else(store::unavailable))).ok();
+                reply.send(Err(views.borrow().trouble.clone().unwrap_or_else(store::unavailable)));
             }
         };
         let stored = tokio::select! { stored = reload => stored, () = refuse => None };
@@ -161,16 +159,34 @@ impl Task {
         ControlFlow::Continue(())
     }
 
-    fn publish(&self, view: View, is_news: bool) {
+    /// Shows the view, and then sends the replies that waited for it.
+    fn publish(&mut self, view: View, is_news: bool) {
         self.views.send_if_modified(|published| {
             *published = Arc::new(view);
             is_news
         });
+        self.send_replies();
+        if is_news {
+            self.listeners().for_each(|listener| listener.hear(None));
+        }
+    }
+
+    fn listeners(&self) -> impl Iterator<Item = Arc<dyn Listener>> + use<> {
+        let view = Arc::clone(&self.views.borrow());
+        (0..view.info.seats).filter_map(move |seat| view.seats.all()[seat].presence.listener())
     }
 
     fn send_replies(&mut self) {
         for (reply, outcome) in self.replies.drain(..) {
-            reply.send(outcome).ok();
+            reply.send(outcome);
         }
+    }
+}
+
+impl Drop for Task {
+    fn drop(&mut self) {
+        // First, so that a connection that takes its seat just now finds the league gone by itself.
+        self.inbox.close();
+        self.listeners().for_each(|listener| listener.dismiss(self.services.why_gone()));
     }
 }

@@ -9,13 +9,13 @@ pub(crate) struct Args {
     /// What to measure
     #[arg(default_value = "speed")]
     pub(super) parts: Vec<Part>,
-    /// Players in a league [default: 30,200,1000 for speed, 50 for campus, 30 for archive, 120 for contest, otherwise 200]
+    /// Players in a league [default: 30,200,1000 for speed, 8 for groups, 50 for campus, 30 for archive, 120 for contest, otherwise 200]
     #[arg(long, value_delimiter = ',', value_parser = clap::value_parser!(u16).range(1..=limits::PLAYERS as i64))]
     pub(super) players: Vec<u16>,
-    /// How long each measurement lasts [default: 2 for speed, otherwise 20]
+    /// How long each measurement lasts [default: 2 for speed and groups, otherwise 20]
     #[arg(long, value_parser = seconds)]
     pub(super) seconds: Option<Duration>,
-    /// For speed: how many turns each contender gets; the median is shown
+    /// For speed and groups: how many turns each contender gets; the median is shown
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..=100))]
     pub(super) repeat: u16,
     /// For long: how many rounds to play
@@ -39,6 +39,8 @@ pub(crate) struct Args {
 pub(super) enum Part {
     /// Rounds a second at pace 0, over TCP and HTTP, beside the floor
     Speed,
+    /// Twenty small leagues at pace 0, side by side, beside one alone
+    Groups,
     /// A round's cost and the memory at the start and the end of a long league, and a restart
     Long,
     /// Many leagues at a round a second, with spectators

@@ -46,6 +46,7 @@ async fn measure(args: &Args) -> anyhow::Result<()> {
         let name = part.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
         let usual = match part {
             Part::Speed => &[30, 200, 1000][..],
+            Part::Groups => &[8],
             Part::Campus => &[50],
             Part::Archive => &[30],
             Part::Contest => &[120],
@@ -56,6 +57,7 @@ async fn measure(args: &Args) -> anyhow::Result<()> {
             say!("Measuring {name} with {players} players…");
             rows.extend(match part {
                 Part::Speed => speed::measure(args, players).await?,
+                Part::Groups => vec![speed::side_by_side(args, players).await?],
                 Part::Long => vec![long::measure(args, players).await?],
                 Part::Campus => vec![campus::measure(args, players).await?],
                 Part::Archive => vec![archive::measure(args, players).await?],

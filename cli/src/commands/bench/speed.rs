@@ -36,23 +36,63 @@ pub(super) async fn measure(args: &Args, players: usize) -> anyhow::Result<Vec<R
             turns.push(play(args, contender, players, args.seconds_or(2)).await?);
         }
     }
-    let medians = turns.map(|mut turns| {
+    let speeds = turns.each_ref().map(|turns| Vec::from_iter(turns.iter().map(|turn| turn.rounds.per_second())));
+    let row = |(index, mut turns): (usize, Vec<Turn>)| {
+        let (contender, name) = CONTENDERS[index];
         turns.sort_by(|a, b| a.rounds.per_second().total_cmp(&b.rounds.per_second()));
-        turns.swap_remove(turns.len() / 2)
-    });
-    let [floor, tcp, _] = medians.each_ref().map(|turn| turn.rounds.per_second());
-    let row = |(Turn { rounds, peak_mb }, (contender, name)): (&Turn, (Contender, &str))| {
+        let Turn { rounds, peak_mb } = turns.swap_remove(turns.len() / 2);
+        let [least, of_floor, most] = paired(&speeds[index], &speeds[0]);
         Row::default()
             .with("players", players)
             .with("over", name)
             .figure("rounds_per_s", rounds.per_second())
             .figure("p50_ms", rounds.percentile_ms(50))
             .figure("p99_ms", rounds.percentile_ms(99))
-            .figure("peak_mb", *peak_mb)
-            .figure("of_floor", rounds.per_second() / floor)
-            .figure("of_tcp", (contender == Contender::Http).then(|| rounds.per_second() / tcp))
+            .figure("peak_mb", peak_mb)
+            .figure("of_floor", of_floor)
+            .figure("least", least)
+            .figure("most", most)
+            .figure("of_tcp", (contender == Contender::Http).then(|| paired(&speeds[index], &speeds[1])[1]))
     };
-    Ok(medians.iter().zip(CONTENDERS).map(row).collect())
+    Ok(turns.into_iter().enumerate().map(row).collect())
+}
+
+/// The least, the median and the most of the ratios, turn by turn.
+fn paired(speeds: &[f64], to: &[f64]) -> [f64; 3] {
+    let mut ratios = Vec::from_iter(speeds.iter().zip(to).map(|(speed, other)| speed / other));
+    ratios.sort_by(f64::total_cmp);
+    [0, ratios.len() / 2, ratios.len() - 1].map(|index| ratios[index])
+}
+
+/// The rounds a second of many small leagues together, which share their syncs, beside those of one.
+pub(super) async fn side_by_side(args: &Args, players: usize) -> anyhow::Result<Row> {
+    const LEAGUES: usize = 20;
+    let (mut alone, mut together) = (Vec::new(), Vec::new());
+    for _ in 0..args.repeat {
+        for (speeds, leagues) in [(&mut alone, 1), (&mut together, LEAGUES)] {
+            let (folder, mut crowd) = (args.scratch()?, Crowd::new());
+            let host = Host::gnumber(folder.path()).await?;
+            let ids = Vec::from_iter((0..leagues).map(|number| format!("group-{number}")));
+            for id in &ids {
+                host.create(id, players, 0, FAR_DEADLINE_MS).await?;
+                crowd.seat_over_tcp(host.tcp, id, players).await?;
+            }
+            for id in &ids {
+                host.order(id, "start").await?;
+            }
+            let _warm_up = crowd.watch(args.seconds_or(2) / 4).await?;
+            speeds.push(Times::between(&crowd.round_starts(args.seconds_or(2)).await?)?.per_second());
+            host.kill().await?;
+        }
+    }
+    let ([least, ratio, most], ones) = (paired(&together, &alone), vec![1.0; alone.len()]);
+    Ok(Row::default()
+        .with("players_each", players)
+        .figure("one_rounds_per_s", paired(&alone, &ones)[1])
+        .figure("twenty_rounds_per_s", paired(&together, &ones)[1])
+        .figure("ratio", ratio)
+        .figure("least", least)
+        .figure("most", most))
 }
 
 async fn play(args: &Args, contender: Contender, players: usize, span: Duration) -> anyhow::Result<Turn> {

@@ -64,7 +64,7 @@ async fn join(
     }
     let (player, token) = doors.join(&id, &join, slot.peer).await?;
     // The seat is now played over HTTP, so a stream that had it is replaced.
-    drop(player.presence.attach(join.attempt.as_ref())?);
+    player.presence.attach(None, join.attempt.as_ref())?;
     player.presence.note_request();
     Ok(Json(Joined { welcome: doors.welcome(&player.league.view(), player.seat, token), link: None }))
 }

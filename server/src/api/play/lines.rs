@@ -1,4 +1,4 @@
-//! One JSON object a line, on any byte stream.
+//! One JSON object a line, over TCP.
 
 use std::{
     io::{self, IoSlice},
@@ -10,14 +10,14 @@ use std::{
 use bytes::{Bytes, BytesMut};
 use gnumber_protocol::{Refusal, limits::MESSAGE_BYTES};
 use tokio::{
-    io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt},
-    net::TcpStream,
+    io::{AsyncReadExt, AsyncWriteExt, Join, join},
+    net::{TcpStream, tcp::OwnedReadHalf},
     time::{Sleep, sleep, timeout},
 };
 use tokio_util::codec::{AnyDelimiterCodec, Decoder};
 
 use super::{
-    link::{Link, too_large},
+    link::{Link, Shortcut, too_large},
     session::converse,
 };
 use crate::{
@@ -30,27 +30,12 @@ const NEWLINE_WITHIN: Duration = Duration::from_secs(1);
 /// Closing a socket with unread input resets it, which can destroy the last answer. So input is drained, up to these.
 const LINGER: Duration = Duration::from_secs(1);
 const LINGER_BYTES: u64 = 2 * 1024 * 1024;
-/// Copying this much into one piece is cheaper than a vectored write.
-const JOIN_UP_TO_BYTES: usize = 8 * 1024;
 const READ_BYTES: usize = 1024;
 
-/// A byte stream, which may be able to acknowledge input at once.
-pub(crate) trait Socket: AsyncRead + AsyncWrite + Unpin {
-    /// A client that writes its newline apart holds it back until the rest is acknowledged (Nagle's algorithm), and
-    /// Linux would delay that by 40 ms.
-    fn acknowledge(&self) {}
-}
-
-impl Socket for TcpStream {
-    #[cfg(target_os = "linux")]
-    fn acknowledge(&self) {
-        self.set_quickack(true).ok();
-    }
-}
-
-pub(crate) async fn serve_tcp(socket: impl Socket, doors: Arc<Doors>, guard: Arc<Guard>, slot: Arc<Slot>) {
+pub(crate) async fn serve_tcp(socket: TcpStream, doors: Arc<Doors>, guard: Arc<Guard>, slot: Arc<Slot>) {
+    let (reader, writer) = socket.into_split();
     let lines = Lines {
-        socket: Metered::new(socket, &slot),
+        socket: Metered::new(join(reader, Shortcut(Arc::new(writer))), &slot),
         codec: AnyDelimiterCodec::new_with_max_length(b"\n".to_vec(), Vec::new(), MESSAGE_BYTES + 1),
         input: BytesMut::new(),
         missing_newline: None,
@@ -59,8 +44,8 @@ pub(crate) async fn serve_tcp(socket: impl Socket, doors: Arc<Doors>, guard: Arc
     converse(lines, doors, guard, slot).await;
 }
 
-struct Lines<S> {
-    socket: Metered<S>,
+struct Lines {
+    socket: Metered<Join<OwnedReadHalf, Shortcut>>,
     codec: AnyDelimiterCodec,
     input: BytesMut,
     missing_newline: Option<Pin<Box<Sleep>>>,
@@ -68,7 +53,7 @@ struct Lines<S> {
     http_url: Option<String>,
 }
 
-impl<S: Socket> Lines<S> {
+impl Lines {
     /// Reads more. False at the end of input.
     async fn fill(&mut self) -> Result<bool, Refusal> {
         self.input.reserve(READ_BYTES);
@@ -88,8 +73,11 @@ impl<S: Socket> Lines<S> {
             },
         };
         let is_whole = self.input.ends_with(b"\n");
+        // A client that writes its newline apart holds it back until the rest is acknowledged (Nagle's algorithm), and
+        // Linux would delay that by 40 ms.
+        #[cfg(target_os = "linux")]
         if !is_whole {
-            self.socket.socket.acknowledge();
+            self.socket.socket.writer().socket().set_quickack(true).ok();
         }
         let looks_whole =
             || [&b"}"[..], b"}\\n", b"}/n", b"}\0"].iter().any(|end| self.input.trim_ascii_end().ends_with(end));
@@ -117,7 +105,7 @@ fn is_http_request(line: &[u8]) -> bool {
     !line.starts_with(b"{") && [b" HTTP/1.0", b" HTTP/1.1", b" HTTP/2.0"].iter().any(|end| line.ends_with(*end))
 }
 
-impl<S: Socket> Link for Lines<S> {
+impl Link for Lines {
     async fn receive(&mut self) -> Option<Result<Bytes, Refusal>> {
         loop {
             let line = match self.codec.decode(&mut self.input) {
@@ -139,9 +127,6 @@ impl<S: Socket> Link for Lines<S> {
     }
 
     async fn send(&mut self, lines: &[Bytes]) -> io::Result<()> {
-        if lines.iter().map(Bytes::len).sum::<usize>() <= JOIN_UP_TO_BYTES {
-            return self.socket.write_all(&lines.concat()).await;
-        }
         let mut slices: Vec<IoSlice> = lines.iter().map(|line| IoSlice::new(line)).collect();
         let mut unsent = slices.as_mut_slice();
         while !unsent.is_empty() {
@@ -151,6 +136,10 @@ impl<S: Socket> Link for Lines<S> {
             }
         }
         Ok(())
+    }
+
+    fn shortcut(&self) -> Option<Shortcut> {
+        Some(self.socket.socket.writer().clone())
     }
 
     async fn close(mut self) {

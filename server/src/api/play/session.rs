@@ -1,24 +1,21 @@
 //! One connection's conversation.
 //!
-//! It handles one message at a time and sends nothing else meanwhile. So `accepted` comes before its round's result,
-//! the two leave in one write when they share a commit, and a client has at most one command in a league's inbox.
+//! It handles one message at a time: the next waits until a submission has been answered. So a client has at most one
+//! command in a league's inbox.
 
 use std::{ops::ControlFlow, pin::pin, sync::Arc};
 
 use bytes::Bytes;
-use futures_util::{FutureExt, future::OptionFuture};
-use gnumber_protocol::{
-    ClientMessage, ErrorCode, Join, MAIN_LEAGUE, Numbers, Refusal, ServerMessage, limits::PING_AFTER,
-};
+use futures_util::future::OptionFuture;
+use gnumber_protocol::{ClientMessage, ErrorCode, Join, MAIN_LEAGUE, Refusal, ServerMessage, limits::PING_AFTER};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::{
-    feed::{Feed, Wake},
-    link::Link,
+    feed::Feed,
+    link::{Link, Shortcut},
 };
 use crate::{
     api::{Doors, Guard},
-    league::Player,
     model::{limits, wire},
     net::Slot,
 };
@@ -26,11 +23,19 @@ use crate::{
 /// `Break` hangs up, once what is in `out` has been sent.
 type Flow = ControlFlow<()>;
 
+enum Event {
+    Message(Result<Bytes, Refusal>),
+    End,
+    News,
+    Quiet,
+}
+
 struct Session {
     doors: Arc<Doors>,
     guard: Arc<Guard>,
     slot: Arc<Slot>,
-    feed: Option<Feed>,
+    shortcut: Option<Shortcut>,
+    feed: Option<Arc<Feed>>,
     out: Vec<Bytes>,
     unseated_since: Instant,
     unseated_messages: u32,
@@ -44,6 +49,7 @@ pub(super) async fn converse(mut link: impl Link, doors: Arc<Doors>, guard: Arc<
         doors,
         guard,
         slot,
+        shortcut: link.shortcut(),
         feed: None,
         out: Vec::new(),
         unseated_since: last_sent,
@@ -53,19 +59,24 @@ pub(super) async fn converse(mut link: impl Link, doors: Arc<Doors>, guard: Arc<
     };
     let mut quiet = pin!(sleep(PING_AFTER));
     loop {
-        let mut flow = tokio::select! {
+        session.feed.iter().for_each(|feed| feed.rest());
+        let event = tokio::select! {
             biased;
-            received = link.receive() => match received {
-                Some(message) => session.receive(message).await,
-                // It may only have stopped sending, as netcat does.
-                None if session.feed.as_ref().is_some_and(|feed| feed.is_behind) => Flow::Continue(()),
-                None => return,
-            },
-            Some(wake) = OptionFuture::from(session.feed.as_mut().map(Feed::wake)) => session.wake(wake),
-            () = &mut quiet => {
+            received = link.receive() => received.map_or(Event::End, Event::Message),
+            Some(()) = OptionFuture::from(session.feed.as_ref().map(|feed| feed.wake.notified())) => Event::News,
+            () = &mut quiet => Event::Quiet,
+        };
+        if let Some(feed) = &session.feed {
+            last_sent = last_sent.max(feed.take_over(&mut session.out));
+        }
+        let mut flow = match event {
+            Event::Message(message) => session.receive(message).await,
+            Event::End => session.input_ended().await,
+            Event::News => Flow::Continue(()),
+            Event::Quiet => {
                 let is_due = last_sent.elapsed() >= PING_AFTER;
                 quiet.set(sleep_until(if is_due { Instant::now() } else { last_sent } + PING_AFTER));
-                if is_due { session.ping() } else { continue }
+                if is_due { session.ping() } else { Flow::Continue(()) }
             }
         };
         if flow.is_continue() {
@@ -98,11 +109,13 @@ impl Session {
         if self.feed.is_none() && self.unseated_messages > 0 {
             self.guard.charge_chatter(bytes).await;
         }
-        self.add_news().await?;
+        self.finish_submission().await?;
         let outcome = match message.and_then(|bytes| ClientMessage::parse(&bytes)) {
-            Ok(ClientMessage::Join(join)) => return self.join(&join).await,
-            Ok(ClientMessage::Submit(submit)) => self.submit(submit.round, submit.numbers).await,
-            Ok(ClientMessage::Pass { round }) => async { self.player()?.pass(round).await }.await,
+            Ok(ClientMessage::Join(join)) => return Box::pin(self.join(&join)).await,
+            Ok(ClientMessage::Submit(submit)) => {
+                async { self.seated()?.submit(submit.round, submit.numbers).await }.await
+            }
+            Ok(ClientMessage::Pass { round }) => async { self.seated()?.player.pass(round).await }.await,
             Ok(_) => Ok(()),
             Err(refusal) => self.admit_mistake().and(Err(refusal)),
         };
@@ -120,15 +133,21 @@ impl Session {
         if self.blanks_in_a_row > limits::FREE_CHATTER {
             self.guard.charge_chatter(bytes).await;
         }
-        // Input is read first, so a connection that always has some would never hear that it has been replaced.
-        let wake = self.feed.as_mut().and_then(|feed| feed.wake().now_or_never());
-        wake.map_or(Flow::Continue(()), |wake| self.wake(wake))
+        Flow::Continue(())
     }
 
-    async fn submit(&mut self, round: u64, numbers: Result<Numbers, Refusal>) -> Result<(), Refusal> {
-        self.player()?.submit(round, numbers).await?;
-        self.send(&ServerMessage::Accepted { round });
-        Ok(())
+    /// The client may only have stopped sending, as netcat does, so it is still sent what it is owed.
+    async fn input_ended(&mut self) -> Flow {
+        self.finish_submission().await?;
+        if self.feed.as_ref().is_some_and(|feed| feed.is_behind()) { Flow::Continue(()) } else { Flow::Break(()) }
+    }
+
+    /// Waits for the answer to the last submission, and adds it with all other news.
+    async fn finish_submission(&mut self) -> Flow {
+        while let Some(feed) = self.feed.as_ref().filter(|feed| feed.awaits_answer()) {
+            feed.wake.notified().await;
+        }
+        self.add_news().await
     }
 
     async fn join(&mut self, join: &Join) -> Flow {
@@ -139,7 +158,7 @@ impl Session {
             Ok((player, token)) => {
                 let view = player.league.view();
                 let welcome = self.doors.welcome(&view, player.seat, token);
-                match Feed::new(player, &view, join) {
+                match Feed::attach(player, &view, join, self.shortcut.clone()) {
                     Ok(feed) => self.feed = Some(feed),
                     Err(given_up) => return self.hang_up(given_up),
                 }
@@ -169,11 +188,11 @@ impl Session {
         }
     }
 
-    fn player(&mut self) -> Result<&Player, Refusal> {
+    fn seated(&mut self) -> Result<&Arc<Feed>, Refusal> {
         if self.feed.is_none() {
             self.admit_unseated()?;
         }
-        self.feed.as_ref().map(|feed| &feed.player).ok_or_else(|| {
+        self.feed.as_ref().ok_or_else(|| {
             let message = "Join first: send {\"type\":\"join\",\"league\":\"practice\",\"name\":\"ada\"}, wait for \
                            `round`, and submit on the same connection.";
             Refusal::new(ErrorCode::Unauthorized, message)
@@ -195,17 +214,6 @@ impl Session {
         Err(Refusal::new(ErrorCode::RateLimited, "Too many messages without playing. Connect again, and join once."))
     }
 
-    fn wake(&mut self, wake: Wake) -> Flow {
-        match (wake, &self.feed) {
-            (Wake::Replaced, _) => self.hang_up(Refusal::new(
-                ErrorCode::Replaced,
-                "Another connection has joined with this seat's token, so this one stops. Is your bot running twice?",
-            )),
-            (Wake::Gone, Some(feed)) => self.lose_seat(feed.player.league.gone()),
-            _ => Flow::Continue(()),
-        }
-    }
-
     fn ping(&mut self) -> Flow {
         if self.feed.is_none() && self.unseated_since.elapsed() >= limits::JOIN_WITHIN {
             return self.hang_up(Refusal::new(ErrorCode::Unauthorized, "No join came. Connect again, and send one."));
@@ -215,11 +223,16 @@ impl Session {
     }
 
     async fn add_news(&mut self) -> Flow {
-        let Some(feed) = &mut self.feed else { return Flow::Continue(()) };
+        let Some(feed) = self.feed.clone().filter(|feed| !feed.awaits_answer()) else { return Flow::Continue(()) };
+        match feed.take_answer().await {
+            Some(Ok(round)) => self.send(&ServerMessage::Accepted { round }),
+            Some(Err(refusal)) => self.refuse(refusal)?,
+            None => {}
+        }
         if let Err(refusal) = feed.add_news(&mut self.out).await {
             return self.lose_seat(refusal);
         }
-        if feed.has_finished {
+        if feed.has_finished() {
             self.slot.note_use();
         }
         Flow::Continue(())
@@ -228,7 +241,7 @@ impl Session {
     /// After a passing fault the connection is closed, so that its client rejoins and misses no result in silence.
     fn lose_seat(&mut self, refusal: Refusal) -> Flow {
         self.unseat();
-        if refusal.retry { self.hang_up(refusal) } else { self.refuse(refusal) }
+        if refusal.retry || refusal.code == ErrorCode::Replaced { self.hang_up(refusal) } else { self.refuse(refusal) }
     }
 
     fn unseat(&mut self) {
