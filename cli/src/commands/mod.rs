@@ -25,6 +25,8 @@ pub(crate) enum Command {
     New(new::Args),
     /// Create, steer and grade leagues, as the organiser
     League(Box<organise::league::Args>),
+    /// Rank a class over many small leagues, as the organiser
+    Contest(Box<organise::contest::Args>),
     /// Let teaching assistants run leagues and contests
     Assistant(organise::assistant::Args),
     /// Play leagues offline, to compare bots or to grade a folder of them
@@ -52,6 +54,7 @@ impl Command {
             Self::Bot(args) => bot::run(*args),
             Self::New(args) => new::run(args),
             Self::League(args) => organise::league::run(*args),
+            Self::Contest(args) => organise::contest::run(*args),
             Self::Assistant(args) => organise::assistant::run(args),
             Self::Sim(args) => sim::run(*args),
             Self::Backtest(args) => backtest::run(args),

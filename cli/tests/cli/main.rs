@@ -3,6 +3,7 @@
 mod bench;
 mod bot;
 mod class_files;
+mod contest;
 #[path = "../../../server/tests/server/database.rs"]
 mod database;
 mod demo;

@@ -1,6 +1,7 @@
 //! The commands that call a server as its organiser. They do all that the organiser's page does.
 
 pub(super) mod assistant;
+pub(super) mod contest;
 mod create;
 mod download;
 mod grades;
@@ -12,6 +13,8 @@ mod players;
 mod remote;
 mod room;
 mod settings;
+mod shared;
+mod status;
 mod views;
 
 use std::io;

@@ -1,19 +1,23 @@
-//! Commands that steer a whole league.
+//! Commands that steer a whole league or contest.
 
 use std::io::IsTerminal;
 
 use anyhow::ensure;
-use gnumber_protocol::{Hold, LeagueId, LeagueInfo};
+use gnumber_protocol::{Hold, LeagueId, LeagueInfo, Settings, answers::ContestInfo};
 use reqwest::Method;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::{remote::Remote, views::status};
+use super::{
+    remote::{Kind, Remote},
+    status,
+};
 use crate::{stderr::say, usage::wrong_usage};
 
 #[derive(clap::Args, Serialize)]
 #[command(group = clap::ArgGroup::new("change").required(true).multiple(true))]
 pub(super) struct Timing {
-    /// The league's id
+    /// Its id
     #[serde(skip)]
     id: LeagueId,
     /// The shortest round; 0 is as fast as the bots answer
@@ -28,7 +32,7 @@ pub(super) struct Timing {
 
 #[derive(clap::Args)]
 pub(super) struct Delete {
-    /// The league's id
+    /// Its id
     id: LeagueId,
     /// The id again, in place of typing it when asked
     #[arg(long, value_name = "ID")]
@@ -36,19 +40,34 @@ pub(super) struct Delete {
 }
 
 pub(super) fn give(remote: &Remote, id: &LeagueId, order: &str) -> anyhow::Result<()> {
-    let league = remote.call(remote.order(Method::POST, &remote.route(id, &format!("/{order}")))?)?;
-    remote.print(&league, |league| status(&league))
+    let answer = remote.call(remote.order(Method::POST, &remote.route(id, &format!("/{order}")))?)?;
+    remote.report(&answer, status::of(remote.kind, &answer)?)
 }
 
-/// Ends a pause. In a held league it plays on without the missing, and says what that does.
-pub(super) fn resume_league(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
+/// Ends a pause, or else plays on without the missing and says what that does.
+pub(super) fn resume(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
+    if remote.kind == Kind::League {
+        return resume_league(remote, id);
+    }
+    let ContestInfo { held: true, .. } = remote.call(remote.get(&remote.route(id, "")))? else {
+        return give(remote, id, "resume");
+    };
+    let answer = remote.call(remote.order(Method::POST, &remote.route(id, "/resume"))?)?;
+    let effect =
+        "goes on without the missing, as soon as anyone is there. What they miss counts as 0 unless you excuse it.";
+    remote.report(&answer, format!("{id} {effect}"))
+}
+
+fn resume_league(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
     let before: LeagueInfo = remote.call(remote.get(&remote.route(id, "")))?;
     let league = remote.call(remote.order(Method::POST, &remote.route(id, "/resume"))?)?;
     remote.print(&league, |league: LeagueInfo| {
         let (round, ms) = (before.played + 1, league.settings.deadline_ms.max(league.settings.pace_ms));
         match before.hold {
-            None | Some(Hold::Store) => status(&league),
-            _ if league.played >= round => format!("Round {round} has closed without the missing. {}", status(&league)),
+            None | Some(Hold::Store) => status::of_league(&league),
+            _ if league.played >= round => {
+                format!("Round {round} has closed without the missing. {}", status::of_league(&league))
+            }
             Some(Hold::Pause) => format!(
                 "Round {round} follows a pause, so the players first get their {ms} ms. If it is still held then, \
                  resume again."
@@ -62,10 +81,9 @@ pub(super) fn resume_league(remote: &Remote, id: &LeagueId) -> anyhow::Result<()
 }
 
 pub(super) fn set(remote: &Remote, timing: Timing) -> anyhow::Result<()> {
-    let league = remote.call(remote.order(Method::PATCH, &remote.route(&timing.id, ""))?.json(&timing))?;
-    remote.print(&league, |LeagueInfo { settings, .. }| {
-        format!("{} has a pace of {} ms and a deadline of {} ms.", settings.id, settings.pace_ms, settings.deadline_ms)
-    })
+    let answer: Value = remote.call(remote.order(Method::PATCH, &remote.route(&timing.id, ""))?.json(&timing))?;
+    let Settings { pace_ms, deadline_ms, .. } = Settings::deserialize(answer.get("league").unwrap_or(&answer))?;
+    remote.report(&answer, format!("{} has a pace of {pace_ms} ms and a deadline of {deadline_ms} ms.", timing.id))
 }
 
 pub(super) fn delete(remote: &Remote, Delete { id, confirm }: Delete) -> anyhow::Result<()> {
@@ -73,7 +91,10 @@ pub(super) fn delete(remote: &Remote, Delete { id, confirm }: Delete) -> anyhow:
     let typed = match confirm {
         Some(typed) => typed,
         None if std::io::stdin().is_terminal() => {
-            let status = status(&remote.call(remote.get(&remote.route(&id, "")))?);
+            let status =
+                remote.call(remote.get(&remote.route(&id, ""))).and_then(|it| Ok(status::of(remote.kind, &it)?));
+            // One that is damaged says only that, and can still be deleted.
+            let status = status.unwrap_or_else(|error| format!("{error:#}"));
             say!("{status}\nIts players, rounds and grades will be gone for good. Type {id} to delete it:");
             std::io::stdin().lines().next().transpose()?.unwrap_or_default()
         }

@@ -20,7 +20,7 @@ use crate::table;
 
 #[derive(clap::Args)]
 pub(super) struct Player {
-    /// The league's id
+    /// Its id
     id: LeagueId,
     /// A display name, real name, student number or seat; seat:N is never ambiguous
     player: String,
@@ -28,7 +28,7 @@ pub(super) struct Player {
 
 #[derive(clap::Args)]
 pub(super) struct Add {
-    /// The league's id
+    /// Its id
     id: LeagueId,
     /// The display name
     name: Name,
@@ -42,7 +42,7 @@ pub(super) struct Add {
 
 #[derive(clap::Args)]
 pub(super) struct Reissue {
-    /// The league's id
+    /// Its id
     id: LeagueId,
     /// A display name, real name, student number or seat; in a team, the member's real name or number
     #[arg(required_unless_present = "all")]

@@ -47,7 +47,6 @@ pub(super) struct Remote {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
     League,
-    #[expect(dead_code)]
     Contest,
 }
 

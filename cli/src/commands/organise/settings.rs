@@ -104,7 +104,7 @@ impl LeagueOptions {
     }
 }
 
-pub(super) fn in_file(path: Option<&Path>) -> anyhow::Result<Fields> {
+fn in_file(path: Option<&Path>) -> anyhow::Result<Fields> {
     let Some(path) = path else { return Ok(Fields::new()) };
     let bytes = read_within(path, limits::MESSAGE_BYTES)?;
     gnumber_server::read_settings_file(&bytes).with_context(|| path.display().to_string())

@@ -1,13 +1,16 @@
 //! Commands that only look.
 
 use gnumber_protocol::{
-    Hold, LeagueId, LeagueInfo, Rankings, Settings,
+    LeagueId, LeagueInfo, Rankings, Settings,
     answers::{Action, Leagues, Log},
 };
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use super::remote::{Remote, plain};
+use super::{
+    remote::{Kind, Remote, plain},
+    status,
+};
 use crate::table;
 
 pub(super) fn list(remote: &Remote) -> anyhow::Result<()> {
@@ -19,7 +22,13 @@ pub(super) fn list(remote: &Remote) -> anyhow::Result<()> {
     }
     let row = |league: LeagueInfo| {
         let Settings { id, entry, .. } = &league.settings;
-        vec![id.to_string(), league.state.to_string(), progress(&league), league.seats.to_string(), entry.to_string()]
+        vec![
+            id.to_string(),
+            league.state.to_string(),
+            status::rounds_played(&league),
+            league.seats.to_string(),
+            entry.to_string(),
+        ]
     };
     remote.print(&json!(all), |Leagues { leagues, damaged, .. }| {
         let table =
@@ -33,36 +42,18 @@ pub(super) fn list(remote: &Remote) -> anyhow::Result<()> {
 pub(super) fn show(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
     let (league, page) = (remote.call(remote.get(&remote.route(id, "")))?, remote.page(id)?);
     remote.print(&league, |league: LeagueInfo| {
-        let settings = json!(league.settings);
-        let row = |key: &&str| match &settings[key] {
-            Value::Null => vec![key.to_string(), "none".to_owned()],
-            value => vec![key.to_string(), plain(value.as_str().unwrap_or(&value.to_string()))],
-        };
-        let settings = table::columns(&["Setting", "Value"], &[0, 1], Settings::KEYS.iter().map(row));
+        let settings = settings_table(&json!(league.settings), Settings::KEYS, "Setting");
         let room = league.room.map(|room| format!("Classic bots play it as room {room}.\n")).unwrap_or_default();
-        format!("{}\n{room}Board: {page}\n\n{settings}", status(&league))
+        format!("{}\n{room}Board: {page}\n\n{settings}", status::of_league(&league))
     })
 }
 
-fn progress(league: &LeagueInfo) -> String {
-    match league.settings.rounds {
-        0 => league.played.to_string(),
-        rounds => format!("{} of {rounds}", league.played),
-    }
-}
-
-/// Where a league stands, in a sentence or two.
-pub(super) fn status(league: &LeagueInfo) -> String {
-    let id = &league.settings.id;
-    let play_on = format!("`gnumber league resume {id}` plays on without them.");
-    let why = match league.hold {
-        None => String::new(),
-        Some(Hold::Store) => " The server cannot write to its database. Make room on the disk.".to_owned(),
-        Some(Hold::NoSubmissions) => " No player has submitted.".to_owned(),
-        Some(Hold::Quorum) => format!(" Too many players are missing; {play_on}"),
-        Some(_) => format!(" It waits for the players to come back; {play_on}"),
+pub(super) fn settings_table(settings: &Value, keys: &[&str], heading: &str) -> String {
+    let row = |key: &&str| match &settings[key] {
+        Value::Null => vec![key.to_string(), "none".to_owned()],
+        value => vec![key.to_string(), plain(value.as_str().unwrap_or(&value.to_string()))],
     };
-    format!("{id} is {}. Rounds played: {}. Seats: {}.{why}", league.state, progress(league), league.seats)
+    table::columns(&[heading, "Value"], &[0, 1], keys.iter().map(row))
 }
 
 pub(super) fn rankings(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
@@ -77,7 +68,8 @@ pub(super) fn rankings(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
 pub(super) fn log(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
     let row = |entry: Action| vec![to_the_second(&entry.time), entry.played.to_string(), plain(&entry.action)];
     remote.print(&remote.call(remote.order(Method::GET, &remote.route(id, "/log"))?)?, |Log { entries }| {
-        table::columns(&["Time (UTC)", "After round", "Action"], &[0, 2], entries.into_iter().map(row))
+        let after = if remote.kind == Kind::League { "After round" } else { "After heat" };
+        table::columns(&["Time (UTC)", after, "Action"], &[0, 2], entries.into_iter().map(row))
     })
 }
 

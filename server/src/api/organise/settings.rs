@@ -2,9 +2,13 @@
 
 use axum::Json;
 use gnumber_protocol::{Settings, answers::Presets};
+use serde_json::{Map, Value};
 use utoipa_axum::routes;
 
-use super::{presets, settings_file::read_settings_file};
+use super::{
+    presets,
+    settings_file::{read_contest_file, read_settings_file},
+};
 use crate::api::{
     Answer, Routes,
     extract::{Body, Organiser},
@@ -12,7 +16,7 @@ use crate::api::{
 use crate::contest;
 
 pub(super) fn routes() -> Routes {
-    Routes::new().routes(routes!(list_presets)).routes(routes!(read_settings))
+    Routes::new().routes(routes!(list_presets)).routes(routes!(read_settings)).routes(routes!(read_contest_settings))
 }
 
 /// Settings for the usual occasions
@@ -31,4 +35,14 @@ async fn list_presets() -> Json<Presets> {
     responses((status = OK, body = Settings)))]
 async fn read_settings(_: Organiser, Body(bytes): Body) -> Answer<Json<Settings>> {
     Ok(Json(Settings::from_json(&read_settings_file(&bytes)?)?))
+}
+
+/// Read a TOML file of a contest's settings
+///
+/// The answer has only what the file sets. Nothing is created: send it to `POST /v1/contests`.
+#[utoipa::path(post, path = "/v1/settings/contest", tag = "organise", security(("organiser" = [])),
+    request_body(content = String, content_type = "application/toml", example = "heats = 10\nrounds = 100\n"),
+    responses((status = OK, description = "The settings.", body = Object)))]
+async fn read_contest_settings(_: Organiser, Body(bytes): Body) -> Answer<Json<Map<String, Value>>> {
+    Ok(Json(read_contest_file(&bytes)?))
 }

@@ -1,24 +1,16 @@
-//! A league's settings in a TOML file.
+//! A league's or a contest's settings in a TOML file.
 
 use gnumber_protocol::{Refusal, Settings, limits, quoted};
 use serde_json::{Map, Value};
 
-use crate::roster::read_text;
+use crate::{contest, roster::read_text};
 
 /// The settings that a TOML file sets, and no others, for [`Settings::from_json`]. It may lack `id`.
 ///
 /// # Errors
 /// `bad_request`, naming the line and the likely slip, or `too_large`.
 pub fn read_settings_file(bytes: &[u8]) -> Result<Map<String, Value>, Refusal> {
-    // Word processors and Chinese keyboards put in spaces that look like the plain one.
-    let text = read_text("settings file", bytes, limits::MESSAGE_BYTES)?.replace(['\u{a0}', '\u{3000}'], " ");
-    let fields: Map<String, Value> = toml::from_str(&text).map_err(|error| {
-        let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start).min(text.trim_end().len())];
-        let index = before.iter().filter(|&&byte| byte == b'\n').count();
-        let line = text.lines().nth(index).unwrap_or_default().trim();
-        let (number, cause) = (index + 1, quoted(error.message()));
-        Refusal::bad_request(format!("Line {number}, {}, is not TOML: {cause}. {}", quoted(line), likely_fix(line)))
-    })?;
+    let fields = read_toml(bytes)?;
     if let Some((section, _)) =
         fields.iter().find(|(key, value)| value.is_object() && !Settings::KEYS.contains(&key.as_str()))
     {
@@ -27,6 +19,33 @@ pub fn read_settings_file(bytes: &[u8]) -> Result<Map<String, Value>, Refusal> {
     }
     Settings::default().with(&fields)?;
     Ok(fields)
+}
+
+/// The same for a contest. The settings of its leagues may stand under `[league]`, or among the others.
+pub(super) fn read_contest_file(bytes: &[u8]) -> Result<Map<String, Value>, Refusal> {
+    let is_rule = |(key, _): &(String, Value)| key != "id" && Settings::KEYS.contains(&key.as_str());
+    let (rules, mut fields): (Map<_, _>, Map<_, _>) = read_toml(bytes)?.into_iter().partition(is_rule);
+    if let Value::Object(league) = fields.entry("league").or_insert(Map::new().into()) {
+        if let Some(key) = rules.keys().find(|&key| league.contains_key(key)) {
+            return Err(Refusal::bad_request(format!("`{key}` is both above and under [league]. Delete one.")));
+        }
+        league.extend(rules);
+    }
+    let mut with_id = fields.clone();
+    with_id.entry("id").or_insert("final".into());
+    contest::settings::read(&with_id).map(|_| fields)
+}
+
+fn read_toml(bytes: &[u8]) -> Result<Map<String, Value>, Refusal> {
+    // Word processors and Chinese keyboards put in spaces that look like the plain one.
+    let text = read_text("settings file", bytes, limits::MESSAGE_BYTES)?.replace(['\u{a0}', '\u{3000}'], " ");
+    toml::from_str(&text).map_err(|error| {
+        let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start).min(text.trim_end().len())];
+        let index = before.iter().filter(|&&byte| byte == b'\n').count();
+        let line = text.lines().nth(index).unwrap_or_default().trim();
+        let (number, cause) = (index + 1, quoted(error.message()));
+        Refusal::bad_request(format!("Line {number}, {}, is not TOML: {cause}. {}", quoted(line), likely_fix(line)))
+    })
 }
 
 fn likely_fix(line: &str) -> &'static str {

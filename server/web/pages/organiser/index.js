@@ -1,4 +1,4 @@
-// The organiser's page: the list of leagues, beside one league or the form for a new one.
+// The organiser's page: the list of leagues and contests, beside one of them or the form for a new one.
 import { call, hasCode, poll, wrongToken } from "../../lib/api.js";
 import { fill, h, panel } from "../../lib/dom.js";
 import { count, plain } from "../../lib/format.js";
@@ -6,7 +6,9 @@ import { ask, attempt, field, form, input, problemBox } from "../../lib/forms.js
 import { setHeading, setLinks, showPage } from "../../lib/shell.js";
 import { organiserToken, reloadOnLinkToken, takeLinkToken } from "../../lib/tokens.js";
 import { assistantsPanel } from "./assistants.js";
+import { ContestPanel } from "./contest.js";
 import { LeaguePanel } from "./league.js";
+import { newContest } from "./new-contest.js";
 import { newLeague } from "./new-league.js";
 import { countUnsaved, forgetHandouts } from "./new-tokens.js";
 import { askForRoom } from "./room.js";
@@ -51,6 +53,7 @@ async function signIn(token) {
   const content = h("div");
   const sidebar = new Sidebar(
     h("button", { onclick: () => goTo("new") }, "+ New league"),
+    h("button", { onclick: () => goTo("new=contest") }, "+ New contest"),
     classic && h("button", { onclick: askForRoom }, "+ New classic room"),
   );
   showPage("organiser", sidebar.element, content);
@@ -78,11 +81,12 @@ async function signIn(token) {
  * @param {() => unknown} onOrder
  */
 function chosenView(left, onOrder) {
-  const league = chosen("league");
+  const [league, contest] = [chosen("league"), chosen("contest")];
   if (league) return new LeaguePanel(league, left, onOrder).element;
+  if (contest) return new ContestPanel(contest, left, onOrder).element;
   const query = new URLSearchParams(location.search);
   if (query.has("assistants") && !signedIn.assistant) return assistantsPanel();
-  return newLeague(chosen("from"));
+  return (query.get("new") === "contest" ? newContest : newLeague)(chosen("from"));
 }
 
 /** A token that has been revoked or changed must not go on showing real names. */

@@ -8,7 +8,7 @@ import { stateBadge } from "../../lib/shell.js";
 import { NoticeBand } from "../../parts/notice.js";
 import { Progress } from "../../parts/progress.js";
 import { Log } from "./log.js";
-import { Orders, absence } from "./orders.js";
+import { Orders, TELL_FOR_MS, absence } from "./orders.js";
 import { Players } from "./players.js";
 import { resultsPanel } from "./results.js";
 import { REFRESH_MS, order } from "./session.js";
@@ -17,8 +17,6 @@ import { Timing } from "./timing.js";
 /** @import { Notice } from "../../lib/explain.js" */
 /** @import { League } from "../../lib/types.js" */
 /** @import { Tournament } from "./session.js" */
-
-const TELL_FOR_MS = 15_000;
 
 export class LeaguePanel {
   element = h("div", { class: "stack" });

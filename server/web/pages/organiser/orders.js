@@ -11,6 +11,9 @@ import { goTo, order, signedIn } from "./session.js";
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Tournament } from "./session.js" */
 
+/** For how long the page says what "Play on without the missing" did. */
+export const TELL_FOR_MS = 15_000;
+
 const STOPPING = {
   league: "The open round is discarded and the rankings become final. A stopped league cannot go on.",
   contest: "The open heat is discarded and the standings become final. A stopped contest cannot go on.",

@@ -1,4 +1,4 @@
-// The list of leagues. It shows one short page at a time, since a school may have thousands.
+// The list of contests and leagues. It shows a short page of leagues at a time, since a school may have thousands.
 import { call, hasCode } from "../../lib/api.js";
 import { h, refill } from "../../lib/dom.js";
 import { input } from "../../lib/forms.js";
@@ -13,19 +13,35 @@ import { chosen, goTo } from "./session.js";
 const PAGE = 25;
 
 export class Sidebar {
+  #contestList = h("div");
   #leagueList = h("div");
   #pager = h("div", { class: "stack" });
   /** @type {string[]} The last league of each newer page. */
   #cursors = [];
   /** @type {Listed[]} */
   #leagues = [];
+  /** @type {Listed[]} */
+  #contests = [];
 
   /** @param {...Child} buttons */
   constructor(...buttons) {
-    this.element = h("nav", { class: "sidebar", "aria-label": "Leagues" }, ...buttons, this.#leagueList, this.#pager);
+    const lists = [this.#contestList, this.#leagueList, this.#pager];
+    this.element = h("nav", { class: "sidebar", "aria-label": "Leagues and contests" }, ...buttons, ...lists);
   }
 
-  async refresh() {
+  refresh() {
+    return Promise.all([this.#refreshContests(), this.#refreshLeagues()]);
+  }
+
+  async #refreshContests() {
+    this.#contests = await call("GET", "/v1/contests").then(
+      ({ contests }) => contests,
+      () => withoutStates(this.#contests),
+    );
+    showList(this.#contestList, "contest", this.#contests);
+  }
+
+  async #refreshLeagues() {
     const before = this.#cursors.at(-1);
     try {
       /** @type {{ leagues: Listed[], damaged?: Listed[], more: boolean }} */
@@ -40,8 +56,7 @@ export class Sidebar {
     } catch (error) {
       // The league that this page began after has been deleted.
       if (hasCode(error, "not_found")) this.#cursors.pop();
-      // Without the server, nobody knows their states.
-      this.#leagues = this.#leagues.map(({ id }) => ({ id }));
+      this.#leagues = withoutStates(this.#leagues);
     }
     showList(this.#leagueList, "league", this.#leagues);
   }
@@ -71,6 +86,14 @@ export class Sidebar {
       h("form", { onsubmit }, id),
     ];
   }
+}
+
+/**
+ * Without the server, nobody knows them.
+ * @param {Listed[]} listed
+ */
+function withoutStates(listed) {
+  return listed.map(({ id }) => ({ id }));
 }
 
 /**

@@ -1,0 +1,92 @@
+//! Answering an appeal: a player's receipts, and excuses.
+
+use std::ops::RangeInclusive;
+
+use anyhow::Context;
+use gnumber_protocol::answers::{ContestReceipts, HeatReceipts, ReceiptRange};
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use crate::{
+    commands::organise::{
+        players::{Found, Player},
+        remote::{Remote, plain},
+        views::to_the_second,
+    },
+    table,
+};
+
+#[derive(clap::Args)]
+pub(super) struct Excuse {
+    #[command(flatten)]
+    player: Player,
+    /// The heats, such as 3 or 1-4,7
+    #[arg(required = true, value_name = "HEAT", value_delimiter = ',', value_parser = heats)]
+    heats: Vec<RangeInclusive<u32>>,
+    /// Why; she can read it
+    #[arg(long, required_unless_present = "undo")]
+    reason: Option<String>,
+    /// Let the heats count again
+    #[arg(long, conflicts_with = "reason")]
+    undo: bool,
+}
+
+fn heats(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    match (first.trim().parse(), last.trim().parse()) {
+        (Ok(first @ 1..), Ok(last)) if first <= last => Ok(first..=last),
+        _ => Err("write a heat such as 3, or several such as 1-4"),
+    }
+}
+
+pub(super) fn excuse(remote: &Remote, Excuse { player, heats, reason, undo }: Excuse) -> anyhow::Result<()> {
+    let Found { route, row, .. } = player.find(remote)?;
+    let (method, verb) = if undo { (Method::DELETE, "count again") } else { (Method::PUT, "no longer count") };
+    let mut done = Vec::new();
+    let summary = |done: &[u32]| {
+        let heats: Vec<_> = done.iter().map(u32::to_string).collect();
+        format!(
+            "Heats that {verb} for {}: {}",
+            row.name,
+            if done.is_empty() { "none".to_owned() } else { heats.join(", ") }
+        )
+    };
+    for heat in heats.into_iter().flatten() {
+        let request = remote.order(method.clone(), &format!("{route}/excuses/{heat}"))?;
+        remote
+            .call::<Value>(request.json(&json!({"reason": reason})))
+            .with_context(|| format!("{}. Stopped at heat {heat}", summary(&done)))?;
+        done.push(heat);
+    }
+    remote.report(&json!({"seat": row.seat, "name": row.name, "heats": done}), summary(&done) + ".")
+}
+
+pub(super) fn receipts(remote: &Remote, player: &Player) -> anyhow::Result<()> {
+    let Found { route, row, .. } = player.find(remote)?;
+    let answer = remote.call(remote.order(Method::GET, &format!("{route}/receipts"))?)?;
+    let cells = |HeatReceipts { heat, league, score, excuse, ranges }| {
+        let rounds = match league {
+            Some(_) => ranges.iter().map(range_text).collect::<Vec<_>>().join("\n"),
+            None => "not connected when the heat was dealt".to_owned(),
+        };
+        let league = league.map(|id| id.to_string()).unwrap_or_default();
+        vec![heat.to_string(), league, score.to_string(), rounds, plain(&excuse.unwrap_or_default())]
+    };
+    remote.print(&answer, |ContestReceipts { heats }| {
+        if heats.is_empty() {
+            return format!("{} has had no heat yet.", row.name);
+        }
+        let header = ["Heat", "League", "Score", "Rounds (times in UTC)", "Excused because"];
+        table::columns(&header, &[1, 3, 4], heats.into_iter().map(cells))
+    })
+}
+
+/// "offline, rounds 31–80, 14:02:10–14:05:31"
+fn range_text(ReceiptRange { outcome, first_round, last_round, from, to }: &ReceiptRange) -> String {
+    let clock = |time| to_the_second(time).rsplit(' ').next().unwrap_or_default().to_owned();
+    let outcome = json!(outcome).as_str().unwrap_or_default().to_owned();
+    if first_round == last_round {
+        return format!("{outcome}, round {first_round}, {}", clock(from));
+    }
+    format!("{outcome}, rounds {first_round}–{last_round}, {}–{}", clock(from), clock(to))
+}

@@ -1,0 +1,70 @@
+//! Where a league or a contest stands, in a sentence or two.
+
+use gnumber_protocol::{
+    Hold, LeagueInfo, State,
+    answers::{ContestInfo, Play},
+};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::remote::Kind;
+
+/// Of the answer to `GET` on its route, or to an order.
+pub(super) fn of(kind: Kind, answer: &Value) -> serde_json::Result<String> {
+    match kind {
+        Kind::League => LeagueInfo::deserialize(answer).map(|info| of_league(&info)),
+        Kind::Contest => ContestInfo::deserialize(answer).map(|info| of_contest(&info)),
+    }
+}
+
+pub(super) fn rounds_played(league: &LeagueInfo) -> String {
+    match league.settings.rounds {
+        0 => league.played.to_string(),
+        rounds => format!("{} of {rounds}", league.played),
+    }
+}
+
+pub(super) fn of_league(league: &LeagueInfo) -> String {
+    let id = &league.settings.id;
+    let play_on = format!("`gnumber league resume {id}` plays on without them.");
+    let why = match league.hold {
+        None => String::new(),
+        Some(Hold::Store) => " The server cannot write to its database. Make room on the disk.".to_owned(),
+        Some(Hold::NoSubmissions) => " No player has submitted.".to_owned(),
+        Some(Hold::Quorum) => format!(" Too many players are missing; {play_on}"),
+        Some(_) => format!(" It waits for the players to come back; {play_on}"),
+    };
+    format!("{id} is {}. Rounds played: {}. Seats: {}.{why}", league.state, rounds_played(league), league.seats)
+}
+
+pub(super) fn of_contest(contest: &ContestInfo) -> String {
+    let ContestInfo { settings, state, played, seats, at_door, .. } = contest;
+    let id = &settings.id;
+    let outlook = match state {
+        State::Finished => String::new(),
+        State::Waiting if settings.play == Play::Hosted => String::new(),
+        State::Waiting => format!(" Connected: {at_door}.\n{}", length(contest)),
+        _ if contest.held => {
+            format!(" Too few players are connected; `gnumber contest resume {id}` plays on without the others.")
+        }
+        _ => format!(" About {} to go.", duration(contest.estimate_s * 1000)),
+    };
+    format!("{id} is {state}. Heats played: {played} of {}. Seats: {seats}.{outlook}", settings.heats)
+}
+
+/// How long a contest that has not started will take.
+fn length(ContestInfo { settings, estimate_s, .. }: &ContestInfo) -> String {
+    let league = &settings.league;
+    let slowest_ms = (u64::from(settings.heats) * league.rounds).saturating_mul(league.deadline_ms.max(league.pace_ms));
+    let (quick, slow) = (duration(estimate_s * 1000), duration(slowest_ms.max(estimate_s * 1000)));
+    format!("It will take about {quick} with quick bots, and {slow} if one always uses the whole deadline.")
+}
+
+pub(super) fn duration(ms: u64) -> String {
+    match (ms, (ms + 30_000) / 60_000) {
+        (..1000, _) => format!("{ms} ms"),
+        (..90_000, _) => format!("{} s", (ms + 500) / 1000),
+        (_, minutes @ ..90) => format!("{minutes} min"),
+        (_, minutes) => format!("{} h {} min", minutes / 60, minutes % 60),
+    }
+}
