@@ -1,25 +1,10 @@
 //! Every built-in bot. A new one is a file in `strategies/` and a line here.
 
-use gnumber_sdk::Strategy;
-
-use crate::options::{BotOption, Options};
+use crate::bot::Bot;
 use crate::strategies::{
     ambusher, analog, average, constant, copycat, forecaster, last, learner, level_k, median, pusher, random, spiker,
     trend, two_stage,
 };
-
-/// A built-in bot.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Bot {
-    /// What a spec calls it.
-    pub name: &'static str,
-    /// Its idea, in a line.
-    pub summary: &'static str,
-    /// What a spec may set, besides `count`.
-    pub options: &'static [BotOption],
-    pub(crate) build: fn(&Options) -> Box<dyn Strategy>,
-}
 
 static CATALOGUE: &[Bot] = &[
     two_stage::BOT,

@@ -10,6 +10,7 @@
 //! # Ok::<(), gnumber_bots::SpecError>(())
 //! ```
 
+mod bot;
 mod catalogue;
 mod fields;
 #[cfg(feature = "unstable-hand-ins")]
@@ -23,7 +24,8 @@ mod sandbox;
 mod spec;
 mod strategies;
 
-pub use catalogue::{Bot, catalogue};
+pub use bot::Bot;
+pub use catalogue::catalogue;
 pub use fields::{Field, arena, field, fields};
 pub use lineup::{Entrant, lineup, number_namesakes, seat};
 pub use options::BotOption;

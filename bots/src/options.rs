@@ -4,8 +4,6 @@ use std::fmt;
 
 use gnumber_protocol::{limits, nearest, quoted};
 
-use crate::{Bot, SpecError};
-
 /// Something that a spec may set, as in `level-k:k=2`.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -73,9 +71,9 @@ impl BotOption {
 pub(crate) struct Options(Vec<(&'static BotOption, f64)>);
 
 impl Options {
-    /// Reads `k=2,count=5`.
-    pub(crate) fn parse(bot: &'static Bot, text: &str) -> Result<Self, SpecError> {
-        let known = || bot.options.iter().chain([&COUNT]);
+    /// Reads `k=2,count=5` for the bot that has this name and these options.
+    pub(crate) fn parse(bot: &str, known: &'static [BotOption], text: &str) -> Result<Self, String> {
+        let known = || known.iter().chain([&COUNT]);
         let mut options = Self::default();
         for pair in text.split(',').map(str::trim).filter(|pair| !pair.is_empty()) {
             let (key, value) = pair.split_once('=').map_or((pair, ""), |(key, value)| (key.trim(), value.trim()));
@@ -86,15 +84,15 @@ impl Options {
                 } else {
                     format!("Did you mean `{}`?", nearest(key, names.iter().copied()).unwrap_or_default())
                 };
-                let (bot, key, names) = (bot.name, quoted(key), names.join(", "));
-                return Err(SpecError::new(format!("`{bot}` has no option {key}. {hint} Its options are: {names}.")));
+                let (key, names) = (quoted(key), names.join(", "));
+                return Err(format!("`{bot}` has no option {key}. {hint} Its options are: {names}."));
             };
             if options.given(option).is_some() {
-                return Err(SpecError::new(format!("`{}` is set twice for `{}`. Keep one.", option.name, bot.name)));
+                return Err(format!("`{}` is set twice for `{bot}`. Keep one.", option.name));
             }
             let Some(value) = option.read(value) else {
                 let (name, accepts, value) = (option.name, option.accepts(), quoted(value));
-                return Err(SpecError::new(format!("In `{}:{name}=…`, put {accepts}, not {value}.", bot.name)));
+                return Err(format!("In `{bot}:{name}=…`, put {accepts}, not {value}."));
             };
             options.0.push((option, value));
         }

@@ -72,7 +72,10 @@ impl FromStr for Spec {
             ("classic", folder) => Ok(Self::Classic(folder.into())),
             (lowercase, options) => {
                 let bot = catalogue().iter().find(|bot| bot.name == lowercase).ok_or_else(|| unknown_bot(name))?;
-                Ok(Self::Builtin(Builtin { bot, options: Options::parse(bot, options)? }))
+                Ok(Self::Builtin(Builtin {
+                    bot,
+                    options: Options::parse(bot.name, bot.options, options).map_err(SpecError)?,
+                }))
             }
         }
     }

@@ -40,7 +40,8 @@ fn at_level(number: f64, level: usize, factor: f64) -> f64 {
 }
 
 fn uniform(low: f64, high: f64, rng: &mut Rng) -> f64 {
-    low + (high - low) * rng.random::<f64>()
+    let share: f64 = rng.random();
+    low + (high - low) * share
 }
 
 fn legal(number: f64) -> f64 {

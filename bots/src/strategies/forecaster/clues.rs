@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 
 use gnumber_sdk::RoundResult;
 
-use super::MEMORY;
 use crate::strategies::{MIDDLE, all_numbers, median, two_stage, winning_number};
 
+/// How many past rounds the forecaster remembers.
+pub(super) const MEMORY: usize = 600;
 /// How many anchors all opponents share.
 pub(super) const SHARED: usize = 24;
 /// The anchor that is always 1.

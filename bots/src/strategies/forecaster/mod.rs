@@ -20,7 +20,7 @@ use std::collections::VecDeque;
 use gnumber_sdk::{History, Move, Rng, RngExt, RoundResult, Strategy};
 use rand::seq::SliceRandom;
 
-use self::clues::{Clues, Observer};
+use self::clues::{Clues, MEMORY, Observer};
 use self::opponent::Opponent;
 use self::reply::Draw;
 use self::stirring::{SPIKE, Stirring};
@@ -37,8 +37,6 @@ pub(crate) const BOT: Bot = Bot {
     build: |options| Box::new(Forecaster::new(options.whole(&DRAWS))),
 };
 
-/// How many past rounds it resamples.
-const MEMORY: usize = 600;
 /// A round of this age is drawn half as often as the last one.
 const HALF_WEIGHT_AGE: f64 = 10.0;
 

@@ -5,8 +5,7 @@ use std::collections::VecDeque;
 use gnumber_sdk::{Numbers, Rng, RngExt};
 use rand::seq::IndexedRandom;
 
-use super::MEMORY;
-use super::clues::Clues;
+use super::clues::{Clues, MEMORY};
 use super::habit::{Habit, Runs};
 use super::track::{Sighting, Track};
 

@@ -1,0 +1,16 @@
+use gnumber_sdk::Strategy;
+
+use crate::options::{BotOption, Options};
+
+/// A built-in bot.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Bot {
+    /// What a spec calls it.
+    pub name: &'static str,
+    /// Its idea, in a line.
+    pub summary: &'static str,
+    /// What a spec may set, besides `count`.
+    pub options: &'static [BotOption],
+    pub(crate) build: fn(&Options) -> Box<dyn Strategy>,
+}
