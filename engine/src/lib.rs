@@ -6,6 +6,9 @@
 #[cfg(feature = "records")]
 #[doc(hidden)]
 pub mod contest;
+#[cfg(feature = "records")]
+#[doc(hidden)]
+pub mod debrief;
 mod distance;
 pub mod league;
 mod luck;

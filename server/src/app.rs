@@ -145,6 +145,7 @@ async fn build(
             practice,
             addresses: Arc::clone(&addresses),
         }),
+        debriefs: Arc::default(),
         guard: Arc::new(Guard::new(Arc::clone(services))),
         handouts: Arc::new(Handouts { leagues: Arc::clone(&leagues), addresses: Arc::clone(&addresses) }),
         organisers: Arc::new(Organisers::open(Arc::clone(services), &config.organiser_token).await?),

@@ -1,5 +1,6 @@
 //! Dongliang He's strategy, which led a 1700-round class league. docs/strategies.md derives it.
 
+use gnumber_engine::debrief::Levels;
 use gnumber_sdk::{Guess, History, Move, Rng, RoundResult, Strategy};
 
 use super::{MIDDLE, all_numbers, at_level, each_number, uniform};
@@ -19,8 +20,6 @@ pub(crate) const BOT: Bot = Bot {
     options: &[DAMPING, CORRECT],
     build: |options| Box::new(TwoStage { damping: options.given(&DAMPING), corrects: options.is_on(&CORRECT) }),
 };
-
-const LEVELS: usize = 4;
 
 struct TwoStage {
     damping: Option<f64>,
@@ -44,14 +43,10 @@ impl Strategy for TwoStage {
 
 /// Stage one: each number stays at the level that it was nearest to, and keeps the share `damping` of its offset.
 pub(super) fn predict_mean(last: &RoundResult, g_before: f64, factor: f64, mut damping: impl FnMut() -> f64) -> f64 {
-    let levels_of = |g| std::array::from_fn::<_, LEVELS, _>(|level| at_level(g, level, factor));
-    let (old_anchors, new_anchors) = (levels_of(g_before), levels_of(last.g));
+    let levels = Levels::new(g_before, last.g, factor);
     let (mut sum, mut count) = (0.0, 0.0);
     for number in all_numbers(last) {
-        let offsets = old_anchors.map(|anchor| number - anchor);
-        let nearer = |best: usize, level: usize| if offsets[level].abs() < offsets[best].abs() { level } else { best };
-        let level = (1..LEVELS).fold(0, nearer);
-        sum += new_anchors[level] + offsets[level] * damping();
+        sum += levels.next_number(number, damping());
         count += 1.0;
     }
     sum / count

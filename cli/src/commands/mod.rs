@@ -5,6 +5,7 @@ mod backup;
 mod bench;
 mod bot;
 mod completions;
+mod debrief;
 mod demo;
 mod health;
 mod new;
@@ -33,6 +34,8 @@ pub(crate) enum Command {
     Sim(Box<sim::Args>),
     /// Add a bot to a recorded league
     Backtest(backtest::Args),
+    /// Explain a recorded league: how its players reasoned, and why each wins or loses
+    Debrief(debrief::Args),
     /// Recompute a record, and name the first round that is wrong
     Verify(verify::Args),
     /// Exit with 0 if a server answers and can write to its database
@@ -58,6 +61,7 @@ impl Command {
             Self::Assistant(args) => organise::assistant::run(args),
             Self::Sim(args) => sim::run(*args),
             Self::Backtest(args) => backtest::run(args),
+            Self::Debrief(args) => debrief::run(args),
             Self::Verify(args) => verify::run(args),
             Self::Health(args) => health::run(args),
             Self::Bench(args) => bench::run(args),

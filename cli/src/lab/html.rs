@@ -1,5 +1,7 @@
 //! The report: one page that needs no script, network or other file.
 
+use gnumber_engine::debrief::escape;
+
 use super::{charts, play::FirstLeague, summary::Summary};
 
 const STYLE: &str = include_str!("report.css");
@@ -52,9 +54,4 @@ fn table_row(tag: &str, cells: &[impl AsRef<str>], summary: &Summary) -> String 
         format!("<{tag}{class}>{}</{tag}>", escape(text))
     };
     format!("<tr>{}</tr>\n", cells.iter().map(AsRef::as_ref).enumerate().map(cell).collect::<String>())
-}
-
-/// For text between tags.
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

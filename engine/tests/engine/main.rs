@@ -3,5 +3,6 @@
 mod by_clock;
 mod closing;
 mod contest;
+mod debrief;
 mod scoring;
 mod table;

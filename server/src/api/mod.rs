@@ -1,6 +1,7 @@
 //! The routes, by who calls them. Each is registered with its OpenAPI description, so the two cannot drift apart.
 
 mod answer;
+mod debriefs;
 mod doors;
 pub(crate) mod extract;
 mod guard;
@@ -18,6 +19,7 @@ mod router;
 pub use self::organise::read_settings_file;
 pub(crate) use self::{
     answer::{Answer, ApiError, http_refusal, line_refusal},
+    debriefs::Debriefs,
     doors::Doors,
     guard::Guard,
     handouts::Handouts,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::extract::FromRef;
 use utoipa_axum::router::OpenApiRouter;
 
-use super::{Doors, Guard, Handouts, Organisers};
+use super::{Debriefs, Doors, Guard, Handouts, Organisers};
 use crate::{contest::Contests, league::Services, model::config::Config, net::Addresses, registry::Registry};
 
 pub(crate) type Routes = OpenApiRouter<Parts>;
@@ -32,6 +32,7 @@ parts! {
     addresses: Addresses,
     config: Config,
     contests: Contests,
+    debriefs: Debriefs,
     doors: Doors,
     guard: Guard,
     handouts: Handouts,

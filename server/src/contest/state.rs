@@ -27,7 +27,7 @@ const SLOWEST_SHOWN: usize = 10;
 
 pub(crate) struct Contest {
     pub(crate) roster: LeagueHandle,
-    pub(super) leagues: Arc<Registry>,
+    pub(crate) leagues: Arc<Registry>,
     pub(super) uid: String,
     pub(super) views: watch::Sender<Arc<ContestView>>,
     /// Held while the contest is changed.

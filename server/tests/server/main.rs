@@ -6,6 +6,7 @@ mod classic;
 mod contests;
 mod damage;
 mod database;
+mod debrief;
 mod exports;
 mod help;
 mod http_play;

@@ -1,6 +1,7 @@
 //! `gnumber sim` and `gnumber backtest`, run as a user runs them.
 
 mod backtest;
+mod debrief;
 #[cfg(unix)]
 mod programs;
 mod sim;
