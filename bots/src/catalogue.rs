@@ -3,7 +3,7 @@
 use crate::bot::Bot;
 use crate::strategies::{
     ambusher, analog, average, constant, copycat, forecaster, last, learner, level_k, median, pusher, random, spiker,
-    trend, two_stage,
+    trend, two_stage, wanderer,
 };
 
 static CATALOGUE: &[Bot] = &[
@@ -18,6 +18,7 @@ static CATALOGUE: &[Bot] = &[
     spiker::BOT,
     pusher::BOT,
     ambusher::BOT,
+    wanderer::BOT,
     copycat::BOT,
     median::BOT,
     analog::BOT,

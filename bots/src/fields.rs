@@ -3,7 +3,9 @@
 use gnumber_protocol::quoted;
 use gnumber_sdk::{Arena, Settings};
 
-use crate::{Spec, SpecError, seat};
+use crate::{Spec, SpecError, class, seat};
+
+const SEATS: usize = 20;
 
 /// A named set of built-in opponents.
 #[derive(Debug)]
@@ -15,7 +17,7 @@ pub struct Field {
     pub summary: &'static str,
     /// How many numbers a seat it is made for. It can play either game.
     pub numbers: usize,
-    /// Groups of specs, with spaces between the specs.
+    /// Groups of specs, with spaces between the specs. The seats that they leave free are drawn from a class.
     bots: &'static [&'static str],
 }
 
@@ -31,10 +33,18 @@ impl Field {
         })
     }
 
-    /// Its bots.
+    /// Its bots, for the seed 1.
     pub fn specs(&self) -> Vec<Spec> {
-        let specs = self.bots.iter().flat_map(|group| group.split_whitespace());
-        specs.map(|spec| spec.parse().expect("a test reads every field")).collect()
+        self.drawn(1)
+    }
+
+    /// Its bots. The seed decides who is in `class` and `champion`, and changes no other field.
+    pub fn drawn(&self, seed: u64) -> Vec<Spec> {
+        let parse = |spec: &str| spec.parse::<Spec>().expect("a test reads every field");
+        let mut specs = Vec::from_iter(self.bots.iter().flat_map(|group| group.split_whitespace()).map(parse));
+        let free_seats = SEATS - specs.iter().map(Spec::count).sum::<usize>();
+        specs.extend(class::drawn(seed).iter().take(free_seats).map(|spec| parse(spec)));
+        specs
     }
 }
 
@@ -54,6 +64,13 @@ static FIELDS: &[Field] = &[
         bots: &["two-stage level-k:k=2,noise=0.3,count=3 level-k:k=3,noise=0.3,count=2 average:k=1,noise=0.5,count=2 \
                  trend:noise=0.5,count=2 spiker:k=2,noise=0.3,count=2 random:count=4 random:high=50,count=2 \
                  constant:value=33 constant:value=50"],
+    },
+    Field { name: "class", summary: "bots that behave like a real class, drawn from the seed", numbers: 1, bots: &[] },
+    Field {
+        name: "champion",
+        summary: "such a class, with forecaster and two-stage in it",
+        numbers: 1,
+        bots: &["forecaster two-stage"],
     },
     Field {
         name: "demo",
@@ -133,5 +150,5 @@ pub fn arena(field: &str, seed: u64) -> Result<Arena, SpecError> {
     let field = Field::named(field)?;
     let mut settings = Settings::default();
     settings.numbers = field.numbers;
-    seat(Arena::new(settings, seed), &field.specs())
+    seat(Arena::new(settings, seed), &field.drawn(seed))
 }

@@ -12,6 +12,7 @@
 
 mod bot;
 mod catalogue;
+mod class;
 mod fields;
 #[cfg(feature = "unstable-hand-ins")]
 #[doc(hidden)]

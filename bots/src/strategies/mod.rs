@@ -15,6 +15,7 @@ pub(crate) mod random;
 pub(crate) mod spiker;
 pub(crate) mod trend;
 pub(crate) mod two_stage;
+pub(crate) mod wanderer;
 
 use gnumber_sdk::{Guess, History, Move, Rng, RngExt, RoundResult};
 

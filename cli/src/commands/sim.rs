@@ -131,7 +131,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
 impl Args {
     fn plan(&self) -> anyhow::Result<Plan> {
         let field = self.field;
-        let specs: Vec<Spec> = self.bots.iter().cloned().chain(field.into_iter().flat_map(Field::specs)).collect();
+        let specs: Vec<Spec> =
+            self.bots.iter().cloned().chain(field.into_iter().flat_map(|field| field.drawn(self.seed))).collect();
         let handed_in = match &self.grading.submissions {
             Some(folder) => submissions::find(folder, self.grading.run.as_deref(), &self.programs)?,
             None => submissions::Found::default(),

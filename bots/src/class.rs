@@ -1,0 +1,45 @@
+//! Opponents who behave like a real class, drawn afresh from each seed. docs/strategies.md says what such a class does.
+
+use gnumber_sdk::{Rng, RngExt, seeded_rng};
+use rand::seq::IndexedRandom;
+
+/// Apart from the streams of a league's seats, which count up from 0.
+const STREAM: u64 = 1 << 32;
+
+/// How many seats each group has, and the specs that they are drawn from. `LOW..HIGH` is drawn too.
+const GROUPS: &[(usize, &[&str])] = &[
+    // Those who hold G up, and make it drift and jump.
+    (1, &["pusher:chance=1,height=90..99"]),
+    (2, &["wanderer:step=2.5..5.0"]),
+    (1, &["pusher:chance=0.05..0.15,height=40..70,noise=0.02..0.10"]),
+    // Someone who thinks too far ahead.
+    (1, &["level-k:k=1,noise=0.00..0.20", "average:window=2..5,k=1,noise=0.00..0.20", "level-k:k=2,noise=0.00..0.20"]),
+    // Those who learn.
+    (1, &["learner:explore=0.05..0.30"]),
+    (1, &["analog:window=30..100"]),
+    // The crowd, which follows G.
+    (3, &["average:window=3..30,noise=0.15..0.40"]),
+    (2, &["average:window=6..12,noise=0.00..0.10"]),
+    (3, &["last:noise=0.00..0.05"]),
+    (2, &["copycat:noise=0.00..0.05", "median:noise=0.00..0.10", "trend:window=5..12,noise=0.00..0.10"]),
+    (3, &["average:window=2..5,noise=0.00..0.05"]),
+];
+
+/// The specs of 20 bots. The crowd comes last.
+pub(crate) fn drawn(seed: u64) -> Vec<String> {
+    let mut rng = seeded_rng(seed, STREAM);
+    let seats = GROUPS.iter().flat_map(|&(seats, specs)| std::iter::repeat_n(specs, seats));
+    seats.map(|specs| with_values(specs.choose(&mut rng).expect("no group is empty"), &mut rng)).collect()
+}
+
+/// Draws each `LOW..HIGH`, to as many decimals as LOW has.
+fn with_values(spec: &str, rng: &mut Rng) -> String {
+    let mut draw = |option: &str| {
+        let (name, range) = option.rsplit_once('=')?;
+        let (low, high) = range.split_once("..")?;
+        let decimals = low.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+        let value: f64 = rng.random_range(low.parse().ok()?..=high.parse().ok()?);
+        Some(format!("{name}={value:.decimals$}"))
+    };
+    Vec::from_iter(spec.split(',').map(|option| draw(option).unwrap_or_else(|| option.to_owned()))).join(",")
+}
