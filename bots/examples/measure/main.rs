@@ -1,0 +1,33 @@
+//! The figures of fairness.md, debrief.md and strategies.md in docs/, from simulated classes. The seeds are fixed.
+//!
+//! `cargo run --release -p gnumber-bots --example measure -- contests`
+
+mod class;
+mod debrief;
+mod fairness;
+mod friends;
+mod practice;
+mod statistics;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let words = Vec::from_iter(std::env::args().skip(1));
+    match words.first().map(String::as_str) {
+        Some("contests") => fairness::contests(),
+        Some("filler") => fairness::filler(),
+        Some("deal") => fairness::balance(),
+        Some("pairs") => debrief::pairs(),
+        Some("speed") => debrief::speed(),
+        Some("likeness") if words.len() > 1 => practice::likeness(&words[1..]),
+        Some("constants") => practice::constants(),
+        Some("champion") => practice::champion(),
+        _ => {
+            eprintln!(
+                "Say what to measure: contests, filler, deal, pairs, speed, likeness RECORD…, constants or champion."
+            );
+            return ExitCode::FAILURE;
+        }
+    }
+    ExitCode::SUCCESS
+}

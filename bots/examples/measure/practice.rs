@@ -1,0 +1,156 @@
+//! Whether practice tells the truth: how a field behaves and orders simple bots, beside recorded contests.
+
+use gnumber_bots::{Field, Spec, seat};
+use gnumber_engine::record::Record;
+use gnumber_sdk::{Arena, History, Move, Rng, RoundResult, Settings, Strategy};
+
+use crate::class::{Exam, fresh, spec};
+use crate::statistics::{mean, median, rank_correlation};
+
+const SEEDS: u64 = 20;
+const SIMPLE: &str = "random random:high=15 constant:value=3 constant:value=6 constant:value=12 constant:value=33 last \
+    last:noise=0.1 level-k level-k:k=2 level-k:noise=0.2 average:window=2 average average:window=10 average:window=30 \
+    average:noise=0.1 average:k=1 trend trend:window=10 copycat median median:k=1 spiker spiker:k=0,chance=0.2 pusher \
+    pusher:chance=1 ambusher analog learner two-stage";
+
+struct Absent;
+
+impl Strategy for Absent {
+    fn choose(&mut self, _history: &History, _rng: &mut Rng) -> Move {
+        Move::Skip
+    }
+}
+
+fn rules(rounds: u64, is_classic: bool) -> Settings {
+    let mut settings = Exam { heats: 1, group_size: 0, rounds, is_classic }.settings();
+    settings.wildcard = 0.0;
+    settings
+}
+
+fn arena(opponents: &[Spec], settings: &Settings, seed: u64) -> Arena {
+    seat(Arena::new(settings.clone(), seed), opponents).expect("built-in bots")
+}
+
+fn drawn(field: &str, seed: u64) -> Vec<Spec> {
+    Field::named(field).expect(field).drawn(seed)
+}
+
+/// Its points a round and a seat, as one more seat of the record.
+fn backtest(bot: &Spec, record: &Record, seed: u64) -> f64 {
+    let recorded =
+        record.names.iter().fold(Arena::new(record.settings.clone(), seed), |arena, name| arena.with(name, Absent));
+    let mut arena = recorded.with("mine", fresh(bot));
+    record.results.iter().for_each(|result| _ = arena.replay_round(result));
+    arena.report().of("mine").score as f64 / record.results.len() as f64
+}
+
+/// Typical values: G's move in a round, the numbers above 25, those within a tenth of G, and the winner's miss.
+fn behaviour(results: &[RoundResult]) -> [f64; 4] {
+    let results = &results[10..];
+    let numbers =
+        |result: &RoundResult| Vec::from_iter(result.numbers.iter().flatten().flat_map(|numbers| numbers.iter()));
+    let share = |is_counted: fn(f64, f64) -> bool| {
+        mean(&Vec::from_iter(
+            results.iter().flat_map(|result| numbers(result).into_iter().map(|x| f64::from(is_counted(x, result.g)))),
+        ))
+    };
+    let miss =
+        |result: &RoundResult| numbers(result).iter().map(|x| (x / result.g - 1.0).abs()).fold(f64::MAX, f64::min);
+    let moves = results.windows(2).map(|pair| (pair[1].g / pair[0].g - 1.0).abs());
+    [
+        median(moves.collect()),
+        share(|x, _| x > 25.0),
+        share(|x, g| (x - g).abs() < 0.1 * g),
+        median(results.iter().map(miss).collect()),
+    ]
+    .map(|share| (1000.0 * share).round() / 10.0)
+}
+
+/// `paths` are records with two numbers and classic scoring.
+pub(crate) fn likeness(paths: &[String]) {
+    let records =
+        Vec::from_iter(paths.iter().map(|path| Record::parse(&std::fs::read(path).expect(path)).expect(path)));
+    let bots = Vec::from_iter(SIMPLE.split_whitespace().map(spec));
+    let in_record = |record: &Record| {
+        Vec::from_iter(bots.iter().map(|bot| mean(&[1, 2, 3].map(|seed| backtest(bot, record, seed)))))
+    };
+    let each = Vec::from_iter(records.iter().map(in_record));
+    let real = Vec::from_iter((0..bots.len()).map(|bot| mean(&Vec::from_iter(each.iter().map(|scores| scores[bot])))));
+    println!("% of: G's move, numbers above 25, numbers within a tenth of G, the winner's miss");
+    for (path, record) in paths.iter().zip(&records) {
+        println!("{path}: {:?}", behaviour(&record.results));
+    }
+    if let [first, second] = &each[..] {
+        println!("one record's order against the other's: {:.2}", rank_correlation(first, second));
+    }
+    for field in ["practice", "students", "class"] {
+        for is_classic in [true, false] {
+            let league = |seed| {
+                let mut arena = arena(&drawn(field, seed), &rules(400, is_classic), seed);
+                behaviour(&Vec::from_iter((0..400).filter_map(|_| arena.play_round().cloned())))
+            };
+            let leagues = Vec::from_iter((1..=SEEDS).map(league));
+            let typical = [0, 1, 2, 3].map(|figure| median(leagues.iter().map(|league| league[figure]).collect()));
+            println!("{field}, {}: {typical:?}", rules(1, is_classic).scoring);
+        }
+        let score = |bot: &Spec, seed| {
+            arena(&drawn(field, seed), &rules(400, true), seed).with("mine", fresh(bot)).play().of("mine").score as f64
+        };
+        let scores =
+            Vec::from_iter(bots.iter().map(|bot| mean(&Vec::from_iter((1..=SEEDS).map(|seed| score(bot, seed))))));
+        let apart = Vec::from_iter(each.iter().map(|record| format!("{:.2}", rank_correlation(&scores, record))));
+        println!(
+            "  its order against the records': {:.2} together, {} apart",
+            rank_correlation(&scores, &real),
+            apart.join(" and ")
+        );
+    }
+}
+
+/// The best place that any constant reaches in `class`, among 21.
+pub(crate) fn constants() {
+    for (numbers, is_classic) in [(1, false), (1, true), (2, false), (2, true)] {
+        let mut settings = rules(1700, is_classic);
+        settings.numbers = numbers;
+        let places = |value: u32| {
+            let bot = spec(&format!("constant:value={value}"));
+            let place =
+                |seed| arena(&drawn("class", seed), &settings, seed).with("mine", fresh(&bot)).play().of("mine").rank;
+            Vec::from_iter((1..=SEEDS).map(|seed| place(seed) as f64))
+        };
+        let all = [2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 33].map(places);
+        let (best_mean, best) =
+            (all.iter().map(|places| mean(places)).fold(21.0, f64::min), all.concat().into_iter().fold(21.0, f64::min));
+        let in_top = all.concat().iter().filter(|&&place| place <= 7.0).count();
+        println!(
+            "{numbers} a seat, {}: best mean place {best_mean:.1}, best place {best}, {in_top} of {} in the top third",
+            settings.scoring,
+            all.concat().len()
+        );
+    }
+}
+
+/// `forecaster` in `class`, and among seven of it for 300 rounds.
+pub(crate) fn champion() {
+    for (opponents, rounds) in [(7, 300), (20, 1700)] {
+        for is_classic in [false, true] {
+            let (mut firsts, mut own, mut rival) = (0, 0, 0);
+            for seed in 1..=SEEDS {
+                let class = drawn("class", seed);
+                let field = Vec::from_iter(
+                    (0..opponents).map(|index| class[(3 * index + seed as usize) % class.len()].clone()),
+                );
+                let report =
+                    arena(&field, &rules(rounds, is_classic), seed).with("mine", fresh(&spec("forecaster"))).play();
+                firsts += usize::from(report.of("mine").rank == 1);
+                own += report.of("mine").score;
+                rival += report.rankings.iter().find(|row| row.seat < opponents).map_or(0, |row| row.score);
+            }
+            let (scoring, times) = (rules(1, is_classic).scoring, own as f64 / rival as f64);
+            println!(
+                "{} seats, {rounds} rounds, {scoring}: first in {firsts} of {SEEDS}, with {times:.2} times the best rival's score",
+                opponents + 1
+            );
+        }
+    }
+}
