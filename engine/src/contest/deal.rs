@@ -7,7 +7,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 /// The built-in bot that takes each empty seat of a short group. docs/fairness.md says how it was chosen.
-pub const FILLER: &str = "average:window=3,noise=0.2";
+pub const FILLER: &str = "average:window=2,noise=0.2";
 
 /// The most heats of a served contest.
 pub const MOST_HEATS: u32 = 1000;
