@@ -12,6 +12,7 @@ const PAGES = [
   [/^\/replay$/, () => import("./pages/replay-file.js")],
   [/^\/leagues\/([^/]+)$/, () => import("./pages/league.js")],
   [/^\/leagues\/([^/]+)\/replay$/, () => import("./pages/replay-league.js")],
+  [/^\/leagues\/([^/]+)\/debrief$/, () => import("./pages/debrief.js")],
   [/^\/leagues\/([^/]+)\/play$/, () => import("./pages/play.js")],
   [/^\/leagues\/([^/]+)\/players\/([^/]+)$/, () => import("./pages/player.js")],
 ];

@@ -62,10 +62,10 @@ test("a student plays every heat by hand, and her home and the projector follow"
   await shows(phone.locator("tr.own bdi"), ["ada"]);
   await phone.getByRole("link", { name: "My home" }).click();
   await phone.getByText("Rank 1 of 3, with 1.00 points a heat").waitFor();
-  await shows(phone.locator(".own tbody tr"), ["2 1 Replay", "1 1 Replay"]);
+  await shows(phone.locator(".own tbody tr"), ["2 1 Replay Debrief", "1 1 Replay Debrief"]);
   await room.server.call("PUT", `${route}/players/0/excuses/1`, { reason: "ill" });
   await phone.reload();
-  await shows(phone.locator(".own tbody tr"), /^2 1 Replay\n1 1 Excused.*ill Replay$/);
+  await shows(phone.locator(".own tbody tr"), /^2 1 Replay Debrief\n1 1 Excused.*ill Replay/);
   await phone.getByRole("link", { name: "Replay" }).first().click();
   await phone.getByText("wins with 10").waitFor();
   await shows(phone.locator("tr.own bdi"), ["ada"]);

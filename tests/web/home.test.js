@@ -17,7 +17,7 @@ test("her link shows her present league, her past results and her token, with st
   const token = await term("week");
   const phone = await room.open(t, `/home#token=${token}`, PHONE);
   await shows(phone.locator(".own > header"), ["week-2 waiting"]);
-  await shows(phone.locator(".past tbody tr"), ["week-1 1 of 2 1 Replay"]);
+  await shows(phone.locator(".past tbody tr"), ["week-1 1 of 2 1 Replay Debrief"]);
   assert(!phone.url().includes(token));
   assert(!(await phone.locator("main").innerText()).includes(token));
   await phone.getByText("Show my token").click();

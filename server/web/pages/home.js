@@ -7,7 +7,7 @@ import { ask, field, form, input } from "../lib/forms.js";
 import { setHeading, setLinks, showPage } from "../lib/shell.js";
 import { forgetSeatToken, latestSeatToken, reloadOnLinkToken, seatToken, takeLinkToken } from "../lib/tokens.js";
 import { NoticeBand } from "../parts/notice.js";
-import { OwnContest, OwnLeague } from "../parts/own-cards.js";
+import { OwnContest, OwnLeague, lookBack } from "../parts/own-cards.js";
 
 /** @import { HomeContest, HomeLeague } from "../lib/types.js" */
 
@@ -151,6 +151,6 @@ function resultRow({ id, seat, rank, ranked, score, played }) {
     h("th", { scope: "row" }, h("a", { href: `/leagues/${id}/players/${seat}` }, id)),
     h("td", { class: "number" }, played && rank ? `${whole(rank)} of ${whole(ranked)}` : "–"),
     h("td", { class: "number" }, whole(score ?? 0)),
-    h("td", { class: "number" }, played > 0 && h("a", { href: `/leagues/${id}/replay` }, "Replay")),
+    played ? lookBack(id) : h("td"),
   );
 }

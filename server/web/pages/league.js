@@ -45,6 +45,7 @@ export function show(id) {
       isOpen && state !== "waiting" && ["Join", showJoin],
       isOpen && ["Play by hand", `/leagues/${id}/play`],
       state !== "finished" && played > 0 && ["Replay", `/leagues/${id}/replay`],
+      played > 0 && ["Debrief", `/leagues/${id}/debrief`],
       you !== undefined && ["My home", "/home"],
       !contest && organiserToken.get() !== null && ["Organise", `/organiser?league=${id}`],
     );

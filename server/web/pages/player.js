@@ -1,5 +1,5 @@
 // One player: its numbers against G, its score, and its receipts.
-import { fetchChartPoints, sleep } from "../lib/api.js";
+import { fetchChartPoints, leagueRoute, sleep } from "../lib/api.js";
 import { Chart, drawRounds } from "../lib/chart.js";
 import { h, panel, refill } from "../lib/dom.js";
 import { LOST } from "../lib/explain.js";
@@ -9,6 +9,7 @@ import { ownToken } from "../lib/own-seat.js";
 import { setHeading, setLinks, showMessage, showPage } from "../lib/shell.js";
 import { Timeline, scorePaths } from "../lib/timeline.js";
 import { organiserToken } from "../lib/tokens.js";
+import { Advice } from "../parts/advice.js";
 import { showNoLeague } from "../parts/no-league.js";
 import { LogSwitch } from "../parts/log-switch.js";
 import { NoticeBand } from "../parts/notice.js";
@@ -28,7 +29,7 @@ export function show(id, seatText) {
   const seat = Number(seatText);
   const notices = new NoticeBand();
   const tiles = h("dl", { class: "tiles" });
-  /** @type {{ uid: string, charts: Charts, receipts: Receipts, element: HTMLElement } | undefined} */
+  /** @type {{ uid: string, charts: Charts, receipts: Receipts, advice: Advice, element: HTMLElement } | undefined} */
   let panels;
 
   let loading = false;
@@ -64,10 +65,12 @@ export function show(id, seatText) {
         new Charts(id, seat),
         new Receipts(id, seat, organiserToken.get() ?? ownToken(league)),
       ];
+      const advice = new Advice(`${leagueRoute(id)}/players/${seat}`);
       const element = h("div", { class: "player-panels" }, ...charts.panels, receipts.element);
-      panels = { uid: league.uid, charts, receipts, element };
+      panels = { uid: league.uid, charts, receipts, advice, element };
     }
-    showPage("player", notices.element, tiles, panels.element);
+    panels.advice.update(league.played, league.state === "finished");
+    showPage("player", notices.element, tiles, panels.advice.element, panels.element);
     load();
   });
 }

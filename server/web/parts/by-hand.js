@@ -4,6 +4,7 @@ import { h, panel, refill, setText } from "../lib/dom.js";
 import { roundOf, rules, verdict } from "../lib/explain.js";
 import { count, countdown, plain, whole } from "../lib/format.js";
 import { explainRound } from "../lib/outcome.js";
+import { Advice } from "./advice.js";
 import { NumberForm } from "./number-form.js";
 import { RoundNumbers } from "./round-numbers.js";
 
@@ -32,6 +33,7 @@ export class ByHand {
   #feed;
   #seat;
   #form;
+  #advice;
 
   /**
    * @param {Feed} feed
@@ -45,6 +47,7 @@ export class ByHand {
     this.#seat = seat;
     this.#form = new NumberForm(league, seat, token, () => this.update());
     this.#form.element.hidden = true;
+    this.#advice = new Advice(`${leagueRoute(league.id)}/players/${seat}`);
     this.#numbers.element.append(this.#outcome);
     this.buttons = h(
       "div",
@@ -58,6 +61,7 @@ export class ByHand {
       h("p", { class: "me" }, h("strong", {}, this.#name), this.#place),
       panel("turn", [this.#round, this.#countdown], this.#timeLeft, this.#form.element, this.#status),
       this.#numbers.element,
+      this.#advice.element,
       h("p", { class: "hint" }, rules(league)),
       this.buttons,
     );
@@ -97,6 +101,7 @@ export class ByHand {
     const status = this.#statusLines(league, done);
     refill(this.#status, status, () => status.map((line, index) => h("p", { class: index ? "hint" : "big" }, line)));
 
+    if (league.state === "finished") this.#advice.update(league.played, true);
     this.#numbers.element.hidden = !result;
     // A name may change, or be removed, while its round is on the screen.
     if (result === this.#drawn && standings === this.#named) return;

@@ -4,6 +4,7 @@ import { contestRoute, rangeText } from "../lib/contests.js";
 import { h, panel, refill, setText, table } from "../lib/dom.js";
 import { count, meanScore, plain, whole } from "../lib/format.js";
 import { stateBadge } from "../lib/shell.js";
+import { Advice } from "./advice.js";
 import { starters } from "./starters.js";
 
 /** @import { HeatReceipt, HomeContest, HomeLeague } from "../lib/types.js" */
@@ -81,12 +82,14 @@ export class OwnContest {
   /** What is of use only while she can still play. */
   #playing = h("div", { class: "stack" });
   #token;
+  #advice;
 
   /**
    * @param {HomeContest} contest
    * @param {string} token
    */
-  constructor({ id, play }, token) {
+  constructor({ id, play, seat }, token) {
+    this.#advice = new Advice(`${contestRoute(id)}/players/${seat}`);
     this.#token = token;
     const page = `/contests/${id}`;
     if (play === "connected")
@@ -106,6 +109,7 @@ export class OwnContest {
       this.#progress,
       this.#playing,
       this.#table,
+      this.#advice.element,
     );
   }
 
@@ -126,6 +130,8 @@ export class OwnContest {
         : `A contest: ${whole(played)} of ${count(heats, "heat")} played.`,
     );
     this.#playing.hidden = state === "finished";
+    // Only when she asks: her home is opened often, and holds every contest of the term.
+    this.#advice.update(isLadder ? Number(Boolean(score)) : played, false);
     // A failure is tried again with the next update.
     if (isLive && state !== "waiting") this.#loadHeats(contest).catch(() => {});
   }
@@ -160,6 +166,15 @@ function heatRow({ heat, league, score, excuse, ranges }, isOpen) {
     h("td", { class: "number" }, league ? h("a", { href: `/leagues/${league}` }, whole(heat)) : whole(heat)),
     h("td", { class: "number" }, isOpen ? "–" : whole(score ?? 0)),
     h("td", { class: "notes" }, notes.filter(Boolean).join("; ")),
-    h("td", { class: "number" }, league && h("a", { href: `/leagues/${league}/replay` }, "Replay")),
+    league ? lookBack(league) : h("td"),
   );
+}
+
+/**
+ * The cell that leads to a league's replay and debrief.
+ * @param {string} id
+ */
+export function lookBack(id) {
+  const link = (/** @type {string} */ label) => h("a", { href: `/leagues/${id}/${label.toLowerCase()}` }, label);
+  return h("td", { class: "number look-back" }, link("Replay"), " ", link("Debrief"));
 }

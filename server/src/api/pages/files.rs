@@ -31,6 +31,7 @@ const PAGES: &[&str] = &[
     "/contests/{id}",
     "/contests/{id}/play",
     "/leagues/{id}",
+    "/leagues/{id}/debrief",
     "/leagues/{id}/play",
     "/leagues/{id}/replay",
     "/leagues/{id}/players/{seat}",
