@@ -5,10 +5,12 @@
 
 mod commands;
 mod lab;
+mod link;
 mod logs;
 mod organiser_token;
 mod programs;
 mod record_file;
+mod runner;
 mod signals;
 mod stderr;
 mod table;

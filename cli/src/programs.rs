@@ -1,17 +1,17 @@
 //! The flags for bots that are other programs.
 
-use gnumber_bots::Runner;
+use gnumber_bots::Launcher;
 
 #[derive(clap::Args)]
 pub(crate) struct Programs {
     /// The interpreter for classic bots and handed-in Python
-    #[arg(long, value_name = "PROGRAM", default_value = Runner::PYTHON)]
+    #[arg(long, value_name = "PROGRAM", default_value = Launcher::PYTHON)]
     python: String,
 }
 
 impl Programs {
-    pub(crate) fn runner(&self) -> Runner {
-        Runner::default().python(self.python())
+    pub(crate) fn launcher(&self) -> Launcher {
+        Launcher::default().python(self.python()).explain_with(crate::stderr::write_line)
     }
 
     /// Bots run in their own folders, where a relative path would lead nowhere.

@@ -15,6 +15,25 @@ pub(crate) fn stop_requested() -> io::Result<impl Future<Output = ()>> {
     })
 }
 
+/// For a command without a runtime: calls `stop` on the first Ctrl-C or SIGTERM, and exits at once on the second.
+pub(crate) fn on_stop_request(stop: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let first = {
+        let _within = runtime.enter();
+        stop_requested()?
+    };
+    let wait = async move {
+        first.await;
+        let second = stop_requested();
+        stop();
+        if let Ok(second) = second {
+            second.await;
+            std::process::exit(130);
+        }
+    };
+    std::thread::Builder::new().spawn(move || runtime.block_on(wait)).map(drop)
+}
+
 /// Makes a write past the limit on file sizes (`ulimit -f`) fail as on a full disk, where it would end the process.
 pub(crate) fn survive_full_files() -> io::Result<()> {
     #[cfg(unix)]

@@ -124,6 +124,11 @@ impl HandIn {
         Ok(Self { files, start: Start::Command(command.to_owned()), is_classic: false })
     }
 
+    /// Whether building it will take a compiler.
+    pub fn is_compiled(&self) -> bool {
+        matches!(self.start, Start::Source(_, language) if language.is_compiled())
+    }
+
     /// Its language, by the name that runners list. None for a program that is built already.
     pub fn language(&self) -> Option<&'static str> {
         match self.start {

@@ -8,13 +8,12 @@ use std::{
         Arc,
         mpsc::{Receiver, RecvTimeoutError, SyncSender},
     },
-    thread::JoinHandle,
     time::Duration,
 };
 
 use gnumber_sdk::{History, Move, Rng, RngExt, Strategy};
 
-use super::{recipe::Recipe, stderr::Stderr};
+use super::{recipe::Recipe, stderr::{Reading, Stderr}};
 use crate::{
     program::{
         answer, classic,
@@ -59,7 +58,7 @@ struct Running {
     confined: Confined,
     input: SyncSender<Vec<u8>>,
     output: Receiver<String>,
-    stderr_reader: JoinHandle<()>,
+    stderr_reader: Reading,
     /// The last round whose result it has been sent.
     told: u64,
     /// The last round that it answered.
@@ -106,7 +105,7 @@ impl SandboxedBot {
             Err(failure) => (running.confined.stop(), Some(failure)),
         };
         self.bank = ending.bank;
-        let _ = running.stderr_reader.join();
+        running.stderr_reader.finish();
         Err(failure.unwrap_or_else(|| self.explain(round, &ending, time)))
     }
 
@@ -213,7 +212,7 @@ impl Drop for SandboxedBot {
         // Nothing is kept from a league, so the program needs no time to save anything.
         let Some(running) = self.running.take() else { return };
         let ending = running.confined.stop();
-        let _ = running.stderr_reader.join();
+        running.stderr_reader.finish();
         if ending.limit.is_some_and(|limit| !matches!(limit, Limit::Time | Limit::TimeAsleep)) {
             self.reporter.warn(self.explain(running.answered.unwrap_or(1), &ending, Duration::ZERO));
             self.reporter.give_up();

@@ -3,8 +3,9 @@
 use std::{
     collections::VecDeque,
     io::{self, PipeWriter, Read},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    thread::{self, JoinHandle},
+    sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc},
+    thread,
+    time::Duration,
 };
 
 use gnumber_protocol::{Name, runner::LOG_BYTES, steers_text};
@@ -29,25 +30,38 @@ struct Kept {
     line: Vec<u8>,
 }
 
+/// The reading of one pipe.
+pub(super) struct Reading(mpsc::Receiver<()>);
+
+impl Reading {
+    /// For a program that has ended: waits until its last words have been read.
+    pub(super) fn finish(&self) {
+        let _ = self.0.recv_timeout(Duration::from_secs(5));
+    }
+}
+
 impl Stderr {
     /// One whose first lines are also shown through `say`, each after `name`.
     pub fn shown_as(name: Name, say: fn(String)) -> Self {
         Self(Arc::new(Mutex::new(Kept { shown_as: Some((name, say)), ..Kept::default() })))
     }
 
-    /// A pipe for a program to write to, and the thread that reads it until every writer has gone.
-    pub(super) fn pipe(&self) -> io::Result<(PipeWriter, JoinHandle<()>)> {
+    /// A pipe for a program to write to. A thread reads it until every writer has gone.
+    pub(super) fn pipe(&self) -> io::Result<(PipeWriter, Reading)> {
         let ((mut reader, writer), stderr) = (io::pipe()?, self.clone());
-        let thread = thread::Builder::new().spawn(move || {
+        let (is_reading, reading) = mpsc::channel();
+        thread::Builder::new().spawn(move || {
+            let _is_reading = is_reading;
             let mut buffer = vec![0; 64 << 10];
             while let Ok(length @ 1..) = reader.read(&mut buffer) {
                 stderr.add(&buffer[..length]);
             }
         })?;
-        Ok((writer, thread))
+        Ok((writer, Reading(reading)))
     }
 
-    pub(super) fn add(&self, bytes: &[u8]) {
+    /// Takes what was printed.
+    pub fn add(&self, bytes: &[u8]) {
         let mut kept = self.kept();
         kept.show(bytes);
         let (first, rest) = bytes.split_at(bytes.len().min(KEPT_BYTES - kept.beginning.len()));

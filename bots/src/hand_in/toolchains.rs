@@ -202,7 +202,7 @@ fn run_to_end(sandbox: &Sandbox, task: &Task, words: &Stderr) -> io::Result<Conf
     confined.ask(Duration::ZERO);
     io::copy(&mut stdout, &mut pipe)?;
     drop(pipe);
-    let _ = reader.join();
+    reader.finish();
     Ok(confined)
 }
 

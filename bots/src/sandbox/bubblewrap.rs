@@ -108,7 +108,10 @@ impl Sandbox {
             line.0.arg(&self.bwrap);
             line.show(&[task.tools, std::slice::from_ref(&self.bwrap)].concat(), task.library, files);
             line.words("--die-with-parent --dev-bind /dev /dev --bind /proc /proc --dir /tmp");
-            line.words("--cap-add CAP_SETUID --cap-add CAP_SETGID");
+            // The sandbox is killed by its parent's death only if that parent may kill it. Bubblewrap gives up that
+            // right, so a shell that keeps it stands between the two.
+            line.words("--cap-add CAP_SETUID --cap-add CAP_SETGID --cap-add CAP_KILL");
+            line.0.args(["/bin/sh", "-c", r#""$@"; exit"#, "sh"]);
             line.words(&format!("setpriv --reuid={NOBODY} --regid={NOBODY} --clear-groups"));
             files = Path::new("/hand-in");
         }

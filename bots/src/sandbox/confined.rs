@@ -145,6 +145,11 @@ impl Confined {
         Ending { status: status.filter(|_| watched.passed.is_none()), limit: watched.passed, bank: watched.bank }
     }
 
+    /// Whether every process of the sandbox has gone.
+    pub(super) fn is_empty(&self) -> bool {
+        !lock(&self.watched).inside.usage().is_alive
+    }
+
     /// Ends it now.
     pub(crate) fn stop(&self) -> Ending {
         self.look();

@@ -2,7 +2,8 @@
 
 use std::{
     fs,
-    io::{self, Read},
+    io::{self, BufRead, Read},
+    thread,
     time::Duration,
 };
 
@@ -20,7 +21,9 @@ const SCRIPT: &str = r#"
         case $device in eth*|en*|wl*) echo "a program can see the network.";; esac
     done </proc/net/dev
     : >mine || echo "a program cannot write to its own folder."
-    echo done"#;
+    echo done; read -r never"#;
+
+const PATIENCE: Duration = Duration::from_secs(10);
 
 const ALLOW_NAMESPACES: &str = "This user may not make namespaces. To allow it:
   on Ubuntu 24.04: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0, or give bwrap an AppArmor profile
@@ -36,8 +39,8 @@ impl Sandbox {
         let sandbox = Self::untested()?;
         let mut stderr = String::new();
         let fault = match sandbox.try_script(&mut stderr) {
-            Ok(found) if found == "done\n" => return Ok(sandbox),
-            Ok(found) => found.trim_end().trim_end_matches("done").to_owned(),
+            Ok(found) if found.is_empty() => return Ok(sandbox),
+            Ok(found) => found,
             Err(error) if stderr.is_empty() => error.to_string(),
             Err(_) => String::new(),
         };
@@ -55,11 +58,22 @@ impl Sandbox {
         let command = &["sh", "-c", SCRIPT, &hidden.to_string_lossy()].map(String::from);
         let task =
             Task { files: &files, bytes: 0, folder: "", command, tools: &[], library: None, limits: Limits::PLAY };
-        let found =
-            self.start(&task, TimeBank::new(Duration::from_secs(10)), writer).and_then(|(confined, _, stdout)| {
-                confined.ask(Duration::ZERO);
-                io::read_to_string(stdout)
+        let started = self.start(&task, TimeBank::new(PATIENCE), writer);
+        let found = started.and_then(|(confined, _stdin, stdout)| {
+            confined.ask(Duration::ZERO);
+            let (mut lines, mut found) = (stdout.lines(), String::new());
+            while let line = lines.next().ok_or(io::ErrorKind::UnexpectedEof)??
+                && line != "done"
+            {
+                found += &line;
+            }
+            confined.stop();
+            let has_ended = (0..PATIENCE.as_millis()).any(|_| {
+                thread::sleep(Duration::from_millis(1));
+                confined.is_empty()
             });
+            Ok(if has_ended { found } else { found + "a program cannot be stopped." })
+        });
         errors.read_to_string(stderr)?;
         found
     }

@@ -18,6 +18,8 @@ pub(super) struct Usage {
     pub(super) cpu: Duration,
     /// Whether any thread runs, or would run if it had a processor or its page from the disk.
     pub(super) is_awake: bool,
+    /// Whether any thread has not ended.
+    pub(super) is_alive: bool,
     pub(super) files: u64,
     pub(super) is_disk_full: bool,
 }
@@ -51,7 +53,9 @@ impl Inside {
             let mut memory = None;
             for thread in numbered(&process.join("task")) {
                 usage.threads += 1;
-                usage.is_awake |= stat(&thread).starts_with(['R', 'D']);
+                let state = stat(&thread);
+                usage.is_awake |= state.starts_with(['R', 'D']);
+                usage.is_alive |= !state.is_empty() && !state.starts_with('Z');
                 // Threads share their memory, but one that has ended shows none.
                 memory = memory.or_else(|| memory_bytes(&thread));
             }

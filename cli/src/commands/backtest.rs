@@ -1,10 +1,10 @@
 use std::{io::Write, path::PathBuf};
 
-use gnumber_bots::{Spec, lineup, number_namesakes};
+use gnumber_bots::{Spec, hand_in::Absent, lineup, number_namesakes};
 use gnumber_sdk::Arena;
 use serde_json::json;
 
-use crate::lab::{Absent, USUAL_GRACE, check_has_played, progress_bar};
+use crate::lab::{USUAL_GRACE, check_has_played, progress_bar};
 use crate::{programs::Programs, record_file::read_record, stderr::say, table, usage::wrong_usage};
 
 const CAVEAT: &str = "Recorded opponents cannot react to the new bot, so a backtest flatters it.";
@@ -35,12 +35,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         say!("warning: the record does not verify, and is used as it is. {mismatch}");
     }
 
-    let runner = args.programs.runner().refuse_late_answers(USUAL_GRACE);
+    let launcher = args.programs.launcher().refuse_late_answers(USUAL_GRACE);
     let empty = Arena::new(record.settings.clone(), args.seed);
     let mut arena = record.names.iter().fold(empty, |arena, name| arena.with(name, Absent));
     number_namesakes(&mut entrants, &record.names);
     for entrant in &entrants {
-        arena = arena.with(&entrant.name, runner.strategy(entrant).map_err(wrong_usage)?);
+        arena = arena.with(&entrant.name, launcher.strategy(entrant).map_err(wrong_usage)?);
     }
     let bar = progress_bar(record.rounds);
     for result in text.results() {
@@ -49,7 +49,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     }
     bar.finish_and_clear();
 
-    let (report, troubles) = (arena.report(), runner.losses());
+    let (report, troubles) = (arena.report(), launcher.losses());
     let added = || report.rankings.iter().filter(|row| row.seat >= record.names.len());
     let mut out = std::io::stdout().lock();
     if args.json {

@@ -54,7 +54,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let [entrant] = &lineup(&[spec]).map_err(wrong_usage)?[..] else {
         return Err(wrong_usage("`gnumber bot` plays one seat. Leave `count` out, and run it once for each bot."));
     };
-    let launcher = args.programs.runner().watch_starts(FALSE_START);
+    let launcher = args.programs.launcher().watch_starts(FALSE_START);
     let strategy = launcher.strategy(entrant).map_err(wrong_usage)?;
     ensure!(!has_given_up(&launcher), HOPELESS);
 

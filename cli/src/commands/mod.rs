@@ -7,9 +7,11 @@ mod bot;
 mod completions;
 mod debrief;
 mod demo;
+mod hand_in;
 mod health;
 mod new;
 mod organise;
+mod runner;
 mod serve;
 mod sim;
 mod verify;
@@ -24,6 +26,10 @@ pub(crate) enum Command {
     Bot(Box<bot::Args>),
     /// Write a starter bot, with one function to change
     New(new::Args),
+    /// Hand your bot in to a hosted contest
+    HandIn(hand_in::Args),
+    /// Play the hand-ins of a server's hosted contests, in a sandbox
+    Runner(runner::Args),
     /// Create, steer and grade leagues, as the organiser
     League(Box<organise::league::Args>),
     /// Rank a class over many small leagues, as the organiser
@@ -56,6 +62,8 @@ impl Command {
             Self::Serve(args) => serve::run(args),
             Self::Bot(args) => bot::run(*args),
             Self::New(args) => new::run(args),
+            Self::HandIn(args) => hand_in::run(args),
+            Self::Runner(args) => runner::run(args),
             Self::League(args) => organise::league::run(*args),
             Self::Contest(args) => organise::contest::run(*args),
             Self::Assistant(args) => organise::assistant::run(args),

@@ -43,6 +43,9 @@ pub(crate) struct Args {
     /// Also serve the classic Golden Number API, where anyone can play for anyone in a room without tokens
     #[arg(long, env = "GNUMBER_CLASSIC", value_parser = BoolishValueParser::new())]
     classic: bool,
+    /// Also start a runner on this machine, which plays hosted contests. It needs Linux with bubblewrap
+    #[arg(long, env = "GNUMBER_RUNNER", value_parser = BoolishValueParser::new())]
+    runner: bool,
     /// How to write logs
     #[arg(long, env = "GNUMBER_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
     log_format: LogFormat,
@@ -84,6 +87,9 @@ async fn serve(args: Args) -> anyhow::Result<()> {
     logs::start(args.log_format, LevelFilter::INFO);
     let stop = signals::stop_requested()?;
     signals::survive_full_files()?;
+    if args.runner {
+        gnumber_bots::hand_in::Sandbox::new().map_err(anyhow::Error::msg)?;
+    }
     let organiser = organiser_token::find_or_create()?;
     if organiser.token.expose().len() < SAFE_TOKEN_CHARS {
         tracing::warn!("the organiser's token could be guessed; use {SAFE_TOKEN_CHARS} or more random characters");
@@ -112,6 +118,9 @@ async fn serve(args: Args) -> anyhow::Result<()> {
             LogFormat::Text => classic_banner(&server.addresses().http_url),
             LogFormat::Json => tracing::warn!("{}", CLASSIC_WARNING.replace('\n', " ")),
         }
+    }
+    if args.runner {
+        crate::runner::beside::start(&own_url(server.http_addr(), ""), args.log_format)?;
     }
     server.run(stop).await;
     tracing::info!("stopped; every league goes on at the next start");

@@ -1,12 +1,12 @@
 use std::{io::Write, num::NonZeroUsize, path::PathBuf, time::Duration};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use gnumber_bots::{Field, Spec, fields};
+use gnumber_bots::{Field, Launcher, Spec, fields, hand_in::Sandbox};
 use gnumber_protocol::{Scoring, Settings};
 
 use crate::lab::{Plan, Summary, USUAL_GRACE, files, html, submissions};
-use crate::{programs::Programs, usage::wrong_usage};
+use crate::{programs::Programs, signals, stderr::say, usage::wrong_usage};
 
 const GRADING_HEATS: usize = 20;
 
@@ -14,7 +14,7 @@ const GRADING_HEATS: usize = 20;
 #[command(after_help = "Examples:
   gnumber sim --bot \"cmd:python3 bot.py\" --field practice
   gnumber sim --bot two-stage --field level-k --repeat 100 --report report.html
-  gnumber sim --submissions handed-in --sheet grades.csv")]
+  gnumber sim --submissions download.zip --sandbox --sheet grades.csv")]
 pub(crate) struct Args {
     /// A bot to seat: a built-in one (see `gnumber bot --list`), cmd:COMMAND or classic:FOLDER
     #[arg(long = "bot", value_name = "SPEC", num_args = 1..)]
@@ -67,9 +67,12 @@ struct Rules {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Grading")]
 struct Grading {
-    /// Play each bot in this folder, in groups drawn afresh for every heat. The code runs with your rights
-    #[arg(long, value_name = "FOLDER")]
+    /// Play each bot in this folder or .zip file, or in a learning platform's download, in new groups for every heat
+    #[arg(long, value_name = "PATH")]
     submissions: Option<PathBuf>,
+    /// Compile and play the submissions in a sandbox (Linux with bubblewrap). Without it, they run with your rights
+    #[arg(long, requires = "submissions")]
+    sandbox: bool,
     /// How many submissions meet in one league [default: half of them, from 4 to 10]
     #[arg(long, value_name = "N", requires = "submissions")]
     group_size: Option<NonZeroUsize>,
@@ -101,16 +104,19 @@ fn named_field() -> impl TypedValueParser<Value = &'static Field> {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let (plan, output) = (args.plan()?, &args.output);
+    let grace = if args.rules.deadline_ms.is_some() { Duration::ZERO } else { USUAL_GRACE };
+    let (launcher, output) = (args.programs.launcher().refuse_late_answers(grace), &args.output);
+    let interrupted = launcher.clone();
+    signals::on_stop_request(move || interrupted.interrupt())?;
     let saved = [&output.sheet, &output.report, &output.record].map(Option::as_deref);
     files::check_writable(&Vec::from_iter(saved.into_iter().flatten()))?;
+    let mut plan = args.plan(&launcher)?;
     if let Some(path) = &output.record {
         files::check_record_fits(path, &plan)?;
     }
 
-    let grace = if args.rules.deadline_ms.is_some() { Duration::ZERO } else { USUAL_GRACE };
-    let runner = args.programs.runner().refuse_late_answers(grace);
-    let played = plan.play(runner, args.threads.map(usize::from), output.record.is_some())?;
+    let heats = plan.heats();
+    let played = plan.play(&launcher, args.threads.map(usize::from), output.record.is_some())?;
     let summary = Summary::new(&plan, &played);
     let text = if output.json { serde_json::to_string(&summary)? } else { summary.to_string() };
     // A closed pipe must not cost the files, nor a full disk the rankings.
@@ -125,16 +131,27 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         files::save_record(path, &plan, &played.first)?;
     }
     printed?;
+    ensure!(plan.heats() == heats, "Interrupted. These results are from {} of the {heats} heats.", plan.heats());
     summary.check_attendance(&plan)
 }
 
 impl Args {
-    fn plan(&self) -> anyhow::Result<Plan> {
+    fn hand_in_options(&self) -> anyhow::Result<submissions::Options<'_>> {
+        if !self.grading.sandbox {
+            say!(
+                "warning: the submissions run with your rights, and can read and change your files. Add --sandbox to prevent that."
+            );
+        }
+        let sandbox = self.grading.sandbox.then(Sandbox::new).transpose().map_err(anyhow::Error::msg)?;
+        Ok(submissions::Options { python: self.programs.python(), sandbox, command: self.grading.run.as_deref() })
+    }
+
+    fn plan(&self, launcher: &Launcher) -> anyhow::Result<Plan> {
         let field = self.field;
         let specs: Vec<Spec> =
             self.bots.iter().cloned().chain(field.into_iter().flat_map(|field| field.drawn(self.seed))).collect();
         let handed_in = match &self.grading.submissions {
-            Some(folder) => submissions::find(folder, self.grading.run.as_deref(), &self.programs)?,
+            Some(folder) => submissions::find(folder, self.hand_in_options()?, launcher)?,
             None => submissions::Found::default(),
         };
         // One stray classic bot must not change the game for a whole class.

@@ -1,9 +1,7 @@
 //! What `sim` and `backtest` are made of. A [`Plan`] is played, and what was played is put into a [`Summary`].
 
 mod charts;
-mod compiler;
 pub(crate) mod files;
-mod folder;
 pub(crate) mod html;
 mod plan;
 mod play;
@@ -12,5 +10,5 @@ mod summary;
 mod views;
 
 pub(crate) use self::plan::Plan;
-pub(crate) use self::play::{Absent, USUAL_GRACE, progress_bar};
+pub(crate) use self::play::{USUAL_GRACE, progress_bar};
 pub(crate) use self::summary::{Summary, check_has_played};

@@ -1,25 +1,18 @@
 //! Playing a plan's leagues, on all cores.
 
-use std::{
-    collections::BTreeMap,
-    sync::{
-        Mutex,
-        atomic::{AtomicU64, Ordering},
-    },
-    thread,
-    time::Duration,
-};
+use std::{collections::BTreeMap, iter, sync::Mutex, thread, time::Duration};
 
-use anyhow::Context;
-use gnumber_bots::{Runner, Spec, Troubles};
+use anyhow::{Context, ensure};
+use gnumber_bots::{
+    Launcher, Spec, Troubles,
+    hand_in::{Absent, Copy, Files, Limits},
+};
 use gnumber_engine::Closeness;
 use gnumber_protocol::{RoundResult, Standing};
-use gnumber_sdk::{Arena, History, Move, Rng, Strategy};
+use gnumber_sdk::{Arena, Strategy};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
-use tempfile::TempDir;
 
-use super::folder::copy_folder;
 use super::plan::{League, Plan};
 use crate::usage::wrong_usage;
 
@@ -71,45 +64,59 @@ pub(super) struct Moment {
 
 struct Session<'a> {
     plan: &'a Plan,
-    runner: Runner,
+    launcher: &'a Launcher,
     bar: ProgressBar,
     keeps_results: bool,
-    rounds: AtomicU64,
     not_started: Mutex<BTreeMap<usize, String>>,
 }
 
+/// A league that was played to its end.
+struct Finished {
+    rounds: u64,
+    outcomes: Vec<Outcome>,
+}
+
 impl Plan {
-    /// Each league has its own seed, so the outcome does not depend on `threads`.
-    pub(crate) fn play(&self, runner: Runner, threads: Option<usize>, keeps_results: bool) -> anyhow::Result<Played> {
+    /// Each league has its own seed, so the outcome does not depend on `threads`. If `launcher` is interrupted, the plan
+    /// is cut down to the heats that were finished.
+    pub(crate) fn play(
+        &mut self,
+        launcher: &Launcher,
+        threads: Option<usize>,
+        keeps_results: bool,
+    ) -> anyhow::Result<Played> {
         let bar = progress_bar(self.settings.rounds * self.leagues.len() as u64);
-        let session = Session {
-            plan: self,
-            runner,
-            bar,
-            keeps_results,
-            rounds: AtomicU64::new(0),
-            not_started: Mutex::default(),
-        };
+        let session = Session { plan: self, launcher, bar, keeps_results, not_started: Mutex::default() };
         // Programs already run side by side within a league, and more of them than cores would miss deadlines.
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let threads = threads.unwrap_or(cores.div_ceil(self.programs_a_league().max(1)));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().context("cannot start the threads")?;
 
-        let mut first = FirstLeague::default();
-        let (of_first, of_others) = pool.install(|| {
-            let others = || self.leagues[1..].par_iter().map(|league| session.play(league, None)).collect();
-            rayon::join::<_, _, _, anyhow::Result<Vec<_>>>(|| session.play(&self.leagues[0], Some(&mut first)), others)
-        });
+        // Leagues are begun in order, so that an interruption loses only the last heat or two.
+        let (mut first, mut finished) = (FirstLeague::default(), Vec::from_iter(self.leagues.iter().map(|_| None)));
+        let details = iter::once(Some(&mut first)).chain(iter::repeat_with(|| None));
+        let leagues = self.leagues.iter().zip(details).zip(&mut finished).take_while(|_| !launcher.is_interrupted());
+        pool.install(|| {
+            leagues
+                .par_bridge()
+                .try_for_each(|((league, detail), place)| session.play(league, detail).map(|end| *place = end))
+        })?;
         session.bar.finish_and_clear();
-        let outcomes = std::iter::once(of_first?).chain(of_others?).collect();
         let not_started = session.not_started.into_inner().unwrap_or_default();
-        Ok(Played {
-            outcomes,
-            first,
-            rounds: session.rounds.into_inner(),
-            troubles: session.runner.losses(),
-            not_started,
-        })
+
+        if let Some(unfinished) = finished.iter().position(Option::is_none) {
+            self.repeat = self.leagues[unfinished].heat;
+            ensure!(self.repeat > 0, "Interrupted before the first heat had ended, so there is nothing to save.");
+            self.leagues.retain(|league| league.heat < self.repeat);
+        }
+        let finished = Vec::from_iter(finished.into_iter().take(self.leagues.len()).flatten());
+        let rounds = finished.iter().map(|league| league.rounds).sum();
+        let outcomes = finished.into_iter().map(|league| league.outcomes).collect();
+        Ok(Played { outcomes, first, rounds, troubles: launcher.losses(), not_started })
+    }
+
+    pub(crate) fn heats(&self) -> usize {
+        self.repeat
     }
 
     fn programs_a_league(&self) -> usize {
@@ -118,7 +125,8 @@ impl Plan {
 }
 
 impl Session<'_> {
-    fn play(&self, league: &League, mut detail: Option<&mut FirstLeague>) -> anyhow::Result<Vec<Outcome>> {
+    /// None if it was interrupted.
+    fn play(&self, league: &League, mut detail: Option<&mut FirstLeague>) -> anyhow::Result<Option<Finished>> {
         // Declared before the arena, so that the programs have ended when their folders go.
         let mut copies = Vec::new();
         let mut arena = Arena::new(self.plan.settings.clone(), league.seed);
@@ -140,6 +148,9 @@ impl Session<'_> {
                 }
                 detail.results.extend(self.keeps_results.then(|| result.clone()));
             }
+            if self.launcher.is_interrupted() {
+                return Ok(None);
+            }
             if round % tick == 0 {
                 self.bar.inc(tick);
             }
@@ -147,7 +158,6 @@ impl Session<'_> {
         self.bar.inc(rounds % tick);
 
         let report = arena.report();
-        self.rounds.fetch_add(report.rounds, Ordering::Relaxed);
         let rankings = report.rankings;
         let mut outcomes = vec![Outcome::default(); rankings.len()];
         for row in &rankings {
@@ -164,52 +174,32 @@ impl Session<'_> {
         if let Some(detail) = detail {
             detail.rankings = rankings;
         }
-        Ok(outcomes)
+        Ok(Some(Finished { rounds: report.rounds, outcomes }))
     }
 
-    /// Bots keep state in their folders, so where there are several leagues, each plays a fresh copy.
-    fn strategy(&self, index: usize, copies: &mut Vec<TempDir>) -> anyhow::Result<Box<dyn Strategy>> {
+    fn strategy(&self, index: usize, copies: &mut Vec<Copy>) -> anyhow::Result<Box<dyn Strategy>> {
         let mut entrant = self.plan.entrants[index].clone();
-        let mut new_folder = || {
-            let folder = TempDir::with_prefix("gnumber-").context("cannot make a temporary folder")?;
-            let path = folder.path().to_owned();
-            copies.push(folder);
-            anyhow::Ok(path)
-        };
-        let Some(submission) = self.plan.submissions.get(index) else {
-            if let Spec::Classic(folder) = &mut entrant.spec
-                && self.plan.leagues.len() > 1
-                && gnumber_bots::is_classic_bot(folder)
-            {
-                let copy = new_folder()?;
-                copy_folder(folder, &copy)?;
-                *folder = copy;
-            }
-            return self.runner.strategy(&entrant).map_err(wrong_usage);
-        };
-        let copy = new_folder()?;
-        let started = submission.copy_into(&copy).and_then(|()| {
-            match &mut entrant.spec {
-                Spec::Classic(folder) => *folder = copy,
-                _ => entrant.folder = Some(copy),
-            }
-            Ok(self.runner.strategy(&entrant)?)
-        });
-        Ok(started.unwrap_or_else(|error| {
-            if let Ok(mut not_started) = self.not_started.lock() {
-                not_started.entry(index).or_insert_with(|| format!("{error:#}"));
-            }
-            Box::new(Absent)
-        }))
-    }
-}
-
-/// Holds a seat and never plays.
-pub(crate) struct Absent;
-
-impl Strategy for Absent {
-    fn choose(&mut self, _history: &History, _rng: &mut Rng) -> Move {
-        Move::Skip
+        if let Some(submission) = self.plan.submissions.get(index) {
+            return Ok(submission.program.start(self.launcher, &entrant.name, &submission.stderr).unwrap_or_else(
+                |problem| {
+                    if let Ok(mut not_started) = self.not_started.lock() {
+                        not_started.entry(index).or_insert(problem.message);
+                    }
+                    Box::new(Absent)
+                },
+            ));
+        }
+        // A classic bot keeps its state in its folder, so where there are several leagues, each plays a fresh copy.
+        if let Spec::Classic(folder) = &mut entrant.spec
+            && self.plan.leagues.len() > 1
+            && gnumber_bots::is_classic_bot(folder)
+        {
+            let files = Files::read_folder(folder, Limits { keeps_tool_folders: true, ..Limits::TRUSTED });
+            let copy = files.with_context(|| format!("cannot copy {}", folder.display()))?.copy()?;
+            *folder = copy.path();
+            copies.push(copy);
+        }
+        self.launcher.strategy(&entrant).map_err(wrong_usage)
     }
 }
 

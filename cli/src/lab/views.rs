@@ -122,7 +122,7 @@ impl Summary<'_> {
             let mut cells = SHEET_HEADER.map(|_| String::new());
             let [_, name, bot, .., leagues, problem, _] = &mut cells;
             (*name, *bot) = (text(&skipped.name), text(&skipped.submission));
-            (*leagues, *problem) = (0.to_string(), text(skipped.problem));
+            (*leagues, *problem) = (0.to_string(), text(&skipped.problem));
             rows.push(cells.into());
         }
         sheet(rows)

@@ -88,10 +88,10 @@ fn a_class_plays_two_numbers_only_if_all_its_bots_are_classic() {
     let desk = Desk::new();
     let sim = || desk.json("sim --submissions in --bot random --python sh --rounds 1 --repeat 1");
     desk.write("in/old/get_numbers.py", "printf '10\\t20'");
-    desk.write("in/rusty/Cargo.toml", "gnumber-sdk = { path = 'vendor/sdk' }");
+    desk.write("in/notebook.ipynb", "{}");
     let answer = sim();
     assert_eq!(answer["settings"]["numbers"], 2);
-    assert!(answer["skipped"][0]["problem"].as_str().unwrap().contains("cargo build --release"));
+    assert!(answer["skipped"][0]["problem"].as_str().unwrap().contains("bot.py"));
     desk.write("in/new.py", &always(20));
     assert_eq!(sim()["settings"]["numbers"], 1);
 }

@@ -1,0 +1,157 @@
+use std::{
+    fs,
+    io::{self, Write},
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, bail, ensure};
+use gnumber_bots::hand_in::{Files, HandIn, Limits};
+use gnumber_protocol::{LeagueId, Token, runner::UPLOAD_BYTES, steers_text};
+use gnumber_sdk::client::Address;
+use reqwest::Method;
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::{link::Link, stderr::say, usage::wrong_usage};
+
+/// A starter from a student's home page comes with her token in this file.
+const TOKEN_FILE: &str = "gnumber-token.txt";
+const ASK_EVERY: Duration = Duration::from_millis(300);
+const SAY_AFTER: Duration = Duration::from_secs(15);
+const WAIT_AT_MOST: Duration = Duration::from_secs(300);
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  gnumber hand-in my-bot --server https://gnumber.example.org --token YOUR-TOKEN")]
+pub(crate) struct Args {
+    /// Your bot: one source file, a folder or a .zip file
+    path: PathBuf,
+    /// The server's web address
+    #[arg(long, value_name = "URL", env = "GNUMBER_SERVER", default_value = "http://127.0.0.1:6180")]
+    server: Address,
+    /// Your token, from your home page [default: the one in gnumber-token.txt beside your bot]
+    #[arg(long, env = "GNUMBER_TOKEN", hide_env_values = true, allow_hyphen_values = true)]
+    token: Option<String>,
+    /// The contest [default: the only one that takes your code now]
+    #[arg(long, value_name = "ID")]
+    contest: Option<LeagueId>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+/// As much of `GET /v1/home` as is needed here.
+#[derive(Deserialize)]
+struct Home {
+    #[serde(default)]
+    contests: Vec<Contest>,
+}
+
+#[derive(Deserialize)]
+struct Contest {
+    id: LeagueId,
+    state: String,
+    play: String,
+    seat: usize,
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+    let (filename, bytes) = pack(&args.path)?;
+    // What the server would refuse need not be sent.
+    HandIn::unpack(&filename, &bytes)?;
+    let link = Link::new(args.server.clone(), token(&args)?)?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let (contest, version) = runtime.block_on(async {
+        let home: Home = link.json(link.request(Method::GET, "/v1/home")).await?;
+        let contest = choose(home.contests, args.contest.as_ref())?;
+        let path = format!("/v1/contests/{}/players/{}/code", contest.id, contest.seat);
+        let version = link.json(link.request(Method::PUT, &path).query(&[("filename", &filename)]).body(bytes)).await?;
+        anyhow::Ok((contest.id, checked(&link, &path, version).await?))
+    })?;
+
+    let text = |key: &str| {
+        let text = version[key].as_str().unwrap_or_default().trim_end();
+        text.replace(|c| steers_text(c) && !matches!(c, '\n' | '\t'), "\u{fffd}")
+    };
+    let (number, state) = (&version["version"], text("state"));
+    if args.json {
+        writeln!(io::stdout(), "{version}")?;
+    } else {
+        let verdict = match &*state {
+            "ready" => format!("Version {number} is ready, and now plays for you in {contest}."),
+            _ => String::new(),
+        };
+        let parts = [text("log"), text("problem"), verdict];
+        parts.iter().filter(|part| !part.is_empty()).try_for_each(|part| writeln!(io::stdout(), "{part}"))?;
+    }
+    ensure!(
+        state != "checking",
+        "Version {number} is handed in, but no runner has checked it yet. Look at your home page later."
+    );
+    ensure!(state == "ready", "Version {number} cannot play. If an earlier version was ready, that one plays on.");
+    Ok(())
+}
+
+/// The name and the bytes to upload. A folder is zipped without its clutter.
+fn pack(path: &Path) -> anyhow::Result<(String, Vec<u8>)> {
+    let cannot_read = || format!("cannot read {}", path.display());
+    let too_large = || {
+        format!(
+            "{} is larger than {} MiB, the limit. Name the folder with only your bot.",
+            path.display(),
+            UPLOAD_BYTES >> 20
+        )
+    };
+    let full = path.canonicalize().with_context(cannot_read)?;
+    let name = full.file_name().unwrap_or_default().to_string_lossy();
+    if full.is_dir() {
+        let bytes = Files::read_folder(&full, Limits::UPLOAD)?.zip();
+        ensure!(bytes.len() <= UPLOAD_BYTES, too_large());
+        return Ok((format!("{name}.zip"), bytes));
+    }
+    ensure!(full.metadata()?.len() <= UPLOAD_BYTES as u64, too_large());
+    Ok((name.into_owned(), fs::read(&full).with_context(cannot_read)?))
+}
+
+fn token(args: &Args) -> anyhow::Result<Token> {
+    let folder = if args.path.is_dir() { &args.path } else { args.path.parent().unwrap_or(Path::new(".")) };
+    let text = args.token.clone().or_else(|| fs::read_to_string(folder.join(TOKEN_FILE)).ok()).unwrap_or_default();
+    match text.trim_start_matches('\u{feff}').trim() {
+        "" => Err(wrong_usage("Give your token with --token. It is on your home page, and in the link to that page.")),
+        token => Ok(Token::new(token)),
+    }
+}
+
+fn choose(mut contests: Vec<Contest>, wanted: Option<&LeagueId>) -> anyhow::Result<Contest> {
+    contests.retain(|contest| contest.play == "hosted" && wanted.is_none_or(|id| *id == contest.id));
+    // A contest that has closed is still asked if it is the only one, since she may have been given more time.
+    if contests.iter().any(|contest| contest.state == "waiting") {
+        contests.retain(|contest| contest.state == "waiting");
+    }
+    if contests.len() > 1 {
+        let ids = Vec::from_iter(contests.iter().map(|contest| &*contest.id)).join(", ");
+        return Err(wrong_usage(format!("You are in several contests: {ids}. Choose one with --contest.")));
+    }
+    let Some(contest) = contests.pop() else {
+        let which = wanted.map(|id| format!(" named {id}")).unwrap_or_default();
+        bail!("This token has no seat in a contest{which} that takes hand-ins.")
+    };
+    Ok(contest)
+}
+
+/// The version once a runner has checked it, or as it is after a long wait.
+async fn checked(link: &Link, path: &str, mut version: Value) -> anyhow::Result<Value> {
+    say!("Handed in as version {}. Waiting for its check.", version["version"]);
+    let (started, mut has_said) = (Instant::now(), false);
+    while version["state"] == "checking" && started.elapsed() < WAIT_AT_MOST {
+        if started.elapsed() > SAY_AFTER && !std::mem::replace(&mut has_said, true) {
+            say!("Still waiting for a runner. You may press Ctrl-C: your hand-in is stored.");
+        }
+        tokio::time::sleep(ASK_EVERY).await;
+        match link.json(link.request(Method::GET, path)).await {
+            Err(error) if error.may_pass() => {}
+            answer => version = answer?,
+        }
+    }
+    Ok(version)
+}

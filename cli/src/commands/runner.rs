@@ -1,0 +1,118 @@
+use std::{
+    io::{self, Write},
+    sync::Arc,
+    thread,
+};
+
+use anyhow::{Context, anyhow, ensure};
+use gnumber_bots::hand_in::{Sandbox, Toolchains, Worker};
+use gnumber_protocol::runner::{Installed, RunnerInfo};
+use gnumber_sdk::client::Address;
+use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
+use tracing::level_filters::LevelFilter;
+
+use crate::{
+    link::{Link, is_on_this_machine},
+    logs::{self, LogFormat},
+    programs::Programs,
+    runner::{leases::Runner, token},
+    signals,
+    stderr::say,
+};
+
+/// The bots of one league think side by side, so it keeps several cores busy.
+const CORES_A_LEAGUE: usize = 4;
+
+#[derive(clap::Args)]
+#[command(after_help = "The token is GNUMBER_RUNNER_TOKEN. For a server on this machine it is found by itself.\n\
+                        A runner needs Linux with bubblewrap, and tests its sandbox before it takes any work.")]
+pub(crate) struct Args {
+    /// The server's web address
+    #[arg(long, value_name = "URL", env = "GNUMBER_SERVER", default_value = "http://127.0.0.1:6180")]
+    server: Address,
+    /// Exit once the server has no more work, as a batch job should
+    #[arg(long)]
+    once: bool,
+    /// How many leagues to play at once [default: one for every four cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    leagues: Option<u16>,
+    #[command(flatten)]
+    programs: Programs,
+    /// Only test the sandbox, and list the languages and Python packages that bots have in it
+    #[arg(long, conflicts_with = "once")]
+    list: bool,
+    /// Only compile the Rust SDK, which otherwise the first Rust hand-in waits for. It needs crates.io
+    #[arg(long, conflicts_with_all = ["once", "list"])]
+    prepare: bool,
+    /// How to write logs
+    #[arg(long, env = "GNUMBER_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
+    log_format: LogFormat,
+    /// For `serve --runner`.
+    #[arg(long, hide = true)]
+    until_stdin_closes: bool,
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+    logs::start(args.log_format, LevelFilter::INFO);
+    if args.prepare {
+        say!("Compiling the Rust SDK. The first time, that takes a few minutes.");
+        let libraries = Toolchains::new(args.programs.python(), None).prepare_rust();
+        let libraries =
+            libraries.map_err(|problem| anyhow!(if problem.log.is_empty() { problem.message } else { problem.log }))?;
+        return Ok(writeln!(io::stdout(), "The Rust SDK is ready in {}", libraries.display())?);
+    }
+    let toolchains = Toolchains::new(args.programs.python(), Some(Sandbox::new().map_err(anyhow::Error::msg)?));
+    let (languages, python_packages) = toolchains.installed();
+    let (has, has_packages) = (listed(&languages), listed(&python_packages));
+    if args.list {
+        return Ok(writeln!(io::stdout(), "The sandbox works.\nLanguages: {has}\nPython packages: {has_packages}")?);
+    }
+    ensure!(!languages.is_empty(), "No language works in the sandbox. Install python3, or name it with --python.");
+
+    let link = Link::new(args.server.clone(), token::find(is_on_this_machine(&args.server))?)?;
+    let name = std::fs::read_to_string("/proc/sys/kernel/hostname").unwrap_or_default().trim().to_owned();
+    let (id, version) = (format!("{:016x}", getrandom::u64()?), env!("CARGO_PKG_VERSION").to_owned());
+    let info = RunnerInfo { id, name, version, languages, python_packages };
+    tracing::info!("the runner's sandbox works, with {has}; taking work from {}", args.server);
+    let (worker, stop) = (Worker::new(toolchains), CancellationToken::new());
+    let runner = Runner { link, info, worker, is_once: args.once, stop, is_cut_off: false.into() };
+
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let outcome = runtime.block_on(work(Arc::new(runner), &args));
+    // A compiler may still be running. It ends with this process.
+    runtime.shutdown_background();
+    outcome
+}
+
+async fn work(runner: Arc<Runner>, args: &Args) -> anyhow::Result<()> {
+    let (signal, stop) = (signals::stop_requested()?, runner.stop.clone());
+    tokio::spawn(async move {
+        signal.await;
+        stop.cancel();
+    });
+    if args.until_stdin_closes {
+        let stop = runner.stop.clone();
+        thread::spawn(move || {
+            let _ = io::copy(&mut io::stdin(), &mut io::sink());
+            stop.cancel();
+        });
+    }
+
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let leagues = args.leagues.map_or(cores.div_ceil(CORES_A_LEAGUE), usize::from);
+    let mut places = JoinSet::from_iter((0..=leagues).map(|place| Arc::clone(&runner).take_jobs(place == leagues)));
+    let mut outcome = Ok(());
+    while let Some(ended) = places.join_next().await {
+        if let Err(error) = ended.context("the runner failed").flatten() {
+            runner.stop.cancel();
+            outcome = outcome.and(Err(error));
+        }
+    }
+    outcome
+}
+
+fn listed(all: &[Installed]) -> String {
+    let each = Vec::from_iter(all.iter().map(|Installed { name, version }| format!("{name} {version}")));
+    if each.is_empty() { "none".to_owned() } else { each.join(", ") }
+}

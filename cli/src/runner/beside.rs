@@ -1,0 +1,40 @@
+//! `serve --runner`. The runner is a process of its own, so the server's process never runs a student's program.
+
+use std::{process::Stdio, time::Duration};
+
+use clap::ValueEnum;
+use tokio::process::Command;
+
+use super::token;
+use crate::logs::LogFormat;
+
+const PAUSE_BEFORE_RESTART: Duration = Duration::from_secs(5);
+
+/// Keeps a runner going for the server at `url`. The runner ends when its stdin closes, as that does however we end.
+pub(crate) fn start(url: &str, log_format: LogFormat) -> anyhow::Result<()> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.args(["runner", "--until-stdin-closes", "--server", url]).stdin(Stdio::piped());
+    command.args(log_format.to_possible_value().map(|format| format!("--log-format={}", format.get_name())));
+    command
+        .env(token::VARIABLE, token::find(true)?.expose())
+        .env_remove("GNUMBER_ADMIN_TOKEN")
+        .env_remove("GNUMBER_DB");
+    let mut runner = command.spawn();
+    tokio::spawn(async move {
+        loop {
+            let ended = match &mut runner {
+                Ok(runner) => {
+                    // Waiting would close it.
+                    let _stdin = runner.stdin.take();
+                    runner.wait().await.map_or_else(|error| error.to_string(), |status| status.to_string())
+                }
+                Err(error) => error.to_string(),
+            };
+            // After a Ctrl-C, the server ends within this pause.
+            tokio::time::sleep(PAUSE_BEFORE_RESTART).await;
+            tracing::warn!("the runner ended ({ended}); starting it again");
+            runner = command.spawn();
+        }
+    });
+    Ok(())
+}

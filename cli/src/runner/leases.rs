@@ -1,0 +1,164 @@
+//! Taking jobs on leases, renewing those while the work lasts, and returning the results.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::{Duration, Instant},
+};
+
+use anyhow::{anyhow, ensure};
+use gnumber_bots::{Launcher, hand_in::Worker};
+use gnumber_protocol::{
+    ErrorCode,
+    runner::{Code, Job, JobResult, LONGEST_WAIT_MS, Lease, LeaseOffer, LeaseRequest, RunnerInfo},
+};
+use reqwest::Method;
+use tokio::{
+    runtime::Handle,
+    time::{sleep, timeout},
+};
+use tokio_util::sync::CancellationToken;
+
+use crate::link::{Link, LinkError};
+
+const PAUSE: Duration = Duration::from_secs(1);
+/// With `--once`, there is no more work when the server has had none for this long.
+const ONCE_WAIT_MS: u64 = 3000;
+/// How long a silent server is tried again: for a job's code or result, and with `--once` for a lease.
+const PATIENCE: Duration = Duration::from_secs(60);
+/// With `--once`, so many failed jobs in a row mean that this machine is of no use.
+const MOST_FAILURES: u32 = 5;
+/// For ending a job and giving it back, once we are told to stop.
+const TIME_TO_STOP: Duration = Duration::from_secs(3);
+
+pub(crate) struct Runner {
+    pub(crate) link: Link,
+    pub(crate) info: RunnerInfo,
+    pub(crate) worker: Worker,
+    pub(crate) is_once: bool,
+    pub(crate) stop: CancellationToken,
+    /// An outage is logged once, however many requests fail.
+    pub(crate) is_cut_off: AtomicBool,
+}
+
+impl Runner {
+    /// Does one job after another. A runner has several of these going at once.
+    pub(crate) async fn take_jobs(self: Arc<Self>, checks_only: bool) -> anyhow::Result<()> {
+        let wait_ms = if self.is_once { ONCE_WAIT_MS } else { LONGEST_WAIT_MS };
+        let request = LeaseRequest { runner: self.info.clone(), checks_only, wait_ms };
+        let patience = if self.is_once { PATIENCE } else { Duration::MAX };
+        let mut failures = 0;
+        loop {
+            let ask =
+                || self.link.json::<LeaseOffer>(self.link.request(Method::POST, "/v1/runner/leases").json(&request));
+            let Some(offer) = self.stop.run_until_cancelled(self.insist(patience, ask)).await else { return Ok(()) };
+            let Some(lease) = offer.map_err(explain)?.lease else {
+                if self.is_once {
+                    return Ok(());
+                }
+                continue;
+            };
+            failures = if self.work(lease).await { 0 } else { failures + 1 };
+            ensure!(!self.is_once || failures < MOST_FAILURES, "{failures} jobs in a row failed on this machine.");
+            if failures > 0 {
+                // Another runner gets the chance to take the job.
+                self.stop.run_until_cancelled(sleep(PAUSE * failures.min(30))).await;
+            }
+        }
+    }
+
+    /// False if the job failed through this machine's fault.
+    async fn work(self: &Arc<Self>, Lease { id, lasts_ms, job }: Lease) -> bool {
+        let (path, started) = (format!("/v1/runner/leases/{id}"), Instant::now());
+        let what = match &job {
+            Job::Check { code, .. } => format!("check of {:.12}", code.sha256),
+            Job::League { settings, .. } => format!("league {}", settings.id),
+        };
+        // A bot's failures are for its authors, and travel with the result.
+        let launcher = Launcher::default().explain_with(drop);
+        let mut work = tokio::task::spawn_blocking({
+            let (runner, launcher) = (Arc::clone(self), launcher.clone());
+            move || runner.worker.work(&job, &|code| Handle::current().block_on(runner.fetch(code)), &launcher)
+        });
+        let result = tokio::select! {
+            biased;
+            () = self.stop.cancelled() => None,
+            result = &mut work => Some(result.unwrap_or_else(|panic| JobResult::Failed { problem: panic.to_string() })),
+            () = self.renew_until_lost(&path, lasts_ms) => None,
+        };
+        let Some(result) = result else {
+            tracing::info!("dropping the {what}");
+            launcher.interrupt();
+            let give_back = self.link.send(self.link.request(Method::DELETE, &path));
+            let _ = timeout(TIME_TO_STOP, async { tokio::join!(work, give_back) }).await;
+            return true;
+        };
+
+        let send = self.insist(PATIENCE, || self.link.send(self.link.request(Method::PUT, &path).json(&result)));
+        let sent = tokio::select! {
+            sent = send => sent,
+            () = async { self.stop.cancelled().await; sleep(TIME_TO_STOP).await } => return true,
+        };
+        match (&result, sent) {
+            (JobResult::Failed { problem }, _) => tracing::error!("cannot do the {what}: {problem}"),
+            (_, Err(error)) => tracing::warn!("the server did not take the result of the {what}: {error}"),
+            (_, Ok(_)) => tracing::info!("finished the {what} in {:.1?}", started.elapsed()),
+        }
+        !matches!(result, JobResult::Failed { .. })
+    }
+
+    /// While the server is silent the work goes on, since the lease may well outlast its restart.
+    async fn renew_until_lost(&self, path: &str, lasts_ms: u64) {
+        let period = Duration::from_millis(lasts_ms / 4);
+        loop {
+            sleep(period).await;
+            let renew = self.link.send(self.link.request(Method::POST, &format!("{path}/renew")));
+            if matches!(timeout(period, renew).await, Ok(Err(LinkError::Refused(refusal))) if !refusal.retry) {
+                return;
+            }
+        }
+    }
+
+    async fn fetch(&self, code: &Code) -> Result<Vec<u8>, String> {
+        let fetch = || self.link.send(self.link.request(Method::GET, &format!("/v1/runner/code/{}", code.sha256)));
+        self.insist(PATIENCE, fetch).await.map_err(|error| format!("The hand-in cannot be fetched: {error}"))
+    }
+
+    /// Repeats a request until the server answers it or refuses for good, or `patience` has passed.
+    async fn insist<T, F>(&self, patience: Duration, request: impl Fn() -> F) -> Result<T, LinkError>
+    where
+        F: Future<Output = Result<T, LinkError>>,
+    {
+        let started = Instant::now();
+        loop {
+            match request().await {
+                Err(error) if error.may_pass() && started.elapsed() < patience => {
+                    if !self.is_cut_off.swap(true, Ordering::Relaxed) {
+                        tracing::warn!("{error} Trying again.");
+                    }
+                    sleep(PAUSE).await;
+                }
+                answer => {
+                    if answer.is_ok() && self.is_cut_off.swap(false, Ordering::Relaxed) {
+                        tracing::info!("the server answers again");
+                    }
+                    return answer;
+                }
+            }
+        }
+    }
+}
+
+fn explain(error: LinkError) -> anyhow::Error {
+    match &error {
+        LinkError::Refused(refusal) if refusal.code == ErrorCode::Unauthorized => {
+            anyhow!("The server does not know this runner's token. Set {} to the server's.", super::token::VARIABLE)
+        }
+        LinkError::Refused(refusal) if refusal.code == ErrorCode::NotFound => {
+            anyhow!("This server has no hosted play. It needs gnumber 0.2.0 or later.")
+        }
+        _ => anyhow!("{error}"),
+    }
+}

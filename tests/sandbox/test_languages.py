@@ -1,0 +1,73 @@
+"""Hand-ins as students make them, compiled and played."""
+
+import pytest
+from grading import Graded, python_bot, zipped
+from harness import GNUMBER, need
+
+JAVA = """public class Bot {
+    public static void main(String[] args) {
+        var lines = new java.util.Scanner(System.in);
+        for (; lines.hasNextLine(); lines.nextLine()) System.out.println(%s);
+    }
+}"""
+CPP = """#include <iostream>
+int think();
+int main() { for (std::string line; getline(std::cin, line);) std::cout << think() << std::endl; }"""
+RUST = 'fn main() { std::io::stdin().lines().for_each(|_| println!("%s")) }'
+COUNTING_CLASSIC = """import os, sys
+rows = int(sys.stdin.readline().split()[0])
+open("starts", "a").write(".")
+print(f"{10 * os.path.getsize('starts') + rows}\\t50", end="")
+"""
+
+
+@pytest.mark.parametrize("sandbox", [True, False])
+def test_each_form_of_hand_in_plays_every_round(lab, sandbox):
+    for program in ("javac", "g++", "node"):
+        need(program)
+    comment = "这是我的机器人程序，请老师检查"
+    files = {
+        "packaged/Bot.java": "package edu.game;\n" + JAVA % "Tactics.NUMBER",
+        "packaged/Tactics.java": f"package edu.game;\n// {comment}\nclass Tactics {{ static int NUMBER = 11; }}".encode("gbk"),
+        "project/src/Bot.java": "\ufeff" + JAVA % 12,
+        "project/test/BotTest.java": "import org.junit.Test;",
+        "two-files/main.cpp": CPP,
+        "two-files/think.cpp": "int think() { return 13; }",
+        "nested.zip": zipped({"report.pdf": "", "code.zip": zipped({"my bot\\bot.py": python_bot(14)})}),
+        "chinese.py": f"# {comment}\n{python_bot(15)}".encode("gbk"),
+        "node.js": "require('readline').createInterface(process.stdin).on('line', () => console.log(16));",
+        "plain.rs": RUST % 17,
+        "broken.cpp": "int main() { return missing_name; }",
+    }
+    graded = Graded(lab, files, sandbox=sandbox)
+    names = ["packaged", "project", "two-files", "nested", "chinese", "node", "plain"]
+    assert graded.numbers == {name: [number] * 5 for number, name in enumerate(names, 11)}, graded.stderr
+    assert list(graded.problems) == ["broken"] and "missing_name" in graded.problems["broken"]
+    assert ("with your rights" in graded.stderr) != sandbox
+
+
+def test_the_five_starters_play_unchanged_and_so_do_their_own_files_alone(lab):
+    languages = ["python", "javascript", "java", "cpp", "rust"]
+    for language in languages:
+        lab.start(GNUMBER, "new", language, f"in/{language}").ends()
+    alone = {"py": "python/bot.py", "mjs": "javascript/bot.mjs", "java": "java/Bot.java"}
+    graded = Graded(lab, {f"alone-{end}.{end}": (lab.folder / "in" / path).read_text() for end, path in alone.items()})
+    assert graded.problems == {}, graded.stderr
+    assert len(graded.numbers) == 8 and graded.numbers["python"][0] == 20 and None not in graded.numbers["python"]
+    assert all(numbers == graded.numbers["python"] for numbers in graded.numbers.values())
+
+
+def test_a_classic_bot_keeps_its_files_for_one_league_and_no_longer(lab):
+    forgetful = python_bot(5, "assert not os.path.exists('seen'); open('seen', 'w')")
+    graded = Graded(lab, {"old/get_numbers.py": COUNTING_CLASSIC, "new.py": forgetful}, repeat=3)
+    assert graded.numbers["old"] == [10, 21, 32, 43, 54]
+    assert graded.problems == {} and graded.rows["old"]["played"] == 5
+
+
+def test_a_crash_costs_one_round_and_is_told_in_the_programs_own_words(lab):
+    shaky = python_bot(5, "import json", "assert json.loads(line)['round'] != 2, 'my own words'")
+    classic = "import sys\nassert sys.stdin.read(1) != '2', 'classic words'\nprint('6\\t7')"
+    graded = Graded(lab, {"shaky.py": shaky, "old/get_numbers.py": classic})
+    assert graded.numbers == {"shaky": [5, None, 5, 5, 5], "old": [6, 6, None, 6, 6]}
+    assert "my own words" in graded.problems["shaky"] and "shaky | AssertionError" in graded.stderr
+    assert "classic words" in graded.problems["old"]

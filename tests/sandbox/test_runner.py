@@ -1,0 +1,131 @@
+"""A real runner and a scripted server, which can lose a lease or fail at a chosen moment."""
+
+import hashlib
+import json
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from grading import python_bot
+from harness import GNUMBER, wait_until
+
+TOKEN = "the-runners-token-in-these-tests"
+SLOW = python_bot(5, each_round="time.sleep(0.5)")
+
+
+class Script(ThreadingHTTPServer):
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.jobs, self.code, self.results, self.calls = [], {}, {}, []
+        self.lost, self.outages, self.runner = set(), 0, None
+
+    def hand_in(self, text, filename="bot.py"):
+        sha256 = hashlib.sha256(text.encode()).hexdigest()
+        self.code[sha256] = text.encode()
+        return {"sha256": sha256, "filename": filename}
+
+    def check(self, lease, text, filename="bot.py"):
+        self.jobs.append((lease, {"type": "check", "code": self.hand_in(text, filename), "settings": {"id": "cup"}}))
+
+    def league(self, lease, bots, rounds):
+        seats = [{"name": f"seat {seat}", "bot": bot} for seat, bot in enumerate(bots)]
+        settings = {"id": lease, "rounds": rounds, "wildcard": 0.5}
+        self.jobs.append((lease, {"type": "league", "settings": settings, "seed": 7, "seats": seats}))
+
+    def start_runner(self, lab, *flags, token=TOKEN):
+        server = f"http://127.0.0.1:{self.server_port}"
+        return lab.start(GNUMBER, "runner", "--server", server, "--leagues", 1, *flags, env={"GNUMBER_RUNNER_TOKEN": token})
+
+    def answer(self, method, path, body):
+        self.calls.append((method, path))
+        match method, path.split("/")[3:]:
+            case "POST", ["leases"]:
+                self.runner = body["runner"]
+                if body["checks_only"] or not self.jobs:
+                    time.sleep(0.2)
+                    return 200, {"lease": None}
+                lease, job = self.jobs.pop(0)
+                return 200, {"lease": {"id": lease, "lasts_ms": 2000, "job": job}}
+            case "GET", ["code", sha256]:
+                return 200, self.code[sha256]
+            case _, ["leases", lease, *_] if lease in self.lost:
+                return 404, {"code": "not_found", "message": "No such lease.", "retry": False}
+            case "PUT", _ if self.outages:
+                self.outages -= 1
+                return 502, b"Bad Gateway"
+            case "PUT", ["leases", lease]:
+                self.results[lease] = body
+        return 200, {}
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"] or 0)) or "null")
+        status, answer = 401, {"code": "unauthorized", "message": "Wrong token.", "retry": False}
+        if self.headers["Authorization"] == f"Bearer {TOKEN}":
+            status, answer = self.server.answer(self.command, self.path, body)
+        answer = answer if isinstance(answer, bytes) else json.dumps(answer).encode()
+        self.send_response(status)
+        self.send_header("Content-Length", str(len(answer)))
+        self.end_headers()
+        self.wfile.write(answer)
+
+    do_GET = do_PUT = do_DELETE = do_POST
+
+
+@pytest.fixture
+def script():
+    with Script() as script:
+        threading.Thread(target=script.serve_forever).start()
+        yield script
+        script.shutdown()
+
+
+def test_a_check_says_ready_or_gives_the_programs_own_words(lab, script):
+    script.check("good", python_bot(5, "print('hello', file=sys.stderr)"))
+    script.check("broken", "print(undefined_name)")
+    script.check("raises", "import gnumber\ngnumber.main(lambda history: 1 / 0)")
+    script.check("compiled", "int main() { return missing_name; }", "bot.cpp")
+    script.check("essay", "Dear teacher", "essay.txt")
+    script.start_runner(lab, "--once").ends()
+    assert script.results.pop("good") == {"type": "checked", "ready": True, "report": {"problem": None, "log": "hello\n"}}
+    words = {"broken": "undefined_name", "raises": "ZeroDivisionError", "compiled": "missing_name", "essay": "essay.txt"}
+    for lease, expected in words.items():
+        result = script.results[lease]
+        assert not result["ready"] and result["report"]["problem"] and expected in str(result["report"])
+    assert "python" in [language["name"] for language in script.runner["languages"]]
+    assert "pytest" in [package["name"] for package in script.runner["python_packages"]]
+
+
+def test_a_league_comes_back_through_an_outage_as_a_record_that_verifies(lab, script):
+    good, broken = ({"hand_in": script.hand_in(text)} for text in (python_bot(5), "exit('no luck')"))
+    script.league("first", [good, {"builtin": "level-k:k=2"}, broken, "absent", good], rounds=30)
+    script.league("nobody", [broken, "absent"], rounds=30)
+    script.outages = 2
+    script.start_runner(lab, "--once").ends()
+    played = {}
+    for lease, result in script.results.items():
+        (lab.folder / "record.jsonl").write_text(result["record"])
+        rankings = json.loads(lab.start(GNUMBER, "verify", "record.jsonl", "--json").ends().stdout)["rankings"]
+        played[lease] = [row["played"] for row in sorted(rankings, key=lambda row: row["seat"])]
+    assert played == {"first": [30, 30, 0, 0, 30], "nobody": [0, 0]}
+    reports = script.results["first"]["reports"]
+    assert [bool(report["problem"]) for report in reports] == [False, False, True, False, False]
+    assert "no luck" in reports[2]["log"] and sum(method == "GET" for method, _ in script.calls) == 2
+
+
+def test_a_lost_lease_is_dropped_and_a_stopped_runner_gives_its_lease_back(lab, script):
+    for lease in ("lost", "held"):
+        script.league(lease, [{"hand_in": script.hand_in(SLOW)}, {"builtin": "random"}], rounds=600)
+    script.lost.add("lost")
+    runner = script.start_runner(lab)
+    wait_until(lambda: script.calls.count(("POST", "/v1/runner/leases/held/renew")) >= 2)
+    runner.process.terminate()
+    runner.ends()
+    assert ("DELETE", "/v1/runner/leases/held") in script.calls
+    assert not any(method == "PUT" for method, _ in script.calls)
+
+
+def test_a_wrong_token_ends_the_runner_with_the_fix(lab, script):
+    assert "GNUMBER_RUNNER_TOKEN" in script.start_runner(lab, token="wrong").ends(1).stderr
