@@ -38,7 +38,9 @@ class Graded:
         program = lab.start(*command, "--json", *flags, **options).ends()
         self.stderr, answer = program.stderr, json.loads(program.stdout)
         self.rows = {row["name"]: row for row in answer["rankings"]}
-        self.problems = {row["name"]: row["problem"] for row in answer["rankings"] + answer["skipped"] if row.get("problem")}
+        self.problems = {
+            row["name"]: row["problem"] for row in answer["rankings"] + answer["skipped"] if row.get("problem")
+        }
         lines = [json.loads(line) for line in record.read_text().splitlines()]
         self.numbers = {
             row["name"]: [(line["numbers"][row["seat"]] or [None])[0] for line in lines if line["type"] == "result"]

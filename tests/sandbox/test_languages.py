@@ -28,7 +28,9 @@ def test_each_form_of_hand_in_plays_every_round(lab, sandbox):
     comment = "这是我的机器人程序，请老师检查"
     files = {
         "packaged/Bot.java": "package edu.game;\n" + JAVA % "Tactics.NUMBER",
-        "packaged/Tactics.java": f"package edu.game;\n// {comment}\nclass Tactics {{ static int NUMBER = 11; }}".encode("gbk"),
+        "packaged/Tactics.java": f"package edu.game;\n// {comment}\nclass Tactics {{ static int NUMBER = 11; }}".encode(
+            "gbk"
+        ),
         "project/src/Bot.java": "\ufeff" + JAVA % 12,
         "project/test/BotTest.java": "import org.junit.Test;",
         "two-files/main.cpp": CPP,

@@ -84,7 +84,9 @@ def test_a_slow_bot_runs_out_of_time_and_a_slow_start_does_not(lab):
 @pytest.mark.parametrize("sandbox", [True, False])
 def test_floods_are_capped_and_named(lab, sandbox):
     loud = python_bot(5, each_round="sys.stderr.write('\\x1b[2Jnoise\\n' * 200_000)")
-    graded = Graded(lab, {"loud.py": loud, "chatty.py": python_bot(6, each_round="print('x\\n' * 5000)")}, sandbox=sandbox)
+    graded = Graded(
+        lab, {"loud.py": loud, "chatty.py": python_bot(6, each_round="print('x\\n' * 5000)")}, sandbox=sandbox
+    )
     assert graded.numbers["loud"] == [5] * 5 and "1000 lines" in graded.problems["chatty"]
     assert "loud | ?[2Jnoise\n" in graded.stderr and len(graded.stderr) < 20_000
 
@@ -128,7 +130,11 @@ def test_bots_end_when_gnumber_is_killed(lab):
 
 @pytest.mark.parametrize(
     ("complaint", "advice"),
-    [(None, "apt install bubblewrap"), ("Unknown option --size", "0.8 or later"), ("setting up uid map", "Ubuntu 24.04")],
+    [
+        (None, "apt install bubblewrap"),
+        ("Unknown option --size", "0.8 or later"),
+        ("setting up uid map", "Ubuntu 24.04"),
+    ],
 )
 def test_without_a_sandbox_nothing_runs_and_the_fix_is_named(lab, complaint, advice):
     (tools := lab.folder / "bin").mkdir()

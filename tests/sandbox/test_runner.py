@@ -35,7 +35,9 @@ class Script(ThreadingHTTPServer):
 
     def start_runner(self, lab, *flags, token=TOKEN):
         server = f"http://127.0.0.1:{self.server_port}"
-        return lab.start(GNUMBER, "runner", "--server", server, "--leagues", 1, *flags, env={"GNUMBER_RUNNER_TOKEN": token})
+        return lab.start(
+            GNUMBER, "runner", "--server", server, "--leagues", 1, *flags, env={"GNUMBER_RUNNER_TOKEN": token}
+        )
 
     def answer(self, method, path, body):
         self.calls.append((method, path))
@@ -89,8 +91,17 @@ def test_a_check_says_ready_or_gives_the_programs_own_words(lab, script):
     script.check("compiled", "int main() { return missing_name; }", "bot.cpp")
     script.check("essay", "Dear teacher", "essay.txt")
     script.start_runner(lab, "--once").ends()
-    assert script.results.pop("good") == {"type": "checked", "ready": True, "report": {"problem": None, "log": "hello\n"}}
-    words = {"broken": "undefined_name", "raises": "ZeroDivisionError", "compiled": "missing_name", "essay": "essay.txt"}
+    assert script.results.pop("good") == {
+        "type": "checked",
+        "ready": True,
+        "report": {"problem": None, "log": "hello\n"},
+    }
+    words = {
+        "broken": "undefined_name",
+        "raises": "ZeroDivisionError",
+        "compiled": "missing_name",
+        "essay": "essay.txt",
+    }
     for lease, expected in words.items():
         result = script.results[lease]
         assert not result["ready"] and result["report"]["problem"] and expected in str(result["report"])
