@@ -30,11 +30,11 @@ def write(folder, files):
 class Graded:
     """One league of all the hand-ins in `files`, unless `flags` say otherwise."""
 
-    def __init__(self, lab, files, *flags, rounds=5, repeat=1, sandbox=True, **options):
+    def __init__(self, lab, files, *flags, rounds=5, repeat=1, sandbox=True, source="in", **options):
         write(lab.folder / "in", files)
         record = lab.folder / "record.jsonl"
         flags = [*flags, "--rounds", rounds, "--repeat", repeat, "--record", record, *["--sandbox"] * sandbox]
-        command = [GNUMBER, "sim", "--submissions", "in", "--bot", "random", "--group-size", 99, "--numbers", 1]
+        command = [GNUMBER, "sim", "--submissions", source, "--bot", "random", "--group-size", 99, "--numbers", 1]
         program = lab.start(*command, "--json", *flags, **options).ends()
         self.stderr, answer = program.stderr, json.loads(program.stdout)
         self.rows = {row["name"]: row for row in answer["rankings"]}

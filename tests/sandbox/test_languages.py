@@ -2,6 +2,7 @@
 
 import pytest
 from grading import Graded, python_bot, zipped
+
 from harness import GNUMBER, need
 
 JAVA = """public class Bot {
@@ -25,7 +26,7 @@ print(f"{10 * os.path.getsize('starts') + rows}\\t50", end="")
 def test_each_form_of_hand_in_plays_every_round(lab, sandbox):
     for program in ("javac", "g++", "node"):
         need(program)
-    comment = "这是我的机器人程序，请老师检查"
+    comment = "这是我的机器人程序请老师检查"
     files = {
         "packaged/Bot.java": "package edu.game;\n" + JAVA % "Tactics.NUMBER",
         "packaged/Tactics.java": f"package edu.game;\n// {comment}\nclass Tactics {{ static int NUMBER = 11; }}".encode(
@@ -73,3 +74,14 @@ def test_a_crash_costs_one_round_and_is_told_in_the_programs_own_words(lab):
     assert graded.numbers == {"shaky": [5, None, 5, 5, 5], "old": [6, 6, None, 6, 6]}
     assert "my own words" in graded.problems["shaky"] and "shaky | AssertionError" in graded.stderr
     assert "classic words" in graded.problems["old"]
+
+
+def test_a_platforms_zipped_download_gives_one_entry_to_a_student(lab):
+    files = {
+        "lindqvistida_311_88001_Bot-1.java": JAVA % 11,
+        "okaforben_LATE_312_88002_bot.py": python_bot("NUMBER", "from tactics import NUMBER"),
+        "okaforben_LATE_312_88003_tactics.py": "NUMBER = 12",
+    }
+    (lab.folder / "download.zip").write_bytes(zipped(files))
+    graded = Graded(lab, {}, source="download.zip")
+    assert graded.numbers == {"lindqvistida": [11] * 5, "okaforben": [12] * 5} and graded.problems == {}

@@ -8,6 +8,7 @@ import time
 
 import pytest
 from grading import Graded, python_bot, write
+
 from harness import GNUMBER, wait_until
 
 CURIOUS = """

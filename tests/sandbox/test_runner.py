@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from grading import python_bot
+
 from harness import GNUMBER, wait_until
 
 TOKEN = "the-runners-token-in-these-tests"
@@ -41,23 +42,23 @@ class Script(ThreadingHTTPServer):
 
     def answer(self, method, path, body):
         self.calls.append((method, path))
-        match method, path.split("/")[3:]:
-            case "POST", ["leases"]:
-                self.runner = body["runner"]
-                if body["checks_only"] or not self.jobs:
-                    time.sleep(0.2)
-                    return 200, {"lease": None}
-                lease, job = self.jobs.pop(0)
-                return 200, {"lease": {"id": lease, "lasts_ms": 2000, "job": job}}
-            case "GET", ["code", sha256]:
-                return 200, self.code[sha256]
-            case _, ["leases", lease, *_] if lease in self.lost:
-                return 404, {"code": "not_found", "message": "No such lease.", "retry": False}
-            case "PUT", _ if self.outages:
-                self.outages -= 1
-                return 502, b"Bad Gateway"
-            case "PUT", ["leases", lease]:
-                self.results[lease] = body
+        kind, key = [*path.split("/"), None][3:5]
+        if kind == "code":
+            return 200, self.code[key]
+        if key is None:
+            self.runner = body["runner"]
+            if body["checks_only"] or not self.jobs:
+                time.sleep(0.2)
+                return 200, {"lease": None}
+            lease, job = self.jobs.pop(0)
+            return 200, {"lease": {"id": lease, "lasts_ms": 2000, "job": job}}
+        if key in self.lost:
+            return 404, {"code": "not_found", "message": "No such lease.", "retry": False}
+        if method == "PUT" and self.outages:
+            self.outages -= 1
+            return 502, b"Bad Gateway"
+        if method == "PUT":
+            self.results[key] = body
         return 200, {}
 
 

@@ -52,7 +52,15 @@ impl<'a> Download<'a> {
     /// If the folder cannot be read.
     pub fn from_folder(folder: &Path, limits: Limits) -> Result<Self, Problem> {
         let (reader, listed) = list_folder(folder, &limits)?;
-        Ok(Self::new(reader, &listed, &listed))
+        let mut download = Self::new(reader, &listed, &listed);
+        // Links are not followed for the sandbox, and a student must not vanish because of that.
+        let entries = folder.read_dir().into_iter().flatten().flatten();
+        for link in entries.filter(|entry| !limits.is_trusted && entry.path().is_symlink()) {
+            let problem = Some(Problem::new(Kind::BadArchive, "It is a link. Put a copy in its place."));
+            let title = link.file_name().to_string_lossy().into_owned();
+            download.submissions.push(Submission { title, problem, ..Default::default() });
+        }
+        Ok(download)
     }
 
     /// `plain` is how the files are taken if they are no platform's.

@@ -60,7 +60,7 @@ impl Program {
     pub fn start(&self, launcher: &Launcher, name: &Name, stderr: &Stderr) -> Result<Box<dyn Strategy>, Problem> {
         if let Some((sandbox, tools)) = self.sandbox.clone() {
             let setup = Setup { sandbox, tools, recipe: Arc::clone(&self.recipe), is_classic: self.is_classic };
-            return Ok(Box::new(SandboxedBot::start(setup, launcher.reporter(name), stderr.clone())?));
+            return Ok(Box::new(SandboxedBot::new(setup, launcher.reporter(name), stderr.clone())));
         }
         let copy = self.recipe.files.copy()?;
         let folder = copy.path().join(&self.recipe.folder);

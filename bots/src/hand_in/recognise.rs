@@ -146,7 +146,8 @@ fn make_utf8(path: &str, file: &mut File) {
     }
     let Ok(text) = decode(&file.bytes) else { return };
     // Python obeys a comment in the first two lines that names the encoding, which would now be wrong.
-    let names_encoding = |index, line: &str| index < 2 && line.starts_with('#') && line.contains("coding");
+    let is_python = Language::of(path) == Some(Language::Python);
+    let names_encoding = |index, line: &str| is_python && index < 2 && line.starts_with('#') && line.contains("coding");
     let lines = text.split_inclusive('\n').enumerate();
     let text = String::from_iter(lines.map(|(index, line)| if names_encoding(index, line) { "\n" } else { line }));
     file.bytes = text.into_bytes();

@@ -8,12 +8,15 @@ use std::{
         Arc,
         mpsc::{Receiver, RecvTimeoutError, SyncSender},
     },
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use gnumber_sdk::{History, Move, Rng, RngExt, Strategy};
 
-use super::{recipe::Recipe, stderr::{Reading, Stderr}};
+use super::{
+    recipe::Recipe,
+    stderr::{Reading, Stderr},
+};
 use crate::{
     program::{
         answer, classic,
@@ -27,6 +30,7 @@ use crate::{
 
 /// A bot's bank begins with this, to load with, and can be saved up to this again.
 const RESERVE: Duration = Duration::from_secs(20);
+const TIME_TO_EXIT: Duration = Duration::from_secs(1);
 /// A classic bot keeps its state in files, so its sandbox has to outlive each round's process. This loop runs in it: it
 /// reads a table's length and the table, runs the bot, ends what that left running, and prints the bot's first line.
 const CLASSIC_LOOP: &str = r#"while read -r bytes; do
@@ -66,12 +70,10 @@ struct Running {
 }
 
 impl SandboxedBot {
-    pub(super) fn start(setup: Setup, reporter: Reporter, stderr: Stderr) -> io::Result<Self> {
+    /// The sandbox is built when the first question comes, so that all of a league's are built side by side.
+    pub(super) fn new(setup: Setup, reporter: Reporter, stderr: Stderr) -> Self {
         let retries = if setup.is_classic { Retries::CLASSIC } else { Retries::COMMAND };
-        let mut bot =
-            Self { setup, reporter, stderr, retries, bank: TimeBank::new(RESERVE), seed: None, running: None };
-        bot.running = Some(bot.run()?);
-        Ok(bot)
+        Self { setup, reporter, stderr, retries, bank: TimeBank::new(RESERVE), seed: None, running: None }
     }
 
     fn run(&self) -> io::Result<Running> {
@@ -209,8 +211,14 @@ impl Strategy for SandboxedBot {
 
 impl Drop for SandboxedBot {
     fn drop(&mut self) {
-        // Nothing is kept from a league, so the program needs no time to save anything.
         let Some(running) = self.running.take() else { return };
+        running.confined.look();
+        // When its stdin ends it gets a moment to exit, and to write the stderr that it still holds in a buffer.
+        drop(running.input);
+        let until = Instant::now() + TIME_TO_EXIT;
+        while until.checked_duration_since(Instant::now()).is_some_and(|left| running.output.recv_timeout(left).is_ok())
+        {
+        }
         let ending = running.confined.stop();
         running.stderr_reader.finish();
         if ending.limit.is_some_and(|limit| !matches!(limit, Limit::Time | Limit::TimeAsleep)) {

@@ -146,7 +146,8 @@ fn names_and_source_in_gbk_are_read() {
     let archive = replaced(zip(&[("ABCDEFGHIJKLMN\\bot.py", source)]), b"ABCDEFGHIJKLMN", folder);
     let hand_in = HandIn::unpack("mine.zip", &archive).unwrap();
     assert_eq!(hand_in.files.text("黄金点游戏作业/bot.py"), "\n# 这是我的机器人程序\nimport sys");
-    assert_eq!(HandIn::unpack("Bot.java", b"\xef\xbb\xbfclass Bot {}").unwrap().files.text("Bot.java"), "class Bot {}");
+    let marked = HandIn::unpack("bot.cpp", b"\xef\xbb\xbf#include <encoding>").unwrap();
+    assert_eq!(marked.files.text("bot.cpp"), "#include <encoding>");
 }
 
 #[test]
@@ -172,6 +173,9 @@ fn a_link_is_followed_only_in_code_that_is_trusted() {
     std::os::unix::fs::symlink("../marks.txt", folder.path().join("ada/link")).unwrap();
     let read = |limits| Files::read_folder(&folder.path().join("ada"), limits).unwrap().get("link").is_some();
     assert_eq!((read(Limits::LOCAL), read(Limits::TRUSTED)), (false, true));
+
+    let download = Download::from_folder(&folder.path().join("ada"), Limits::LOCAL).unwrap();
+    assert!(download.files(&download.submissions()[0], Limits::LOCAL).unwrap_err().message.contains("link"));
 }
 
 /// Each student's title, then each of her files with what it holds. The same download is read zipped, in a zipped

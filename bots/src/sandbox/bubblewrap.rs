@@ -118,17 +118,19 @@ impl Sandbox {
         line.0.arg(&self.bwrap);
         line.words("--unshare-all --unshare-user --disable-userns --hostname sandbox --new-session --die-with-parent");
         line.words("--info-fd 3 --seccomp 4");
+        // This comes first, since a language may be installed under /tmp.
+        line.words(&format!("--size {} --tmpfs /tmp", task.bytes + task.limits.disk_bytes));
         line.show(task.tools, task.library, files);
         line.words(&format!("--proc /proc --dev /dev --size {SHARED_MEMORY_BYTES} --tmpfs /dev/shm --remount-ro /dev"));
-        line.words(&format!("--size {} --tmpfs /tmp --remount-ro /", task.bytes + task.limits.disk_bytes));
+        line.words("--remount-ro /");
         // The kernel's limit is above the watchdog's, so that the watchdog can see it passed and say so.
         line.words(&format!("prlimit --nproc={} --nofile=256 --core=0 --msgqueue=0", 2 * task.limits.threads));
         // If the whole machine runs out of memory, the kernel ends a bot first.
         let script = format!(
-            r#"echo 1000 >/proc/self/oom_score_adj; cp -R /hand-in /tmp/{OWN_FOLDER} && cd "/tmp/{OWN_FOLDER}/$0" &&
-               echo {READY} && read -r go && exec "$@""#
+            r#"echo 1000 >/proc/self/oom_score_adj; cp -R /hand-in /tmp/{OWN_FOLDER} && cd "/tmp/{OWN_FOLDER}/$1" &&
+               shift && echo {READY} && read -r go && exec "$@""#
         );
-        line.0.args(["/bin/sh", "-c", &script, task.folder]).args(task.command);
+        line.0.args(["/bin/sh", "-c", &script, "sh", task.folder]).args(task.command);
         line.0
     }
 }
