@@ -40,7 +40,7 @@ function askForToken(wasRefused) {
   showPage(
     "message",
     panel(
-      "door",
+      "sign-in",
       ["Open your home"],
       wasRefused && h("p", { class: "problem" }, UNKNOWN),
       h("p", {}, "Open the personal link that the organiser gave you, or paste your token."),

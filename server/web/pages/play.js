@@ -94,7 +94,7 @@ class PlayPage {
           ? "This league has finished, and takes no new players."
           : "This league has a roster. Open your personal link, or paste your token.";
       return panel(
-        "door",
+        "sign-in",
         ["Take your seat"],
         h("p", {}, why),
         form(
@@ -112,7 +112,7 @@ class PlayPage {
       await this.#sitDown(body.token);
     };
     return panel(
-      "door",
+      "sign-in",
       ["Play by hand"],
       h("p", {}, rules(league)),
       form("Join", join, field("Your name", name, "The whole room will see it."), code && field("Join code", code)),

@@ -33,7 +33,7 @@ export async function show() {
   showPage(
     "message",
     panel(
-      "door",
+      "sign-in",
       ["Sign in"],
       token && h("p", { class: "problem" }, WRONG_TOKEN),
       form("Sign in", () => signIn(box.value.trim()), field("The organiser’s token", box, hint)),
