@@ -1,0 +1,48 @@
+// The debrief, on a projector and on a phone.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { PHONE, PROJECTOR, classroom, press, saved, shows } from "./support/browser.js";
+import { unreadable } from "./support/layout.js";
+import { until } from "./support/server.js";
+
+const room = classroom();
+const WORDS = ".screen :is(h2, h3, p, li, text:not(.on-dot, .narrow-only *))";
+
+test("a teacher steps through a class by hand, and reveals the marks", async (t) => {
+  const { play } = await room.server.table("by-hand", ["<b>ada</b>", "bo", "cy", "di"], { rounds: 2 });
+  await play([20, 50, 31, 19], [10, 18, 12, 4]);
+  const page = await room.open(t, "/leagues/by-hand/debrief");
+  await shows(page.locator(".sentence"), ["The mean of 4 numbers was 30, so G was 18.5, and di came nearest."]);
+
+  await press(page, "Hide the marks");
+  await page.reload();
+  await shows(page.locator(".screen h2"), ["Round 1"]);
+  assert.equal(await page.locator(".marks:visible").count(), 0);
+  await page.keyboard.press("m");
+  await shows(page.locator("p.marks"), /1 step to 30.9 \(25%\)/);
+
+  for (const title of ["Round by round", "Did the two-stage model hold?", "Did the two-stage model hold?"]) {
+    await page.keyboard.press("ArrowRight");
+    await shows(page.locator(".screen h2"), [title]);
+  }
+  await shows(page.locator(".note"), /<b>ada<\/b>/);
+  assert.match(String((await saved(page, page.getByRole("link", { name: "Report" }))).bytes), /&lt;b&gt;ada/);
+
+  await page.goto("/leagues/by-hand/players/1");
+  await shows(page.locator(".advice p"), /above it in 2 rounds[^]*Next: /);
+});
+
+test("no words of a bots' league overlap or are cut off", async (t) => {
+  const bots = ["level-k:noise=0.3,count=5", "last:noise=0.1,count=3", "spiker:chance=0.2,count=2", "random"];
+  const route = await room.server.league("bots", { rounds: 60, bots });
+  await room.server.call("POST", `${route}/start`);
+  await until("the league to end", async () => (await room.server.call("GET", route)).state === "finished");
+  for (const device of [PROJECTOR, PHONE]) {
+    const page = await room.open(t, "/leagues/bots/debrief", device);
+    for (let screen = 1; screen <= 6; screen++) {
+      await shows(page.locator("nav.steps .hint"), [`${screen} of 6`]);
+      assert.deepEqual(await page.evaluate(unreadable, WORDS), [], `screen ${screen}, ${device.viewport.width} wide`);
+      await page.keyboard.press("ArrowRight");
+    }
+  }
+});
