@@ -6,13 +6,16 @@ import { unreadable } from "./support/layout.js";
 import { until } from "./support/server.js";
 
 const room = classroom();
-const WORDS = ".screen :is(h2, h3, p, li, text:not(.on-dot, .narrow-only *))";
+const WORDS = ".screen :is(h2, h3, p, li)";
+const LABELS = ".screen text:not(.on-dot)";
 
 test("a teacher steps through a class by hand, and reveals the marks", async (t) => {
-  const { play } = await room.server.table("by-hand", ["<b>ada</b>", "bo", "cy", "di"], { rounds: 2 });
+  const { play } = await room.server.table("by-hand", ["ada", "<b>bo</b>", "cy", "di"], { rounds: 2 });
   await play([20, 50, 31, 19], [10, 18, 12, 4]);
   const page = await room.open(t, "/leagues/by-hand/debrief");
   await shows(page.locator(".sentence"), ["The mean of 4 numbers was 30, so G was 18.5, and di came nearest."]);
+  const bar = await page.locator("rect").first().boundingBox();
+  assert(bar.height > 100, "a style of another page has flattened the bars");
 
   await press(page, "Hide the marks");
   await page.reload();
@@ -25,8 +28,8 @@ test("a teacher steps through a class by hand, and reveals the marks", async (t)
     await page.keyboard.press("ArrowRight");
     await shows(page.locator(".screen h2"), [title]);
   }
-  await shows(page.locator(".note"), /<b>ada<\/b>/);
-  assert.match(String((await saved(page, page.getByRole("link", { name: "Report" }))).bytes), /&lt;b&gt;ada/);
+  await shows(page.locator(".note"), /<b>bo<\/b>/);
+  assert.match(String((await saved(page, page.getByRole("link", { name: "Report" }))).bytes), /&lt;b&gt;bo/);
 
   await page.goto("/leagues/by-hand/players/1");
   await shows(page.locator(".advice p"), /above it in 2 rounds[^]*Next: /);
@@ -41,7 +44,12 @@ test("no words of a bots' league overlap or are cut off", async (t) => {
     const page = await room.open(t, "/leagues/bots/debrief", device);
     for (let screen = 1; screen <= 6; screen++) {
       await shows(page.locator("nav.steps .hint"), [`${screen} of 6`]);
-      assert.deepEqual(await page.evaluate(unreadable, WORDS), [], `screen ${screen}, ${device.viewport.width} wide`);
+      // SVG text has no box to be cut off by, though the browser reports one.
+      const labels = (await page.evaluate(unreadable, `${WORDS}, ${LABELS}`)).filter(
+        (fault) => !/cut off$/.test(fault),
+      );
+      const faults = [...labels, ...(await page.evaluate(unreadable, WORDS))];
+      assert.deepEqual(faults, [], `screen ${screen}, ${device.viewport.width} wide`);
       await page.keyboard.press("ArrowRight");
     }
   }

@@ -88,7 +88,7 @@ impl Axis {
         let tick = |(share, value): (f64, f64)| {
             [
                 line("grid", [0.0, 1.0], [1.0 - share; 2]),
-                label("tick end", 0.0, 1.0 - share, [-0.5, 0.0], format!("{value}{unit}")),
+                label("tick leftward", 0.0, 1.0 - share, [-0.5, 0.0], format!("{value}{unit}")),
             ]
         };
         self.ticks().flat_map(tick).collect()
@@ -99,7 +99,7 @@ impl Axis {
 fn bars(bins: &[u32; BINS], floor: f64, unit: f64) -> impl Iterator<Item = Element> {
     let bar = move |(bin, &count): (usize, &u32)| {
         let (width, height) = (1.0 / BINS as f64, f64::from(count) * unit);
-        rect("bar", (bin as f64 + 0.05) * width, floor - height, 0.9 * width, height).with(tooltip(count))
+        rect("amount", (bin as f64 + 0.05) * width, floor - height, 0.9 * width, height).with(tooltip(count))
     };
     bins.iter().enumerate().filter(|&(_, &count)| count > 0).map(bar)
 }
@@ -119,7 +119,7 @@ pub(super) fn histogram(round: &Round, bins: &[u32; BINS], marks: &[f64]) -> Ele
     if figures[2].2 > 70.0 {
         figures.reverse();
     }
-    let (side, shift) = if figures[0].2 > 70.0 { ("end", -0.3) } else { ("start", 0.3) };
+    let (side, shift) = if figures[0].2 > 70.0 { ("leftward", -0.3) } else { ("rightward", 0.3) };
     for (row, (class, name, value)) in figures.into_iter().enumerate() {
         let up = 1.2 * row as f64 - 3.2;
         shapes.push(line(class, [x(value); 2], [0.0, 1.0]).set("y1", format!("{:.1}em", up - 0.5)));
@@ -142,7 +142,7 @@ pub(super) fn side_by_side(debrief: &Debrief) -> Element {
     let (mut numbers, mut depths) = (Axis::GUESSES.along_bottom("The numbers played, and G"), Vec::new());
     for (row, (index, bins)) in debrief.histograms.iter().enumerate() {
         let (round, floor) = (&debrief.rounds[*index], (row + 1) as f64 * height);
-        let name = label("tick end", 0.0, floor - height / 2.0, [-0.5, 0.0], format!("Round {}", round.number));
+        let name = label("tick leftward", 0.0, floor - height / 2.0, [-0.5, 0.0], format!("Round {}", round.number));
         numbers.extend([line("grid", [0.0, 1.0], [floor; 2]), name.clone()]);
         numbers.extend(bars(bins, floor, 0.85 * height / tallest(bins)));
         numbers.push(line("g", [Axis::GUESSES.x(round.g); 2], [floor - 0.9 * height, floor]));
@@ -201,10 +201,10 @@ pub(super) fn depth_and_score(players: &[(&Player, f64)], leaders: usize) -> Ele
     let (least, most) = range(players.iter().map(|(player, _)| player.figures.score as f64).collect());
     let (across, up) = (Axis::holding(shallowest, deepest, 0.5), Axis::holding(least, most, 1.0));
     let mut shapes = [up.up_the_side(""), across.along_bottom("Depth: steps below the last G")].concat();
-    shapes.push(label("tick start", 0.0, 0.0, [0.0, -0.9], "Score"));
+    shapes.push(label("tick rightward", 0.0, 0.0, [0.0, -0.9], "Score"));
     for (index, &(player, depth)) in players.iter().enumerate().rev() {
         let (x, y) = (across.x(depth), up.y(player.figures.score as f64));
-        let (class, radius) = if index < leaders { ("leader", "0.7em") } else { ("player", "0.33em") };
+        let (class, radius) = if index < leaders { ("best", "0.7em") } else { ("player", "0.33em") };
         shapes.push(dot(class, x, y, radius).with(tooltip(&player.name)));
         shapes.extend((index < leaders).then(|| label("on-dot", x, y, [0.0; 2], index + 1)));
     }
@@ -215,7 +215,7 @@ pub(super) fn depth_and_score(players: &[(&Player, f64)], leaders: usize) -> Ele
 pub(super) fn winners(title: &str, rounds: u64, rows: &[(&Player, u64)], full_share: f64) -> Element {
     let row = |&(player, wins): &(&Player, u64)| {
         let share = wins as f64 / rounds as f64;
-        let bar = element("svg", "").set("aria-hidden", true).with([rect("bar", 0.0, 0.0, share / full_share, 1.0)]);
+        let bar = element("svg", "").set("aria-hidden", true).with([rect("amount", 0.0, 0.0, share / full_share, 1.0)]);
         element("li", "").with([element("bdi", "").text(&player.name), element("span", "").text(percent(share)), bar])
     };
     element("div", "winners").with([element("h3", "").text(title), element("ol", "").with(rows.iter().map(row))])
@@ -227,12 +227,12 @@ pub(super) fn fits(players: &[(&Player, f64)]) -> Element {
     let shown = Vec::from_iter(players.iter().step_by(players.len().div_ceil(MOST_BARS)));
     let (width, mut shapes) = (1.0 / shown.len() as f64, up.up_the_side("%"));
     for (index, &&(player, fit)) in shown.iter().enumerate() {
-        let class = if fit > 0.0 { "bar" } else { "bar against" };
+        let class = if fit > 0.0 { "amount" } else { "amount against" };
         let bar = rect(class, (index as f64 + 0.1) * width, up.y(100.0 * fit.max(0.0)), 0.8 * width, fit.abs() / 2.0);
         shapes.push(bar.with(tooltip(format!("{}: {}", player.name, percent(fit)))));
     }
-    shapes.push(label("tick end", 1.0, 0.0, [0.0, 0.9], "↑ the model is better"));
-    shapes.push(label("tick start", 0.0, 1.0, [0.3, -0.9], "↓ repeating is better"));
+    shapes.push(label("tick leftward", 1.0, 0.0, [0.0, 0.9], "↑ the model is better"));
+    shapes.push(label("tick rightward", 0.0, 1.0, [0.3, -0.9], "↓ repeating is better"));
     shapes.push(label("tick", 0.5, 1.0, [0.0, 1.2], "One bar for each player"));
     plot("", "How well the two-stage model foretells each player", shapes)
 }

@@ -108,19 +108,20 @@ fn jumps_with(spikes: &[u32], jumps: &[Option<f32>]) -> bool {
     m * n > 0.0 && lead >= LEAST_LEAD && lead - 0.5 >= BEYOND_CHANCE * ((m + n + 1.0) / (12.0 * m * n)).sqrt()
 }
 
-/// The clues are the rounds since the last spike, how high G was, and how much it had just moved.
+/// The clues are the rounds since the last spike, how high G was, and how much it had moved in the last few rounds.
 fn has_rhythm(spikes: &[u32], rounds: &[Round]) -> bool {
     let since_last =
         |index: u32| spikes[..spikes.partition_point(|&spike| spike < index)].last().map_or(0, |last| index - last);
-    let movement = |index: usize| {
-        let gs = rounds[index.saturating_sub(2)..=index].iter().map(|round| round.anchor);
-        gs.clone().fold(0.0, f64::max) / gs.fold(f64::MAX, f64::min).max(f64::MIN_POSITIVE)
+    let movement = |span: usize| {
+        let at = |index: usize| {
+            let gs = rounds[index.saturating_sub(span)..=index].iter().map(|round| round.anchor);
+            gs.clone().fold(0.0, f64::max) / gs.fold(f64::MAX, f64::min).max(f64::MIN_POSITIVE)
+        };
+        tenths(&Vec::from_iter((0..rounds.len()).map(at)))
     };
-    let clues = [
-        Vec::from_iter((0..rounds.len() as u32).map(since_last)),
-        fifths(&Vec::from_iter(rounds.iter().map(|round| round.anchor))),
-        fifths(&Vec::from_iter((0..rounds.len()).map(movement))),
-    ];
+    let height = tenths(&Vec::from_iter(rounds.iter().map(|round| round.anchor)));
+    let gaps = Vec::from_iter((0..rounds.len() as u32).map(since_last));
+    let clues = [gaps, height, movement(1), movement(2), movement(3), movement(4)];
     let whole = doubt(spikes.len() as f64, rounds.len() as f64);
     clues.iter().any(|clue| {
         let mut by_value = BTreeMap::<u32, (f64, f64)>::new();
@@ -131,11 +132,11 @@ fn has_rhythm(spikes: &[u32], rounds: &[Round]) -> bool {
     })
 }
 
-/// For each value, which fifth of them all it is in.
-fn fifths(values: &[f64]) -> Vec<u32> {
+/// For each value, which tenth of them all it is in.
+fn tenths(values: &[f64]) -> Vec<u32> {
     let mut sorted = values.to_vec();
     sorted.sort_unstable_by(f64::total_cmp);
-    values.iter().map(|value| (5 * sorted.partition_point(|other| other < value) / values.len()) as u32).collect()
+    values.iter().map(|value| (10 * sorted.partition_point(|other| other < value) / values.len()) as u32).collect()
 }
 
 /// The entropy of which `spikes` of the `rounds` they are.

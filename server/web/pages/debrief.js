@@ -43,7 +43,9 @@ export async function show(id) {
 /** @param {string} name */
 function loadStyle(name) {
   return new Promise((done) =>
-    document.head.append(h("link", { rel: "stylesheet", href: `/assets/css/${name}.css`, onload: done, onerror: done })),
+    document.head.append(
+      h("link", { rel: "stylesheet", href: `/assets/css/${name}.css`, onload: done, onerror: done }),
+    ),
   );
 }
 
