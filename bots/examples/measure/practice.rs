@@ -2,7 +2,8 @@
 
 use gnumber_bots::{Field, Spec, seat};
 use gnumber_engine::record::Record;
-use gnumber_sdk::{Arena, History, Move, Rng, RoundResult, Settings, Strategy};
+use gnumber_sdk::{Arena, History, Move, Rng, RngExt, RoundResult, Settings, Strategy, seeded_rng};
+use rand::seq::IteratorRandom;
 
 use crate::class::{Exam, fresh, spec};
 use crate::statistics::{mean, median, rank_correlation};
@@ -130,26 +131,28 @@ pub(crate) fn constants() {
     }
 }
 
-/// `forecaster` in `class`, and among seven of it for 300 rounds.
+/// `forecaster` in four classes: in leagues with all of the class, and in a contest's leagues with seven of it.
 pub(crate) fn champion() {
-    for (opponents, rounds) in [(7, 300), (20, 1700)] {
+    for (opponents, rounds, leagues) in [(7, 300, 20), (20, 1700, 5)] {
         for is_classic in [false, true] {
-            let (mut firsts, mut own, mut rival) = (0, 0, 0);
-            for seed in 1..=SEEDS {
-                let class = drawn("class", seed);
-                let field = Vec::from_iter(
-                    (0..opponents).map(|index| class[(3 * index + seed as usize) % class.len()].clone()),
-                );
-                let report =
-                    arena(&field, &rules(rounds, is_classic), seed).with("mine", fresh(&spec("forecaster"))).play();
-                firsts += usize::from(report.of("mine").rank == 1);
-                own += report.of("mine").score;
-                rival += report.rankings.iter().find(|row| row.seat < opponents).map_or(0, |row| row.score);
-            }
-            let (scoring, times) = (rules(1, is_classic).scoring, own as f64 / rival as f64);
+            let (settings, mut firsts) = (rules(rounds, is_classic), 0);
+            let times = [1, 2, 3, 4].map(|seed| {
+                let (class, mut rng) = (drawn("class", seed), seeded_rng(seed, 0));
+                let (mut own, mut rivals) = (Vec::new(), vec![Vec::new(); class.len()]);
+                for _ in 0..leagues {
+                    let members = Vec::from_iter((0..class.len()).sample(&mut rng, opponents));
+                    let field = Vec::from_iter(members.iter().map(|&member| class[member].clone()));
+                    let report = arena(&field, &settings, rng.random()).with("mine", fresh(&spec("forecaster"))).play();
+                    firsts += usize::from(report.of("mine").rank == 1);
+                    for row in &report.rankings {
+                        members.get(row.seat).map_or(&mut own, |&member| &mut rivals[member]).push(row.score as f64);
+                    }
+                }
+                mean(&own) / rivals.iter().map(|scores| mean(scores)).fold(0.0, f64::max)
+            });
+            let (seats, scoring, leagues) = (opponents + 1, settings.scoring, 4 * leagues);
             println!(
-                "{} seats, {rounds} rounds, {scoring}: first in {firsts} of {SEEDS}, with {times:.2} times the best rival's score",
-                opponents + 1
+                "{seats} seats, {rounds} rounds, {scoring}: first in {firsts} of {leagues}; {times:.2?} times the runner-up"
             );
         }
     }
