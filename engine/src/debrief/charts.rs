@@ -80,8 +80,8 @@ impl Axis {
     }
 
     fn along_bottom(self, title: &str) -> Vec<Element> {
-        let ticks = self.ticks().map(|(x, value)| label("tick", x, 1.0, [0.0, 1.0], value));
-        ticks.chain([line("axis", [0.0, 1.0], [1.0; 2]), label("tick", 0.5, 1.0, [0.0, 2.3], title)]).collect()
+        let ticks = self.ticks().map(|(x, value)| label("tick", x, 1.0, [0.0, 1.25], value));
+        ticks.chain([line("axis", [0.0, 1.0], [1.0; 2]), label("tick", 0.5, 1.0, [0.0, 2.5], title)]).collect()
     }
 
     fn up_the_side(self, unit: &str) -> Vec<Element> {
