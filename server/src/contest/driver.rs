@@ -71,7 +71,7 @@ impl Driver {
             Phase::Waiting => {
                 let time = settings.closes_at.as_ref().and_then(|time| time.parse::<Timestamp>().ok());
                 if time.is_some_and(|time| Timestamp::now() >= time) {
-                    contest.carry_out(Order::Start, Actor::Server).await?;
+                    self.start_on_time(&view).await?;
                 }
             }
             _ => match view.open_heat() {
@@ -89,15 +89,27 @@ impl Driver {
         Ok(false)
     }
 
+    /// With no entrants it drops the time, or the contest would start with the first one who is added.
+    async fn start_on_time(&self, view: &ContestView) -> Result<(), Refusal> {
+        if self.contest.roster.view().seats.players().next().is_some() {
+            return self.contest.carry_out(Order::Start, Actor::Server).await;
+        }
+        let mut record = view.record.clone();
+        record.settings.closes_at = None;
+        self.contest.store(record, "drop `closes_at`, since there are no entrants".to_owned(), Actor::Server).await
+    }
+
     async fn gather(&mut self, view: &Arc<ContestView>) -> Result<(), Refusal> {
         let (contest, now) = (&self.contest, Instant::now());
         let (at_door, roster) = (contest.at_door(now), contest.roster.view());
-        let mut expected = match view.closed_heats().last() {
-            Some(last) => last.stayed.clone(),
-            None => (0..roster.info.seats).collect(),
+        let (mut last_heat, mut stayed) = match view.closed_heats().last() {
+            Some(last) => (last.present.clone(), last.stayed.clone()),
+            None => ((0..roster.info.seats).collect(), (0..roster.info.seats).collect::<Vec<_>>()),
         };
-        expected.retain(|&entrant| !roster.seats.all()[entrant].record.seat.removed);
-        let decision = self.gathering.decide(&expected, &at_door, &view.record.settings.league, now);
+        for entrants in [&mut last_heat, &mut stayed] {
+            entrants.retain(|&entrant| !roster.seats.all()[entrant].record.seat.removed);
+        }
+        let decision = self.gathering.decide(&last_heat, &stayed, &at_door, &view.record.settings.league, now);
         let is_released = std::mem::take(&mut contest.attendance.lock().is_released) && !at_door.is_empty();
         self.show_hold(decision == AtTheDoor::Held && !is_released);
         if decision != AtTheDoor::Deal && !is_released {
@@ -147,7 +159,9 @@ impl Driver {
                 None => None,
             }
         });
-        contest.change_leagues(&view.leagues, changes.collect()).await
+        let outcome = contest.change_leagues(&view.leagues, changes.collect()).await;
+        // An order that was not stored was not given.
+        outcome.inspect_err(|_| self.stalls.fill_with(Stall::default))
     }
 
     /// Notes who is there and who keeps others waiting. Returns whether the heat as a whole has its quorum.
@@ -170,7 +184,7 @@ impl Driver {
                 }
                 if !served.record.seat.removed && !served.record.seat.benched {
                     expected += 1;
-                    there += usize::from(is_online || at_door.contains(&entrant));
+                    there += usize::from(is_playing(league, seat) || at_door.contains(&entrant));
                 }
             }
             for entrant in lagging(group, league) {
@@ -194,6 +208,15 @@ fn meetings(view: &ContestView) -> Meetings {
             .add(&Vec::from_iter(heat.groups.iter().map(|group| group.seats().map(|(entrant, _)| entrant).collect())));
     }
     meetings
+}
+
+/// A socket stays open for a minute after its network has vanished, so in a held round only an answer counts.
+fn is_playing(league: &View, seat: usize) -> bool {
+    match league.info.state {
+        State::Held => league.open.as_ref().is_some_and(|open| open.progress[seat] == Progress::Answered),
+        State::Finished => false,
+        _ => league.seats.all()[seat].is_online(),
+    }
 }
 
 fn is_everyone_seated(league: &View) -> bool {

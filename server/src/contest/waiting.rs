@@ -26,36 +26,40 @@ pub(super) struct Gathering {
     fresh_start: Instant,
     last_seen: HashMap<usize, Instant>,
     is_held: bool,
+    was_held: bool,
 }
 
 impl Gathering {
     pub(super) fn new(now: Instant) -> Self {
-        Self { fresh_start: now, last_seen: HashMap::new(), is_held: false }
+        Self { fresh_start: now, last_seen: HashMap::new(), is_held: false, was_held: false }
     }
 
     pub(super) fn saw(&mut self, entrant: usize, now: Instant) {
         self.last_seen.insert(entrant, now);
     }
 
-    /// Each of the `expected` is waited for until `patience_ms` after she was last seen. Someone who vanished in her
-    /// league has used some of that up already, and so does not delay the contest twice.
+    /// The quorum is a share of `last_heat`. Those of them who `stayed` to its end are waited for, each until
+    /// `patience_ms` after she was last seen. Someone who vanished in her league has used some of that up already, and
+    /// so does not delay the contest twice. After a hold, the whole last heat is waited for afresh.
     pub(super) fn decide(
         &mut self,
-        expected: &[usize],
+        last_heat: &[usize],
+        stayed: &[usize],
         at_door: &BTreeSet<usize>,
         rules: &Settings,
         now: Instant,
     ) -> AtTheDoor {
-        let missing = Vec::from_iter(expected.iter().filter(|entrant| !at_door.contains(entrant)));
-        let has_quorum = is_quorum(at_door.len(), expected.len(), rules);
+        let has_quorum = is_quorum(at_door.len(), last_heat.len(), rules);
         if has_quorum && std::mem::take(&mut self.is_held) {
-            self.fresh_start = now;
+            (self.fresh_start, self.was_held) = (now, true);
         }
+        let expected = if self.was_held { last_heat } else { stayed };
+        let mut missing = expected.iter().filter(|entrant| !at_door.contains(entrant));
         let seen = |entrant| self.last_seen.get(entrant).map_or(self.fresh_start, |&seen| seen.max(self.fresh_start));
-        if missing.into_iter().any(|entrant| now < seen(entrant) + Duration::from_millis(rules.patience_ms)) {
+        if missing.any(|entrant| now < seen(entrant) + Duration::from_millis(rules.patience_ms)) {
             return AtTheDoor::Wait;
         }
-        self.is_held = !has_quorum;
+        (self.is_held, self.was_held) = (!has_quorum, false);
         if has_quorum { AtTheDoor::Deal } else { AtTheDoor::Held }
     }
 }
@@ -74,11 +78,13 @@ pub(super) struct Stall {
     /// The rounds that the league had played, and since when it has waited although the rest of the class is there.
     since: Option<(u64, Instant)>,
     played_on: Option<Instant>,
+    /// Whether it was the organiser who had it play on.
+    was_released: bool,
 }
 
 impl Stall {
     pub(super) fn is_stalled(league: &LeagueInfo) -> bool {
-        league.state == State::Waiting || league.hold.is_some_and(|hold| hold != Hold::Store)
+        league.state == State::Waiting || league.hold.is_some()
     }
 
     /// `class_is_there` says whether the contest as a whole has its quorum.
@@ -97,9 +103,9 @@ impl Stall {
             return None;
         }
         let a_round = Duration::from_millis(rules.deadline_ms.max(rules.pace_ms));
-        if let Some(played_on) = self.played_on {
+        if let Some(played_on) = self.played_on.filter(|_| !is_released) {
             // A round that has any number closes within one deadline of the order, or of that number.
-            return (now >= played_on + 3 * a_round).then_some(Remedy::Stop);
+            return (now >= played_on + 3 * a_round && (class_is_there || self.was_released)).then_some(Remedy::Stop);
         }
         if !class_is_there && !is_released {
             self.since = None;
@@ -109,7 +115,7 @@ impl Stall {
         let spent =
             if matches!(league.hold, Some(Hold::NoSubmissions | Hold::Quorum)) { a_round } else { Duration::ZERO };
         let is_due = is_released || now + spent >= since + Duration::from_millis(rules.patience_ms);
-        self.played_on = is_due.then_some(now);
+        (self.played_on, self.was_released) = (is_due.then_some(now), is_released);
         is_due.then_some(Remedy::PlayOn)
     }
 }
@@ -135,8 +141,9 @@ mod tests {
         let (at, rules) = (clock(), Settings::default());
         let mut gathering = Gathering::new(at(0));
         gathering.saw(2, at(90));
-        let mut decide =
-            |door: &[usize], time| gathering.decide(&[0, 1, 2], &door.iter().copied().collect(), &rules, at(time));
+        let mut decide = |door: &[usize], time| {
+            gathering.decide(&[0, 1, 2, 3], &[0, 1, 2], &door.iter().copied().collect(), &rules, at(time))
+        };
         assert_eq!([decide(&[0, 1, 2], 100), decide(&[0, 1], 104), decide(&[0, 1], 105)], [Deal, Wait, Deal]);
     }
 
@@ -144,10 +151,21 @@ mod tests {
     fn an_outage_holds_the_door_and_then_stragglers_get_their_whole_wait() {
         let (at, rules) = (clock(), Settings::default());
         let mut gathering = Gathering::new(at(0));
-        let mut decide =
-            |door: &[usize], time| gathering.decide(&[0, 1, 2, 3], &door.iter().copied().collect(), &rules, at(time));
+        let mut decide = |door: &[usize], time| {
+            gathering.decide(&[0, 1, 2, 3], &[0, 1, 2, 3], &door.iter().copied().collect(), &rules, at(time))
+        };
         assert_eq!([decide(&[0], 14), decide(&[0], 15), decide(&[], 500)], [Wait, Held, Held]);
         assert_eq!([decide(&[0, 1], 600), decide(&[0, 1, 2], 614), decide(&[0, 1, 2], 615)], [Wait, Wait, Deal]);
+    }
+
+    #[test]
+    fn the_first_player_back_from_an_outage_does_not_get_a_heat_to_herself() {
+        let (at, rules) = (clock(), Settings::default());
+        let mut gathering = Gathering::new(at(0));
+        let mut decide = |door: &[usize], time| {
+            gathering.decide(&[0, 1, 2, 3], &[], &door.iter().copied().collect(), &rules, at(time))
+        };
+        assert_eq!([decide(&[0], 100), decide(&[0, 1], 101), decide(&[0, 1, 2, 3], 102)], [Held, Wait, Deal]);
     }
 
     #[test]
@@ -159,7 +177,7 @@ mod tests {
 
     #[test]
     fn a_league_waits_out_an_outage_of_the_whole_class_unless_it_is_released() {
-        let (at, held, mut stall) = (clock(), league(Hold::Restart), Stall::default());
+        let (at, held, mut stall) = (clock(), league(Hold::Store), Stall::default());
         let mut remedy = |is_there, is_released, time| stall.remedy(&held, is_there, is_released, at(time));
         assert_eq!([remedy(false, false, 0), remedy(false, false, 900), remedy(true, false, 901)], [None, None, None]);
         assert_eq!([remedy(true, false, 915), remedy(false, true, 915)], [None, Some(Remedy::PlayOn)]);

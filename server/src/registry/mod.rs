@@ -111,6 +111,11 @@ impl Registry {
         self.loaded(LeagueKind::Ordinary).into_iter().filter(|league| !league.view().is_finished()).collect()
     }
 
+    /// Why a league that is in play cannot go on, if there is one.
+    pub(crate) fn trouble(&self) -> Option<Refusal> {
+        self.loaded.read().values().find_map(|league| league.view().trouble.clone())
+    }
+
     /// A page of the ordinary leagues, newest first. It loads none of them.
     pub(crate) async fn list(
         &self,
@@ -118,7 +123,6 @@ impl Registry {
         with_finished: bool,
         limit: usize,
     ) -> Result<Leagues, Refusal> {
-        let _permit = self.services.cpu.browsing.permit().await;
         let rows = self.services.store.list_leagues(before, with_finished, limit + 1).await?;
         let more = rows.len() > limit;
         let info = |(id, record, played, seats): (String, String, i64, i64)| -> Option<LeagueInfo> {

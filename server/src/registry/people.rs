@@ -13,11 +13,11 @@ use crate::{
 impl Registry {
     /// The seats that a token opens, newest first. A contest's groups and unreadable leagues are left out.
     pub(crate) async fn seats_of(&self, token: TokenHash) -> Result<Vec<Player>, Refusal> {
-        let _permit = self.services.cpu.browsing.permit().await;
         let mut players = Vec::new();
         let leagues = self.services.store.leagues_of(None, Some(token)).await?;
         for (id, _) in leagues.iter().filter(|(_, is_group)| !is_group).take(limits::HOME_ENTRIES) {
-            players.extend(self.league_or_roster(id).await.and_then(|league| league.player(token)).ok());
+            let _permit = self.services.cpu.browsing.permit().await;
+            players.extend(self.find(id).await.ok().flatten().and_then(|league| league.player(token).ok()));
         }
         Ok(players)
     }

@@ -239,3 +239,16 @@ async fn impossible_settings_and_orders_are_refused_with_their_fix() {
         assert!(refusal["message"].as_str().unwrap().contains(fix), "{path}: {refusal}");
     }
 }
+
+#[tokio::test]
+async fn a_class_that_falls_silent_with_its_sockets_open_loses_no_round() {
+    let server = TestServer::start().await;
+    let tokens = cup(&server, 4, 1, 2, json!({"deadline_ms": 20, "quorum": 1})).await;
+    organise(&server, "POST", "/start", Value::Null).await;
+    let mut lines = seated(&server, &tokens).await;
+    server.until(CUP, |contest| contest["held"] == true).await;
+    organise(&server, "PATCH", "", json!({"deadline_ms": 600_000})).await;
+    join_all(lines.iter_mut().map(|line| play_league(line, 10.0))).await;
+    server.until(CUP, |contest| contest["state"] == "finished").await;
+    assert!(verified(&server).await.iter().all(|row| row["score"] == 3.0), "equal numbers share each round");
+}

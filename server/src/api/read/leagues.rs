@@ -11,7 +11,7 @@ use crate::{
         Answer, Routes,
         extract::{LeaguePath, Organiser, Query},
     },
-    league::LeagueHandle,
+    league::{LeagueHandle, Services},
     model::limits,
     registry::Registry,
 };
@@ -33,9 +33,14 @@ struct ListQuery {
 
 /// The leagues, a page at a time
 #[utoipa::path(get, path = "/v1/leagues", tag = "read", params(ListQuery), responses((status = OK, body = Leagues)))]
-async fn list(State(leagues): State<Arc<Registry>>, Query(query): Query<ListQuery>) -> Answer<Json<Leagues>> {
+async fn list(
+    State(services): State<Arc<Services>>,
+    State(leagues): State<Arc<Registry>>,
+    Query(query): Query<ListQuery>,
+) -> Answer<Json<Leagues>> {
     let before = query.before.map(|id| id.parse::<gnumber_protocol::LeagueId>()).transpose()?;
     let limit = query.limit.unwrap_or(usize::MAX).min(limits::LEAGUES_PAGE);
+    let _permit = services.cpu.browsing.permit().await;
     Ok(Json(leagues.list(before.as_deref(), query.unfinished != Some(true), limit).await?))
 }
 

@@ -70,7 +70,7 @@ struct Health {
 /// 503 while the store cannot write, or while a league in play is held because it is damaged.
 #[utoipa::path(get, path = "/healthz", tag = "server", responses((status = OK, body = Health)))]
 async fn health(State(services): State<Arc<Services>>, State(leagues): State<Arc<Registry>>) -> Answer<Json<Health>> {
-    if let Some(trouble) = leagues.unfinished().iter().find_map(|league| league.view().trouble.clone()) {
+    if let Some(trouble) = leagues.trouble() {
         return Err(trouble.into());
     }
     match tokio::time::timeout(HEALTH_WITHIN, services.store.check()).await {
