@@ -49,7 +49,8 @@ export class ColumnPicker {
    * @param {string} key
    */
   #menu(label, key) {
-    const select = h("select", { onchange: () => this.#pick(key, select.value) });
+    const select = h("select");
+    select.addEventListener("change", () => this.#pick(key, select.value));
     return { select, element: field(label, select) };
   }
 
