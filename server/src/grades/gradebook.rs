@@ -98,7 +98,20 @@ pub(crate) fn fill(bytes: &[u8], picks: &Picks, column: &str, scale: Scale, grad
             return Err(Refusal::bad_request("The gradebook's columns were typed by hand. Save it as CSV or .xlsx."));
         }
     };
+    check_written(&file, picks, &answer.marks, target.at)?;
     Ok(Marks { notes, file: BASE64_STANDARD.encode(file), ..answer })
+}
+
+/// Reads the filled file again. Stray quotation marks could put a mark in another student's row.
+fn check_written(file: &[u8], picks: &Picks, marks: &[Mark], column: usize) -> Result<(), Refusal> {
+    let Table { rows, .. } = Table::read("filled gradebook", file, picks.sheet.as_deref())?;
+    let is_there = |mark: &&Mark| {
+        let row = rows.binary_search_by_key(&mark.student.row, |row| row.line);
+        row.is_ok_and(|at| cell(&rows[at], column).replace(',', ".").parse() == Ok(mark.mark))
+    };
+    let Some(lost) = marks.iter().find(|mark| !is_there(mark)) else { return Ok(()) };
+    let row = lost.student.row;
+    Err(Refusal::bad_request(format!("The mark for row {row} cannot be written safely. Export the gradebook again.")))
 }
 
 /// In an open league nobody has a real name, and students are told to play under their name or number.

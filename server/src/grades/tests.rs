@@ -185,6 +185,7 @@ fn a_column_that_is_unclear_or_unsafe_is_refused() {
         ("id,name\n007,Ada", "Name", "Column 2 (\"name\") says who"),
         ("id\n007", "=1+1", "A spreadsheet would take"),
         ("id\n007", " ", "`column` must be"),
+        ("id,a,Cup\n007,\"x\"y\",\n009,z\",", "Cup", "The mark for row"),
         ("id\n555", "Cup", "Nobody in this gradebook matches"),
         ("007,Ada", "Cup", "The gradebook has no header"),
     ] {

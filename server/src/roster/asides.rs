@@ -23,7 +23,7 @@ pub(super) fn is_title(row: &Row) -> bool {
         || CHINESE_TITLE_WORDS.iter().any(|word| text.contains(word))
 }
 
-/// Takes the totals and subheads out of `rows`.
+/// Takes the totals, the subheads and lines such as "-----" out of `rows`.
 pub(super) fn take(rows: &mut Vec<Row>) -> Vec<Row> {
     let is_table = rows.iter().any(|row| row.cells.len() > 1);
     let is_subhead = |row: &Row| match row.cells.iter().filter(|cell| !cell.is_empty()).collect::<Vec<_>>()[..] {
@@ -32,7 +32,9 @@ pub(super) fn take(rows: &mut Vec<Row>) -> Vec<Row> {
     };
     // Where most rows are groups, the groups are the players.
     let has_subheads = 2 * rows.iter().filter(|row| is_subhead(row)).count() <= rows.len();
-    rows.extract_if(.., |row| is_total(&row.cells.join(" ")) || has_subheads && is_subhead(row)).collect()
+    let is_rule = |row: &Row| row.cells.concat().chars().all(|c| c.is_ascii_punctuation());
+    rows.extract_if(.., |row| is_rule(row) || is_total(&row.cells.join(" ")) || has_subheads && is_subhead(row))
+        .collect()
 }
 
 /// "Total: 2 students", "2 students" and "共2人", but not "Student 2" or "Total Recall".

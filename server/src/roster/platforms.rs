@@ -102,9 +102,15 @@ pub(crate) fn is_mark_heading(heading: &str, name: &str) -> bool {
     })
 }
 
-/// In lower case, with single spaces.
+/// In lower case, with single spaces and plain brackets.
 pub(crate) fn folded(text: &str) -> String {
-    text.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ")
+    text.to_lowercase()
+        .replace('（', "(")
+        .replace('）', ")")
+        .replace('：', ":")
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn is_like(text: &str, pattern: &str) -> bool {

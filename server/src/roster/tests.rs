@@ -128,7 +128,8 @@ fn names_and_numbers_are_found_under_other_headings() {
 
 #[test]
 fn totals_and_subheads_get_no_seat() {
-    for aside in ["Total: 2 students,", "2 students", "共2人", "合计,2人", "Group A,", "第二组", "Date,2024-09-01"]
+    for aside in
+        ["Total: 2 students,", "2 students", "共2人", "合计,2人", "Group A,", "第二组", "---,---", "Date,2024-09-01"]
     {
         let lists = [format!("Name,ID\nAda,007\n{aside}\nBob,008"), format!("Name,ID\nAda,007\nBob,008\n{aside}")];
         assert_reads(&lists.each_ref().map(String::as_str), "|Ada|007 / |Bob|008");

@@ -11,15 +11,13 @@ pub(super) fn check_size(what: &str, bytes: &[u8], most_bytes: usize) -> Result<
 /// The text of a file that a teacher saved.
 pub(crate) fn read_text(what: &str, bytes: &[u8], most_bytes: usize) -> Result<String, Refusal> {
     check_size(what, bytes, most_bytes)?;
-    let text = gnumber_engine::record::decode(bytes).map_err(|error| Refusal::bad_request(error.to_string()))?;
+    let text = gnumber_engine::record::decode(bytes)
+        .map_err(|error| Refusal::bad_request(format!("This is no {what}, or it is damaged. {error}")))?;
     // Some school systems export a web page under the name .xls.
     let start = text.trim_start().chars().take(10).collect::<String>().to_lowercase();
-    if ["{\\rtf", "<!doctype", "<html", "<meta", "<table", "<?xml", "%pdf"]
-        .iter()
-        .any(|markup| start.starts_with(markup))
-    {
+    if ["{\\rtf", "<!doctype", "<html", "<meta", "<table", "<?xml"].iter().any(|markup| start.starts_with(markup)) {
         let fix = "Save it as plain text, or from a spreadsheet as \"CSV UTF-8\".";
-        return Err(Refusal::bad_request(format!("This {what} is rich text or a web page, and no table. {fix}")));
+        return Err(Refusal::bad_request(format!("This {what} is rich text or a web page. {fix}")));
     }
     Ok(text.into_owned())
 }

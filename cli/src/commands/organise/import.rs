@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow};
 use gnumber_protocol::{
     LeagueId,
-    answers::{Identity, Import as Imported, TableRead},
+    answers::{Identity, Import as Imported},
 };
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
@@ -116,7 +116,7 @@ impl Importer {
         let path = id.map_or("/v1/roster/preview".to_owned(), |id| remote.route(id, "/roster/preview"));
         let answer = self.post(remote, &path)?;
         let imported = Imported::deserialize(&answer)?;
-        let mut parts = vec![columns_read(&imported.table)];
+        let mut parts = vec![columns_read(&imported)];
         if imported.problem.is_none() {
             let summary = self.summary(&imported, ["to seat", "would be removed"]);
             parts
@@ -177,11 +177,12 @@ pub(super) fn who(identity: &Identity, name: Option<&str>) -> String {
 }
 
 /// Each column of the file, with its first cells and what it is read as.
-fn columns_read(table: &TableRead) -> String {
+fn columns_read(Imported { table, students, .. }: &Imported) -> String {
     const CELL_CHARS: usize = 30;
     let columns = &table.columns;
     let header = table.top.iter().find(|row| row.row == table.header_row);
-    let first_rows: Vec<_> = table.top.iter().filter(|row| row.row > table.header_row).take(3).collect();
+    let start = students.first().map_or(table.header_row + 1, |student| student.row);
+    let first_rows: Vec<_> = table.top.iter().filter(|row| row.row >= start).take(3).collect();
     let column = |number: usize| {
         let roles = [
             (columns.real_name.contains(&number), "real name"),

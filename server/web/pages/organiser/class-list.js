@@ -77,7 +77,12 @@ class ClassListDialog {
       field("Or paste rows from a spreadsheet, or one name a line", this.#pasted),
       this.#understood,
       this.#problem,
-      h("div", { class: "buttons" }, this.#seat, h("button", { onclick: () => element.close() }, "Cancel")),
+      h(
+        "div",
+        { class: "buttons last-buttons" },
+        this.#seat,
+        h("button", { onclick: () => element.close() }, "Cancel"),
+      ),
     );
     element.classList.add("wide", "file-dialog");
   }

@@ -52,7 +52,8 @@ async function leagueChoice(current) {
     return chosen.join();
   };
   const labels = boxes.map((box) => h("label", { class: "choice" }, box, box.value));
-  return { element: h("div", { class: "league-choice", role: "group", "aria-label": "Leagues" }, ...labels), read };
+  const group = { class: "league-choice", role: "group", "aria-label": "Leagues" };
+  return { element: h("div", group, h("strong", {}, "Leagues"), ...labels), read };
 }
 
 /** @param {string} current */
