@@ -54,6 +54,10 @@ test("a contest is made from a league's players, played, appealed, exported and 
   await page.keyboard.press("Escape");
   await shows(page.locator(".log"), /excuse/i);
 
+  await press(page, "Debrief…");
+  await shows(page.getByRole("dialog"), /In 1 heat, nobody was ready/);
+  await page.keyboard.press("Escape");
+
   const record = await saved(page, page.getByRole("button", { name: "JSON Lines" }));
   assert.equal(String(record.bytes).match(/"type":"result"/g).length, 2);
   await press(page, "Delete…");

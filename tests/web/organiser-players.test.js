@@ -1,7 +1,7 @@
 // The organiser's list of players, and the tokens that it hands out.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { classroom, press, saved, shows } from "./support/browser.js";
+import { PHONE, classroom, press, saved, shows } from "./support/browser.js";
 import { ORGANISER } from "./support/server.js";
 
 const room = classroom();
@@ -54,6 +54,9 @@ test("players are added, renamed, given a new token and removed", async (t) => {
   await shows(page.locator(".players bdi"), ["polite", "removed-1", "late"]);
   await page.getByLabel("Show real names").check();
   await shows(page.locator(".players bdi"), ["polite", "bob", "late"]);
+
+  await page.setViewportSize(PHONE.viewport);
+  assert(await page.locator(".players .scroller").evaluate((list) => list.scrollWidth <= list.clientWidth));
 });
 
 test("new tokens outlast the sidebar and a reload, and dead ones are not listed", async (t) => {

@@ -210,6 +210,7 @@ async fn a_missing_round_is_named_and_no_file_is_written() {
         fails(league(&server, line), 1, "ound 4");
         assert!(!server.home.path().join("out.csv").exists());
     }
+    assert!(text(&server, "list").contains("Damaged: w. "));
 }
 
 #[test]

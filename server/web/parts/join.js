@@ -1,5 +1,5 @@
 // How to get into a league or a contest: by phone, or with a bot.
-import { call, leagueRoute } from "../lib/api.js";
+import { call, isOnlyHere, leagueRoute } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { attempt, problemBox } from "../lib/forms.js";
 import { organiserToken } from "../lib/tokens.js";
@@ -72,14 +72,13 @@ function joining(qr, admission, forBots) {
     /** @type {ServerInfo} */
     const server = await call("GET", "/v1/server");
     const address = server.http_url.replace(/^http:\/\/|\/$/g, "");
-    const onlyHere = /^(127\.|localhost$|\[::1\]$)/.test(new URL(server.http_url).hostname);
     const where = h(
       "div",
       { class: "where" },
       h("h3", {}, "Scan the code, or open"),
       h("p", { class: "address" }, address),
       admission,
-      onlyHere &&
+      isOnlyHere(server.http_url) &&
         h(
           "p",
           { class: "hint" },

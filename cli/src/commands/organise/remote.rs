@@ -163,7 +163,10 @@ impl Remote {
         }
         let status = response.status();
         let refusal: Refusal = self.wait(response.json())?.map_err(|_| anyhow!("{} ({status})", self.not_ours()))?;
-        let message = plain(&refusal.message);
+        // The server's advice names routes, which are for programs.
+        let message = ["league", "contest", "assistant"].iter().fold(plain(&refusal.message), |text, noun| {
+            text.replace(&format!("GET /v1/{noun}s lists"), &format!("`gnumber {noun} list` lists"))
+        });
         if refusal.code == ErrorCode::Unauthorized {
             bail!("{message} Set GNUMBER_ADMIN_TOKEN to this server's token, or GNUMBER_HOME to its folder.");
         }

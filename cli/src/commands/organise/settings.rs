@@ -41,7 +41,7 @@ pub(super) struct LeagueOptions {
 #[derive(clap::Args, Serialize)]
 #[command(next_help_heading = "Settings")]
 pub(super) struct Rules {
-    /// How many rounds; 0 is endless
+    /// How many rounds a league has; outside a contest, 0 is endless
     #[arg(long, value_name = "N")]
     rounds: Option<u64>,
     /// 1 or 2 numbers a seat

@@ -1,4 +1,5 @@
 // Handing out new tokens: as a spreadsheet, or as slips with a QR code.
+import { isOnlyHere } from "../../lib/api.js";
 import { fill, h, refill } from "../../lib/dom.js";
 import { count, plain } from "../../lib/format.js";
 import { attempt, dialog, problemBox } from "../../lib/forms.js";
@@ -57,7 +58,13 @@ export class Handouts {
     const showAgain = attempt(this.#problem, async () => {
       await this.check((await order("GET", `${route}/roster`)).players);
       if (!keptHandouts(id).length) throw new Error("Those tokens have been replaced or removed since.");
-      this.#show(keptHandouts(id), []);
+      // The server may have been restarted on another network.
+      const { http_url } = await order("GET", "/v1/server");
+      const relinked = (/** @type {Handout} */ handout) => ({
+        ...handout,
+        link: handout.link.replace(/^.*(?=\/home#)/, () => http_url),
+      });
+      this.#show(keptHandouts(id).map(relinked), []);
     });
     refill(this.#line, [kept, unsaved], () => [
       kept > 0 &&
@@ -131,6 +138,13 @@ export class Handouts {
           h("button", { class: "primary", onclick: printSlips }, "Print slips"),
           h("button", { class: "download", onclick: saveSheet("xlsx") }, "Save for Excel"),
           h("button", { class: "download", onclick: saveSheet("csv") }, "Save as CSV"),
+        ),
+      handouts.length > 0 &&
+        isOnlyHere(handouts[0].link) &&
+        h(
+          "p",
+          { class: "hint" },
+          "These links work only on this computer. For a room, run gnumber serve --lan, and show them again.",
         ),
       problem,
       handouts.length > 0 && folder,

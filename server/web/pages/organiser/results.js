@@ -3,6 +3,7 @@ import { h, panel } from "../../lib/dom.js";
 import { attempt, problemBox } from "../../lib/forms.js";
 import { keepHint } from "../../parts/starters.js";
 import { gradeButtons } from "./marks.js";
+import { showPairs } from "./pairs.js";
 import { download } from "./session.js";
 
 /** @import { Tournament } from "./session.js" */
@@ -21,9 +22,13 @@ export function resultsPanel(tournament, formats) {
     const save = () => download(`${tournament.route}/export?format=${format}`, `${tournament.id}.${extension}`);
     return h("button", { class: "download", onclick: attempt(problem, save) }, label);
   });
+  const debrief =
+    tournament.kind === "league"
+      ? h("a", { class: "button", href: `/leagues/${tournament.id}/debrief`, target: "_blank" }, "Debrief ↗")
+      : h("button", { onclick: attempt(problem, () => showPairs(tournament.route)) }, "Debrief…");
   return panel(
     "results",
-    ["Results"],
+    ["Results", debrief],
     gradeButtons(tournament),
     h("p", { class: "hint" }, "The record of every round, under display names only:"),
     h("div", { class: "buttons" }, ...buttons),

@@ -2,6 +2,7 @@
 
 mod appeals;
 mod create;
+mod pairs;
 mod views;
 
 use gnumber_protocol::LeagueId;
@@ -40,6 +41,8 @@ enum Action {
     Rankings(Id),
     /// List each heat's leagues, and who plays in them
     Leagues(Id),
+    /// Show who was ready for whose spikes, as evidence of an agreement
+    Debrief(Id),
     /// Show what became of a player's rounds, heat by heat
     Receipts(Player),
     /// Let some heats not count for a player, or take that back
@@ -64,6 +67,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         Action::Shared(action) => shared::act(remote, *action),
         Action::Rankings(Id { id }) => views::rankings(remote, &id),
         Action::Leagues(Id { id }) => views::leagues(remote, &id),
+        Action::Debrief(Id { id }) => pairs::show(remote, &id),
         Action::Receipts(player) => appeals::receipts(remote, &player),
         Action::Excuse(args) => appeals::excuse(remote, args),
         Action::Export { id, target } => target.receive(remote, remote.get(&remote.route(&id, "/export"))),
