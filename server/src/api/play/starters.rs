@@ -10,18 +10,16 @@ use axum::{
     http::{HeaderMap, header},
     response::IntoResponse,
 };
-use gnumber_protocol::{Entry, ErrorCode, LeagueId, Refusal, Token};
+use futures_util::future::OptionFuture;
+use gnumber_protocol::{Entry, ErrorCode, LeagueId, Refusal, Token, answers::Play};
 use gnumber_sdk::starters::{self, Admission, File, Language, StarterError};
 use serde::Deserialize;
 use utoipa_axum::routes;
 use zip::{CompressionMethod, ZipWriter, result::ZipResult, write::SimpleFileOptions};
 
 use crate::{
-    api::{
-        Answer, Organisers, Routes,
-        answer::attachment,
-        extract::{Bearer, Query},
-    },
+    api::{Answer, Organisers, Routes, answer::attachment, extract::Query},
+    contest::Contests,
     league::LeagueHandle,
     net::Addresses,
     registry::Registry,
@@ -48,8 +46,8 @@ struct StarterQuery {
 async fn starter(
     State(addresses): State<Arc<Addresses>>,
     State(leagues): State<Arc<Registry>>,
+    State(contests): State<Arc<Contests>>,
     State(organisers): State<Arc<Organisers>>,
-    Bearer(bearer): Bearer,
     language: Result<Path<String>, PathRejection>,
     Query(query): Query<StarterQuery>,
     headers: HeaderMap,
@@ -59,11 +57,15 @@ async fn starter(
     let league = query.league.filter(|id| !id.is_empty()).map(|id| id.parse::<LeagueId>()).transpose()?;
 
     // An organiser's token must never get into a file that is made to be handed round.
-    let token = token_in(&headers).filter(|_| organisers.find(bearer).is_none());
+    let token = token_in(&headers).filter(|token| organisers.find(Some(token.into())).is_none());
     let admission = match &league {
-        Some(id) => admission(leagues.league(id).await, token)?,
+        Some(id) => admission(leagues.league_or_roster(id).await, token)?,
         None => Admission::Name,
     };
+
+    // No bot can join a hosted contest, so its starter practises, by the contest's rules.
+    let contest = OptionFuture::from(league.as_ref().map(|id| contests.contest(id))).await.and_then(Result::ok);
+    let league = league.filter(|_| contest.is_none_or(|contest| contest.view().record.settings.play != Play::Hosted));
 
     let addresses = addresses.reached_at(headers.get(header::HOST).and_then(|host| host.to_str().ok()));
     let server = if language.speaks(&addresses.http_url) { &addresses.http_url } else { &addresses.tcp_url };
