@@ -65,6 +65,9 @@ pub struct Join {
     /// How much of each result to send.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<Detail>,
+    /// For `practice`: `gentle` (the default), `class` or `champion`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub level: Option<String>,
     /// Which of this bot's joins it is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub attempt: Option<JoinAttempt>,

@@ -134,6 +134,7 @@ async fn build(
     config: Config,
     addresses: Arc<Addresses>,
 ) -> Result<(Parts, Option<Arc<Classic>>), Refusal> {
+    let debriefs = Arc::default();
     let leagues = Registry::open(services).await?;
     let classic = classic::start(services, &leagues, config.classic).await?;
     let contests = Contests::open(Arc::clone(services), Arc::clone(&leagues)).await?;
@@ -144,8 +145,9 @@ async fn build(
             contests: Arc::clone(&contests),
             practice,
             addresses: Arc::clone(&addresses),
+            debriefs: Arc::clone(&debriefs),
         }),
-        debriefs: Arc::default(),
+        debriefs,
         guard: Arc::new(Guard::new(Arc::clone(services))),
         handouts: Arc::new(Handouts { leagues: Arc::clone(&leagues), addresses: Arc::clone(&addresses) }),
         organisers: Arc::new(Organisers::open(Arc::clone(services), &config.organiser_token).await?),

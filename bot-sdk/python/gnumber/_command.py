@@ -23,6 +23,7 @@ def main(strategy: Strategy, *, server: str = LOCAL_SERVER, league: str = PRACTI
     parser = argparse.ArgumentParser(description="A bot for the G-number game.")
     parser.add_argument("--server", default=server, metavar="URL", help="http://, https:// or tcp:// (%(default)s)")
     parser.add_argument("--league", default=league, metavar="ID", help="the league or contest to play in (%(default)s)")
+    parser.add_argument("--level", help="practise at this level: gentle, class or champion")
     parser.add_argument("--name", default=name, help="your name in the rankings")
     parser.add_argument("--code", help="the join code, if the league has one")
     parser.add_argument("--token", default=token, help="your seat's token, if the organiser gave you one")

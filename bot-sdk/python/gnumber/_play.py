@@ -24,6 +24,7 @@ def play(
     *,
     server: str = LOCAL_SERVER,
     league: str = PRACTICE,
+    level: str | None = None,
     name: str | None = None,
     token: str | None = None,
     code: str | None = None,
@@ -36,6 +37,9 @@ def play(
     or the ``token`` of a seat, and perhaps a join ``code``. ``seed`` seeds the ``random`` module. ``quiet`` leaves
     only warnings on stderr. Raises ``GNumberError`` where trying again cannot help.
 
+    A ``level`` plays practice, whatever ``league`` says, against ``gentle``, ``class`` or ``champion`` opponents. With
+    a ``token``, practice has the rules of that seat's league or contest.
+
     When gnumber runs the program as a ``cmd:`` bot, this plays that league instead, and then exits.
     """
     with closing(Console(quiet)) as console:
@@ -45,11 +49,11 @@ def play(
         chooser, address = Chooser(strategy, console), Address.parse(server)
         if seed is not None:
             random.seed(seed)
-        if league == PRACTICE:
-            name, token = name or "me", token or new_token()
+        if level or league == PRACTICE:
+            league, name, token = PRACTICE, name or "me", token or new_token()
         elif not token:
             token = _own_token(address, league, name, console)
-        join = Join(league, token.strip(), name, code, debrief=None if quiet else True)
+        join = Join(league, token.strip(), name, code, debrief=None if quiet else True, level=level)
         with closing(Session(address, join, console)) as session:
             while not isinstance(history := session.next_round(), Standing):
                 session.answer(history.round, chooser.choose(history))

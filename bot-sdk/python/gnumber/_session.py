@@ -118,7 +118,8 @@ class Session:
             self._welcome = replace(self._welcome, settings=message.settings or self._welcome.settings)
             self._enter_state(message.state)
         elif isinstance(message, Debrief):
-            self._console.tell("\n".join(message.lines))
+            for line in message.lines:
+                self._console.tell(line)
         else:
             self._finish(_standing(message, self._welcome), self._welcome)
 

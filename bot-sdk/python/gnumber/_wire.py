@@ -25,6 +25,7 @@ class Join:
     #: The bot's ``run`` and this join's ``number``, which tell a slow join from a second copy of the bot.
     attempt: Json | None = None
     debrief: bool | None = None
+    level: str | None = None
 
     def fields(self) -> Json:
         given = {key: value for key, value in dataclasses.asdict(self).items() if value is not None}

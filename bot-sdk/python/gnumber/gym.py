@@ -38,10 +38,14 @@ class PracticeEnv(gymnasium.Env[NDArray[np.float64], NDArray[np.float64]]):
     - Reward: the round's points.
     - Info: ``result`` after each step, and ``standing`` after the last.
 
+    ``level`` is ``gentle`` (the default), ``class`` or ``champion``.
+
     The opponents draw their numbers on the server, so a seed does not repeat an episode.
     """
 
-    def __init__(self, server: str = LOCAL_SERVER, *, window: int = 10, name: str = "learner") -> None:
+    def __init__(
+        self, server: str = LOCAL_SERVER, *, window: int = 10, name: str = "learner", level: str | None = None
+    ) -> None:
         if window < 1:
             raise ValueError(f"window is how many rounds an observation shows, so at least 1, not {window}")
         self.observation_space = gymnasium.spaces.Box(0.0, 1.0, (window,), np.float64)
@@ -49,6 +53,7 @@ class PracticeEnv(gymnasium.Env[NDArray[np.float64], NDArray[np.float64]]):
         self._address = Address.parse(server)
         self._window = window
         self._name = name
+        self._level = level
         self._open = ExitStack()
         self._playing: tuple[Session, History] | None = None
 
@@ -60,7 +65,7 @@ class PracticeEnv(gymnasium.Env[NDArray[np.float64], NDArray[np.float64]]):
         if self._playing is None or self._playing[1].round > 1:
             self.close()
             console = self._open.enter_context(closing(Console(quiet=True)))
-            join = Join(PRACTICE, new_token(), self._name)
+            join = Join(PRACTICE, new_token(), self._name, level=self._level)
             self._advance(self._open.enter_context(closing(Session(self._address, join, console))))
         return self._observe([]), {}
 

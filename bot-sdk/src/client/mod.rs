@@ -77,6 +77,7 @@ pub fn play(server: &str, league: &str, name: &str, strategy: impl Strategy) -> 
 pub struct Client {
     server: Address,
     league: String,
+    level: Option<String>,
     name: Option<String>,
     token: Option<Token>,
     code: Option<String>,
@@ -93,6 +94,7 @@ impl Client {
         Self {
             server,
             league: PRACTICE_DOOR.to_owned(),
+            level: None,
             name: None,
             token: None,
             code: None,
@@ -109,12 +111,19 @@ impl Client {
         Self { league: id.into(), ..self }
     }
 
+    /// Plays a practice league at this level, whatever [`league`](Self::league) says: `gentle`, `class` or `champion`.
+    pub fn level(self, level: impl Into<String>) -> Self {
+        Self { level: Some(level.into()), ..self }
+    }
+
     /// The name in the rankings. A bot that is started again under the same name returns to its seat.
     pub fn name(self, name: impl Into<String>) -> Self {
         Self { name: Some(name.into()), ..self }
     }
 
     /// Takes the seat that has this token, such as one from the organiser. The token is not saved.
+    ///
+    /// In practice, it brings the rules of that seat's league or contest.
     pub fn token(self, token: impl AsRef<str>) -> Self {
         Self { token: Some(Token::new(token.as_ref().trim())), ..self }
     }
@@ -199,7 +208,7 @@ impl Client {
         strategy: S,
         transport: impl AsyncFnOnce(Session<S>) -> Result<Finish, Error>,
     ) -> Result<Finish, Error> {
-        let league: LeagueId = self.league.parse()?;
+        let league: LeagueId = if self.level.is_some() { PRACTICE_DOOR } else { &self.league }.parse()?;
         let name = self.name.as_deref().map(str::parse::<Name>).transpose()?;
         let (token, _claim) = match (self.token.take(), &self.name) {
             (Some(token), _) => (token, None),
@@ -217,6 +226,7 @@ impl Client {
         join.name = name.map(|name| name.to_string());
         join.token = Some(token);
         join.code = self.code.take();
+        join.level = self.level.take();
         join.protocol = Some(PROTOCOL);
         join.debrief = self.shows_progress;
         let run = tokens::fresh()?;

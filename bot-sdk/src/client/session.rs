@@ -131,7 +131,7 @@ impl<S: Strategy> Session<S> {
     pub(super) fn welcomed(&mut self, mut welcome: Welcome) {
         self.join_is_answered();
         // Without the name, a token that the organiser has withdrawn is refused rather than given a second seat.
-        (self.join.name, self.join.code) = (None, None);
+        (self.join.name, self.join.code, self.join.level) = (None, None, None);
         self.join.league = Some(welcome.league.settings.id.to_string());
         self.join.token = Some(welcome.token.clone());
         self.join.uid = Some(welcome.league.uid.clone());

@@ -80,7 +80,7 @@ public:
         }
         std::string host = server.substr(6, colon - 6), name = options["--name"], token = options["--token"];
         if (host.front() == '[') host = host.substr(1, host.size() - 2);
-        league_ = options["--league"];
+        league_ = options["--level"].empty() ? options["--league"] : "practice";
         bool practice = league_ == "practice";
         if (practice && name.empty()) name = "me";
         if (token.empty()) token = read_token("gnumber-token.txt");
@@ -89,6 +89,7 @@ public:
         }
         if (token.empty()) token = practice ? new_token() : kept_token(host, name);
         if (!name.empty()) who_ += ",\"name\":" + Json::quote(name);
+        if (!options["--level"].empty()) who_ += ",\"level\":" + Json::quote(options["--level"]);
         if (!options["--code"].empty()) who_ += ",\"code\":" + Json::quote(options["--code"]);
 
         start_sockets();
@@ -291,11 +292,13 @@ private:
 
 // Reads the command line, plays a league or a whole contest, and returns the exit code.
 inline int run(Strategy choose, int argc, char** argv, const char* server, const char* league) {
-    Options options = {{"--server", server}, {"--league", league}, {"--name", ""}, {"--code", ""}, {"--token", ""}};
+    Options options = {{"--server", server}, {"--league", league}};
+    for (const char* option : {"--level", "--name", "--code", "--token"}) options[option] = "";
     try {
         for (int i = 1; i < argc; i += 2) {
             if (options.count(argv[i]) == 0 || i + 1 == argc) {
-                throw std::runtime_error("Options: --server URL  --league ID  --name NAME  --code CODE  --token TOKEN");
+                throw std::runtime_error(
+                    "Options: --server URL  --league ID  --level LEVEL  --name NAME  --code CODE  --token TOKEN");
             }
             options[argv[i]] = utf8(argv[i + 1]);
         }

@@ -36,7 +36,8 @@ final class GNumber {
         List<double[][]> numbers;
     }
 
-    private static final List<String> OPTIONS = List.of("--server", "--league", "--name", "--code", "--token");
+    private static final List<String> OPTIONS =
+            List.of("--server", "--league", "--level", "--name", "--code", "--token");
     private static final String HOW_TO_ENTER =
             "give your --token if the organiser gave you one, or else choose a --name.";
     private static final int REMEMBERED_ROUNDS = 2000;
@@ -71,14 +72,14 @@ final class GNumber {
 
     private void play(Map<String, String> options) throws Exception {
         web = new GNumberWeb(options.get("--server"));
-        String league = options.get("--league");
+        String league = options.containsKey("--level") ? "practice" : options.get("--league");
         boolean practice = league.equals("practice");
         String name = options.getOrDefault("--name", practice ? "me" : null);
         String token = options.getOrDefault("--token", readToken(Path.of("gnumber-token.txt"), null));
         if (token == null && name == null) GNumberWeb.fail("To play in " + league + ", " + HOW_TO_ENTER);
         if (token == null) token = practice ? UUID.randomUUID().toString() : keptToken(web.server.getHost(), name);
         String join = "{\"name\":" + Json.quote(name) + ",\"code\":" + Json.quote(options.get("--code"))
-                + ",\"token\":" + Json.quote(token) + "}";
+                + ",\"level\":" + Json.quote(options.get("--level")) + ",\"token\":" + Json.quote(token) + "}";
 
         // The id of a contest is a door: it leads to one league in each heat, and at last tells the bot its place.
         boolean inContest = false;

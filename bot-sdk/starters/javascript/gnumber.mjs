@@ -16,10 +16,10 @@ import { Server } from "./gnumber-web.mjs";
  * @typedef {{rounds: number, numbers: number, factor: number, scoring: string}} Settings
  * @typedef {{round: number, seat: number, settings: Settings, g: number[], results: Result[]}} History
  * @typedef {(history: History) => number | number[] | Promise<number | number[]>} Strategy
- * @typedef {{server: string, league: string, name?: string, code?: string, token?: string}} Options
+ * @typedef {{server: string, league: string, level?: string, name?: string, code?: string, token?: string}} Options
  */
 
-const USAGE = "Options: --server URL  --league ID  --name NAME  --code CODE  --token TOKEN";
+const USAGE = "Options: --server URL  --league ID  --level LEVEL  --name NAME  --code CODE  --token TOKEN";
 const HOW_TO_ENTER = "give your --token if the organiser gave you one, or else choose a --name.";
 const REMEMBERED_ROUNDS = 2000;
 
@@ -45,25 +45,26 @@ export async function main(choose, defaults) {
 function readOptions(defaults) {
   const text = /** @type {const} */ ({ type: "string" });
   try {
-    const { values } = parseArgs({ options: { server: text, league: text, name: text, code: text, token: text } });
-    return { ...defaults, ...values };
+    const options = { server: text, league: text, level: text, name: text, code: text, token: text };
+    return { ...defaults, ...parseArgs({ options }).values };
   } catch {
     throw new Error(USAGE);
   }
 }
 
 /** @param {Strategy} choose @param {Options} options */
-async function play(choose, { server: address, league, name, code, token }) {
+async function play(choose, { server: address, league, level, name, code, token }) {
   const server = new Server(address);
   token ??= readToken(new URL("gnumber-token.txt", import.meta.url));
-  if (league === "practice") [name, token] = [name ?? "me", token ?? newToken()];
+  if (level || league === "practice") [league, name, token] = ["practice", name ?? "me", token ?? newToken()];
   if (!token && !name) throw new Error(`To play in ${league}, ${HOW_TO_ENTER}`);
   token ??= keptToken(server.url.hostname, name ?? "");
 
   // The id of a contest is a door: it leads to one league in each heat, and at last tells the bot its place.
   let [contest, waitingFor] = ["", ""];
   for (;;) {
-    const answer = await server.ask(`${encodeURIComponent(contest || league)}/players`, "", { name, code, token });
+    const route = `${encodeURIComponent(contest || league)}/players`;
+    const answer = await server.ask(route, "", { level, name, code, token });
     if (answer.code === "not_running" && answer.retry) {
       if (answer.message !== waitingFor) console.error((waitingFor = answer.message));
       await sleep(100);

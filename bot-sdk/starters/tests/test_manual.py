@@ -1,11 +1,13 @@
 """Runs the code in docs/writing-a-bot.md."""
 
+import json
 import os
 import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from statistics import fmean
 
 import pytest
 from harness import GNUMBER, ROOT, STANDING, need
@@ -68,3 +70,23 @@ def test_the_python_programs_play(lab, server):
             (lab.folder / saved_as(block)).write_text(block)
             run = lab.start(sys.executable, saved_as(block)).ends()
             assert STANDING.search(run.stdout) and "skipped" not in run.stderr
+
+
+def in_a_class(lab, source):
+    """The mean rank of 21 and the mean score of a `choose`, over four seeded classes."""
+    (lab.folder / "step.py").write_text(source.split("gnumber.main(")[0] + "\nimport gnumber\ngnumber.main(choose)\n")
+    rows = []
+    for seed in range(1, 5):
+        options = ["--field", "class", "--rounds", 500, "--seed", seed, "--deadline-ms", 600_000, "--json"]
+        sim = lab.start(GNUMBER, "sim", "--bot", f'cmd:"{sys.executable}" step.py', *options).ends()
+        rows += [row for row in json.loads(sim.stdout)["rankings"] if row["name"] == "step"]
+    assert [row["played"] for row in rows] == [500] * 4
+    return fmean(row["rank"] for row in rows), fmean(row["score"] for row in rows)
+
+
+def test_each_of_the_three_steps_climbs_as_far_as_it_claims(lab):
+    starter = (ROOT / "bot-sdk/starters/python/bot.py").read_text().split("if __name__")[0]
+    steps = re.findall(r"^```python\n(# bot.py\n.*?)^```", MANUAL, re.DOTALL | re.MULTILINE)
+    ranks, scores = zip(*(in_a_class(lab, source) for source in [starter, *steps]))
+    assert scores[0] < scores[1] < scores[2] < scores[3]
+    assert ranks[0] > 14 and 7 < ranks[1] <= 14 and ranks[3] <= 7

@@ -29,6 +29,21 @@ def test_a_download_plays_practice_even_if_its_function_fails_once(lab, server, 
     assert f"finished {row['rank']}" in bot.stdout and f" of {len(rankings)}" in bot.stdout
 
 
+@pytest.mark.parametrize("language", KITS)
+def test_a_starter_practises_at_a_level_by_her_leagues_rules_and_is_debriefed(server, start, language):
+    server.create("class", numbers=2, factor=0.5, entry="roster")
+    token = server.call("/class/players", {"name": "ada"})["token"]
+    assert "gentle, class or champion" in start(language, "--level", "hard").ends(1).stderr
+    bot = start(language, "--league", "class", "--token", token, "--level", "class")
+    league = wait_until(lambda: re.search(r"Joined (\S+) as", bot.stderr))[1]
+    wait_until(lambda: server.call(f"/{league}")["played"] >= 20)
+    server.call(f"/{league}/stop", {})
+    assert STANDING.search(bot.ends().stdout)
+    lines = server.call(f"/{league}/players/20/debrief")["lines"]
+    assert len(lines) > 2 and "\n".join(lines) in bot.stderr
+    assert "level class, with two numbers, winner scoring, factor 0.5" in bot.stderr
+
+
 def test_a_download_takes_a_league_and_refuses_what_it_cannot_fill_in(lab, server):
     assert '"week-1"' in (download(server, "java", lab.folder, "?league=week-1") / "Bot.java").read_text()
     for route, status in [("cobol", 404), ("%ff", 404), ("java?league=%22", 400)]:

@@ -30,6 +30,9 @@ pub(crate) struct Args {
     /// The league or contest to join; practice is a private league against built-in bots
     #[arg(long, value_name = "ID", default_value = PRACTICE_DOOR)]
     league: LeagueId,
+    /// Practise against these opponents; with --token, by the rules of your league or contest [default: gentle]
+    #[arg(long, value_parser = ["gentle", "class", "champion"], conflicts_with = "league")]
+    level: Option<String>,
     /// The name in the rankings; run again with it to return to the seat [default: after the bot]
     #[arg(long)]
     name: Option<Name>,
@@ -65,6 +68,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         client = client.name(&*name);
     }
     client = args.token.into_iter().fold(client, Client::token);
+    client = args.level.into_iter().fold(client, Client::level);
     client = args.code.into_iter().fold(client, Client::code);
     client = args.seed.into_iter().fold(client, Client::seed);
 

@@ -1,17 +1,21 @@
 //! Debriefs, worked out once for all who ask, and never on a league's task or an async thread.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use gnumber_engine::debrief::{Debrief, Debriefer, Figures, Readiness};
 use gnumber_protocol::{Detail, LeagueId, Name, Refusal};
 use parking_lot::Mutex;
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout};
 
 use crate::{
     contest::Contest,
-    league::{LeagueHandle, Reader, Span, View},
+    league::{LeagueHandle, Player, Reader, Span, View},
     net::off_thread,
+    practice,
 };
+
+/// A stream is silent while it waits for a debrief, and clients give up on one that is silent for 15 s.
+const STREAM_WAIT: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub(crate) struct Debriefs {
@@ -60,6 +64,13 @@ impl Debriefs {
         let debrief = Arc::new(work_out(league, &view).await?);
         *known = Some(Known { published: view.published, facts: Facts::of(&view), debrief: Arc::clone(&debrief) });
         Ok(debrief)
+    }
+
+    /// What a stream tells its bot at the end. A busy server leaves the advice out, rather than hold back the standing.
+    pub(crate) async fn last_words(&self, Player { league, seat, .. }: &Player) -> Vec<String> {
+        let debrief = timeout(STREAM_WAIT, self.of(league)).await.ok().and_then(Result::ok);
+        let advice = debrief.map(|debrief| debrief.advice(*seat)).unwrap_or_default();
+        [advice, practice::verdict(&league.view(), *seat)].concat()
     }
 
     /// Of a league of one of the contest's closed heats.

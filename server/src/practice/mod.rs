@@ -1,19 +1,30 @@
 //! The `practice` door: a private league against built-in bots for whoever joins it.
 
+mod level;
+
 use std::{cmp::Reverse, collections::HashMap, net::IpAddr, sync::Arc, time::Duration};
 
-use gnumber_protocol::{Entry, ErrorCode, Join, Name, PRACTICE_DOOR, Refusal, Settings, Token};
+use gnumber_protocol::{Entry, ErrorCode, Join, Name, Refusal, Settings, Token};
 use governor::DefaultDirectRateLimiter;
 use tokio::{sync::Mutex, time::timeout};
 
+use self::level::Level;
+pub(crate) use self::level::verdict;
 use crate::{
     league::{Actor, Enrolment, LeagueHandle, LeagueState, Player, admission, builtin_entrants},
-    model::{LeagueKind, limits, secret},
+    model::{LeagueKind, limits},
     registry::Registry,
 };
 
 /// People use debuggers.
 const DEADLINE_MS: u64 = 10 * 60 * 1000;
+
+/// The league or contest that a student is preparing for.
+pub(crate) struct Course {
+    /// Her name in it.
+    pub(crate) name: Name,
+    pub(crate) rules: Settings,
+}
 
 pub(crate) struct Practice {
     leagues: Arc<Registry>,
@@ -27,13 +38,22 @@ impl Practice {
         Self { leagues, rate: limits::PRACTICE_RATE.limiter(), askers: Mutex::default() }
     }
 
-    pub(crate) async fn enter(&self, join: &Join, peer: IpAddr) -> Result<(Player, Token), Refusal> {
+    pub(crate) async fn enter(
+        &self,
+        join: &Join,
+        course: Option<Course>,
+        peer: IpAddr,
+    ) -> Result<(Player, Token), Refusal> {
         if join.uid.is_some() {
             let message =
                 "To return to a practice league, join the id that its welcome gave. For a new one, leave `uid` out.";
             return Err(Refusal::new(ErrorCode::NotFound, message));
         }
-        let (token, name) = (admission::token(join)?, admission::new_name(join)?);
+        let (token, level) = (admission::token(join)?, Level::named(join.level.as_deref())?);
+        let name = match &course {
+            Some(course) if join.name.is_none() => course.name.clone(),
+            _ => admission::new_name(join)?,
+        };
         let busy = |why| Refusal::new(ErrorCode::RateLimited, format!("{why} Try again in a moment."));
         // A line, where refusing at once would let the fastest loop take every league.
         let front_of_line = async {
@@ -44,7 +64,7 @@ impl Practice {
         let front_of_line = timeout(limits::PRACTICE_WAIT, front_of_line).await;
         let mut askers = front_of_line.map_err(|_| busy("Practice leagues are being started too fast."))?;
 
-        let settings = settings()?;
+        let settings = settings(level, course)?;
         // Any name is free here, even `two-stage`.
         let yielding =
             |bot: Name| if bot.key() == name.key() { Name::lossy(&format!("{bot} (built-in)")) } else { bot };
@@ -88,11 +108,15 @@ impl Practice {
     }
 }
 
-fn settings() -> Result<Settings, Refusal> {
-    let mut settings = Settings::new(format!("{PRACTICE_DOOR}-{}", hex::encode(secret::random_bytes::<6>())).parse()?);
+fn settings(level: Level, course: Option<Course>) -> Result<Settings, Refusal> {
+    let mut settings = Settings::new(level.new_id()?);
+    if let Some(Course { rules, .. }) = course {
+        (settings.numbers, settings.scoring) = (rules.numbers, rules.scoring);
+        (settings.factor, settings.wildcard) = (rules.factor, rules.wildcard);
+    }
     (settings.pace_ms, settings.deadline_ms) = (0, DEADLINE_MS);
     (settings.entry, settings.start_when_players) = (Entry::Roster, Some(1));
-    settings.bots = gnumber_bots::field("practice").iter().flatten().map(ToString::to_string).collect();
+    settings.bots = level.opponents().iter().map(ToString::to_string).collect();
     Ok(settings)
 }
 

@@ -14,6 +14,7 @@ mod openapi;
 mod organiser;
 mod pages;
 mod people;
+mod practice;
 mod receipts;
 mod streams;
 mod support;

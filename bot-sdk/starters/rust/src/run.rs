@@ -4,7 +4,7 @@ use std::{env, error::Error, fs, path::PathBuf, process::ExitCode};
 
 use gnumber_sdk::{Strategy, client::Client, stdio};
 
-const USAGE: &str = "Options: --server URL  --league ID  --name NAME  --code CODE  --token TOKEN";
+const USAGE: &str = "Options: --server URL  --league ID  --level LEVEL  --name NAME  --code CODE  --token TOKEN";
 
 /// Reads the command line, and plays a league or a whole contest.
 pub fn main(bot: impl Strategy, server: &str, league: &str) -> ExitCode {
@@ -19,13 +19,14 @@ pub fn main(bot: impl Strategy, server: &str, league: &str) -> ExitCode {
 
 fn play(bot: impl Strategy, server: &str, league: &str) -> Result<(), Box<dyn Error>> {
     let [mut server, mut league] = [server, league].map(String::from);
-    let (mut name, mut code, mut token) = (None, None, token_in_file());
+    let (mut level, mut name, mut code, mut token) = (None, None, None, token_in_file());
     let mut args = env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned());
     while let Some(option) = args.next() {
         let value = args.next().ok_or(USAGE)?;
         match option.as_str() {
             "--server" => server = value,
             "--league" => league = value,
+            "--level" => level = Some(value),
             "--name" => name = Some(value),
             "--code" => code = Some(value),
             "--token" => token = Some(value),
@@ -34,10 +35,13 @@ fn play(bot: impl Strategy, server: &str, league: &str) -> Result<(), Box<dyn Er
     }
 
     let mut client = Client::new(server.parse()?).league(&league).show_progress();
-    if let Some(name) = name.or_else(|| (league == "practice").then(|| "me".into())) {
+    if let Some(name) = name.or_else(|| (league == "practice" || level.is_some()).then(|| "me".into())) {
         client = client.name(name);
     } else if token.is_none() {
         return Err(format!("To play in {league}, give your --token if you have one, or else choose a --name.").into());
+    }
+    if let Some(level) = level {
+        client = client.level(level);
     }
     if let Some(code) = code {
         client = client.code(code);

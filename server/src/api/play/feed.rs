@@ -14,6 +14,7 @@ use tokio::{sync::Notify, time::Instant};
 
 use super::link::Shortcut;
 use crate::{
+    api::Debriefs,
     league::{Listener, Player, Reader, Span, View},
     model::wire,
 };
@@ -24,6 +25,8 @@ const CATCH_UP_BYTES: usize = 64 * 1024;
 pub(super) struct Feed {
     pub(super) player: Player,
     detail: Detail,
+    /// Only if the join asked for a debrief.
+    debriefs: Option<Arc<Debriefs>>,
     shortcut: Option<Shortcut>,
     /// Wakes the connection's task.
     pub(super) wake: Notify,
@@ -59,6 +62,7 @@ impl Feed {
         player: Player,
         view: &View,
         join: &Join,
+        debriefs: &Arc<Debriefs>,
         shortcut: Option<Shortcut>,
     ) -> Result<Arc<Self>, Refusal> {
         let heard = Heard {
@@ -73,7 +77,8 @@ impl Feed {
             written: view.published,
         };
         let detail = join.detail.unwrap_or_default();
-        let feed = Arc::new(Self { player, detail, shortcut, wake: Notify::new(), heard: Mutex::new(heard) });
+        let debriefs = (join.debrief && view.info.contest.is_none()).then(|| Arc::clone(debriefs));
+        let feed = Arc::new(Self { player, detail, debriefs, shortcut, wake: Notify::new(), heard: Mutex::new(heard) });
         feed.player.presence.attach(Some(Arc::<Self>::downgrade(&feed)), join.attempt.as_ref())?;
         Ok(feed)
     }
@@ -136,13 +141,20 @@ impl Feed {
             self.heard.lock().round += lines.len() as u64;
             out.extend(lines);
         }
-        let mut heard = self.heard.lock();
-        if heard.round < view.info.played {
-            self.wake.notify_one();
-            return Ok(());
-        }
-        self.add_state_and_round(&mut heard, &view, out);
-        if view.is_finished() && !mem::replace(&mut heard.has_finished, true) {
+        let is_end = {
+            let mut heard = self.heard.lock();
+            if heard.round < view.info.played {
+                self.wake.notify_one();
+                return Ok(());
+            }
+            self.add_state_and_round(&mut heard, &view, out);
+            view.is_finished() && !mem::replace(&mut heard.has_finished, true)
+        };
+        if is_end {
+            if let Some(debriefs) = &self.debriefs {
+                let lines = Box::pin(debriefs.last_words(&self.player)).await;
+                out.push(wire::line(&ServerMessage::Debrief { lines }));
+            }
             out.push(view.finished_line());
         }
         Ok(())

@@ -158,7 +158,7 @@ impl Session {
             Ok((player, token)) => {
                 let view = player.league.view();
                 let welcome = self.doors.welcome(&view, player.seat, token);
-                match Feed::attach(player, &view, join, self.shortcut.clone()) {
+                match Feed::attach(player, &view, join, &self.doors.debriefs, self.shortcut.clone()) {
                     Ok(feed) => self.feed = Some(feed),
                     Err(given_up) => return self.hang_up(given_up),
                 }

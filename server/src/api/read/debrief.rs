@@ -27,6 +27,7 @@ use crate::{
     league::LeagueHandle,
     model::wire::to_json,
     net::off_thread,
+    practice,
 };
 
 pub(super) fn routes() -> Routes {
@@ -92,7 +93,8 @@ async fn player_debrief(
 ) -> Answer<Json<Value>> {
     let debrief = debriefs.of(&league).await?;
     let player = debrief.players.get(seat).ok_or_else(|| league.gone())?;
-    Ok(Json(json!({"lines": debrief.advice(seat), "player": player})))
+    let lines = [debrief.advice(seat), practice::verdict(&league.view(), seat)].concat();
+    Ok(Json(json!({"lines": lines, "player": player})))
 }
 
 /// Why an entrant wins or loses, over her leagues

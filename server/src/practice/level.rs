@@ -1,0 +1,122 @@
+//! How hard a practice league is, and what a place in it means.
+
+use gnumber_bots::{Field, Spec};
+use gnumber_protocol::{LeagueId, PRACTICE_DOOR, Refusal, Scoring, Settings, quoted, rank_in_words};
+
+use crate::{
+    league::View,
+    model::{LeagueKind, secret},
+};
+
+#[derive(Clone, Copy)]
+pub(super) enum Level {
+    Gentle,
+    Class,
+    Champion,
+}
+
+impl Level {
+    const ALL: [Self; 3] = [Self::Gentle, Self::Class, Self::Champion];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Gentle => "gentle",
+            Self::Class => "class",
+            Self::Champion => "champion",
+        }
+    }
+
+    pub(super) fn named(name: Option<&str>) -> Result<Self, Refusal> {
+        let Some(name) = name else { return Ok(Self::Gentle) };
+        Self::ALL.into_iter().find(|level| level.name().eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+            Refusal::bad_request(format!("There is no level {}. Choose gentle, class or champion.", quoted(name)))
+        })
+    }
+
+    /// The id is where a league keeps its level.
+    pub(super) fn new_id(self) -> Result<LeagueId, Refusal> {
+        let level = if matches!(self, Self::Gentle) { String::new() } else { format!("{}-", self.name()) };
+        format!("{PRACTICE_DOOR}-{level}{}", hex::encode(secret::random_bytes::<6>())).parse()
+    }
+
+    fn of(id: &LeagueId) -> Self {
+        Self::named(id.split('-').nth(1)).unwrap_or(Self::Gentle)
+    }
+
+    /// Drawn anew for each league, so that a bot cannot be fitted to one table of opponents.
+    pub(super) fn opponents(self) -> Vec<Spec> {
+        let field = Field::named(if matches!(self, Self::Gentle) { "practice" } else { self.name() });
+        field.expect("each level has a field").drawn(u64::from_le_bytes(secret::random_bytes()))
+    }
+
+    fn meaning(self, rank: usize, seats: usize) -> String {
+        let top_third = seats / 3;
+        match self {
+            Self::Gentle => {
+                "These opponents are much wilder than a real class, so your place shows only that your bot \
+                             works. Next, add --level class."
+                    .to_owned()
+            }
+            Self::Class if rank <= top_third => {
+                "These opponents play like a real class, and you are in its top third. \
+                                                 If that holds for a few runs, go on to --level champion."
+                    .to_owned()
+            }
+            Self::Class => format!(
+                "These opponents play like a real class, and you are not yet in its top third. Aim for {} or better, \
+                 then go on to --level champion.",
+                rank_in_words(top_third, seats)
+            ),
+            Self::Champion if rank == 1 => "You beat a class that has our strongest bot in it. No level is harder: \
+                                            see whether you can do it again."
+                .to_owned(),
+            Self::Champion => {
+                "This class also has forecaster, our strongest bot, and two-stage in it, so second place \
+                               is very good. No level is harder."
+                    .to_owned()
+            }
+        }
+    }
+}
+
+/// For a finished practice league: what was played, what this seat's place means, and which level is next.
+pub(crate) fn verdict(view: &View, seat: usize) -> Vec<String> {
+    if view.record.kind != LeagueKind::Practice || !view.is_finished() {
+        return Vec::new();
+    }
+    let (settings, rankings) = (&view.info.settings, view.rankings());
+    let Some(row) = rankings.iter().find(|row| row.seat == seat) else { return Vec::new() };
+    let level = Level::of(&settings.id);
+    // With no round won, a place says only how many others won none.
+    let rank = if row.wins == 0 { rankings.len() } else { row.rank };
+    vec![
+        format!("This was practice at the level {}, with {}.", level.name(), rules(settings)),
+        level.meaning(rank, rankings.len()),
+    ]
+}
+
+fn rules(Settings { numbers, scoring, factor, wildcard, .. }: &Settings) -> String {
+    let numbers = if *numbers == 1 { "one number" } else { "two numbers" };
+    let scoring = if *scoring == Scoring::Classic { "classic" } else { "winner" };
+    let wildcard = if *wildcard == 0.0 { "no wildcard".to_owned() } else { format!("wildcard {wildcard}") };
+    format!("{numbers}, {scoring} scoring, factor {factor} and {wildcard}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_league_keeps_its_level_and_every_level_has_twenty_opponents() {
+        for level in Level::ALL {
+            assert_eq!(Level::of(&level.new_id().unwrap()).name(), level.name());
+            assert_eq!(gnumber_bots::lineup(&level.opponents()).unwrap().len(), 20);
+        }
+    }
+
+    #[test]
+    fn the_top_third_of_a_class_is_sent_on() {
+        assert!(Level::Class.meaning(7, 21).contains("you are in its top third"));
+        assert!(Level::Class.meaning(8, 21).contains("Aim for 7th of 21"));
+    }
+}
