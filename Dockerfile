@@ -3,7 +3,21 @@ WORKDIR /source
 COPY . .
 RUN cargo install --locked --path cli --root /usr/local
 
-FROM debian:bookworm-slim
+# A runner, with the sandbox and every starter's language. Add Python packages here, such as python3-numpy.
+FROM rust:1-slim-bookworm AS runner
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends bubblewrap python3 nodejs default-jdk-headless g++ \
+    && rm -rf /var/lib/apt/lists/*
+COPY --from=build /usr/local/bin/gnumber /usr/local/bin/
+RUN useradd --uid 10001 --create-home gnumber && install -d -o gnumber /data
+USER 10001
+ENV GNUMBER_HOME=/data XDG_CACHE_HOME=/home/gnumber/.cache
+# Builds the Rust SDK now, so that a running container needs no internet.
+RUN gnumber runner --prepare
+ENTRYPOINT ["gnumber"]
+CMD ["runner"]
+
+FROM debian:bookworm-slim AS server
 # For a PostgreSQL, or a server, that is reached over TLS.
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /usr/local/bin/gnumber /usr/local/bin/

@@ -1,4 +1,5 @@
 # `docker compose up` serves http://localhost:6180, where three bots play the league `exhibition`.
+# One runner plays hand-ins; `--scale runner=4` makes that four.
 # Settings go in a file .env beside this one: see docs/hosting.md.
 name: gnumber
 
@@ -33,8 +34,10 @@ services:
     volumes: ["data:/data"]
     environment:
       <<: *no-proxy
-      # If this is empty, the server makes a token and keeps it in the volume.
+      # If one of these is empty, the server makes that token and keeps it in the volume.
       GNUMBER_ADMIN_TOKEN: ${GNUMBER_ADMIN_TOKEN:-}
+      GNUMBER_RUNNER_TOKEN: ${GNUMBER_RUNNER_TOKEN:-}
+      GNUMBER_MEMBERS_ONLY: ${GNUMBER_MEMBERS_ONLY:-false}
       GNUMBER_PUBLIC_URL: ${GNUMBER_PUBLIC_URL:-http://localhost:6180}
       GNUMBER_LOG_FORMAT: ${GNUMBER_LOG_FORMAT:-text}
       GNUMBER_CLASSIC: ${GNUMBER_CLASSIC:-false}
@@ -48,6 +51,34 @@ services:
       start_period: 60s
     depends_on:
       postgres: { condition: service_healthy, required: false }
+
+  runner:
+    <<: *gnumber
+    build: { context: ., target: runner }
+    restart: unless-stopped
+    deploy: { replicas: "${GNUMBER_RUNNERS:-1}" }
+    # The runner puts each bot in a sandbox, and Docker's default profiles forbid the namespaces that this takes.
+    security_opt: ["no-new-privileges:true", seccomp=unconfined, apparmor=unconfined, systempaths=unconfined]
+    volumes: ["runner-token:/data:ro"]
+    environment:
+      <<: *no-proxy
+      GNUMBER_RUNNER_TOKEN: ${GNUMBER_RUNNER_TOKEN:-}
+    entrypoint: [sh, -c]
+    command:
+      - >-
+        export GNUMBER_RUNNER_TOKEN="$${GNUMBER_RUNNER_TOKEN:-$$(cat /data/runner-token)}" &&
+        exec gnumber runner --server http://server:6180
+    depends_on:
+      runner-token: { condition: service_completed_successfully }
+
+  # Copies the runners' token out of the server's volume, which runners must not see, and ends.
+  runner-token:
+    <<: *gnumber
+    volumes: ["data:/server-data:ro", "runner-token:/data"]
+    entrypoint: [sh, -c]
+    command: ["test ! -f /server-data/runner-token || cp /server-data/runner-token /data"]
+    depends_on:
+      server: { condition: service_healthy }
 
   # Creates the bots' league unless it is there, and ends.
   exhibition:
@@ -97,4 +128,5 @@ services:
 volumes:
   data:
   bot-tokens:
+  runner-token:
   postgres:

@@ -7,12 +7,13 @@ use tokio::net::TcpListener;
 use url::Url;
 
 use crate::{
-    api::{self, Doors, EveryPart, Guard, Handouts, HttpServer, Organisers, Parts},
+    api::{self, Doors, EveryPart, Guard, Handouts, HttpServer, Members, Organisers, Parts, Uploads},
     classic::{self, Classic},
-    contest::Contests,
+    contest::{Contests, hosted::Hosting},
     league::Services,
     model::{
         config::{Config, Database},
+        limits,
         metrics::Metrics,
     },
     net::{Addresses, Connections, listener},
@@ -69,6 +70,9 @@ impl Server {
         if config.organiser_token.expose().trim().is_empty() {
             return Err(StartError::Config("the organiser's token is empty".into()));
         }
+        if config.is_runner(Some((&config.organiser_token).into())) {
+            return Err(StartError::Config("the runners' token must not be the organiser's".into()));
+        }
         let public_url = config.public_url.as_deref().map(parse_public_url).transpose()?;
         let listen = |address, flag| {
             let bound = listener::bind(address).and_then(|listener| Ok((listener.local_addr()?, listener)));
@@ -113,6 +117,7 @@ impl Server {
             () = listener::accept_all(http.0, &services.tasks, &connections, serve_http, api::http_refusal) => {}
             () = listener::accept_all(tcp.0, &services.tasks, &connections, serve_tcp, api::line_refusal) => {}
             () = tidy(&parts.0, classic.as_deref()) => {}
+            () = parts.0.hosting.keep_up() => {}
             () = services.store.watch() => {}
         }
         services.close().await;
@@ -139,10 +144,19 @@ async fn build(
     let classic = classic::start(services, &leagues, config.classic).await?;
     let contests = Contests::open(Arc::clone(services), Arc::clone(&leagues)).await?;
     let practice = Arc::new(Practice::new(Arc::clone(&leagues)));
+    let hosting = Arc::new(Hosting::new(Arc::clone(services), Arc::clone(&leagues), Arc::clone(&contests)));
+    hosting.look_at_all().await;
+    let organisers = Arc::new(Organisers::open(Arc::clone(services), &config.organiser_token).await?);
+    let members = Arc::new(Members {
+        only: config.members_only,
+        leagues: Arc::clone(&leagues),
+        organisers: Arc::clone(&organisers),
+    });
     let parts = EveryPart {
         doors: Arc::new(Doors {
             leagues: Arc::clone(&leagues),
             contests: Arc::clone(&contests),
+            members: Arc::clone(&members),
             practice,
             addresses: Arc::clone(&addresses),
             debriefs: Arc::clone(&debriefs),
@@ -150,12 +164,15 @@ async fn build(
         debriefs,
         guard: Arc::new(Guard::new(Arc::clone(services))),
         handouts: Arc::new(Handouts { leagues: Arc::clone(&leagues), addresses: Arc::clone(&addresses) }),
-        organisers: Arc::new(Organisers::open(Arc::clone(services), &config.organiser_token).await?),
+        uploads: Arc::new(Uploads::new(limits::UPLOADS_BYTES)),
         config: Arc::new(config),
         services: Arc::clone(services),
         addresses,
         contests,
+        hosting,
         leagues,
+        members,
+        organisers,
     };
     Ok((Parts(Arc::new(parts)), classic))
 }

@@ -15,11 +15,15 @@ import pytest
 
 from cluster import USER, Cluster
 from harness import GNUMBER, ROOT, free_ports, need, wait_until
+from hosted import constant
 
 COMPOSE = os.environ.get("COMPOSE", "docker compose").split()
 
-FINAL_STAGE = (ROOT / "Dockerfile").read_text().rsplit("\nFROM ", 1)[1]
-IMAGE = dict(re.findall(r"^([A-Z]+) (.*)", FINAL_STAGE, re.MULTILINE))
+STAGES = {
+    text.split()[2]: dict(re.findall(r"^([A-Z]+) (.*)", text, re.MULTILINE))
+    for text in re.split(r"^FROM ", (ROOT / "Dockerfile").read_text(), flags=re.MULTILINE)[1:]
+}
+IMAGE = STAGES["server"]
 
 
 def services(*flags, **settings):
@@ -41,13 +45,20 @@ class Stack:
 
     def execute(self, name, *command):
         service = self._services[name]
-        env = {**dict(pair.split("=") for pair in shlex.split(IMAGE["ENV"])), **service.get("environment", {})}
-        env = {variable: self._here(value) for variable, value in env.items()}
-        if "build" in service:
-            (volume,) = (volume["source"] for volume in service["volumes"] if volume["target"] == env["GNUMBER_HOME"])
-            env["GNUMBER_HOME"] = str(self._lab.folder / volume)
+        image = STAGES[service.get("build", {}).get("target", "server")]
+        env = {**dict(pair.split("=") for pair in shlex.split(image["ENV"])), **service.get("environment", {})}
+        folders = {volume["target"]: self._lab.folder / volume["source"] for volume in service["volumes"]}
+        folders["/home/gnumber"] = self._lab.folder / name
+        for folder in folders.values():
+            folder.mkdir(exist_ok=True)
+
+        def here(text):
+            text = re.sub("|".join(folders), lambda found: str(folders[found[0]]), text)
+            return self._here(text).replace("$$", "$")
+
+        env = {variable: here(value) for variable, value in env.items()}
         env["PATH"] = f"{Path(GNUMBER).parent}{os.pathsep}{os.environ['PATH']}"
-        return self._lab.start(*map(self._here, command), env=env)
+        return self._lab.start(*map(here, command), env=env)
 
     def up(self):
         for name in self._services:
@@ -87,8 +98,11 @@ class Stack:
             self.running.popitem()[1].kill()
 
     def league(self, *arguments):
-        """As `docker compose exec server gnumber league ...`."""
-        command = ["gnumber", "league", *arguments, "--json", "--server", "http://127.0.0.1:6180"]
+        return self.gnumber("league", *arguments)
+
+    def gnumber(self, *arguments):
+        """As `docker compose exec server gnumber ...`."""
+        command = ["gnumber", *arguments, "--json", "--server", "http://127.0.0.1:6180"]
         return json.loads(self.execute("server", *command).ends().stdout)
 
 
@@ -114,12 +128,24 @@ def test_the_bots_play_a_league_and_go_on_after_down_and_up(lab, on_postgres):
         assert not (lab.folder / "bot-tokens/organiser-token").exists()
 
 
+def test_the_runner_gets_its_own_token_and_no_other_and_checks_a_hand_in(lab):
+    need("bwrap")
+    with ExitStack() as cleanup:
+        stack = Stack(lab, services(), cleanup)
+        stack.up()
+        stack.gnumber("contest", "create", "cup", "--play", "hosted")
+        token = stack.gnumber("contest", "add", "cup", "ada")["token"]
+        (lab.folder / "bot.py").write_text(constant(20))
+        assert stack.gnumber("hand-in", "bot.py", "--token", token)["state"] == "ready"
+        assert os.listdir(lab.folder / "runner-token") == ["runner-token"]
+
+
 def test_by_default_there_is_no_password_no_root_and_no_port_open_to_the_network():
     every = services("--profile", "postgres")
     settings = [pair for service in every.values() for pair in service.get("environment", {}).items()]
     assert {value for name, value in settings if re.search("PASSWORD|TOKEN", name)} == {""}
     assert {port["host_ip"] for service in every.values() for port in service.get("ports", [])} == {"127.0.0.1"}
-    assert int(IMAGE["USER"]) > 0
+    assert int(IMAGE["USER"]) > 0 and int(STAGES["runner"]["USER"]) > 0
 
 
 def test_no_service_reaches_the_server_through_a_proxy():

@@ -13,7 +13,8 @@ from urllib.request import Request, urlopen
 import pytest
 from websockets.sync.client import connect
 
-from harness import ADMIN_TOKEN, GNUMBER, PATIENCE, ROOT, Server, free_ports, wait_until
+from harness import ADMIN_TOKEN, GNUMBER, PATIENCE, ROOT, Server, free_ports, need, wait_until
+from hosted import RUNNER, Cup, constant
 
 (SNIPPET,) = re.findall(r"```nginx\n(.*?)```", (ROOT / "docs/hosting.md").read_text(encoding="utf-8"), re.DOTALL)
 
@@ -36,6 +37,7 @@ class Proxy:
         make_certificates(lab.folder)
         monkeypatch.setenv("SSL_CERT_FILE", str(lab.folder / "authority.pem"))
         monkeypatch.setenv("GNUMBER_PUBLIC_URL", self.url)
+        monkeypatch.setenv("GNUMBER_RUNNER_TOKEN", RUNNER)
         self.server = Server(lab)
 
         site = SNIPPET
@@ -114,6 +116,18 @@ def test_a_large_upload_reaches_the_server(proxy):
     with pytest.raises(HTTPError) as refused:
         proxy.fetch("/v1/replays", b"This is no record.\n" * 90_000)
     assert json.load(refused.value)["code"] == "bad_request"
+
+
+def test_a_large_hand_in_and_a_runner_work_through_it(lab, proxy):
+    need("bwrap")
+    cup = Cup(proxy.server, 1, heats=1)
+    (lab.folder / "bot").mkdir()
+    (lab.folder / "bot/bot.py").write_text(constant(20))
+    (lab.folder / "bot/weights.dat").write_bytes(os.urandom(3 << 20))
+    lab.start(GNUMBER, "runner", "--server", proxy.url)
+    lab.start(GNUMBER, "hand-in", "bot", "--server", proxy.url, "--token", cup.tokens[0]).ends()
+    assert cup.call("/players/0/code")["bytes"] > 3 << 20
+    wait_until(lambda: cup.call("/rankings")["rankings"][0]["leagues"] == 1)
 
 
 def test_metrics_are_not_public(proxy):

@@ -16,8 +16,8 @@ use crate::{
     link::{Link, is_on_this_machine},
     logs::{self, LogFormat},
     programs::Programs,
-    runner::{leases::Runner, token},
-    signals,
+    runner::leases::Runner,
+    saved_token, signals,
     stderr::say,
 };
 
@@ -70,7 +70,11 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     }
     ensure!(!languages.is_empty(), "No language works in the sandbox. Install python3, or name it with --python.");
 
-    let link = Link::new(args.server.clone(), token::find(is_on_this_machine(&args.server))?)?;
+    // A token that a server here has saved goes to no other machine.
+    let found = saved_token::RUNNER.find()?.filter(|found| found.file.is_none() || is_on_this_machine(&args.server));
+    let no_token = "A runner needs its server's token. Set GNUMBER_RUNNER_TOKEN to the same value as there, or to what \
+                    is in the file runner-token in the server's GNUMBER_HOME.";
+    let link = Link::new(args.server.clone(), found.context(no_token)?.token)?;
     let name = std::fs::read_to_string("/proc/sys/kernel/hostname").unwrap_or_default().trim().to_owned();
     let (id, version) = (format!("{:016x}", getrandom::u64()?), env!("CARGO_PKG_VERSION").to_owned());
     let info = RunnerInfo { id, name, version, languages, python_packages };

@@ -10,7 +10,7 @@ use tracing::level_filters::LevelFilter;
 
 use crate::{
     logs::{self, LogFormat},
-    organiser_token::{self, OrganiserToken},
+    saved_token::{self, FoundToken},
     signals,
     stderr::say,
     usage::wrong_usage,
@@ -24,7 +24,7 @@ const CLASSIC_WARNING: &str = "The classic API publishes every userId, and in a 
 
 #[derive(clap::Args)]
 #[command(after_help = "The organiser's token is GNUMBER_ADMIN_TOKEN, or else is generated once and kept under \
-                        GNUMBER_HOME (by default, your data folder).")]
+                        GNUMBER_HOME (by default, your data folder). So is the runners' token, GNUMBER_RUNNER_TOKEN.")]
 pub(crate) struct Args {
     /// Where to serve the pages, the HTTP API and WebSocket
     #[arg(long, env = "GNUMBER_HTTP", value_name = "IP:PORT", default_value_t = Config::HTTP, value_parser = address)]
@@ -40,6 +40,9 @@ pub(crate) struct Args {
     /// The address that players should use, such as `https://gnumber.example.org`
     #[arg(long, env = "GNUMBER_PUBLIC_URL", value_name = "URL")]
     public_url: Option<String>,
+    /// Keep practice and the replay of files to those who have a token from a class, as on the open internet
+    #[arg(long, env = "GNUMBER_MEMBERS_ONLY", value_parser = BoolishValueParser::new())]
+    members_only: bool,
     /// Also serve the classic Golden Number API, where anyone can play for anyone in a room without tokens
     #[arg(long, env = "GNUMBER_CLASSIC", value_parser = BoolishValueParser::new())]
     classic: bool,
@@ -90,7 +93,7 @@ async fn serve(args: Args) -> anyhow::Result<()> {
     if args.runner {
         gnumber_bots::hand_in::Sandbox::new().map_err(anyhow::Error::msg)?;
     }
-    let organiser = organiser_token::find_or_create()?;
+    let organiser = saved_token::ORGANISER.find_or_create()?;
     if organiser.token.expose().len() < SAFE_TOKEN_CHARS {
         tracing::warn!("the organiser's token could be guessed; use {SAFE_TOKEN_CHARS} or more random characters");
     }
@@ -99,7 +102,11 @@ async fn serve(args: Args) -> anyhow::Result<()> {
     [config.http, config.tcp] = [args.http, args.tcp].map(|address| {
         if args.lan && address.ip().is_loopback() { (Ipv4Addr::UNSPECIFIED, address.port()).into() } else { address }
     });
-    config.classic = args.classic;
+    (config.classic, config.members_only) = (args.classic, args.members_only);
+    // A server that is given all else by its environment may have no folder to write to, and need no runners.
+    let runner =
+        saved_token::RUNNER.find_or_create().inspect_err(|error| tracing::warn!("no runner can join: {error:#}"));
+    config.runner_token = runner.ok().map(|found| found.token);
     config.public_url = args.public_url.filter(|url| !url.is_empty());
 
     let server = Server::bind(config).await.map_err(|error| match error {
@@ -133,7 +140,7 @@ fn classic_banner(http: &str) {
     say!("For a graded contest, make a room that requires tokens with `gnumber league room`.\n");
 }
 
-fn banner(server: &Server, database: &Database, organiser: &OrganiserToken) {
+fn banner(server: &Server, database: &Database, organiser: &FoundToken) {
     let addresses = server.addresses();
     let (http, tcp) = (&addresses.http_url, &addresses.tcp_url);
     say!("gnumber {} is serving. Ctrl-C stops it.\n", env!("CARGO_PKG_VERSION"));
@@ -147,7 +154,7 @@ fn banner(server: &Server, database: &Database, organiser: &OrganiserToken) {
             say!("                   (keep this link off the projector)");
         }
         Some(file) => say!("  Organiser        {own}/organiser, with the token in {}", file.display()),
-        None => say!("  Organiser        {own}/organiser, with the token in {}", organiser_token::VARIABLE),
+        None => say!("  Organiser        {own}/organiser, with the token in {}", saved_token::ORGANISER.variable),
     }
     say!("  API              {http}/docs");
     say!("  Database         {database}\n");

@@ -5,8 +5,10 @@ use std::{process::Stdio, time::Duration};
 use clap::ValueEnum;
 use tokio::process::Command;
 
-use super::token;
-use crate::logs::LogFormat;
+use crate::{
+    logs::LogFormat,
+    saved_token::{ORGANISER, RUNNER},
+};
 
 const PAUSE_BEFORE_RESTART: Duration = Duration::from_secs(5);
 
@@ -16,8 +18,8 @@ pub(crate) fn start(url: &str, log_format: LogFormat) -> anyhow::Result<()> {
     command.args(["runner", "--until-stdin-closes", "--server", url]).stdin(Stdio::piped());
     command.args(log_format.to_possible_value().map(|format| format!("--log-format={}", format.get_name())));
     command
-        .env(token::VARIABLE, token::find(true)?.expose())
-        .env_remove("GNUMBER_ADMIN_TOKEN")
+        .env(RUNNER.variable, RUNNER.find_or_create()?.token.expose())
+        .env_remove(ORGANISER.variable)
         .env_remove("GNUMBER_DB");
     let mut runner = command.spawn();
     tokio::spawn(async move {

@@ -154,7 +154,10 @@ impl Runner {
 fn explain(error: LinkError) -> anyhow::Error {
     match &error {
         LinkError::Refused(refusal) if refusal.code == ErrorCode::Unauthorized => {
-            anyhow!("The server does not know this runner's token. Set {} to the server's.", super::token::VARIABLE)
+            anyhow!(
+                "The server does not know this runner's token. Set {} to the server's.",
+                crate::saved_token::RUNNER.variable
+            )
         }
         LinkError::Refused(refusal) if refusal.code == ErrorCode::NotFound => {
             anyhow!("This server has no hosted play. It needs gnumber 0.2.0 or later.")

@@ -2,4 +2,3 @@
 
 pub(crate) mod beside;
 pub(crate) mod leases;
-pub(crate) mod token;

@@ -12,7 +12,8 @@ macro_rules! answers {
 }
 
 mod contests;
+mod hand_ins;
 mod leagues;
 mod people;
 
-pub use self::{contests::*, leagues::*, people::*};
+pub use self::{contests::*, hand_ins::*, leagues::*, people::*};

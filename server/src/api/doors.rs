@@ -4,7 +4,7 @@ use std::{net::IpAddr, sync::Arc};
 
 use gnumber_protocol::{Join, PRACTICE_DOOR, Refusal, ServerMessage, State, Token, Welcome};
 
-use super::Debriefs;
+use super::{Debriefs, Members};
 use crate::{
     contest::Contests,
     league::{Player, View},
@@ -17,6 +17,7 @@ use crate::{
 pub(crate) struct Doors {
     pub(crate) leagues: Arc<Registry>,
     pub(crate) contests: Arc<Contests>,
+    pub(crate) members: Arc<Members>,
     pub(crate) practice: Arc<Practice>,
     pub(crate) addresses: Arc<Addresses>,
     pub(crate) debriefs: Arc<Debriefs>,
@@ -26,7 +27,10 @@ impl Doors {
     /// Seats a player in the league `id`, in her league of the contest `id`, or in a new practice league.
     pub(super) async fn join(&self, id: &str, join: &Join, peer: IpAddr) -> Result<(Player, Token), Refusal> {
         match id {
-            PRACTICE_DOOR => self.practice.enter(join, self.course(join).await?, peer).await,
+            PRACTICE_DOOR => {
+                self.members.admit(join.token.as_ref().map(Into::into)).await?;
+                self.practice.enter(join, self.course(join).await?, peer).await
+            }
             _ => match self.leagues.league_or_roster(id).await? {
                 roster if roster.view().record.kind == LeagueKind::Contest => {
                     self.contests.of(roster).await?.enter(join, self.addresses.contest_url(id)).await

@@ -1,27 +1,22 @@
 //! What routes take from a request. Each failure is one of the protocol's errors, with its fix.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use axum::{
-    body::{HttpBody, to_bytes},
-    extract::{self, FromRequest, FromRequestParts, MatchedPath, Request, ws::WebSocketUpgrade},
+    extract::{self, FromRequestParts, MatchedPath, ws::WebSocketUpgrade},
     http::{HeaderMap, header, request::Parts as Head},
 };
-use bytes::Bytes;
-use futures_util::TryStreamExt;
-use gnumber_protocol::{ErrorCode, Refusal, limits::MESSAGE_BYTES, parse_object, quoted};
+use gnumber_protocol::{ErrorCode, Refusal, quoted};
 use serde::{Deserialize, de::DeserializeOwned};
-use tokio::time::timeout;
 
+pub(crate) use super::body::{Body, JsonBody};
 use super::{Answer, ApiError, Parts};
 use crate::{
     contest::Contest,
     league::{Actor, LeagueHandle, Player},
-    model::{limits, secret::TokenHash},
+    model::secret::TokenHash,
     net::Slot,
 };
-
-const DRAIN_FOR: Duration = Duration::from_secs(1);
 
 /// The path's `{seat}`, which exists in that league.
 pub(crate) struct SeatNumber(pub(crate) usize);
@@ -35,17 +30,14 @@ pub(crate) struct Organiser(pub(crate) Actor);
 /// Proof that it is the organiser's own.
 pub(crate) struct Owner;
 
+/// Proof that the request bears the runners' token.
+pub(crate) struct Runner;
+
 /// The token that the request bears, if any.
 pub(crate) struct Bearer(pub(crate) Option<TokenHash>);
 
 /// The query string.
 pub(crate) struct Query<T>(pub(crate) T);
-
-/// A body of at most `LIMIT` bytes, whatever its `Content-Type` says.
-pub(crate) struct Body<const LIMIT: usize = MESSAGE_BYTES>(pub(crate) Bytes);
-
-/// A body that is a JSON object.
-pub(crate) struct JsonBody<T>(pub(crate) T);
 
 /// A request to become a WebSocket.
 pub(crate) struct Upgrade(pub(crate) WebSocketUpgrade);
@@ -156,6 +148,16 @@ from_head!(Owner, |head, parts| match Organiser::from_request_parts(head, parts)
     }
 });
 
+from_head!(Runner, |head, parts| {
+    if !parts.0.config.is_runner(Bearer::of(&head.headers).0) {
+        let message = "Only a runner may do that. Give it the server's GNUMBER_RUNNER_TOKEN, or else what is in the \
+                       file runner-token under the server's GNUMBER_HOME.";
+        return Err(Refusal::new(ErrorCode::Unauthorized, message).into());
+    }
+    note_use(head);
+    Ok(Self)
+});
+
 from_head!(Player, |head, parts| {
     let league = LeagueHandle::from_request_parts(head, parts).await?;
     let message = "Send the token that joining gave you as the header `Authorization: Bearer TOKEN`. To join, POST \
@@ -179,32 +181,5 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
             ))
         });
         Ok(Self(query?.0))
-    }
-}
-
-impl<const LIMIT: usize, S: Sync> FromRequest<S> for Body<LIMIT> {
-    type Rejection = ApiError;
-
-    async fn from_request(request: Request, _: &S) -> Answer<Self> {
-        let too_large = || Refusal::new(ErrorCode::TooLarge, format!("The body may have {LIMIT} bytes. Send less."));
-        if request.body().size_hint().lower() > LIMIT as u64 {
-            // Most clients read no answer until they have sent their body, so it is drained for a moment.
-            let rest = request.into_body().into_data_stream().try_for_each(|_| std::future::ready(Ok(())));
-            tokio::spawn(timeout(DRAIN_FOR, rest));
-            return Err(too_large().into());
-        }
-        match timeout(limits::STALL, to_bytes(request.into_body(), LIMIT)).await {
-            Ok(bytes) => Ok(Self(bytes.map_err(|_| too_large())?)),
-            Err(_) => Err(Refusal::bad_request("The body never arrived. Is Content-Length its size in bytes?").into()),
-        }
-    }
-}
-
-impl<T: DeserializeOwned, S: Sync> FromRequest<S> for JsonBody<T> {
-    type Rejection = ApiError;
-
-    async fn from_request(request: Request, state: &S) -> Answer<Self> {
-        let Body(bytes): Body = Body::from_request(request, state).await?;
-        Ok(Self(parse_object(&bytes)?))
     }
 }

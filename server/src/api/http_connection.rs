@@ -65,7 +65,7 @@ impl HttpServer {
         }
     }
 
-    /// Whether a request only looks on. Those that play, and the organiser's, never wait in line unless refused.
+    /// Whether a request only looks on. Those that play, and the organiser's and runners', never wait in line unless refused.
     fn is_chatter(&self, request: &Request<Incoming>) -> bool {
         let path = request.uri().path();
         let plays = if path.starts_with("/v1/") {
@@ -73,7 +73,8 @@ impl HttpServer {
         } else {
             (self.is_play_elsewhere)(path)
         };
-        !plays && self.parts.0.organisers.find(Bearer::of(request.headers()).0).is_none()
+        let Bearer(token) = Bearer::of(request.headers());
+        !plays && self.parts.0.organisers.find(token).is_none() && !self.parts.0.config.is_runner(token)
     }
 
     /// What is done to every answer.

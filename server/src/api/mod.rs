@@ -1,12 +1,14 @@
 //! The routes, by who calls them. Each is registered with its OpenAPI description, so the two cannot drift apart.
 
 mod answer;
+mod body;
 mod debriefs;
 mod doors;
 pub(crate) mod extract;
 mod guard;
 mod handouts;
 mod http_connection;
+mod members;
 mod openapi;
 mod organise;
 mod organisers;
@@ -15,6 +17,8 @@ mod parts;
 mod play;
 mod read;
 mod router;
+mod runner;
+mod uploads;
 
 pub use self::organise::read_settings_file;
 pub(crate) use self::{
@@ -24,9 +28,11 @@ pub(crate) use self::{
     guard::Guard,
     handouts::Handouts,
     http_connection::HttpServer,
+    members::Members,
     openapi::DOCS_POLICY,
     organisers::Organisers,
     parts::{EveryPart, Parts, Routes},
     play::serve_tcp,
     router::{no_route, router},
+    uploads::Uploads,
 };

@@ -29,6 +29,7 @@ pub(crate) const DOCS_POLICY: &str = "default-src 'self'; style-src 'self' 'unsa
         (name = "play", description = "Join, wait for a round, submit, repeat."),
         (name = "read", description = "Open to anyone. An open round's numbers are in none of these."),
         (name = "organise", description = "These need the organiser's token."),
+        (name = "runner", description = "What `gnumber runner` calls. These may change in any release."),
         (name = "pages", description = "What the server's own pages read."),
         (name = "server", description = "The server itself."),
     ),
@@ -39,7 +40,11 @@ struct Base;
 pub(super) fn base() -> openapi::OpenApi {
     let mut api = <Base as utoipa::OpenApi>::openapi();
     let components = api.components.get_or_insert_default();
-    for (name, description) in [("player", "The token in the welcome."), ("organiser", "The organiser's token.")] {
+    for (name, description) in [
+        ("player", "The token in the welcome."),
+        ("organiser", "The organiser's token."),
+        ("runner", "The runners' token."),
+    ] {
         let scheme = HttpBuilder::new().scheme(HttpAuthScheme::Bearer).description(Some(description));
         components.add_security_scheme(name, SecurityScheme::Http(scheme.build()));
     }

@@ -5,8 +5,14 @@ use std::sync::Arc;
 use axum::extract::FromRef;
 use utoipa_axum::router::OpenApiRouter;
 
-use super::{Debriefs, Doors, Guard, Handouts, Organisers};
-use crate::{contest::Contests, league::Services, model::config::Config, net::Addresses, registry::Registry};
+use super::{Debriefs, Doors, Guard, Handouts, Members, Organisers, Uploads};
+use crate::{
+    contest::{Contests, hosted::Hosting},
+    league::Services,
+    model::config::Config,
+    net::Addresses,
+    registry::Registry,
+};
 
 pub(crate) type Routes = OpenApiRouter<Parts>;
 
@@ -36,7 +42,10 @@ parts! {
     doors: Doors,
     guard: Guard,
     handouts: Handouts,
+    hosting: Hosting,
     leagues: Registry,
+    members: Members,
     organisers: Organisers,
     services: Services,
+    uploads: Uploads,
 }

@@ -4,7 +4,7 @@ use axum::{
 };
 use gnumber_protocol::{ErrorCode, Refusal, quoted};
 
-use super::{ApiError, Parts, Routes, openapi, organise, pages, play, read};
+use super::{ApiError, Parts, Routes, openapi, organise, pages, play, read, runner};
 
 /// Every route, with `others` from another transport. The caller adds the fallback, which ends in [`no_route`].
 pub(crate) fn router(parts: Parts, others: Routes) -> Router {
@@ -13,6 +13,7 @@ pub(crate) fn router(parts: Parts, others: Routes) -> Router {
         .merge(read::routes())
         .merge(organise::routes())
         .merge(pages::routes())
+        .merge(runner::routes())
         .merge(others)
         .split_for_parts();
     router.merge(openapi::routes(api)).method_not_allowed_fallback(wrong_method).with_state(parts)

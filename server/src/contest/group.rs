@@ -55,11 +55,10 @@ impl Contest {
 
     /// Carries an entrant's new name, her team's members or her removal into each league that she has played in.
     pub(crate) async fn follow_roster(&self, entrant: usize) -> Result<(), Refusal> {
-        for heat in &self.view().heats {
-            let Some((index, seat)) = heat.find(entrant) else { continue };
-            let follow = async {
-                self.follow_roster_in(&self.leagues.league(&heat.groups[index].id).await?, entrant, seat).await
-            };
+        let view = self.view();
+        for group in view.heats.iter().flat_map(|heat| &heat.groups).chain(&view.hosted.loose) {
+            let Some((_, seat)) = group.seats().find(|&(other, _)| other == entrant) else { continue };
+            let follow = async { self.follow_roster_in(&self.leagues.league(&group.id).await?, entrant, seat).await };
             // A league that is still to be made will follow by itself, and a damaged one shows nothing.
             follow.await.or_else(|refusal| if refusal.retry { Err(refusal) } else { Ok(()) })?;
         }

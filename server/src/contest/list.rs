@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use gnumber_engine::league::{Order, Phase};
 use gnumber_protocol::{
     Entry, ErrorCode, Refusal, Settings,
-    answers::{ContestInfo, ContestSettings, Play},
+    answers::{ContestInfo, ContestSettings},
     limits::PLAYERS,
 };
 use parking_lot::RwLock;
@@ -54,6 +54,10 @@ impl Contests {
         }));
     }
 
+    pub(super) fn unfinished(&self) -> Vec<Arc<Contest>> {
+        self.unfinished.read().values().cloned().collect()
+    }
+
     pub(crate) async fn contest(&self, id: &str) -> Result<Arc<Contest>, Refusal> {
         self.of(self.leagues.roster(id).await?).await
     }
@@ -95,9 +99,6 @@ impl Contests {
         seats: Vec<Enrolment>,
         actor: &Actor,
     ) -> Result<Arc<Contest>, Refusal> {
-        if settings.play == Play::Hosted {
-            return Err(Refusal::bad_request("This server cannot play hand-ins yet. Set `play` to connected."));
-        }
         if self.unfinished.read().len() >= limits::CONTESTS {
             let message =
                 format!("This server has {} unfinished contests, its limit. Stop or delete some.", limits::CONTESTS);
@@ -118,6 +119,7 @@ impl Contests {
                 leagues: Arc::default(),
                 excuses: Arc::default(),
                 is_held: false,
+                hosted: Arc::default(),
             };
             let contest = Contest::new(contests.leagues.add(roster).await?, Arc::clone(&contests.leagues), view);
             contests.drive(&contest);

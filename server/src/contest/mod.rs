@@ -9,6 +9,7 @@
 mod door;
 mod driver;
 mod group;
+pub(crate) mod hosted;
 mod list;
 mod orders;
 mod receipts;

@@ -121,7 +121,7 @@ impl Contest {
     }
 
     /// Stores `writes` in one commit with a line for the log.
-    pub(super) async fn log(&self, action: String, writes: Vec<Write>, actor: Actor) -> Result<(), Refusal> {
+    pub(crate) async fn log(&self, action: String, writes: Vec<Write>, actor: Actor) -> Result<(), Refusal> {
         self.roster.change(actor, Change::Note { action, heats: self.view().record.played, writes }).await
     }
 

@@ -53,7 +53,14 @@ impl Contest {
         let (info, services) = (&roster.view().info, roster.services());
         let stored = records::read(&services.store, &info.uid).await;
         let (record, heats, excuses) = stored.map_err(|error| services.name_damage(&info.settings.id, error))?;
-        let view = ContestView { record, heats, leagues: Arc::default(), excuses: Arc::new(excuses), is_held: false };
+        let view = ContestView {
+            record,
+            heats,
+            leagues: Arc::default(),
+            excuses: Arc::new(excuses),
+            is_held: false,
+            hosted: Arc::default(),
+        };
         Ok(Self::new(roster, leagues, view))
     }
 
@@ -91,7 +98,7 @@ impl Contest {
     pub(crate) fn rankings(&self) -> ContestRankings {
         // In this order, so that the roster has every seat that the heats name.
         let (view, roster) = (self.view(), self.roster.view());
-        view.rankings(&roster, view.places(&roster))
+        view.rankings(&roster, if view.is_ladder() { view.ladder_places(&roster) } else { view.places(&roster) })
     }
 
     pub(crate) fn slowest(&self) -> Vec<SlowPlayer> {

@@ -1,17 +1,17 @@
 //! What a contest has published. All of it is on disk.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use gnumber_engine::{
     contest::{Place, Scores, file, possible_scores, standings, usual_group_size},
     league::Phase,
 };
 use gnumber_protocol::{
-    State,
-    answers::{ContestInfo, ContestLeague, ContestRankings, ContestStanding},
+    SeatStatus, State,
+    answers::{ContestInfo, ContestLeague, ContestRankings, ContestStanding, Play},
 };
 
-use super::records::{ContestRecord, Excuses, HeatRecord};
+use super::records::{ContestRecord, Excuses, Group, HeatRecord};
 use crate::{
     league::{LeagueHandle, View, builtin_entrants},
     model::state_in,
@@ -30,6 +30,18 @@ pub(crate) struct ContestView {
     pub(crate) excuses: Arc<Excuses>,
     /// Whether it stands still because too few players are there.
     pub(super) is_held: bool,
+    pub(super) hosted: Arc<HostedView>,
+}
+
+/// What hosted play adds. It is empty in a connected contest.
+#[derive(Default)]
+pub(super) struct HostedView {
+    /// For each entrant who has a working bot: her points in the ladder's leagues that count for her, by their number.
+    pub(super) scores: BTreeMap<usize, BTreeMap<u32, f64>>,
+    /// The ladder's leagues by number, each with only the entrants for whom it counts.
+    pub(super) ladder: BTreeMap<u32, Group>,
+    /// The leagues that have been played and are in no closed heat, with all their entrants.
+    pub(super) loose: Vec<Group>,
 }
 
 impl ContestRecord {
@@ -110,11 +122,33 @@ impl ContestView {
         )
     }
 
+    pub(super) fn is_ladder(&self) -> bool {
+        self.record.settings.play == Play::Hosted && self.record.phase == Phase::Waiting
+    }
+
+    pub(super) fn ladder_places(&self, roster: &View) -> Vec<Place> {
+        let entrants = roster.seats.all().iter().enumerate().map(|(seat, served)| Scores {
+            by_heat: self.hosted.scores.get(&seat).cloned().unwrap_or_default(),
+            removed: served.record.seat.removed,
+            ..Scores::default()
+        });
+        let possible = possible_scores(&self.record.settings.league, self.league_seats(roster));
+        standings(&Vec::from_iter(entrants), 0, possible)
+    }
+
+    pub(crate) fn ladder_leagues(&self) -> impl Iterator<Item = ContestLeague> {
+        let groups = self.hosted.ladder.values().filter(|_| self.is_ladder()).cloned();
+        groups.map(|Group { id, entrants, .. }| ContestLeague { id, heat: 0, state: State::Finished, entrants })
+    }
+
     pub(crate) fn rankings(&self, roster: &View, places: Vec<Place>) -> ContestRankings {
         let row = |place: Place| {
             let Place { rank, seat, score, score_interval, leagues, missed, excused, tied_with_next, .. } = place;
             let served = &roster.seats.all()[seat];
-            let (name, status) = (served.record.public_name(seat), served.status(false));
+            let name = served.record.public_name(seat);
+            // A hand-in that works is always there to play.
+            let is_hosted = self.hosted.scores.contains_key(&seat) && !served.record.seat.removed;
+            let status = if is_hosted { SeatStatus::Online } else { served.status(false) };
             ContestStanding {
                 rank,
                 seat,

@@ -122,6 +122,10 @@ pub(crate) struct Enrolment {
 }
 
 impl Enrolment {
+    pub(crate) fn name(&self) -> &Name {
+        &self.name
+    }
+
     pub(crate) fn builtin(name: Name) -> Self {
         Self { name, kind: SeatKind::Builtin, people: Vec::new(), secret: None }
     }

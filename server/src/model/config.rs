@@ -9,6 +9,8 @@ use std::{
 use gnumber_protocol::Token;
 use url::Url;
 
+use super::secret::TokenHash;
+
 /// The parameters that sqlx knows. It would log any other with its value, which may be a password.
 const POSTGRES_PARAMETERS: &[&str] = &[
     "sslmode",
@@ -41,6 +43,10 @@ pub struct Config {
     pub public_url: Option<String>,
     /// Whether to serve the classic Golden Number API, in which anyone can play for anyone in a room without tokens.
     pub classic: bool,
+    /// The token of the runners that play hand-ins. Without one, no runner gets in.
+    pub runner_token: Option<Token>,
+    /// Whether practice and the replay of a file are only for those who have a token from a class.
+    pub members_only: bool,
 }
 
 impl Config {
@@ -51,7 +57,21 @@ impl Config {
 
     /// A server on the usual ports of loopback.
     pub fn new(database: Database, organiser_token: Token) -> Self {
-        Self { http: Self::HTTP, tcp: Self::TCP, database, organiser_token, public_url: None, classic: false }
+        Self {
+            http: Self::HTTP,
+            tcp: Self::TCP,
+            database,
+            organiser_token,
+            public_url: None,
+            classic: false,
+            runner_token: None,
+            members_only: false,
+        }
+    }
+
+    pub(crate) fn is_runner(&self, token: Option<TokenHash>) -> bool {
+        let own = self.runner_token.as_ref().filter(|own| !own.expose().trim().is_empty());
+        token.is_some() && token == own.map(TokenHash::from)
     }
 }
 

@@ -53,6 +53,8 @@ pub(crate) const FAILED_JOINS: u32 = 10;
 pub(crate) const UNSEATED_MESSAGES: u32 = 100;
 /// How long a client may take to send a request's head or body, or to take what it is sent.
 pub(crate) const STALL: Duration = Duration::from_secs(30);
+/// A large body has this much longer for each MiB, since a student's link at home may be slow.
+pub(crate) const TIME_A_MEBIBYTE: Duration = Duration::from_secs(10);
 /// The longest long poll.
 pub(crate) const POLL_WAIT: Duration = Duration::from_secs(60);
 /// Long polls of one seat at once.
@@ -102,6 +104,29 @@ pub(crate) const REPLAY_LINES: usize = 100_000;
 pub(crate) const REPLAY_UPLOAD_BYTES: usize = 4 * REPLAY_BYTES;
 /// Record files that are read in a row.
 pub(crate) const REPLAY_RATE: Rate = Rate { burst: 100, per_second: 1 };
+
+/// Versions that one seat may hand in.
+pub(crate) const VERSIONS: usize = 500;
+/// One seat may hand in this many versions in [`HAND_IN_MINUTES`].
+pub(crate) const HAND_INS_AT_A_TIME: usize = 60;
+pub(crate) const HAND_IN_MINUTES: i64 = 10;
+pub(crate) const FILENAME_CHARS: usize = 100;
+/// One seat's files that have yet to be checked.
+pub(crate) const UNCHECKED_BYTES: usize = 32 << 20;
+/// One seat's files besides her latest and the one in play. Past it, the oldest are deleted.
+pub(crate) const OLD_CODE_BYTES: usize = 4 << 20;
+/// A learning platform's download of submissions, and also what is taken from it.
+pub(crate) const DOWNLOAD_BYTES: usize = 64 << 20;
+/// Hand-ins and downloads that are arriving or being unpacked. Past it, the one that began first is refused.
+pub(crate) const UPLOADS_BYTES: usize = 128 << 20;
+/// A runner's result.
+pub(crate) const RESULT_BYTES: usize = 32 << 20;
+/// How long a lease lasts without being renewed.
+pub(crate) const LEASE: Duration = Duration::from_secs(15);
+/// A runner that has asked for nothing for this long counts as gone.
+pub(crate) const RUNNER_SILENCE: Duration = Duration::from_secs(30);
+/// How long a runner gets no job after one has failed.
+pub(crate) const RUNNER_REST: Duration = Duration::from_secs(2);
 
 /// How many may work at once, and for how much of one core's time between them.
 #[derive(Clone, Copy)]

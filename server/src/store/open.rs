@@ -25,6 +25,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("classic", include_str!("../../migrations/0002_classic.sql")),
     ("lookups", include_str!("../../migrations/0003_lookups.sql")),
     ("contests", include_str!("../../migrations/0004_contests.sql")),
+    ("hosted", include_str!("../../migrations/0005_hosted.sql")),
 ];
 
 const READERS: u32 = 4;

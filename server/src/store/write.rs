@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bytes::Bytes;
 use gnumber_engine::{Standings, league::Phase};
 use gnumber_protocol::{Detail, Numbers, answers::Action};
 use sqlx::{AnyConnection, AssertSqlSafe, query};
@@ -25,6 +26,12 @@ const LEAGUE_TABLES: &[&str] = &[
     "contests",
     "heats",
     "excuses",
+    "hand_ins",
+    "code",
+    "leases",
+    "hosted_leagues",
+    "reports",
+    "closings",
 ];
 
 /// 256 KiB. A full disk still takes a small write, in the room that a failed one left, and would pass for mended.
@@ -92,6 +99,7 @@ pub(crate) struct Statement {
 enum Value {
     Text(String),
     Whole(i64),
+    Bytes(Bytes),
 }
 
 impl Statement {
@@ -101,6 +109,11 @@ impl Statement {
 
     pub(crate) fn text(mut self, text: impl ToString) -> Self {
         self.values.push(Value::Text(text.to_string()));
+        self
+    }
+
+    pub(crate) fn bytes(mut self, bytes: Bytes) -> Self {
+        self.values.push(Value::Bytes(bytes));
         self
     }
 
@@ -177,6 +190,7 @@ impl Write {
                 values.iter().fold(query(*sql), |statement, value| match value {
                     Value::Text(text) => statement.bind(text),
                     Value::Whole(number) => statement.bind(number),
+                    Value::Bytes(bytes) => statement.bind(&bytes[..]),
                 })
             }
             Self::Probe => query(SET_FACT).bind("probe").bind(new_uid().repeat(PROBE_UIDS)),

@@ -9,6 +9,7 @@ mod database;
 mod debrief;
 mod exports;
 mod help;
+mod hosted;
 mod http_play;
 mod openapi;
 mod organiser;

@@ -13,11 +13,12 @@ import { Lobby, startControls } from "../parts/lobby.js";
 import { NoticeBand } from "../parts/notice.js";
 import { podium } from "../parts/podium.js";
 import { Rankings } from "../parts/rankings.js";
+import { NO_RUNNER } from "../parts/runners.js";
 
 /** @import { Notice } from "../lib/explain.js" */
 /** @import { Contest, ContestStanding, Group, HomeContest } from "../lib/types.js" */
 
-/** @typedef {{ contest: Contest, standings: ContestStanding[], heat: { heat: number | null, groups: Group[], more: number } }} Scene */
+/** @typedef {{ contest: Contest, standings: ContestStanding[], heat: { heat: number | null, groups: Group[], more: number }, lacksRunner: boolean }} Scene */
 
 const REFRESH_MS = 1000;
 const RULES =
@@ -61,7 +62,9 @@ async function load(id, you) {
     tied: row.tied_with_next,
     interval: row.score_interval ?? null,
   }));
-  return { contest, standings: withoutRemoved(standings), heat };
+  const needsRunner = contest.play === "hosted" && contest.state !== "finished";
+  const lacksRunner = needsRunner && !(await call("GET", "/v1/runners")).runners;
+  return { contest, standings: withoutRemoved(standings), heat, lacksRunner };
 }
 
 class ContestPage {
@@ -104,7 +107,8 @@ class ContestPage {
     const standings = this.#scene.standings.map((row) => (showsPresence ? row : { ...row, status: undefined }));
     setHeading(this.#id, this.#isLive ? (contest.held ? "held" : state) : "offline");
     setLinks(["My home", "/home"], organiserToken.get() !== null && ["Organise", `/organiser?contest=${id}`]);
-    this.#notices.show({ warning: this.#isLive ? contestStandstill(contest) : why });
+    const standstill = contestStandstill(contest) ?? (this.#scene.lacksRunner && NO_RUNNER);
+    this.#notices.show({ warning: this.#isLive ? standstill : why });
 
     const key = [contest.uid, this.#outages];
     const join = () => contestJoining(contest);

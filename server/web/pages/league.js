@@ -41,7 +41,10 @@ export function show(id) {
     const isOpen = state !== "finished" && !contest;
     setHeading(id, feed.state);
     setLinks(
-      contest !== undefined && [`${contest.id}, heat ${contest.heat}`, `/contests/${contest.id}`],
+      contest !== undefined && [
+        `${contest.id}, ${contest.heat ? `heat ${contest.heat}` : "ladder"}`,
+        `/contests/${contest.id}`,
+      ],
       isOpen && state !== "waiting" && ["Join", showJoin],
       isOpen && ["Play by hand", `/leagues/${id}/play`],
       state !== "finished" && played > 0 && ["Replay", `/leagues/${id}/replay`],

@@ -6,6 +6,7 @@ import { attempt, fileButton, problemBox } from "../lib/forms.js";
 import { setHeading, setLinks, showPage } from "../lib/shell.js";
 import { standingOf } from "../lib/standings.js";
 import { Timeline } from "../lib/timeline.js";
+import { latestSeatToken, organiserToken } from "../lib/tokens.js";
 import { Replay } from "../parts/replay.js";
 
 /** @import { Notice } from "../lib/explain.js" */
@@ -40,8 +41,10 @@ export function show() {
 async function open(file) {
   // Checked here too, since a browser does not show an answer that comes before it has sent everything.
   if (file.size > MOST_MIB << 20) throw new Error(`This page opens records of up to ${MOST_MIB} MiB.`);
+  // A server on the open internet may keep this to its members.
+  const token = organiserToken.get() ?? latestSeatToken.get();
   /** @type {RecordFile} */
-  const record = await call("POST", "/v1/replays", { body: file });
+  const record = await call("POST", "/v1/replays", { token, body: file });
   const { rounds, wildcard, results } = record;
   if (!results.length) throw new Error("That record has no rounds.");
   const timeline = new Timeline();

@@ -5,6 +5,7 @@ import { h, panel, refill, setText, table } from "../lib/dom.js";
 import { count, meanScore, plain, whole } from "../lib/format.js";
 import { stateBadge } from "../lib/shell.js";
 import { Advice } from "./advice.js";
+import { HandIn } from "./hand-in.js";
 import { starters } from "./starters.js";
 
 /** @import { HeatReceipt, HomeContest, HomeLeague } from "../lib/types.js" */
@@ -108,6 +109,7 @@ export class OwnContest {
       this.#place,
       this.#progress,
       this.#playing,
+      play === "hosted" && new HandIn(id, seat, token).element,
       this.#table,
       this.#advice.element,
     );

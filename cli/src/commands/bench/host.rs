@@ -16,7 +16,7 @@ use tokio::{
 };
 
 use super::web::Web;
-use crate::organiser_token;
+use crate::saved_token;
 
 /// Killed when dropped.
 pub(super) struct Host {
@@ -52,7 +52,7 @@ impl Host {
         command
             .args(args)
             .current_dir(folder)
-            .env(organiser_token::VARIABLE, organiser.expose())
+            .env(saved_token::ORGANISER.variable, organiser.expose())
             .env_remove("RUST_LOG");
         let mut child = command.stdin(Stdio::null()).stderr(Stdio::piped()).kill_on_drop(true).spawn()?;
         let mut log = BufReader::new(child.stderr.take().context("the server has no stderr")?);

@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::runtime::Runtime;
 
-use crate::{organiser_token, usage::wrong_usage};
+use crate::{saved_token, usage::wrong_usage};
 
 /// After so long without a word of the answer, the server is asked whether it is still there.
 const ASK_AFTER: Duration = Duration::from_secs(5);
@@ -98,7 +98,7 @@ impl Remote {
 
     /// A token from the environment was given for this command. A saved one is only for the server that saved it.
     fn find_token(&self) -> anyhow::Result<Token> {
-        let organiser = organiser_token::find()?.context(
+        let organiser = saved_token::ORGANISER.find()?.context(
             "there is no organiser's token on this machine. Start `gnumber serve` here, or set GNUMBER_ADMIN_TOKEN \
              to the server's token.",
         )?;

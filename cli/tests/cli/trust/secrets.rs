@@ -25,7 +25,8 @@ impl Route {
     /// Its address for the league `class` or the contest `cup`, and Ada's seat, with whatever any route's query needs.
     fn path(&self, query: &str) -> String {
         let values = [("contests/{id}", "contests/cup"), ("{id}", "class"), ("{seat}", "0"), ("{heat}", "1")];
-        let values = values.into_iter().chain([("{language}", "python"), ("{name}", "eve")]);
+        let values = values.into_iter().chain([("{language}", "python"), ("{name}", "eve"), ("{version}", "1")]);
+        let values = values.chain(["{league}", "{lease}", "{sha256}"].map(|parameter| (parameter, "class")));
         let path = values.fold(self.template.clone(), |path, (parameter, value)| path.replace(parameter, value));
         assert!(!path.contains('{'), "give the walk a value for the parameter in {path}");
         format!("{path}?wait_ms=0&leagues=class&confirm=class&marks=true&seat=0&{query}")
@@ -166,7 +167,7 @@ fn every_organisers_route_refuses_a_player() {
     let before = state(&scene.server);
     let mut open_to_players = BTreeSet::new();
     for route in routes(&scene.server) {
-        if route.tokens.iter().any(|token| token == "organiser") {
+        if route.tokens.iter().any(|token| token == "organiser" || token == "runner") {
             // Eve is a player, but not the one in the path's seat.
             for token in [None, Some(&*scene.tokens[2]), Some(&scene.code), Some(&ADMIN[1..]), Some("")] {
                 let body = json!({"id": "mine", "name": "mallory", "pace_ms": 1});

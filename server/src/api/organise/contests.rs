@@ -24,7 +24,7 @@ use crate::{
         answer::Done,
         extract::{Body, JsonBody, LeaguePath, Organiser, Owner, Query, SeatNumber, SeatPath},
     },
-    contest::{self, Contest, Contests},
+    contest::{self, Contest, Contests, hosted::Hosting},
     league::Enrolment,
     registry::Registry,
 };
@@ -96,10 +96,12 @@ async fn retime_contest(
 async fn delete_contest(
     _: Owner,
     State(contests): State<Arc<Contests>>,
+    State(hosting): State<Arc<Hosting>>,
     LeaguePath { id }: LeaguePath,
     Query(confirmation): Query<Confirmation>,
 ) -> Answer<Json<Done>> {
     confirmation.check(&id)?;
+    hosting.wind_up(&id).await?;
     contests.delete(&id).await?;
     Ok(Json(Done {}))
 }

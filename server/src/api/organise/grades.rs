@@ -30,7 +30,7 @@ use crate::{
 };
 
 pub(super) fn routes() -> Routes {
-    let routes = Routes::new().routes(routes!(grade_sheet)).routes(routes!(marks)).routes(routes!(token_sheet));
+    let routes = Routes::new().routes(routes!(grade_sheet)).routes(routes!(fill_marks)).routes(routes!(token_sheet));
     routes.merge(class_list::routes_without_seats())
 }
 
@@ -164,7 +164,7 @@ struct ColumnQuery {
 #[utoipa::path(post, path = "/v1/gradebook", tag = "organise", params(Graded, ColumnQuery, Scale, Picks),
     security(("organiser" = [])), responses((status = OK, body = Marks)),
     request_body(content = String, content_type = "text/csv", example = "student id,name\n007,Ada Lovelace\n"))]
-async fn marks(
+async fn fill_marks(
     _: Organiser,
     State(leagues): State<Arc<Registry>>,
     State(contests): State<Arc<Contests>>,

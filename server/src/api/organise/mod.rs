@@ -4,6 +4,7 @@ mod assistants;
 mod class_list;
 mod contests;
 mod grades;
+mod hand_ins;
 mod leagues;
 mod orders;
 mod players;
@@ -20,6 +21,7 @@ pub(super) fn routes() -> Routes {
     routes
         .merge(grades::routes())
         .merge(contests::routes())
+        .merge(hand_ins::routes())
         .nest("/v1/leagues", roster_routes())
         .nest("/v1/contests", for_contests(roster_routes()))
 }

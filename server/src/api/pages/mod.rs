@@ -31,6 +31,6 @@ pub(crate) fn routes() -> Routes {
         .routes(routes!(replays::read_record))
         .layer(Extension(Arc::new(feed::Feeds::default())))
         .layer(Extension(MemoryBudget::new(limits::SPECTATOR_BYTES)))
-        .layer(Extension(Arc::new(replays::Uploads::new())))
+        .layer(Extension(Arc::new(replays::Records::new())))
         .merge(files::routes().into())
 }

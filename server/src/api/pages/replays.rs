@@ -3,9 +3,8 @@
 use std::{convert::Infallible, sync::Arc};
 
 use axum::{
-    Extension,
-    body::{self, HttpBody},
-    extract::{FromRequest, Request, State},
+    Extension, body,
+    extract::{Request, State},
     http::header,
     response::IntoResponse,
 };
@@ -18,29 +17,32 @@ use gnumber_protocol::{ErrorCode, Name, Refusal, RoundResult, SeatStatus, Standi
 use governor::DefaultDirectRateLimiter;
 use serde::Serialize;
 use tokio::sync::mpsc;
-use tokio_util::sync::CancellationToken;
 use utoipa::ToSchema;
 
 use super::chart_points::ChartPoint;
 use crate::{
-    api::{Answer, extract::Body},
+    api::{
+        Answer, Members, Uploads,
+        extract::Bearer,
+        uploads::{Received, busy},
+    },
     league::Services,
     model::{limits, wire::to_json},
-    net::{MemoryBudget, off_thread},
+    net::off_thread,
 };
 
 /// The answer can be six times the size of the file, so it is written in pieces, as they are sent.
 const PIECE_BYTES: usize = 32 * 1024;
 
 /// Anyone may send a record, so few are held at once, and few are read in a row.
-pub(super) struct Uploads {
-    memory: Arc<MemoryBudget>,
+pub(super) struct Records {
+    uploads: Uploads,
     rate: DefaultDirectRateLimiter,
 }
 
-impl Uploads {
+impl Records {
     pub(super) fn new() -> Self {
-        Self { memory: MemoryBudget::new(limits::REPLAY_UPLOAD_BYTES), rate: limits::REPLAY_RATE.limiter() }
+        Self { uploads: Uploads::new(limits::REPLAY_UPLOAD_BYTES), rate: limits::REPLAY_RATE.limiter() }
     }
 }
 
@@ -73,19 +75,15 @@ struct Replay {
     responses((status = OK, body = Replay)))]
 pub(super) async fn read_record(
     State(services): State<Arc<Services>>,
-    Extension(uploads): Extension<Arc<Uploads>>,
+    State(members): State<Arc<Members>>,
+    Extension(records): Extension<Arc<Records>>,
+    Bearer(token): Bearer,
     request: Request,
 ) -> Answer<impl IntoResponse> {
-    let busy = || Refusal::new(ErrorCode::RateLimited, "The server is reading other records. Try again in a moment.");
-    uploads.rate.check().map_err(|_| busy())?;
-    let size = request.body().size_hint().upper().unwrap_or(u64::MAX).min(limits::REPLAY_BYTES as u64);
-    let pushed_out = CancellationToken::new();
-    let mut claim = uploads.memory.claim(pushed_out.clone());
-    claim.set(size as usize);
-    let upload = Body::<{ limits::REPLAY_BYTES }>::from_request(request, &());
-    let Body(bytes) = pushed_out.run_until_cancelled(upload).await.ok_or_else(busy)??;
-    let permit = pushed_out.run_until_cancelled(services.cpu.bulk.permit()).await.ok_or_else(busy)?;
-    // The permit goes along, since the work does not stop when its sender hangs up.
+    members.admit(token).await?;
+    records.rate.check().map_err(|_| busy())?;
+    let upload = records.uploads.receive::<{ limits::REPLAY_BYTES }>(&services, request);
+    let Received { bytes, permit, claim, pushed_out } = upload.await?;
     let (record, head) = off_thread(move || read(&bytes).inspect(|_| drop(permit))).await?;
 
     let (sender, mut received) = mpsc::channel(1);

@@ -1,6 +1,7 @@
 //! What players call. TCP and WebSocket share a session, and differ only in their link.
 
 mod feed;
+mod hand_ins;
 mod home;
 mod http;
 mod lines;
@@ -14,5 +15,5 @@ pub(crate) use self::lines::serve_tcp;
 use super::Routes;
 
 pub(super) fn routes() -> Routes {
-    http::routes().merge(home::routes()).merge(receipts::routes()).merge(starters::routes())
+    http::routes().merge(home::routes()).merge(hand_ins::routes()).merge(receipts::routes()).merge(starters::routes())
 }

@@ -33,6 +33,8 @@ async fn show_contest(contest: Arc<Contest>) -> Json<ContestInfo> {
 }
 
 /// A contest's standings, over its closed heats
+///
+/// While a hosted contest waits, they are its ladder.
 #[utoipa::path(get, path = "/v1/contests/{id}/rankings", tag = "read", params(LeaguePath),
     responses((status = OK, body = ContestRankings)))]
 async fn contest_rankings(contest: Arc<Contest>) -> Json<ContestRankings> {
@@ -49,11 +51,14 @@ struct LeaguesQuery {
 }
 
 /// A contest's leagues, by heat
+///
+/// While a hosted contest waits, they are those of its ladder, with heat 0.
 #[utoipa::path(get, path = "/v1/contests/{id}/leagues", tag = "read", params(LeaguePath, LeaguesQuery),
     responses((status = OK, body = ContestLeagues)))]
 async fn contest_leagues(contest: Arc<Contest>, Query(query): Query<LeaguesQuery>) -> Json<ContestLeagues> {
     let (view, mut leagues) = (contest.view(), Vec::new());
     let is_wanted = |league: &ContestLeague| query.seat.is_none() || league.entrants.contains(&query.seat);
+    leagues.extend(view.ladder_leagues().filter(is_wanted));
     let mut heats = view.counted_heats().skip(query.after.unwrap_or(0) as usize);
     while leagues.len() < limits::LEAGUES_PAGE
         && let Some(heat) = heats.next()

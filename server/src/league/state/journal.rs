@@ -2,13 +2,16 @@
 
 use std::{mem, sync::Arc};
 
-use gnumber_engine::league::{Event, Phase};
+use gnumber_engine::{
+    Standings,
+    league::{Event, Phase},
+};
 use gnumber_protocol::{Detail, Outcome, RoundResult};
 
 use super::{Journal, LeagueState};
 use crate::{
     model::{
-        LeagueKind,
+        LeagueKind, LeagueRecord,
         receipts::{ReceiptEntry, ReceiptTotals},
         wire::EncodedResult,
     },
@@ -81,6 +84,22 @@ impl LeagueState {
             writes = vec![Write::Delete { league: league() }];
         }
         Batch { writes, is_news, has_opened, closed, is_deleted }
+    }
+
+    /// All the rows of this new league, as finished with these rounds.
+    pub(crate) fn played_elsewhere(mut self, results: Vec<RoundResult>) -> Vec<Write> {
+        self.note_events();
+        // So that the receipts call a missed round silent, and not offline.
+        self.seats.all().iter().for_each(|seat| seat.presence.note_request());
+        let mut standings = Standings::default();
+        for result in results {
+            standings.record(&result);
+            self.note_close(result, &[]);
+        }
+        let mut writes = self.take_batch().writes;
+        writes.push(Write::League(Box::new(LeagueRecord { phase: Phase::Finished, ..(*self.record).clone() })));
+        writes.push(Write::Checkpoint { league: self.uid, standings });
+        writes
     }
 
     #[deny(clippy::wildcard_enum_match_arm, reason = "a new kind of event must not go unstored")]

@@ -7,6 +7,7 @@ import { clock, count, duration, meanScore, plain, whole } from "../../lib/forma
 import { stateBadge } from "../../lib/shell.js";
 import { NoticeBand } from "../../parts/notice.js";
 import { showAppeal } from "./appeal.js";
+import { HandIns } from "./hand-ins.js";
 import { Log } from "./log.js";
 import { Orders, TELL_FOR_MS, absence } from "./orders.js";
 import { Players } from "./players.js";
@@ -52,6 +53,9 @@ export class ContestPanel {
   #timing;
   #players;
   #log;
+  #left;
+  /** @type {HandIns | undefined} */
+  #handIns;
 
   /**
    * @param {string} id
@@ -66,6 +70,7 @@ export class ContestPanel {
     this.#timing = new Timing(async (changes) => (await order("PATCH", route, changes)).league);
     this.#players = new Players(this.#tournament, changed, (player) => showAppeal(route, player, changed));
     this.#log = new Log(this.#tournament);
+    this.#left = left;
     poll(REFRESH_MS, () => this.#refresh(), left);
   }
 
@@ -103,7 +108,7 @@ export class ContestPanel {
    */
   #show(contest, slowest) {
     const { uid, state, played, heat, heats, held } = contest;
-    refill(this.element, uid, () => this.#layout());
+    refill(this.element, uid, () => this.#layout(contest));
     const isPlayingOn = state === "running" && performance.now() < this.#playedOnAt + TELL_FOR_MS;
     this.#notices.show({ warning: contestStandstill(contest), note: isPlayingOn && PLAYING_ON });
     refill(this.#badge, state, () => [stateBadge(state)]);
@@ -149,7 +154,8 @@ export class ContestPanel {
     this.#players.update(state, rows);
   }
 
-  #layout() {
+  /** @param {Contest} contest */
+  #layout({ play }) {
     const { id } = this.#tournament;
     const board = h("a", { class: "button", href: `/contests/${id}`, target: "_blank" }, "Open the board ↗");
     return [
@@ -164,6 +170,7 @@ export class ContestPanel {
         this.#orders.element,
       ),
       this.#slowest,
+      play === "hosted" && (this.#handIns ??= new HandIns(this.#tournament, this.#left)).element,
       this.#players.element,
       h("div", { class: "pair" }, this.#timing.element, resultsPanel(this.#tournament, ["jsonl"])),
       this.#log.element,

@@ -2,6 +2,7 @@
 
 mod appeals;
 mod create;
+mod hand_ins;
 mod pairs;
 mod views;
 
@@ -47,6 +48,8 @@ enum Action {
     Receipts(Player),
     /// Let some heats not count for a player, or take that back
     Excuse(appeals::Excuse),
+    #[command(flatten)]
+    HandIns(hand_ins::Action),
     /// Write the whole contest as one file, which `gnumber verify` recomputes
     Export {
         /// Its id
@@ -70,6 +73,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         Action::Debrief(Id { id }) => pairs::show(remote, &id),
         Action::Receipts(player) => appeals::receipts(remote, &player),
         Action::Excuse(args) => appeals::excuse(remote, args),
+        Action::HandIns(action) => hand_ins::act(remote, action),
         Action::Export { id, target } => target.receive(remote, remote.get(&remote.route(&id, "/export"))),
     })
 }

@@ -1,0 +1,63 @@
+//! A request's body, within a limit on its size and on its time.
+
+use std::time::Duration;
+
+use axum::{
+    body::{HttpBody, to_bytes},
+    extract::{FromRequest, Request},
+};
+use bytes::Bytes;
+use futures_util::TryStreamExt;
+use gnumber_protocol::{ErrorCode, Refusal, limits::MESSAGE_BYTES, parse_object};
+use serde::de::DeserializeOwned;
+use tokio::time::timeout;
+
+use super::{Answer, ApiError};
+use crate::model::limits;
+
+const DRAIN_FOR: Duration = Duration::from_secs(1);
+
+/// A body of at most `LIMIT` bytes, whatever its `Content-Type` says.
+pub(crate) struct Body<const LIMIT: usize = MESSAGE_BYTES>(pub(crate) Bytes);
+
+/// A body that is a JSON object.
+pub(crate) struct JsonBody<T>(pub(crate) T);
+
+impl<const LIMIT: usize, S: Sync> FromRequest<S> for Body<LIMIT> {
+    type Rejection = ApiError;
+
+    async fn from_request(request: Request, _: &S) -> Answer<Self> {
+        let too_large = || {
+            let message = match LIMIT >> 20 {
+                0 => format!("The body may have {LIMIT} bytes. Send less."),
+                most => format!("The file is larger than {most} MiB, the limit. Leave out what is not needed."),
+            };
+            Refusal::new(ErrorCode::TooLarge, message)
+        };
+        let size = request.body().size_hint().lower();
+        if size > LIMIT as u64 {
+            // Most clients read no answer until they have sent their body, so it is drained for a moment.
+            let rest = request.into_body().into_data_stream().try_for_each(|_| std::future::ready(Ok(())));
+            tokio::spawn(timeout(DRAIN_FOR, rest));
+            return Err(too_large().into());
+        }
+        match timeout(
+            limits::STALL + limits::TIME_A_MEBIBYTE * (size >> 20) as u32,
+            to_bytes(request.into_body(), LIMIT),
+        )
+        .await
+        {
+            Ok(bytes) => Ok(Self(bytes.map_err(|_| too_large())?)),
+            Err(_) => Err(Refusal::bad_request("The body never arrived. Is Content-Length its size in bytes?").into()),
+        }
+    }
+}
+
+impl<T: DeserializeOwned, S: Sync> FromRequest<S> for JsonBody<T> {
+    type Rejection = ApiError;
+
+    async fn from_request(request: Request, state: &S) -> Answer<Self> {
+        let Body(bytes): Body = Body::from_request(request, state).await?;
+        Ok(Self(parse_object(&bytes)?))
+    }
+}

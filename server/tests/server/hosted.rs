@@ -1,0 +1,349 @@
+//! Hosted contests. The test itself is the runner: a bot's code is `print(N)`, and it always plays N.
+
+use std::io::{Cursor, Write};
+
+use gnumber_engine::{
+    Standings,
+    record::{Exporter, Format},
+    settle,
+};
+use gnumber_protocol::{
+    LeagueInfo, Token,
+    runner::{BotReport, Code, Job, JobResult, Lease, SeatBot},
+};
+use serde_json::{Value, json};
+use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
+
+use crate::support::{ADMIN, PATIENCE, TestServer};
+
+const RUNNER: &str = "the-runner-token-of-the-tests";
+const CUP: &str = "/v1/contests/cup";
+
+struct Cup {
+    server: TestServer,
+    tokens: Vec<String>,
+}
+
+impl Cup {
+    async fn new(entrants: usize, closes_at: Value) -> Self {
+        let server = TestServer::start_with(|config| config.runner_token = Some(Token::new(RUNNER))).await;
+        let settings = json!({
+            "id": "cup", "play": "hosted", "heats": 3, "group_size": 4, "closes_at": closes_at,
+            "league": {"rounds": 4, "wildcard": 0},
+        });
+        server.call("POST", "/v1/contests", ADMIN, settings).await;
+        let mut tokens = Vec::new();
+        for seat in 0..entrants {
+            let player = json!({"name": format!("player-{seat}"), "student_id": format!("s{seat}")});
+            let handout = server.call("POST", &format!("{CUP}/players"), ADMIN, player).await;
+            tokens.push(handout["token"].as_str().expect("a token").to_owned());
+        }
+        Self { server, tokens }
+    }
+
+    async fn get(&self, route: &str) -> Value {
+        self.organise("GET", route).await
+    }
+
+    async fn organise(&self, method: &str, route: &str) -> Value {
+        self.server.call(method, &format!("{CUP}{route}"), ADMIN, Value::Null).await
+    }
+
+    async fn send(&self, method: &str, route: &str, token: &str, body: impl Into<reqwest::Body>) -> (u16, Value) {
+        let answer =
+            self.server.build(method, &format!("{CUP}{route}"), token).body(body).send().await.expect("an answer");
+        (answer.status().as_u16(), answer.json().await.expect("JSON"))
+    }
+
+    async fn upload(&self, seat: usize, filename: &str, file: impl Into<reqwest::Body>) -> (u16, Value) {
+        self.send("PUT", &format!("/players/{seat}/code?filename={filename}"), &self.tokens[seat], file).await
+    }
+
+    async fn hand_in(&self, seat: usize, number: &str) {
+        let (status, answer) = self.upload(seat, "bot.py", format!("print({number})")).await;
+        assert_eq!((status, &answer["state"]), (200, &json!("checking")), "{answer}");
+    }
+
+    async fn lease_for(&self, runner: &str, language: &str) -> Option<Lease> {
+        let request =
+            json!({"runner": {"id": runner, "name": runner, "languages": [{"name": language, "version": "1"}]}});
+        let offer = self.server.call("POST", "/v1/runner/leases", RUNNER, request).await;
+        serde_json::from_value(offer["lease"].clone()).expect("a lease")
+    }
+
+    async fn lease(&self) -> Option<Lease> {
+        self.lease_for("runner", "python").await
+    }
+
+    async fn number_of(&self, code: &Code) -> Option<f64> {
+        let file = self.server.call("GET", &format!("/v1/runner/code/{}", code.sha256), RUNNER, Value::Null).await;
+        file.as_str()?.strip_prefix("print(")?.strip_suffix(')')?.parse().ok()
+    }
+
+    async fn play(&self, job: &Job) -> JobResult {
+        let (settings, seats) = match job {
+            Job::League { settings, seats, .. } => (settings, seats),
+            Job::Check { code, .. } => {
+                let ready = self.number_of(code).await.is_some();
+                let report = BotReport { problem: (!ready).then(|| "It is no number.".into()), log: "checked".into() };
+                return JobResult::Checked { ready, report };
+            }
+        };
+        let (mut numbers, mut reports) = (Vec::new(), Vec::new());
+        for seat in seats {
+            let number = if let SeatBot::HandIn(code) = &seat.bot { self.number_of(code).await } else { Some(99.0) };
+            numbers.push(serde_json::from_value(json!([number])).expect("a legal number"));
+            reports.push(BotReport { problem: None, log: format!("{} was here", seat.name) });
+        }
+        let results =
+            Vec::from_iter((1..=settings.rounds).filter_map(|round| settle(settings, round, numbers.clone(), None)));
+        let mut standings = Standings::default();
+        results.iter().for_each(|result| standings.record(result));
+        let mut info = LeagueInfo::new(settings.clone(), "uid");
+        (info.played, info.seats) = (settings.rounds, seats.len());
+        let rankings = standings.rankings(seats.iter().map(|seat| seat.name.clone()));
+        let (exporter, mut record) = (Exporter::new(Format::Jsonl, info, rankings).expect("an exporter"), Vec::new());
+        exporter.begin(&mut record);
+        results.iter().for_each(|result| exporter.round(&mut record, result));
+        exporter.end(&mut record);
+        JobResult::Played { record: String::from_utf8(record).expect("text"), reports }
+    }
+
+    async fn answer(&self, lease: &Lease, result: &JobResult) -> (u16, Value) {
+        self.server.request("PUT", &format!("/v1/runner/leases/{}", lease.id), RUNNER, json!(result)).await
+    }
+
+    async fn finish(&self, lease: &Lease) {
+        assert_eq!(self.answer(lease, &self.play(&lease.job).await).await, (200, json!({})));
+    }
+
+    /// Does every job that there is, and returns how many of them were leagues.
+    async fn work(&self) -> usize {
+        let mut leagues = 0;
+        while let Some(lease) = self.lease().await {
+            self.finish(&lease).await;
+            leagues += usize::from(matches!(lease.job, Job::League { .. }));
+            assert!(leagues < 50, "the work never ends");
+        }
+        leagues
+    }
+
+    /// One field of the rankings, by seat.
+    async fn column(&self, field: &str) -> Value {
+        let mut rows = self.get("/rankings").await["rankings"].as_array().expect("rows").clone();
+        rows.sort_by_key(|row| row["seat"].as_u64());
+        rows.iter().map(|row| row[field].clone()).collect()
+    }
+
+    async fn league_paths(&self) -> Vec<String> {
+        let leagues = self.get("/leagues").await;
+        let path = |league: &Value| format!("/v1/leagues/{}", league["id"].as_str().expect("an id"));
+        leagues["leagues"].as_array().expect("leagues").iter().map(path).collect()
+    }
+
+    async fn until(&self, path: &str, is_so: impl Fn(u16, &Value) -> bool) {
+        let wait = async {
+            while let (status, answer) = self.server.request("GET", path, "", Value::Null).await
+                && !is_so(status, &answer)
+            {
+                tokio::time::sleep(std::time::Duration::from_millis(10)).await;
+            }
+        };
+        tokio::time::timeout(PATIENCE, wait).await.unwrap_or_else(|_| panic!("gave up waiting for {path}"));
+    }
+}
+
+fn zip_of(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, bytes) in files {
+        zip.start_file(*path, SimpleFileOptions::default()).expect("a file");
+        zip.write_all(bytes).expect("its bytes");
+    }
+    zip.finish().expect("a zip file").into_inner()
+}
+
+#[tokio::test]
+async fn the_ladder_fills_rests_and_starts_again_for_new_code() {
+    let cup = Cup::new(4, Value::Null).await;
+    for (seat, number) in ["10", "30", "60"].into_iter().enumerate() {
+        cup.hand_in(seat, number).await;
+    }
+    // With a filler's 99, G is 30.7.
+    assert_eq!((cup.work().await, cup.column("leagues").await), (3, json!([3, 3, 3, 0])));
+    assert_eq!(cup.column("score").await, json!([0.0, 4.0, 0.0, 0.0]));
+    let old = cup.league_paths().await;
+
+    cup.hand_in(1, "oops").await;
+    assert_eq!(cup.work().await, 0, "a failed version changes nothing");
+    let latest = cup.get("/players/1/code").await;
+    assert_eq!(
+        json!([latest["state"], latest["problem"], latest["log"], latest["playing"]]),
+        json!(["failed", "It is no number.", "checked", 1])
+    );
+
+    cup.hand_in(1, "90").await;
+    assert_eq!((cup.work().await, cup.column("score").await), (3, json!([0.0, 0.0, 4.0, 0.0])));
+    let versions = cup.get("/players/1/hand-ins").await["versions"].clone();
+    assert_eq!([0, 1, 2].map(|row| versions[row]["score"].as_f64()), [Some(0.0), None, Some(4.0)]);
+    for path in old {
+        cup.until(&path, |status, _| status == 404).await;
+    }
+
+    let kept = cup.league_paths().await;
+    let cup = Cup { server: cup.server.restart().await, ..cup };
+    assert_eq!((cup.column("leagues").await, cup.work().await), (json!([3, 3, 3, 0]), 0));
+    cup.server.call("DELETE", &format!("{CUP}/players/2"), ADMIN, Value::Null).await;
+    assert!(!cup.server.get(&format!("{}/rankings", kept[0])).await.to_string().contains("player-2"));
+    cup.organise("DELETE", "?confirm=cup").await;
+    assert_eq!(cup.server.request("GET", &kept[0], "", Value::Null).await.0, 404);
+}
+
+#[tokio::test]
+async fn the_final_counts_the_last_hand_in_and_stores_each_league_once() {
+    let cup = Cup::new(7, Value::Null).await;
+    for seat in 0..5 {
+        cup.hand_in(seat, &format!("{}", 10 + seat)).await;
+    }
+    cup.work().await;
+    cup.hand_in(5, "25").await;
+    cup.organise("POST", "/start").await;
+    assert_eq!(cup.upload(6, "bot.py", "print(1)").await.1["code"], "not_running");
+    let check = cup.lease().await.unwrap();
+    assert!(cup.lease().await.is_none(), "the deal waits for her check");
+    cup.finish(&check).await;
+
+    let (first, given_back) = (cup.lease().await.unwrap(), cup.lease().await.unwrap());
+    cup.server.call("DELETE", &format!("/v1/runner/leases/{}", given_back.id), RUNNER, Value::Null).await;
+    let cup = Cup { server: cup.server.restart().await, ..cup };
+    assert_eq!(cup.work().await, 5, "the first is still leased");
+    assert_eq!(cup.get("").await["played"], 0);
+    let result = cup.play(&first.job).await;
+    let (one, other) = tokio::join!(cup.answer(&first, &result), cup.answer(&first, &result));
+    assert_eq!([one.0.min(other.0), one.0.max(other.0)], [200, 404]);
+    assert_eq!(cup.answer(&given_back, &cup.play(&given_back.job).await).await.0, 404);
+
+    cup.until(CUP, |_, contest| contest["state"] == "finished").await;
+    assert_eq!(cup.column("leagues").await, json!([3, 3, 3, 3, 3, 3, 0]));
+    let export = cup.get("/export").await;
+    let verified = gnumber_engine::contest::verify::verify(export.as_str().unwrap().as_bytes()).unwrap();
+    assert_eq!(verified.leagues, 6);
+}
+
+#[tokio::test]
+async fn a_record_that_does_not_recompute_is_refused_and_the_organiser_is_told() {
+    let cup = Cup::new(1, Value::Null).await;
+    cup.hand_in(0, "50").await;
+    cup.finish(&cup.lease().await.unwrap()).await;
+    let faults =
+        [("[50.0]", "[51.0]", "Round 1"), ("\"factor\":0.618", "\"factor\":0.5", "other rules"), ("{", "[", "Line")];
+    for (true_text, false_text, cause) in faults {
+        let lease = cup.lease_for(cause, "python").await.unwrap();
+        let JobResult::Played { record, reports } = cup.play(&lease.job).await else { panic!("it is no league") };
+        let forged = JobResult::Played { record: record.replace(true_text, false_text), reports };
+        let (status, refusal) = cup.answer(&lease, &forged).await;
+        assert!(status == 400 && refusal["message"].as_str().unwrap().contains(cause), "{refusal}");
+        assert!(cup.get("/hand-ins").await["runner_problem"].as_str().unwrap().contains(cause));
+    }
+    assert_eq!(cup.column("leagues").await, json!([0]));
+}
+
+#[tokio::test]
+async fn a_job_goes_to_a_runner_that_has_its_language() {
+    let cup = Cup::new(1, Value::Null).await;
+    assert_eq!(cup.server.get("/v1/runners").await["runners"], 0);
+    assert!(cup.lease().await.is_none());
+    cup.hand_in(0, "50").await;
+    for _check_and_league in 0..2 {
+        assert!(cup.lease_for("other", "java").await.is_none());
+        cup.finish(&cup.lease().await.unwrap()).await;
+    }
+    assert_eq!(cup.server.get("/v1/runners").await["languages"].as_array().unwrap().len(), 2);
+}
+
+#[tokio::test]
+async fn code_and_logs_are_for_their_author_and_the_organiser() {
+    let cup = Cup::new(2, Value::Null).await;
+    cup.hand_in(0, "50").await;
+    cup.work().await;
+    let league = cup.get("/players/0/hand-ins").await["leagues"][0]["id"].as_str().unwrap().to_owned();
+    for route in ["code", "code/1", "hand-ins", &format!("logs/{league}")] {
+        for (token, status) in [("", 401), (&cup.tokens[1], 401), (RUNNER, 401), (&cup.tokens[0], 200), (ADMIN, 200)] {
+            let answer = cup.server.request("GET", &format!("{CUP}/players/0/{route}"), token, Value::Null).await;
+            assert_eq!(answer.0, status, "{route}");
+        }
+    }
+    assert_eq!(cup.get(&format!("/players/0/logs/{league}")).await["log"], "player-0 was here");
+    let sha256 = cup.get("/players/0/code").await["sha256"].as_str().unwrap().to_owned();
+    for token in ["", &cup.tokens[0], ADMIN] {
+        assert_eq!(cup.server.request("GET", &format!("/v1/runner/code/{sha256}"), token, Value::Null).await.0, 401);
+    }
+}
+
+#[tokio::test]
+async fn an_upload_past_a_limit_is_refused_and_her_last_version_plays_on() {
+    let cup = Cup::new(1, Value::Null).await;
+    cup.hand_in(0, "50").await;
+    cup.work().await;
+    for (filename, file, code) in [
+        ("bot.py", vec![b'#'; (16 << 20) + 1], "too_large"),
+        ("bot.zip", zip_of(&[("../bot.py", b"print(1)")]), "bad_request"),
+        ("bot.zip", b"PK\x03\x04 and nothing more".to_vec(), "bad_request"),
+        ("..", b"print(1)".to_vec(), "bad_request"),
+    ] {
+        assert_eq!(cup.upload(0, filename, file).await.1["code"], code, "{filename}");
+    }
+    assert_eq!(cup.upload(0, "bot.py", "print(50)").await.1["version"], 1, "a repeated request adds nothing");
+    for version in 2..=60 {
+        let (_, answer) = cup.upload(0, "notes.txt", "No bot").await;
+        assert_eq!(json!([answer["version"], answer["state"]]), json!([version, "failed"]));
+    }
+    let refusal = cup.upload(0, "bot.py", "print(2)").await.1;
+    assert!(
+        refusal["code"] == "rate_limited" && refusal["message"].to_string().contains("Version 1 stays"),
+        "{refusal}"
+    );
+}
+
+#[tokio::test]
+async fn the_organiser_extends_imports_and_downloads() {
+    let cup = Cup::new(3, json!("2999-01-01T00:00:00Z")).await;
+    let extend =
+        async |until: &str| cup.send("PUT", "/players/1/extension", ADMIN, json!({"until": until}).to_string()).await.0;
+    assert_eq!([extend("tomorrow").await, extend("2998-01-01T00:00:00Z").await], [400, 400]);
+    assert_eq!(extend("2999-01-02T01:00:00+01:00").await, 200);
+    assert_eq!(cup.get("/players/1/hand-ins").await["closes_at"], "2999-01-02T00:00:00Z");
+    assert_eq!(cup.get("/players/0/hand-ins").await["closes_at"], "2999-01-01T00:00:00Z");
+    assert!(cup.get("/log").await.to_string().contains("extend to 2999-01-02"));
+
+    let download =
+        zip_of(&[("s2/bot.py", b"print(12)"), ("s0/bot.py", b"print(10)"), ("stranger/bot.py", b"print(1)")]);
+    let imported = cup.send("POST", "/code", ADMIN, download).await.1["submissions"].clone();
+    assert_eq!([0, 1, 2].map(|row| imported[row]["seat"].as_u64()), [Some(0), Some(2), None], "{imported}");
+    let players = cup.get("/hand-ins").await["players"].clone();
+    assert_eq!(
+        [0, 1, 2].map(|seat| players[seat]["latest"]["language"].as_str()),
+        [Some("python"), None, Some("python")]
+    );
+
+    cup.hand_in(1, "11").await;
+    let zip = cup.server.build("GET", &format!("{CUP}/code"), ADMIN).send().await.unwrap().bytes().await.unwrap();
+    let mut zip = ZipArchive::new(Cursor::new(zip)).unwrap();
+    assert_eq!(zip.len(), 3);
+    assert_eq!(std::io::read_to_string(zip.by_name("1-player-1-s1/bot.py").unwrap()).unwrap(), "print(11)");
+}
+
+#[tokio::test]
+async fn for_members_only_practice_and_replays_need_a_token_from_a_class() {
+    let server = TestServer::start_with(|config| config.members_only = true).await;
+    server.create(json!({"entry": "roster"})).await;
+    let member = server.organise("POST", "/players", json!({"name": "ada"})).await["token"].clone();
+    let stranger = server.call("POST", "/v1/leagues/main/players", "", json!({"name": "eve"})).await["token"].clone();
+    for (token, is_member) in [(Value::Null, false), (stranger, false), (member.clone(), true)] {
+        let join = json!({"name": "someone", "token": token});
+        let practice = server.request("POST", "/v1/leagues/practice/players", "", join).await.0;
+        let replay =
+            server.request("POST", "/v1/replays", token.as_str().unwrap_or_default(), json!("no record")).await.0;
+        assert_eq!([practice, replay], if is_member { [200, 400] } else { [401, 401] });
+    }
+    assert_eq!(server.join(json!({"league": "practice", "token": member})).await.welcome["name"], "ada");
+}

@@ -1,0 +1,147 @@
+// The organiser's view of a hosted contest: who has handed in, and what failed.
+import { poll } from "../../lib/api.js";
+import { fill, h, panel, refill, setText, table } from "../../lib/dom.js";
+import { count, plain, whole } from "../../lib/format.js";
+import { ask, attempt, dialog, field, fileButton, input, problemBox } from "../../lib/forms.js";
+import { organiserToken } from "../../lib/tokens.js";
+import { HandIn, dayAndTime, versionBadge } from "../../parts/hand-in.js";
+import { runnersNote } from "../../parts/runners.js";
+import { keepHint } from "../../parts/starters.js";
+import { REFRESH_MS, download, order } from "./session.js";
+
+/** @import { Version } from "../../parts/hand-in.js" */
+/** @import { Tournament } from "./session.js" */
+
+/**
+ * @typedef {object} Row
+ * @property {number} seat
+ * @property {string} name
+ * @property {Version | null} latest
+ * @property {number | null} playing
+ * @property {string | null} extended_until
+ */
+/**
+ * @typedef {object} Overview
+ * @property {boolean} open
+ * @property {string | null} closes_at
+ * @property {Row[]} players
+ * @property {string[]} runners
+ * @property {string | null} runner_problem
+ */
+/** @typedef {{ title: string, seat: number | null, problem: string | null }} Imported */
+
+export class HandIns {
+  #summary = h("p");
+  #runnerProblem = h("p", { class: "problem" });
+  #problem = problemBox();
+  #body = h("tbody");
+  #import;
+  #contest;
+
+  /**
+   * It keeps itself up to date.
+   * @param {Tournament} contest
+   * @param {AbortSignal} [signal] Ends that.
+   */
+  constructor(contest, signal) {
+    this.#contest = contest;
+    this.#import = fileButton("Import a platform’s download…", this.#problem, (file) => this.#importAll(file));
+    const saveAll = () => download(`${contest.route}/code`, `${contest.id}-code.zip`);
+    const saveButton = h("button", { class: "download", onclick: attempt(this.#problem, saveAll) }, "All the code");
+    const headings = ["Name", "Latest", "#Playing", "Handed in", "Notes", "Actions"];
+    this.element = panel(
+      "hand-in",
+      ["Hand-ins", h("div", { class: "buttons" }, this.#import, saveButton)],
+      this.#summary,
+      runnersNote(signal),
+      this.#runnerProblem,
+      this.#problem,
+      h("div", { class: "scroller", tabindex: 0 }, table(headings, this.#body)),
+      keepHint(),
+    );
+    // The page around it says when the server is away.
+    poll(REFRESH_MS, () => this.#refresh().catch(() => {}), signal);
+  }
+
+  async #refresh() {
+    /** @type {Overview} */
+    const { open, closes_at, players, runners, runner_problem } = await order("GET", `${this.#contest.route}/hand-ins`);
+    const working = players.filter(({ playing }) => playing).length;
+    const extensions = players.map(({ extended_until }) => Date.parse(extended_until ?? "") || 0);
+    const start = closes_at && new Date(Math.max(Date.parse(closes_at), ...extensions)).toISOString();
+    const sentences = [
+      `${whole(working)} of ${count(players.length, "player")} have a bot that works.`,
+      open && start && `The final starts by itself on ${dayAndTime(start)}.`,
+      runners.length > 0 && `${count(runners.length, "runner")} on ${[...new Set(runners)].map(plain).join(", ")}.`,
+    ];
+    setText(this.#summary, sentences.filter(Boolean).join(" "));
+    setText(this.#runnerProblem, runner_problem ?? "");
+    this.#import.hidden = !open;
+    const mayExtend = open && closes_at !== null;
+    refill(this.#body, [players, mayExtend], () => players.map((row) => this.#row(row, mayExtend)));
+  }
+
+  /**
+   * @param {Row} row
+   * @param {boolean} mayExtend
+   */
+  #row(row, mayExtend) {
+    const { name, latest, playing, extended_until } = row;
+    const button = (/** @type {string} */ label, /** @type {() => unknown} */ onclick) =>
+      h("button", { class: "small", "aria-label": `${label}: ${name}`, onclick }, label);
+    const notes = [extended_until && `Extended to ${dayAndTime(extended_until)}.`, latest?.problem];
+    return h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, h("bdi", {}, plain(name))),
+      h("td", {}, latest ? versionBadge(latest.state) : "nothing"),
+      h("td", { class: "number" }, playing ? `version ${playing}` : "–"),
+      h("td", {}, latest && dayAndTime(latest.handed_in)),
+      h("td", { class: "notes" }, notes.filter(Boolean).join(" ")),
+      h(
+        "td",
+        { class: "actions" },
+        button("Details", () => this.#showDetails(row)),
+        mayExtend && button("Extend", () => this.#extend(row)),
+      ),
+    );
+  }
+
+  /** @param {Row} row */
+  #showDetails({ seat, name }) {
+    const closed = new AbortController();
+    const part = new HandIn(this.#contest.id, seat, organiserToken.get(), {
+      signal: closed.signal,
+      forOrganiser: true,
+    });
+    const element = dialog(`Hand-ins of ${plain(name)}`, part.element);
+    element.classList.add("wide");
+    element.addEventListener("close", () => closed.abort());
+  }
+
+  /** @param {Row} row */
+  #extend({ seat, name }) {
+    const until = input({ type: "datetime-local", name: "until", required: false });
+    const route = `${this.#contest.route}/players/${seat}/extension`;
+    const send = async () => {
+      await (until.value
+        ? order("PUT", route, { until: new Date(until.value).toISOString() })
+        : order("DELETE", route));
+      await this.#refresh();
+    };
+    const hint = "The final waits until then. Leave it empty to take an extension back.";
+    ask(`More time for ${plain(name)}`, "Save", send, field("May hand in until", until, hint));
+  }
+
+  /** @param {File} file */
+  async #importAll(file) {
+    /** @type {{ submissions: Imported[] }} */
+    const { submissions } = await order("POST", `${this.#contest.route}/code`, file);
+    const left = submissions.filter(({ problem }) => problem);
+    const list = h("ul");
+    fill(list, ...left.map(({ title, problem }) => h("li", {}, h("bdi", {}, plain(title)), `: ${problem}`)));
+    const taken = `${whole(submissions.length - left.length)} of ${count(submissions.length, "submission")}`;
+    dialog("Imported", h("p", {}, `${taken} became new versions. The table shows how their checks go.`), list);
+    await this.#refresh();
+  }
+}

@@ -1,0 +1,49 @@
+// Hosted play, with a real runner: a student hands in, and the organiser looks on.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { PHONE, classroom, fitsItsWidth, press, saved, shows, upload } from "./support/browser.js";
+import { ORGANISER } from "./support/server.js";
+
+const room = classroom();
+const CONSTANT =
+  'import sys\nfor line in sys.stdin:\n    print("<b>hello</b>", file=sys.stderr)\n    print(20, flush=True)\n';
+
+test("a student hands in, mends her bot and climbs the ladder; the organiser extends and downloads", async (t) => {
+  const closes_at = "2999-01-01T00:00:00Z";
+  await room.server.call("POST", "/v1/contests", {
+    id: "cup",
+    play: "hosted",
+    heats: 2,
+    closes_at,
+    league: { rounds: 5 },
+  });
+  const { token } = await room.server.call("POST", "/v1/contests/cup/players", { name: "ada" });
+  await room.server.call("POST", "/v1/contests/cup/players", { name: "bob" });
+  const home = await room.open(t, `/home#token=${token}`, PHONE);
+  await shows(home.locator(".runners"), /^No runner .* “gnumber runner”/);
+  await upload(home, "Choose a file or a zip…", "bot.py", "print(undefined_name)\n");
+  await shows(home.locator(".latest .badge"), ["checking"]);
+
+  await room.server.kill();
+  room.server.flags = ["--runner"];
+  await room.server.run();
+  await shows(home.locator(".latest"), /^failed Version 1, bot.py. No version plays yet.*undefined_name/);
+  await press(home, "Type it in Python…");
+  assert.equal(await home.getByLabel("Python code").inputValue(), "print(undefined_name)\n");
+  await home.getByLabel("Python code").fill(CONSTANT);
+  await press(home, "Hand in");
+  await shows(home.locator(".latest"), /^ready Version 2, bot.py. Version 2 plays/);
+  await shows(home.getByRole("link", { name: "Ladder" }), ["Ladder", "Ladder"]);
+  await fitsItsWidth(home);
+  await home.getByRole("button", { name: "Output" }).first().click();
+  await shows(home.locator("dialog .output"), /^<b>hello<\/b>/);
+
+  const desk = await room.open(t, `/organiser?contest=cup#token=${ORGANISER}`);
+  await shows(desk.locator(".hand-in tbody td:nth-child(2)"), ["ready", "nothing"]);
+  await press(desk, "Extend: bob");
+  await desk.getByLabel("May hand in until").fill("2999-02-01T12:00");
+  await press(desk, "Save");
+  await shows(desk.locator(".hand-in .notes").last(), /^Extended to Feb 1, 2999/);
+  const zip = await saved(desk, desk.getByRole("button", { name: "All the code" }));
+  assert.match(zip.bytes.toString("latin1"), /0-ada\/bot\.py/);
+});
