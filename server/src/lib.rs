@@ -15,6 +15,9 @@ mod api;
 mod app;
 mod classic;
 mod contest;
+#[cfg(feature = "unstable-fuzz")]
+#[doc(hidden)]
+pub mod fuzz;
 mod grades;
 mod league;
 mod model;

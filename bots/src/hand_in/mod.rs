@@ -5,6 +5,7 @@
 
 mod download;
 mod files;
+pub mod fuzz;
 mod jobs;
 mod language;
 mod listing;

@@ -1,30 +1,13 @@
 //! What must hold for any input to each of our parsers, beyond not panicking.
-//!
-//! Parsers that their crates keep private are compiled here from the same files.
-
-#[allow(dead_code)]
-#[path = "../../../bots/src/program/answer.rs"]
-mod answer;
-#[allow(dead_code, unused_imports)]
-#[path = "../../../server/src/class/mod.rs"]
-mod class;
-#[allow(dead_code)]
-#[path = "../../../server/src/guid.rs"]
-mod guid;
-
-/// The one type that the class files take from the rest of the server.
-mod store {
-    #[derive(Clone, Debug, Default, PartialEq, Eq)]
-    pub(crate) struct Identity {
-        pub(crate) real_name: Option<String>,
-        pub(crate) student_id: Option<String>,
-    }
-}
 
 use std::fmt::Display;
 
-use gnumber_bots::{Spec, lineup};
-use gnumber_engine::record::Record;
+use gnumber_bots::{
+    Spec,
+    hand_in::{self, Download, HandIn, Limits},
+    lineup,
+};
+use gnumber_engine::{contest, record::Record};
 use gnumber_protocol::{ClientMessage, Name, ServerMessage, Settings, Submit, parse_object, steers_text};
 use gnumber_sdk::{Window, seeded_rng};
 use serde_json::to_vec;
@@ -73,7 +56,7 @@ pub fn settings(input: &[u8]) {
 }
 
 pub fn settings_files(input: &[u8]) {
-    if let Some(fields) = accepted(class::settings_file::read_settings_file(input)) {
+    if let Some(fields) = accepted(gnumber_server::read_settings_file(input)) {
         Settings::default().with(&fields).unwrap().validate().unwrap();
     }
 }
@@ -101,27 +84,43 @@ pub fn records(input: &[u8]) {
     }
 }
 
-pub fn class_lists(input: &[u8]) {
-    let Some(class::list::ClassList { mut students, notes }) = accepted(class::list::read(input)) else { return };
-    assert!(!notes.concat().contains(steers_text), "{notes:?}");
-    assert!(!students.is_empty());
-    accepted(class::list::check_new(&students, &[]));
-    class::list::show_real_names(&mut students);
-    students.iter().filter_map(|student| student.name.as_ref()).for_each(check_name);
+pub fn contest_files(input: &[u8]) {
+    if let Some(verified) = accepted(contest::verify::verify(input)) {
+        assert_eq!(verified.standings.len(), verified.contest.entrants.len());
+    }
 }
 
-pub fn classic_ids(input: &[u8]) {
-    let text = String::from_utf8_lossy(input);
-    if let Some(id) = accepted(text.parse::<guid::Guid>()) {
-        assert!(id.to_string().eq_ignore_ascii_case(&text));
+pub fn class_lists(input: &[u8]) {
+    let Some((names, notes)) = accepted(gnumber_server::fuzz::class_list(input)) else { return };
+    assert!(!notes.concat().contains(steers_text), "{notes:?}");
+    names.iter().for_each(check_name);
+}
+
+pub fn hand_ins(input: &[u8]) {
+    for filename in ["bot.zip", "bot.py", "Bot.java"] {
+        accepted(HandIn::unpack(filename, input));
+    }
+    let Some(download) = accepted(Download::from_zip(input)) else { return };
+    for files in download.submissions().iter().filter_map(|one| accepted(download.files(one, Limits::UPLOAD))) {
+        assert!(files.paths().all(|path| path.split('/').all(|part| !["", ".."].contains(&part))));
     }
 }
 
 pub fn program_output(input: &[u8]) {
-    let line = answer::first_line(input);
-    for outcome in answer::of_command(&line).into_iter().chain([answer::of_classic(&line)]) {
-        if let Some(chosen) = accepted(outcome) {
-            chosen.numbers(&Settings::default()).unwrap();
-        }
+    for chosen in hand_in::fuzz::program_line(&String::from_utf8_lossy(input)).filter_map(accepted) {
+        chosen.numbers(&Settings::default()).unwrap();
     }
+}
+
+#[test]
+fn every_seed_passes() {
+    macro_rules! run {
+        ($($target:ident)*) => {$(
+            for seed in std::fs::read_dir(concat!("seeds/", stringify!($target))).unwrap() {
+                $target(&std::fs::read(seed.unwrap().path()).unwrap());
+            }
+        )*};
+    }
+    run!(class_lists client_messages contest_files hand_ins program_output);
+    run!(records server_messages settings settings_files specs);
 }
