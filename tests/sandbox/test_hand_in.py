@@ -1,0 +1,34 @@
+"""`gnumber hand-in`, against a real server with its own runner."""
+
+import json
+import urllib.request
+
+from grading import python_bot, write
+
+from harness import ADMIN_TOKEN, GNUMBER, free_ports
+
+
+def test_a_student_hands_in_a_starter_and_hears_what_is_wrong_with_her_next_version(lab):
+    port = free_ports(1)[0]
+    url, env = f"http://127.0.0.1:{port}", {"GNUMBER_ADMIN_TOKEN": ADMIN_TOKEN}
+    lab.start(GNUMBER, "serve", "--runner", "--http", port, "--tcp", 0, env=env).says("taking work")
+
+    def post(path, body):
+        request = urllib.request.Request(
+            url + path, json.dumps(body).encode(), {"Authorization": f"Bearer {ADMIN_TOKEN}"}
+        )
+        with urllib.request.urlopen(request) as response:
+            return json.load(response)
+
+    def hand_in(*words):
+        return lab.start(GNUMBER, "hand-in", "--server", url, *words)
+
+    post("/v1/contests", {"id": "cup", "play": "hosted"})
+    token = post("/v1/contests/cup/players", {"name": "ida"})["token"]
+    lab.start(GNUMBER, "new", "python", "mine").ends()
+    assert "--token" in hand_in("mine").ends(2).stderr
+    write(lab.folder, {"mine/gnumber-token.txt": token + "\r\n", "next.py": python_bot("undefined_name")})
+    assert "Version 1 is ready" in hand_in("mine").ends().stdout
+    failed = hand_in("next.py", "--token", token).ends(1)
+    assert "undefined_name" in failed.stdout and "Version 2 cannot play" in failed.stderr
+    assert "no seat" in hand_in("mine", "--contest", "other").ends(1).stderr
