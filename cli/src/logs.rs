@@ -1,12 +1,13 @@
 //! Logs, on stderr. `RUST_LOG` chooses how much.
 
 use std::{
+    env,
     io::{self, ErrorKind, IsTerminal},
     sync::OnceLock,
 };
 
 use tracing::level_filters::LevelFilter;
-use tracing_subscriber::EnvFilter;
+use tracing_subscriber::{filter::Targets, layer::SubscriberExt, util::SubscriberInitExt};
 
 use crate::stderr::{Queue, say};
 
@@ -35,13 +36,14 @@ pub(crate) fn last_words(error: &anyhow::Error) {
 
 pub(crate) fn start(format: LogFormat, level: LevelFilter) {
     FORMAT.get_or_init(|| format);
-    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new(format!("{level},sqlx=warn")));
+    let chosen = env::var("RUST_LOG").ok().filter(|text| !text.is_empty()).and_then(|text| text.parse().ok());
+    let filter = chosen.unwrap_or_else(|| Targets::new().with_default(level).with_target("sqlx", LevelFilter::WARN));
     // These would quote a malformed line of a password file, and whole messages with their tokens and numbers.
-    let hushed = ["sqlx_postgres::options::pgpass=off", "tungstenite=off"];
-    let filter = hushed.into_iter().flat_map(str::parse).fold(filter, EnvFilter::add_directive);
-    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(|| Queue);
+    let hushed = ["sqlx_postgres::options::pgpass", "tungstenite"].map(|target| (target, LevelFilter::OFF));
+    let filtered = tracing_subscriber::registry().with(filter.with_targets(hushed));
+    let logs = tracing_subscriber::fmt::layer().with_writer(|| Queue);
     match format {
-        LogFormat::Text => logs.with_target(false).with_ansi(io::stderr().is_terminal()).init(),
-        LogFormat::Json => logs.json().flatten_event(true).init(),
+        LogFormat::Text => filtered.with(logs.with_target(false).with_ansi(io::stderr().is_terminal())).init(),
+        LogFormat::Json => filtered.with(logs.json().flatten_event(true)).init(),
     }
 }

@@ -3,23 +3,24 @@
 
 use std::{
     io::{self, Write},
-    mem,
-    sync::LazyLock,
+    sync::{
+        LazyLock,
+        mpsc::{SyncSender, sync_channel},
+    },
+    thread,
     time::Duration,
 };
 
 use parking_lot::{Condvar, Mutex};
-use tracing_appender::non_blocking::{NonBlocking, NonBlockingBuilder};
 
 /// While stderr is blocked, this many lines are kept. Later ones are dropped.
 const KEPT_LINES: usize = 10_000;
 /// Stderr counts as blocked once it has taken no line for this long.
 const PATIENCE: Duration = Duration::from_secs(1);
 
-static QUEUE: LazyLock<NonBlocking> = LazyLock::new(|| {
-    let (queue, guard) = NonBlockingBuilder::default().buffered_lines_limit(KEPT_LINES).finish(RealStderr);
-    // With a full queue the guard would complain on stdout, which may be blocked too. `flush` does its job.
-    mem::forget(guard);
+static QUEUE: LazyLock<SyncSender<Vec<u8>>> = LazyLock::new(|| {
+    let (queue, lines) = sync_channel(KEPT_LINES);
+    thread::spawn(move || lines.into_iter().for_each(write_out));
     queue
 });
 static PROGRESS: Mutex<Progress> = Mutex::new(Progress { queued: 0, written: 0, is_blocked: false });
@@ -50,7 +51,7 @@ pub(crate) fn flush() {
     let mut progress = PROGRESS.lock();
     let queued = progress.queued;
     progress.is_blocked = false;
-    while !progress.is_blocked && progress.written + QUEUE.error_counter().dropped_lines() < queued {
+    while !progress.is_blocked && progress.written < queued {
         progress.is_blocked = LINE_WRITTEN.wait_for(&mut progress, PATIENCE).timed_out();
     }
 }
@@ -60,8 +61,11 @@ pub(crate) struct Queue;
 
 impl Write for Queue {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
-        PROGRESS.lock().queued += 1;
-        QUEUE.clone().write(line)
+        let mut progress = PROGRESS.lock();
+        if QUEUE.try_send(line.to_vec()).is_ok() {
+            progress.queued += 1;
+        }
+        Ok(line.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -69,18 +73,9 @@ impl Write for Queue {
     }
 }
 
-struct RealStderr;
-
-impl Write for RealStderr {
-    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
-        io::stderr().write_all(line).ok();
-        let mut progress = PROGRESS.lock();
-        (progress.written, progress.is_blocked) = (progress.written + 1, false);
-        LINE_WRITTEN.notify_all();
-        Ok(line.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
+fn write_out(line: Vec<u8>) {
+    io::stderr().write_all(&line).ok();
+    let mut progress = PROGRESS.lock();
+    (progress.written, progress.is_blocked) = (progress.written + 1, false);
+    LINE_WRITTEN.notify_all();
 }

@@ -20,8 +20,9 @@ use crate::{
 
 #[derive(Embed)]
 #[folder = "web"]
-#[exclude = "package.json"]
 struct Files;
+
+const FOR_TESTS: &str = "package.json";
 
 const PAGES: &[&str] = &[
     "/",
@@ -71,7 +72,7 @@ pub(super) fn routes() -> Router<Parts> {
 
 fn file(path: &str, request: &HeaderMap, addresses: &Addresses) -> Answer<Response> {
     let missing = || Refusal::new(ErrorCode::NotFound, format!("The pages have no file {}.", quoted(path)));
-    let file = Files::get(path).ok_or_else(missing)?;
+    let file = Files::get(path).filter(|_| path != FOR_TESTS).ok_or_else(missing)?;
     let tag = format!("\"{}\"", hex::encode(&file.metadata.sha256_hash()[..12]));
     let is_known =
         request.get(header::IF_NONE_MATCH).and_then(|tags| tags.to_str().ok()).is_some_and(|tags| tags.contains(&tag));
