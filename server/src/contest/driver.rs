@@ -39,16 +39,15 @@ impl Driver {
     pub(super) async fn run(contest: Arc<Contest>) {
         let now = Instant::now();
         let mut driver = Self { contest, gathering: Gathering::new(now), stalls: Vec::new(), last_look: now };
-        let mut is_failing = false;
         loop {
             let (outcome, contest) = (driver.step().await, &driver.contest);
             let view = contest.view();
             match outcome {
                 Ok(true) => return,
-                Ok(false) => is_failing = false,
+                Ok(false) => *contest.trouble.lock() = None,
                 Err(_) if contest.roster.is_gone() => return,
                 Err(error) => {
-                    if !std::mem::replace(&mut is_failing, true) {
+                    if contest.trouble.lock().replace(error.clone()).is_none() {
                         tracing::error!(contest = %view.record.settings.id, %error, "a contest cannot go on yet");
                     }
                     sleep(IDLE_TICK).await;

@@ -1,10 +1,15 @@
 //! The league that a group plays, and how it follows the roster.
 
+use std::sync::Arc;
+
 use gnumber_engine::contest::FILLER;
-use gnumber_protocol::{Heat, Name, Refusal, Settings};
+use gnumber_protocol::{ErrorCode, Heat, Name, Refusal, Settings};
 
 use super::{records::Group, state::Contest};
-use crate::league::{Actor, Change, Enrolment, LeagueHandle, LeagueState, builtin_entrants};
+use crate::{
+    league::{Actor, Change, Enrolment, LeagueHandle, LeagueState, builtin_entrants},
+    model::LeagueKind,
+};
 
 /// Leaves room in an id for the uid's start, the heat and the group.
 const ID_CHARS_KEPT: usize = 20;
@@ -39,7 +44,12 @@ impl Contest {
     /// A group's league, which is made if it is not there yet.
     pub(super) async fn league_of(&self, heat: u32, group: &Group) -> Result<LeagueHandle, Refusal> {
         let league = match self.leagues.find(&group.id).await? {
-            Some(league) => league,
+            Some(league) if league.view().record.kind == LeagueKind::Group => league,
+            Some(_) => {
+                let message =
+                    format!("Another league has the id \"{}\", which heat {heat} needs. Delete it.", group.id);
+                return Err(Refusal::new(ErrorCode::Exists, message));
+            }
             None => {
                 let ((settings, seats), contest) = (self.plan(group)?, &self.view().record.settings);
                 let state = LeagueState::create_group(settings, Heat::new(&*contest.id, heat, contest.heats), seats)?;
@@ -53,16 +63,21 @@ impl Contest {
         Ok(league)
     }
 
-    /// Carries an entrant's new name, her team's members or her removal into each league that she has played in.
-    pub(crate) async fn follow_roster(&self, entrant: usize) -> Result<(), Refusal> {
-        let view = self.view();
-        for group in view.heats.iter().flat_map(|heat| &heat.groups).chain(&view.hosted.loose) {
-            let Some((_, seat)) = group.seats().find(|&(other, _)| other == entrant) else { continue };
-            let follow = async { self.follow_roster_in(&self.leagues.league(&group.id).await?, entrant, seat).await };
-            // A league that is still to be made will follow by itself, and a damaged one shows nothing.
-            follow.await.or_else(|refusal| if refusal.retry { Err(refusal) } else { Ok(()) })?;
-        }
-        Ok(())
+    /// Carries an entrant's new name, her team's members, her removal or her return into each league that she has
+    /// played in, starting with the one that she may be playing now.
+    pub(crate) async fn follow_roster(self: &Arc<Self>, entrant: usize) -> Result<(), Refusal> {
+        let (contest, view) = (Arc::clone(self), self.view());
+        let follow_all = async move {
+            for group in view.heats.iter().rev().flat_map(|heat| &heat.groups).chain(&view.hosted.loose) {
+                let Some((_, seat)) = group.seats().find(|&(other, _)| other == entrant) else { continue };
+                let follow =
+                    async { contest.follow_roster_in(&contest.leagues.league(&group.id).await?, entrant, seat).await };
+                // A league that is still to be made will follow by itself, and a damaged one shows nothing.
+                follow.await.or_else(|refusal| if refusal.retry { Err(refusal) } else { Ok(()) })?;
+            }
+            Ok(())
+        };
+        self.roster.services().to_the_end(follow_all).await
     }
 
     pub(super) async fn follow_roster_in(
@@ -81,6 +96,7 @@ impl Contest {
             wanted.people.iter().map(|person| person.token).eq(actual.people.iter().map(|person| person.token));
         match (wanted.seat.removed, actual.seat.removed) {
             (true, false) => league.change(Actor::Server, Change::Remove(vec![seat])).await,
+            (false, true) => league.change(Actor::Server, Change::Reinstate(seat, Enrolment::carried(wanted))).await,
             (false, false) if !has_same_tokens => {
                 league.change(Actor::Server, Change::SetPeople { seat, people: wanted.people.clone() }).await
             }

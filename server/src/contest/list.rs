@@ -58,6 +58,11 @@ impl Contests {
         self.unfinished.read().values().cloned().collect()
     }
 
+    /// Why a contest cannot go on, if there is one.
+    pub(crate) fn trouble(&self) -> Option<Refusal> {
+        self.unfinished.read().values().find_map(|contest| contest.trouble.lock().clone())
+    }
+
     pub(crate) async fn contest(&self, id: &str) -> Result<Arc<Contest>, Refusal> {
         self.of(self.leagues.roster(id).await?).await
     }

@@ -35,6 +35,8 @@ pub(crate) struct Contest {
     /// Has the driver look now, and not only at its next tick.
     pub(super) nudge: Notify,
     pub(super) attendance: Mutex<Attendance>,
+    /// Why it cannot go on, while it cannot.
+    pub(super) trouble: Mutex<Option<Refusal>>,
 }
 
 /// What a restart forgets.
@@ -66,8 +68,8 @@ impl Contest {
 
     pub(super) fn new(roster: LeagueHandle, leagues: Arc<Registry>, view: ContestView) -> Arc<Self> {
         let (uid, views) = (roster.view().info.uid.clone(), watch::Sender::new(Arc::new(view)));
-        let (changing, nudge, attendance) = Default::default();
-        Arc::new(Self { roster, leagues, uid, views, changing, nudge, attendance })
+        let (changing, nudge, attendance, trouble) = Default::default();
+        Arc::new(Self { roster, leagues, uid, views, changing, nudge, attendance, trouble })
     }
 
     pub(crate) fn view(&self) -> Arc<ContestView> {

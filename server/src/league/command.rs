@@ -100,6 +100,8 @@ pub(crate) enum Change {
         name: Name,
     },
     Remove(Vec<usize>),
+    /// Gives a removed seat back, with its score.
+    Reinstate(usize, Enrolment),
     /// Changes who plays a seat: a team's members, or what is known of them.
     SetPeople {
         seat: usize,

@@ -73,15 +73,15 @@ impl Task {
                 timer.as_mut().reset(wake);
             }
             tokio::select! {
-                           // Numbers that have arrived count, even if the deadline has come too.
-                           biased;
-                           count = self.inbox.recv_many(&mut commands, INBOX) => if count == 0 {
-                               // The league is being let go, and whoever loads it next must find everything.
-                               let _ended = self.commit().await;
-            return;
-                           },
-                           () = &mut timer, if wake.is_some() => {}
-                       }
+                // Numbers that have arrived count, even if the deadline has come too.
+                biased;
+                count = self.inbox.recv_many(&mut commands, INBOX) => if count == 0 {
+                    // The league is being let go, and whoever loads it next must find everything.
+                    let _ended = self.commit().await;
+                    return;
+                },
+                () = &mut timer, if wake.is_some() => {}
+            }
             let (now, has_commands) = (Instant::now(), !commands.is_empty());
             for (command, reply) in commands.drain(..) {
                 self.replies.push((reply, self.state.apply(command, now)));

@@ -182,6 +182,42 @@ async fn a_removal_a_new_token_and_a_pause_reach_the_open_heat_and_a_stop_discar
 }
 
 #[tokio::test]
+async fn an_entrant_who_was_removed_by_mistake_returns_to_her_league() {
+    let server = TestServer::start().await;
+    let mut tokens = cup(&server, 2, 1, 3, json!({})).await;
+    let add = async || organise(&server, "POST", "/players", json!({"name": "ada", "student_id": "007"})).await;
+    tokens.push(add().await["token"].as_str().unwrap().to_owned());
+    organise(&server, "POST", "/start", Value::Null).await;
+    let mut lines = seated(&server, &tokens).await;
+    let league = lines[2].welcome["league"]["id"].clone();
+    organise(&server, "DELETE", "/players/2", Value::Null).await;
+    let again = add().await;
+    assert_eq!(again["seat"], 2);
+    lines[2] = server.connect().await;
+    assert_eq!(knock(&mut lines[2], again["token"].as_str().unwrap()).await["league"]["id"], league);
+    join_all(lines.iter_mut().map(|line| play_league(line, 10.0))).await;
+    assert!(
+        server.get(&format!("/v1/leagues/{}/rankings", league.as_str().unwrap())).await.to_string().contains("ada")
+    );
+}
+
+#[tokio::test]
+async fn a_damaged_league_holds_its_contest_in_plain_sight_until_it_is_deleted() {
+    let server = TestServer::start().await;
+    let tokens = cup(&server, 2, 1, 2, json!({})).await;
+    organise(&server, "POST", "/start", Value::Null).await;
+    let id = seated(&server, &tokens).await[0].welcome["league"]["id"].as_str().unwrap().to_owned();
+    let sql = format!("UPDATE seats SET body = 'x' WHERE league = (SELECT league FROM leagues WHERE id = '{id}')");
+    let server = server.restart_after(&sql).await;
+    let health = async || server.request("GET", "/healthz", "", Value::Null).await;
+    server.until("/healthz", |health| health["status"] != "ok").await;
+    assert!(health().await.1["message"].as_str().unwrap().contains(&format!("\"{id}\" is damaged")));
+    server.call("DELETE", &format!("/v1/leagues/{id}?confirm={id}"), ADMIN, Value::Null).await;
+    attend_all(&server, &tokens).await;
+    assert_eq!([&server.get(CUP).await["played"], &health().await.1["status"]], [&json!(1), &json!("ok")]);
+}
+
+#[tokio::test]
 async fn too_few_at_the_door_hold_the_contest_until_the_organiser_plays_on() {
     let server = TestServer::start().await;
     let tokens = cup(&server, 5, 1, 8, json!({"patience_ms": 0})).await;

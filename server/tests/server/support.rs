@@ -72,7 +72,7 @@ impl TestServer {
     pub(crate) async fn until(&self, path: &str, is_wanted: impl Fn(&Value) -> bool) -> Value {
         let ask = async {
             loop {
-                let answer = self.get(path).await;
+                let (_, answer) = self.request("GET", path, "", Value::Null).await;
                 if is_wanted(&answer) {
                     return answer;
                 }

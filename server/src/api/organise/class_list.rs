@@ -101,11 +101,11 @@ async fn import(
     let seat = async move {
         let (view, mut answer) = (league.view(), Import { table, notes, ..Import::default() });
         let plan = plan(&seated(&view)?, &students, &mut answer).map_err(nobody)?;
-        let joined =
-            plan.places.iter().filter_map(|&place| if let Place::Joins(seat) = place { Some(seat) } else { None });
         let left = plan.missing.iter().map(|&(seat, _)| seat).filter(|_| choices.remove_missing);
-        let changed_seats: BTreeSet<usize> = joined.chain(left).collect();
+        let mut changed_seats: BTreeSet<usize> = left.collect();
         answer.players = carry_out(&handouts, &league, &view, &students, plan, choices, actor).await?;
+        // Those who join a team, or return after a removal.
+        changed_seats.extend(answer.players.iter().map(|handout| handout.seat).filter(|&seat| seat < view.info.seats));
         Ok((answer, changed_seats))
     };
     // One at a time, or a double click would seat the class twice.

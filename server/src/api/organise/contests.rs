@@ -117,7 +117,10 @@ async fn add_entrant(
     contest: Arc<Contest>,
     Body(body): Body,
 ) -> Answer<Json<Handout>> {
-    Ok(Json(handouts.add_player(contest.roster.clone(), &body, actor).await?))
+    let handout = handouts.add_player(contest.roster.clone(), &body, actor).await?;
+    // She may be returning after a removal. Her token must reach the teacher, whatever happens here.
+    contest.follow_roster(handout.seat).await.ok();
+    Ok(Json(handout))
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -3,13 +3,14 @@
 use std::{sync::Arc, time::Duration};
 
 use axum::{Json, extract::State, http::header, response::IntoResponse};
-use gnumber_protocol::{PROTOCOL, answers::About};
+use gnumber_protocol::{ErrorCode, PROTOCOL, answers::About};
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use crate::{
     api::{Answer, Routes},
+    contest::Contests,
     league::Services,
     model::{LeagueKind, config::Config, secret::fingerprint},
     net::Addresses,
@@ -67,10 +68,15 @@ struct Health {
 
 /// Whether the server is well
 ///
-/// 503 while the store cannot write, or while a league in play is held because it is damaged.
+/// 503 while the store cannot write, or while a league or a contest in play is held because it is damaged.
 #[utoipa::path(get, path = "/healthz", tag = "server", responses((status = OK, body = Health)))]
-async fn health(State(services): State<Arc<Services>>, State(leagues): State<Arc<Registry>>) -> Answer<Json<Health>> {
-    if let Some(trouble) = leagues.trouble() {
+async fn health(
+    State(services): State<Arc<Services>>,
+    State(leagues): State<Arc<Registry>>,
+    State(contests): State<Arc<Contests>>,
+) -> Answer<Json<Health>> {
+    if let Some(mut trouble) = leagues.trouble().or_else(|| contests.trouble()) {
+        trouble.code = ErrorCode::Unavailable;
         return Err(trouble.into());
     }
     match tokio::time::timeout(HEALTH_WITHIN, services.store.check()).await {

@@ -129,6 +129,10 @@ impl LeagueState {
                 action
             }
             Change::Remove(seats) => self.remove(&seats)?,
+            Change::Reinstate(seat, enrolment) => {
+                self.reinstate(seat, enrolment);
+                format!("reinstate {}", self.describe(seat))
+            }
             Change::SetPeople { seat, people } => {
                 self.check_player(seat)?;
                 self.set_people(seat, people);

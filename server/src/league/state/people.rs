@@ -60,7 +60,7 @@ impl LeagueState {
     }
 
     /// She is the same person as before, with her score. If the new name is taken, she keeps her old one.
-    fn reinstate(&mut self, seat: usize, Enrolment { name, mut people, secret, .. }: Enrolment) {
+    pub(super) fn reinstate(&mut self, seat: usize, Enrolment { name, mut people, secret, .. }: Enrolment) {
         for person in &mut people {
             person.id = self.same_in(seat, person).map_or(person.id, |earlier| earlier.id);
         }
