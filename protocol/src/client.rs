@@ -187,6 +187,10 @@ impl Envelope<'_> {
 }
 
 fn read_numbers(json: &str) -> Result<Numbers, Refusal> {
+    // The usual list needs no allocation. The rest is for whatever else can be understood, or explained.
+    if let Ok(numbers) = serde_json::from_str(json) {
+        return Ok(numbers);
+    }
     match serde_json::from_str(json) {
         Ok(Value::Array(values)) => Numbers::gather(values.iter().map(read_guess)),
         Ok(value) => read_guess(&value).map(Numbers::one),
