@@ -43,7 +43,7 @@ fn answer_all(mut strategy: impl Strategy, questions: impl BufRead, mut answers:
         let rng = rng.get_or_insert_with(|| seeded_rng(seed, 0));
         let chosen = catch_unwind(AssertUnwindSafe(|| strategy.choose(&history, rng))).unwrap_or(Move::Skip);
         let numbers = chosen.numbers(&settings).unwrap_or_else(|refusal| {
-            eprintln!("Round {} is skipped: {refusal}", history.round());
+            let _ = writeln!(io::stderr(), "Round {} is skipped: {refusal}", history.round());
             None
         });
         match numbers {

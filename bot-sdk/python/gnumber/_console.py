@@ -6,6 +6,7 @@ A full pipe, or a Windows console in which text is selected, stops whoever write
 from __future__ import annotations
 
 import os
+import re
 import sys
 import threading
 import time
@@ -16,6 +17,7 @@ _REDRAW_SECONDS = 0.1
 _LOG_SECONDS = 5.0
 _CLOSE_SECONDS = 2.0
 _MOST_UNWRITTEN = 200
+_STEERS_TEXT = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 
 
 class Console:
@@ -73,8 +75,8 @@ class Console:
 
 
 def printable(text: str) -> str:
-    """The text without the control characters that a terminal would obey."""
-    return "".join("?" if (c < " " or "\x7f" <= c <= "\x9f") and c not in "\n\t" else c for c in text)
+    """The text without the control characters and direction overrides that a terminal would obey."""
+    return _STEERS_TEXT.sub("?", text)
 
 
 def _write(stream: TextIO, text: str) -> None:

@@ -38,13 +38,20 @@ class PracticeEnv(gymnasium.Env[NDArray[np.float64], NDArray[np.float64]]):
     - Reward: the round's points.
     - Info: ``result`` after each step, and ``standing`` after the last.
 
-    ``level`` is ``gentle`` (the default), ``class`` or ``champion``.
+    ``level`` is ``gentle`` (the default), ``class`` or ``champion``. With your ``token``, practice has the rules of
+    your league or contest. Where that takes two numbers, the action is played twice.
 
     The opponents draw their numbers on the server, so a seed does not repeat an episode.
     """
 
     def __init__(
-        self, server: str = LOCAL_SERVER, *, window: int = 10, name: str = "learner", level: str | None = None
+        self,
+        server: str = LOCAL_SERVER,
+        *,
+        window: int = 10,
+        name: str = "learner",
+        level: str | None = None,
+        token: str | None = None,
     ) -> None:
         if window < 1:
             raise ValueError(f"window is how many rounds an observation shows, so at least 1, not {window}")
@@ -54,6 +61,7 @@ class PracticeEnv(gymnasium.Env[NDArray[np.float64], NDArray[np.float64]]):
         self._window = window
         self._name = name
         self._level = level
+        self._token = token
         self._open = ExitStack()
         self._playing: tuple[Session, History] | None = None
 
@@ -65,7 +73,7 @@ class PracticeEnv(gymnasium.Env[NDArray[np.float64], NDArray[np.float64]]):
         if self._playing is None or self._playing[1].round > 1:
             self.close()
             console = self._open.enter_context(closing(Console(quiet=True)))
-            join = Join(PRACTICE, new_token(), self._name, level=self._level)
+            join = Join(PRACTICE, (self._token or new_token()).strip(), self._name, level=self._level)
             self._advance(self._open.enter_context(closing(Session(self._address, join, console))))
         return self._observe([]), {}
 
@@ -76,7 +84,7 @@ class PracticeEnv(gymnasium.Env[NDArray[np.float64], NDArray[np.float64]]):
         if math.isnan(number):
             raise gymnasium.error.InvalidAction("The action is nan. It must be a number from 0 to 1.")
         session, history = self._playing
-        session.answer(history.round, (min(max(number, _SMALLEST), _LARGEST),))
+        session.answer(history.round, (min(max(number, _SMALLEST), _LARGEST),) * history.settings.numbers)
         standing = self._advance(session)
         results = session.past.latest(self._window)
         info: dict[str, Any] = {"result": results[-1]}

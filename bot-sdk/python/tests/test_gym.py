@@ -41,6 +41,14 @@ def test_the_ends_of_the_action_space_are_played_as_legal_numbers(env):
         env.step(np.array([np.nan]))
 
 
+def test_her_token_brings_her_leagues_rules(server):
+    server.create("week", numbers=2, entry="roster")
+    token = server.call("/week/players", {"name": "ada"})["token"]
+    with gymnasium.make("gnumber.gym:GNumberPractice-v0", server=server.tcp, level="class", token=token) as env:
+        env.reset()
+        assert env.step(np.array([0.25]))[4]["result"].numbers[-1] == (25.0, 25.0)
+
+
 def test_the_q_learning_example_runs(lab, server):
     example = ROOT / "bot-sdk/python/examples/q_learning.py"
     run = lab.start(sys.executable, example, "--server", server.tcp, "--episodes", 1).ends()

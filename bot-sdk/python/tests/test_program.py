@@ -77,11 +77,11 @@ def test_a_terminal_shows_the_round_g_and_the_rank(script):
     bot = bot_with_stderr(script, terminal)
     os.close(terminal)
     peer = script.accept()
-    peer.send({**welcome(), "name": "\x1b[2J"}, {**result(1), "points": [1, 0, 0]})
+    peer.send({**welcome(), "name": "\x1b[2J\u202e"}, {**result(1), "points": [1, 0, 0]})
     shown = b""
     while b"of 3" not in shown:
         shown += os.read(screen, 4096)
     peer.send(FINISHED)
     bot.communicate(timeout=PATIENCE)
     os.close(screen)
-    assert b"round 1 of 2   G = 1   2nd of 3" in shown and b"\x1b" not in shown
+    assert b"round 1 of 2   G = 1   2nd of 3" in shown and b"as ?[2J?." in shown

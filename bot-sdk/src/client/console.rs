@@ -142,9 +142,7 @@ impl<W: Write> Console<W> {
 
     fn say(&mut self, line: &str) {
         self.draw("");
-        // Much of it is the server's text.
-        let line = line.replace(steers_text, "\u{fffd}");
-        let _ = self.out.write_all(format!("{line}\n").as_bytes());
+        write_line(&mut self.out, line);
     }
 
     /// Replaces the live line. It uses no escape codes, which old Windows consoles would print.
@@ -154,6 +152,12 @@ impl<W: Write> Console<W> {
             let _ = self.out.write_all(format!("\r{line:width$}\r").as_bytes());
         }
     }
+}
+
+/// Much of it is the server's text, which must not steer the terminal. A closed pipe is no reason to panic.
+pub(super) fn write_line(mut out: impl Write, line: &str) {
+    let line = line.replace(|c| steers_text(c) && c != '\n', "\u{fffd}");
+    let _ = out.write_all(format!("{line}\n").as_bytes());
 }
 
 fn heading(heat: &Heat) -> String {

@@ -60,12 +60,12 @@ pub fn play(server: &str, league: &str, name: &str, strategy: impl Strategy) -> 
     } else {
         let client = server.parse().map(|server| Client::new(server).league(league).name(name).show_progress());
         let finish = client.and_then(|client| client.play(strategy));
-        finish.map(|finish| println!("{finish}")).map_err(|error| error.to_string())
+        finish.map(|finish| console::write_line(io::stdout(), &finish.to_string())).map_err(|error| error.to_string())
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            console::write_line(io::stderr(), &format!("error: {error}"));
             ExitCode::FAILURE
         }
     }
