@@ -68,7 +68,11 @@ fn work_out(record: &RecordText) -> Debrief {
     });
     // Only a server's own rankings say which missed rounds were late.
     let mut debriefer = Debriefer::new(&outline.settings, outline.rounds, outline.rankings.clone().unwrap_or(computed));
-    record.results().for_each(|result| debriefer.record(&result));
+    for mut result in record.results() {
+        // In a record that does not verify, G can be any number, and no chart has room for 1e308.
+        result.g = result.g.clamp(0.0, 100.0);
+        debriefer.record(&result);
+    }
     debriefer.finish()
 }
 

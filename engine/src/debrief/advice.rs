@@ -13,7 +13,7 @@ const BEYOND_LUCK: f64 = 2.5;
 const LEAST_BIAS: f64 = 0.01;
 /// Missing a smaller share of the rounds is not worth a remedy.
 const LEAST_MISSED: f64 = 0.05;
-const ATTEND: &str = "Next: answer in every round. Your receipts say why each one was missed.";
+const ATTEND: &str = "Next: answer in every round. Your receipts or your bot's log say why you missed some.";
 
 /// Plain sentences for her page or her terminal. `name_of` gives the display name of a seat.
 pub fn advice(figures: &Figures, name_of: impl Fn(usize) -> Name) -> Vec<String> {
@@ -31,7 +31,11 @@ impl Debrief {
     /// The [`advice`] for one of its seats.
     pub fn advice(&self, seat: usize) -> Vec<String> {
         let name_of = |seat: usize| self.players[seat].name.clone();
-        self.players.get(seat).map(|player| advice(&player.figures, name_of)).unwrap_or_default()
+        let mut lines = self.players.get(seat).map(|player| advice(&player.figures, name_of)).unwrap_or_default();
+        if self.first_round > 1 {
+            lines.insert(0, format!("These figures are of rounds {} to {} only.", self.first_round, self.played));
+        }
+        lines
     }
 }
 

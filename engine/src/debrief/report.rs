@@ -83,7 +83,7 @@ const PLAYER_COLUMNS: &str = "seat name rank score played missed late depth spik
     wins_calm wins_spike wins_after_spike lost_to_spikes won_by_spikes farthest near_misses rival rival_rounds \
     two_stage_fit gain_lower gain_higher gain_last gain_level_k gain_average";
 const ROUND_COLUMNS: &str =
-    "round g mean median kind spike_by depth_higher depth_0 depth_1 depth_2 depth_3 depth_4_or_more";
+    "round g mean median wildcard kind spike_by depth_higher depth_0 depth_1 depth_2 depth_3 depth_4_or_more";
 
 impl Table {
     /// CSV that Excel opens as it is.
@@ -131,7 +131,7 @@ fn round_cells(round: &Round) -> Vec<String> {
     };
     let mut cells = vec![round.number.to_string()];
     cells.extend([round.g, round.mean, round.median].map(|value| real(Some(value))));
-    cells.extend([kind.to_owned(), maker]);
+    cells.extend([real(round.wildcard), kind.to_owned(), maker]);
     cells.extend(round.depths.map(|count| count.to_string()));
     cells
 }

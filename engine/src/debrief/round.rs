@@ -57,6 +57,7 @@ pub(super) struct Round {
     /// Of the players' numbers, without a wildcard.
     pub(super) mean: f64,
     pub(super) median: f64,
+    pub(super) wildcard: Option<f64>,
     pub(super) kind: Kind,
     /// In a spike round: the seat whose number rose most, unless the wildcard did more.
     pub(super) maker: Option<usize>,
@@ -106,7 +107,7 @@ pub(super) fn median<T: Copy + Into<f64>>(values: &mut [T]) -> Option<f64> {
 pub(super) struct Recent {
     /// By how much spikes and wildcards raised G.
     lifts: VecDeque<f64>,
-    /// By seat: its highest number in its last round.
+    /// By seat: its highest number in its last round that was no spike round.
     highest: Vec<f64>,
     was_spike: bool,
 }
@@ -114,12 +115,14 @@ pub(super) struct Recent {
 impl Recent {
     /// `sorted` holds every player's numbers, lowest first.
     pub(super) fn describe(&mut self, result: &RoundResult, sorted: &[f64], anchor: f64, factor: f64) -> Round {
+        let wildcard = result.wildcard.map(Guess::get);
         let mut round = Round {
             number: result.round,
             g: result.g,
             anchor,
             mean: sorted.iter().sum::<f64>() / sorted.len() as f64,
             median: f64::midpoint(sorted[(sorted.len() - 1) / 2], sorted[sorted.len() / 2]),
+            wildcard,
             kind: if self.was_spike { Kind::AfterSpike } else { Kind::Calm },
             maker: None,
             unsurprised_g: result.g,
@@ -133,35 +136,29 @@ impl Recent {
             }
         }
 
-        let wildcard = result.wildcard.map(Guess::get);
         let spikes = sorted.iter().copied().chain(wildcard).filter(|&number| round.is_spike(number));
         let excess: f64 = spikes.map(|spike| spike - round.median).sum();
         let lift = factor * excess / (sorted.len() + usize::from(wildcard.is_some())) as f64;
-        let surprise = lift - median(&mut Vec::from(self.lifts.clone())).unwrap_or(0.0);
+        // The median takes ten rounds to notice a new habit, so what happened twice in a row is expected too.
+        let twice = self.lifts.front().zip(self.lifts.get(1)).map_or(0.0, |(last, before)| last.min(*before));
+        let surprise = lift - median(&mut Vec::from(self.lifts.clone())).unwrap_or(0.0).max(twice);
         self.lifts.push_front(lift);
         self.lifts.truncate(USUAL_ROUNDS);
 
-        let wildcard_rise = wildcard.filter(|&number| round.is_spike(number)).map(|number| number - round.median);
-        let maker = self.greatest_rise(result, &round, wildcard_rise);
+        let highest = result.numbers.iter().enumerate();
+        let highest = highest.filter_map(|(seat, numbers)| Some((seat, (*numbers)?.iter().fold(0.0, f64::max))));
+        self.highest.resize(self.highest.len().max(result.numbers.len()), 0.0);
         self.was_spike = surprise > SURPRISE * (result.g - surprise).max(0.0);
         if self.was_spike {
-            (round.kind, round.maker, round.unsurprised_g) = (Kind::Spike, maker, (result.g - surprise).max(0.0));
+            let rises = highest.map(|(seat, number)| (Some(seat), number, number - self.highest[seat]));
+            let rises = rises.chain(wildcard.map(|number| (None, number, number - round.median)));
+            // Of equal rises, `max_by` takes the last.
+            let greatest = rises.rev().filter(|rise| round.is_spike(rise.1)).max_by(|a, b| a.2.total_cmp(&b.2));
+            round.maker = greatest.and_then(|(seat, ..)| seat);
+            (round.kind, round.unsurprised_g) = (Kind::Spike, (result.g - surprise).max(0.0));
+        } else {
+            highest.for_each(|(seat, number)| self.highest[seat] = number);
         }
         round
-    }
-
-    /// The spiker whose highest number rose most since her last round, unless the wildcard beats her.
-    fn greatest_rise(&mut self, result: &RoundResult, round: &Round, wildcard_rise: Option<f64>) -> Option<usize> {
-        self.highest.resize(self.highest.len().max(result.numbers.len()), 0.0);
-        let (mut maker, mut greatest) = (None, wildcard_rise.unwrap_or(f64::NEG_INFINITY));
-        for (seat, numbers) in result.numbers.iter().enumerate() {
-            let Some(numbers) = numbers else { continue };
-            let highest = numbers.iter().fold(0.0, f64::max);
-            let rise = highest - std::mem::replace(&mut self.highest[seat], highest);
-            if round.is_spike(highest) && rise > greatest {
-                (maker, greatest) = (Some(seat), rise);
-            }
-        }
-        maker
     }
 }

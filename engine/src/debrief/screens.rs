@@ -60,7 +60,8 @@ fn opening(debrief: &Debrief) -> Option<Screen> {
     let (numbers, mean, g) = (count(bins.iter().sum::<u32>().into(), "number"), number(round.mean), number(round.g));
     let winners = list(round.winners.iter().map(|&seat| &debrief.players[seat].name));
     let nearest = if winners.is_empty() { String::new() } else { format!(", and {winners} came nearest") };
-    let sentence = format!("The mean of {numbers} was {mean}, so G was {g}{nearest}.");
+    let wildcard = round.wildcard.map_or(String::new(), |it| format!(" with a wildcard of {},", number(it)));
+    let sentence = format!("The mean of {numbers} was {mean}, so{wildcard} G was {g}{nearest}.");
 
     let shares = round.depth_shares();
     let levels = std::iter::successors(Some(round.anchor), |level| Some(level * debrief.factor));
@@ -105,7 +106,7 @@ fn spikes(debrief: &Debrief) -> Screen {
     let mut makers = best_by(debrief, |player| Some(made[player.seat]).filter(|&made| made > 0));
     makers.truncate(COLOURED_SPIKERS);
     let usual = number(median(&mut Vec::from_iter(rounds.iter().map(|round| round.g))).unwrap_or(0.0));
-    let lifted = format!("spikes lifted it in {} of {} rounds", debrief.kinds.spike, rounds.len());
+    let lifted = format!("sudden spikes lifted it in {} of {} rounds", debrief.kinds.spike, rounds.len());
     let sentence = match makers.first() {
         _ if debrief.kinds.spike == 0 => format!("G was typically {usual}, and no spike surprised the others."),
         Some((maker, made)) if *made >= wildcards => {

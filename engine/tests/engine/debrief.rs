@@ -68,6 +68,18 @@ fn one_round_by_hand_gives_one_screen_with_its_figures() {
     assert!(told(&debrief, 1).contains("stands out from luck"));
 }
 
+#[test]
+fn a_wildcard_is_named_since_g_does_not_follow_from_the_mean_alone() {
+    let (settings, one) = (Settings::default(), |x| Some(Numbers::one(Guess::nearest(x))));
+    let result = settle(&settings, 1, vec![one(10.0), one(30.0)], Guess::new(80.0)).unwrap();
+    let mut debriefer = Debriefer::new(&settings, 1, Standings::default().rankings(["a", "b"].map(Name::lossy)));
+    debriefer.record(&result);
+    let debrief = debriefer.finish();
+    let expected = "The mean of 2 numbers was 20, so with a wildcard of 80, G was 24.7, and b came nearest.";
+    assert_eq!(screens(&debrief)[0].sentence, expected);
+    assert!(Table::Rounds.csv(&debrief).contains(",20.0,20.0,80.0,calm,"));
+}
+
 /// Five followers, a spiker, and seat 6, who plays `last(G, the spike)`.
 fn with_spiker(
     mut spikes: impl FnMut(u64, &mut ChaCha8Rng) -> bool,
@@ -113,6 +125,17 @@ fn someone_who_is_high_in_every_round_makes_no_spike_rounds() {
     let debrief = usual(50, |_, _| vec![99.0, 5.0, 6.0, 7.0, 8.0, 9.0]);
     assert!(debrief.players[0].spikes == 49 && json!(debrief)["rounds"]["spike"].as_u64() <= Some(2));
     assert!(report(&debrief).contains("played far above the crowd in most rounds"));
+}
+
+#[test]
+fn a_new_habit_surprises_twice_and_is_not_blamed_on_an_old_one() {
+    let debrief = usual(60, |round, _| {
+        let (old, new) = (60.0 + round as f64 / 100.0, if round < 40 { 5.0 } else { 90.0 });
+        [old, new].into_iter().chain([5.0; 8]).collect()
+    });
+    let rounds = Table::Rounds.csv(&debrief);
+    let makers = Vec::from_iter(rounds.lines().skip(30).filter_map(|row| row.split(",spike,").nth(1)?.get(..1)));
+    assert_eq!(makers, ["1", "1"]);
 }
 
 #[test]
@@ -170,5 +193,7 @@ fn of_a_very_long_league_the_latest_rounds_are_read() {
     let rankings = Standings::default().rankings((0..2000).map(|_| Name::lossy("a")));
     let debriefer = Debriefer::new(&Settings::default(), 5000, rankings);
     assert_eq!(debriefer.skips(), 2995);
-    assert!(debriefer.finish().scope().starts_with("Only the latest rounds, 3001 to 5000."));
+    let debrief = debriefer.finish();
+    assert!(debrief.scope().starts_with("Only the latest rounds, 3001 to 5000."));
+    assert_eq!(debrief.advice(0)[0], "These figures are of rounds 3001 to 5000 only.");
 }

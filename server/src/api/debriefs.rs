@@ -73,9 +73,11 @@ impl Debriefs {
         [advice, practice::verdict(&league.view(), *seat)].concat()
     }
 
-    /// Of a league of one of the contest's closed heats.
+    /// Of a league of one of the contest's closed heats, or of its ladder.
     pub(crate) async fn findings(&self, contest: &Contest, id: &LeagueId) -> Result<Arc<Findings>, Refusal> {
-        let turn = self.contest_leagues.turn(&format!("{} {id}", contest.roster.view().info.uid));
+        // The ladder deletes leagues and may use their ids again. A heat's are known without loading them.
+        let owner = if contest.view().is_ladder() { &contest.leagues.league(id).await? } else { &contest.roster };
+        let turn = self.contest_leagues.turn(&format!("{} {id}", owner.view().info.uid));
         let mut known = turn.lock().await;
         if let Some(findings) = known.as_ref() {
             return Ok(Arc::clone(findings));

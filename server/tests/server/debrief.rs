@@ -61,7 +61,7 @@ async fn a_contest_names_a_pair_to_the_organiser_and_advises_over_all_her_league
     assert_eq!([&pair["name"], &pair["spiker_name"], &pair["met"]], [&json!("ada"), &json!("bo"), &json!([1, 2])]);
     assert_eq!(answer["pairs"], json!([]), "spikes in every fifth round are there for all to see");
     let told = "ada moved up and won in 12 of bo's 12 spikes. They have a rhythm that anyone could learn.";
-    assert_eq!(pair["leagues"][1]["sentence"], told);
+    assert_eq!([&pair["leagues"][1]["sentence"], &pair["leagues"][1]["rounds"][0]], [&json!(told), &json!(5)]);
 
     let score = server.get("/v1/contests/cup/rankings").await["rankings"][0]["score"].as_f64().unwrap();
     let advice = server.get("/v1/contests/cup/players/0/debrief").await;

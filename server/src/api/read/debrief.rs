@@ -11,7 +11,11 @@ use axum::{
 };
 use gnumber_engine::debrief::{Debrief, Figures, SCREEN_STYLE, Table, advice, report, screens};
 use gnumber_engine::ranked;
-use gnumber_protocol::{Refusal, quoted};
+use gnumber_protocol::{
+    ErrorCode, Refusal,
+    answers::{ContestPairs, Pair, PairEvidence},
+    quoted,
+};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use utoipa::IntoParams;
@@ -99,7 +103,8 @@ async fn player_debrief(
 
 /// Why an entrant wins or loses, over her leagues
 ///
-/// `lines` are a few plain sentences, and the last is what to try next. `leagues` is how many they rest on.
+/// `lines` are a few plain sentences, and the last is what to try next. `leagues` is how many they rest on:
+/// those of the closed heats, or on a ladder those that count for her now.
 #[utoipa::path(get, path = "/v1/contests/{id}/players/{seat}/debrief", tag = "read", params(LeaguePath, SeatPath),
     responses((status = OK, description = "The advice.", body = Object)))]
 async fn entrant_debrief(
@@ -108,37 +113,48 @@ async fn entrant_debrief(
     SeatNumber(entrant): SeatNumber,
 ) -> Answer<Json<Value>> {
     let (view, mut figures, mut leagues) = (contest.view(), Figures::default(), 0);
+    let mut groups = Vec::from_iter(view.ladder_of(entrant));
     for heat in view.closed_heats().iter().filter(|heat| !view.excuses.contains_key(&(entrant, heat.number))) {
-        let Some((index, seat)) = heat.find(entrant) else {
-            figures.miss(view.record.settings.league.rounds);
-            continue;
+        match heat.find(entrant) {
+            Some((index, _)) => groups.push(&heat.groups[index]),
+            None => figures.miss(view.record.settings.league.rounds),
+        }
+    }
+    for group in groups {
+        let findings = match debriefs.findings(&contest, &group.id).await {
+            // A newer league has just taken its place.
+            Err(refusal) if refusal.code == ErrorCode::NotFound && view.is_ladder() => continue,
+            findings => findings?,
         };
-        let group = &heat.groups[index];
-        if let Some(own) = debriefs.findings(&contest, &group.id).await?.figures.get(seat) {
+        if let Some((own, _)) = findings.figures.iter().zip(&group.entrants).find(|(_, it)| **it == Some(entrant)) {
             figures.add(own, &group.entrants);
             leagues += 1;
         }
     }
     let roster = contest.roster.view();
-    let lines = advice(&figures, |seat| roster.seats.all()[seat].record.public_name(seat));
+    let mut lines = advice(&figures, |seat| roster.seats.all()[seat].record.public_name(seat));
+    match (leagues, view.is_ladder()) {
+        (0, true) => lines = vec!["Your present code has played no league on the ladder yet.".to_owned()],
+        (2.., true) => lines.insert(0, format!("These figures add up your latest {leagues} leagues on the ladder.")),
+        (2.., false) => lines.insert(0, format!("These figures add up your {leagues} leagues.")),
+        _ => {}
+    }
     Ok(Json(json!({"lines": lines, "leagues": leagues})))
 }
 
 /// The pairs of a contest in which one was ready for the other's spikes
 ///
-/// This is evidence for a person to weigh, and changes no score. Each pair has `met`, the heats that the two shared, and
-/// `leagues`, with the rounds to look at. A pair is in `skilled`, and not in `pairs`, if the spikes always had a
-/// rhythm that anyone could learn.
+/// This is evidence for a person to weigh, and changes no score.
 #[utoipa::path(get, path = "/v1/contests/{id}/debrief", tag = "organise", params(LeaguePath), security(("organiser" = [])),
-    responses((status = OK, description = "The pairs, most leagues first.", body = Object)))]
+    responses((status = OK, body = ContestPairs)))]
 async fn contest_debrief(
     _: Organiser,
     State(debriefs): State<Arc<Debriefs>>,
     contest: Arc<Contest>,
-) -> Answer<Json<Value>> {
+) -> Answer<Json<ContestPairs>> {
     let (view, roster) = (contest.view(), contest.roster.view());
     let name = |seat: usize| roster.seats.all()[seat].record.public_name(seat);
-    let mut evidence = BTreeMap::<[usize; 2], Vec<Value>>::new();
+    let mut evidence = BTreeMap::<[usize; 2], Vec<PairEvidence>>::new();
     let groups = view.closed_heats().iter().flat_map(|heat| heat.groups.iter().map(|group| (heat.number, group)));
     for (heat, group) in Vec::from_iter(groups) {
         for ready in &debriefs.findings(&contest, &group.id).await?.readiness {
@@ -148,22 +164,25 @@ async fn contest_debrief(
             else {
                 continue;
             };
-            evidence.entry([seat, spiker]).or_default().push(json!({
-                "id": group.id, "heat": heat, "spikes": ready.spikes, "won": ready.won, "rounds": ready.rounds,
-                "rhythm": ready.rhythm, "sentence": ready.in_words(&name(seat), &name(spiker)),
-            }));
+            evidence.entry([seat, spiker]).or_default().push(PairEvidence {
+                id: group.id.clone(),
+                heat,
+                spikes: ready.spikes,
+                won: ready.won,
+                rounds: ready.rounds.clone(),
+                rhythm: ready.rhythm,
+                sentence: ready.in_words(&name(seat), &name(spiker)),
+            });
         }
     }
-    let pair = |([seat, spiker], leagues): ([usize; 2], Vec<Value>)| {
+    let pair = |([seat, spiker], leagues): ([usize; 2], _)| {
         let together = view.closed_heats().iter().filter(|heat| {
             heat.find(seat).is_some_and(|(index, _)| heat.groups[index].entrants.contains(&Some(spiker)))
         });
         let met = Vec::from_iter(together.map(|heat| heat.number));
-        json!({"seat": seat, "name": name(seat), "spiker": spiker, "spiker_name": name(spiker), "met": met, "leagues": leagues})
+        Pair { seat, name: name(seat), spiker, spiker_name: name(spiker), met, leagues }
     };
-    let most_first = ranked(evidence, |(_, leagues)| leagues.len()).into_iter().map(|(_, found)| found);
-    let (skilled, pairs): (Vec<_>, _) =
-        most_first.partition(|(_, leagues)| leagues.iter().all(|league| league["rhythm"] == true));
-    let [pairs, skilled] = [pairs, skilled].map(|found| Vec::from_iter(found.into_iter().map(pair)));
-    Ok(Json(json!({"played": view.record.played, "pairs": pairs, "skilled": skilled})))
+    let most_first = ranked(evidence.into_iter().map(pair), |pair| pair.leagues.len()).into_iter().map(|(_, it)| it);
+    let (skilled, pairs) = most_first.partition(|pair| pair.leagues.iter().all(|league| league.rhythm));
+    Ok(Json(ContestPairs { played: view.record.played, pairs, skilled }))
 }
