@@ -44,6 +44,9 @@ pub(crate) fn fill(bytes: &[u8], picks: &Picks, column: &str, scale: Scale, grad
     );
 
     let marked = scale.marks(grades);
+    if marked.iter().all(|marked| marked.rank.is_none()) {
+        notes.push("Nobody has played a round that counts, so every mark is 0.".to_owned());
+    }
     let identities: Vec<Identity> = marked.iter().map(|marked| known_as(marked.student)).collect();
     let found = Directory::new(&identities).find_each(students.iter().map(|student| &student.identity));
     let mut answer = Marks { column: target.heading.clone(), new_column: target.is_new, ..Marks::default() };

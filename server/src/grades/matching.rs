@@ -8,7 +8,10 @@ use std::{
 use gnumber_engine::Closeness;
 use gnumber_protocol::{LeagueId, Name, SeatStatus, Standing};
 
-use crate::model::{Identity, Person, PersonId};
+use crate::{
+    model::{Identity, Person, PersonId},
+    roster::{Clue, clues, may_be_namesakes},
+};
 
 /// A league as it stood after `played` rounds.
 pub(crate) struct GradedLeague {
@@ -38,8 +41,8 @@ pub(super) struct Matched<'a> {
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
     Person(PersonId),
-    StudentId(String),
-    Name(String),
+    Clue((Clue, String)),
+    DisplayName(String),
     Builtin(String),
 }
 
@@ -64,8 +67,8 @@ fn disputed_numbers(leagues: &[GradedLeague]) -> HashSet<String> {
     names.into_keys().collect()
 }
 
-/// Someone who was carried from league to league is known for sure. Others are matched by student number, or else by
-/// name. A number or a name that fits two students matches neither.
+/// Someone who was carried from league to league is known for sure. Others are matched as in a gradebook, and
+/// in an open league by their display names. A clue that fits two students matches neither.
 pub(super) fn people(leagues: &[GradedLeague]) -> Vec<Matched<'_>> {
     let mut seats: Vec<(usize, &Standing, Option<PersonId>, Identity)> = Vec::new();
     for (index, league) in leagues.iter().enumerate() {
@@ -76,20 +79,28 @@ pub(super) fn people(leagues: &[GradedLeague]) -> Vec<Matched<'_>> {
         }
     }
     let disputed = disputed_numbers(leagues);
-    let number = |identity: &Identity| identity.id_key().filter(|number| !disputed.contains(number));
+    let trusted = |identity: &Identity| {
+        let is_disputed = identity.id_key().is_some_and(|number| disputed.contains(&number));
+        Identity { student_id: identity.student_id.clone().filter(|_| !is_disputed), ..identity.clone() }
+    };
     // The best known come first, so that the order of the leagues changes nothing.
     let mut leagues_of: HashMap<Option<PersonId>, usize> = HashMap::new();
     seats.iter().for_each(|&(_, _, id, _)| *leagues_of.entry(id).or_default() += 1);
     seats.sort_by_cached_key(|(_, row, id, identity)| {
-        (number(identity).is_none(), identity.real_name.is_none(), Reverse((leagues_of[id], row.played)))
+        let surest = clues(&trusted(identity)).first().map(|&(clue, _)| clue);
+        (surest.is_none(), surest, identity.real_name.is_none(), Reverse((leagues_of[id], row.played)))
     });
 
     let mut people: Vec<Matched<'_>> = Vec::new();
     let mut known: HashMap<Key, Vec<usize>> = HashMap::new();
     for (league, row, id, identity) in seats {
-        let name = leagues[league].seats[row.seat].name.key();
-        let display = if row.builtin { Key::Builtin(name) } else { Key::Name(name) };
-        let keys = [number(&identity).map(Key::StudentId), identity.name_key().map(Key::Name), Some(display)];
+        let (name, trusted) = (&leagues[league].seats[row.seat].name, trusted(&identity));
+        let display = if row.builtin { Key::Builtin(name.key()) } else { Key::DisplayName(name.key()) };
+        let keys = Vec::from_iter(id.map(Key::Person).into_iter().chain(clues(&trusted).into_iter().map(Key::Clue)));
+        // In an open league, students are told to play under their own names.
+        let as_real_name = Identity { real_name: (!row.builtin).then(|| name.to_string()), ..Identity::default() };
+        let as_real_name = clues(&as_real_name).pop().map(Key::Clue);
+        let last_resorts = [&display].into_iter().chain(&as_real_name).filter(|_| trusted == Identity::default());
         let has_room = |&person: &usize| {
             let is_removed = |row: &Standing| row.status == SeatStatus::Removed;
             // Anyone can join under another's name, so a seat without an identity is never a second one.
@@ -98,11 +109,16 @@ pub(super) fn people(leagues: &[GradedLeague]) -> Vec<Matched<'_>> {
             people[person].rows[league].iter().all(may_be_second)
         };
         let only_fit = |key: &Key| {
-            let mut fits = known.get(key)?.iter().copied().filter(has_room);
+            // A team's members may share an address, and those who come later are not known yet.
+            let is_her = |&person: &usize| match (key, &people[person].identity) {
+                (Key::Clue((Clue::Account, _)), known) => may_be_namesakes(known, &trusted),
+                (Key::Clue((clue, _)), known) => clue.is_enough(known, &trusted),
+                _ => true,
+            };
+            let mut fits = known.get(key)?.iter().copied().filter(has_room).filter(is_her);
             fits.next().filter(|_| fits.next().is_none())
         };
-        let own_key = id.map(Key::Person);
-        let found = own_key.as_ref().and_then(only_fit).or_else(|| only_fit(keys.iter().flatten().next()?));
+        let found = keys.iter().chain(last_resorts).find_map(only_fit);
         let person = found.unwrap_or_else(|| {
             people.push(Matched { identity: identity.clone(), rows: vec![Vec::new(); leagues.len()] });
             people.len() - 1
@@ -118,7 +134,7 @@ pub(super) fn people(leagues: &[GradedLeague]) -> Vec<Matched<'_>> {
         ] {
             *own = own.take().or(other);
         }
-        for key in keys.into_iter().flatten().chain(own_key) {
+        for key in keys.into_iter().chain([display]) {
             let owners = known.entry(key).or_default();
             if !owners.contains(&person) {
                 owners.push(person);

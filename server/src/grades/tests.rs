@@ -77,6 +77,18 @@ fn a_number_beside_different_names_matches_nobody() {
 }
 
 #[test]
+fn lists_from_different_systems_give_one_row_to_a_student() {
+    let first = league("a", &["owl|Li, Ada|007", "bat|Wu, Bob|008", "elk|Cy Ng|009", "ant|Di Ho|010"], &[]);
+    // A spreadsheet has dropped the zeros, one has no number, one has married, and one is a namesake.
+    let mut leagues = [first, league("b", &["a|Ada Li|7", "b|Bob Wu|", "c|Cy Oz|", "d|Di Ho|011"], &[])];
+    leagues.iter_mut().for_each(|league| league.seats[2].people[0].identity.login = Some("cy".to_owned()));
+    let seats = |person: &Matched<'_>| person.rows.iter().flatten().map(|row| &*row.name).collect::<String>();
+    let mut people: Vec<String> = matching::people(&leagues).iter().map(seats).collect();
+    people.sort();
+    assert_eq!(people, ["ant", "batb", "d", "elkc", "owla"]);
+}
+
+#[test]
 fn a_name_that_fits_two_students_or_a_built_in_bot_matches_nobody() {
     let mut roster = league("a", &["random", "owl|王伟|1", "bat|王伟|2"], &[]);
     roster.rankings[0].builtin = true;

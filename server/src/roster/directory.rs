@@ -19,6 +19,18 @@ pub(crate) enum Clue {
     Letters,
 }
 
+impl Clue {
+    /// Whether two entries that have this in common are one person, for all else that they say.
+    pub(crate) fn is_enough(self, a: &Identity, b: &Identity) -> bool {
+        match self {
+            Self::Number | Self::PlatformId => true,
+            // A team may have given one address for all its members.
+            Self::Account => !differ(number, a, b) || may_be_namesakes(a, b),
+            Self::Name | Self::Letters => !IDS.iter().any(|id| differ(*id, a, b)),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Found {
     One(usize, Clue),
@@ -79,14 +91,8 @@ impl<'a> Directory<'a> {
         let mut outcome = Found::Nobody;
         for key in clues(wanted).into_iter().chain(squashed.map(|name| (Clue::Letters, name))) {
             let clue = key.0;
-            let is_possible = |person: &Identity| match clue {
-                Clue::Number | Clue::PlatformId => true,
-                // A team may have given one address for all its members.
-                Clue::Account => !differ(number, person, wanted) || may_be_namesakes(person, wanted),
-                Clue::Name | Clue::Letters => !IDS.iter().any(|id| differ(*id, person, wanted)),
-            };
-            let mut fits =
-                self.by_clue.get(&key).into_iter().flatten().filter(|&&index| is_possible(self.people[index]));
+            let owners = self.by_clue.get(&key).into_iter().flatten();
+            let mut fits = owners.filter(|&&index| clue.is_enough(self.people[index], wanted));
             match (fits.next(), fits.next()) {
                 (Some(&only), None) => return Found::One(only, clue),
                 (Some(_), Some(_)) => outcome = Found::Several,
@@ -103,7 +109,8 @@ pub(crate) fn may_be_namesakes(a: &Identity, b: &Identity) -> bool {
     a.is_empty() || b.is_empty() || a.concat() == b.concat() || a.iter().any(|word| b.contains(word))
 }
 
-fn clues(person: &Identity) -> Vec<(Clue, String)> {
+/// What she can be known by, surest first.
+pub(crate) fn clues(person: &Identity) -> Vec<(Clue, String)> {
     let Identity { student_id, platform_id, login, email, .. } = person;
     let ids = [
         (Clue::Number, number(person)),

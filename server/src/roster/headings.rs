@@ -99,8 +99,9 @@ pub(super) fn heading_key(heading: &str) -> String {
     folded.replace('#', "no").chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
+/// "Bot (%)" is not exact, though its key is: it heads marks.
 pub(super) fn is_exact(heading: &str) -> bool {
-    KNOWN.contains_key(&*heading_key(heading))
+    KNOWN.contains_key(&*heading_key(heading)) && !heading.contains(['%', '％'])
 }
 
 /// A heading's role, and its place among that role's headings.
@@ -113,8 +114,9 @@ pub(super) fn role_of(heading: &str) -> Option<(Role, usize)> {
     // A remark or a translation may follow: "Name (in English)", "姓名/Name", "姓名 Name".
     let is_chinese = heading.starts_with(|c: char| c.len_utf8() > 2);
     let starts_remark = |c: char| "(（[/\n".contains(c) || is_chinese && c.is_ascii_alphabetic();
-    // "Bot (771)" is an assignment in Canvas, and "Students (2026)" is not.
-    let is_assignment = |remark: &str| remark.trim_end_matches(')').parse().is_ok_and(|id: u64| id / 100 != 20);
+    // "Bot (771)" and "Bot [Total Pts: 10] |531" are assignments, and "Students (2026)" is not.
+    let is_assignment =
+        |remark: &str| remark.contains('|') || remark.trim_end_matches(')').parse().is_ok_and(|id: u64| id / 100 != 20);
     find(heading).or_else(|| find(heading.split_once(starts_remark).filter(|(_, remark)| !is_assignment(remark))?.0))
 }
 

@@ -15,7 +15,7 @@ use super::{
     asides,
     cells::{cell, has_digit, has_word, in_row, is_email, is_number},
     headings::{Columns, MOST_COLUMNS, Role, columns_of, heading_key, is_exact, main_roles, role_of},
-    platforms::Platform,
+    platforms::{COURSE_ROLE_WORDS, Platform},
     split,
 };
 
@@ -62,8 +62,12 @@ impl Layout {
         }
         // "Student" beside "Name" may stand above the numbers.
         let names = columns_of(headings, |at, _| !tells_apart(&rows, at, is_number));
-        let has_names = names.keys().any(|role| matches!(role, Role::Name | Role::GivenName | Role::FamilyName));
-        let is_misnamed = |at, role| role == Role::Name && has_names && tells_apart(&rows, at, is_number);
+        let has_names = names.range(Role::RealName..=Role::FamilyName).next().is_some();
+        let is_misnamed = |at, role| match role {
+            Role::Name => has_names && tells_apart(&rows, at, is_number),
+            Role::Position => !rows.iter().any(|row| has_word(cell(row, at), COURSE_ROLE_WORDS)),
+            _ => false,
+        };
         let mut columns = columns_of(headings, |at, role| is_filled(&rows, at) && !is_misnamed(at, role));
         let platform = Platform::of(headings);
         let own_id = headings.iter().position(|heading| platform.own_id == Some(&heading_key(heading)));

@@ -21,7 +21,7 @@ mod tests;
 mod text;
 
 pub(crate) use cells::cell;
-pub(crate) use directory::{Clue, Directory, Found, may_be_namesakes};
+pub(crate) use directory::{Clue, Directory, Found, clues, may_be_namesakes};
 pub(crate) use headings::Role;
 pub(crate) use layout::Layout;
 pub(crate) use picks::Picks;

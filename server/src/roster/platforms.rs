@@ -73,6 +73,9 @@ const PLATFORMS: [Platform; 5] = [
 /// In a column headed "Role", these mark those who teach.
 pub(super) const STAFF_WORDS: &str = "instructor teacher lecturer professor tutor ta assistant grader marker designer \
                                       builder observer manager administrator admin enseignant trainer 教师 助教";
+/// A column of roles has some of these. One without them holds roles in a team, where a manager is a student.
+pub(super) const COURSE_ROLE_WORDS: &str =
+    "student learner instructor teacher lecturer professor tutor ta étudiant enseignant trainer 学生 教师 助教";
 
 impl Platform {
     pub(super) fn of(headings: &[String]) -> &'static Self {

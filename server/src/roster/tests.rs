@@ -261,12 +261,16 @@ fn a_platforms_list_shows_no_marks_and_seats_only_students() {
             "Prénom;\"Nom de famille\";\"Numéro d’identification\";\"Adresse de courriel\"\nAda;Li;007;a@x.edu",
             "OrgDefinedId,Last Name,First Name,Role\n#007,Li,Ada,Student\n#001,Ng,Cy,Teaching Assistant",
             "\"FAMILY_NAME_OF_STUDENT\",\"FIRST_NAME_OF_STUDENT\",\"REGISTRATION_NUMBER\"\nLi,Ada,007",
-            "Name,ID,Role,Nickname (optional)\nAda Li,007,Developer,owl",
+            "Name,ID,Role,Nickname (optional)\nAda Li,007,Manager,owl",
+            "Name,ID,Role\nAda Li,007,Learner\nCy Ng,001,Manager",
+            "Name,ID,Bot (%)\nAda Li,007,85",
+            "Student,Real name\n007,Ada Li",
         ],
         "|Ada Li|007",
     );
     assert!(notes(CANVAS.replace("007", "")).contains("Column 2 (\"ID\") stands in for the student numbers"));
     assert!(notes("Name,Nickname (optional)\nAda,owl").contains("is not shown"));
+    assert_eq!(notes("Name,Bot [Total Pts: 10 Score] |531\nAda,7"), "");
     assert!(notes("成员\n李雷").contains("row 1 (\"成员\") was read as a student"));
 }
 

@@ -49,6 +49,7 @@ async fn a_list_is_seated_whole_and_once() {
     let server = TestServer::start().await;
     server.create(json!({"max_players": 30})).await;
     assert_eq!(upload(&server, ROSTER, &class_of(31)).await.1["code"], "league_full");
+    assert_eq!(upload(&server, ROSTER, &class_of(2001)).await.1["code"], "too_large");
     assert_eq!(upload(&server, ROSTER, &(class_of(9) + "id-0001,Twin")).await.0, 400);
     assert_eq!(server.get("/v1/leagues/class").await["seats"], 0);
 
