@@ -49,33 +49,27 @@ impl Level {
         field.expect("each level has a field").drawn(u64::from_le_bytes(secret::random_bytes()))
     }
 
+    /// What this place means, and what to do next.
     fn meaning(self, rank: usize, seats: usize) -> String {
+        let opponents = match self {
+            Self::Gentle => "These opponents are much wilder than a real class",
+            Self::Class => "These opponents play like a real class",
+            Self::Champion => "This class also has two-stage and forecaster, our strongest bot",
+        };
         let top_third = seats / 3;
-        match self {
-            Self::Gentle => {
-                "These opponents are much wilder than a real class, so your place shows only that your bot \
-                             works. Next, add --level class."
-                    .to_owned()
-            }
+        let aim = format!("Aim for {} or better", rank_in_words(top_third, seats));
+        let advice = match self {
+            Self::Gentle => "so your place shows only that your bot works. Next, add --level class",
             Self::Class if rank <= top_third => {
-                "These opponents play like a real class, and you are in its top third. \
-                                                 If that holds for a few runs, go on to --level champion."
-                    .to_owned()
+                "and you are in its top third. If that holds for a few runs, go on to --level champion"
             }
-            Self::Class => format!(
-                "These opponents play like a real class, and you are not yet in its top third. Aim for {} or better, \
-                 then go on to --level champion.",
-                rank_in_words(top_third, seats)
-            ),
-            Self::Champion if rank == 1 => "You beat a class that has our strongest bot in it. No level is harder: \
-                                            see whether you can do it again."
-                .to_owned(),
-            Self::Champion => {
-                "This class also has forecaster, our strongest bot, and two-stage in it, so second place \
-                               is very good. No level is harder."
-                    .to_owned()
-            }
-        }
+            Self::Class => &format!("and you are not yet in its top third. {aim}, then go on to --level champion"),
+            Self::Champion if rank == 1 => "and you beat them. No level is harder: see whether you can do it again",
+            Self::Champion if rank == 2 => "so second place is very good. No level is harder: now try to come first",
+            Self::Champion if rank <= top_third => "and you are in its top third. No level is harder: aim for second",
+            Self::Champion => &format!("and you are not yet in its top third. {aim}, here or at --level class"),
+        };
+        format!("{opponents}, {advice}.")
     }
 }
 
@@ -89,10 +83,12 @@ pub(crate) fn verdict(view: &View, seat: usize) -> Vec<String> {
     let level = Level::of(&settings.id);
     // With no round won, a place says only how many others won none.
     let rank = if row.wins == 0 { rankings.len() } else { row.rank };
-    vec![
-        format!("This was practice at the level {}, with {}.", level.name(), rules(settings)),
-        level.meaning(rank, rankings.len()),
-    ]
+    let mut played = format!("This was practice at the level {}, with {}.", level.name(), rules(settings));
+    // A mistyped token looks like a new one, so this is the only sign that it was not recognised.
+    if rules(settings) == rules(&Settings::default()) {
+        played += " These are the default rules. If your league has others, practise with its token.";
+    }
+    vec![played, level.meaning(rank, rankings.len())]
 }
 
 fn rules(Settings { numbers, scoring, factor, wildcard, .. }: &Settings) -> String {
@@ -118,5 +114,12 @@ mod tests {
     fn the_top_third_of_a_class_is_sent_on() {
         assert!(Level::Class.meaning(7, 21).contains("you are in its top third"));
         assert!(Level::Class.meaning(8, 21).contains("Aim for 7th of 21"));
+    }
+
+    #[test]
+    fn only_a_good_place_among_champions_is_praised() {
+        let is_praised = |rank| Level::Champion.meaning(rank, 21).contains("very good");
+        assert_eq!([2, 3, 21].map(is_praised), [true, false, false]);
+        assert!(Level::Champion.meaning(21, 21).contains("--level class"));
     }
 }

@@ -55,7 +55,7 @@ async fn a_bot_that_asks_is_debriefed_before_the_end_and_told_what_its_level_mea
     let lines = line.until("debrief").await["lines"].clone();
     assert_eq!(line.next().await.unwrap()["type"], "finished");
     assert_eq!(lines, server.get(&format!("/v1/leagues/{id}/players/20/debrief")).await["lines"]);
-    for words in ["level class, with one number", "not yet in its top third", "--level champion"] {
+    for words in ["level class, with one number", "default rules", "not yet in its top third", "--level champion"] {
         assert!(lines.to_string().contains(words), "{lines}");
     }
 

@@ -9,7 +9,7 @@ pub(crate) struct Args {
     /// What to measure
     #[arg(default_value = "speed")]
     pub(super) parts: Vec<Part>,
-    /// Players in a league [default: 30,200,1000 for speed, 8 for groups, 50 for campus, 30 for archive, 120 for contest, otherwise 200]
+    /// Players in a league [default: 30,200,1000 for speed, 8 for groups, 50 for campus, 30 for archive, 120 for contest, 300 students for practice, otherwise 200]
     #[arg(long, value_delimiter = ',', value_parser = clap::value_parser!(u16).range(1..=limits::PLAYERS as i64))]
     pub(super) players: Vec<u16>,
     /// How long each measurement lasts [default: 2 for speed and groups, otherwise 20]
@@ -18,7 +18,7 @@ pub(crate) struct Args {
     /// For speed and groups: how many turns each contender gets; the median is shown
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..=100))]
     pub(super) repeat: u16,
-    /// For long: how many rounds to play
+    /// For long: how many rounds to play; for practice, too, if fewer than 1700
     #[arg(long, default_value_t = 17_000, value_parser = clap::value_parser!(u32).range(20..=10_000_000))]
     pub(super) rounds: u32,
     /// For campus: how many leagues to run at once
@@ -51,6 +51,8 @@ pub(super) enum Part {
     Archive,
     /// The default contest, beside its leagues simply run side by side
     Contest,
+    /// One practice on a quiet server, and then a graded league while a class practises
+    Practice,
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -11,6 +11,7 @@ mod figures;
 mod floor;
 mod host;
 mod long;
+mod practice;
 mod readers;
 mod speed;
 mod web;
@@ -50,6 +51,7 @@ async fn measure(args: &Args) -> anyhow::Result<()> {
             Part::Campus => &[50],
             Part::Archive => &[30],
             Part::Contest => &[120],
+            Part::Practice => &[300],
             Part::Long | Part::Readers => &[200],
         };
         let mut rows: Vec<Row> = Vec::new();
@@ -62,6 +64,7 @@ async fn measure(args: &Args) -> anyhow::Result<()> {
                 Part::Campus => vec![campus::measure(args, players).await?],
                 Part::Archive => vec![archive::measure(args, players).await?],
                 Part::Contest => vec![contest::measure(args, players).await?],
+                Part::Practice => practice::measure(args, players).await?,
                 Part::Readers => readers::measure(args, players).await?,
             });
         }
