@@ -55,6 +55,9 @@ pub struct Installed {
 pub struct LeaseOffer {
     /// None if there is no work.
     pub lease: Option<Lease>,
+    /// Whether any job is leased. More work may then come of it: the final that waits for a check, or the job itself.
+    #[serde(default)]
+    pub is_busy: bool,
 }
 
 /// A job that one runner holds for a while. Unless it is renewed in time, the job goes to another.

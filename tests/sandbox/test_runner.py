@@ -7,7 +7,7 @@ import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from grading import python_bot
+from grading import python_bot, zipped
 
 from harness import GNUMBER, wait_until
 
@@ -19,11 +19,12 @@ class Script(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.jobs, self.code, self.results, self.calls = [], {}, {}, []
-        self.lost, self.outages, self.runner = set(), 0, None
+        self.lost, self.outages, self.runner, self.is_busy = set(), 0, None, False
 
     def hand_in(self, text, filename="bot.py"):
-        sha256 = hashlib.sha256(text.encode()).hexdigest()
-        self.code[sha256] = text.encode()
+        file = text if isinstance(text, bytes) else text.encode()
+        sha256 = hashlib.sha256(file).hexdigest()
+        self.code[sha256] = file
         return {"sha256": sha256, "filename": filename}
 
     def check(self, lease, text, filename="bot.py"):
@@ -49,7 +50,7 @@ class Script(ThreadingHTTPServer):
             self.runner = body["runner"]
             if body["checks_only"] or not self.jobs:
                 time.sleep(0.2)
-                return 200, {"lease": None}
+                return 200, {"lease": None, "is_busy": self.is_busy}
             lease, job = self.jobs.pop(0)
             return 200, {"lease": {"id": lease, "lasts_ms": 2000, "job": job}}
         if key in self.lost:
@@ -106,8 +107,32 @@ def test_a_check_says_ready_or_gives_the_programs_own_words(lab, script):
     for lease, expected in words.items():
         result = script.results[lease]
         assert not result["ready"] and result["report"]["problem"] and expected in str(result["report"])
+    assert script.results["broken"]["report"]["log"].count("NameError") == 1, "it was started ten times"
     assert "python" in [language["name"] for language in script.runner["languages"]]
     assert "pytest" in [package["name"] for package in script.runner["python_packages"]]
+
+
+def test_a_hand_in_that_no_machine_can_set_up_fails_its_check_and_holds_up_no_final(lab, script):
+    # Unpacked, its class has a longer path than Linux allows.
+    folder = ("a" * 245 + "/") * 4
+    file = zipped({f"{folder}Bot.java": f"package {'p' * 60};\npublic class {'B' * 60} {{ void main() {{}} }}"})
+    for _ in range(3):
+        file = zipped({f"{folder}inner.zip": file})
+    script.check("deep", file, "deep.zip")
+    script.start_runner(lab, "--once").ends()
+    result = script.results["deep"]
+    assert result["ready"] is False and "too long" in result["report"]["problem"]
+
+
+def test_a_batch_job_stays_while_another_runner_is_at_work(lab, script):
+    script.is_busy = True
+    runner = script.start_runner(lab, "--once")
+    wait_until(lambda: len(script.calls) > 4 or runner.process.poll() is not None)
+    script.check("left by the other", python_bot(5))
+    wait_until(lambda: script.results or runner.process.poll() is not None)
+    script.is_busy = False
+    runner.ends()
+    assert script.results["left by the other"]["ready"]
 
 
 def test_a_league_comes_back_through_an_outage_as_a_record_that_verifies(lab, script):

@@ -19,7 +19,7 @@ use super::{
     stderr::Stderr,
     toolchains::Toolchains,
 };
-use crate::{lineup::Entrant, program::Launcher};
+use crate::{lineup::Entrant, program::Launcher, sandbox::Sandbox};
 
 const CHECK_ROUNDS: u64 = 20;
 const CHECK_OPPONENTS: [&str; 3] = ["random", "average", "level-k"];
@@ -59,7 +59,15 @@ impl Worker {
     /// Does `job`. Interrupting `launcher` ends it early, and the result is then of no use.
     pub fn work(&self, job: &Job, fetch: Fetch, launcher: &Launcher) -> JobResult {
         let result = match job {
-            Job::Check { code, settings } => self.check(code, settings, fetch, launcher),
+            Job::Check { code, settings } => self.check(code, settings, fetch, launcher).or_else(|_| {
+                // The final waits for every check. So if this machine works, a second failure is the hand-in's own.
+                let bytes = fetch(code)?;
+                Sandbox::new()?;
+                Ok(self.check(code, settings, &|_| Ok(bytes.clone()), launcher).unwrap_or_else(|problem| {
+                    let problem = Some(format!("{problem} Hand in only the files that the bot needs."));
+                    JobResult::Checked { ready: false, report: BotReport { problem, log: String::new() } }
+                }))
+            }),
             Job::League { settings, seed, seats } => self.league(settings, *seed, seats, fetch, launcher),
         };
         result.unwrap_or_else(|problem| JobResult::Failed { problem })
@@ -81,6 +89,9 @@ impl Worker {
         let has_played = played.results.iter().any(|result| result.numbers_of(0).is_some());
         if !has_played && report.problem.is_none() {
             report.problem = Some(format!("It skipped all {CHECK_ROUNDS} rounds of its check. Its log may say why."));
+        }
+        if !has_played {
+            report.log.truncate(once(&report.log).len());
         }
         Ok(JobResult::Checked { ready: has_played && !is_given_up, report })
     }
@@ -179,6 +190,12 @@ impl Worker {
         }
         Ok(program)
     }
+}
+
+/// A bot that crashes at every start prints the same each time. This is the first of those times.
+fn once(log: &str) -> &str {
+    let first_of = |times| log.get(..log.len() / times).filter(|first| first.repeat(times) == log);
+    (2..=CHECK_ROUNDS as usize).rev().find_map(first_of).unwrap_or(log)
 }
 
 fn report_of(problem: Problem) -> BotReport {

@@ -51,7 +51,7 @@ const LEAVE_OUT: &str = "Leave out what the bot does not need to play, such as r
 pub struct Limits {
     /// Unpacked.
     pub bytes: u64,
-    /// With empty folders.
+    /// With folders.
     pub files: usize,
     /// For code that runs with the user's rights anyway: links are followed, and a Rust starter's program is kept.
     pub is_trusted: bool,
@@ -253,7 +253,7 @@ fn unreadable(path: &str, error: std::io::Error) -> Problem {
 }
 
 pub(super) fn too_many_files(most: usize) -> Problem {
-    Problem::new(Kind::TooLarge, format!("It holds more than {most} files, the limit. {LEAVE_OUT}"))
+    Problem::new(Kind::TooLarge, format!("It holds more than {most} files and folders, the limit. {LEAVE_OUT}"))
 }
 
 pub(super) fn too_large(most: u64) -> Problem {

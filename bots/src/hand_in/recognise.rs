@@ -1,6 +1,6 @@
 //! Finding the bot among the files that a student handed in.
 
-use std::path::Path;
+use std::{collections::HashSet, path::Path};
 
 use gnumber_engine::record::decode;
 use gnumber_protocol::quoted;
@@ -66,6 +66,14 @@ impl Files {
                 self.insert_all(&format!("{path}/"), files);
             }
         }
+        // A folder takes a disk's room as a file does, and one path can name hundreds.
+        let mut entries = HashSet::new();
+        for path in self.paths() {
+            entries.extend(path.match_indices('/').map(|(slash, _)| &path[..=slash]).chain([path]));
+            if entries.len() > limits.files {
+                return Err(too_many_files(limits.files));
+            }
+        }
         Ok(self)
     }
 }
@@ -95,7 +103,10 @@ impl HandIn {
     pub fn recognise(files: Files, limits: Limits) -> Result<Self, Problem> {
         let mut files = files.unpack_archives(limits)?;
         files.iter_mut().for_each(|(path, file)| make_utf8(path, file));
-        let mut candidates = Vec::from_iter(files.paths().filter_map(|path| candidate(&files, path)));
+        let is_starter =
+            |path: &&str| matches!(split(path).1, "bot.cpp" | "bot.py") && files.text(path).contains("gnumber");
+        let starters = HashSet::from_iter(files.paths().filter(is_starter).map(|path| split(path).0));
+        let mut candidates = Vec::from_iter(files.paths().filter_map(|path| candidate(&files, path, &starters)));
         candidates.sort_by_key(|candidate| candidate.doubt);
         let best = candidates.first().ok_or_else(|| no_bot(&files))?;
         let rivals =
@@ -172,7 +183,8 @@ struct Doubt {
     is_not_named_bot: bool,
 }
 
-fn candidate<'a>(files: &Files, path: &'a str) -> Option<Candidate<'a>> {
+/// `starters` are the folders that hold one of our starters.
+fn candidate<'a>(files: &Files, path: &'a str, starters: &HashSet<&str>) -> Option<Candidate<'a>> {
     let ((folder, name), (stem, ending), language) = (split(path), stem_and_ending(path), Language::of(path));
     let is_exe = ending == "exe";
     let is_aside = |part: &str| part.starts_with('.') || part == "node_modules";
@@ -181,9 +193,7 @@ fn candidate<'a>(files: &Files, path: &'a str) -> Option<Candidate<'a>> {
     }
     let signs = language.map_or(&[][..], |language| language.facts().signs_of_start);
     let has_signs = language.is_some() && signs.iter().any(|sign| files.text(path).contains(sign));
-    let is_starter =
-        || ["bot.cpp", "bot.py"].iter().any(|name| files.text(&format!("{folder}{name}")).contains("gnumber"));
-    let is_classic = (is_exe || CLASSIC_SCRIPTS.contains(&name)) && !is_starter();
+    let is_classic = (is_exe || CLASSIC_SCRIPTS.contains(&name)) && !starters.contains(folder);
     // Elsewhere than on Windows, an .exe is tried only when there is nothing else.
     let is_useless = is_exe && !cfg!(windows);
     let is_named = ["bot", "main"].iter().any(|known| stem.eq_ignore_ascii_case(known));

@@ -112,6 +112,8 @@ fn an_archive_is_unpacked_only_within_its_limits_and_its_folder() {
     refused(unpack(&[(&*"x".repeat(300), BOT)]), Kind::BadArchive, "too long");
     let names = Vec::from_iter((0..=Limits::UPLOAD.files).map(|number| format!("{number}.txt")));
     refused(unpack(&Vec::from_iter(names.iter().map(|name| (&**name, "")))), Kind::TooLarge, "2000 files");
+    let deep = Vec::from_iter((0..5).map(|number| format!("{number}/{}bot.py", "a/".repeat(450))));
+    refused(unpack(&Vec::from_iter(deep.iter().map(|name| (&**name, BOT)))), Kind::TooLarge, "and folders");
 
     // Neither archive is too large alone, and both state sizes that are far too small.
     let (size, limits) = (600_000_u32, Limits { bytes: 1 << 20, ..Limits::UPLOAD });

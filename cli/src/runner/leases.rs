@@ -24,7 +24,7 @@ use tokio_util::sync::CancellationToken;
 use crate::link::{Link, LinkError};
 
 const PAUSE: Duration = Duration::from_secs(1);
-/// With `--once`, there is no more work when the server has had none for this long.
+/// With `--once`, there is no more work when the server has had none for this long, and no other runner is at work.
 const ONCE_WAIT_MS: u64 = 3000;
 /// How long a silent server is tried again: for a job's code or result, and with `--once` for a lease.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -54,8 +54,9 @@ impl Runner {
             let ask =
                 || self.link.json::<LeaseOffer>(self.link.request(Method::POST, "/v1/runner/leases").json(&request));
             let Some(offer) = self.stop.run_until_cancelled(self.insist(patience, ask)).await else { return Ok(()) };
-            let Some(lease) = offer.map_err(explain)?.lease else {
-                if self.is_once {
+            let LeaseOffer { lease, is_busy } = offer.map_err(explain)?;
+            let Some(lease) = lease else {
+                if self.is_once && !is_busy {
                     return Ok(());
                 }
                 continue;

@@ -128,4 +128,38 @@ answers! {
         /// When the last of them closed.
         pub to: String,
     }
+
+    /// The entrants who were ready for another's spikes far beyond chance, most leagues first.
+    pub struct ContestPairs {
+        /// The heats that have closed.
+        pub played: u32,
+        pub pairs: Vec<Pair>,
+        /// Those where the spikes always had a rhythm that anyone could learn.
+        pub skilled: Vec<Pair>,
+    }
+
+    /// Who was ready, and for whose spikes.
+    pub struct Pair {
+        pub seat: usize,
+        pub name: Name,
+        pub spiker: usize,
+        pub spiker_name: Name,
+        /// The heats that the two shared.
+        pub met: Vec<u32>,
+        pub leagues: Vec<PairEvidence>,
+    }
+
+    /// What a pair did in one league.
+    pub struct PairEvidence {
+        pub id: LeagueId,
+        pub heat: u32,
+        /// How many rounds the spiker spiked in.
+        pub spikes: usize,
+        /// In how many of those the other jumped, and won.
+        pub won: usize,
+        /// The first of those rounds.
+        pub rounds: Vec<u64>,
+        pub rhythm: bool,
+        pub sentence: String,
+    }
 }

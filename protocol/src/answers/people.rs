@@ -68,6 +68,8 @@ answers! {
         /// How many have a rank: the entrants without the removed.
         pub ranked: usize,
         pub score: f64,
+        /// Whether her bot is connected.
+        pub status: crate::SeatStatus,
     }
 
     pub struct HomeLeague {

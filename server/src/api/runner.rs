@@ -37,7 +37,7 @@ async fn take_lease(
     State(hosting): State<Arc<Hosting>>,
     JsonBody(request): JsonBody<LeaseRequest>,
 ) -> Answer<Json<LeaseOffer>> {
-    Ok(Json(LeaseOffer { lease: hosting.lease(request).await? }))
+    Ok(Json(hosting.lease(request).await?))
 }
 
 /// Keep a lease

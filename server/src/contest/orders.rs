@@ -84,6 +84,23 @@ impl Contest {
         .await
     }
 
+    /// Changes `closes_at`, or without a time drops it.
+    pub(crate) async fn close_at(self: &Arc<Self>, time: Option<String>, actor: Actor) -> Result<(), Refusal> {
+        self.exclusively(move |contest| async move {
+            let mut record = contest.view().record.clone();
+            if record.phase != Phase::Waiting {
+                return Err(Refusal::new(
+                    ErrorCode::NotRunning,
+                    "`closes_at` can change only until the contest starts.",
+                ));
+            }
+            let action = time.as_ref().map_or("drop closes_at".to_owned(), |time| format!("set closes_at to {time}"));
+            record.settings.closes_at = time;
+            contest.store(record, action, actor).await
+        })
+        .await
+    }
+
     /// Has a heat not count for an entrant. Without a reason, it takes that back.
     pub(crate) async fn excuse(
         self: &Arc<Self>,

@@ -42,15 +42,7 @@ pub(crate) fn read(fields: &Map<String, Value>) -> Result<ContestSettings, Refus
                 let rules = value.as_object().ok_or_else(|| wrong("a league's settings, such as {\"rounds\": 100}"))?;
                 settings.league = settings.league.with(rules)?;
             }
-            "closes_at" => {
-                let time = value.as_str().and_then(|text| text.parse::<Timestamp>().ok());
-                let time =
-                    time.ok_or_else(|| wrong("a time with its offset, such as \"2031-05-20T18:00:00+02:00\""))?;
-                if Timestamp::now().duration_since(time) > CLOCK_SLACK {
-                    return Err(wrong("in the future"));
-                }
-                settings.closes_at = Some(time.to_string());
-            }
+            "closes_at" => settings.closes_at = closing_time(value)?,
             _ if Settings::KEYS.contains(&key.as_str()) => {
                 let message = format!("`{key}` is a setting of the leagues. Put it in `league`: {{\"{key}\": …}}.");
                 return Err(Refusal::bad_request(message));
@@ -68,11 +60,22 @@ pub(crate) fn read(fields: &Map<String, Value>) -> Result<ContestSettings, Refus
     check_leagues(&settings).map(|()| settings)
 }
 
+/// A `closes_at`, which may be null.
+pub(crate) fn closing_time(value: &Value) -> Result<Option<String>, Refusal> {
+    let wrong = |wanted| Err(Refusal::bad_request(format!("`closes_at` must be {wanted}, not {}.", shown(value))));
+    match value.as_str().and_then(|text| text.parse::<Timestamp>().ok()) {
+        None if value.is_null() => Ok(None),
+        None => wrong("a time with its offset, such as \"2031-05-20T18:00:00+02:00\""),
+        Some(time) if Timestamp::now().duration_since(time) > CLOCK_SLACK => wrong("in the future"),
+        Some(time) => Ok(Some(time.to_string())),
+    }
+}
+
 fn shown(value: &Value) -> String {
     value.as_str().map_or_else(|| quoted(&value.to_string()), quoted)
 }
 
-fn check_leagues(ContestSettings { league, group_size, .. }: &ContestSettings) -> Result<(), Refusal> {
+fn check_leagues(ContestSettings { league, group_size, play, .. }: &ContestSettings) -> Result<(), Refusal> {
     const LARGEST_USUAL_GROUP: usize = 10;
     let seats = builtin_entrants(league)?.len() + group_size.unwrap_or(LARGEST_USUAL_GROUP);
     let problem = if !(1..=limits::GROUP_ROUNDS).contains(&league.rounds) {
@@ -83,6 +86,9 @@ fn check_leagues(ContestSettings { league, group_size, .. }: &ContestSettings) -
         "A player who is alone cannot score. Choose a `group_size` of 2 or more, or add `bots`.".into()
     } else if seats > limits::GROUP_SEATS {
         format!("`group_size` and `bots` make {seats} seats a league, and the limit is {}.", limits::GROUP_SEATS)
+    } else if *play == Play::Hosted && league.rounds * seats as u64 > limits::HOSTED_SEAT_ROUNDS {
+        let most = limits::HOSTED_SEAT_ROUNDS / seats as u64;
+        format!("In hosted play, leagues of {seats} seats can have {most} `rounds`. Choose fewer, and more heats.")
     } else {
         return Ok(());
     };

@@ -42,6 +42,7 @@ pub(super) struct HostedView {
     pub(super) ladder: BTreeMap<u32, Group>,
     /// The leagues that have been played and are in no closed heat, with all their entrants.
     pub(super) loose: Vec<Group>,
+    pub(super) has_leases: bool,
 }
 
 impl ContestRecord {
@@ -122,7 +123,7 @@ impl ContestView {
         )
     }
 
-    pub(super) fn is_ladder(&self) -> bool {
+    pub(crate) fn is_ladder(&self) -> bool {
         self.record.settings.play == Play::Hosted && self.record.phase == Phase::Waiting
     }
 
@@ -139,6 +140,13 @@ impl ContestView {
     pub(crate) fn ladder_leagues(&self) -> impl Iterator<Item = ContestLeague> {
         let groups = self.hosted.ladder.values().filter(|_| self.is_ladder()).cloned();
         groups.map(|Group { id, entrants, .. }| ContestLeague { id, heat: 0, state: State::Finished, entrants })
+    }
+
+    /// The ladder's leagues that count for `entrant`, each with everyone who played in it.
+    pub(crate) fn ladder_of(&self, entrant: usize) -> impl Iterator<Item = &Group> {
+        let hers =
+            self.hosted.ladder.values().filter(move |it| self.is_ladder() && it.entrants.contains(&Some(entrant)));
+        hers.filter_map(|group| self.hosted.loose.iter().find(|whole| whole.id == group.id))
     }
 
     pub(crate) fn rankings(&self, roster: &View, places: Vec<Place>) -> ContestRankings {

@@ -121,6 +121,8 @@ pub(crate) const DOWNLOAD_BYTES: usize = 64 << 20;
 pub(crate) const UPLOADS_BYTES: usize = 128 << 20;
 /// A runner's result.
 pub(crate) const RESULT_BYTES: usize = 32 << 20;
+/// A hosted league's rounds times its seats, so that its record fits in a result.
+pub(crate) const HOSTED_SEAT_ROUNDS: u64 = 100_000;
 /// How long a lease lasts without being renewed.
 pub(crate) const LEASE: Duration = Duration::from_secs(15);
 /// A runner that has asked for nothing for this long counts as gone.

@@ -199,6 +199,23 @@ async fn the_ladder_fills_rests_and_starts_again_for_new_code() {
 }
 
 #[tokio::test]
+async fn advice_on_the_ladder_is_about_her_present_code() {
+    let cup = Cup::new(1, Value::Null).await;
+    let advice = async || cup.get("/players/0/debrief").await["lines"].to_string();
+    assert!(advice().await.contains("no league on the ladder yet"));
+    // Beside three fillers' 99, G is near 50.
+    for (number, verdict) in [("10", "You play too low"), ("90", "You play too high")] {
+        cup.hand_in(0, number).await;
+        cup.work().await;
+        let told = advice().await;
+        assert!(
+            told.contains("your latest 3 leagues") && told.contains(verdict) && told.contains("12 rounds"),
+            "{told}"
+        );
+    }
+}
+
+#[tokio::test]
 async fn the_final_counts_the_last_hand_in_and_stores_each_league_once() {
     let cup = Cup::new(7, Value::Null).await;
     for seat in 0..5 {
@@ -209,7 +226,8 @@ async fn the_final_counts_the_last_hand_in_and_stores_each_league_once() {
     cup.organise("POST", "/start").await;
     assert_eq!(cup.upload(6, "bot.py", "print(1)").await.1["code"], "not_running");
     let check = cup.lease().await.unwrap();
-    assert!(cup.lease().await.is_none(), "the deal waits for her check");
+    let offer = cup.server.call("POST", "/v1/runner/leases", RUNNER, json!({})).await;
+    assert_eq!(offer, json!({"lease": null, "is_busy": true}), "the deal waits for her check, and so do batch jobs");
     cup.finish(&check).await;
 
     let (first, given_back) = (cup.lease().await.unwrap(), cup.lease().await.unwrap());
@@ -227,6 +245,41 @@ async fn the_final_counts_the_last_hand_in_and_stores_each_league_once() {
     let export = cup.get("/export").await;
     let verified = gnumber_engine::contest::verify::verify(export.as_str().unwrap().as_bytes()).unwrap();
     assert_eq!(verified.leagues, 6);
+}
+
+#[tokio::test]
+async fn the_final_does_not_wait_for_the_check_of_a_removed_player() {
+    let cup = Cup::new(2, Value::Null).await;
+    cup.hand_in(0, "50").await;
+    cup.work().await;
+    cup.hand_in(1, "20").await;
+    let _never_answered = cup.lease().await.unwrap();
+    cup.organise("POST", "/start").await;
+    cup.organise("DELETE", "/players/1").await;
+    assert_eq!(cup.work().await, 3);
+}
+
+#[tokio::test]
+async fn the_closing_time_can_change_until_the_start() {
+    let cup = Cup::new(1, json!("2999-01-01T00:00:00Z")).await;
+    let close_at = async |time: Value| cup.server.request("PATCH", CUP, ADMIN, json!({"closes_at": time})).await.0;
+    cup.send("PUT", "/players/0/extension", ADMIN, json!({"until": "2999-01-02T00:00:00Z"}).to_string()).await;
+    assert_eq!([close_at(json!("Friday")).await, close_at(json!("2020-01-01T00:00:00Z")).await], [400, 400]);
+    for time in [Value::Null, json!("2999-03-01T00:00:00Z")] {
+        assert_eq!(close_at(time.clone()).await, 200);
+        assert_eq!(cup.get("/players/0/hand-ins").await["closes_at"], time);
+        assert!(cup.get("/hand-ins").await["players"][0]["extended_until"].is_null());
+    }
+    cup.hand_in(0, "50").await;
+    cup.organise("POST", "/start").await;
+    assert_eq!(close_at(Value::Null).await, 409);
+}
+
+#[tokio::test]
+async fn leagues_too_long_for_a_runner_to_return_are_refused_at_once() {
+    let settings = json!({"id": "cup", "play": "hosted", "group_size": 10, "league": {"rounds": 10_001}});
+    let (status, refusal) = TestServer::start().await.request("POST", "/v1/contests", ADMIN, settings).await;
+    assert!(status == 400 && refusal["message"].to_string().contains("10000 `rounds`"), "{refusal}");
 }
 
 #[tokio::test]

@@ -77,16 +77,31 @@ order_route!(pause_contest, Order::Pause, "/v1/contests/{id}/pause", "Pause the 
 order_route!(resume_contest, Order::Resume, "/v1/contests/{id}/resume", "End a pause, or play on without the missing");
 order_route!(stop_contest, Order::Stop, "/v1/contests/{id}/stop", "End the contest, discarding the open heat");
 
-/// Change the pace or the deadline of a contest's leagues
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "it only describes a body")]
+struct ContestTiming {
+    pace_ms: Option<u64>,
+    deadline_ms: Option<u64>,
+    /// Only while the contest waits. With null, it no longer starts by itself.
+    closes_at: Option<String>,
+}
+
+/// Change when a contest starts, or the pace or the deadline of its leagues
 #[utoipa::path(patch, path = "/v1/contests/{id}", tag = "organise", params(LeaguePath), security(("organiser" = [])),
-    request_body = Timing, responses((status = OK, body = ContestInfo)))]
+    request_body = ContestTiming, responses((status = OK, body = ContestInfo)))]
 async fn retime_contest(
     Organiser(actor): Organiser,
     contest: Arc<Contest>,
-    JsonBody(fields): JsonBody<Map<String, Value>>,
+    JsonBody(mut fields): JsonBody<Map<String, Value>>,
 ) -> Answer<Json<ContestInfo>> {
+    let closes_at = fields.remove("closes_at").as_ref().map(contest::settings::closing_time).transpose()?;
     let Timing { pace_ms, deadline_ms } = Timing::read(&fields, contest.view().record.settings.league.clone())?;
-    contest.retime(pace_ms, deadline_ms, actor).await?;
+    if let Some(time) = closes_at {
+        contest.close_at(time, actor.clone()).await?;
+    }
+    if !fields.is_empty() {
+        contest.retime(pace_ms, deadline_ms, actor).await?;
+    }
     Ok(Json(contest.info()))
 }
 

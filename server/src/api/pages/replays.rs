@@ -83,7 +83,7 @@ pub(super) async fn read_record(
     members.admit(token).await?;
     records.rate.check().map_err(|_| busy())?;
     let upload = records.uploads.receive::<{ limits::REPLAY_BYTES }>(&services, request);
-    let Received { bytes, permit, claim, pushed_out } = upload.await?;
+    let Received { bytes, permit, claim, pushed_out, .. } = upload.await?;
     let (record, head) = off_thread(move || read(&bytes).inspect(|_| drop(permit))).await?;
 
     let (sender, mut received) = mpsc::channel(1);

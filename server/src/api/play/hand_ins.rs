@@ -13,7 +13,6 @@ use gnumber_protocol::{
     runner::{BotReport, Installed, UPLOAD_BYTES},
 };
 use gnumber_sdk::starters::{self, Language};
-use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -68,15 +67,13 @@ async fn put_code(
     let actor = organisers.find(token);
     let sender = if actor.is_some() { Sender::Organiser } else { Sender::Entrant };
     // The body is read first, because most clients take no answer until they have sent it.
-    let Received { bytes, permit, claim: _claim, .. } =
+    let Received { bytes, arrived, permit, claim: _claim, .. } =
         uploads.receive::<UPLOAD_BYTES>(contest.roster.services(), request).await?;
-    // It is in time if it has arrived in time, however long it then takes to unpack.
-    let now = Timestamp::now();
-    hosting.with(&contest, move |ledger, terms| admit(ledger, terms, seat, sender, now)).await?;
+    hosting.with(&contest, move |ledger, terms| admit(ledger, terms, seat, sender, arrived)).await?;
     let upload = off_thread(move || Upload::inspect(&filename, bytes).inspect(|_| drop(permit))).await?;
     let store = hosting.with(&contest, move |ledger, terms| {
-        admit(ledger, terms, seat, sender, now)?;
-        Ok(hand_in(ledger, seat, upload, now).version)
+        admit(ledger, terms, seat, sender, arrived)?;
+        Ok(hand_in(ledger, seat, upload, arrived).version)
     });
     let version = store.await?;
     if let Some(actor) = actor {

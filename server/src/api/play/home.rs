@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::{Json, extract::State};
 use gnumber_protocol::{
     ErrorCode, Refusal, SeatStatus, Standing,
-    answers::{Home, HomeContest, HomeLeague},
+    answers::{ContestStanding, Home, HomeContest, HomeLeague},
 };
 use utoipa_axum::routes;
 
@@ -56,7 +56,8 @@ fn in_league(player: &Player) -> Option<HomeLeague> {
 }
 
 fn in_contest(contest: &Contest, seat: usize) -> Option<HomeContest> {
-    let row = contest.rankings().rankings.into_iter().find(|row| row.seat == seat)?;
+    let ContestStanding { name, rank, score, status, .. } =
+        contest.rankings().rankings.into_iter().find(|row| row.seat == seat)?;
     let ranked = contest.roster.view().seats.players().count();
-    Some(HomeContest { contest: contest.info(), seat, name: row.name, rank: row.rank, ranked, score: row.score })
+    Some(HomeContest { contest: contest.info(), seat, name, rank, ranked, score, status })
 }

@@ -32,7 +32,8 @@ fn counted(ledger: &Ledger, most: usize) -> BTreeMap<usize, Vec<(&HostedLeague, 
 /// What anyone may see of a ledger.
 pub(super) fn public_view(ledger: &Ledger, terms: &Terms) -> HostedView {
     let open = ledger.leagues().values().filter(|league| !terms.has_closed(league.stage));
-    let mut view = HostedView { loose: open.map(HostedLeague::group).collect(), ..HostedView::default() };
+    let (loose, has_leases) = (open.map(HostedLeague::group).collect(), ledger.leases().next().is_some());
+    let mut view = HostedView { loose, has_leases, ..HostedView::default() };
     view.scores.extend(terms.working_bots(ledger).iter().map(|bot| (bot.seat, BTreeMap::new())));
     for (seat, leagues) in counted(ledger, terms.heats as usize) {
         for (league, points) in leagues {

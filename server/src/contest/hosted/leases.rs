@@ -5,7 +5,7 @@ use std::{pin::pin, sync::Arc, time::Duration};
 use gnumber_engine::league::Phase;
 use gnumber_protocol::{
     ErrorCode, Refusal,
-    runner::{JobResult, LONGEST_WAIT_MS, Lease, LeaseRequest},
+    runner::{JobResult, LONGEST_WAIT_MS, Lease, LeaseOffer, LeaseRequest},
 };
 use tokio::time::{Instant, timeout_at};
 
@@ -39,18 +39,18 @@ fn lost() -> Refusal {
 
 impl Hosting {
     /// A job for this runner, as soon as there is one or until its wait is over.
-    pub(crate) async fn lease(self: &Arc<Self>, request: LeaseRequest) -> Result<Option<Lease>, Refusal> {
+    pub(crate) async fn lease(self: &Arc<Self>, request: LeaseRequest) -> Result<LeaseOffer, Refusal> {
         let give_up = Instant::now() + Duration::from_millis(request.wait_ms.min(LONGEST_WAIT_MS));
         let request = Arc::new(request);
         self.runners.note(&request.runner);
         loop {
             let mut changed = pin!(self.changed.notified());
             changed.as_mut().enable();
-            if let Some(lease) = self.offer(&request).await? {
-                return Ok(Some(lease));
-            }
-            if Instant::now() >= give_up {
-                return Ok(None);
+            // Before the offer, in case the last lease ends between the two.
+            let is_busy = self.unfinished().iter().any(|contest| contest.view().hosted.has_leases);
+            let lease = self.offer(&request).await?;
+            if lease.is_some() || Instant::now() >= give_up {
+                return Ok(LeaseOffer { lease, is_busy });
             }
             timeout_at(give_up.min(Instant::now() + LOOK_EVERY), changed).await.ok();
         }
@@ -62,7 +62,8 @@ impl Hosting {
             return Ok(None);
         }
         let mut contests = self.unfinished();
-        contests.sort_by_key(|contest| contest.view().record.phase == Phase::Waiting);
+        // Among equals by lot, or one busy ladder would keep another class from ever playing.
+        contests.sort_by_cached_key(|it| (it.view().record.phase == Phase::Waiting, secret::random_bytes::<4>()));
         let everyone = Arc::new(self.runners.all());
         for wanted in [Wanted::Check].into_iter().chain((!request.checks_only).then_some(Wanted::League)) {
             for contest in &contests {
@@ -110,6 +111,7 @@ impl Hosting {
             Ok(record)
         });
         let record = record.await?;
+        self.runners.note_alive(&record.runner);
         Ok((contest, record))
     }
 

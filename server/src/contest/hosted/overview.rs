@@ -33,7 +33,9 @@ impl Hosting {
                 name,
                 latest: ledger.versions(seat).last().cloned(),
                 playing: ledger.playing(seat).map(|bot| bot.version),
-                extended_until: ledger.closing().extensions.get(&seat).map(Timestamp::to_string),
+                extended_until: (terms.deadline(ledger, seat))
+                    .filter(|&until| Some(until) != terms.closes_at)
+                    .map(|until| until.to_string()),
             };
             let mut languages =
                 terms.working_bots(ledger).into_iter().filter_map(|bot| ledger.version(bot).language.as_deref());

@@ -34,6 +34,13 @@ impl Runners {
         runners.insert(info.id.clone(), Runner { info: info.clone(), heard: Instant::now(), failure });
     }
 
+    /// A runner that is busy with long jobs asks for none, and only renews its leases.
+    pub(super) fn note_alive(&self, id: &str) {
+        if let Some(runner) = self.0.lock().get_mut(id) {
+            runner.heard = Instant::now();
+        }
+    }
+
     pub(super) fn note_outcome(&self, id: &str, problem: Option<String>) {
         if let Some(runner) = self.0.lock().get_mut(id) {
             runner.failure = problem.map(|problem| (Instant::now(), problem));

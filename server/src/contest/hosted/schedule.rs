@@ -42,7 +42,7 @@ pub(super) fn next_league(ledger: &mut Ledger, terms: &Terms, can_play: &dyn Fn(
 
 /// The groups of a heat of the final. There are none while a hand-in that came in time is still unchecked.
 pub(super) fn final_groups(ledger: &mut Ledger, terms: &Terms, heat: u32) -> Option<Vec<Vec<usize>>> {
-    if ledger.closing().finalists.is_none() && ledger.unchecked().next().is_none() {
+    if ledger.closing().finalists.is_none() && !ledger.unchecked().any(|bot| terms.seats.contains(&bot.seat)) {
         let finalists = terms.working_bots(ledger).iter().map(|bot| bot.seat).collect();
         ledger.edit_closing(|closing| {
             (closing.finalists, closing.final_began) = (Some(finalists), Some(Timestamp::now()))

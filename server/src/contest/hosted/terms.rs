@@ -1,12 +1,15 @@
 //! The rules of a hosted contest's time: who may hand in, and which jobs still matter.
 
 use gnumber_engine::league::Phase;
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use super::{
     ledger::Ledger,
     records::{Bot, LeaseRecord, Stage, Task},
 };
+
+/// The final waits this long after the last deadline, for what has arrived in time and is still being unpacked.
+const TIME_TO_UNPACK: SignedDuration = SignedDuration::from_secs(5);
 
 /// What hosted play needs to know of a contest, at one moment.
 #[derive(Clone)]
@@ -34,6 +37,7 @@ impl Terms {
 
     /// Whether the final should start by itself: everyone's time is up.
     pub(super) fn is_due(&self, ledger: &Ledger, now: Timestamp) -> bool {
+        let now = now - TIME_TO_UNPACK;
         let is_past = self.phase == Phase::Waiting && self.closes_at.is_some_and(|closes_at| closes_at <= now);
         is_past && !self.seats.is_empty() && !self.seats.iter().any(|&seat| self.is_open(ledger, seat, now))
     }
@@ -75,9 +79,10 @@ mod tests {
         };
         assert_eq!(state(&terms, 99), ([true, true], false));
         assert_eq!(state(&terms, 100), ([false, true], false));
-        assert_eq!(state(&terms, 200), ([false, false], true));
+        assert_eq!(state(&terms, 200), ([false, false], false), "her last upload may still be on its way");
+        assert_eq!(state(&terms, 205), ([false, false], true));
         terms.seats.pop();
-        assert!(state(&terms, 100).1, "nobody waits for a removed player");
+        assert!(state(&terms, 105).1, "nobody waits for a removed player");
         terms.phase = Phase::Playing;
         assert_eq!(state(&terms, 0), ([false, false], false));
     }
