@@ -1,6 +1,9 @@
-//! Calling a server with a runner's or a student's token.
+//! Calling a server with a token, and reading why that failed.
 
-use std::{fmt, net::IpAddr};
+use std::{
+    fmt,
+    net::{IpAddr, UdpSocket},
+};
 
 use gnumber_protocol::{Refusal, Token, steers_text};
 use gnumber_sdk::client::Address;
@@ -43,34 +46,40 @@ impl Link {
         if status.is_success() {
             return Ok(body.into());
         }
-        Err(match serde_json::from_slice(&body) {
-            Ok(refusal) => LinkError::Refused(refusal),
-            Err(_) if status.is_server_error() => LinkError::Silent(format!("{} answers {status}.", self.server)),
-            Err(_) if status == StatusCode::PAYLOAD_TOO_LARGE => LinkError::Foreign(format!(
-                "A proxy before {} refuses a request of this size. Its limit has to be raised.",
-                self.server
-            )),
-            Err(_) => self.foreign(status),
-        })
+        Err(LinkError::from_answer(&self.server, status, &body))
     }
 
     pub(crate) async fn json<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T, LinkError> {
-        serde_json::from_slice(&self.send(request).await?).map_err(|error| self.foreign(error))
-    }
-
-    fn foreign(&self, sign: impl fmt::Display) -> LinkError {
-        LinkError::Foreign(format!("{} does not answer like a gnumber server of this version ({sign}).", self.server))
+        serde_json::from_slice(&self.send(request).await?).map_err(|error| LinkError::foreign(&self.server, error))
     }
 }
 
+/// A machine can listen only on addresses that are its own.
 pub(crate) fn is_on_this_machine(server: &Address) -> bool {
-    let is_loopback = |host: &str| {
-        host == "localhost" || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
-    };
-    Url::parse(&server.to_string()).is_ok_and(|url| url.host_str().is_some_and(is_loopback))
+    let url = Url::parse(&server.to_string());
+    let addresses = url.ok().and_then(|url| url.socket_addrs(|| None).ok()).unwrap_or_default();
+    // Loopback counts even where IPv6 is off, since `localhost` still has an IPv6 address there.
+    let is_own = |ip: IpAddr| ip.is_loopback() || UdpSocket::bind((ip, 0)).is_ok();
+    !addresses.is_empty() && addresses.iter().all(|address| is_own(address.ip()))
 }
 
 impl LinkError {
+    /// What an answer means that is no success.
+    pub(crate) fn from_answer(server: &Address, status: StatusCode, body: &[u8]) -> Self {
+        match serde_json::from_slice(body) {
+            Ok(refusal) => Self::Refused(refusal),
+            Err(_) if status.is_server_error() => Self::Silent(format!("{server} answers {status}.")),
+            Err(_) if status == StatusCode::PAYLOAD_TOO_LARGE => Self::Foreign(format!(
+                "A proxy before {server} refuses a request of this size. Its limit has to be raised."
+            )),
+            Err(_) => Self::foreign(server, status),
+        }
+    }
+
+    pub(crate) fn foreign(server: &Address, sign: impl fmt::Display) -> Self {
+        Self::Foreign(format!("{server} does not answer like a gnumber server of this version ({sign})."))
+    }
+
     /// Whether the same request may succeed later.
     pub(crate) fn may_pass(&self) -> bool {
         match self {

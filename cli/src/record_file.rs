@@ -1,4 +1,4 @@
-//! Reading files that the user names, within a limit.
+//! Files that the user names. They are read within a limit.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor, Read};
@@ -6,7 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, bail};
 use gnumber_engine::contest::verify::starts_contest;
-use gnumber_engine::record::{Record, RecordText, decode};
+use gnumber_engine::record::{Format, Record, RecordText, decode};
+use indicatif::HumanBytes;
 
 /// Room for the first line of the largest contest.
 const FIRST_LINE_BYTES: u64 = 1 << 20;
@@ -46,6 +47,17 @@ pub(crate) fn read_record(path: &Path) -> anyhow::Result<RecordText> {
     }
 }
 
+/// The format of a record that is saved under this name.
+pub(crate) fn format_of(path: &Path) -> Format {
+    let fits = |format: &Format| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(format.extension()));
+    [Format::Csv, Format::Classic].into_iter().find(fits).unwrap_or_default()
+}
+
+/// The folder that a file is in, also where its path has none.
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 /// The bytes of a file, or of standard input for `-`.
 pub(crate) fn read_within(path: &Path, most_bytes: usize) -> anyhow::Result<Vec<u8>> {
     let (source, size) = open(path)?;
@@ -65,7 +77,7 @@ fn open(path: &Path) -> anyhow::Result<(Box<dyn BufRead>, u64)> {
 fn read_all(path: &Path, source: impl Read, size: u64, most_bytes: usize) -> anyhow::Result<Vec<u8>> {
     let (mut bytes, limit) = (Vec::new(), most_bytes as u64);
     if size > limit || source.take(limit + 1).read_to_end(&mut bytes).with_context(|| cannot_read(path))? > most_bytes {
-        bail!("{} is larger than the limit of {} MiB. Is it the right file?", path.display(), most_bytes >> 20);
+        bail!("{} is larger than the limit of {}. Is it the right file?", path.display(), HumanBytes(limit));
     }
     Ok(bytes)
 }

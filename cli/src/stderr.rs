@@ -11,6 +11,7 @@ use std::{
     time::Duration,
 };
 
+use gnumber_protocol::steers_text;
 use parking_lot::{Condvar, Mutex};
 
 /// While stderr is blocked, this many lines are kept. Later ones are dropped.
@@ -38,7 +39,9 @@ macro_rules! say {
 }
 pub(crate) use say;
 
+/// The line may name a student's file, so nothing in it can steer the terminal.
 pub(crate) fn write_line(line: String) {
+    let line = line.replace(|c| steers_text(c) && !matches!(c, '\n' | '\t'), "\u{fffd}");
     Queue.write_all((line + "\n").as_bytes()).ok();
     // Waiting keeps the line in order with what goes to stdout next.
     if !PROGRESS.lock().is_blocked {

@@ -1,10 +1,18 @@
 //! Tables for the terminal, so that every command's look alike.
 
+use std::fmt::Display;
+
 use comfy_table::{CellAlignment, Table, presets::NOTHING};
 use gnumber_protocol::Standing;
 
 pub(crate) const TIE_MARK: &str = "≈";
 pub(crate) const TIE_NOTE: &str = "The lead over the next row could be luck.";
+
+/// "1 heat", "2 heats".
+pub(crate) fn count(amount: impl Display, thing: &str) -> String {
+    let amount = amount.to_string();
+    format!("{amount} {thing}{}", if amount == "1" { "" } else { "s" })
+}
 
 /// Lays out `rows` under `header`. The columns listed in `text` are aligned left, and the others, as numbers, right.
 pub(crate) fn columns(header: &[&str], text: &[usize], rows: impl IntoIterator<Item = Vec<String>>) -> String {

@@ -73,7 +73,7 @@ struct Grading {
     /// Compile and play the submissions in a sandbox (Linux with bubblewrap). Without it, they run with your rights
     #[arg(long, requires = "submissions")]
     sandbox: bool,
-    /// How many submissions meet in one league [default: half of them, from 4 to 10]
+    /// How many submissions meet in one league [default: a fifth of them, from 4 to 10]
     #[arg(long, value_name = "N", requires = "submissions")]
     group_size: Option<NonZeroUsize>,
     /// Start every submission with this command, in its folder, instead of going by its files

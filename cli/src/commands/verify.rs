@@ -5,7 +5,10 @@ use gnumber_engine::contest::verify::{Verified, verify};
 use gnumber_engine::record::{Format, Mismatch, RecordText};
 use serde_json::{Value, json};
 
-use crate::record_file::{RecordFile, open_record};
+use crate::{
+    record_file::{RecordFile, open_record},
+    table::count,
+};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -59,10 +62,9 @@ fn contest(source: impl BufRead) -> anyhow::Result<Verdict> {
     let Verified { contest, leagues, standings, .. } = verify(source)?;
     let (id, heats, entrants) = (&contest.id, contest.played, contest.entrants.len());
     let excuses: usize = standings.iter().map(|place| place.excused).sum();
-    let text = format!(
-        "the contest {id}, {heats} heats, {leagues} leagues, {entrants} entrants, {excuses} excused heats. \
-         Every league, the deal and the standings recompute exactly."
-    );
+    let sizes = [count(heats, "heat"), count(leagues, "league"), count(entrants, "entrant"), count(excuses, "excuse")];
+    let text =
+        format!("the contest {id}, {}. Every league, the deal and the standings recompute exactly.", sizes.join(", "));
     let mut rankings = json!(standings);
     for (row, place) in standings.iter().enumerate() {
         rankings[row]["name"] = json!(contest.entrants[place.seat].name);

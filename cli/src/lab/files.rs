@@ -3,11 +3,15 @@
 use std::{fs, path::Path};
 
 use anyhow::Context;
-use gnumber_engine::record::{Exporter, Format};
+use gnumber_engine::record::Exporter;
 use gnumber_protocol::{LeagueInfo, State};
 
 use super::{plan::Plan, play::FirstLeague};
-use crate::{stderr::say, usage::wrong_usage};
+use crate::{
+    record_file::{folder_of, format_of},
+    stderr::say,
+    usage::wrong_usage,
+};
 
 /// The most rounds × seats in a record, which is held in memory until its rankings are known.
 const MOST_RECORDED: u64 = 10_000_000;
@@ -17,7 +21,7 @@ pub(crate) fn check_writable(paths: &[&Path]) -> anyhow::Result<()> {
         if paths[..index].contains(path) {
             return Err(wrong_usage(format!("{} is named for two outputs. Give each its own file.", path.display())));
         }
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = folder_of(path);
         let probe =
             if path.exists() { fs::File::options().append(true).open(path) } else { tempfile::tempfile_in(folder) };
         probe.with_context(|| format!("cannot write {}", path.display()))?;
@@ -48,10 +52,7 @@ pub(crate) fn save_record(path: &Path, plan: &Plan, league: &FirstLeague) -> any
 }
 
 fn exporter(path: &Path, plan: &Plan, league: &FirstLeague) -> anyhow::Result<Exporter> {
-    let ending = path.extension().unwrap_or_default();
-    let format =
-        [Format::Csv, Format::Classic].into_iter().find(|format| ending.eq_ignore_ascii_case(format.extension()));
     let mut info = LeagueInfo::new(plan.settings.clone(), format!("seed-{}", plan.seed));
     (info.state, info.played, info.seats) = (State::Finished, league.results.len() as u64, plan.seats());
-    Exporter::new(format.unwrap_or_default(), info, league.rankings.clone()).map_err(wrong_usage)
+    Exporter::new(format_of(path), info, league.rankings.clone()).map_err(wrong_usage)
 }

@@ -1,7 +1,7 @@
 //! Who meets whom. In each heat every submission plays one league that counts; the other bots play in all of them.
 
 use gnumber_bots::{Entrant, Spec, lineup, number_namesakes};
-use gnumber_engine::contest::{Meetings, deal};
+use gnumber_engine::contest::{Meetings, deal, usual_group_size};
 use gnumber_protocol::{Settings, limits};
 use gnumber_sdk::{RngExt, seeded_rng};
 use rand::seq::SliceRandom;
@@ -47,7 +47,7 @@ impl Plan {
         let mut bots = lineup(bots).map_err(wrong_usage)?;
         number_namesakes(&mut bots, &Vec::from_iter(entrants.iter().map(|entrant| entrant.name.clone())));
         entrants.append(&mut bots);
-        let group_size = group_size.unwrap_or((submissions.len() / 2).clamp(4, 10)).min(submissions.len());
+        let group_size = group_size.unwrap_or(usual_group_size(submissions.len())).min(submissions.len());
         let seats = entrants.len() - submissions.len() + group_size;
         if seats < 2 {
             return Err(wrong_usage("A league needs two bots or more. Add some with --bot SPEC or --field practice."));

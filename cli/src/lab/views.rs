@@ -6,7 +6,7 @@ use gnumber_engine::record::{id_cell, sheet};
 use gnumber_protocol::steers_text;
 
 use super::summary::{Row, Summary};
-use crate::table::{self, TIE_MARK, TIE_NOTE};
+use crate::table::{self, TIE_MARK, TIE_NOTE, count};
 
 const PERCENTILE_NOTE: &str =
     "Percentile is the share of the others who were farther from G, in a mean round. A missed round counts as 0.";
@@ -35,10 +35,9 @@ impl Summary<'_> {
     /// What was played, in a line.
     pub(super) fn caption(&self) -> String {
         let Self { settings, seed, repeat, leagues, seats, .. } = *self;
-        let count = |count: u64, thing: &str| format!("{count} {thing}{}", if count == 1 { "" } else { "s" });
-        let (rounds, numbers) = (count(settings.rounds, "round"), count(settings.numbers as u64, "number"));
-        let heats = if leagues > repeat { format!(" in {}", count(repeat as u64, "heat")) } else { String::new() };
-        let (leagues, scoring) = (count(leagues as u64, "league"), settings.scoring);
+        let (rounds, numbers) = (count(settings.rounds, "round"), count(settings.numbers, "number"));
+        let heats = if leagues > repeat { format!(" in {}", count(repeat, "heat")) } else { String::new() };
+        let (leagues, scoring) = (count(leagues, "league"), settings.scoring);
         format!("{leagues}{heats}: {rounds}, {seats} seats, {numbers} a seat, {scoring} scoring, seed {seed}.")
     }
 

@@ -130,6 +130,15 @@ fn a_failed_import_leaves_no_league_and_no_file_and_overwrites_no_tokens() {
 }
 
 #[test]
+fn a_refusal_gives_the_true_limit_and_advice_that_the_organiser_can_follow() {
+    let server = Served::start(&[]);
+    save(&server, "w.toml", &"#".repeat(70_000));
+    fails(league(&server, "create w --file w.toml"), 1, "the limit of 64.00 KiB");
+    text(&server, "create w --max-players 2 --bot random:count=2");
+    fails(league(&server, "add w ada"), 1, "room for 2 players (`max_players`), not 3. Seat fewer");
+}
+
+#[test]
 fn a_running_league_is_steered() {
     let server = Served::start(&[]);
     text(&server, "create w --rounds 0 --bot random:count=2 --pace-ms 600000 --start-when-players 0");

@@ -28,6 +28,12 @@ fn a_closed_pipe_ends_a_command_quietly_and_without_a_panic() {
 }
 
 #[test]
+fn a_files_name_cannot_steer_the_terminal() {
+    let said = Home::new().run(&["verify", "a\u{1b}[2J\u{202e}.txt"]).stderr;
+    assert!(String::from_utf8_lossy(&said).contains("a\u{fffd}[2J\u{fffd}.txt"));
+}
+
+#[test]
 fn a_closed_stderr_fails_no_command() {
     let home = Home::new();
     for args in TALKATIVE {

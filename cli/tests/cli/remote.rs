@@ -103,6 +103,13 @@ fn a_server_that_hangs_up_is_not_said_to_need_starting() {
 }
 
 #[test]
+fn a_proxy_that_has_lost_its_server_is_not_called_a_stranger() {
+    let mock = Mock::new();
+    let lost = || write!(mock.request().1, "HTTP/1.0 502 Bad Gateway\r\n\r\n<html>").unwrap();
+    fails(against(&mock, &Home::new(), "list", "", lost), 1, "answers 502 Bad Gateway");
+}
+
+#[test]
 fn the_list_of_leagues_is_followed_to_its_last_page() {
     let page = |id, more| json!({"leagues": [{"id": id, "uid": id, "state": "finished", "played": 0, "seats": 0}], "more": more});
     let mock = Mock::new();

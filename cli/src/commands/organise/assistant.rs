@@ -26,7 +26,7 @@ pub(crate) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Make a token for an assistant, and print it with her link
+    /// Make a token for an assistant, and print it with its link
     Add(Who),
     /// List the assistants
     List,
@@ -36,7 +36,7 @@ enum Action {
 
 #[derive(clap::Args)]
 struct Who {
-    /// Her name, as the logs will show it
+    /// The name, as the logs will show it
     name: Name,
 }
 
@@ -47,7 +47,7 @@ pub(crate) fn run(Args { action, options }: Args) -> anyhow::Result<()> {
             let made = remote.call(remote.order(Method::POST, ROUTE)?.json(&json!({"name": name})))?;
             remote.print(&made, |NewAssistant { name, token, link }| {
                 let advice =
-                    "Send her the link for the page, or the token for GNUMBER_ADMIN_TOKEN. They are shown only now.";
+                    "Pass on the link for the page, or the token for GNUMBER_ADMIN_TOKEN. They are shown only now.";
                 format!("{name} is an assistant.\nToken: {}\nLink: {}\n{advice}", plain(token.expose()), plain(&link))
             })
         }

@@ -10,7 +10,10 @@ use serde_json::json;
 use tempfile::NamedTempFile;
 
 use super::remote::Remote;
-use crate::usage::wrong_usage;
+use crate::{
+    record_file::{folder_of, format_of},
+    usage::wrong_usage,
+};
 
 #[derive(clap::Args)]
 pub(super) struct Export {
@@ -65,16 +68,14 @@ pub(super) fn sheet_format(path: &Path) -> anyhow::Result<&'static str> {
 /// A file that only its owner can read, to be given the name `path` once it is whole.
 pub(super) fn draft_of(path: &Path) -> anyhow::Result<NamedTempFile> {
     ensure!(!path.exists() || path.is_file(), "{} is not a file. Give a file's name", path.display());
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    NamedTempFile::new_in(folder).map_err(|error| anyhow::anyhow!("cannot write {}: {}", path.display(), error.kind()))
+    NamedTempFile::new_in(folder_of(path))
+        .map_err(|error| anyhow::anyhow!("cannot write {}: {}", path.display(), error.kind()))
 }
 
 pub(super) fn export(remote: &Remote, Export { id, format, target }: Export) -> anyhow::Result<()> {
     if target.has_extension("xlsx") || target.has_extension("xls") {
         return Err(wrong_usage("Excel opens this as CSV, and only under that name. End the file's name in .csv"));
     }
-    let by_extension =
-        [Format::Csv, Format::Classic].into_iter().find(|format| target.has_extension(format.extension()));
-    let format = format.or(by_extension).unwrap_or_default();
+    let format = format.or(target.out.as_deref().map(format_of)).unwrap_or_default();
     target.receive(remote, remote.get(&remote.route(&id, "/export")).query(&[("format", format.to_string())]))
 }

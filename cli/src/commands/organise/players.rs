@@ -21,7 +21,7 @@ use crate::table;
 #[derive(clap::Args)]
 pub(super) struct Player {
     /// Its id
-    id: LeagueId,
+    pub(super) id: LeagueId,
     /// A display name, real name, student number or seat; seat:N is never ambiguous
     player: String,
 }
@@ -35,7 +35,7 @@ pub(super) struct Add {
     /// For the grade sheet; the board never shows it
     #[arg(long, value_name = "NAME")]
     real_name: Option<String>,
-    /// The student number, which keeps her one person in the grades of every week
+    /// The student number, which matches this student's grades from week to week
     #[arg(long, value_name = "NUMBER")]
     student_id: Option<String>,
 }

@@ -1,22 +1,20 @@
 //! Calling the server as the organiser, and printing its answers.
 
-use std::{
-    cell::OnceCell,
-    fmt,
-    io::Write,
-    net::{IpAddr, UdpSocket},
-    time::Duration,
-};
+use std::{cell::OnceCell, fmt, io::Write, time::Duration};
 
 use anyhow::{Context, anyhow, bail, ensure};
-use gnumber_protocol::{ErrorCode, LeagueId, Refusal, Token, answers::About, steers_text};
+use gnumber_protocol::{ErrorCode, LeagueId, Token, answers::About, steers_text};
 use gnumber_sdk::client::Address;
-use reqwest::{Method, RequestBuilder, Response, Url};
+use reqwest::{Method, RequestBuilder, Response};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::runtime::Runtime;
 
-use crate::{saved_token, usage::wrong_usage};
+use crate::{
+    link::{LinkError, is_on_this_machine},
+    saved_token,
+    usage::wrong_usage,
+};
 
 /// After so long without a word of the answer, the server is asked whether it is still there.
 const ASK_AFTER: Duration = Duration::from_secs(5);
@@ -61,14 +59,6 @@ pub(super) fn plain(text: &str) -> String {
     text.replace(steers_text, "\u{fffd}")
 }
 
-/// Whether the URL's host is this machine, which can listen only on addresses that are its own.
-fn is_this_machine(url: &str) -> bool {
-    let addresses = Url::parse(url).ok().and_then(|url| url.socket_addrs(|| None).ok()).unwrap_or_default();
-    // Loopback counts even where IPv6 is off, since `localhost` still has an IPv6 address there.
-    let is_own = |ip: IpAddr| ip.is_loopback() || UdpSocket::bind((ip, 0)).is_ok();
-    !addresses.is_empty() && addresses.iter().all(|address| is_own(address.ip()))
-}
-
 impl Remote {
     pub(super) fn new(kind: Kind, Options { server, json }: Options) -> anyhow::Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
@@ -106,7 +96,7 @@ impl Remote {
             let about: About = self.call(self.get("/v1/server"))?;
             // The fingerprint is public, so another machine could repeat it.
             ensure!(
-                about.server == gnumber_server::fingerprint(&organiser.token) && is_this_machine(&self.url("")),
+                about.server == gnumber_server::fingerprint(&organiser.token) && is_on_this_machine(&self.server),
                 "the token in {} belongs to another server than {}, so it was not sent. Set GNUMBER_ADMIN_TOKEN to \
                  that server's token.",
                 file.display(),
@@ -119,7 +109,7 @@ impl Remote {
     pub(super) fn call<T: DeserializeOwned>(&self, request: RequestBuilder) -> anyhow::Result<T> {
         let mut answer = Vec::new();
         self.copy(request, &mut answer)?;
-        serde_json::from_slice(&answer).with_context(|| self.not_ours())
+        Ok(serde_json::from_slice(&answer).map_err(|error| LinkError::foreign(&self.server, error))?)
     }
 
     /// Copies the answer to `out` as it comes, and returns its size.
@@ -161,8 +151,11 @@ impl Remote {
         if response.status().is_success() {
             return Ok(response);
         }
-        let status = response.status();
-        let refusal: Refusal = self.wait(response.json())?.map_err(|_| anyhow!("{} ({status})", self.not_ours()))?;
+        let (status, body) = (response.status(), self.wait(response.bytes())?.unwrap_or_default());
+        let refusal = match LinkError::from_answer(&self.server, status, &body) {
+            LinkError::Refused(refusal) => refusal,
+            other => bail!(other),
+        };
         // The server's advice names routes, which are for programs.
         let message = ["league", "contest", "assistant"].iter().fold(plain(&refusal.message), |text, noun| {
             text.replace(&format!("GET /v1/{noun}s lists"), &format!("`gnumber {noun} list` lists"))
@@ -171,10 +164,6 @@ impl Remote {
             bail!("{message} Set GNUMBER_ADMIN_TOKEN to this server's token, or GNUMBER_HOME to its folder.");
         }
         bail!(message)
-    }
-
-    fn not_ours(&self) -> String {
-        format!("{} does not answer like a gnumber server", self.server)
     }
 
     /// Prints the answer itself with `--json`, and otherwise what `describe` makes of it.
@@ -186,7 +175,7 @@ impl Remote {
         let text = if self.wants_json {
             answer.to_string()
         } else {
-            describe(T::deserialize(answer).with_context(|| self.not_ours())?)
+            describe(T::deserialize(answer).map_err(|error| LinkError::foreign(&self.server, error))?)
         };
         Ok(writeln!(std::io::stdout(), "{text}")?)
     }

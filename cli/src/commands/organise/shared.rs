@@ -29,13 +29,13 @@ pub(super) enum Action {
     Add(players::Add),
     /// Make a seat for each student of a class list, and print their tokens and links
     Import(import::Import),
-    /// Take a player out of the game; the rounds that she played stand
+    /// Take a player out of the game; the rounds already played stand
     Remove(players::Player),
     /// Change a player's display name
     Rename(players::Rename),
     /// Give a player, or everyone, a new token and link; the old ones stop working
     Reissue(players::Reissue),
-    /// Show what the organiser and her assistants have done
+    /// Show what the organiser and the assistants have done
     Log(Id),
     /// Write the grade sheet, or fill marks into a learning platform's gradebook
     Grades(grades::Args),

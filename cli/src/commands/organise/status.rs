@@ -47,6 +47,8 @@ pub(super) fn of_contest(contest: &ContestInfo) -> String {
         _ if contest.held => {
             format!(" Too few players are connected; `gnumber contest resume {id}` plays on without the others.")
         }
+        // Until a heat has ended, the server can only guess.
+        _ if *played == 0 => " The time to go is known after the first heat.".to_owned(),
         _ => format!(" About {} to go.", duration(contest.estimate_s * 1000)),
     };
     format!("{id} is {state}. Heats played: {played} of {}. Seats: {seats}.{outlook}", settings.heats)

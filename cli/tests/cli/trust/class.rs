@@ -134,14 +134,19 @@ fn processor_ms(server: &Served) -> u64 {
 /// Checks the most memory that the server has ever had, which only Linux keeps.
 #[track_caller]
 pub(super) fn assert_bounded_memory(server: &Served) {
-    const MOST_MB: u64 = 200;
+    const MOST_MB: usize = 200;
     if cfg!(target_os = "linux") {
-        let status = fs::read_to_string(format!("/proc/{}/status", server.process.id())).expect("its status");
-        let peak = status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1).expect("its peak");
-        let megabytes = peak.parse::<u64>().expect("kilobytes") / 1024;
+        let megabytes = peak_bytes(server) >> 20;
         report(&format!("{megabytes} MB at most"));
         assert!(megabytes < MOST_MB);
     }
+}
+
+/// The most memory that the server has had. Only Linux can say.
+pub(super) fn peak_bytes(server: &Served) -> usize {
+    let status = fs::read_to_string(format!("/proc/{}/status", server.process.id())).expect("its status");
+    let peak = status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1).expect("its peak");
+    peak.parse::<usize>().expect("kilobytes") << 10
 }
 
 /// A connection that has taken a new seat, and its welcome.

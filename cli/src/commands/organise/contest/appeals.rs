@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use anyhow::Context;
-use gnumber_protocol::answers::{ContestReceipts, HeatReceipts, ReceiptRange};
+use gnumber_protocol::answers::{ContestInfo, ContestReceipts, HeatReceipts, Play, ReceiptRange};
 use reqwest::Method;
 use serde_json::{Value, json};
 
@@ -23,7 +23,7 @@ pub(super) struct Excuse {
     /// The heats, such as 3 or 1-4,7
     #[arg(required = true, value_name = "HEAT", value_delimiter = ',', value_parser = heats)]
     heats: Vec<RangeInclusive<u32>>,
-    /// Why; she can read it
+    /// Why; the player can read it
     #[arg(long, required_unless_present = "undo")]
     reason: Option<String>,
     /// Let the heats count again
@@ -64,10 +64,13 @@ pub(super) fn excuse(remote: &Remote, Excuse { player, heats, reason, undo }: Ex
 pub(super) fn receipts(remote: &Remote, player: &Player) -> anyhow::Result<()> {
     let Found { route, row, .. } = player.find(remote)?;
     let answer = remote.call(remote.order(Method::GET, &format!("{route}/receipts"))?)?;
+    let contest: ContestInfo = remote.call(remote.get(&remote.route(&player.id, "")))?;
+    let is_hosted = contest.settings.play == Play::Hosted;
+    let why_not_dealt = if is_hosted { "had no working hand-in" } else { "not connected when the heat was dealt" };
     let cells = |HeatReceipts { heat, league, score, excuse, ranges }| {
         let rounds = match league {
             Some(_) => ranges.iter().map(range_text).collect::<Vec<_>>().join("\n"),
-            None => "not connected when the heat was dealt".to_owned(),
+            None => why_not_dealt.to_owned(),
         };
         let league = league.map(|id| id.to_string()).unwrap_or_default();
         vec![heat.to_string(), league, score.to_string(), rounds, plain(&excuse.unwrap_or_default())]

@@ -3,7 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use gnumber_protocol::{LeagueId, Settings, answers::ContestInfo, limits};
+use gnumber_protocol::{
+    LeagueId, Settings,
+    answers::{ContestInfo, Play},
+    limits,
+};
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -116,6 +120,9 @@ fn create(remote: &Remote, fields: &Fields, importer: Option<Importer>) -> anyho
     let contest = ContestInfo::deserialize(&made)?;
     let start = match &contest.settings.closes_at {
         Some(time) => format!("It starts by itself at {}.", plain(time)),
+        None if contest.settings.play == Play::Hosted => {
+            format!("Students can hand in now. To close hand-ins and play the final: gnumber contest start {id}")
+        }
         None => format!("Start it with: gnumber contest start {id}"),
     };
     let seated = seated.map(|text| text + "\n\n").unwrap_or_default();

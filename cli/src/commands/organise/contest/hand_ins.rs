@@ -1,11 +1,16 @@
 //! The hand-ins of a hosted contest.
 
-use std::{fs::File, io::Read, path::PathBuf};
+use std::{
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Context;
+use gnumber_bots::hand_in::{Files, Limits};
 use gnumber_protocol::{
     LeagueId,
-    answers::{HandInRow, HandIns, ImportedCode, ImportedSubmission},
+    answers::{HandInRow, HandIns, ImportedCode, ImportedSubmission, Roster, RosterRow},
 };
 use reqwest::Method;
 use serde_json::json;
@@ -13,7 +18,7 @@ use serde_json::json;
 use crate::{
     commands::organise::{
         download::Target,
-        players::Player,
+        players::{Player, roster_cells},
         remote::{Remote, plain},
         shared::Id,
     },
@@ -27,6 +32,17 @@ const MOST_BYTES_READ: u64 = 65 << 20;
 pub(super) enum Action {
     /// Show who has handed in, and what failed
     HandIns(Id),
+    /// Change the time at which a contest starts by itself, and hand-ins close
+    CloseAt {
+        /// Its id
+        id: LeagueId,
+        /// Such as 2031-05-20T18:00:00+02:00
+        #[arg(required_unless_present = "never")]
+        time: Option<String>,
+        /// Wait for `gnumber contest start`
+        #[arg(long, conflicts_with = "time")]
+        never: bool,
+    },
     /// Give a player more time to hand in; the final waits for her
     Extend {
         #[command(flatten)]
@@ -50,7 +66,7 @@ pub(super) enum Action {
     ImportCode {
         /// Its id
         id: LeagueId,
-        /// The zip file, as it was downloaded
+        /// The zip file, or the folder that it was unpacked into
         download: PathBuf,
     },
 }
@@ -58,7 +74,17 @@ pub(super) enum Action {
 pub(super) fn act(remote: &Remote, action: Action) -> anyhow::Result<()> {
     match action {
         Action::HandIns(Id { id }) => {
-            remote.print(&remote.call(remote.order(Method::GET, &remote.route(&id, "/hand-ins"))?)?, overview)
+            let hand_ins = remote.call(remote.order(Method::GET, &remote.route(&id, "/hand-ins"))?)?;
+            let roster: Roster = remote.call(remote.order(Method::GET, &remote.route(&id, "/roster"))?)?;
+            remote.print(&hand_ins, |hand_ins| overview(hand_ins, &roster.players))
+        }
+        Action::CloseAt { id, time, .. } => {
+            let done = match &time {
+                Some(time) => format!("{id} starts by itself at {time}."),
+                None => format!("{id} waits for: gnumber contest start {id}"),
+            };
+            let request = remote.order(Method::PATCH, &remote.route(&id, ""))?.json(&json!({"closes_at": time}));
+            remote.report(&remote.call(request)?, done)
         }
         Action::Extend { player, until, .. } => {
             let found = player.find(remote)?;
@@ -71,32 +97,40 @@ pub(super) fn act(remote: &Remote, action: Action) -> anyhow::Result<()> {
         }
         Action::Code { id, target } => target.receive(remote, remote.order(Method::GET, &remote.route(&id, "/code"))?),
         Action::ImportCode { id, download } => {
-            let mut zip = Vec::new();
-            let read = File::open(&download).and_then(|file| file.take(MOST_BYTES_READ).read_to_end(&mut zip));
-            read.with_context(|| format!("cannot read {} as a zip file", download.display()))?;
+            let zip = zipped(&download).with_context(|| format!("cannot read {}", download.display()))?;
             let answer = remote.call(remote.order(Method::POST, &remote.route(&id, "/code"))?.body(zip))?;
             remote.print(&answer, |imported| report_of_import(&id, imported))
         }
     }
 }
 
-fn overview(HandIns { players, runners, runner_problem, .. }: HandIns) -> String {
+fn zipped(download: &Path) -> anyhow::Result<Vec<u8>> {
+    if download.is_dir() {
+        return Ok(Files::read_folder(download, Limits::LOCAL)?.zip());
+    }
+    let mut zip = Vec::new();
+    File::open(download)?.take(MOST_BYTES_READ).read_to_end(&mut zip)?;
+    Ok(zip)
+}
+
+fn overview(HandIns { players, runners, runner_problem, .. }: HandIns, roster: &[RosterRow]) -> String {
     let working = players.iter().filter(|row| row.playing.is_some()).count();
     let mut notes = vec![format!("Players with a bot that works: {working} of {}.", players.len())];
     if runners.is_empty() {
         notes.push("There is no runner. Start one with `gnumber runner`, or `gnumber serve --runner`.".to_owned());
     }
     notes.extend(runner_problem.as_deref().map(plain));
-    let cells = |HandInRow { seat, name, latest, playing, extended_until }| {
+    let cells = |HandInRow { seat, latest, playing, extended_until, .. }| {
         let extension = extended_until.map(|until: String| format!("Extended to {until}."));
         let notes = Vec::from_iter(extension.into_iter().chain(latest.as_ref().and_then(|last| last.problem.clone())));
         let latest = latest.map(|last| format!("{} {:?}", last.version, last.state).to_lowercase());
         let playing = playing.map(|version| version.to_string()).unwrap_or_default();
         let notes = plain(&notes.join(" ").replace('\n', " "));
-        vec![seat.to_string(), name.to_string(), latest.unwrap_or("nothing".to_owned()), playing, notes]
+        let who = roster.get(seat).into_iter().flat_map(roster_cells);
+        who.chain([latest.unwrap_or("nothing".to_owned()), playing, notes]).collect()
     };
-    let header = ["Seat", "Name", "Latest", "Playing", "Notes"];
-    format!("{}\n\n{}", table::columns(&header, &[1, 2, 4], players.into_iter().map(cells)), notes.join("\n"))
+    let header = ["Seat", "Name", "Real name", "Student id", "Latest", "Playing", "Notes"];
+    format!("{}\n\n{}", table::columns(&header, &[1, 2, 3, 4, 6], players.into_iter().map(cells)), notes.join("\n"))
 }
 
 fn report_of_import(id: &LeagueId, ImportedCode { submissions }: ImportedCode) -> String {

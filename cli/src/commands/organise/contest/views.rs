@@ -1,7 +1,7 @@
 //! Commands that only look at a contest.
 
 use gnumber_protocol::{
-    LeagueId, State,
+    LeagueId, Settings, State,
     answers::{
         ContestInfo, ContestLeague, ContestLeagues, ContestRankings, ContestStanding, Contests, Roster, RosterRow,
         Slowest,
@@ -37,18 +37,8 @@ pub(super) fn show(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
         answer["slowest"] = json!(players);
     }
     parts.push(settings_table(&answer, &["play", "heats", "group_size", "closes_at"], "Setting"));
-    let rules = [
-        "rounds",
-        "numbers",
-        "factor",
-        "scoring",
-        "wildcard",
-        "deadline_ms",
-        "pace_ms",
-        "patience_ms",
-        "quorum",
-        "bots",
-    ];
+    let is_rule = |key: &&str| !matches!(*key, "id" | "start_when_players" | "entry" | "max_players");
+    let rules = Vec::from_iter(Settings::KEYS.iter().copied().filter(is_rule));
     parts.push(settings_table(&answer["league"], &rules, "In each league"));
     remote.report(&answer, parts.join("\n\n"))
 }
