@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PHONE, PROJECTOR, classroom, press, shows } from "./support/browser.js";
 import { unreadable } from "./support/layout.js";
-import { until } from "./support/server.js";
+import { ORGANISER, until } from "./support/server.js";
 
 const room = classroom();
 
@@ -18,8 +18,7 @@ async function contest(id, names, { heats, group_size, rounds }) {
   /** Resolves, once she has a league, to the function that plays a round of it. */
   async function enter(seat) {
     const token = tokens[seat];
-    const knock = () => room.server.call("POST", `/v1/leagues/${id}/players`, { token }, null).catch(() => null);
-    const own = `/v1/leagues/${(await until("a league", knock)).league.id}`;
+    const own = await room.server.knock(id, token);
     return async (round, number) => {
       await until(
         "her round",
@@ -69,6 +68,25 @@ test("a student plays every heat by hand, and her home and the projector follow"
   await phone.getByRole("link", { name: "Replay" }).first().click();
   await phone.getByText("wins with 10").waitFor();
   await shows(phone.locator("tr.own bdi"), ["ada"]);
+});
+
+test("her home says whether her bot is connected, and the room is told whom the first heat waits for", async (t) => {
+  const { route, tokens } = await contest("absent", ["ada", "bob"], { heats: 1, group_size: 2, rounds: 1 });
+  const phone = await room.open(t, `/home#token=${tokens[0]}`, PHONE);
+  const teacher = await room.open(t, `/organiser?contest=absent#token=${ORGANISER}`);
+  const projector = await room.open(t, "/contests/absent");
+  await shows(phone.locator(".presence"), ["Your bot is not connected"]);
+  const seated = room.server.knock("absent", tokens[0]);
+  await shows(phone.locator(".presence"), ["✓ Your bot is connected"]);
+  await phone.getByRole("link", { name: "Play by hand" }).click();
+  await shows(phone.getByRole("dialog"), /the bot stops/);
+  await shows(teacher.locator(".outlook"), /^1 connected. Missing: bob. /);
+
+  await room.server.call("POST", `${route}/start`);
+  for (const page of [teacher, projector]) await shows(page.locator(".note"), /^Waiting up to 10 min for bob/);
+  assert.doesNotMatch(await projector.locator("main").innerText(), /to go|≈/);
+  await Promise.all([seated, room.server.knock("absent", tokens[1])]);
+  await shows(projector.locator(".note"), []);
 });
 
 for (const [size, group_size] of [

@@ -18,11 +18,15 @@ test("a student hands in, mends her bot and climbs the ladder; the organiser ext
     league: { rounds: 5 },
   });
   const { token } = await room.server.call("POST", "/v1/contests/cup/players", { name: "ada" });
-  await room.server.call("POST", "/v1/contests/cup/players", { name: "bob" });
+  await room.server.call("POST", "/v1/contests/cup/players", { name: "bob", real_name: "Bob Berg" });
   const home = await room.open(t, `/home#token=${token}`, PHONE);
   await shows(home.locator(".runners"), /^No runner .* “gnumber runner”/);
   await upload(home, "Choose a file or a zip…", "bot.py", "print(undefined_name)\n");
   await shows(home.locator(".latest .badge"), ["checking"]);
+
+  const board = await room.open(t, "/contests/cup");
+  await shows(board.locator("main"), /No runner.*0 of 2 entrants on the ladder/);
+  await board.close();
 
   await room.server.kill();
   room.server.flags = ["--runner"];
@@ -34,16 +38,28 @@ test("a student hands in, mends her bot and climbs the ladder; the organiser ext
   await press(home, "Hand in");
   await shows(home.locator(".latest"), /^ready Version 2, bot.py. Version 2 plays/);
   await shows(home.getByRole("link", { name: "Ladder" }), ["Ladder", "Ladder"]);
+  await shows(home.locator(".own .big"), /^Rank 1 of 2/);
+  await shows((await room.open(t, "/contests/cup")).locator("main"), /ada.*1 of 2 entrants on the ladder/);
   await fitsItsWidth(home);
   await home.getByRole("button", { name: "Output" }).first().click();
   await shows(home.locator("dialog .output"), /^<b>hello<\/b>/);
 
   const desk = await room.open(t, `/organiser?contest=cup#token=${ORGANISER}`);
-  await shows(desk.locator(".hand-in tbody td:nth-child(2)"), ["ready", "nothing"]);
+  await shows(desk.locator(".hand-in tbody td:nth-child(3)"), ["ready", "nothing"]);
+  assert.doesNotMatch(await desk.locator(".hand-in").textContent(), /Berg/);
+  await desk.getByLabel("Show who they are").check();
+  await shows(desk.locator(".hand-in .student"), ["", "Bob Berg"]);
+  await press(desk, "Closing time…");
+  await desk.getByLabel("Hand-ins close at").fill("2999-01-20T12:00");
+  await press(desk, "Save");
+  await shows(desk.locator(".hand-in"), /The final starts by itself on Jan 20, 2999/);
   await press(desk, "Extend: bob");
   await desk.getByLabel("May hand in until").fill("2999-02-01T12:00");
   await press(desk, "Save");
   await shows(desk.locator(".hand-in .notes").last(), /^Extended to Feb 1, 2999/);
   const zip = await saved(desk, desk.getByRole("button", { name: "All the code" }));
   assert.match(zip.bytes.toString("latin1"), /0-ada\/bot\.py/);
+  await press(desk, "Start the final…");
+  await press(desk, "Close hand-ins");
+  await shows(home.locator(".own"), /2 of 2 heats played.*Hand-ins are closed/);
 });

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { classroom, press, saved, shows } from "./support/browser.js";
-import { ORGANISER, until } from "./support/server.js";
+import { ORGANISER } from "./support/server.js";
 
 const room = classroom();
 
@@ -21,12 +21,10 @@ test("a contest is made from a league's players, played, appealed, exported and 
   await shows(page.locator(".outlook"), /^0 connected. It will take about .* and 20 min if one always/);
   await shows(page.locator(".players bdi"), ["ada", "bob", "eve"]);
 
-  const knock = (token) =>
-    until("a league", () => call("POST", "/v1/leagues/final/players", { token }, null).catch(() => null));
-  const seated = Promise.all(tokens.map(knock));
+  const seated = Promise.all(tokens.map((token) => room.server.knock("final", token)));
   await shows(page.locator(".outlook"), /^3 connected/);
   await press(page, "Start");
-  const route = `/v1/leagues/${(await seated)[0].league.id}`;
+  const [route] = await seated;
   const submit = async (index, round) => {
     await call("GET", `${route}/next`, undefined, tokens[index]);
     await call("POST", `${route}/submissions`, { round, numbers: [10 + 20 * index] }, tokens[index]);

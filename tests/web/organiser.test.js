@@ -176,7 +176,7 @@ test("an assistant is not offered what she cannot do, is named in the log, and c
   await room.server.table("helped", ["ada", "bob"]);
   const teacher = await room.open(t, `/organiser#token=${ORGANISER}`);
   await press(teacher, "Assistants");
-  await teacher.getByLabel("Her name").fill("Zoë / TA");
+  await teacher.getByLabel("The assistant’s name").fill("Zoë / TA");
   await press(teacher, "Add an assistant");
   await teacher.getByText("Show on this screen").click();
   const link = await teacher.locator("dialog dd").first().innerText();

@@ -119,14 +119,6 @@ export function leagueRoute(id) {
   return `/v1/leagues/${id}`;
 }
 
-/**
- * Whether no other computer can reach this address.
- * @param {string} url
- */
-export function isOnlyHere(url) {
-  return /^(127\.|localhost$|\[::1\]$)/.test(new URL(url).hostname);
-}
-
 /** @param {number} ms */
 export function sleep(ms) {
   return new Promise((resolve) => setTimeout(resolve, ms));

@@ -74,6 +74,14 @@ export function rules({ numbers, factor, scoring }) {
   return `Pick ${numbers === 1 ? "a number" : "two numbers"} between 0 and 100. G is ${factor} times the mean of all the numbers. ${prize}`;
 }
 
+/**
+ * No round closes before its pace, whatever the deadline.
+ * @param {Pick<League, "deadline_ms" | "pace_ms">} league
+ */
+export function longestRoundMs({ deadline_ms, pace_ms }) {
+  return Math.max(deadline_ms, pace_ms);
+}
+
 /** @param {League} league */
 export function settingsLine(league) {
   return [
@@ -81,8 +89,7 @@ export function settingsLine(league) {
     league.rounds ? count(league.rounds, "round") : "endless",
     `${count(league.numbers, "number")} each`,
     `${league.scoring} scoring`,
-    // No round closes before its pace, whatever the deadline.
-    `${duration(Math.max(league.deadline_ms, league.pace_ms))} to answer`,
+    `${duration(longestRoundMs(league))} to answer`,
     league.wildcard > 0 && `wildcard ${league.wildcard}`,
   ]
     .filter(Boolean)

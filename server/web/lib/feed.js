@@ -97,7 +97,7 @@ export class Feed {
     this.link = link;
     this.#listStandings();
     this.#changed();
-    // RoundNumbers out, so that a room does not return all at once; and on a frame, which a hidden page never gets.
+    // Spread out, so that a room does not return all at once; and on a frame, which a hidden page never gets.
     this.#timer = setTimeout(
       () => requestAnimationFrame(() => this.#closed || this.#connect()),
       RETRY_MS * (0.5 + Math.random()),

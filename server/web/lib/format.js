@@ -58,6 +58,14 @@ export function clock(time) {
 }
 
 /**
+ * With the month in letters, since 5/6 is another day in another country.
+ * @param {number | string} time
+ */
+export function dayAndTime(time) {
+  return new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+}
+
+/**
  * Makes control characters and direction overrides visible and harmless. A record file may hold any name.
  * @param {string} name
  */

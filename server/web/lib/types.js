@@ -17,6 +17,7 @@
  * @property {number} wildcard
  * @property {number} deadline_ms
  * @property {number} pace_ms
+ * @property {number} patience_ms
  * @property {number | null} [start_when_players]
  * @property {"open" | "code" | "roster"} entry
  */
@@ -82,7 +83,7 @@
  * @property {number | null} estimate_s The time still needed.
  */
 
-/** @typedef {Omit<Standing, "joinedAfter"> & { interval?: [number, number] | null }} ContestStanding */
+/** @typedef {Omit<Standing, "joinedAfter"> & { interval?: [number, number] | null, leagues?: number }} ContestStanding */
 
 /** @typedef {{ number: number, league: League, rankings: Standing[], you: number | null }} Group A league of a heat. */
 
@@ -92,7 +93,7 @@
 
 /** @typedef {{ ranked: number, seat: number, name: string, rank: number | null, score: number | null }} Place Hers. */
 /** @typedef {Pick<League, "id" | "state" | "played"> & Place} HomeLeague */
-/** @typedef {Pick<Contest, "id" | "state" | "play" | "played" | "heats"> & Place} HomeContest */
+/** @typedef {Pick<Contest, "id" | "state" | "play" | "played" | "heats"> & Place & Pick<Standing, "status">} HomeContest */
 
 /** @typedef {{ version: string, http_url: string, tcp_url: string }} ServerInfo */
 

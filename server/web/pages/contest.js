@@ -1,9 +1,9 @@
 // A contest on the projector: the lobby, then the standings beside the groups that are playing, then the podium.
 import { call, hasCode, poll } from "../lib/api.js";
-import { contestLine, contestRoute, contestStandstill } from "../lib/contests.js";
+import { contestLine, contestRoute, contestStandstill, firstWait, msToGo } from "../lib/contests.js";
 import { arrange, h, refill, setText } from "../lib/dom.js";
 import { LOST, failure } from "../lib/explain.js";
-import { clock, count, duration, whole } from "../lib/format.js";
+import { count, dayAndTime, duration, whole } from "../lib/format.js";
 import { keepScreenOn, setHeading, setLinks, showMessage, showPage } from "../lib/shell.js";
 import { withoutRemoved } from "../lib/standings.js";
 import { organiserToken, seatToken } from "../lib/tokens.js";
@@ -59,7 +59,8 @@ async function load(id, you) {
   ]);
   const standings = rankings.map((/** @type {any} */ row) => ({
     ...row,
-    tied: row.tied_with_next,
+    // Before anyone has played, the mark would stand on every row.
+    tied: row.tied_with_next && row.leagues > 0,
     interval: row.score_interval ?? null,
   }));
   const needsRunner = contest.play === "hosted" && contest.state !== "finished";
@@ -108,13 +109,11 @@ class ContestPage {
     setHeading(this.#id, this.#isLive ? (contest.held ? "held" : state) : "offline");
     setLinks(["My home", "/home"], organiserToken.get() !== null && ["Organise", `/organiser?contest=${id}`]);
     const standstill = contestStandstill(contest) ?? (this.#scene.lacksRunner && NO_RUNNER);
-    this.#notices.show({ warning: this.#isLive ? standstill : why });
+    this.#notices.show({ warning: this.#isLive ? standstill : why, note: firstWait(contest, standings) });
 
     const key = [contest.uid, this.#outages];
     const join = () => contestJoining(contest);
-    const startsAt =
-      contest.closes_at &&
-      `Starts by itself on ${new Date(contest.closes_at).toLocaleDateString()} at ${clock(contest.closes_at)}`;
+    const startsAt = contest.closes_at && `${play === "hosted" ? "Hand in until" : "Starts by itself on"} ${dayAndTime(contest.closes_at)}`;
     if (state === "waiting" && play === "connected") {
       const start = () => startControls(contestRoute(id), `/organiser?contest=${id}`, startsAt);
       const settings = contestLine(contest);
@@ -123,9 +122,12 @@ class ContestPage {
     }
 
     this.#showProgress(contest, startsAt);
-    const legend = `${count(standings.length, "entrant")} · mean points, 95% interval`;
-    this.#rankings.update(standings, { legend, you });
-    this.#panels.classList.toggle("small", standings.length <= 12);
+    // A bot is on the ladder from its first league.
+    const ranked = state === "waiting" ? standings.filter(({ leagues }) => leagues) : standings;
+    const entrants = count(standings.length, "entrant");
+    const who = state === "waiting" ? `${whole(ranked.length)} of ${entrants} on the ladder` : entrants;
+    this.#rankings.update(ranked, { legend: `${who} · mean points, 95% interval`, you });
+    this.#panels.classList.toggle("small", ranked.length <= 12);
     if (state === "finished")
       refill(this.#aside, [standings, contest.played], () => podium(contest.played ? standings : []));
     else if (state === "waiting") refill(this.#aside, key, () => [join()]);
@@ -139,7 +141,8 @@ class ContestPage {
    * @param {Contest} contest
    * @param {string | null | undefined} startsAt
    */
-  #showProgress({ state, played, heats, held, estimate_s }, startsAt) {
+  #showProgress(contest, startsAt) {
+    const { state, played, heats, held } = contest;
     const heat = `Heat ${whole(Math.min(played + 1, heats))} of ${whole(heats)}`;
     setText(
       this.#title,
@@ -147,8 +150,8 @@ class ContestPage {
     );
     this.#bar.value = played / heats;
     this.#bar.classList.toggle("endless", state === "waiting");
-    const isMoving = this.#isLive && state === "running" && !held;
-    const left = isMoving && estimate_s ? `about ${duration(estimate_s * 1000)} to go` : "";
+    const ms = this.#isLive && state === "running" && !held && msToGo(contest);
+    const left = ms ? `about ${duration(ms)} to go` : "";
     setText(
       this.#finish,
       state === "waiting" ? (startsAt ?? "These leagues do not count: the final is played afresh") : left,

@@ -1,7 +1,7 @@
 // A seated person's screen: the open round, the last result and her place.
 import { call, hasCode, leagueRoute, sleep } from "../lib/api.js";
 import { h, panel, refill, setText } from "../lib/dom.js";
-import { roundOf, rules, verdict } from "../lib/explain.js";
+import { longestRoundMs, roundOf, rules, verdict } from "../lib/explain.js";
 import { count, countdown, plain, whole } from "../lib/format.js";
 import { explainRound } from "../lib/outcome.js";
 import { Advice } from "./advice.js";
@@ -92,7 +92,7 @@ export class ByHand {
     setText(this.#countdown, left === null ? "" : countdown(left));
     this.#countdown.classList.toggle("hurry", left !== null && left < HURRY_MS);
     this.#timeLeft.hidden = left === null;
-    this.#timeLeft.value = Math.max(0, left ?? 0) / Math.max(league.deadline_ms, league.pace_ms);
+    this.#timeLeft.value = Math.max(0, left ?? 0) / longestRoundMs(league);
 
     const playable = open !== null && (league.state === "running" || league.state === "held");
     const done = open !== null && (this.#form.sent?.round === open.round || open.answered.includes(this.#seat));

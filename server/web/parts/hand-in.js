@@ -2,7 +2,7 @@
 import { call, fetchFile, poll } from "../lib/api.js";
 import { contestRoute } from "../lib/contests.js";
 import { fill, h, refill, table } from "../lib/dom.js";
-import { meanScore, plain, whole } from "../lib/format.js";
+import { dayAndTime, meanScore, plain, whole } from "../lib/format.js";
 import { ask, attempt, dialog, field, fileButton, problemBox, save } from "../lib/forms.js";
 import { runnersNote } from "./runners.js";
 import { starters } from "./starters.js";
@@ -30,11 +30,6 @@ import { starters } from "./starters.js";
 
 const REFRESH_MS = 2000;
 
-/** @param {string} time */
-export function dayAndTime(time) {
-  return new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-}
-
 /** @param {Version["state"]} state */
 export function versionBadge(state) {
   return h("span", { class: "badge", "data-state": state }, state);
@@ -55,6 +50,7 @@ export class HandIn {
   #newest;
   /** What she last typed, so that closing the editor loses nothing. */
   #draft = "";
+  #ignoresDeadline;
   #sending;
   #route;
   #token;
@@ -64,9 +60,11 @@ export class HandIn {
    * @param {string} contest
    * @param {number} seat
    * @param {string | null} token Hers, or the organiser's.
-   * @param {{ signal?: AbortSignal, forOrganiser?: boolean }} [options]
+   * @param {{ signal?: AbortSignal, forOrganiser?: boolean, isWaiting?: boolean }} [options] While the contest
+   *   `isWaiting`, the organiser may hand in even after the deadline.
    */
-  constructor(contest, seat, token, { signal, forOrganiser = false } = {}) {
+  constructor(contest, seat, token, { signal, forOrganiser = false, isWaiting = false } = {}) {
+    this.#ignoresDeadline = forOrganiser && isWaiting;
     this.#route = `${contestRoute(contest)}/players/${seat}`;
     this.#token = token;
     const upload = fileButton("Choose a file or a zip…", this.#problem, (file) => this.#send(file.name, file));
@@ -77,7 +75,7 @@ export class HandIn {
       { class: "stack", hidden: true },
       h("div", { class: "buttons" }, upload, type),
       !forOrganiser &&
-        h("details", {}, h("summary", {}, "Starters: change one function, zip the folder"), starters("practice")),
+        h("details", {}, h("summary", {}, "Starters: change one function, zip the folder"), starters(contest, token ?? undefined)),
       !forOrganiser && runnersNote(signal),
     );
     this.element = h(
@@ -128,7 +126,7 @@ export class HandIn {
     const history = await call("GET", `${this.#route}/hand-ins`, { token: this.#token });
     const { open, closes_at, playing, versions, leagues } = history;
     this.#newest = versions[0];
-    this.#sending.hidden = !open;
+    this.#sending.hidden = !open && !this.#ignoresDeadline;
     const until = closes_at ? `until ${dayAndTime(closes_at)}` : "until the final starts";
     const rule = `Hand in as often as you like, ${until}. The last version that is ready plays.`;
     refill(this.#deadline, [open, until], () => [open ? rule : "Hand-ins are closed."]);
@@ -187,10 +185,10 @@ export class HandIn {
         h("td", { class: "number" }, version.score === null ? "–" : meanScore(version.score)),
         h("td", { class: "number" }, whole(version.leagues)),
         h("td", {}, dayAndTime(version.handed_in)),
-        h("td", {}, h("button", { class: "small download", onclick }, plain(version.filename))),
+        h("td", {}, h("button", { class: "small download", title: plain(version.filename), onclick }, "Code")),
       );
     };
-    const headings = ["#Version", "State", "#Mean points", "#Leagues", "Handed in", "File"];
+    const headings = ["#Version", "State", "#Mean points", "#Leagues", "Handed in", ""];
     return listing("Versions", headings, versions.map(row));
   }
 }

@@ -1,5 +1,5 @@
 // How to get into a league or a contest: by phone, or with a bot.
-import { call, isOnlyHere, leagueRoute } from "../lib/api.js";
+import { call, leagueRoute } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { attempt, problemBox } from "../lib/forms.js";
 import { organiserToken } from "../lib/tokens.js";
@@ -48,6 +48,13 @@ export function contestJoining({ id, play }) {
   );
 }
 
+/** @param {string} url Goes beside an address that is meant for others. */
+export function onlyHereHint(url) {
+  if (!/^(127\.|localhost$|\[::1\]$)/.test(new URL(url).hostname)) return null;
+  const command = h("code", {}, "gnumber serve --lan");
+  return h("p", { class: "hint" }, "Only this computer can reach this server. For a room, run ", command, ".");
+}
+
 function personalLinkLine() {
   return h("p", {}, "Use the personal link or the token that the organiser gave you.");
 }
@@ -78,14 +85,7 @@ function joining(qr, admission, forBots) {
       h("h3", {}, "Scan the code, or open"),
       h("p", { class: "address" }, address),
       admission,
-      isOnlyHere(server.http_url) &&
-        h(
-          "p",
-          { class: "hint" },
-          "Only this computer can reach that address. For a room, run ",
-          h("code", {}, "gnumber serve --lan"),
-          ".",
-        ),
+      onlyHereHint(server.http_url),
     );
     where.style.setProperty("--letters", String(address.length));
     fill(

@@ -1,8 +1,9 @@
 // A league or a contest, on the home of a student who has a seat in it.
 import { call } from "../lib/api.js";
-import { contestRoute, rangeText } from "../lib/contests.js";
+import { contestRoute, rangeText, whyNotDealt } from "../lib/contests.js";
 import { h, panel, refill, setText, table } from "../lib/dom.js";
 import { count, meanScore, plain, whole } from "../lib/format.js";
+import { ask } from "../lib/forms.js";
 import { stateBadge } from "../lib/shell.js";
 import { Advice } from "./advice.js";
 import { HandIn } from "./hand-in.js";
@@ -74,6 +75,8 @@ export class OwnContest {
   #badge = h("span");
   #place = h("p", { class: "big" });
   #progress = h("p", { class: "hint" });
+  #presence = h("p", { class: "presence", role: "status" });
+  #isConnected = false;
   #heats = h("tbody");
   #table = h(
     "div",
@@ -93,15 +96,25 @@ export class OwnContest {
     this.#advice = new Advice(`${contestRoute(id)}/players/${seat}`);
     this.#token = token;
     const page = `/contests/${id}`;
+    const byHand = linkButton("Play by hand", `${page}/play`);
+    byHand.addEventListener("click", (event) => {
+      if (!this.#isConnected) return;
+      event.preventDefault();
+      const effect = "This page then takes the seat from the bot that is playing it, and the bot stops.";
+      ask("Play by hand?", "Take the seat", () => location.assign(byHand.href), h("p", {}, effect));
+    });
     if (play === "connected")
       this.#playing.append(
+        this.#presence,
         botOffer(id, token),
         h(
           "p",
           { class: "hint" },
-          "Start it once, and it plays every heat. Playing by hand takes the seat from your bot.",
+          "Start it once, and it plays every heat. A bot that you have already needs ",
+          h("code", {}, `--league ${id}`),
+          ".",
         ),
-        h("div", { class: "buttons" }, linkButton("Play by hand", `${page}/play`)),
+        h("div", { class: "buttons" }, byHand),
       );
     this.element = panel(
       "own",
@@ -124,7 +137,7 @@ export class OwnContest {
     refill(this.#badge, [state, isLive], () => [isLive && stateBadge(state)]);
     const place = `Rank ${whole(rank ?? 0)} of ${whole(ranked)}, with ${meanScore(score ?? 0)} points a heat`;
     const isLadder = contest.play === "hosted" && state === "waiting";
-    setText(this.#place, (isLadder ? score : played) && rank ? place : "");
+    setText(this.#place, (isLadder ? contest.leagues : played) && rank ? place : "");
     setText(
       this.#progress,
       isLadder
@@ -132,14 +145,18 @@ export class OwnContest {
         : `A contest: ${whole(played)} of ${count(heats, "heat")} played.`,
     );
     this.#playing.hidden = state === "finished";
+    this.#isConnected = contest.status === "online" || contest.status === "benched";
+    this.#presence.hidden = !isLive;
+    this.#presence.classList.toggle("missing", !this.#isConnected);
+    setText(this.#presence, this.#isConnected ? "✓ Your bot is connected" : "Your bot is not connected");
     // Only when she asks: her home is opened often, and holds every contest of the term.
-    this.#advice.update(isLadder ? Number(Boolean(score)) : played, false);
+    this.#advice.update(isLadder ? 1 : played, false);
     // A failure is tried again with the next update.
     if (isLive && state !== "waiting") this.#loadHeats(contest).catch(() => {});
   }
 
   /** @param {HomeContest} contest */
-  async #loadHeats({ id, seat, played, score }) {
+  async #loadHeats({ id, seat, play, played, score }) {
     // An excuse may leave her score as it was, so now and then the list is read again anyway.
     const key = `${played} ${score} ${Math.floor(performance.now() / REREAD_MS)}`;
     if (this.#table.dataset.loaded === key) return;
@@ -147,19 +164,20 @@ export class OwnContest {
     const { heats } = await call("GET", `${contestRoute(id)}/players/${seat}/receipts`, { token: this.#token });
     this.#table.dataset.loaded = key;
     this.#table.hidden = !heats.length;
-    refill(this.#heats, [heats, played], () => heats.map((heat) => heatRow(heat, heat.heat > played)).reverse());
+    refill(this.#heats, [heats, played], () => heats.map((heat) => heatRow(heat, heat.heat > played, play)).reverse());
   }
 }
 
 /**
  * @param {HeatReceipt} receipt
  * @param {boolean} isOpen
+ * @param {HomeContest["play"]} play
  */
-function heatRow({ heat, league, score, excuse, ranges }, isOpen) {
+function heatRow({ heat, league, score, excuse, ranges }, isOpen, play) {
   const notes = [
-    isOpen && "Not over yet",
+    isOpen && league && "not over yet",
     typeof excuse === "string" && `Excused, so it does not count: ${plain(excuse)}`,
-    !league && "You were not there when it was dealt",
+    !league && whyNotDealt(play),
     ...ranges.filter(({ outcome }) => outcome !== "played").map(rangeText),
   ];
   return h(
@@ -167,7 +185,7 @@ function heatRow({ heat, league, score, excuse, ranges }, isOpen) {
     {},
     h("td", { class: "number" }, league ? h("a", { href: `/leagues/${league}` }, whole(heat)) : whole(heat)),
     h("td", { class: "number" }, isOpen ? "–" : whole(score ?? 0)),
-    h("td", { class: "notes" }, notes.filter(Boolean).join("; ")),
+    h("td", { class: "notes" }, ...notes.map((note) => note && h("div", {}, note))),
     league ? lookBack(league) : h("td"),
   );
 }

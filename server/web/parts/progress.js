@@ -1,6 +1,6 @@
 // How far the league has come, when it should finish, and whom it waits for.
 import { h, setText } from "../lib/dom.js";
-import { awaited, roundOf } from "../lib/explain.js";
+import { awaited, longestRoundMs, roundOf } from "../lib/explain.js";
 import { clock, count, countdown, duration, nameList, whole } from "../lib/format.js";
 import { Speed } from "../lib/speed.js";
 
@@ -58,12 +58,13 @@ export class Progress {
   }
 
   /** @param {League} league */
-  #outlook({ rounds, played, deadline_ms, pace_ms }) {
+  #outlook(league) {
+    const { rounds, played } = league;
     const ms = this.#speed.msPerRound;
     const speed =
       ms === null ? "" : ms < 500 ? `${whole(Math.round(1000 / ms))} rounds a second` : `${duration(ms)} a round`;
     if (!rounds) return speed;
-    if (ms === null) return `ends by ${clock(Date.now() + (rounds - played) * Math.max(deadline_ms, pace_ms))}`;
+    if (ms === null) return `ends by ${clock(Date.now() + (rounds - played) * longestRoundMs(league))}`;
     const left = Math.ceil(((rounds - played) * ms) / 1000) * 1000;
     return `${speed} · ends in ${duration(left)}, at ${clock(Date.now() + left)}`;
   }

@@ -101,6 +101,12 @@ export class Server {
     return { route, tokens, submit, play };
   }
 
+  /** Joins a contest until it has a league for this token, and returns that league's route. */
+  async knock(contest, token) {
+    const join = () => this.call("POST", `/v1/leagues/${contest}/players`, { token }, null).catch(() => null);
+    return `/v1/leagues/${(await until("a league", join)).league.id}`;
+  }
+
   /** A student's bot on TCP. `guess` gets the last G and the round. Resolves once it is seated. */
   bot(join, guess) {
     const socket = net.connect({ port: this.tcpPort, host: "127.0.0.1", noDelay: true }).setEncoding("utf8");

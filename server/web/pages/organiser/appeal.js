@@ -1,18 +1,19 @@
 // A student's receipts in a contest, heat by heat, with the means to excuse her from one.
-import { rangeText } from "../../lib/contests.js";
+import { rangeText, whyNotDealt } from "../../lib/contests.js";
 import { fill, h, table } from "../../lib/dom.js";
 import { isolated, plain, whole } from "../../lib/format.js";
 import { ask, attempt, dialog, field, input, problemBox } from "../../lib/forms.js";
 import { order } from "./session.js";
 
-/** @import { HeatReceipt } from "../../lib/types.js" */
+/** @import { Contest, HeatReceipt } from "../../lib/types.js" */
 
 /**
  * @param {string} contestRoute
+ * @param {Contest["play"]} play
  * @param {{ seat: number, name: string }} player
  * @param {() => unknown} onOrder
  */
-export function showAppeal(contestRoute, { seat, name }, onOrder) {
+export function showAppeal(contestRoute, play, { seat, name }, onOrder) {
   const route = `${contestRoute}/players/${seat}`;
   const content = h("div", { class: "scroller", tabindex: 0 });
   const problem = problemBox();
@@ -22,7 +23,7 @@ export function showAppeal(contestRoute, { seat, name }, onOrder) {
   async function load() {
     /** @type {{ heats: HeatReceipt[] }} */
     const { heats } = await order("GET", `${route}/receipts`, undefined, { long: true });
-    const headings = ["#Heat", "#Score", "Her rounds", "Excuse"];
+    const headings = ["#Heat", "#Score", "Rounds", "Excuse"];
     fill(
       content,
       heats.length ? table(headings, h("tbody", {}, ...heats.map(row))) : h("p", {}, "No heat has been played."),
@@ -44,13 +45,14 @@ export function showAppeal(contestRoute, { seat, name }, onOrder) {
   function askExcuse(heat) {
     const reason = input({ name: "reason", value: lastReason });
     const excuse = () => change("PUT", heat, { reason: (lastReason = reason.value) });
-    const effect = "The heat then does not count for her. Nobody else’s score changes, and you can take it back.";
+    const effect =
+      "The heat then does not count for this player. Nobody else’s score changes, and you can take it back.";
     ask(
       `Excuse ${isolated(name)} from heat ${heat}?`,
       "Excuse",
       excuse,
       h("p", {}, effect),
-      field("Reason", reason, "She can read it."),
+      field("Reason", reason, "The player can read it."),
     );
   }
 
@@ -70,11 +72,7 @@ export function showAppeal(contestRoute, { seat, name }, onOrder) {
         league ? h("a", { href: `/leagues/${league}/replay`, target: "_blank" }, heat) : heat,
       ),
       h("td", { class: "number score" }, whole(score ?? 0)),
-      h(
-        "td",
-        {},
-        h("ul", {}, ...rounds, !league && h("li", { class: "missed" }, "not connected when the heat was dealt")),
-      ),
+      h("td", {}, h("ul", {}, ...rounds, !league && h("li", { class: "missed" }, whyNotDealt(play)))),
       h(
         "td",
         {},

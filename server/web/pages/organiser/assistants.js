@@ -1,7 +1,8 @@
 // Named tokens for teaching assistants.
 import { fill, h, panel, table } from "../../lib/dom.js";
-import { isolated, plain } from "../../lib/format.js";
+import { dayAndTime, isolated, plain } from "../../lib/format.js";
 import { ask, dialog, field, form, input } from "../../lib/forms.js";
+import { onlyHereHint } from "../../parts/join.js";
 import { order } from "./session.js";
 
 /** @typedef {{ name: string, created: string }} Assistant */
@@ -27,13 +28,13 @@ export async function assistantsPanel() {
         `Revoke ${isolated(name)}?`,
         "Revoke",
         revoke,
-        h("p", {}, "Her token stops working at once. What she did stays in the logs."),
+        h("p", {}, "The link and token stop working at once. The logs keep what was done with them."),
       );
     return h(
       "tr",
       {},
       h("th", { scope: "row" }, h("bdi", {}, plain(name))),
-      h("td", {}, new Date(created).toLocaleDateString()),
+      h("td", {}, dayAndTime(created)),
       h(
         "td",
         { class: "actions" },
@@ -55,10 +56,10 @@ export async function assistantsPanel() {
     h(
       "p",
       {},
-      "An assistant can do all that you can, except delete a league or contest and manage assistants. She sees real names and grades. The log says who did what.",
+      "Assistants can do all that you can, except delete a league or contest and manage assistants. They see real names and grades. The log says who did what.",
     ),
     list,
-    form("Add an assistant", add, field("Her name", name)),
+    form("Add an assistant", add, field("The assistant’s name", name)),
   );
 }
 
@@ -70,7 +71,8 @@ function showOnce({ name, token, link }) {
   ];
   dialog(
     `The link for ${isolated(name)}`,
-    h("p", {}, "Send it to her privately. It is shown only now; if it is lost, revoke her and add her again."),
+    h("p", {}, "Send it privately. It is shown only now. If it is lost, revoke this assistant and add the name again."),
+    onlyHereHint(link),
     // Out of sight until asked for, in case the room is watching.
     h(
       "details",

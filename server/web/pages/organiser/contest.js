@@ -1,9 +1,9 @@
 // One contest on the organiser's page.
 import { call, hasCode, poll } from "../../lib/api.js";
-import { contestLine, contestRoute, contestStandstill } from "../../lib/contests.js";
+import { absentees, contestLine, contestRoute, contestStandstill, firstWait, msToGo } from "../../lib/contests.js";
 import { h, panel, refill, setText, table } from "../../lib/dom.js";
-import { LOST } from "../../lib/explain.js";
-import { clock, count, duration, meanScore, plain, whole } from "../../lib/format.js";
+import { LOST, longestRoundMs } from "../../lib/explain.js";
+import { clock, count, dayAndTime, duration, meanScore, plain, whole } from "../../lib/format.js";
 import { stateBadge } from "../../lib/shell.js";
 import { NoticeBand } from "../../parts/notice.js";
 import { showAppeal } from "./appeal.js";
@@ -21,6 +21,8 @@ import { Timing } from "./timing.js";
 /** @typedef {{ seat: number, name: string, waited_ms: number }} Slow */
 
 const MOST_SLOW = 5;
+/** Someone is the last to answer in every round, however quick the class is. */
+const SLOW_FROM_MS = 1000;
 /** @type {import("../../lib/explain.js").Notice} */
 const PLAYING_ON = [
   "Playing on",
@@ -44,6 +46,8 @@ export class ContestPanel {
   );
   /** @type {(ContestStanding & { missed: number })[]} */
   #rankings = [];
+  /** @type {Contest["play"]} */
+  #play = "connected";
   #playedOnAt = -Infinity;
   /** Counts the refreshes, so that a slow one cannot undo a later one. */
   #asked = 0;
@@ -68,7 +72,7 @@ export class ContestPanel {
     this.#tournament = { kind: "contest", id, route };
     this.#orders = new Orders(this.#tournament, changed);
     this.#timing = new Timing(async (changes) => (await order("PATCH", route, changes)).league);
-    this.#players = new Players(this.#tournament, changed, (player) => showAppeal(route, player, changed));
+    this.#players = new Players(this.#tournament, changed, (player) => showAppeal(route, this.#play, player, changed));
     this.#log = new Log(this.#tournament);
     this.#left = left;
     poll(REFRESH_MS, () => this.#refresh(), left);
@@ -85,7 +89,7 @@ export class ContestPanel {
         this.#log.refresh(),
       ]);
       if (turn !== this.#asked) return;
-      this.#rankings = rankings;
+      [this.#rankings, this.#play] = [rankings, contest.play];
       this.#show(contest, slowest.players);
       await this.#players.refreshRoster(`${contest.uid} ${this.#log.length}`);
     } catch (error) {
@@ -110,7 +114,8 @@ export class ContestPanel {
     const { uid, state, played, heat, heats, held } = contest;
     refill(this.element, uid, () => this.#layout(contest));
     const isPlayingOn = state === "running" && performance.now() < this.#playedOnAt + TELL_FOR_MS;
-    this.#notices.show({ warning: contestStandstill(contest), note: isPlayingOn && PLAYING_ON });
+    const note = isPlayingOn ? PLAYING_ON : firstWait(contest, this.#rankings);
+    this.#notices.show({ warning: contestStandstill(contest), note });
     refill(this.#badge, state, () => [stateBadge(state)]);
     setText(this.#settings, contestLine(contest));
     setText(
@@ -119,15 +124,15 @@ export class ContestPanel {
     );
     [this.#bar.max, this.#bar.value] = [heats, played];
     this.#heat.hidden = this.#bar.hidden = state === "waiting";
-    setText(this.#outlook, outlook(contest));
+    setText(this.#outlook, outlook(contest, this.#rankings));
     const playOn = () =>
       this.#orders.button("Play on without the missing", "resume", () => (this.#playedOnAt = performance.now()));
-    this.#orders.update(state, { key: held, more: () => [held && playOn()] });
+    this.#orders.update(state, { isHosted: contest.play === "hosted", key: held, more: () => [held && playOn()] });
     this.#timing.update(contest.league);
     this.#timing.element.hidden = state === "finished";
-    this.#showPlayers(state, state !== "finished");
+    this.#showPlayers(state, state !== "finished" && contest.play === "connected");
 
-    const slow = slowest.filter(({ waited_ms }) => waited_ms > 0).slice(0, MOST_SLOW);
+    const slow = slowest.filter(({ waited_ms }) => waited_ms >= SLOW_FROM_MS).slice(0, MOST_SLOW);
     this.#slowest.hidden = !slow.length || state === "finished";
     refill(this.#slowBody, slow, () =>
       slow.map(({ name, waited_ms }) =>
@@ -157,6 +162,7 @@ export class ContestPanel {
   /** @param {Contest} contest */
   #layout({ play }) {
     const { id } = this.#tournament;
+    const students = this.#players.students.bind(this.#players);
     const board = h("a", { class: "button", href: `/contests/${id}`, target: "_blank" }, "Open the board ↗");
     return [
       this.#notices.element,
@@ -170,7 +176,7 @@ export class ContestPanel {
         this.#orders.element,
       ),
       this.#slowest,
-      play === "hosted" && (this.#handIns ??= new HandIns(this.#tournament, this.#left)).element,
+      play === "hosted" && (this.#handIns ??= new HandIns(this.#tournament, students, this.#left)).element,
       this.#players.element,
       h("div", { class: "pair" }, this.#timing.element, resultsPanel(this.#tournament, ["jsonl"])),
       this.#log.element,
@@ -181,19 +187,27 @@ export class ContestPanel {
 /**
  * Who is ready, and how long it will take.
  * @param {Contest} contest
+ * @param {ContestStanding[]} standings
  */
-function outlook({ state, play, seats, at_door, estimate_s, closes_at, heats, league, held }) {
+function outlook(contest, standings) {
+  const { state, play, seats, at_door, estimate_s, closes_at, heats, league, held } = contest;
   if (state === "finished") return "";
   if (!seats) return "Import a class list, or add players.";
+  if (state !== "waiting") {
+    const left = msToGo(contest);
+    if (!left) return "The time to go is known after the first heat.";
+    return `About ${duration(left)} to go${state === "running" && !held ? `, until ${clock(Date.now() + left)}` : ""}.`;
+  }
   const ms = (estimate_s ?? 0) * 1000;
-  if (state === "running" && !held) return `About ${duration(ms)} to go, until ${clock(Date.now() + ms)}.`;
-  if (state !== "waiting") return `About ${duration(ms)} to go.`;
-  const slowestMs = Math.max(ms, heats * league.rounds * Math.max(league.deadline_ms, league.pace_ms));
+  const slowestMs = Math.max(ms, heats * league.rounds * longestRoundMs(league));
+  const missing = at_door > 0 && absentees(standings);
   return [
     play === "connected" && `${whole(at_door)} connected.`,
+    missing && `Missing: ${missing}.`,
     play === "connected" &&
       `It will take about ${duration(ms)} with quick bots, and ${duration(slowestMs)} if one always uses the whole deadline.`,
-    closes_at && `It starts by itself on ${new Date(closes_at).toLocaleDateString()} at ${clock(closes_at)}.`,
+    play === "hosted" && "Students can hand in now, and the ladder plays by itself.",
+    play === "connected" && closes_at && `It starts by itself on ${dayAndTime(closes_at)}.`,
   ]
     .filter(Boolean)
     .join(" ");

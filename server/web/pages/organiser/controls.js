@@ -108,3 +108,23 @@ export function readControls(controls) {
 export function writeControls(controls, settings) {
   for (const [key, control] of Object.entries(controls)) if (key in settings) control.write(settings[key]);
 }
+
+/**
+ * @param {string} label
+ * @param {string} hint
+ * @returns {Control} It shows the time on this computer's clock.
+ */
+export function timeControl(label, hint) {
+  const box = h("input", { type: "datetime-local" });
+  return {
+    element: field(label, box, hint),
+    write(time) {
+      // The field counts as if its clock were UTC.
+      box.valueAsNumber = time ? Date.parse(time) - new Date(time).getTimezoneOffset() * 60_000 : NaN;
+    },
+    read() {
+      if (box.validity.badInput) throw new Error(`“${label}”: fill in both the day and the time.`);
+      return box.value ? new Date(box.value).toISOString() : null;
+    },
+  };
+}

@@ -1,12 +1,13 @@
 // The organiser's view of a hosted contest: who has handed in, and what failed.
 import { poll } from "../../lib/api.js";
 import { fill, h, panel, refill, setText, table } from "../../lib/dom.js";
-import { count, plain, whole } from "../../lib/format.js";
-import { ask, attempt, dialog, field, fileButton, input, problemBox } from "../../lib/forms.js";
+import { count, dayAndTime, plain, whole } from "../../lib/format.js";
+import { ask, attempt, dialog, fileButton, problemBox } from "../../lib/forms.js";
 import { organiserToken } from "../../lib/tokens.js";
-import { HandIn, dayAndTime, versionBadge } from "../../parts/hand-in.js";
+import { HandIn, versionBadge } from "../../parts/hand-in.js";
 import { runnersNote } from "../../parts/runners.js";
 import { keepHint } from "../../parts/starters.js";
+import { timeControl } from "./controls.js";
 import { REFRESH_MS, download, order } from "./session.js";
 
 /** @import { Version } from "../../parts/hand-in.js" */
@@ -35,28 +36,39 @@ export class HandIns {
   #runnerProblem = h("p", { class: "problem" });
   #problem = problemBox();
   #body = h("tbody");
+  /** Off at first, since this page may be on the projector too. */
+  #showPrivate = h("input", { type: "checkbox", onchange: () => this.#render() });
+  #closing = h("button", { hidden: true, onclick: () => this.#changeClosing() }, "Closing time…");
+  /** @type {Overview | undefined} */
+  #overview;
   #import;
+  #table;
   #contest;
+  #students;
 
   /**
    * It keeps itself up to date.
    * @param {Tournament} contest
+   * @param {(row: { seat: number }) => string} students Real names and student numbers.
    * @param {AbortSignal} [signal] Ends that.
    */
-  constructor(contest, signal) {
+  constructor(contest, students, signal) {
+    this.#students = students;
     this.#contest = contest;
     this.#import = fileButton("Import a platform’s download…", this.#problem, (file) => this.#importAll(file));
     const saveAll = () => download(`${contest.route}/code`, `${contest.id}-code.zip`);
     const saveButton = h("button", { class: "download", onclick: attempt(this.#problem, saveAll) }, "All the code");
-    const headings = ["Name", "Latest", "#Playing", "Handed in", "Notes", "Actions"];
+    const headings = ["Name", "Student", "Latest", "#Playing", "Handed in", "Notes", "Actions"];
+    this.#table = h("div", { class: "scroller", tabindex: 0 }, table(headings, this.#body));
     this.element = panel(
       "hand-in",
-      ["Hand-ins", h("div", { class: "buttons" }, this.#import, saveButton)],
+      ["Hand-ins", h("div", { class: "buttons" }, this.#closing, this.#import, saveButton)],
       this.#summary,
       runnersNote(signal),
       this.#runnerProblem,
       this.#problem,
-      h("div", { class: "scroller", tabindex: 0 }, table(headings, this.#body)),
+      h("label", { class: "choice" }, this.#showPrivate, "Show who they are"),
+      this.#table,
       keepHint(),
     );
     // The page around it says when the server is away.
@@ -64,8 +76,13 @@ export class HandIns {
   }
 
   async #refresh() {
-    /** @type {Overview} */
-    const { open, closes_at, players, runners, runner_problem } = await order("GET", `${this.#contest.route}/hand-ins`);
+    this.#overview = await order("GET", `${this.#contest.route}/hand-ins`);
+    this.#render();
+  }
+
+  #render() {
+    if (!this.#overview) return;
+    const { open, closes_at, players, runners, runner_problem } = this.#overview;
     const working = players.filter(({ playing }) => playing).length;
     const extensions = players.map(({ extended_until }) => Date.parse(extended_until ?? "") || 0);
     const start = closes_at && new Date(Math.max(Date.parse(closes_at), ...extensions)).toISOString();
@@ -76,16 +93,19 @@ export class HandIns {
     ];
     setText(this.#summary, sentences.filter(Boolean).join(" "));
     setText(this.#runnerProblem, runner_problem ?? "");
-    this.#import.hidden = !open;
+    this.#import.hidden = this.#closing.hidden = !open;
+    this.#table.classList.toggle("discreet", !this.#showPrivate.checked);
+    const students = players.map((row) => (this.#showPrivate.checked ? this.#students(row) : ""));
     const mayExtend = open && closes_at !== null;
-    refill(this.#body, [players, mayExtend], () => players.map((row) => this.#row(row, mayExtend)));
+    refill(this.#body, [players, students, mayExtend], () => players.map((row, index) => this.#row(row, students[index], mayExtend)));
   }
 
   /**
    * @param {Row} row
+   * @param {string} student
    * @param {boolean} mayExtend
    */
-  #row(row, mayExtend) {
+  #row(row, student, mayExtend) {
     const { name, latest, playing, extended_until } = row;
     const button = (/** @type {string} */ label, /** @type {() => unknown} */ onclick) =>
       h("button", { class: "small", "aria-label": `${label}: ${name}`, onclick }, label);
@@ -94,6 +114,7 @@ export class HandIns {
       "tr",
       {},
       h("th", { scope: "row" }, h("bdi", {}, plain(name))),
+      h("td", { class: "student" }, student),
       h("td", {}, latest ? versionBadge(latest.state) : "nothing"),
       h("td", { class: "number" }, playing ? `version ${playing}` : "–"),
       h("td", {}, latest && dayAndTime(latest.handed_in)),
@@ -113,24 +134,35 @@ export class HandIns {
     const part = new HandIn(this.#contest.id, seat, organiserToken.get(), {
       signal: closed.signal,
       forOrganiser: true,
+      isWaiting: this.#overview?.open,
     });
     const element = dialog(`Hand-ins of ${plain(name)}`, part.element);
     element.classList.add("wide");
     element.addEventListener("close", () => closed.abort());
   }
 
-  /** @param {Row} row */
-  #extend({ seat, name }) {
-    const until = input({ type: "datetime-local", name: "until", required: false });
-    const route = `${this.#contest.route}/players/${seat}/extension`;
+  #changeClosing() {
+    const time = timeControl("Hand-ins close at", "The final then plays itself. Leave it empty to start it yourself.");
+    time.write(this.#overview?.closes_at);
     const send = async () => {
-      await (until.value
-        ? order("PUT", route, { until: new Date(until.value).toISOString() })
-        : order("DELETE", route));
+      await order("PATCH", this.#contest.route, { closes_at: time.read() });
       await this.#refresh();
     };
+    ask("Closing time", "Save", send, time.element);
+  }
+
+  /** @param {Row} row */
+  #extend({ seat, name, extended_until }) {
     const hint = "The final waits until then. Leave it empty to take an extension back.";
-    ask(`More time for ${plain(name)}`, "Save", send, field("May hand in until", until, hint));
+    const time = timeControl("May hand in until", hint);
+    time.write(extended_until ?? this.#overview?.closes_at);
+    const route = `${this.#contest.route}/players/${seat}/extension`;
+    const send = async () => {
+      const until = time.read();
+      await (until ? order("PUT", route, { until }) : order("DELETE", route));
+      await this.#refresh();
+    };
+    ask(`More time for ${plain(name)}`, "Save", send, time.element);
   }
 
   /** @param {File} file */

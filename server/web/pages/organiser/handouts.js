@@ -1,8 +1,8 @@
 // Handing out new tokens: as a spreadsheet, or as slips with a QR code.
-import { isOnlyHere } from "../../lib/api.js";
 import { fill, h, refill } from "../../lib/dom.js";
 import { count, plain } from "../../lib/format.js";
 import { attempt, dialog, problemBox } from "../../lib/forms.js";
+import { onlyHereHint } from "../../parts/join.js";
 import { countUnsaved, keepHandouts, keptHandouts } from "./new-tokens.js";
 import { download, order } from "./session.js";
 
@@ -139,13 +139,7 @@ export class Handouts {
           h("button", { class: "download", onclick: saveSheet("xlsx") }, "Save for Excel"),
           h("button", { class: "download", onclick: saveSheet("csv") }, "Save as CSV"),
         ),
-      handouts.length > 0 &&
-        isOnlyHere(handouts[0].link) &&
-        h(
-          "p",
-          { class: "hint" },
-          "These links work only on this computer. For a room, run gnumber serve --lan, and show them again.",
-        ),
+      handouts.length > 0 && onlyHereHint(handouts[0].link),
       problem,
       handouts.length > 0 && folder,
     ).classList.add("wide");

@@ -1,7 +1,7 @@
 // One league on the organiser's page.
 import { call, hasCode, leagueRoute, poll } from "../../lib/api.js";
 import { h, panel, refill, setText } from "../../lib/dom.js";
-import { LOST, settingsLine, standstill } from "../../lib/explain.js";
+import { LOST, longestRoundMs, settingsLine, standstill } from "../../lib/explain.js";
 import { Feed } from "../../lib/feed.js";
 import { duration, whole } from "../../lib/format.js";
 import { stateBadge } from "../../lib/shell.js";
@@ -108,7 +108,8 @@ export class LeaguePanel {
    * @param {League} league
    * @returns {Notice | null}
    */
-  #playOnNotice({ played, hold, deadline_ms, pace_ms }) {
+  #playOnNotice(league) {
+    const { played, hold } = league;
     const { round, time } = this.#playedOn;
     if (played >= round)
       return performance.now() < time + TELL_FOR_MS ? ["Played on", `Round ${whole(round)} has closed.`] : null;
@@ -118,7 +119,7 @@ export class LeaguePanel {
     const next =
       hold === "pause"
         ? "The players may still be coming back from the pause. Press again once someone has answered."
-        : `After the first number the others get ${duration(Math.max(deadline_ms, pace_ms))}, and then it closes without the missing.`;
+        : `After the first number the others get ${duration(longestRoundMs(league))}, and then it closes without the missing.`;
     return [`Nobody has answered round ${whole(round)}`, `There is nothing to score yet. ${next}`];
   }
 

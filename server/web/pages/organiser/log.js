@@ -1,6 +1,6 @@
 // What the organiser and her assistants did to a league or a contest.
 import { h, panel, refill, table } from "../../lib/dom.js";
-import { clock, plain, whole } from "../../lib/format.js";
+import { dayAndTime, plain, whole } from "../../lib/format.js";
 import { order } from "./session.js";
 
 /** @import { Tournament } from "./session.js" */
@@ -33,7 +33,7 @@ function row({ time, played, action }) {
   return h(
     "tr",
     {},
-    h("td", {}, `${new Date(time).toLocaleDateString()} ${clock(time)}`),
+    h("td", {}, dayAndTime(time)),
     h("td", { class: "number" }, whole(played)),
     h("td", {}, plain(action)),
   );

@@ -3,7 +3,7 @@ import { call } from "../../lib/api.js";
 import { contestRoute } from "../../lib/contests.js";
 import { h, panel } from "../../lib/dom.js";
 import { field, fileButton, problemBox } from "../../lib/forms.js";
-import { choiceControl, idControl, numberControl, readControls, writeControls } from "./controls.js";
+import { choiceControl, idControl, numberControl, readControls, timeControl, writeControls } from "./controls.js";
 import { goTo, nextId, order } from "./session.js";
 import { ruleControls, settingsForm } from "./settings.js";
 
@@ -31,7 +31,11 @@ export async function newContest(from) {
       ...sources,
     ]),
     heats: numberControl("Heats", "In each, the class is dealt into new groups. More heats leave less to luck."),
-    group_size: numberControl("Group size", "Empty: a fifth of the class, from 4 to 10.", { optional: true }),
+    group_size: numberControl(
+      "Group size",
+      "Empty: a fifth of the class, from 4 to 10. In smaller groups, friends gain less.",
+      { optional: true },
+    ),
     play: choiceControl("Where the bots run", "Hosted play needs a runner.", [
       ["connected", "On the students’ machines"],
       ["hosted", "Hosted, from their hand-ins"],
@@ -62,29 +66,9 @@ export async function newContest(from) {
     h(
       "p",
       {},
-      "A contest ranks the class over many small leagues, so that luck and friends count for little. Each student starts her bot once.",
+      "A contest ranks the class over many small leagues, so that luck counts for little. Students start their bots once.",
     ),
     problem,
     settingsForm("Create the contest", create, { ...own, ...common }, rules.rare),
   );
-}
-
-/**
- * @param {string} label
- * @param {string} hint
- * @returns {Control} It shows the time on this computer's clock.
- */
-function timeControl(label, hint) {
-  const box = h("input", { type: "datetime-local" });
-  return {
-    element: field(label, box, hint),
-    write(time) {
-      // The field counts as if its clock were UTC.
-      box.valueAsNumber = time ? Date.parse(time) - new Date(time).getTimezoneOffset() * 60_000 : NaN;
-    },
-    read() {
-      if (box.validity.badInput) throw new Error(`“${label}”: fill in both the day and the time.`);
-      return box.value ? new Date(box.value).toISOString() : null;
-    },
-  };
 }

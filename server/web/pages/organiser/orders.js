@@ -19,6 +19,8 @@ const STOPPING = {
   contest: "The open heat is discarded and the standings become final. A stopped contest cannot go on.",
 };
 
+const FINAL = "Nobody can hand in after this, even with an extension, and the ladder is deleted. It cannot be undone.";
+
 export class Orders {
   #buttons = h("div", { class: "buttons" });
   #problem = problemBox();
@@ -47,13 +49,15 @@ export class Orders {
 
   /**
    * @param {string} state
-   * @param {{ again?: boolean, key?: unknown, more?: () => Child[] }} [options] `more` is built again when `key` changes.
+   * @param {{ again?: boolean, isHosted?: boolean, key?: unknown, more?: () => Child[] }} [options] `more` is built again when `key` changes.
    */
-  update(state, { again = true, key, more } = {}) {
+  update(state, { again = true, isHosted = false, key, more } = {}) {
     const { kind, id } = this.#tournament;
     const stop = () => ask(`Stop ${id}?`, `Stop the ${kind}`, () => this.#give("stop"), h("p", {}, STOPPING[kind]));
+    const final = () => ask("Start the final now?", "Close hand-ins", () => this.#give("start"), h("p", {}, FINAL));
     refill(this.#buttons, [state, key], () => [
-      state === "waiting" && this.button("Start", "start"),
+      state === "waiting" &&
+        (isHosted ? h("button", { onclick: final }, "Start the final…") : this.button("Start", "start")),
       state === "paused" && this.button("Resume", "resume"),
       ...(more?.() ?? []),
       ["running", "held"].includes(state) && this.button("Pause", "pause"),

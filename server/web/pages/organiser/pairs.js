@@ -4,7 +4,7 @@ import { count, isolated, plain } from "../../lib/format.js";
 import { dialog } from "../../lib/forms.js";
 import { order } from "./session.js";
 
-/** @typedef {{ id: string, heat: number, sentence: string }} Evidence */
+/** @typedef {{ id: string, heat: number, rounds: number[], sentence: string }} Evidence */
 /** @typedef {{ name: string, spiker_name: string, met: number[], leagues: Evidence[] }} Pair */
 
 /** @param {string} contestRoute */
@@ -13,6 +13,9 @@ export async function showPairs(contestRoute) {
   const { played, pairs, skilled } = await order("GET", `${contestRoute}/debrief`, undefined, { long: true });
   const advice =
     "This is evidence for you to weigh, and changes no score. If two did agree, excuse both from the heats that they shared.";
+  const none = played
+    ? `In ${count(played, "heat")}, nobody was ready for spikes that had no rhythm.`
+    : "No heat has closed yet.";
   dialog(
     "Who was ready for whose spikes",
     h(
@@ -20,7 +23,7 @@ export async function showPairs(contestRoute) {
       {},
       "A spike is a number far above the crowd, which moves G. Whoever knows of it beforehand can win the round.",
     ),
-    h("p", {}, pairs.length ? advice : `In ${count(played, "heat")}, nobody was ready for spikes that had no rhythm.`),
+    h("p", {}, pairs.length ? advice : none),
     ...pairs.map(pairSection),
     skilled.length > 0 &&
       h(
@@ -34,9 +37,18 @@ export async function showPairs(contestRoute) {
 
 /** @param {Pair} pair */
 function pairSection({ name, spiker_name, met, leagues }) {
-  const lines = leagues.map(({ id, heat, sentence }) =>
-    h("p", {}, h("a", { href: `/leagues/${id}/replay`, target: "_blank" }, `Heat ${heat}`), `: ${plain(sentence)}`),
-  );
+  const lines = leagues.map(({ id, heat, rounds, sentence }) => {
+    const links = rounds.map((round) =>
+      h("a", { href: `/leagues/${id}/replay?round=${round}`, target: "_blank" }, round),
+    );
+    return h(
+      "p",
+      {},
+      `Heat ${heat}: ${plain(sentence)} See rounds `,
+      ...links.flatMap((link) => [", ", link]).slice(1),
+      ".",
+    );
+  });
   return h(
     "section",
     {},

@@ -46,7 +46,7 @@ export class PlayerOrders {
       add,
       field("Display name", name, "Everyone sees this."),
       field("Real name", realName, "For the grade sheet. The board never shows it."),
-      field("Student number", number, "It keeps her one person in the grades of every week."),
+      field("Student number", number, "It matches this student’s grades from week to week."),
     );
   }
 
@@ -67,7 +67,7 @@ export class PlayerOrders {
       this.#done();
     };
     const effect =
-      "The seat can play no more, and its name leaves the board. Adding her again with the same student number brings back her seat and score.";
+      "The seat can play no more, and its name leaves the board. Adding the same student number again brings back the seat and its score.";
     ask(`Remove ${isolated(name)}?`, "Remove", remove, h("p", {}, effect));
   }
 
@@ -84,7 +84,7 @@ export class PlayerOrders {
       "Make a new token",
       reissue,
       members.length > 1 && field("For which member", choice, "The others keep theirs."),
-      h("p", {}, "The old token and link stop working at once, in all her leagues and contests. Her scores stay."),
+      h("p", {}, "The old token and link stop working at once, in every league and contest. The scores stay."),
     );
   }
 

@@ -99,16 +99,16 @@ export class Players {
     this.#rosterVersion = version;
   }
 
-  /** @param {Row} row */
-  #students({ seat }) {
+  /** @param {{ seat: number }} row */
+  students({ seat }) {
     const player = this.#roster[seat];
     return (player?.members?.length ? player.members : [player ?? {}]).map(describe).filter(Boolean).join("\n");
   }
 
   #render() {
-    this.#privateChoice.hidden = !this.#rows.some((row) => this.#students(row));
+    this.#privateChoice.hidden = !this.#rows.some((row) => this.students(row));
     this.#table.classList.toggle("discreet", !this.#showPrivate.checked);
-    const found = this.#finder.filter(this.#rows, (row) => `${row.name} ${this.#students(row)}`);
+    const found = this.#finder.filter(this.#rows, (row) => `${row.name} ${this.students(row)}`);
     arrange(
       this.#body,
       found.map((row) => this.#renderRow(row)),
@@ -125,7 +125,7 @@ export class Players {
     const name = (removed && this.#showPrivate.checked && this.#roster[seat]?.name) || row.name;
     const texts = [
       plain(name),
-      this.#showPrivate.checked ? this.#students(row) : "",
+      this.#showPrivate.checked ? this.students(row) : "",
       builtin && !removed ? "built-in" : (status ?? ""),
       row.score,
       whole(row.missed),
