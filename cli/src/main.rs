@@ -4,6 +4,7 @@
 #![warn(clippy::print_stderr, clippy::print_stdout)]
 
 mod commands;
+mod double_click;
 mod lab;
 mod link;
 mod logs;
@@ -34,10 +35,15 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let code = match Cli::parse().command.run(Cli::command) {
+    let is_double_click = double_click::happened();
+    let cli = if is_double_click { Cli::parse_from(double_click::command_line()) } else { Cli::parse() };
+    let code = match cli.command.run(Cli::command) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             logs::last_words(&error);
+            if is_double_click {
+                double_click::keep_window_open();
+            }
             if error.is::<WrongUsage>() { ExitCode::from(2) } else { ExitCode::FAILURE }
         }
     };

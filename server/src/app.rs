@@ -53,6 +53,17 @@ pub enum StartError {
     Config(String),
 }
 
+impl Config {
+    /// The addresses that a server would give to players. Nothing is opened.
+    ///
+    /// # Errors
+    /// If `public_url` is not an address.
+    pub fn addresses(&self) -> Result<Addresses, StartError> {
+        let public_url = self.public_url.as_deref().map(parse_public_url).transpose()?;
+        Ok(Addresses::new(self.http, self.tcp, public_url.as_ref()))
+    }
+}
+
 /// A server that has its ports and its database. Its leagues are running; [`run`](Self::run) lets players in.
 pub struct Server {
     parts: Parts,

@@ -137,7 +137,7 @@ impl Toolchains {
         })
     }
 
-    /// The languages that work in the sandbox, and the packages that Python has there.
+    /// The languages that work, and the packages that Python has: in the sandbox, if there is one.
     pub fn installed(&self) -> (Vec<Installed>, Vec<Installed>) {
         let installed = |name: &str, version: &str| Installed { name: name.to_owned(), version: version.to_owned() };
         let language = |language: Language| {
@@ -156,14 +156,18 @@ impl Toolchains {
         })
     }
 
-    /// What a language's program prints in the sandbox when it is given `arguments`.
+    /// What a language's program prints when it is given `arguments`.
     fn ask(&self, language: Language, arguments: &[&str]) -> Option<String> {
         let (tools, copy, words) = (self.tools(language), Files::default().copy().ok()?, Stderr::default());
         let program = tools.first()?.to_string_lossy();
+        let Some(sandbox) = &self.sandbox else {
+            let output = Command::new(&*program).args(arguments).stdin(Stdio::null()).output().ok()?;
+            return output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned());
+        };
         let command = &Vec::from_iter([&*program].iter().chain(arguments).map(|&word| word.to_owned()));
         let task =
             Task { files: &copy.path(), bytes: 0, folder: "", command, tools, library: None, limits: Limits::COMPILE };
-        run_to_end(self.sandbox.as_ref()?, &task, &words).ok()?.ending().status?.success().then(|| words.text())
+        run_to_end(sandbox, &task, &words).ok()?.ending().status?.success().then(|| words.text())
     }
 
     /// Version managers put a stand-in on the `PATH`, so a language is asked where it really is.

@@ -65,7 +65,8 @@ pub(crate) struct Task<'a> {
 
 pub(crate) fn on_path(program: &str) -> Option<PathBuf> {
     let folders = env::var_os("PATH").unwrap_or_default();
-    env::split_paths(&folders).map(|folder| folder.join(program)).find(|path| path.is_absolute() && path.is_file())
+    let program = format!("{program}{}", env::consts::EXE_SUFFIX);
+    env::split_paths(&folders).map(|folder| folder.join(&program)).find(|path| path.is_absolute() && path.is_file())
 }
 
 impl Sandbox {

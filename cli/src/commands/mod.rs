@@ -7,6 +7,7 @@ mod bot;
 mod completions;
 mod debrief;
 mod demo;
+mod doctor;
 mod hand_in;
 mod health;
 mod new;
@@ -22,6 +23,8 @@ pub(crate) enum Command {
     Demo(demo::Args),
     /// Run leagues for bots and people to join
     Serve(serve::Args),
+    /// Check that this machine is ready for a class, and say how to fix what is not
+    Doctor(doctor::Args),
     /// Play a bot on a server, or explain the built-in ones
     Bot(Box<bot::Args>),
     /// Write a starter bot, with one function to change
@@ -60,6 +63,7 @@ impl Command {
         match self {
             Self::Demo(args) => demo::run(args),
             Self::Serve(args) => serve::run(args),
+            Self::Doctor(args) => doctor::run(args),
             Self::Bot(args) => bot::run(*args),
             Self::New(args) => new::run(args),
             Self::HandIn(args) => hand_in::run(args),

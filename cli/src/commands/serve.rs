@@ -5,10 +5,12 @@ use std::{
 };
 
 use clap::builder::BoolishValueParser;
+use gnumber_protocol::Token;
 use gnumber_server::{Config, Database, Server, StartError};
 use tracing::level_filters::LevelFilter;
 
 use crate::{
+    double_click,
     logs::{self, LogFormat},
     saved_token::{self, FoundToken},
     signals,
@@ -33,10 +35,10 @@ pub(crate) struct Args {
     #[arg(long, env = "GNUMBER_TCP", value_name = "IP:PORT", default_value_t = Config::TCP, value_parser = address)]
     tcp: SocketAddr,
     #[command(flatten)]
-    database: DatabaseArg,
+    pub(super) database: DatabaseArg,
     /// Listen on the network instead of this machine only
     #[arg(long, env = "GNUMBER_LAN", value_parser = BoolishValueParser::new())]
-    lan: bool,
+    pub(super) lan: bool,
     /// The address that players should use, such as `https://gnumber.example.org`
     #[arg(long, env = "GNUMBER_PUBLIC_URL", value_name = "URL")]
     public_url: Option<String>,
@@ -48,10 +50,26 @@ pub(crate) struct Args {
     classic: bool,
     /// Also start a runner on this machine, which plays hosted contests. It needs Linux with bubblewrap
     #[arg(long, env = "GNUMBER_RUNNER", value_parser = BoolishValueParser::new())]
-    runner: bool,
+    pub(super) runner: bool,
     /// How to write logs
     #[arg(long, env = "GNUMBER_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
     log_format: LogFormat,
+    /// For a double click.
+    #[arg(long, hide = true)]
+    open_browser: bool,
+}
+
+impl Args {
+    pub(super) fn config(&self, database: Database, organiser: Token) -> Config {
+        let mut config = Config::new(database, organiser);
+        [config.http, config.tcp] = [self.http, self.tcp].map(|address| {
+            let is_widened = self.lan && address.ip().is_loopback();
+            if is_widened { (Ipv4Addr::UNSPECIFIED, address.port()).into() } else { address }
+        });
+        (config.classic, config.members_only) = (self.classic, self.members_only);
+        config.public_url = self.public_url.clone().filter(|url| !url.is_empty());
+        config
+    }
 }
 
 #[derive(clap::Args)]
@@ -62,9 +80,9 @@ pub(crate) struct DatabaseArg {
 }
 
 impl DatabaseArg {
-    pub(crate) fn or_default(self) -> anyhow::Result<Database> {
+    pub(crate) fn or_default(&self) -> anyhow::Result<Database> {
         // An empty variable counts as unset.
-        let chosen = self.db.filter(|database| *database != Database::Sqlite("".into()));
+        let chosen = self.db.clone().filter(|database| *database != Database::Sqlite("".into()));
         chosen.map_or_else(|| Ok(Database::Sqlite(gnumber_sdk::client::home()?.join("leagues.db"))), Ok)
     }
 }
@@ -98,16 +116,11 @@ async fn serve(args: Args) -> anyhow::Result<()> {
         tracing::warn!("the organiser's token could be guessed; use {SAFE_TOKEN_CHARS} or more random characters");
     }
     let database = args.database.or_default()?;
-    let mut config = Config::new(database.clone(), organiser.token.clone());
-    [config.http, config.tcp] = [args.http, args.tcp].map(|address| {
-        if args.lan && address.ip().is_loopback() { (Ipv4Addr::UNSPECIFIED, address.port()).into() } else { address }
-    });
-    (config.classic, config.members_only) = (args.classic, args.members_only);
+    let mut config = args.config(database.clone(), organiser.token.clone());
     // A server that is given all else by its environment may have no folder to write to, and need no runners.
     let runner =
         saved_token::RUNNER.find_or_create().inspect_err(|error| tracing::warn!("no runner can join: {error:#}"));
     config.runner_token = runner.ok().map(|found| found.token);
-    config.public_url = args.public_url.filter(|url| !url.is_empty());
 
     let server = Server::bind(config).await.map_err(|error| match error {
         StartError::Config(_) => wrong_usage(error),
@@ -128,6 +141,9 @@ async fn serve(args: Args) -> anyhow::Result<()> {
     }
     if args.runner {
         crate::runner::beside::start(&own_url(server.http_addr(), ""), args.log_format)?;
+    }
+    if args.open_browser {
+        double_click::browse(&organiser_link(&server, &organiser.token));
     }
     server.run(stop).await;
     tracing::info!("stopped; every league goes on at the next start");
@@ -150,7 +166,7 @@ fn banner(server: &Server, database: &Database, organiser: &FoundToken) {
     match &organiser.file {
         // Shown only to a person, never to a log.
         Some(_) if io::stderr().is_terminal() => {
-            say!("  Organiser        {own}/organiser#token={}", organiser.token.expose());
+            say!("  Organiser        {}", organiser_link(server, &organiser.token));
             say!("                   (keep this link off the projector)");
         }
         Some(file) => say!("  Organiser        {own}/organiser, with the token in {}", file.display()),
@@ -172,6 +188,10 @@ fn banner(server: &Server, database: &Database, organiser: &FoundToken) {
             others.join(", ")
         );
     }
+}
+
+fn organiser_link(server: &Server, token: &Token) -> String {
+    format!("{}/organiser#token={}", own_url(server.http_addr(), &server.addresses().http_url), token.expose())
 }
 
 /// Where the organiser should open her page. Over plain HTTP, browsers hold back downloads from any address but

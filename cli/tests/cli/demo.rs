@@ -1,11 +1,6 @@
-use std::{
-    io::{Read, Write},
-    net::TcpStream,
-};
-
 use serde_json::Value;
 
-use crate::support::{Home, eventually};
+use crate::support::Home;
 
 #[test]
 fn the_same_seed_gives_the_same_rankings() {
@@ -25,6 +20,13 @@ fn the_same_seed_gives_the_same_rankings() {
 #[cfg(unix)]
 #[test]
 fn two_demos_find_ports_keep_serving_until_ctrl_c_and_leave_no_files() {
+    use std::{
+        io::{Read, Write},
+        net::TcpStream,
+    };
+
+    use crate::support::eventually;
+
     let (home, files) = (Home::new(), Home::new());
     let start = || {
         let mut command = home.command(&["demo", "--rounds", "5"]);

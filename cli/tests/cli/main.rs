@@ -7,6 +7,7 @@ mod contest;
 #[path = "../../../server/tests/server/database.rs"]
 mod database;
 mod demo;
+mod doctor;
 mod faulty_link;
 mod hosting;
 mod lab;
