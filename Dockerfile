@@ -1,7 +1,10 @@
 FROM rust:1-slim-bookworm AS build
 WORKDIR /source
 COPY . .
-RUN cargo install --locked --path cli --root /usr/local
+ARG PROFILE=release
+# The cache outlives the build, so an upgrade compiles only what has changed.
+RUN --mount=type=cache,target=/compiled \
+    cargo install --locked --profile "$PROFILE" --path cli --target-dir /compiled --root /usr/local
 
 # A runner, with the sandbox and every starter's language. Add Python packages here, such as python3-numpy.
 FROM rust:1-slim-bookworm AS runner

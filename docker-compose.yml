@@ -57,8 +57,12 @@ services:
     build: { context: ., target: runner }
     restart: unless-stopped
     deploy: { replicas: "${GNUMBER_RUNNERS:-1}" }
-    # The runner puts each bot in a sandbox, and Docker's default profiles forbid the namespaces that this takes.
-    security_opt: ["no-new-privileges:true", seccomp=unconfined, apparmor=unconfined, systempaths=unconfined]
+    # The runner puts each bot in a sandbox. That takes no capability and no root, but Docker's defaults forbid it.
+    security_opt:
+      - no-new-privileges:true
+      - seccomp=deploy/runner-seccomp.json # Docker's profile forbids making a namespace.
+      - apparmor=unconfined # Docker's profile forbids every mount, even inside such a namespace.
+      - systempaths=unconfined # Linux gives a sandbox its own /proc only if no part of the container's is hidden.
     volumes: ["runner-token:/data:ro"]
     environment:
       <<: *no-proxy

@@ -1,4 +1,4 @@
-# Shared by scripts/test and the suites. Source it from the project's root.
+# Shared by the scripts and the suites. Source it from the project's root.
 # shellcheck shell=bash
 set -euo pipefail
 

@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 makes a draft release, with a binary for each system and the Python wheel.
+# A tag such as v0.2.0 makes a draft release. scripts/release builds and tries every file.
 name: Release
 
 on:
@@ -16,65 +16,44 @@ jobs:
   test:
     uses: ./.github/workflows/test.yml
 
-  binary:
+  files:
     strategy:
       matrix:
+        # The first also makes the files for Windows, and the pure Python wheel.
         include:
-          # The oldest Ubuntu on offer, since a binary needs a C library as new as its builder's.
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
-          - { os: macos-latest, target: aarch64-apple-darwin }
-          - { os: macos-15-intel, target: x86_64-apple-darwin }
-          # So that it needs no Visual C++ runtime.
-          - { os: windows-latest, target: x86_64-pc-windows-msvc, rustflags: -C target-feature=+crt-static }
+          - { os: ubuntu-24.04 }
+          - { os: ubuntu-24.04-arm, parts: native }
+          - { os: macos-15, parts: native }
+          - { os: macos-15-intel, parts: native }
     runs-on: ${{ matrix.os }}
-    env:
-      TARGET: ${{ matrix.target }}
-      RUSTFLAGS: ${{ matrix.rustflags }}
+    timeout-minutes: 120
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup update stable && rustup default stable
-      - run: cargo install --locked --path cli --target "$TARGET" --root built
-      - name: Try it
-        run: |
-          test "$(built/bin/gnumber --version)" = "gnumber ${GITHUB_REF_NAME#v}"
-          built/bin/gnumber demo --rounds 100 --json
-      - name: Pack it
-        run: |
-          name=gnumber-$GITHUB_REF_NAME-$TARGET
-          mkdir dist "$name"
-          cp built/bin/* LICENSE "$name"
-          if [ "$RUNNER_OS" = Windows ]; then 7z a "dist/$name.zip" "$name"; else tar czf "dist/$name.tar.gz" "$name"; fi
-      - uses: actions/upload-artifact@v4
-        with:
-          name: ${{ matrix.target }}
-          path: dist/*
-
-  wheel:
-    runs-on: ubuntu-24.04
-    steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - run: python -m pip wheel --no-deps --wheel-dir dist ./bot-sdk/python
-      - run: test -f "dist/gnumber-${GITHUB_REF_NAME#v}-py3-none-any.whl"
-      - uses: actions/upload-artifact@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - run: rustup update stable && rustup default stable
+      # Ubuntu 24.04 forbids the namespaces that the sandbox is made of.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+        if: runner.os == 'Linux'
+      - run: scripts/release ${{ matrix.parts }}
+        env:
+          RELEASE_TAG: ${{ github.ref_name }}
+      - uses: actions/upload-artifact@v6
         with:
-          name: wheel
-          path: dist/*
+          name: ${{ matrix.os }}
+          path: dist
 
   draft:
-    needs: [test, binary, wheel]
+    needs: [test, files]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
-        with:
-          merge-multiple: true
-      - run: sha256sum gnumber-* >SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes gnumber-* SHA256SUMS
+      - uses: actions/download-artifact@v7
+      - run: cat ./*/SHA256SUMS >SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes ./*/gnumber-* SHA256SUMS
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}

@@ -7,6 +7,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import time
 import urllib.request
 from contextlib import ExitStack, closing
@@ -72,7 +73,11 @@ class Program:
     def kill(self):
         """Ends it as a power cut would, with whatever it has started."""
         if self.process.poll() is None:
-            os.killpg(self.process.pid, signal.SIGKILL)
+            if sys.platform == "win32":
+                # gnumber keeps its bots in a job, which Windows ends with it.
+                self.process.kill()
+            else:
+                os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
 
 

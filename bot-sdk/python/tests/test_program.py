@@ -2,11 +2,11 @@
 
 import json
 import os
-import pty
 import subprocess
 import sys
 from contextlib import closing, suppress
 
+import pytest
 from harness import PATIENCE
 from scripted import FINISHED, result, round_, welcome
 
@@ -52,6 +52,7 @@ def bot_with_stderr(script, stderr):
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=stderr, text=True)
 
 
+@pytest.mark.skipif(not hasattr(os, "set_blocking"), reason="on Windows, filling a pipe takes Python 3.12")
 def test_a_full_pipe_stops_neither_play_nor_the_exit(script):
     unread, full = os.pipe()
     os.set_blocking(full, False)
@@ -72,8 +73,9 @@ def test_a_full_pipe_stops_neither_play_nor_the_exit(script):
         assert bot.returncode == 0
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pseudo-terminal that Python can open")
 def test_a_terminal_shows_the_round_g_and_the_rank(script):
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     bot = bot_with_stderr(script, terminal)
     os.close(terminal)
     peer = script.accept()

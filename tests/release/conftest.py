@@ -1,0 +1,3 @@
+from harness import lab, server
+
+__all__ = ["lab", "server"]
