@@ -17,13 +17,13 @@ conda_alone() {
   touch "$1/.whole"
 }
 
-# cross COMMAND...: runs it with the oldest Rust that we support, which proves that promise too.
+# cross COMMAND...: runs it with the oldest Rust that we support.
 cross() {
   local rust=$TOOLS/conda/rust-$OLDEST_RUST
   local packages=(rust rust-src rust-std-{x86_64-unknown-linux-gnu,x86_64-pc-windows-msvc,aarch64-apple-darwin})
   conda_alone "$rust" --no-deps "${packages[@]/%/=$OLDEST_RUST}"
-  # Cargo would take rustup's clippy before the one on the PATH, so that is called as cargo-clippy.
-  PATH=$rust/bin:$PATH CARGO_TARGET_DIR=$KEPT/cross "$@"
+  # One profile and one RUSTC_BOOTSTRAP (for -Zbuild-std) let every target share the compiled macros.
+  PATH=$rust/bin:$PATH RUSTC_BOOTSTRAP=1 CARGO_TARGET_DIR=$KEPT/cross "$@"
 }
 
 part_windows() {
@@ -33,12 +33,12 @@ part_windows() {
   say "Clippy, for the target that rustup installs on Windows"
   ln -sf "$(command -v llvm-ar)" "$KEPT/llvm-lib"
   CC_x86_64_pc_windows_msvc=x86_64-w64-mingw32-gcc AR_x86_64_pc_windows_msvc=$KEPT/llvm-lib \
-    cross cargo-clippy clippy --locked --profile quick --workspace --exclude gnumber-fuzz --all-targets \
-    --target x86_64-pc-windows-msvc -- -D warnings
+    CFLAGS_x86_64_pc_windows_msvc=-O0 \
+    cross cargo-clippy clippy --locked --release --all-targets --target x86_64-pc-windows-msvc -- -D warnings
 
   say "Building gnumber.exe"
   # conda-forge has no standard library for MinGW, the one Windows target that Linux can link. So it is compiled.
-  RUSTC_BOOTSTRAP=1 cross cargo build --locked --release --package gnumber -Zbuild-std --target $WINDOWS
+  cross cargo build --locked --release --package gnumber -Zbuild-std --target $WINDOWS
   make_wheel "$KEPT/cross/$WINDOWS/release/gnumber.exe" win_amd64
   make_archive "$KEPT/cross/$WINDOWS/release/gnumber.exe" $WINDOWS zip
   (try_under_wine)
@@ -70,5 +70,5 @@ try_under_wine() {
 # Linking needs Apple's frameworks, which only a Mac may have. So this makes no file.
 part_macos() {
   venv "${ZIG[@]}"
-  cross cargo-zigbuild check --locked --profile quick --package gnumber --target aarch64-apple-darwin
+  CFLAGS_aarch64_apple_darwin=-O0 cross cargo-zigbuild check --locked --release --package gnumber --target aarch64-apple-darwin
 }

@@ -3,19 +3,21 @@
 
 OLDEST_GLIBC=2.28
 ZIG=('ziglang==0.17.*' 'cargo-zigbuild==0.24.*')
-NATIVE=$KEPT/native/$HOST/release/gnumber
+NATIVE=$KEPT/native/release/gnumber
 
 part_wheel() {
   local build=(--locked --release --package gnumber --target-dir "$KEPT/native") platform
   case $HOST in
     *-linux-gnu)
-      # Zig links against any glibc's symbols, however new this machine's is.
+      # Only the C code and the last link depend on the glibc. Zig does both for an old one, however new ours is.
       venv "${ZIG[@]}" auditwheel
-      cargo zigbuild "${build[@]}" --target "$HOST.$OLDEST_GLIBC"
+      printf '#!/bin/sh\nexec cargo-zigbuild zig cc -- -target %s "$@"\n' "${HOST/-unknown/}.$OLDEST_GLIBC" >"$KEPT/cc"
+      chmod +x "$KEPT/cc"
+      CC=$KEPT/cc cargo rustc "${build[@]}" --bin gnumber -- -C linker="$KEPT/cc"
       platform=manylinux_${OLDEST_GLIBC/./_}_${HOST%%-*}
       ;;
     *-apple-darwin)
-      MACOSX_DEPLOYMENT_TARGET=11.0 cargo build "${build[@]}" --target "$HOST"
+      MACOSX_DEPLOYMENT_TARGET=11.0 cargo build "${build[@]}"
       platform=macosx_11_0_${HOST%%-*}
       platform=${platform/aarch64/arm64}
       ;;

@@ -23,13 +23,15 @@ def in_a_new_console(*command):
 def test_it_serves_and_opens_the_organisers_page(lab, monkeypatch):
     opened, browser = lab.folder / "opened", lab.folder / "browser.py"
     browser.write_text(f"import sys\nopen({str(opened)!r}, 'w').write(sys.argv[1])\n")
-    winreg.SetValue(winreg.HKEY_CLASSES_ROOT, r"http\shell\open\command", winreg.REG_SZ, f'"{sys.executable}" "{browser}" "%1"')
+    winreg.SetValue(
+        winreg.HKEY_CLASSES_ROOT, r"http\shell\open\command", winreg.REG_SZ, f'"{sys.executable}" "{browser}" "%1"'
+    )
     http, tcp = free_ports(2)
     for name, value in {"LAN": "false", "HTTP": str(http), "TCP": str(tcp)}.items():
         monkeypatch.setenv(f"GNUMBER_{name}", value)
 
     with in_a_new_console(GNUMBER) as server:
-        wait_until(lambda: opened.exists() and opened.read_text() or server.poll() is not None)
+        wait_until(lambda: (opened.exists() and opened.read_text()) or server.poll() is not None)
         page, token = opened.read_text().split("#token=")
         assert page == f"http://127.0.0.1:{http}/organiser"
         start = Request(f"http://127.0.0.1:{http}/v1/leagues", b'{"id": "class"}', {"Authorization": f"Bearer {token}"})
