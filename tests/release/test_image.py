@@ -27,7 +27,7 @@ def container(lab):
             rights.append(f"--security-opt={in_podman.get(option, option)}")
         tokens = [f"--env=GNUMBER_ADMIN_TOKEN={ADMIN_TOKEN}"] if service == "server" else []
         tokens.append(f"--env=GNUMBER_RUNNER_TOKEN={RUNNER_TOKEN}")
-        run = ["podman", "run", "--init", "--network=host", "--cgroups=disabled", f"--name={names[-1]}"]
+        run = ["podman", "run", "--pull=never", "--init", "--network=host", "--cgroups=disabled", f"--name={names[-1]}"]
         return lab.start(*run, *rights, *tokens, *flags, f"gnumber-{service}", *arguments, cwd=ROOT)
 
     yield start
