@@ -93,7 +93,7 @@
 
 /** @typedef {{ ranked: number, seat: number, name: string, rank: number | null, score: number | null }} Place Hers. */
 /** @typedef {Pick<League, "id" | "state" | "played"> & Place} HomeLeague */
-/** @typedef {Pick<Contest, "id" | "state" | "play" | "played" | "heats"> & Place & Pick<Standing, "status">} HomeContest */
+/** @typedef {Pick<Contest, "id" | "state" | "play" | "played" | "heats"> & Place & Pick<ContestStanding, "status" | "leagues">} HomeContest */
 
 /** @typedef {{ version: string, http_url: string, tcp_url: string }} ServerInfo */
 

@@ -113,7 +113,9 @@ class ContestPage {
 
     const key = [contest.uid, this.#outages];
     const join = () => contestJoining(contest);
-    const startsAt = contest.closes_at && `${play === "hosted" ? "Hand in until" : "Starts by itself on"} ${dayAndTime(contest.closes_at)}`;
+    const startsAt =
+      contest.closes_at &&
+      `${play === "hosted" ? "Hand in until" : "Starts by itself on"} ${dayAndTime(contest.closes_at)}`;
     if (state === "waiting" && play === "connected") {
       const start = () => startControls(contestRoute(id), `/organiser?contest=${id}`, startsAt);
       const settings = contestLine(contest);

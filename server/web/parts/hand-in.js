@@ -75,7 +75,12 @@ export class HandIn {
       { class: "stack", hidden: true },
       h("div", { class: "buttons" }, upload, type),
       !forOrganiser &&
-        h("details", {}, h("summary", {}, "Starters: change one function, zip the folder"), starters(contest, token ?? undefined)),
+        h(
+          "details",
+          {},
+          h("summary", {}, "Starters: change one function, zip the folder"),
+          starters(contest, token ?? undefined),
+        ),
       !forOrganiser && runnersNote(signal),
     );
     this.element = h(

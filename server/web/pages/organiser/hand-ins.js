@@ -97,7 +97,9 @@ export class HandIns {
     this.#table.classList.toggle("discreet", !this.#showPrivate.checked);
     const students = players.map((row) => (this.#showPrivate.checked ? this.#students(row) : ""));
     const mayExtend = open && closes_at !== null;
-    refill(this.#body, [players, students, mayExtend], () => players.map((row, index) => this.#row(row, students[index], mayExtend)));
+    refill(this.#body, [players, students, mayExtend], () =>
+      players.map((row, index) => this.#row(row, students[index], mayExtend)),
+    );
   }
 
   /**

@@ -2,7 +2,7 @@
 import { call } from "../../lib/api.js";
 import { contestRoute } from "../../lib/contests.js";
 import { h, panel } from "../../lib/dom.js";
-import { field, fileButton, problemBox } from "../../lib/forms.js";
+import { fileButton, problemBox } from "../../lib/forms.js";
 import { choiceControl, idControl, numberControl, readControls, timeControl, writeControls } from "./controls.js";
 import { goTo, nextId, order } from "./session.js";
 import { ruleControls, settingsForm } from "./settings.js";
