@@ -128,11 +128,11 @@ def test_a_batch_job_stays_while_another_runner_is_at_work(lab, script):
     script.is_busy = True
     runner = script.start_runner(lab, "--once")
     wait_until(lambda: len(script.calls) > 4 or runner.process.poll() is not None)
-    script.check("left by the other", python_bot(5))
+    script.check("left-by-the-other", python_bot(5))
     wait_until(lambda: script.results or runner.process.poll() is not None)
     script.is_busy = False
     runner.ends()
-    assert script.results["left by the other"]["ready"]
+    assert script.results["left-by-the-other"]["ready"]
 
 
 def test_a_league_comes_back_through_an_outage_as_a_record_that_verifies(lab, script):
