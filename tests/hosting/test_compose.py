@@ -68,10 +68,10 @@ class Stack:
         if name in self.running:
             return
         service = self._services[name]
-        for other, need in service.get("depends_on", {}).items():
-            if need["required"] or other in self._services:
+        for other, dependency in service.get("depends_on", {}).items():
+            if dependency["required"] or other in self._services:
                 self._start(other)
-                self._await(other, need["condition"])
+                self._await(other, dependency["condition"])
         if "build" in service:
             entrypoint = service["entrypoint"] or json.loads(IMAGE["ENTRYPOINT"])
             self.running[name] = self.execute(name, *entrypoint, *(service["command"] or json.loads(IMAGE["CMD"])))
