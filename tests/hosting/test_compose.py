@@ -3,6 +3,7 @@
 No Docker engine is used. Only hosts, ports and volumes are changed, for loopback, free ports and scratch folders.
 """
 
+import ctypes
 import json
 import os
 import re
@@ -138,6 +139,26 @@ def test_the_runner_gets_its_own_token_and_no_other_and_checks_a_hand_in(lab):
         (lab.folder / "bot.py").write_text(constant(20))
         assert stack.gnumber("hand-in", "bot.py", "--token", token)["state"] == "ready"
         assert os.listdir(lab.folder / "runner-token") == ["runner-token"]
+
+
+def test_the_sandbox_and_every_language_work_under_the_runners_seccomp_profile(lab):
+    need("bwrap")
+    profile = "deploy/runner-seccomp.json"
+    assert f"seccomp={profile}" in services()["runner"]["security_opt"]
+    (rule,) = json.loads((ROOT / profile).read_text())["syscalls"]
+    # Docker builds its filter with this library too. The numbers are SCMP_ACT_ALLOW and SCMP_ACT_ERRNO.
+    seccomp, allow, refuse = ctypes.CDLL("libseccomp.so.2"), 0x7FFF0000, 0x00050000 | rule["errnoRet"]
+    seccomp.seccomp_init.restype = ctypes.c_void_p
+    rules = ctypes.c_void_p(seccomp.seccomp_init(allow))
+    for name in rule["names"]:
+        assert seccomp.seccomp_rule_add(rules, refuse, seccomp.seccomp_syscall_resolve_name(name.encode()), 0) == 0, (
+            name
+        )
+
+    def listed(**options):
+        return lab.start(GNUMBER, "runner", "--list", **options).ends().stdout
+
+    assert listed(preexec_fn=lambda: seccomp.seccomp_load(rules) and os._exit(1)) == listed()
 
 
 def test_by_default_there_is_no_password_no_root_and_no_port_open_to_the_network():
