@@ -1,14 +1,16 @@
-"""Measures hosted play on this machine: GNUMBER=target/release/gnumber python tests/hosting/measure_hosted.py [PART...]
+"""Measures hosted play on this machine. It needs pytest, as the suites do:
 
-The parts are `class`, `runners` and `term`. The last takes a long time.
+GNUMBER=target/release/gnumber target/tools/venv/bin/python tests/hosting/measure_hosted.py [--tiny] [PART...]
 """
 
+import argparse
 import os
 import sys
 import tempfile
 import time
 from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 
@@ -18,8 +20,25 @@ from hosted import RUNNER, Cup, constant
 STARTER = (ROOT / "bot-sdk/starters/python/bot.py").read_text()
 
 
+class Scale(NamedTuple):
+    students: int
+    group_size: int
+    heats: int
+    rounds: int
+    versions: int
+
+    def cup(self, server):
+        return Cup(server, self.students, self.heats, self.rounds, self.group_size)
+
+
+DEFAULT = Scale(students=40, group_size=8, heats=20, rounds=300, versions=30)
+TINY = Scale(students=4, group_size=4, heats=2, rounds=10, versions=2)
+
+
 def bot(seat, version=0):
-    return STARTER.replace("history.settings.factor *", f"{0.3 + seat / 60 + version / 1000} *")
+    code = STARTER.replace("history.settings.factor *", f"{0.3 + seat / 60 + version / 1000} *")
+    assert code != STARTER, "the starter has changed, so every version would be the same"
+    return code
 
 
 def seconds_until(condition):
@@ -34,7 +53,15 @@ def start_runners(lab, server, count):
 
 
 def is_ready(cup, seat):
-    return cup.call(f"/players/{seat}/code")["state"] == "ready"
+    version = cup.call(f"/players/{seat}/code")
+    assert version["state"] != "failed", version
+    return version["state"] == "ready"
+
+
+def hand_in_all(cup, codes):
+    for seat, code in enumerate(codes):
+        cup.hand_in(seat, code)
+    seconds_until(lambda: all(is_ready(cup, seat) for seat in reversed(range(len(codes)))))
 
 
 def leagues(cup):
@@ -46,46 +73,70 @@ def final(cup):
     return seconds_until(lambda: cup.call("")["state"] == "finished")
 
 
-def measure_class(lab, server):
-    cup = Cup(server, 40, heats=20, rounds=300, group_size=8)
+def measure_class(lab, scale):
+    server, last = Server(lab), scale.students - 1
+    cup = scale.cup(server)
     start_runners(lab, server, 1)
-    for seat in range(39):
-        cup.hand_in(seat, bot(seat))
-    wait_until(lambda: is_ready(cup, 38))
-    cup.hand_in(39, bot(39))
-    ready = seconds_until(lambda: is_ready(cup, 39))
-    on_ladder = ready + seconds_until(lambda: leagues(cup)[39])
+    hand_in_all(cup, [bot(seat) for seat in range(last)])
+    cup.hand_in(last, bot(last))
+    ready = seconds_until(lambda: is_ready(cup, last))
+    on_ladder = ready + seconds_until(lambda: leagues(cup)[last])
     print(f"While the ladder fills, a hand-in is ready in {ready:.1f} s, and on the ladder in {on_ladder:.1f} s.")
-    print(f"The default final of 40 Python bots takes {final(cup):.0f} s.")
+    print(f"The final of {scale.students} Python bots takes {final(cup):.1f} s.")
 
 
-def measure_runners(lab, server):
-    for more, count in [(1, 1), (3, 4)]:
-        cup = Cup(server, 8, heats=12, rounds=300)
-        start_runners(lab, server, more)
-        for seat in range(8):
-            cup.hand_in(seat, constant(10 + seat, sleep=0.005))
-        wait_until(lambda cup=cup: all(is_ready(cup, seat) for seat in range(8)))
-        print(f"24 leagues of bots that sleep 5 ms a round take {final(cup):.1f} s with {count} runners.")
+def measure_sandbox(lab, scale):
+    """A runner never plays without the sandbox, so `sim` plays the same final both ways."""
+    (lab.folder / "in").mkdir()
+    for seat in range(scale.students):
+        (lab.folder / f"in/player-{seat}.py").write_text(bot(seat))
+
+    def sim(*flags):
+        sizes = ["--repeat", scale.heats, "--group-size", scale.group_size, "--rounds", scale.rounds]
+        began = time.monotonic()
+        lab.start(GNUMBER, "sim", "--submissions", "in", "--wildcard", 0.02, *sizes, *flags).ends()
+        return time.monotonic() - began
+
+    bare, sandboxed = sim(), sim("--sandbox")
+    print(f"In sim, the final takes {bare:.1f} s, and {sandboxed:.1f} s in the sandbox: {sandboxed / bare:.2f} times.")
+
+
+def measure_runners(lab, scale):
+    server, seconds = Server(lab), []
+    for more_runners in (1, 3):
+        cup = Cup(server, 8, scale.heats, scale.rounds, group_size=4)
+        start_runners(lab, server, more_runners)
+        hand_in_all(cup, [constant(10 + seat, sleep=0.005) for seat in range(8)])
+        seconds.append(final(cup))
         cup.call("?confirm=cup", method="DELETE")
+    one, four = seconds
+    print(f"{2 * scale.heats} leagues of four bots that sleep 5 ms a round take {one:.1f} s with one runner.")
+    print(f"With four runners they take {four:.1f} s: {one / four:.2f} times as fast.")
 
 
-def measure_term(lab, server):
-    cup = Cup(server, 40, heats=20, rounds=300, group_size=8)
+def measure_term(lab, scale):
+    """The ladder fills after each version, so this plays as many leagues as 31 finals."""
+    server = Server(lab)
+    cup = scale.cup(server)
     start_runners(lab, server, 1)
-    for version in range(30):
-        for seat in range(40):
-            cup.hand_in(seat, bot(seat, version))
-        seconds_until(lambda: is_ready(cup, 39) and set(leagues(cup).values()) == {20})
+    for version in range(scale.versions):
+        hand_in_all(cup, [bot(seat, version) for seat in range(scale.students)])
+        seconds_until(lambda: set(leagues(cup).values()) == {scale.heats})
     final(cup)
     database = sum(file.stat().st_size for file in (lab.folder / "home").glob("leagues.db*")) / 1e6
     peak = Path(f"/proc/{server.program.process.pid}/status").read_text().split("VmHWM:")[1].split()[0]
-    print(f"After 40 students with 30 versions each, the database has {database:.0f} MB.")
-    print(f"The server had at most {int(peak) / 1e3:.0f} MB.")
+    print(f"After {scale.students} students with {scale.versions} versions each, the database has {database:.0f} MB.")
+    print(f"The server had at most {int(peak) * 1024 / 1e6:.0f} MB.")
 
+
+PARTS = {"class": measure_class, "sandbox": measure_sandbox, "runners": measure_runners, "term": measure_term}
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; by default all but term, which is long")
+    parser.add_argument("--tiny", action="store_true", help="only see that it runs; the figures mean nothing")
+    args = parser.parse_args()
     os.environ["GNUMBER_RUNNER_TOKEN"] = RUNNER
-    for part in sys.argv[1:] or ["class", "runners"]:
+    for measure in [PARTS[part] for part in args.parts or ["class", "sandbox", "runners"]]:
         with tempfile.TemporaryDirectory() as folder, closing(Lab(Path(folder))) as lab:
-            {"class": measure_class, "runners": measure_runners, "term": measure_term}[part](lab, Server(lab))
+            measure(lab, TINY if args.tiny else DEFAULT)

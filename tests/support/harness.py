@@ -17,6 +17,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 GNUMBER = os.environ.get("GNUMBER", str(ROOT / "target/debug/gnumber"))
+# Programs start in other folders, where a relative path would lead nowhere.
+GNUMBER = os.path.abspath(GNUMBER) if os.path.dirname(GNUMBER) else GNUMBER
 ADMIN_TOKEN = "the-organisers-token-in-these-tests"
 # Only a hang should reach this: on a crowded machine, a practice league alone has taken three minutes.
 PATIENCE = 900
