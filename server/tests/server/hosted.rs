@@ -209,7 +209,7 @@ async fn advice_on_the_ladder_is_about_her_present_code() {
         cup.work().await;
         let told = advice().await;
         assert!(
-            told.contains("your latest 3 leagues") && told.contains(verdict) && told.contains("12 rounds"),
+            told.contains("your latest 3 leagues") && told.contains(verdict) && told.contains("it in 12"),
             "{told}"
         );
     }

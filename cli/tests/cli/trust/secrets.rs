@@ -172,7 +172,10 @@ fn every_organisers_route_refuses_a_player() {
             for token in [None, Some(&*scene.tokens[2]), Some(&scene.code), Some(&ADMIN[1..]), Some("")] {
                 let body = json!({"id": "mine", "name": "mallory", "pace_ms": 1});
                 let (status, answer) = scene.server.request_as(token, &route.method, &route.path(""), &body);
-                assert_eq!((status, &answer["code"]), (401, &json!("unauthorized")), "{}", route.template);
+                // So many wrong tokens from one address pass their rate, which changes the refusal's code.
+                let is_throttled = status == 429 && answer.to_string().contains("Too many wrong codes or tokens");
+                let is_refused = status == 401 && answer["code"] == "unauthorized";
+                assert!(is_refused || is_throttled, "{}: {answer}", route.template);
             }
         } else if route.method != "GET" {
             open_to_players.insert(route.template);
