@@ -9,20 +9,22 @@ const STREAM: u64 = 1 << 32;
 /// How many seats each group has, and the specs that they are drawn from. `LOW..HIGH` is drawn too.
 const GROUPS: &[(usize, &[&str])] = &[
     // Those who hold G up, and make it drift and jump.
-    (1, &["pusher:chance=1,height=90..99"]),
-    (2, &["wanderer:step=2.5..5.0"]),
-    (1, &["pusher:chance=0.05..0.15,height=40..70,noise=0.02..0.10"]),
-    // Someone who thinks too far ahead.
-    (1, &["level-k:k=1,noise=0.00..0.20", "average:window=2..5,k=1,noise=0.00..0.20", "level-k:k=2,noise=0.00..0.20"]),
+    (1, &["pusher:chance=1,height=97..99"]),
+    (2, &["wanderer:step=0.8..1.4,turn=0.005..0.015"]),
+    (2, &["pusher:chance=0.15..0.25,height=30..50,noise=0.02..0.10"]),
+    // Someone who thinks a step too far.
+    (1, &["level-k:k=1,noise=0.00..0.10", "average:window=2..5,k=1,noise=0.00..0.10"]),
     // Those who learn.
     (1, &["learner:explore=0.05..0.30"]),
     (1, &["analog:window=30..100"]),
-    // The crowd, which follows G.
-    (3, &["average:window=3..30,noise=0.15..0.40"]),
-    (2, &["average:window=6..12,noise=0.00..0.10"]),
-    (3, &["last:noise=0.00..0.05"]),
-    (2, &["copycat:noise=0.00..0.05", "median:noise=0.00..0.10", "trend:window=5..12,noise=0.00..0.10"]),
-    (3, &["average:window=2..5,noise=0.00..0.05"]),
+    // Those who follow G loosely. They take the rounds with a push, which a constant would otherwise win.
+    (3, &["average:window=6..30,noise=0.10..0.25"]),
+    (2, &["last:noise=0.10..0.25", "copycat:noise=0.10..0.25"]),
+    // The crowd, which follows G closely.
+    (1, &["trend:window=3..12,noise=0.00..0.05"]),
+    (1, &["average:window=2..3,noise=0.00..0.03"]),
+    (2, &["copycat:noise=0.00..0.03", "last:noise=0.00..0.02"]),
+    (3, &["last:noise=0.00..0.02"]),
 ];
 
 /// The specs of 20 bots. The crowd comes last.

@@ -6,13 +6,15 @@ use gnumber_sdk::{Arena, History, Move, Rng, RngExt, RoundResult, Settings, Stra
 use rand::seq::IteratorRandom;
 
 use crate::class::{Exam, fresh, spec};
-use crate::statistics::{mean, median, rank_correlation};
+use crate::statistics::{mean, median, places, rank_correlation};
 
 const SEEDS: u64 = 20;
-const SIMPLE: &str = "random random:high=15 constant:value=3 constant:value=6 constant:value=12 constant:value=33 last \
-    last:noise=0.1 level-k level-k:k=2 level-k:noise=0.2 average:window=2 average average:window=10 average:window=30 \
-    average:noise=0.1 average:k=1 trend trend:window=10 copycat median median:k=1 spiker spiker:k=0,chance=0.2 pusher \
-    pusher:chance=1 ambusher analog learner two-stage";
+/// Two panels of simple bots, since a correlation depends much on who is asked.
+const DEFAULTS: &str =
+    "random constant last level-k average trend copycat median spiker pusher ambusher analog learner two-stage";
+const VARIANTS: &str = "random:high=15 constant:value=3 constant:value=6 constant:value=12 constant:value=33 \
+    last:noise=0.1 level-k:k=2 level-k:noise=0.2 average:window=2 average:window=10 average:window=30 \
+    average:noise=0.1 average:k=1 trend:window=10 median:k=1 spiker:k=0,chance=0.2 pusher:chance=1";
 
 struct Absent;
 
@@ -71,12 +73,12 @@ fn behaviour(results: &[RoundResult]) -> [f64; 4] {
 pub(crate) fn likeness(paths: &[String]) {
     let records =
         Vec::from_iter(paths.iter().map(|path| Record::parse(&std::fs::read(path).expect(path)).expect(path)));
-    let bots = Vec::from_iter(SIMPLE.split_whitespace().map(spec));
+    let bots = Vec::from_iter(DEFAULTS.split_whitespace().chain(VARIANTS.split_whitespace()).map(spec));
+    let defaults = DEFAULTS.split_whitespace().count();
     let in_record = |record: &Record| {
         Vec::from_iter(bots.iter().map(|bot| mean(&[1, 2, 3].map(|seed| backtest(bot, record, seed)))))
     };
     let each = Vec::from_iter(records.iter().map(in_record));
-    let real = Vec::from_iter((0..bots.len()).map(|bot| mean(&Vec::from_iter(each.iter().map(|scores| scores[bot])))));
     println!("% of: G's move, numbers above 25, numbers within a tenth of G, the winner's miss");
     for (path, record) in paths.iter().zip(&records) {
         println!("{path}: {:?}", behaviour(&record.results));
@@ -99,36 +101,42 @@ pub(crate) fn likeness(paths: &[String]) {
         };
         let scores =
             Vec::from_iter(bots.iter().map(|bot| mean(&Vec::from_iter((1..=SEEDS).map(|seed| score(bot, seed))))));
-        let apart = Vec::from_iter(each.iter().map(|record| format!("{:.2}", rank_correlation(&scores, record))));
-        println!(
-            "  its order against the records': {:.2} together, {} apart",
-            rank_correlation(&scores, &real),
-            apart.join(" and ")
-        );
+        for (name, panel) in [("defaults", 0..defaults), ("variants", defaults..bots.len()), ("both", 0..bots.len())] {
+            let real = Vec::from_iter(each.iter().map(|scores| scores[panel.clone()].to_vec()));
+            println!("  {name}: {}", agreement(&scores[panel], &real));
+        }
     }
 }
 
-/// The best place that any constant reaches in `class`, among 21.
+/// How well the order of `scores` agrees with that in the records, which can be added up in two ways.
+fn agreement(scores: &[f64], records: &[Vec<f64>]) -> String {
+    let total = |rows: &[Vec<f64>]| Vec::from_iter((0..scores.len()).map(|bot| rows.iter().map(|row| row[bot]).sum()));
+    let by_points = rank_correlation(scores, &total(records));
+    // A lower place is a better one.
+    let by_places = -rank_correlation(scores, &total(&Vec::from_iter(records.iter().map(|record| places(record)))));
+    let apart = Vec::from_iter(records.iter().map(|record| rank_correlation(scores, record)));
+    format!("{by_places:.2} by places, {by_points:.2} by points, {apart:.2?} apart")
+}
+
+/// The best place that any constant reaches in `class`, among 21. The constants tried are the deciles of its G.
 pub(crate) fn constants() {
-    for (numbers, is_classic) in [(1, false), (1, true), (2, false), (2, true)] {
-        let mut settings = rules(1700, is_classic);
-        settings.numbers = numbers;
-        let places = |value: u32| {
-            let bot = spec(&format!("constant:value={value}"));
-            let place =
-                |seed| arena(&drawn("class", seed), &settings, seed).with("mine", fresh(&bot)).play().of("mine").rank;
-            Vec::from_iter((1..=SEEDS).map(|seed| place(seed) as f64))
-        };
-        let all = [2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 33].map(places);
-        let (best_mean, best) =
-            (all.iter().map(|places| mean(places)).fold(21.0, f64::min), all.concat().into_iter().fold(21.0, f64::min));
-        let in_top = all.concat().iter().filter(|&&place| place <= 7.0).count();
-        println!(
-            "{numbers} a seat, {}: best mean place {best_mean:.1}, best place {best}, {in_top} of {} in the top third",
-            settings.scoring,
-            all.concat().len()
-        );
+    for (factor, wildcard) in [(0.618, 0.0), (0.618, 0.1), (0.4, 0.0), (0.9, 0.0)] {
+        for (numbers, is_classic) in [(1, false), (1, true), (2, false), (2, true)] {
+            let mut settings = rules(1700, is_classic);
+            (settings.numbers, settings.factor, settings.wildcard) = (numbers, factor, wildcard);
+            let ranks = Vec::from_iter((1..=SEEDS / 2).map(|seed| best_constant(&settings, seed)));
+            println!("factor {factor}, wildcard {wildcard}, {numbers} a seat, {}: {ranks:?}", settings.scoring);
+        }
     }
+}
+
+fn best_constant(settings: &Settings, seed: u64) -> usize {
+    let class = || arena(&drawn("class", seed), settings, seed);
+    let mut alone = class();
+    let mut gs = Vec::from_iter((0..settings.rounds).filter_map(|_| Some(alone.play_round()?.g)));
+    gs.sort_by(f64::total_cmp);
+    let rank = |g| class().with("mine", fresh(&spec(&format!("constant:value={g}")))).play().of("mine").rank;
+    (1..10).map(|decile| rank(gs[gs.len() * decile / 10])).min().expect("there are nine")
 }
 
 /// `forecaster` in four classes: in leagues with all of the class, and in a contest's leagues with seven of it.
