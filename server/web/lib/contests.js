@@ -27,7 +27,7 @@ export function contestLine({ heats, group_size, league, play }) {
  */
 export function contestStandstill({ state, held }) {
   if (state === "paused") return ["Paused", "The organiser has paused the contest."];
-  return held ? ["Held", "Too few players are connected for the next heat. Play goes on when they are back."] : null;
+  return held ? ["Held", "Too few players are connected. Play goes on when they are back."] : null;
 }
 
 /**

@@ -110,7 +110,7 @@ export class OwnContest {
         h(
           "p",
           { class: "hint" },
-          "Start it once, and it plays every heat. A bot that you have already needs ",
+          "Start it once, and it plays every heat. If you have a bot already, start it with your token and ",
           h("code", {}, `--league ${id}`),
           ".",
         ),
