@@ -68,6 +68,8 @@ answers! {
         /// How many have a rank: the entrants without the removed.
         pub ranked: usize,
         pub score: f64,
+        /// The leagues that count for her. On a ladder, her rank means nothing before the first.
+        pub leagues: usize,
         /// Whether her bot is connected.
         pub status: crate::SeatStatus,
     }

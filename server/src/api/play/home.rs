@@ -56,8 +56,8 @@ fn in_league(player: &Player) -> Option<HomeLeague> {
 }
 
 fn in_contest(contest: &Contest, seat: usize) -> Option<HomeContest> {
-    let ContestStanding { name, rank, score, status, .. } =
+    let ContestStanding { name, rank, score, leagues, status, .. } =
         contest.rankings().rankings.into_iter().find(|row| row.seat == seat)?;
     let ranked = contest.roster.view().seats.players().count();
-    Some(HomeContest { contest: contest.info(), seat, name, rank, ranked, score, status })
+    Some(HomeContest { contest: contest.info(), seat, name, rank, ranked, score, leagues, status })
 }
