@@ -54,7 +54,7 @@ answers! {
     pub struct Action {
         #[cfg_attr(feature = "openapi", schema(format = DateTime))]
         pub time: String,
-        /// How many rounds had closed.
+        /// How many rounds had closed, or in a contest how many heats.
         pub played: u64,
         /// It ends with who did it, unless that was the organiser.
         pub action: String,

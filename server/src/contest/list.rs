@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use gnumber_engine::league::{Order, Phase};
 use gnumber_protocol::{
     Entry, ErrorCode, Refusal, Settings,
-    answers::{ContestInfo, ContestSettings},
+    answers::{Action, ContestInfo, ContestSettings},
     limits::PLAYERS,
 };
 use parking_lot::RwLock;
@@ -83,6 +83,21 @@ impl Contests {
             return Ok(());
         }
         self.of(league).await?.follow_roster(seat).await
+    }
+
+    /// The log of a league, or of the contest whose roster it is. A roster plays no rounds, so there `played` counts
+    /// the heats that had closed.
+    pub(crate) async fn actions(&self, league: LeagueHandle) -> Result<Vec<Action>, Refusal> {
+        let mut actions = league.actions().await?;
+        if league.view().record.kind != LeagueKind::Contest {
+            return Ok(actions);
+        }
+        let view = self.of(league).await?.view();
+        for action in &mut actions {
+            let time = action.time.parse::<jiff::Timestamp>().ok();
+            action.played = view.closed_heats().partition_point(|heat| heat.closed <= time) as u64;
+        }
+        Ok(actions)
     }
 
     /// Newest first. It loads none of them.

@@ -45,7 +45,8 @@ impl Contest {
         };
         record.phase = match (order, record.phase) {
             (Order::Start, Phase::Waiting) if roster.seats.players().next().is_none() => {
-                return refuse("It has no entrants yet: import a class list, or add players.");
+                let message = "This contest has no entrants yet. Import a class list, or add players.";
+                return Err(Refusal::new(ErrorCode::NotRunning, message));
             }
             (Order::Start, Phase::Waiting | Phase::Playing) | (Order::Resume, Phase::Playing | Phase::Paused) => {
                 Phase::Playing
@@ -139,7 +140,7 @@ impl Contest {
 
     /// Stores `writes` in one commit with a line for the log.
     pub(crate) async fn log(&self, action: String, writes: Vec<Write>, actor: Actor) -> Result<(), Refusal> {
-        self.roster.change(actor, Change::Note { action, heats: self.view().record.played, writes }).await
+        self.roster.change(actor, Change::Note { action, writes }).await
     }
 
     pub(super) async fn store(&self, record: ContestRecord, action: String, actor: Actor) -> Result<(), Refusal> {

@@ -83,10 +83,9 @@ pub(crate) enum Change {
     Order(Order),
     /// Starts the league, and waits no longer for those who have yet to come to their seats.
     StartWithoutAbsent,
-    /// Logs something that was done to a contest after so many heats, and stores it in the same commit.
+    /// Logs something that was done to a contest, and stores it in the same commit.
     Note {
         action: String,
-        heats: u32,
         writes: Vec<Write>,
     },
     Retime {

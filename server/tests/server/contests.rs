@@ -104,6 +104,10 @@ async fn everyone_plays_every_heat_in_full_leagues_and_anyone_can_check_it() {
     assert_eq!(server.get("/v1/contests").await["contests"][0], server.get(CUP).await);
     let home = server.call("GET", "/v1/home", &tokens[0], Value::Null).await;
     assert_eq!([&home["leagues"], &home["contests"][0]["rank"]], [&json!([]), &rows[0]["rank"]]);
+    assert_eq!(home["contests"][0]["leagues"], rows[0]["leagues"]);
+    organise(&server, "PATCH", "/players/0", json!({"name": "renamed"})).await;
+    let log = organise(&server, "GET", "/log", Value::Null).await["entries"].as_array().unwrap().clone();
+    assert_eq!([&log[0]["played"], &log[log.len() - 1]["played"]], [&json!(0), &server.get(CUP).await["played"]]);
 
     let league = format!("/v1/leagues/{}", leagues[0]["id"].as_str().unwrap());
     assert_eq!(server.request("DELETE", &format!("{league}/players/3"), ADMIN, Value::Null).await.0, 409);

@@ -81,6 +81,6 @@ async fn remove(
 /// What the organiser has done here
 #[utoipa::path(get, path = "/{id}/log", tag = "organise", params(LeaguePath), security(("organiser" = [])),
     responses((status = OK, body = Log)))]
-async fn log(_: Organiser, league: LeagueHandle) -> Answer<Json<Log>> {
-    Ok(Json(Log { entries: league.actions().await? }))
+async fn log(State(contests): State<Arc<Contests>>, _: Organiser, league: LeagueHandle) -> Answer<Json<Log>> {
+    Ok(Json(Log { entries: contests.actions(league).await? }))
 }

@@ -99,16 +99,15 @@ impl LeagueState {
             let message = format!("This league belongs to the contest \"{}\". Do that to the contest.", heat.id);
             return Err(Refusal::new(ErrorCode::NotRunning, message));
         }
-        let mut played = self.league.played();
+        let played = self.league.played();
         let action = match change {
             Change::StartWithoutAbsent => {
                 self.league.order(Order::Start, now)?;
                 self.league.bench_absent();
                 Order::Start.to_string()
             }
-            Change::Note { action, heats, writes } => {
+            Change::Note { action, writes } => {
                 self.journal.writes.extend(writes);
-                played = heats.into();
                 action
             }
             Change::Order(order) => {
