@@ -72,7 +72,9 @@ fn league_to_play(view: &ContestView, entrant: usize) -> Option<(&LeagueHandle, 
 }
 
 fn waiting_for(view: &ContestView) -> String {
-    let (next, heats) = (view.counted_heats().count() as u32 + 1, view.record.settings.heats);
+    // A heat that is dealt, but whose leagues are still being made, is yet to come.
+    let begun = view.record.played + u32::from(!view.leagues.is_empty());
+    let (next, heats) = (begun + 1, view.record.settings.heats);
     match view.record.phase {
         Phase::Waiting => "Waiting for the contest to start.".to_owned(),
         Phase::Paused => "The contest is paused.".to_owned(),
