@@ -173,9 +173,10 @@ impl Target {
                 "A spreadsheet would take that heading for a formula. Start it with a letter.",
             )),
             [] => {
-                // Moving several columns of a workbook would break its formulas.
+                // Moving a workbook's totals would break its formulas, and turn its numbers into text.
                 let is_workbook = matches!(source, Source::Sheet { .. });
-                let may_move = |at: &usize| !is_workbook || at + 1 == headings.len();
+                let may_move =
+                    |at: &usize| !is_workbook || layout.platform.ends_with_marker && at + 1 == headings.len();
                 let closing =
                     (0..headings.len()).filter(may_move).find(|&at| layout.platform.is_closing(&headings[at]));
                 let heading = layout.platform.new_heading.replace("{}", wanted);

@@ -214,3 +214,15 @@ fn a_workbook_stays_a_workbook_and_keeps_its_marker_last() {
     let expected = ["OrgDefinedId|Cup Points Grade|End-of-Line Indicator", "#007|10|#", "#555||#"];
     assert_eq!(Vec::from_iter(rows.iter().map(|row| row.cells.join("|"))), expected);
 }
+
+#[test]
+fn a_workbook_keeps_its_total_in_place() {
+    let rows = [
+        ["Name", "ID number", "Institution", "Department", "Course total (Real)"],
+        ["Ada Li", "007", "MIT", "CS", "14.5"],
+    ];
+    let gradebook = write(Format::Xlsx, &rows.map(|row| row.map(Cell::text).to_vec())).unwrap();
+    let Table { rows, .. } = Table::read("gradebook", &filled(&gradebook, "Cup").unwrap().1, None).unwrap();
+    let expected = ["Name|ID number|Institution|Department|Course total (Real)|Cup", "Ada Li|007|MIT|CS|14.5|10"];
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| row.cells.join("|"))), expected);
+}

@@ -18,6 +18,8 @@ pub(crate) struct Platform {
     pub(crate) new_heading: &'static str,
     /// A new column goes before the first whose heading is like one of these, or else last.
     closing_headings: &'static [&'static str],
+    /// Whether it refuses a file in which its closing column is not the last.
+    pub(crate) ends_with_marker: bool,
     /// A word that it has been reported to mishandle in a heading.
     pub(crate) risky_word: Option<&'static str>,
 }
@@ -31,6 +33,7 @@ pub(crate) const PLAIN: Platform = Platform {
     mark_headings: &[],
     new_heading: "{}",
     closing_headings: &[],
+    ends_with_marker: false,
     risky_word: None,
 };
 
@@ -59,6 +62,7 @@ const PLATFORMS: [Platform; 5] = [
         mark_headings: &["{} points grade", "{} points grade <*"],
         new_heading: "{} Points Grade",
         closing_headings: &["end-of-line indicator"],
+        ends_with_marker: true,
         ..PLAIN
     },
     Platform {
