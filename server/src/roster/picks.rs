@@ -116,7 +116,7 @@ impl Picks {
             // A column that is picked as private loses the role that its heading gave it.
             let is_private =
                 |at: &usize| !matches!(roles, [DisplayName | Team]) && columns.iter().any(|it| it.1 == *at);
-            layout.columns.retain(|role, at| !roles.contains(role) && !(role.is_main() && is_private(at)));
+            layout.columns.retain(|role, at| !(roles.contains(role) || role.is_main() && is_private(at)));
             layout.columns.extend(columns);
         }
         Ok(())

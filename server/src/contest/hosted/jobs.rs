@@ -18,11 +18,9 @@ use crate::{
 };
 
 /// The settings and the seats of a league, and by seat the hand-in that plays it.
-fn plan(
-    contest: &Contest,
-    stage: Stage,
-    bots: &[Bot],
-) -> Result<(Settings, Vec<Enrolment>, Vec<Option<Bot>>), Refusal> {
+type Plan = (Settings, Vec<Enrolment>, Vec<Option<Bot>>);
+
+fn plan(contest: &Contest, stage: Stage, bots: &[Bot]) -> Result<Plan, Refusal> {
     let (heat, index) = stage.place();
     let group = contest.group(heat, index, &Vec::from_iter(bots.iter().map(|bot| bot.seat)))?;
     let (settings, seats) = contest.plan(&group)?;
