@@ -109,11 +109,13 @@ impl Driver {
             entrants.retain(|&entrant| !roster.seats.all()[entrant].record.seat.removed);
         }
         let decision = self.gathering.decide(&last_heat, &stayed, &at_door, &view.record.settings.league, now);
-        let is_released = std::mem::take(&mut contest.attendance.lock().is_released) && !at_door.is_empty();
+        let is_released = contest.attendance.lock().is_released
+            && self.gathering.is_release_due(&at_door, &view.record.settings.league, now);
         self.show_hold(decision == AtTheDoor::Held && !is_released);
         if decision != AtTheDoor::Deal && !is_released {
             return Ok(());
         }
+        contest.attendance.lock().is_released = false;
         let (number, present) = (view.record.played + 1, Vec::from_iter(at_door));
         let (earlier, entrants, size) = (Arc::clone(view), present.clone(), view.group_size(&roster));
         let dealt =
@@ -137,7 +139,8 @@ impl Driver {
             return Ok(());
         }
         let views = Vec::from_iter(view.leagues.iter().map(LeagueHandle::view));
-        let class_is_there = self.take_attendance(view, heat, &views);
+        let (there, expected) = self.take_attendance(view, heat, &views);
+        let class_is_there = is_quorum(there, expected, &view.record.settings.league);
         if views.iter().all(|league| league.is_finished()) {
             contest.nudge.notify_one();
             return contest.store_heat(closed(heat, &views), Vec::new()).await;
@@ -146,7 +149,9 @@ impl Driver {
         if view.record.phase != Phase::Playing {
             return Ok(());
         }
-        let (is_released, now) = (std::mem::take(&mut contest.attendance.lock().is_released), Instant::now());
+        // With nobody there, the order would only end the heat's leagues where they stand. So it waits.
+        let (is_released, now) =
+            (there > 0 && std::mem::take(&mut contest.attendance.lock().is_released), Instant::now());
         self.show_hold(!class_is_there && views.iter().any(|league| Stall::is_stalled(&league.info)));
         let changes = views.iter().zip(&mut self.stalls).map(|(league, stall)| {
             let is_waiting = league.info.state == State::Waiting;
@@ -163,8 +168,8 @@ impl Driver {
         outcome.inspect_err(|_| self.stalls.fill_with(Stall::default))
     }
 
-    /// Notes who is there and who keeps others waiting. Returns whether the heat as a whole has its quorum.
-    fn take_attendance(&mut self, view: &ContestView, heat: &HeatRecord, leagues: &[Arc<View>]) -> bool {
+    /// Notes who is there and who keeps others waiting. Returns how many are there, and how many are expected.
+    fn take_attendance(&mut self, view: &ContestView, heat: &HeatRecord, leagues: &[Arc<View>]) -> (usize, usize) {
         let (contest, now) = (&self.contest, Instant::now());
         let (at_door, roster, waited) = (contest.at_door(now), contest.roster.view(), now - self.last_look);
         let (mut there, mut expected) = (0, 0);
@@ -190,7 +195,7 @@ impl Driver {
                 *contest.attendance.lock().waited.entry(entrant).or_default() += waited;
             }
         }
-        is_quorum(there, expected, &view.record.settings.league)
+        (there, expected)
     }
 
     fn show_hold(&self, is_held: bool) {

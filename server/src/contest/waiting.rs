@@ -27,15 +27,26 @@ pub(super) struct Gathering {
     last_seen: HashMap<usize, Instant>,
     is_held: bool,
     was_held: bool,
+    /// When the organiser's order to go on last found nobody at the door.
+    released_to_nobody: Option<Instant>,
 }
 
 impl Gathering {
     pub(super) fn new(now: Instant) -> Self {
-        Self { fresh_start: now, last_seen: HashMap::new(), is_held: false, was_held: false }
+        Self { fresh_start: now, last_seen: HashMap::new(), is_held: false, was_held: false, released_to_nobody: None }
     }
 
     pub(super) fn saw(&mut self, entrant: usize, now: Instant) {
         self.last_seen.insert(entrant, now);
+    }
+
+    /// Whether the organiser's order to go on takes effect. After an empty door it waits one deadline, so that the first
+    /// player back does not get a heat to herself.
+    pub(super) fn is_release_due(&mut self, at_door: &BTreeSet<usize>, rules: &Settings, now: Instant) -> bool {
+        if at_door.is_empty() {
+            self.released_to_nobody = Some(now);
+        }
+        self.released_to_nobody.is_none_or(|then| now > then + Duration::from_millis(rules.deadline_ms))
     }
 
     /// The quorum is a share of `last_heat`. Those of them who `stayed` to its end are waited for, each until
@@ -166,6 +177,15 @@ mod tests {
             gathering.decide(&[0, 1, 2, 3], &[], &door.iter().copied().collect(), &rules, at(time))
         };
         assert_eq!([decide(&[0], 100), decide(&[0, 1], 101), decide(&[0, 1, 2, 3], 102)], [Held, Wait, Deal]);
+    }
+
+    #[test]
+    fn an_order_to_go_on_waits_for_a_first_player_and_then_for_one_deadline() {
+        let (at, rules) = (clock(), Settings::default());
+        let mut gathering = Gathering::new(at(0));
+        let mut is_due =
+            |door: &[usize], time| gathering.is_release_due(&door.iter().copied().collect(), &rules, at(time));
+        assert_eq!([is_due(&[0], 1), is_due(&[], 90), is_due(&[0], 91), is_due(&[0], 92)], [true, false, false, true]);
     }
 
     #[test]

@@ -54,7 +54,7 @@ impl GradedContest {
         let mut students = Vec::new();
         for row in rankings {
             let (seat, totals) = &self.seats[row.seat];
-            if played > 0 && row.excused >= played as usize {
+            if played > 0 && row.leagues + row.missed == 0 {
                 notes.push(format!(
                     "{} is excused from every heat, and counts as never having played.",
                     quoted(&seat.name)
