@@ -117,13 +117,18 @@ fn legal_numbers<S: Serializer>(numbers: &Result<Numbers, Refusal>, serializer: 
 #[derive(Deserialize)]
 struct Envelope<'a> {
     #[serde(borrow, rename = "type")]
-    kind: Option<Cow<'a, str>>,
+    kind: Option<Kind<'a>>,
     round: Option<&'a RawValue>,
     #[serde(borrow, default, deserialize_with = "even_null")]
     numbers: Option<&'a RawValue>,
     #[serde(borrow, default, deserialize_with = "even_null")]
     number: Option<&'a RawValue>,
 }
+
+/// Serde borrows a `Cow` only when it stands alone, and not inside an `Option`.
+#[derive(Deserialize)]
+#[serde(transparent)]
+struct Kind<'a>(#[serde(borrow)] Cow<'a, str>);
 
 /// A null is a number that went wrong, not a missing field.
 fn even_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<&'de RawValue>, D::Error> {
@@ -137,7 +142,7 @@ impl ClientMessage {
     /// `bad_request`, with the fix.
     pub fn parse(line: &[u8]) -> Result<Self, Refusal> {
         let envelope: Envelope = parse_object(line)?;
-        match envelope.kind.as_deref() {
+        match envelope.kind.as_ref().map(|kind| &*kind.0) {
             Some("submit") => envelope.into_submit().map(Self::Submit),
             Some("pass") => envelope.round().map(|round| Self::Pass { round }),
             Some("join") => parse_object(line).map(Self::Join),

@@ -14,6 +14,8 @@ fn it_comes_first_with_one_number_or_two_under_either_scoring() {
         ("disruptors", 1, Scoring::Classic),
         ("pushers", 2, Scoring::Winner),
         ("students", 2, Scoring::Classic),
+        ("class", 1, Scoring::Winner),
+        ("class", 2, Scoring::Classic),
     ] {
         let report = arena(&field(name).unwrap(), numbers, scoring, 150).with("it", strategy(QUICK)).play();
         assert_eq!(report.of("it").rank, 1, "{name}:\n{report}");

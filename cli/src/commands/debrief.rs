@@ -32,8 +32,10 @@ pub(crate) struct Args {
     rounds_csv: Option<PathBuf>,
 }
 
+type Render = fn(&Debrief) -> String;
+
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let outputs: [(_, fn(&Debrief) -> String); 3] = [
+    let outputs: [(_, Render); 3] = [
         (args.report.as_deref(), report),
         (args.players_csv.as_deref(), |debrief| Table::Players.csv(debrief)),
         (args.rounds_csv.as_deref(), |debrief| Table::Rounds.csv(debrief)),

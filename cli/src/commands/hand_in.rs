@@ -7,10 +7,14 @@ use std::{
 
 use anyhow::{Context, bail, ensure};
 use gnumber_bots::hand_in::{Files, HandIn, Limits};
-use gnumber_protocol::{LeagueId, Token, runner::UPLOAD_BYTES, steers_text};
+use gnumber_protocol::{
+    LeagueId, State, Token,
+    answers::{Home, HomeContest, Play},
+    runner::UPLOAD_BYTES,
+    steers_text,
+};
 use gnumber_sdk::client::Address;
 use reqwest::Method;
-use serde::Deserialize;
 use serde_json::Value;
 
 use crate::{link::Link, stderr::say, usage::wrong_usage};
@@ -40,21 +44,6 @@ pub(crate) struct Args {
     json: bool,
 }
 
-/// As much of `GET /v1/home` as is needed here.
-#[derive(Deserialize)]
-struct Home {
-    #[serde(default)]
-    contests: Vec<Contest>,
-}
-
-#[derive(Deserialize)]
-struct Contest {
-    id: LeagueId,
-    state: String,
-    play: String,
-    seat: usize,
-}
-
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let (filename, bytes) = pack(&args.path)?;
     // What the server would refuse need not be sent.
@@ -63,10 +52,11 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let (contest, version) = runtime.block_on(async {
         let home: Home = link.json(link.request(Method::GET, "/v1/home")).await?;
-        let contest = choose(home.contests, args.contest.as_ref())?;
-        let path = format!("/v1/contests/{}/players/{}/code", contest.id, contest.seat);
+        let HomeContest { contest, seat, .. } = choose(home.contests, args.contest.as_ref())?;
+        let id = contest.settings.id;
+        let path = format!("/v1/contests/{id}/players/{seat}/code");
         let version = link.json(link.request(Method::PUT, &path).query(&[("filename", &filename)]).body(bytes)).await?;
-        anyhow::Ok((contest.id, checked(&link, &path, version).await?))
+        anyhow::Ok((id, checked(&link, &path, version).await?))
     })?;
 
     let text = |key: &str| {
@@ -122,14 +112,16 @@ fn token(args: &Args) -> anyhow::Result<Token> {
     }
 }
 
-fn choose(mut contests: Vec<Contest>, wanted: Option<&LeagueId>) -> anyhow::Result<Contest> {
-    contests.retain(|contest| contest.play == "hosted" && wanted.is_none_or(|id| *id == contest.id));
+fn choose(mut contests: Vec<HomeContest>, wanted: Option<&LeagueId>) -> anyhow::Result<HomeContest> {
+    contests.retain(|own| {
+        own.contest.settings.play == Play::Hosted && wanted.is_none_or(|id| *id == own.contest.settings.id)
+    });
     // A contest that has closed is still asked if it is the only one, since she may have been given more time.
-    if contests.iter().any(|contest| contest.state == "waiting") {
-        contests.retain(|contest| contest.state == "waiting");
+    if contests.iter().any(|own| own.contest.state == State::Waiting) {
+        contests.retain(|own| own.contest.state == State::Waiting);
     }
     if contests.len() > 1 {
-        let ids = Vec::from_iter(contests.iter().map(|contest| &*contest.id)).join(", ");
+        let ids = Vec::from_iter(contests.iter().map(|own| &*own.contest.settings.id)).join(", ");
         return Err(wrong_usage(format!("You are in several contests: {ids}. Choose one with --contest.")));
     }
     let Some(contest) = contests.pop() else {

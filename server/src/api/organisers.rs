@@ -31,7 +31,10 @@ pub(crate) struct Organisers {
 impl Organisers {
     pub(crate) async fn open(services: Arc<Services>, organiser: &Token) -> Result<Self, Refusal> {
         let stored = services.store.fact(ASSISTANTS_FACT).await?;
-        let assistants = stored.map(|list| store::parse("the list of assistants", list)).transpose()?;
+        let assistants = stored.and_then(|list| {
+            let list = store::parse("the list of assistants", list);
+            list.inspect_err(|error| tracing::error!(%error, "the assistants' tokens are lost; make new ones")).ok()
+        });
         let assistants = RwLock::new(assistants.unwrap_or_default());
         Ok(Self { services, organiser: organiser.into(), assistants, changing: Mutex::default() })
     }

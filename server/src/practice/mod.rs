@@ -129,8 +129,9 @@ fn is_attended(league: &LeagueHandle) -> bool {
     !view.is_finished() && view.seats.all().last().is_some_and(|player| player.is_online())
 }
 
-/// The league that gives way to a new one: of the address that has the most, then one whose player has gone, then the
-/// one that has played least. A flood of joins thus pushes out its own leagues, and never one that is being played.
+/// The league that gives way to a new one: of the address that has the most, then one whose player has gone, then one
+/// that is not under way, then the one that has played least. A flood of joins thus pushes out its own leagues, and
+/// never one that is being played.
 fn least_missed(leagues: Vec<LeagueHandle>, askers: &HashMap<String, IpAddr>) -> Option<LeagueHandle> {
     let asker = |league: &LeagueHandle| askers.get(&league.view().info.uid);
     let mut counts = HashMap::<_, usize>::new();
@@ -141,7 +142,9 @@ fn least_missed(leagues: Vec<LeagueHandle>, askers: &HashMap<String, IpAddr>) ->
         league.view().is_finished() || idle_for(league) >= grace
     };
     let worth = |league: &&LeagueHandle| {
-        (Reverse(counts[&asker(league)]), is_attended(league), league.view().info.played, league.view().published)
+        let view = league.view();
+        let is_under_way = !view.is_finished() && view.info.played > 0;
+        (Reverse(counts[&asker(league)]), is_attended(league), is_under_way, view.info.played, view.published)
     };
     leagues.iter().filter(is_spare).min_by_key(worth).cloned()
 }

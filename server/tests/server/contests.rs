@@ -11,14 +11,14 @@ const CUP: &str = "/v1/contests/cup";
 /// Makes the contest `cup`, whose waits no test reaches unless `league` says otherwise. Returns the tokens.
 async fn cup(server: &TestServer, entrants: usize, heats: u32, group_size: usize, mut league: Value) -> Vec<String> {
     for (key, usual) in [("rounds", 3), ("deadline_ms", 600_000), ("patience_ms", 600_000)] {
-        league.as_object_mut().unwrap().entry(key).or_insert(json!(usual));
+        league.as_object_mut().expect("an object").entry(key).or_insert(json!(usual));
     }
     let settings = json!({"id": "cup", "heats": heats, "group_size": group_size, "league": league});
     server.call("POST", "/v1/contests", ADMIN, settings).await;
     let mut tokens = Vec::new();
     for seat in 0..entrants {
         let made = organise(server, "POST", "/players", json!({"name": format!("entrant {seat}")})).await;
-        tokens.push(made["token"].as_str().unwrap().to_owned());
+        tokens.push(made["token"].as_str().expect("a token").to_owned());
     }
     tokens
 }
@@ -77,8 +77,8 @@ async fn seated(server: &TestServer, tokens: &[String]) -> Vec<Line> {
 /// The standings by seat, which must be those that the export recomputes to.
 async fn verified(server: &TestServer) -> Vec<Value> {
     let file = server.get(&format!("{CUP}/export")).await;
-    let recomputed = verify(file.as_str().unwrap().as_bytes()).unwrap().standings;
-    let mut rows = server.get(&format!("{CUP}/rankings")).await["rankings"].as_array().unwrap().clone();
+    let recomputed = verify(file.as_str().expect("text").as_bytes()).expect("it verifies").standings;
+    let mut rows = server.get(&format!("{CUP}/rankings")).await["rankings"].as_array().expect("rows").clone();
     let served = Vec::from_iter(rows.iter().map(|row| json!([row["rank"], row["seat"], row["score"]])));
     assert_eq!(served, Vec::from_iter(recomputed.iter().map(|place| json!([place.rank, place.seat, place.score]))));
     rows.sort_by_key(|row| row["seat"].as_u64());

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use crate::support::{ADMIN, TestServer};
 
 async fn opens(server: &TestServer, league: &str, token: &Value) -> bool {
-    server.request("GET", &format!("/v1/leagues/{league}/seat"), token.as_str().unwrap(), Value::Null).await.0 == 200
+    server.request("GET", &format!("/v1/leagues/{league}/seat"), token.as_str().expect("a token"), Value::Null).await.0
+        == 200
 }
 
 #[tokio::test]

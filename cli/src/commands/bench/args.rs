@@ -16,7 +16,7 @@ pub(crate) struct Args {
     #[arg(long, value_parser = seconds)]
     pub(super) seconds: Option<Duration>,
     /// For speed and groups: how many turns each contender gets; the median is shown
-    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..=100))]
+    #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u16).range(1..=100))]
     pub(super) repeat: u16,
     /// For long: how many rounds to play; for practice, too, if fewer than 1700
     #[arg(long, default_value_t = 17_000, value_parser = clap::value_parser!(u32).range(20..=10_000_000))]

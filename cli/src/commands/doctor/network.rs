@@ -34,7 +34,9 @@ pub(super) fn ports(config: &Config, system: System) -> [Finding; 2] {
 pub(super) fn address(url: &str, other_hosts: &[IpAddr], system: System) -> Finding {
     let host = url.strip_prefix("http://").and_then(|rest| rest.parse::<SocketAddr>().ok()).map(|found| found.ip());
     let others = Vec::from_iter(other_hosts.iter().map(ToString::to_string)).join(", ");
+    let is_localhost = url.split(['/', ':']).nth(3) == Some("localhost");
     let (verdict, advice) = match host {
+        _ if is_localhost => (Verdict::Fail, "\nNo other device can reach that. Give another --public-url.".into()),
         Some(host) if host.is_loopback() => {
             (Verdict::Fail, "\nNo other device can reach that. Join the students' network, by Wi-Fi or cable.".into())
         }
@@ -75,6 +77,7 @@ mod tests {
             ("http://192.168.1.20:6180", &vpn, System::Mac, Verdict::Note, "also 10.8.0.2"),
             ("http://172.20.1.2:6180", &[], System::Wsl, Verdict::Note, "mirrored"),
             ("http://127.0.0.1:6180", &[], System::Mac, Verdict::Fail, "Join the students' network"),
+            ("http://localhost:6180", &[], System::Mac, Verdict::Fail, "--public-url"),
             ("http://169.254.3.3:6180", &[], System::Mac, Verdict::Fail, "no real address"),
         ] {
             let finding = address(url, others, system);
