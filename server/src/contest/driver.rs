@@ -139,7 +139,7 @@ impl Driver {
             return Ok(());
         }
         let views = Vec::from_iter(view.leagues.iter().map(LeagueHandle::view));
-        let (there, expected) = self.take_attendance(view, heat, &views);
+        let (there, expected) = self.take_attendance(heat, &views);
         let class_is_there = is_quorum(there, expected, &view.record.settings.league);
         if views.iter().all(|league| league.is_finished()) {
             contest.nudge.notify_one();
@@ -169,7 +169,7 @@ impl Driver {
     }
 
     /// Notes who is there and who keeps others waiting. Returns how many are there, and how many are expected.
-    fn take_attendance(&mut self, view: &ContestView, heat: &HeatRecord, leagues: &[Arc<View>]) -> (usize, usize) {
+    fn take_attendance(&mut self, heat: &HeatRecord, leagues: &[Arc<View>]) -> (usize, usize) {
         let (contest, now) = (&self.contest, Instant::now());
         let (at_door, roster, waited) = (contest.at_door(now), contest.roster.view(), now - self.last_look);
         let (mut there, mut expected) = (0, 0);
