@@ -35,7 +35,7 @@ def test_sim_plays_a_command(lab):
     spec = f'cmd:"{sys.executable}" "my bot.py"'
     lab.start(GNUMBER, "sim", "--bot", spec, "--bot", "random", "--rounds", "20", "--record", "league.jsonl").ends()
     lines = map(json.loads, (lab.folder / "league.jsonl").read_text().splitlines())
-    assert [line["numbers"][0] for line in lines if "numbers" in line] == [[20]] * 20
+    assert [line["numbers"][0] for line in lines if "g" in line] == [[20]] * 20
 
 
 def test_doctor_finds_python_and_a_port_that_is_taken(lab, server):
