@@ -89,4 +89,4 @@ def test_each_of_the_three_steps_climbs_as_far_as_it_claims(lab):
     steps = re.findall(r"^```python\n(# bot.py\n.*?)^```", MANUAL, re.DOTALL | re.MULTILINE)
     ranks, scores = zip(*(in_a_class(lab, source) for source in [starter, *steps]))
     assert scores[0] < scores[1] < scores[2] < scores[3]
-    assert ranks[0] > 14 and 7 < ranks[1] <= 14 and ranks[3] <= 7
+    assert ranks[0] > 14 and 7 < ranks[1] <= 14 and ranks[2] <= 7 and ranks[3] <= 4

@@ -199,4 +199,5 @@ def test_starters_are_graded_as_they_are_handed_in(lab, starter):
     answer = json.loads(sim.ends().stdout)
     assert {row["name"]: row["played"] for row in answer["rankings"]} == dict.fromkeys([*KITS, "lone"], 5)
     assert (answer["settings"]["numbers"], answer["troubles"]) == (1, [])
-    assert [(row["name"], row["problem"]) for row in answer["skipped"]] == [("broken", "It does not compile.")]
+    [broken] = answer["skipped"]
+    assert broken["name"] == "broken" and broken["problem"].startswith("It does not compile: ./broken.cpp:1:1")
