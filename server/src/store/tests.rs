@@ -144,6 +144,21 @@ async fn a_failed_batch_leaves_nothing_and_the_next_one_works() {
 }
 
 #[tokio::test]
+async fn rounds_that_share_statements_each_reach_their_own_league() {
+    on_each_database(async |database| {
+        let store = open(database).await.unwrap();
+        store.commit(vec![league("a"), league("b")]).await.unwrap();
+        let rounds = (1..=40).flat_map(|number| [round("a", number), round("b", number)]);
+        store.commit(rounds.chain([round("b", 41)]).collect()).await.unwrap();
+        for (uid, played) in [("a", 40), ("b", 41)] {
+            assert_eq!(store.league(uid).await.unwrap().unwrap().standings, standings_after(played));
+        }
+        store.close().await;
+    })
+    .await;
+}
+
+#[tokio::test]
 async fn deleting_a_league_spares_the_others() {
     on_each_database(async |database| {
         let store = open(database).await.unwrap();

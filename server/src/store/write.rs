@@ -14,6 +14,9 @@ use crate::model::{
     wire::{EncodedResult, to_json},
 };
 
+/// Each count is a prepared statement of its own, and a connection keeps 100.
+const ROUNDS_PER_STATEMENT: usize = 32;
+
 const LEAGUE_TABLES: &[&str] = &[
     "leagues",
     "seats",
@@ -135,6 +138,20 @@ impl Write {
         !matches!(self, Self::Delete { .. } | Self::People { .. })
     }
 
+    /// Splits writes into the runs that [`Self::execute_run`] takes. Rounds that follow each other share a statement,
+    /// since each statement crosses to the database and back.
+    pub(super) fn runs<'a>(writes: &'a [&'a Self]) -> impl Iterator<Item = &'a [&'a Self]> {
+        let runs = writes.chunk_by(|a, b| matches!((a, b), (Self::Round { .. }, Self::Round { .. })));
+        runs.flat_map(|run| run.chunks(ROUNDS_PER_STATEMENT))
+    }
+
+    pub(super) async fn execute_run(run: &[&Self], connection: &mut AnyConnection) -> sqlx::Result<()> {
+        match run {
+            [write] => write.execute(connection).await,
+            rounds => insert_rounds(rounds, connection).await,
+        }
+    }
+
     pub(super) async fn execute(&self, connection: &mut AnyConnection) -> sqlx::Result<()> {
         const SET_FACT: &str =
             "INSERT INTO facts VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value";
@@ -157,12 +174,7 @@ impl Write {
             .bind(&**league)
             .bind(*seat as i64)
             .bind(to_json(record)),
-            Self::Round { league, result, closed } => query("INSERT INTO rounds VALUES ($1, $2, $3, $4, $5)")
-                .bind(&**league)
-                .bind(result.result.round.cast_signed())
-                .bind(closed.as_millisecond())
-                .bind(result.text(Detail::Summary))
-                .bind(result.text(Detail::Full)),
+            Self::Round { .. } => return insert_rounds(&[self], connection).await,
             Self::Submissions { league, round, accepted } => query("INSERT INTO submissions VALUES ($1, $2, $3)")
                 .bind(&**league)
                 .bind(round.cast_signed())
@@ -214,4 +226,17 @@ impl Write {
         };
         statement.execute(connection).await.map(drop)
     }
+}
+
+async fn insert_rounds(rounds: &[&Write], connection: &mut AnyConnection) -> sqlx::Result<()> {
+    let row = |index| format!("({})", [1, 2, 3, 4, 5].map(|column| format!("${}", 5 * index + column)).join(", "));
+    let rows = Vec::from_iter((0..rounds.len()).map(row)).join(", ");
+    let mut insert = query(AssertSqlSafe(format!("INSERT INTO rounds VALUES {rows}")));
+    for write in rounds {
+        if let Write::Round { league, result, closed } = write {
+            insert = insert.bind(&**league).bind(result.result.round.cast_signed()).bind(closed.as_millisecond());
+            insert = insert.bind(result.text(Detail::Summary)).bind(result.text(Detail::Full));
+        }
+    }
+    insert.execute(connection).await.map(drop)
 }

@@ -114,14 +114,15 @@ impl Worker {
 }
 
 async fn execute(connection: &mut AnyConnection, begin: &'static str, writes: &[&Write]) -> sqlx::Result<()> {
-    if let [write] = writes
-        && write.is_one_statement()
+    let runs = Vec::from_iter(Write::runs(writes));
+    if let [run] = runs[..]
+        && run[0].is_one_statement()
     {
-        return write.execute(connection).await;
+        return Write::execute_run(run, connection).await;
     }
     let mut transaction = connection.begin_with(begin).await?;
-    for write in writes {
-        write.execute(&mut transaction).await?;
+    for run in runs {
+        Write::execute_run(run, &mut transaction).await?;
     }
     transaction.commit().await
 }
