@@ -14,12 +14,16 @@ use crate::{
 /// Leaves room in an id for the uid's start, the heat and the group.
 const ID_CHARS_KEPT: usize = 20;
 
+/// How the id of each of a contest's leagues begins.
+pub(super) fn id_start(contest: &str, uid: &str) -> String {
+    format!("{contest:.ID_CHARS_KEPT$}-{uid:.6}-")
+}
+
 impl Contest {
     /// Group number `index` of a heat, for the entrants that were dealt into it.
     pub(super) fn group(&self, heat: u32, index: usize, entrants: &[usize]) -> Result<Group, Refusal> {
         let view = self.view();
-        let contest: String = view.record.settings.id.chars().take(ID_CHARS_KEPT).collect();
-        let id = format!("{contest}-{}-{heat}-{}", &self.uid[..6], index + 1).parse()?;
+        let id = format!("{}{heat}-{}", id_start(&view.record.settings.id, &self.uid), index + 1).parse()?;
         let bots = view.league_seats(&self.roster.view()) - entrants.len();
         let entrants = std::iter::repeat_n(None, bots).chain(entrants.iter().copied().map(Some)).collect();
         Ok(Group { id, entrants, scores: Vec::new() })

@@ -12,6 +12,7 @@ use parking_lot::RwLock;
 
 use super::{
     driver::Driver,
+    group::id_start,
     records::{self, ContestRecord},
     state::Contest,
     view::ContestView,
@@ -152,16 +153,27 @@ impl Contests {
     pub(crate) async fn delete(self: &Arc<Self>, id: &str) -> Result<(), Refusal> {
         let contest = match self.contest(id).await {
             Ok(contest) => contest,
-            Err(_) if self.leagues.is_damaged(id) => return self.leagues.delete(id, None, Actor::Organiser).await,
+            Err(_) if self.leagues.is_damaged(id) => {
+                if let Some((uid, _)) = self.services.store.find_league(id).await? {
+                    self.delete_groups(id, &uid).await?;
+                }
+                return self.leagues.delete(id, None, Actor::Organiser).await;
+            }
             Err(refusal) => return Err(refusal),
         };
+        let (contests, id) = (Arc::clone(self), id.to_owned());
         let delete = |contest: Arc<Contest>| async move {
             contest.carry_out(Order::Stop, Actor::Organiser).await?;
-            for group in contest.view().heats.iter().flat_map(|heat| &heat.groups) {
-                contest.leagues.delete(&group.id, None, Actor::Server).await?;
-            }
+            contests.delete_groups(&id, &contest.uid).await?;
             contest.leagues.delete_league(&contest.roster, Actor::Organiser).await
         };
         contest.exclusively(delete).await
+    }
+
+    async fn delete_groups(&self, id: &str, uid: &str) -> Result<(), Refusal> {
+        for (group,) in records::group_ids(&self.services.store, &id_start(id, uid)).await? {
+            self.leagues.delete(&group, None, Actor::Server).await?;
+        }
+        Ok(())
     }
 }

@@ -105,6 +105,12 @@ pub(super) async fn read(
     Ok((record, heats, excuses.into_iter().map(excuse).collect()))
 }
 
+/// The groups' leagues whose ids begin so. This needs no record of their contest, which may be damaged.
+pub(super) async fn group_ids(store: &Store, start: &str) -> Result<Vec<(String,)>, StoreError> {
+    let sql = "SELECT id FROM leagues WHERE kind = 'group' AND substr(id, 1, length($1)) = $1";
+    store.rows(query_as(sql).bind(start)).await
+}
+
 /// The newest contests: each one's id, uid, record and seats.
 pub(super) async fn list(store: &Store) -> Result<Vec<(String, String, String, i64)>, StoreError> {
     let sql = "SELECT id, leagues.league, contests.body, (SELECT count(*) FROM seats WHERE seats.league = leagues.league) \

@@ -222,6 +222,19 @@ async fn a_damaged_league_holds_its_contest_in_plain_sight_until_it_is_deleted()
 }
 
 #[tokio::test]
+async fn a_damaged_contest_is_deleted_with_its_leagues() {
+    let server = TestServer::start().await;
+    let tokens = cup(&server, 2, 1, 2, json!({})).await;
+    organise(&server, "POST", "/start", Value::Null).await;
+    let league = format!("/v1/leagues/{}", seated(&server, &tokens).await[0].welcome["league"]["id"].as_str().unwrap());
+    let server = server.restart_after("UPDATE heats SET body = 'x'").await;
+    organise(&server, "DELETE", "?confirm=cup", Value::Null).await;
+    for gone in [CUP, &league] {
+        assert_eq!(server.request("GET", gone, "", Value::Null).await.0, 404);
+    }
+}
+
+#[tokio::test]
 async fn too_few_at_the_door_hold_the_contest_until_the_organiser_plays_on() {
     let server = TestServer::start().await;
     let tokens = cup(&server, 5, 1, 8, json!({"patience_ms": 0})).await;
