@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// Open sockets of every kind. Past it, the least useful one makes room.
-pub(crate) const CONNECTIONS: usize = 10_000;
+pub(crate) const CONNECTIONS: usize = 18_000;
 /// Unfinished input and unread output, over all sockets. Past it, the one that has been stuck longest is closed.
 pub(crate) const BUFFER_BYTES: usize = 64 << 20;
 /// The same for what spectators' sockets keep: each has a buffer the size of its largest update.

@@ -22,7 +22,7 @@ pub(crate) struct Args {
     #[arg(long, default_value_t = 17_000, value_parser = clap::value_parser!(u32).range(20..=10_000_000))]
     pub(super) rounds: u32,
     /// For campus: how many leagues to run at once
-    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u16).range(1..=900))]
+    #[arg(long, default_value_t = 300, value_parser = clap::value_parser!(u16).range(1..=900))]
     pub(super) leagues: u16,
     /// A folder on the disk to measure [default: the temporary folder, which some systems keep in memory]
     #[arg(long, value_name = "FOLDER")]
