@@ -1,6 +1,6 @@
 //! A contest: many small leagues, and one ranking over all of them.
 //!
-//! Each heat is a [`deal`] of the entrants into groups. Each group plays an ordinary league, and [`standings`] adds the
+//! Each heat is a `deal` of the entrants into groups. Each group plays an ordinary league, and `standings` adds the
 //! leagues up. An entrant is known by her seat in the contest, and heats count from 1.
 
 mod deal;

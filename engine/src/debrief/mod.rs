@@ -1,7 +1,7 @@
 //! What a league's closed rounds say about how its players reasoned. docs/debrief.md defines every figure.
 //!
-//! A [`Debriefer`] reads the rounds once, and gives a [`Debrief`]. From that come a student's [`advice`], the
-//! projector's [`screens`], the [`report`] and the [`Table`]s.
+//! A [`Debriefer`] reads the rounds once, and gives a [`Debrief`]. From that come a student's `advice`, the
+//! projector's `screens`, the `report` and the [`Table`]s.
 
 mod advice;
 mod charts;
