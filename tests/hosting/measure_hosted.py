@@ -68,6 +68,10 @@ def leagues(cup):
     return {row["seat"]: row["leagues"] for row in cup.call("/rankings")["rankings"]}
 
 
+def fill_ladder(cup, scale):
+    seconds_until(lambda: set(leagues(cup).values()) == {scale.heats})
+
+
 def final(cup):
     cup.call("/start", method="POST")
     return seconds_until(lambda: cup.call("")["state"] == "finished")
@@ -107,6 +111,8 @@ def measure_runners(lab, scale):
         cup = Cup(server, 8, scale.heats, scale.rounds, group_size=4)
         start_runners(lab, server, more_runners)
         hand_in_all(cup, [constant(10 + seat, sleep=0.005) for seat in range(8)])
+        # Otherwise the final would first wait for the ladder's leagues in play.
+        fill_ladder(cup, scale)
         seconds.append(final(cup))
         cup.call("?confirm=cup", method="DELETE")
     one, four = seconds
@@ -121,7 +127,7 @@ def measure_term(lab, scale):
     start_runners(lab, server, 1)
     for version in range(scale.versions):
         hand_in_all(cup, [bot(seat, version) for seat in range(scale.students)])
-        seconds_until(lambda: set(leagues(cup).values()) == {scale.heats})
+        fill_ladder(cup, scale)
     final(cup)
     database = sum(file.stat().st_size for file in (lab.folder / "home").glob("leagues.db*")) / 1e6
     peak = Path(f"/proc/{server.program.process.pid}/status").read_text().split("VmHWM:")[1].split()[0]

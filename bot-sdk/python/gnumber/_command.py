@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import argparse
 import sys
-from pathlib import Path
 
+from . import _stdio
 from ._console import printable
 from ._errors import GNumberError
 from ._play import LOCAL_SERVER, PRACTICE, play
 from ._strategy import Strategy
-from ._tokens import read_token
 
 
 def main(strategy: Strategy, *, server: str = LOCAL_SERVER, league: str = PRACTICE, name: str | None = None) -> None:
@@ -19,7 +18,11 @@ def main(strategy: Strategy, *, server: str = LOCAL_SERVER, league: str = PRACTI
     The arguments are the defaults of ``--server``, ``--league`` and ``--name``. That of ``--token`` is in the file
     ``gnumber-token.txt`` beside the program, if there is one. In a notebook, call ``play``.
     """
-    token = read_token(Path(sys.argv[0]).parent / "gnumber-token.txt")
+    token = None
+    if not _stdio.ANSWERS:
+        from ._tokens import token_beside
+
+        token = token_beside(sys.argv[0])
     parser = argparse.ArgumentParser(description="A bot for the G-number game.")
     parser.add_argument("--server", default=server, metavar="URL", help="http://, https:// or tcp:// (%(default)s)")
     parser.add_argument("--league", default=league, metavar="ID", help="the league or contest to play in (%(default)s)")

@@ -7,12 +7,8 @@ from contextlib import closing
 
 from . import _stdio
 from ._console import Console
-from ._errors import GNumberError
 from ._game import Standing
-from ._link import Address
-from ._session import Session
 from ._strategy import Chooser, Strategy
-from ._tokens import kept_token, new_token
 from ._wire import Join
 
 LOCAL_SERVER = "http://127.0.0.1:6180"
@@ -46,29 +42,20 @@ def play(
         if _stdio.ANSWERS:
             _stdio.serve(strategy, _stdio.ANSWERS, console)
             raise SystemExit(0)
+        # Only now: these are slow to load, and a `cmd:` bot, which starts once for each league, never needs them.
+        from ._link import Address
+        from ._session import Session
+        from ._tokens import new_token, own_token
+
         chooser, address = Chooser(strategy, console), Address.parse(server)
         if seed is not None:
             random.seed(seed)
         if level or league == PRACTICE:
             league, name, token = PRACTICE, name or "me", token or new_token()
         elif not token:
-            token = _own_token(address, league, name, console)
+            token = own_token(address, league, name, console)
         join = Join(league, token.strip(), name, code, debrief=None if quiet else True, level=level)
         with closing(Session(address, join, console)) as session:
             while not isinstance(history := session.next_round(), Standing):
                 session.answer(history.round, chooser.choose(history))
             return history
-
-
-def _own_token(address: Address, league: str, name: str | None, console: Console) -> str:
-    if not name:
-        raise GNumberError(f"To play in {league}, give your --token if you have one, or else choose a --name.")
-    try:
-        return kept_token(address, name)
-    except OSError as error:
-        token = new_token()
-        console.warn(
-            f"Your seat's token cannot be saved ({error}). Set GNUMBER_HOME to a folder that you can write to. "
-            f"To return to this seat after stopping the bot, add: --token {token}"
-        )
-        return token

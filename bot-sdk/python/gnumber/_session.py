@@ -9,6 +9,7 @@ from time import sleep
 from ._console import Console
 from ._errors import GNumberError, LinkLost, Stranger
 from ._game import History, Past, Result, Standing, place
+from ._http import HttpLink
 from ._link import Address, Link
 from ._tcp import TcpLink
 from ._tokens import new_token
@@ -83,9 +84,6 @@ class Session:
 
     def _connected(self) -> Link:
         if self._link is None:
-            # Only now: it is slow to load, and a `cmd:` bot, which starts once for each league, never needs it.
-            from ._http import HttpLink
-
             self._joins += 1
             join = replace(self._join, after=self.past.played, attempt={"run": self._run, "number": self._joins})
             self._link = (TcpLink if self._address.scheme == "tcp" else HttpLink)(self._address, join)

@@ -11,6 +11,8 @@ import tempfile
 import unicodedata
 from pathlib import Path
 
+from ._console import Console
+from ._errors import GNumberError
 from ._link import Address
 
 _SHORTEST_TOKEN = 24
@@ -18,6 +20,20 @@ _SHORTEST_TOKEN = 24
 
 def new_token() -> str:
     return secrets.token_hex(24)
+
+
+def own_token(address: Address, league: str, name: str | None, console: Console) -> str:
+    if not name:
+        raise GNumberError(f"To play in {league}, give your --token if you have one, or else choose a --name.")
+    try:
+        return kept_token(address, name)
+    except OSError as error:
+        token = new_token()
+        console.warn(
+            f"Your seat's token cannot be saved ({error}). Set GNUMBER_HOME to a folder that you can write to. "
+            f"To return to this seat after stopping the bot, add: --token {token}"
+        )
+        return token
 
 
 def kept_token(server: Address, name: str) -> str:
@@ -47,6 +63,10 @@ def kept_token(server: Address, name: str) -> str:
         os.fsync(file.fileno())
     os.replace(file.name, path)
     return token
+
+
+def token_beside(program: str) -> str | None:
+    return read_token(Path(program).parent / "gnumber-token.txt")
 
 
 def read_token(path: Path) -> str | None:

@@ -26,12 +26,12 @@ gnumber.main(choose)
 """
 
 
-def as_cmd_bot(seed):
+def as_cmd_bot(seed, program=CHATTY):
     turn = {"seat": 2, "seats": 3, "left_ms": 1000, "seed": seed, "settings": welcome(numbers=2)["league"]}
     turns = [{**turn, "round": 1, "g": None, "results": []}, {**turn, "round": 2, "g": 1.0, "results": [result(1)]}]
     lines = "".join(json.dumps(turn) + "\n" for turn in turns)
     env = {**os.environ, "GNUMBER_STDIO": "1"}
-    command = [sys.executable, "-c", CHATTY]
+    command = [sys.executable, "-c", program]
     return subprocess.run(command, input=lines, env=env, text=True, capture_output=True, timeout=PATIENCE, check=True)
 
 
@@ -45,6 +45,12 @@ def test_a_cmd_bot_keeps_stdout_for_its_answers():
 
 def test_a_cmd_bot_repeats_its_play_for_a_seed():
     assert as_cmd_bot(7).stdout == as_cmd_bot(7).stdout != as_cmd_bot(8).stdout
+
+
+def test_a_cmd_bot_starts_without_loading_the_network():
+    loaded = "sum(name in sys.modules for name in ('gnumber._session', 'gnumber._link', 'gnumber._tokens'))"
+    done = as_cmd_bot(7, f"import sys, gnumber; gnumber.main(lambda history: (10 + {loaded}, 20))")
+    assert [float(number) for number in done.stdout.split()] == [10, 20, 10, 20]
 
 
 def bot_with_stderr(script, stderr):
