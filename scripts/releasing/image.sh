@@ -3,7 +3,8 @@
 
 part_image() {
   need buildah buildah
-  need podman podman crun catatonit
+  need runc runc
+  need podman podman catatonit
   need debootstrap debootstrap
   venv pyyaml
   # A store of our own, so that the stand-ins for the base images never pass for the real ones.

@@ -13,6 +13,10 @@ from harness import ADMIN_TOKEN, PATIENCE, ROOT, Server, wait_until
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 RUNNER_TOKEN = "the-runners-token-in-these-tests"
 UNMASK = "systempaths=unconfined"
+# Docker's runtime, which also works with either version of cgroups.
+PODMAN = ["podman", "--runtime=runc"]
+# Podman's own are higher than some machines allow.
+LIMITS = ["--ulimit=nofile=4096", "--ulimit=nproc=4096"]
 
 
 @pytest.fixture
@@ -27,11 +31,11 @@ def container(lab):
             rights.append(f"--security-opt={in_podman.get(option, option)}")
         tokens = [f"--env=GNUMBER_ADMIN_TOKEN={ADMIN_TOKEN}"] if service == "server" else []
         tokens.append(f"--env=GNUMBER_RUNNER_TOKEN={RUNNER_TOKEN}")
-        run = ["podman", "run", "--pull=never", "--init", "--network=host", "--cgroups=disabled", f"--name={names[-1]}"]
+        run = [*PODMAN, "run", "--pull=never", "--init", "--network=host", *LIMITS, f"--name={names[-1]}"]
         return lab.start(*run, *rights, *tokens, *flags, f"gnumber-{service}", *arguments, cwd=ROOT)
 
     yield start
-    subprocess.run(["podman", "rm", "--force", "--time=0", *names], check=True, capture_output=True)
+    subprocess.run([*PODMAN, "rm", "--force", "--time=0", *names], check=True, capture_output=True)
 
 
 class ServerInImage(Server):
