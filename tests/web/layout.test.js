@@ -16,17 +16,22 @@ const nameOf = (seat) => NAMES[seat] ?? `amber-heron-${seat}`;
 /** As a class plays: close together, so that the names compete for one spot. Seat 0 has the longest name, and wins. */
 const crowded = (size, round) => Array.from({ length: size }, (_, seat) => 20.25 + round + seat * 0.37);
 
-for (const size of [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 120]) {
-  test(`with ${size} players nothing overlaps or is cut off`, async (t) => {
+const LEAGUES = [
+  ...[2, 3, 4, 5, 6, 7, 8, 10, 12, 120].map((size) => ({ size, wildcard: 0 })),
+  ...[3, 5, 7, 9, 11].map((size) => ({ size, wildcard: 1 })),
+];
+
+for (const { size, wildcard } of LEAGUES) {
+  test(`with ${size} players${wildcard ? " and a wildcard" : ""} nothing overlaps or is cut off`, async (t) => {
+    const id = `size-${size}-${wildcard}`;
     const names = Array.from({ length: size }, (_, seat) => nameOf(seat));
-    const wildcard = size % 2;
     // A wildcard falls at random, and may take the room that some names need.
     const hasRoomForAll = size <= 8 && !wildcard;
-    const { play } = await room.server.table(`size-${size}`, names, { rounds: 2, wildcard });
+    const { play } = await room.server.table(id, names, { rounds: 2, wildcard });
     await play(crowded(size, 1).reverse());
     const pages = [];
     for (const device of [PROJECTOR, PHONE])
-      pages.push(await room.open(t, `/leagues/size-${size}`, { ...device, script: noteCanvasText }));
+      pages.push(await room.open(t, `/leagues/${id}`, { ...device, script: noteCanvasText }));
     const whole = `.outcome > :last-child, .figure, .panel h2${size <= 12 ? ", .rankings tbody tr" : ""}`;
 
     for (const round of [1, 2]) {
