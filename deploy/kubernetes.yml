@@ -20,7 +20,7 @@ spec:
       containers:
         - name: runner
           # Build it with `docker build --target runner`, and push it to a registry of yours.
-          image: registry.example.org/gnumber-runner:0.2.0
+          image: registry.example.org/gnumber-runner:0.3.0
           args: [runner, --leagues, "1", --log-format, json]
           env:
             - name: GNUMBER_SERVER

@@ -1,4 +1,4 @@
-# A tag such as v0.2.0 makes a draft release. scripts/release builds and tries every file.
+# A tag such as v0.3.0 makes a draft release. scripts/release builds and tries every file.
 name: Release
 
 on:

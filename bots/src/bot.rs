@@ -4,7 +4,6 @@ use crate::options::{BotOption, Options};
 
 /// A built-in bot.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Bot {
     /// What a spec calls it.
     pub name: &'static str,

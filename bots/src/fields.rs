@@ -9,7 +9,6 @@ const SEATS: usize = 20;
 
 /// A named set of built-in opponents.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Field {
     /// What `--field` calls it.
     pub name: &'static str,

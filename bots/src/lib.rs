@@ -32,6 +32,3 @@ pub use lineup::{Entrant, lineup, number_namesakes, seat};
 pub use options::BotOption;
 pub use program::{Cause, Failure, Launcher, Troubles, is_classic_bot};
 pub use spec::{Builtin, Spec, SpecError};
-
-/// The name that [`Launcher`] had in 0.1.0.
-pub use program::Launcher as Runner;

@@ -10,7 +10,6 @@ use crate::{Spec, SpecError};
 
 /// One seat's bot.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Entrant {
     /// Unique in its lineup.
     pub name: Name,

@@ -6,7 +6,6 @@ use gnumber_protocol::{limits, nearest, quoted};
 
 /// Something that a spec may set, as in `level-k:k=2`.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct BotOption {
     /// What a spec calls it.
     pub name: &'static str,

@@ -9,7 +9,6 @@ use crate::{Bot, catalogue};
 
 /// A bot as people write it: `two-stage`, `level-k:k=2,count=5`, `cmd:python3 bot.py` or `classic:bots/7`.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Spec {
     /// A bot from the catalogue.
     Builtin(Builtin),

@@ -10,7 +10,6 @@ use crate::distance::Distance;
 ///
 /// A round's percentile is the share of the other players who were farther from G, a tie counting half. A round that
 /// the seat played alone has none.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Percentiles {
     sum: f64,
@@ -44,7 +43,6 @@ impl Add for Percentiles {
 }
 
 /// Every seat's [`Percentiles`] in one league.
-#[doc(hidden)]
 #[derive(Clone, Debug, Default)]
 pub struct Closeness {
     rounds: u64,

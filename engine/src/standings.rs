@@ -7,7 +7,6 @@ use crate::{luck::Blocks, rank::ranked};
 
 /// One seat's totals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Tally {
     /// The sum of its points.
     pub score: i64,
@@ -63,7 +62,6 @@ impl Standings {
     }
 
     /// The same, with the seats that have been removed from the game after all the others.
-    #[doc(hidden)]
     pub fn rankings_without(
         &self,
         names: impl IntoIterator<Item = Name>,

@@ -10,7 +10,6 @@ use crate::{Guess, Numbers, Refusal, Token, guess::invalid, parse_object, quoted
 /// One line or WebSocket message from a client.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ClientMessage {
     /// Takes a seat, or returns to one.
     Join(Box<Join>),
@@ -27,7 +26,6 @@ pub enum ClientMessage {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Detail {
     /// Everything.
     #[default]
@@ -39,7 +37,6 @@ pub enum Detail {
 /// Asks for a seat.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Join {
     /// The league's id; `main` by default.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -80,7 +77,6 @@ pub struct Join {
 /// seen from the same run is dropped, and replaces nobody.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct JoinAttempt {
     /// Random, and the same for as long as the bot runs. At most 64 characters.
     pub run: String,
@@ -98,7 +94,6 @@ impl JoinAttempt {
 /// Numbers for a round.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Submit {
     /// The round, counted from 1.
     pub round: u64,

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 /// One heat of a contest.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Heat {
     /// The contest's id. Join it again for the next heat.
     pub id: String,
@@ -27,7 +26,6 @@ impl Heat {
 /// Where an entrant came in a contest. It displays as a sentence, with the link.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Place {
     /// The contest's id.
     pub contest: String,
@@ -55,7 +53,6 @@ impl fmt::Display for Place {
 }
 
 /// Such as "4th of 21".
-#[doc(hidden)]
 pub fn rank_in_words(rank: usize, seats: usize) -> String {
     let ending = match (rank % 10, rank % 100) {
         (_, 11..=13) => "th",

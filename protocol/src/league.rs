@@ -8,7 +8,6 @@ use crate::{Heat, Settings};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum State {
     /// Not started.
     Waiting,
@@ -35,7 +34,6 @@ impl fmt::Display for State {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Hold {
     /// The deadline passed, and no outside player had submitted.
     NoSubmissions,
@@ -57,7 +55,6 @@ pub enum Hold {
 /// A league, as anyone may see it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct LeagueInfo {
     /// Its id and its other settings.
     #[serde(flatten)]

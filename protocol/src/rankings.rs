@@ -8,7 +8,6 @@ use crate::{LeagueId, LeagueInfo, Name, State};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum SeatStatus {
     /// Connected, or polling.
     Online,
@@ -90,7 +89,6 @@ impl Standing {
 /// A league's rankings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Rankings {
     /// The league's id.
     pub league: LeagueId,

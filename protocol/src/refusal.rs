@@ -1,4 +1,7 @@
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::Place;
 
@@ -6,7 +9,6 @@ use crate::Place;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ErrorCode {
     /// Not JSON, an unknown type, a missing field, a bad name or setting.
     BadRequest,
@@ -70,10 +72,19 @@ impl ErrorCode {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[error("{message}")]
-#[non_exhaustive]
 pub struct Refusal {
-    /// The cause, for programs.
+    /// The kind of cause, for programs.
     pub code: ErrorCode,
+    /// The exact cause, for programs: an id such as `no_league`, which stays when the message is reworded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Box<str>>,
+    /// The field of the request that is at fault.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub field: Option<Box<str>>,
+    /// What the message says, by name, so that a client can word it in its own way.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Object))]
+    pub values: BTreeMap<String, Value>,
     /// The cause and the fix, for people.
     pub message: String,
     /// Whether the same message may succeed later.
@@ -91,7 +102,16 @@ impl Refusal {
     /// A refusal that invites a retry only if the code is a passing one.
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
         let retry = matches!(code, ErrorCode::RateLimited | ErrorCode::Unavailable);
-        Self { code, message: message.into(), retry, round: None, place: None }
+        Self {
+            code,
+            reason: None,
+            field: None,
+            values: BTreeMap::new(),
+            message: message.into(),
+            retry,
+            round: None,
+            place: None,
+        }
     }
 
     /// What the door of a finished contest answers. Its message is the last thing that an entrant's bot prints.
@@ -109,6 +129,30 @@ impl Refusal {
     #[must_use]
     pub fn for_now(self) -> Self {
         Self { retry: true, ..self }
+    }
+
+    /// Gives the exact cause, as an id in snake case.
+    #[must_use]
+    pub fn because(self, reason: &str) -> Self {
+        Self { reason: Some(reason.into()), ..self }
+    }
+
+    /// Names the field of the request that is at fault.
+    #[must_use]
+    pub fn in_field(self, field: &str) -> Self {
+        Self { field: Some(field.into()), ..self }
+    }
+
+    /// Adds one of the values that the message speaks of.
+    #[must_use]
+    pub fn with(mut self, name: &str, value: impl Into<Value>) -> Self {
+        self.values.insert(name.to_owned(), value.into());
+        self
+    }
+
+    /// Whether this is its exact cause.
+    pub fn is(&self, reason: &str) -> bool {
+        self.reason.as_deref() == Some(reason)
     }
 
     /// Names the round that it concerns.

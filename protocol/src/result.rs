@@ -46,7 +46,6 @@ impl RoundResult {
 /// A run of results.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct ResultsPage {
     /// In order, without gaps.
     pub results: Vec<RoundResult>,

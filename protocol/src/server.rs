@@ -7,7 +7,6 @@ use crate::{LeagueInfo, Name, PROTOCOL, Refusal, RoundResult, Standing, State, T
 /// One line or WebSocket message from the server.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ServerMessage {
     /// The answer to a join.
     Welcome(Box<Welcome>),
@@ -47,7 +46,6 @@ pub enum ServerMessage {
 /// A seat in a league.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Welcome {
     /// The server's protocol version.
     pub protocol: u32,
@@ -76,7 +74,6 @@ impl Welcome {
 
 /// The round that is taking numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct OpenRound {
     /// Counted from 1.
     pub round: u64,
@@ -96,7 +93,6 @@ impl OpenRound {
 /// The answer to an HTTP player's long poll.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
 pub struct Turn {
     /// The league's state.
     pub state: State,

@@ -15,7 +15,6 @@ mod api;
 mod app;
 mod classic;
 mod contest;
-#[cfg(feature = "unstable-fuzz")]
 #[doc(hidden)]
 pub mod fuzz;
 mod grades;

@@ -17,7 +17,6 @@ pub enum Error {
     WrongServer(String),
     /// Another process on this machine is playing the seat.
     #[error("A bot named {name} is already playing in {league} on this machine. Stop it, or choose another name.")]
-    #[non_exhaustive]
     AlreadyPlaying {
         /// The name that both have.
         name: String,
@@ -29,7 +28,6 @@ pub enum Error {
         "The bot's token cannot be saved under {}: {cause}. Set GNUMBER_HOME to a folder that you can write to.",
         folder.display()
     )]
-    #[non_exhaustive]
     TokenNotSaved {
         /// Where it should have gone.
         folder: PathBuf,

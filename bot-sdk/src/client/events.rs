@@ -8,10 +8,8 @@ const BACKLOG: usize = 4096;
 
 /// Something that happened to a playing bot.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Event {
     /// It has a seat: for the first time, in the next heat of a contest, or again after a lost connection.
-    #[non_exhaustive]
     Joined {
         /// The seat's name.
         name: Name,
@@ -23,7 +21,6 @@ pub enum Event {
     /// The league is now in this state.
     State(State),
     /// A round has closed.
-    #[non_exhaustive]
     Round {
         /// Counted from 1.
         round: u64,
@@ -35,7 +32,6 @@ pub enum Event {
         seats: usize,
     },
     /// The server is out of reach or busy, and the bot keeps trying.
-    #[non_exhaustive]
     Retrying {
         /// The server, and what went wrong.
         cause: String,
@@ -43,19 +39,16 @@ pub enum Event {
     /// The bot's numbers did not count: they were late, or not legal.
     Refused(Refusal),
     /// The strategy panicked, and sits this round out.
-    #[non_exhaustive]
     Panicked {
         /// Counted from 1.
         round: u64,
     },
     /// A contest has no league for the bot yet, and the bot keeps knocking.
-    #[non_exhaustive]
     AtDoor {
         /// The server's words.
         waiting_for: String,
     },
     /// The bot's league in a contest has ended.
-    #[non_exhaustive]
     HeatFinished {
         /// Which heat it was.
         heat: Heat,
@@ -63,7 +56,6 @@ pub enum Event {
         finish: Box<Finish>,
     },
     /// What the bot's author can learn from the league. Only a client that shows its progress asks for this.
-    #[non_exhaustive]
     Debrief {
         /// Plain sentences.
         lines: Vec<String>,

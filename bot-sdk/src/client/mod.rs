@@ -221,14 +221,16 @@ impl Client {
             }
             (None, Some(_)) => (tokens::fresh()?, None),
         };
-        let mut join = Join::default();
-        join.league = Some(league.to_string());
-        join.name = name.map(|name| name.to_string());
-        join.token = Some(token);
-        join.code = self.code.take();
-        join.level = self.level.take();
-        join.protocol = Some(PROTOCOL);
-        join.debrief = self.shows_progress;
+        let join = Join {
+            league: Some(league.to_string()),
+            name: name.map(|name| name.to_string()),
+            token: Some(token),
+            code: self.code.take(),
+            level: self.level.take(),
+            protocol: Some(PROTOCOL),
+            debrief: self.shows_progress,
+            ..Join::default()
+        };
         let run = tokens::fresh()?;
         let seed = self.seed.map_or_else(getrandom::u64, Ok).map_err(tokens::no_randomness)?;
 

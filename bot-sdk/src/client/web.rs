@@ -10,7 +10,6 @@ use super::{
     session::{CONNECT_TIMEOUT, SILENCE},
 };
 
-#[cfg(feature = "unstable-reqwest")]
 impl Address {
     /// A client with this crate's choices of proxy, certificates and timeouts, for the server's other routes.
     ///

@@ -9,7 +9,6 @@ pub struct StarterError(pub(super) String);
 
 /// A language that has a starter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Language {
     /// Carries the Python SDK, so nothing needs installing.
     Python,

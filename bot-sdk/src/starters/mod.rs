@@ -19,7 +19,6 @@ const TOKEN_FILE: &str = "gnumber-token.txt";
 
 /// One file of a starter.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct File {
     /// Relative, with `/` between folders.
     pub path: String,
@@ -28,7 +27,6 @@ pub struct File {
 }
 
 /// How a starter gets into its league.
-#[doc(hidden)]
 #[derive(Clone, Debug)]
 pub enum Admission {
     /// By a name that its author chooses.
@@ -43,13 +41,7 @@ pub enum Admission {
 ///
 /// # Errors
 /// If `server` is not an address, or not one that this language's starter can play at.
-pub fn files(language: Language, server: Option<&str>, league: Option<&LeagueId>) -> Result<Vec<File>, StarterError> {
-    files_for(language, server, league, &Admission::Name)
-}
-
-/// [`files`], for a league that may have a roster.
-#[doc(hidden)]
-pub fn files_for(
+pub fn files(
     language: Language,
     server: Option<&str>,
     league: Option<&LeagueId>,
@@ -124,7 +116,9 @@ mod tests {
     fn every_starter_has_one_marked_function_and_gets_its_address_and_league() {
         for &language in Language::ALL {
             let server = if language == Language::Cpp { "tcp://[::1]:7" } else { "https://game.example/g" };
-            let files = files(language, Some(&format!("{server}/")), Some(&"week-1".parse().unwrap())).unwrap();
+            let files =
+                files(language, Some(&format!("{server}/")), Some(&"week-1".parse().unwrap()), &Admission::Name)
+                    .unwrap();
             let text = |path| &files.iter().find(|file| file.path == path).unwrap().text;
             let bot = text(language.bot_file());
             assert_eq!(bot.matches("CHANGE THIS FUNCTION").count(), 1, "{language}");
@@ -137,14 +131,17 @@ mod tests {
     #[test]
     fn an_address_that_the_sdk_would_refuse_is_not_written() {
         for (server, fix) in [("http://h/leagues/main", "Leave out /leagues/"), ("http://h:99999", "HOST:6180")] {
-            assert!(files(Language::Python, Some(server), None).unwrap_err().to_string().contains(fix), "{server}");
+            assert!(
+                files(Language::Python, Some(server), None, &Admission::Name).unwrap_err().to_string().contains(fix),
+                "{server}"
+            );
         }
     }
 
     #[test]
     fn an_address_that_could_break_the_source_is_refused() {
         for server in ["", "host:6180", "http://", "http://a\"b", "http://a\\", "http://a\nb", "tcp://host:6181"] {
-            let error = files(Language::Java, Some(server), None).unwrap_err();
+            let error = files(Language::Java, Some(server), None, &Admission::Name).unwrap_err();
             assert!(error.to_string().ends_with("in the form http://127.0.0.1:6180."), "{error}");
         }
     }

@@ -30,7 +30,7 @@ pub(super) struct Facts {
 static LIBRARIES: LazyLock<[Vec<(String, String)>; 6]> = LazyLock::new(|| {
     Language::ALL.map(|language| {
         let Some(starter) = language.facts().starter else { return Vec::new() };
-        let files = starters::files(starter, None, None).unwrap_or_default().into_iter();
+        let files = starters::files(starter, None, None, &starters::Admission::Name).unwrap_or_default().into_iter();
         let files = files.filter(|file| ![starter.bot_file(), "README.md"].contains(&&*file.path));
         let beside = split(starter.bot_file()).0;
         files.filter_map(|file| Some((file.path.strip_prefix(beside)?.to_owned(), file.text.into_owned()))).collect()

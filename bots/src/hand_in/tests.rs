@@ -77,7 +77,7 @@ fn the_bot_is_found_among_what_students_pack_with_it() {
 #[test]
 fn each_starter_is_recognised_whole_and_gets_its_library_when_handed_in_alone() {
     for &language in starters::Language::ALL {
-        let files = starters::files(language, None, None).unwrap();
+        let files = starters::files(language, None, None, &starters::Admission::Name).unwrap();
         let mut files = Vec::from_iter(files.iter().map(|file| (&*file.path, &*file.text)));
         files.push(("gnumber-token.txt", "secret"));
         let whole = unpack(&files).unwrap();

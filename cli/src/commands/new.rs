@@ -25,7 +25,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let Args { language, dir, server, league } = args;
-    let files = starters::files(language, server.as_deref(), league.as_ref()).map_err(wrong_usage)?;
+    let files = starters::files(language, server.as_deref(), league.as_ref(), &starters::Admission::Name)
+        .map_err(wrong_usage)?;
     if let Some(taken) = files.iter().map(|file| dir.join(&file.path)).find(|path| path.symlink_metadata().is_ok()) {
         bail!("{} already exists, so nothing was written. Choose a new folder.", taken.display());
     }

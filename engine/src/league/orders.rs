@@ -11,7 +11,6 @@ use super::{
 
 /// An organiser's order. Repeating one is harmless.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Order {
     /// Opens round 1.
     Start,

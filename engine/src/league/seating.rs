@@ -50,7 +50,6 @@ impl League {
     ///
     /// # Errors
     /// `league_full`.
-    #[doc(hidden)]
     pub fn check_room(&self, players: &[(Name, SeatKind)], returning: usize) -> Result<(), Refusal> {
         let (max_players, wanted) = (self.settings.max_players, self.seats_taken() + players.len() + returning);
         let is_a_join = matches!(players, [(_, SeatKind::Joined)]);
@@ -71,7 +70,6 @@ impl League {
     }
 
     /// Undoes a [removal](Self::remove). The caller has [checked](Self::check_room) that there is room.
-    #[doc(hidden)]
     pub fn reinstate(&mut self, seat: usize) {
         self.seats[seat].removed = false;
         self.round.first_awaited = self.round.first_awaited.min(seat);
@@ -79,7 +77,6 @@ impl League {
     }
 
     /// Stops waiting for the players who have yet to come to their seats. They can still come and play.
-    #[doc(hidden)]
     pub fn bench_absent(&mut self) {
         for (number, seat) in self.seats.iter_mut().enumerate().filter(|(_, seat)| seat.kind == SeatKind::Reserved) {
             seat.benched = true;

@@ -15,7 +15,6 @@ use crate::Standings;
 /// The part of a league's state that outlives a restart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Phase {
     /// Not started.
     #[default]
@@ -30,7 +29,6 @@ pub enum Phase {
 
 /// Something that happened, for the caller to store and then announce.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Event {
     /// The state, the reason for a hold or the settings changed.
     Changed,
@@ -66,7 +64,6 @@ pub enum Event {
 /// When a league's rounds close.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Closing {
     /// Once every seat that is not benched has answered, or at a deadline that finds a quorum.
     #[default]
@@ -80,7 +77,6 @@ pub enum Closing {
 /// Who sits in a seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum SeatKind {
     /// A bot that the server plays.
     Builtin,
@@ -92,7 +88,6 @@ pub enum SeatKind {
 
 /// What is stored of a seat.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Seat {
     /// Unique in the league.
     pub name: Name,
@@ -176,7 +171,6 @@ impl Round {
 
 /// What a store must keep to bring a league back.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Saved {
     /// The settings.
     pub settings: Settings,

@@ -150,13 +150,15 @@ fn a_pause_keeps_accepted_numbers_and_a_second_resume_cuts_nobody_short() {
 fn a_restored_league_is_held_with_its_accepted_numbers() {
     let mut table = Table::running(0, 3, json!({}));
     table.play(0..3);
-    let mut saved = Saved::default();
-    saved.settings = table.league.settings().clone();
-    saved.phase = table.league.phase();
-    saved.seats = table.league.seats().to_vec();
-    saved.standings = table.league.standings().clone();
-    saved.last = table.results.last().cloned();
-    saved.accepted = vec![(0, numbers(&[3.0]).unwrap())];
+    let saved = Saved {
+        settings: table.league.settings().clone(),
+        phase: table.league.phase(),
+        seats: table.league.seats().to_vec(),
+        standings: table.league.standings().clone(),
+        last: table.results.last().cloned(),
+        accepted: vec![(0, numbers(&[3.0]).unwrap())],
+        ..Saved::default()
+    };
     table.league = League::restore(saved, Hold::Restart, [1; 32], table.now);
     table.tick();
     table.wait(60_000);

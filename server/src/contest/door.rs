@@ -37,8 +37,7 @@ impl Contest {
             }
             if let Some((league, seat)) = league_to_play(&view, entrant.seat) {
                 self.follow_roster_in(league, entrant.seat, seat).await?;
-                let mut to_her_seat = Join::default();
-                to_her_seat.token = Some(token);
+                let to_her_seat = Join { token: Some(token), ..Join::default() };
                 let joined = league.join(&to_her_seat).await?;
                 self.attendance.lock().knocks.remove(&entrant.seat);
                 self.nudge.notify_one();

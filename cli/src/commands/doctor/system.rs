@@ -71,7 +71,6 @@ impl System {
             (Language::Cpp, Self::Mac) => return "run: xcode-select --install".to_owned(),
             (Language::Cpp, _) => ["BrechtSanders.WinLibs.POSIX.UCRT", "", "gcc-c++", "g++"],
             (Language::Rust, _) => return "see https://rustup.rs".to_owned(),
-            _ => return "see its website".to_owned(),
         };
         match self {
             Self::Windows => format!("run: winget install {winget}"),

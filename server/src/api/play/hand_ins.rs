@@ -179,6 +179,6 @@ async fn runners(State(hosting): State<Arc<Hosting>>) -> Json<Runners> {
 #[utoipa::path(get, path = "/v1/starters/python/bot.py", tag = "pages",
     responses((status = OK, body = String, content_type = "text/plain")))]
 async fn python_starter() -> String {
-    let files = starters::files(Language::Python, None, None).unwrap_or_default();
+    let files = starters::files(Language::Python, None, None, &starters::Admission::Name).unwrap_or_default();
     files.into_iter().filter(|file| file.path == Language::Python.bot_file()).map(|file| file.text).collect()
 }

@@ -116,7 +116,6 @@ impl Session {
                 async { self.seated()?.submit(submit.round, submit.numbers).await }.await
             }
             Ok(ClientMessage::Pass { round }) => async { self.seated()?.player.pass(round).await }.await,
-            Ok(_) => Ok(()),
             Err(refusal) => self.admit_mistake().and(Err(refusal)),
         };
         match outcome {

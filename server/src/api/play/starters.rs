@@ -69,7 +69,7 @@ async fn starter(
 
     let addresses = addresses.reached_at(headers.get(header::HOST).and_then(|host| host.to_str().ok()));
     let server = if language.speaks(&addresses.http_url) { &addresses.http_url } else { &addresses.tcp_url };
-    let files = starters::files_for(language, Some(server), league.as_ref(), &admission)
+    let files = starters::files(language, Some(server), league.as_ref(), &admission)
         .map_err(|error| Refusal::bad_request(error.to_string()))?;
     let zip = zip(&files).map_err(|error| Refusal::new(ErrorCode::Unavailable, error.to_string()))?;
 

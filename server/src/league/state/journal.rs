@@ -121,7 +121,6 @@ impl LeagueState {
                     self.add_receipt(seat, |receipts| receipts.came_late(open, round, by));
                 }
                 Event::Closed { result, passed } => self.note_close(result, &passed),
-                _ => {}
             }
         }
     }
