@@ -17,22 +17,20 @@ mod classic;
 mod contest;
 #[doc(hidden)]
 pub mod fuzz;
-mod grades;
 mod league;
 mod model;
 mod net;
 mod practice;
 mod registry;
 mod roster;
-mod spreadsheet;
 mod store;
 
 pub use api::read_settings_file;
 pub use app::{Server, StartError};
+pub use gnumber_sheets::class_list::CLASS_LIST_BYTES;
 pub use model::{
     config::{Config, Database},
     secret::{fingerprint, new_token},
 };
 pub use net::Addresses;
-pub use roster::CLASS_LIST_BYTES;
 pub use store::{Backup, BackupError, OpenError, back_up};

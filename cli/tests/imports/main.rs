@@ -12,8 +12,8 @@ use source::{Crate, Module};
 
 /// The server's folders, lowest floor first. docs/architecture.md says what each holds.
 const FLOORS: [&[&str]; 7] = [
-    &["model", "net", "spreadsheet"],
-    &["store", "roster", "grades"],
+    &["model", "net"],
+    &["store", "roster"],
     &["league"],
     &["registry"],
     &["contest", "practice"],

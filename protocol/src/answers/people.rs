@@ -179,6 +179,7 @@ answers! {
         pub student_id: Option<usize>,
         pub display_name: Option<usize>,
         pub team: Option<usize>,
+        pub section: Option<usize>,
     }
 
     pub struct ListedStudent {

@@ -4,11 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use gnumber_protocol::{Name, Refusal, quoted};
 
-use super::{
-    cells::in_row,
-    directory::{Directory, Found, may_be_namesakes},
-    student::Student,
-};
+use gnumber_sheets::class_list::{Directory, Found, Student, in_row, may_be_namesakes};
+
 use crate::model::Identity;
 
 /// A seat that exists.

@@ -44,15 +44,20 @@ pub(super) struct ImportOptions {
     dry_run: bool,
     /// Show real names on the board, where the list has no display name; otherwise one is made up
     #[arg(long)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     show_names: bool,
     /// Give each team of the class list one seat
     #[arg(long = "teams")]
-    #[serde(rename = "teams")]
+    #[serde(rename = "teams", skip_serializing_if = "std::ops::Not::not")]
     wants_teams: bool,
     /// The column of teams; it implies --teams
     #[arg(long, value_name = "COLUMN")]
     #[serde(rename = "team")]
     team_column: Option<String>,
+    /// The column of sections
+    #[arg(long, value_name = "COLUMN")]
+    #[serde(rename = "section")]
+    section_column: Option<String>,
     /// The column of display names, which everyone sees
     #[arg(long, value_name = "COLUMN")]
     #[serde(rename = "display_name")]
@@ -187,6 +192,7 @@ fn columns_read(Imported { table, students, .. }: &Imported) -> String {
         let roles = [
             (columns.real_name.contains(&number), "real name"),
             (columns.student_id == Some(number), "student number"),
+            (columns.section == Some(number), "section"),
             (columns.display_name == Some(number), "display name (public)"),
             (columns.team == Some(number) && table.teams, "team (public)"),
         ];

@@ -10,6 +10,7 @@ use gnumber_protocol::{
     ErrorCode, Name, Refusal, Token,
     answers::{Handout, Import, ListedStudent, SeatedStudent},
 };
+use gnumber_sheets::class_list::{self, CLASS_LIST_BYTES, Choices, ClassList, Picks, Remembered, Student};
 use utoipa_axum::routes;
 
 use crate::{
@@ -22,8 +23,7 @@ use crate::{
     model::{Person, secret::new_token},
     net::off_thread,
     roster::{
-        CLASS_LIST_BYTES, Picks, Student, aliases,
-        list::{self, Choices, ClassList},
+        aliases,
         seating::{self, Place, Plan, Seated},
     },
 };
@@ -70,7 +70,7 @@ async fn preview(
 }
 
 fn describe(bytes: &[u8], picks: &Picks, choices: Choices, seated: &[Seated]) -> Result<Import, Refusal> {
-    let ClassList { table, students, notes } = list::read(bytes, picks, choices)?;
+    let ClassList { table, students, notes, .. } = class_list::read(bytes, picks, choices, &Remembered::default())?;
     let mut answer = Import { table, notes, ..Import::default() };
     answer.problem = students.and_then(|all| plan(seated, &all, &mut answer)).err().map(|refusal| refusal.message);
     Ok(answer)
@@ -94,7 +94,8 @@ async fn import(
     Body(bytes): Body<CLASS_LIST_BYTES>,
 ) -> Answer<Json<Import>> {
     let nobody = |refusal: Refusal| Refusal::new(refusal.code, format!("{refusal} Nobody was imported."));
-    let ClassList { table, students, notes } = off_thread(move || list::read(&bytes, &picks, choices)).await?;
+    let ClassList { table, students, notes, .. } =
+        off_thread(move || class_list::read(&bytes, &picks, choices, &Remembered::default())).await?;
     let students = students.map_err(nobody)?;
     let leagues = Arc::clone(&handouts.leagues);
     let roster = league.clone();

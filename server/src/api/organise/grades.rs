@@ -9,6 +9,11 @@ use gnumber_protocol::{
     answers::{Handout, Marks},
     parse_object,
 };
+use gnumber_sheets::{
+    class_list::{CLASS_LIST_BYTES, Picks},
+    grades::{self, GradedContest, GradedLeague, GradedPerson, GradedSeat, Grades, Measure, Scale},
+    spreadsheet::{self, Cell, Format},
+};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -21,12 +26,9 @@ use crate::{
         extract::{Body, Organiser, Query},
     },
     contest::{Contest, Contests},
-    grades::{self, GradedContest, GradedLeague, GradedSeat, Grades, Measure, Scale},
     league::{LeagueHandle, View},
     net::off_thread,
     registry::Registry,
-    roster::{CLASS_LIST_BYTES, Picks},
-    spreadsheet::{self, Cell, Format},
 };
 
 pub(super) fn routes() -> Routes {
@@ -115,8 +117,16 @@ async fn closeness(league: &LeagueHandle, view: &View, is_wanted: bool) -> Resul
 }
 
 fn seats_of(view: &View) -> Vec<GradedSeat> {
-    let records = view.seats.all().iter().map(|seat| &seat.record);
-    records.map(|record| GradedSeat { name: record.seat.name.clone(), people: record.people.clone() }).collect()
+    let mut seats = Vec::new();
+    for seat in view.seats.all() {
+        let people = seat.record.people.iter().map(|person| GradedPerson {
+            id: person.id.to_string(),
+            identity: person.identity.clone(),
+            section: None,
+        });
+        seats.push(GradedSeat { name: seat.record.seat.name.clone(), people: people.collect(), hand_in: None });
+    }
+    seats
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -25,6 +25,8 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
+use gnumber_sheets::class_list::Directory;
+
 use crate::{
     api::{
         Answer, Routes, Uploads,
@@ -42,7 +44,6 @@ use crate::{
     league::View,
     model::{SeatRecord, limits},
     net::off_thread,
-    roster::Directory,
 };
 
 pub(super) fn routes() -> Routes {

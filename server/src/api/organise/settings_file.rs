@@ -1,9 +1,10 @@
 //! A league's or a contest's settings in a TOML file.
 
 use gnumber_protocol::{Refusal, Settings, limits, quoted};
+use gnumber_sheets::class_list::read_text;
 use serde_json::{Map, Value};
 
-use crate::{contest, roster::read_text};
+use crate::contest;
 
 /// The settings that a TOML file sets, and no others, for [`Settings::from_json`]. It may lack `id`.
 ///

@@ -13,7 +13,7 @@ const HEADINGS: [&str; 6] = ["rank", "score", "wins", "played", "participation",
 const OVERALL: &str = "overall_percentile";
 
 /// With several leagues, the totals are followed by each league's columns.
-pub(crate) fn of_leagues(leagues: &[GradedLeague]) -> Grades {
+pub fn of_leagues(leagues: &[GradedLeague]) -> Grades {
     let has_totals = leagues.len() > 1;
     let prefixes = leagues.iter().map(|league| if has_totals { format!("{} ", league.id) } else { String::new() });
     let mut headings: Vec<String> = HEADINGS.iter().filter(|_| has_totals).map(ToString::to_string).collect();
@@ -61,6 +61,7 @@ fn graded(leagues: &[GradedLeague], person: &Matched<'_>) -> GradedStudent {
     let latest = leagues.iter().zip(&seats).rev().find_map(|(league, seat)| Some(&league.seats[(*seat)?]));
     GradedStudent {
         identity: person.identity.clone(),
+        section: person.section.clone(),
         name: latest.expect("a person is in some league").name.clone(),
         kind,
         seats,

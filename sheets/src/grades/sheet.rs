@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use gnumber_engine::{Percentiles, ranked};
-use gnumber_protocol::Name;
+use gnumber_protocol::{Name, answers::Identity};
 
-use crate::{model::Identity, spreadsheet::Cell};
+use crate::spreadsheet::Cell;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -32,6 +32,7 @@ impl Totals {
 
 pub(super) struct GradedStudent {
     pub(super) identity: Identity,
+    pub(super) section: Option<String>,
     pub(super) name: Name,
     pub(super) kind: Kind,
     /// Her seat in each league. Those who always shared a seat take one place in a ranking.
@@ -41,7 +42,8 @@ pub(super) struct GradedStudent {
     pub(super) figures: Vec<Cell>,
 }
 
-pub(crate) struct Grades {
+/// What each student achieved, in some leagues or in a contest.
+pub struct Grades {
     /// The headings of the students' figures.
     pub(super) headings: Vec<String>,
     /// Best first.
@@ -56,22 +58,33 @@ impl Grades {
     }
 
     /// The sheet, header first.
-    pub(crate) fn rows(self) -> Vec<Vec<Cell>> {
-        let headings = ["student_id", "real_name", "name", "kind"].map(String::from).into_iter().chain(self.headings);
-        let row = |GradedStudent { identity, name, kind, figures, .. }| {
-            let kind = match kind {
+    pub fn rows(self) -> Vec<Vec<Cell>> {
+        let has_sections = self.students.iter().any(|student| student.section.is_some());
+        let mut header = Vec::from(["student_id", "real_name", "name", "kind"].map(Cell::text));
+        header.extend(self.headings.into_iter().map(Cell::Text));
+        if has_sections {
+            header.push(Cell::text("section"));
+        }
+        let mut rows = vec![header];
+        for student in self.students {
+            let kind = match student.kind {
                 Kind::Player => "player",
                 Kind::Removed => "removed",
                 Kind::Builtin => "built-in",
             };
-            let [student_id, real_name] = [identity.student_id, identity.real_name].map(Option::unwrap_or_default);
-            [student_id, real_name, name.to_string(), kind.to_owned()]
-                .map(Cell::Text)
-                .into_iter()
-                .chain(figures)
-                .collect()
-        };
-        std::iter::once(headings.map(Cell::Text).collect()).chain(self.students.into_iter().map(row)).collect()
+            let mut row = vec![
+                Cell::Text(student.identity.student_id.unwrap_or_default()),
+                Cell::Text(student.identity.real_name.unwrap_or_default()),
+                Cell::text(&student.name),
+                Cell::text(kind),
+            ];
+            row.extend(student.figures);
+            if has_sections {
+                row.push(Cell::Text(student.section.unwrap_or_default()));
+            }
+            rows.push(row);
+        }
+        rows
     }
 }
 

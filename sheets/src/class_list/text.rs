@@ -8,8 +8,8 @@ pub(super) fn check_size(what: &str, bytes: &[u8], most_bytes: usize) -> Result<
     Err(Refusal::new(ErrorCode::TooLarge, message))
 }
 
-/// The text of a file that a teacher saved.
-pub(crate) fn read_text(what: &str, bytes: &[u8], most_bytes: usize) -> Result<String, Refusal> {
+/// The text of a file that a teacher saved. `what` is its name in messages, such as "class list".
+pub fn read_text(what: &str, bytes: &[u8], most_bytes: usize) -> Result<String, Refusal> {
     check_size(what, bytes, most_bytes)?;
     let text = gnumber_engine::record::decode(bytes)
         .map_err(|error| Refusal::bad_request(format!("This is no {what}, or it is damaged. {error}")))?;

@@ -13,7 +13,8 @@ use super::{
     cells::{cell, in_row},
     headings::Role,
     layout::Layout,
-    picks::Picks,
+    picks::{Choices, Field, Picks},
+    remembered::Remembered,
     student::{self, Student},
     table::{Source, Table, too_many_students},
 };
@@ -22,51 +23,58 @@ const MOST_SKIPPED_SHOWN: usize = 10;
 const TOP_ROWS_SHOWN: usize = 8;
 const CELL_CHARS_SHOWN: usize = 200;
 
-#[derive(Clone, Copy, Debug, Default, serde::Deserialize, utoipa::IntoParams)]
-#[into_params(parameter_in = Query)]
-#[serde(default)]
-pub(crate) struct Choices {
-    /// Use the real name where the list gives no display name. By default, one is made up.
-    pub(crate) show_names: bool,
-    /// Give each team one seat. Picking the `team` column says so too.
-    pub(crate) teams: bool,
-    /// Remove those who have a seat and are not on this list. By default, they are only named.
-    pub(crate) remove_missing: bool,
-}
-
-pub(crate) struct ClassList {
+/// A class list that has been read.
+pub struct ClassList {
     /// How the file was understood. It is there even if the students are not, so that the teacher can correct it.
-    pub(crate) table: TableRead,
+    ///
+    /// Unless `table.teams`, the list says nothing about teams. Without `table.columns.section`, it says nothing about
+    /// sections.
+    pub table: TableRead,
     /// In the list's order.
-    pub(crate) students: Result<Vec<Student>, Refusal>,
+    pub students: Result<Vec<Student>, Refusal>,
     /// What was guessed or left out, for the teacher to check.
-    pub(crate) notes: Vec<String>,
+    pub notes: Vec<String>,
+    /// What to store for the next import, once this one has been carried out.
+    pub remembered: Remembered,
 }
 
+/// Reads a list with these new `picks` and `choices`, and else with the `earlier` ones that fit it.
+///
 /// Fails only if the file is no table.
-pub(crate) fn read(bytes: &[u8], picks: &Picks, choices: Choices) -> Result<ClassList, Refusal> {
-    let Table { rows, source, sheets, mut notes } = Table::read("class list", bytes, picks.sheet.as_deref())?;
-    let (mut layout, outcome) = picks.lay_out(rows);
+pub fn read(bytes: &[u8], picks: &Picks, choices: Choices, earlier: &Remembered) -> Result<ClassList, Refusal> {
+    let Table { rows, source, sheets, mut notes } =
+        Table::read("class list", bytes, picks.sheet.as_deref(), earlier.sheet.as_deref())?;
+    let all_picks = earlier.complete(picks, &rows, &mut notes);
+    let (mut layout, outcome) = all_picks.lay_out(rows);
+    let remembered = earlier.after(picks, choices, layout.header.as_ref());
+
+    let asks_for_teams = choices.teams == Some(true) || picks.column(Field::Team).is_some();
+    let has_teams = layout.columns.contains_key(&Role::Team);
+    let teams = asks_for_teams || remembered.teams && has_teams;
     let sheet = if let Source::Sheet { name, .. } = source { Some(name) } else { None };
-    let mut table = TableRead { sheets, sheet, ..describe(&layout) };
-    let wants_teams = choices.teams || picks.asks_for_teams();
-    table.teams = wants_teams;
+    let table = TableRead { sheets, sheet, teams, ..describe(&layout) };
+
     let students = outcome.and_then(|()| {
         let mut students = students_of(&mut layout)?;
         check_distinct(&students)?;
-        if wants_teams && table.columns.team.is_none() {
+        if teams && !has_teams {
             return Err(Refusal::bad_request("No column is headed \"team\" or \"group\". Pick it (--team-column)."));
         }
         for student in &mut students {
-            student.team.take_if(|_| !wants_teams);
-            if choices.show_names && student.name.is_none() && student.team.is_none() {
+            if !teams {
+                student.team = None;
+            }
+            if remembered.show_names && student.name.is_none() && student.team.is_none() {
                 student.name = student.identity.real_name.as_deref().map(Name::lossy);
             }
         }
-        notes.extend(notes_on(&layout, picks, wants_teams));
+        notes.extend(notes_on(&layout, &all_picks, teams));
+        if remembered.teams && !teams {
+            notes.push("This list has no column of teams, so each new student plays alone.".to_owned());
+        }
         Ok(students)
     });
-    Ok(ClassList { table, students, notes })
+    Ok(ClassList { table, students, notes, remembered })
 }
 
 /// Moves the rows that turn out to be no students to `layout.skipped`.
@@ -130,7 +138,7 @@ fn describe(layout: &Layout) -> TableRead {
         top: top.iter().take(above + TOP_ROWS_SHOWN).map(shown).collect(),
         header_row,
         width: layout.width(),
-        columns: ColumnsRead { real_name, student_id, display_name, team },
+        columns: ColumnsRead { real_name, student_id, display_name, team, section: number(Role::Section) },
         ..TableRead::default()
     }
 }
@@ -151,7 +159,9 @@ fn notes_on(layout: &Layout, picks: &Picks, wants_teams: bool) -> Vec<String> {
         notes
             .push(format!("{} stands in for the student numbers, though it may be {platform}'s own ids.", column(own)));
     }
-    if let Some(team) = at(Role::Team).filter(|&team| !wants_teams && at(Role::DisplayName) != Some(team)) {
+    if let Some(team) = at(Role::Team)
+        .filter(|&team| !wants_teams && at(Role::DisplayName) != Some(team) && at(Role::Section) != Some(team))
+    {
         let fix = "For one seat a team, ask for teams (--teams).";
         notes.push(format!("{} is not used, and each student has her own seat. {fix}", column(team)));
     }

@@ -35,11 +35,11 @@ pub(crate) enum Source {
 
 impl Table {
     /// `what` is the file's name in messages, such as "class list". Of a workbook, it reads the `sheet` with that
-    /// name, or else the first that has a header.
-    pub(crate) fn read(what: &str, bytes: &[u8], sheet: Option<&str>) -> Result<Self, Refusal> {
+    /// name, or else the `usual` one if it is there, or else the first that has a header.
+    pub(crate) fn read(what: &str, bytes: &[u8], sheet: Option<&str>, usual: Option<&str>) -> Result<Self, Refusal> {
         check_size(what, bytes, CLASS_LIST_BYTES)?;
         let table = match Workbook::read(bytes)? {
-            Some((workbook, sheets)) => Self::of_workbook(workbook, sheets, sheet)?,
+            Some((workbook, sheets)) => Self::of_workbook(workbook, sheets, sheet, usual)?,
             None => {
                 let (rows, delimiter) = split(&read_text(what, bytes, CLASS_LIST_BYTES)?)?;
                 let note = |encoding| {
@@ -58,17 +58,23 @@ impl Table {
         Ok(table)
     }
 
-    fn of_workbook(workbook: Workbook, mut sheets: Vec<Sheet>, wanted: Option<&str>) -> Result<Self, Refusal> {
+    fn of_workbook(
+        workbook: Workbook,
+        mut sheets: Vec<Sheet>,
+        wanted: Option<&str>,
+        usual: Option<&str>,
+    ) -> Result<Self, Refusal> {
         let names: Vec<String> = sheets.iter().map(|sheet| sheet.name.clone()).collect();
         let listed = names.iter().take(10).map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
         let index = match wanted {
             _ if sheets.is_empty() => return Err(Refusal::bad_request("The workbook is empty.")),
-            None => sheets.iter().position(|sheet| find_header(&sheet.rows).is_some()).unwrap_or(0),
-            Some(wanted) => {
-                names.iter().position(|name| name.to_lowercase() == wanted.to_lowercase()).ok_or_else(|| {
-                    Refusal::bad_request(format!("There is no sheet {}. Choose from {listed}.", quoted(wanted)))
-                })?
-            }
+            None => usual
+                .and_then(|usual| position(&names, usual))
+                .or_else(|| sheets.iter().position(|sheet| find_header(&sheet.rows).is_some()))
+                .unwrap_or(0),
+            Some(wanted) => position(&names, wanted).ok_or_else(|| {
+                Refusal::bad_request(format!("There is no sheet {}. Choose from {listed}.", quoted(wanted)))
+            })?,
         };
         let Sheet { name, rows } = sheets.swap_remove(index);
         let mut notes = Vec::new();
@@ -81,6 +87,10 @@ impl Table {
         }
         Ok(Self { rows, source: Source::Sheet { workbook, name }, sheets: names, notes })
     }
+}
+
+fn position(names: &[String], wanted: &str) -> Option<usize> {
+    names.iter().position(|name| name.to_lowercase() == wanted.to_lowercase())
 }
 
 pub(super) fn too_many_students() -> Refusal {

@@ -1,15 +1,17 @@
 use base64::{Engine, prelude::BASE64_STANDARD};
 use gnumber_engine::{Closeness, Standings, settle};
-use gnumber_protocol::{Guess, Name, Numbers, SeatStatus, Settings, Token, answers::Marks};
+use gnumber_protocol::{
+    Guess, Name, Numbers, SeatStatus, Settings,
+    answers::{Identity, Marks},
+};
 
 use super::{matching::Matched, *};
 use crate::{
-    model::{Identity, Person},
-    roster::{Picks, Table},
+    class_list::{Picks, Table},
     spreadsheet::{Cell, Format, write},
 };
 
-/// A seat is "display name|real name|student number", and a team has more members after " & ". A 0 is a missed round.
+/// A seat is "display name|real name|student number|section", and a team has more members after " & ". A 0 is a missed round.
 fn league(id: &str, players: &[&str], rounds: &[&[f64]]) -> GradedLeague {
     let (mut standings, mut closeness) = (Standings::default(), Closeness::default());
     for (round, numbers) in (1..).zip(rounds) {
@@ -19,13 +21,14 @@ fn league(id: &str, players: &[&str], rounds: &[&[f64]]) -> GradedLeague {
         closeness.record(&result);
     }
     let part = |player: &str, at| player.split('|').nth(at).filter(|part| !part.is_empty()).map(String::from);
-    let person = |player| {
+    let person = |player: &str| {
         let identity = Identity { real_name: part(player, 1), student_id: part(player, 2), ..Identity::default() };
-        Person::new(identity, (&Token::new("unused")).into())
+        GradedPerson { id: format!("{id} {player}"), identity, section: part(player, 3) }
     };
     let seats = Vec::from_iter(players.iter().map(|player| GradedSeat {
         name: Name::lossy(&part(player, 0).unwrap()),
         people: player.split(" & ").map(person).collect(),
+        hand_in: None,
     }));
     let rankings = standings.rankings(seats.iter().map(|seat| seat.name.clone()));
     GradedLeague { id: id.parse().unwrap(), played: standings.rounds(), is_finished: true, rankings, seats, closeness }
@@ -48,6 +51,14 @@ fn one_league_opens_in_excel_as_it_was_typed() {
         "20231,,absent,player,2,0,0,0,0.00,,no,0.00",
     ];
     assert_eq!(lines(&[league("a", &players, &rounds)]), expected);
+}
+
+#[test]
+fn the_sheet_says_who_is_in_which_section() {
+    let monday = league("a", &["owl|Ada|1|Monday", "guest"], &[&[1.0, 9.0]]);
+    let lines = lines(&[monday, league("b", &["bat|Bob|2|Friday"], &[])]);
+    let sections: Vec<&str> = lines.iter().filter_map(|line| line.rsplit(',').next()).collect();
+    assert_eq!(sections, ["section", "Monday", "Friday", ""]);
 }
 
 #[test]
@@ -210,7 +221,7 @@ fn a_column_that_is_unclear_or_unsafe_is_refused() {
 fn a_workbook_stays_a_workbook_and_keeps_its_marker_last() {
     let rows = [["OrgDefinedId", "End-of-Line Indicator"], ["#007", "#"], ["#555", "#"]];
     let gradebook = write(Format::Xlsx, &rows.map(|row| row.map(Cell::text).to_vec())).unwrap();
-    let Table { rows, .. } = Table::read("gradebook", &filled(&gradebook, "Cup").unwrap().1, None).unwrap();
+    let Table { rows, .. } = Table::read("gradebook", &filled(&gradebook, "Cup").unwrap().1, None, None).unwrap();
     let expected = ["OrgDefinedId|Cup Points Grade|End-of-Line Indicator", "#007|10|#", "#555||#"];
     assert_eq!(Vec::from_iter(rows.iter().map(|row| row.cells.join("|"))), expected);
 }
@@ -222,7 +233,7 @@ fn a_workbook_keeps_its_total_in_place() {
         ["Ada Li", "007", "MIT", "CS", "14.5"],
     ];
     let gradebook = write(Format::Xlsx, &rows.map(|row| row.map(Cell::text).to_vec())).unwrap();
-    let Table { rows, .. } = Table::read("gradebook", &filled(&gradebook, "Cup").unwrap().1, None).unwrap();
+    let Table { rows, .. } = Table::read("gradebook", &filled(&gradebook, "Cup").unwrap().1, None, None).unwrap();
     let expected = ["Name|ID number|Institution|Department|Course total (Real)|Cup", "Ada Li|007|MIT|CS|14.5|10"];
     assert_eq!(Vec::from_iter(rows.iter().map(|row| row.cells.join("|"))), expected);
 }

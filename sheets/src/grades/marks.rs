@@ -10,26 +10,29 @@ const MOST_POINTS: f64 = 1e6;
 /// What students are ranked by.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, utoipa::ToSchema)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Measure {
+pub enum Measure {
+    /// The points that she won.
     #[default]
     Score,
     /// The grade sheet's `overall_percentile`, in which a missed round counts as 0.
     Percentile,
+    /// The share of all rounds that she played.
     Participation,
 }
 
+/// How results become marks.
 #[derive(Clone, Copy, Debug, Deserialize, utoipa::IntoParams)]
 #[into_params(parameter_in = Query)]
-pub(crate) struct Scale {
+pub struct Scale {
     /// The mark of the first place.
-    pub(crate) points: f64,
+    pub points: f64,
     /// The mark of the last who played. By default, 0.
     #[serde(default)]
-    pub(crate) floor: f64,
+    pub floor: f64,
     /// What to rank by. By default, the score.
     #[serde(default)]
     #[param(inline)]
-    pub(crate) by: Measure,
+    pub by: Measure,
 }
 
 pub(super) struct Marked<'a> {
@@ -40,7 +43,8 @@ pub(super) struct Marked<'a> {
 }
 
 impl Scale {
-    pub(crate) fn check(&self) -> Result<(), Refusal> {
+    /// Refuses numbers that make no scale.
+    pub fn check(&self) -> Result<(), Refusal> {
         if !(self.points > 0.0 && self.points <= MOST_POINTS) {
             return Err(Refusal::bad_request(format!("`points` must be above 0, and at most {MOST_POINTS}.")));
         }

@@ -6,41 +6,58 @@ use std::{
 };
 
 use gnumber_engine::Closeness;
-use gnumber_protocol::{LeagueId, Name, SeatStatus, Standing};
+use gnumber_protocol::{LeagueId, Name, SeatStatus, Standing, answers::Identity};
 
-use crate::{
-    model::{Identity, Person, PersonId},
-    roster::{Clue, clues, may_be_namesakes},
-};
+use crate::class_list::{Clue, clues, may_be_namesakes};
 
-/// A league as it stood after `played` rounds.
-pub(crate) struct GradedLeague {
-    pub(crate) id: LeagueId,
-    pub(crate) played: u64,
-    pub(crate) is_finished: bool,
-    pub(crate) rankings: Vec<Standing>,
+/// A league to grade, as it stands now.
+pub struct GradedLeague {
+    /// It heads the league's columns in a sheet of several.
+    pub id: LeagueId,
+    /// How many rounds have closed.
+    pub played: u64,
+    /// If not, the teacher is told that the results may change.
+    pub is_finished: bool,
+    /// As on the board, with a row for every seat.
+    pub rankings: Vec<Standing>,
     /// By seat.
-    pub(crate) seats: Vec<GradedSeat>,
-    pub(crate) closeness: Closeness,
+    pub seats: Vec<GradedSeat>,
+    /// It may be left empty where no percentile is wanted.
+    pub closeness: Closeness,
 }
 
-pub(crate) struct GradedSeat {
+/// A seat of a league, or an entrant of a contest.
+pub struct GradedSeat {
     /// Its own name, even where the rankings hide it.
-    pub(crate) name: Name,
-    /// Nobody for a built-in bot.
-    pub(crate) people: Vec<Person>,
+    pub name: Name,
+    /// One student, a team, or nobody for a built-in bot.
+    pub people: Vec<GradedPerson>,
+    /// In a hosted contest, the SHA-256 of the hand-in that plays.
+    pub hand_in: Option<String>,
+}
+
+/// One of those who play a seat.
+#[derive(Clone)]
+pub struct GradedPerson {
+    /// Any text that is the same wherever she plays, and is nobody else's.
+    pub id: String,
+    /// It is empty for a guest who joined by name.
+    pub identity: Identity,
+    /// The part of her course that she attends.
+    pub section: Option<String>,
 }
 
 /// One student.
 pub(super) struct Matched<'a> {
     pub(super) identity: Identity,
+    pub(super) section: Option<String>,
     /// Her rows of each league's rankings. She has two where she was removed and then given a new seat.
     pub(super) rows: Vec<Vec<&'a Standing>>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
-    Person(PersonId),
+    Person(String),
     Clue((Clue, String)),
     DisplayName(String),
     Builtin(String),
@@ -58,7 +75,7 @@ fn could_be_one_person(a: &str, b: &str) -> bool {
 /// The numbers that stand beside different real names, as those of lists that only count their rows do.
 fn disputed_numbers(leagues: &[GradedLeague]) -> HashSet<String> {
     let mut names: HashMap<String, HashSet<&str>> = HashMap::new();
-    for Person { identity, .. } in leagues.iter().flat_map(|league| &league.seats).flat_map(|seat| &seat.people) {
+    for GradedPerson { identity, .. } in leagues.iter().flat_map(|league| &league.seats).flat_map(|seat| &seat.people) {
         if let (Some(number), Some(name)) = (identity.id_key(), &identity.real_name) {
             names.entry(number).or_default().insert(name);
         }
@@ -70,11 +87,11 @@ fn disputed_numbers(leagues: &[GradedLeague]) -> HashSet<String> {
 /// Someone who was carried from league to league is known for sure. Others are matched as in a gradebook, and
 /// in an open league by their display names. A clue that fits two students matches neither.
 pub(super) fn people(leagues: &[GradedLeague]) -> Vec<Matched<'_>> {
-    let mut seats: Vec<(usize, &Standing, Option<PersonId>, Identity)> = Vec::new();
+    let mut seats: Vec<(usize, &Standing, Option<&GradedPerson>, Identity)> = Vec::new();
     for (index, league) in leagues.iter().enumerate() {
         for row in &league.rankings {
             let people = &league.seats[row.seat].people;
-            seats.extend(people.iter().map(|person| (index, row, Some(person.id), person.identity.clone())));
+            seats.extend(people.iter().map(|person| (index, row, Some(person), person.identity.clone())));
             seats.extend(people.is_empty().then(|| (index, row, None, Identity::default())));
         }
     }
@@ -84,19 +101,26 @@ pub(super) fn people(leagues: &[GradedLeague]) -> Vec<Matched<'_>> {
         Identity { student_id: identity.student_id.clone().filter(|_| !is_disputed), ..identity.clone() }
     };
     // The best known come first, so that the order of the leagues changes nothing.
-    let mut leagues_of: HashMap<Option<PersonId>, usize> = HashMap::new();
-    seats.iter().for_each(|&(_, _, id, _)| *leagues_of.entry(id).or_default() += 1);
-    seats.sort_by_cached_key(|(_, row, id, identity)| {
+    let mut leagues_of: HashMap<Option<&str>, usize> = HashMap::new();
+    seats.iter().for_each(|&(_, _, who, _)| *leagues_of.entry(who.map(|who| &*who.id)).or_default() += 1);
+    seats.sort_by_cached_key(|(_, row, who, identity)| {
         let surest = clues(&trusted(identity)).first().map(|&(clue, _)| clue);
-        (surest.is_none(), surest, identity.real_name.is_none(), Reverse((leagues_of[id], row.played)))
+        (
+            surest.is_none(),
+            surest,
+            identity.real_name.is_none(),
+            Reverse((leagues_of[&who.map(|who| &*who.id)], row.played)),
+        )
     });
 
     let mut people: Vec<Matched<'_>> = Vec::new();
     let mut known: HashMap<Key, Vec<usize>> = HashMap::new();
-    for (league, row, id, identity) in seats {
+    for (league, row, who, identity) in seats {
         let (name, trusted) = (&leagues[league].seats[row.seat].name, trusted(&identity));
         let display = if row.builtin { Key::Builtin(name.key()) } else { Key::DisplayName(name.key()) };
-        let keys = Vec::from_iter(id.map(Key::Person).into_iter().chain(clues(&trusted).into_iter().map(Key::Clue)));
+        let keys = Vec::from_iter(
+            who.map(|who| Key::Person(who.id.clone())).into_iter().chain(clues(&trusted).into_iter().map(Key::Clue)),
+        );
         // In an open league, students are told to play under their own names.
         let as_real_name = Identity { real_name: (!row.builtin).then(|| name.to_string()), ..Identity::default() };
         let as_real_name = clues(&as_real_name).pop().map(Key::Clue);
@@ -120,10 +144,11 @@ pub(super) fn people(leagues: &[GradedLeague]) -> Vec<Matched<'_>> {
         };
         let found = keys.iter().chain(last_resorts).find_map(only_fit);
         let person = found.unwrap_or_else(|| {
-            people.push(Matched { identity: identity.clone(), rows: vec![Vec::new(); leagues.len()] });
+            people.push(Matched { identity: identity.clone(), section: None, rows: vec![Vec::new(); leagues.len()] });
             people.len() - 1
         });
         people[person].rows[league].push(row);
+        people[person].section = people[person].section.take().or_else(|| who?.section.clone());
         let own = &mut people[person].identity;
         let Identity { real_name, login, email, platform_id, .. } = identity;
         for (own, other) in [

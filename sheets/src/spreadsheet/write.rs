@@ -7,23 +7,28 @@ use serde::Deserialize;
 
 use super::grid::Cell;
 
+/// The kind of file to write.
 #[derive(Clone, Copy, Debug, Default, Deserialize, utoipa::ToSchema)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Format {
+pub enum Format {
+    /// In UTF-8, as Excel opens it.
     #[default]
     Csv,
+    /// An Excel workbook.
     Xlsx,
 }
 
 impl Format {
-    pub(crate) fn extension(self) -> &'static str {
+    /// The end of its file name, without the dot.
+    pub fn extension(self) -> &'static str {
         match self {
             Self::Csv => "csv",
             Self::Xlsx => "xlsx",
         }
     }
 
-    pub(crate) fn media_type(self) -> &'static str {
+    /// Its `Content-Type`.
+    pub fn media_type(self) -> &'static str {
         match self {
             Self::Csv => "text/csv; charset=utf-8",
             Self::Xlsx => "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -32,7 +37,7 @@ impl Format {
 }
 
 /// The first row is the header.
-pub(crate) fn write(format: Format, rows: &[Vec<Cell>]) -> Result<Vec<u8>, Refusal> {
+pub fn write(format: Format, rows: &[Vec<Cell>]) -> Result<Vec<u8>, Refusal> {
     let in_csv = |cell: &Cell| match cell {
         Cell::Text(text) => id_cell(text).into_owned(),
         Cell::Number(number, decimals) => format!("{number:.decimals$}"),

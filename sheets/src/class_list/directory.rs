@@ -2,18 +2,20 @@
 
 use std::collections::HashMap;
 
-use gnumber_protocol::Name;
+use gnumber_protocol::{Name, answers::Identity};
 
 use super::cells::join_names;
-use crate::model::Identity;
 
 /// What two entries have in common, surest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Clue {
+pub enum Clue {
+    /// The student number.
     Number,
+    /// A learning platform's own id.
     PlatformId,
     /// A login or an e-mail address. Many schools use one for the other.
     Account,
+    /// The real name, in either order.
     Name,
     /// "orlovmira", as Canvas writes it in a file's name.
     Letters,
@@ -31,20 +33,26 @@ impl Clue {
     }
 }
 
+/// The outcome of looking someone up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Found {
+pub enum Found {
+    /// Her index, and what she was recognised by.
     One(usize, Clue),
+    /// She cannot be told from someone else.
     Several,
+    /// No entry fits her.
     Nobody,
 }
 
-pub(crate) struct Directory<'a> {
+/// People, ready to be looked up by what another list says of them.
+pub struct Directory<'a> {
     people: Vec<&'a Identity>,
     by_clue: HashMap<(Clue, String), Vec<usize>>,
 }
 
 impl<'a> Directory<'a> {
-    pub(crate) fn new(people: impl IntoIterator<Item = &'a Identity>) -> Self {
+    /// Lookups answer with an index into `people`.
+    pub fn new(people: impl IntoIterator<Item = &'a Identity>) -> Self {
         let (people, mut by_clue) = (Vec::from_iter(people), HashMap::<_, Vec<usize>>::new());
         for (index, person) in people.iter().enumerate() {
             let mut words = words_of(person);
@@ -63,12 +71,12 @@ impl<'a> Directory<'a> {
     }
 
     /// The index of the one person who fits.
-    pub(crate) fn find(&self, wanted: &Identity) -> Option<usize> {
+    pub fn find(&self, wanted: &Identity) -> Option<usize> {
         if let Found::One(index, _) = self.search(wanted) { Some(index) } else { None }
     }
 
     /// Finds each of a list's people. Where two of them fit one person here, only a surer clue counts.
-    pub(crate) fn find_each<'b>(&self, list: impl IntoIterator<Item = &'b Identity>) -> Vec<Found> {
+    pub fn find_each<'b>(&self, list: impl IntoIterator<Item = &'b Identity>) -> Vec<Found> {
         let all: Vec<Found> = list.into_iter().map(|wanted| self.search(wanted)).collect();
         let mut claims = vec![Vec::new(); self.people.len()];
         for found in &all {
@@ -104,7 +112,7 @@ impl<'a> Directory<'a> {
 }
 
 /// Whether two people's names have a word in common, or one name is not known.
-pub(crate) fn may_be_namesakes(a: &Identity, b: &Identity) -> bool {
+pub fn may_be_namesakes(a: &Identity, b: &Identity) -> bool {
     let (a, b) = (words_of(a), words_of(b));
     a.is_empty() || b.is_empty() || a.concat() == b.concat() || a.iter().any(|word| b.contains(word))
 }

@@ -1,7 +1,7 @@
 //! One row of a class list as a student.
 
 use gnumber_engine::record::Row;
-use gnumber_protocol::{Name, quoted, steers_text};
+use gnumber_protocol::{Name, answers::Identity, quoted, steers_text};
 
 use super::{
     cells::{cell, has_word, is_email, is_number, join_names},
@@ -9,20 +9,24 @@ use super::{
     layout::Layout,
     platforms::{STAFF_WORDS, is_other_row},
 };
-use crate::model::Identity;
 
 const MOST_CHARS: usize = 200;
 /// Labels that could be names too, and are if the row has a student number.
 const LABELS: [&str; 6] = ["muted", "points", "date", "total", "合计", "总计"];
 
+/// A student, as a class list describes her.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Student {
-    /// Her row in the file.
-    pub(crate) line: usize,
+pub struct Student {
+    /// Her row in the file, counted from 1.
+    pub line: usize,
     /// The display name, if the list gives one.
-    pub(crate) name: Option<Name>,
-    pub(crate) identity: Identity,
-    pub(crate) team: Option<String>,
+    pub name: Option<Name>,
+    /// Her real name, and the ids that find her in other files.
+    pub identity: Identity,
+    /// None if she plays alone, or if teams are not wanted.
+    pub team: Option<String>,
+    /// None if her cell is empty, or if the list has no such column.
+    pub section: Option<String>,
 }
 
 /// `None` for a row that is no student, such as a teacher's.
@@ -82,7 +86,13 @@ pub(crate) fn read(row: &Row, layout: &Layout) -> Result<Option<Student>, String
         email: helper(Role::Email).filter(|email| is_email(email)),
         platform_id: helper_id(Role::PlatformId),
     };
-    Ok(Some(Student { line: row.line, name: name.transpose()?, identity, team: helper(Role::Team) }))
+    Ok(Some(Student {
+        line: row.line,
+        name: name.transpose()?,
+        identity,
+        team: helper(Role::Team),
+        section: helper(Role::Section),
+    }))
 }
 
 /// A cell with single spaces, and without the unseen marks that come with pasted text.

@@ -37,6 +37,7 @@ pub(super) fn has_word(text: &str, known: &str) -> bool {
     text.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| known.split(' ').any(|known| known == word))
 }
 
-pub(super) fn in_row(line: usize, problem: impl Display) -> Refusal {
+/// A refusal that names the row at fault, counted from 1.
+pub fn in_row(line: usize, problem: impl Display) -> Refusal {
     Refusal::bad_request(format!("Row {line}: {problem}"))
 }

@@ -10,7 +10,7 @@ const ROOM_BYTES: usize = 64 << 20;
 
 /// A value to write.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Cell {
+pub enum Cell {
     /// Never read as a formula or a number.
     Text(String),
     /// With so many decimals.
@@ -18,7 +18,8 @@ pub(crate) enum Cell {
 }
 
 impl Cell {
-    pub(crate) fn text(text: &str) -> Self {
+    /// Copies `text` into a cell.
+    pub fn text(text: &str) -> Self {
         Self::Text(text.to_owned())
     }
 }

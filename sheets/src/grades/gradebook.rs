@@ -4,7 +4,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use gnumber_engine::record::{Row, text_cell};
 use gnumber_protocol::{
     Refusal,
-    answers::{GradebookRow, Mark, Marks, UnwrittenMark},
+    answers::{GradebookRow, Identity, Mark, Marks, UnwrittenMark},
     quoted, steers_text,
 };
 
@@ -13,10 +13,10 @@ use super::{
     sheet::{GradedStudent, Grades},
 };
 use crate::{
-    model::Identity,
-    roster::{
-        Clue, Directory, Found, Layout, Picks, Role, Source, Table, cell, list, may_be_namesakes,
+    class_list::{
+        Clue, Directory, Found, Layout, Picks, Role, Source, Table, cell, may_be_namesakes,
         platforms::{folded, is_mark_heading},
+        skipped_note, students_of,
     },
     spreadsheet::{Cell, Changes, change_text},
 };
@@ -24,23 +24,18 @@ use crate::{
 const HEADING_CHARS: usize = 200;
 
 /// The gradebook with each student's mark in `column`, and an account of who got what.
-pub(crate) fn fill(bytes: &[u8], picks: &Picks, column: &str, scale: Scale, grades: &Grades) -> Result<Marks, Refusal> {
-    let Table { rows, source, mut notes, .. } = Table::read("gradebook", bytes, picks.sheet.as_deref())?;
+pub fn fill(bytes: &[u8], picks: &Picks, column: &str, scale: Scale, grades: &Grades) -> Result<Marks, Refusal> {
+    let Table { rows, source, mut notes, .. } = Table::read("gradebook", bytes, picks.sheet.as_deref(), None)?;
     let (mut layout, outcome) = picks.lay_out(rows.clone());
     outcome?;
     let header = layout.header.clone().ok_or_else(|| {
         Refusal::bad_request("The gradebook has no header that gnumber knows. Pick its row (--header-row).")
     })?;
     layout.columns.remove(&Role::DisplayName);
-    let students = list::students_of(&mut layout)?;
+    let students = students_of(&mut layout)?;
     let target = Target::find(&layout, &header, column.trim(), &source)?;
     notes.extend(
-        grades
-            .notes
-            .iter()
-            .cloned()
-            .chain(list::skipped_note(&layout.skipped))
-            .chain(target.notes(&layout, &header, column)),
+        grades.notes.iter().cloned().chain(skipped_note(&layout.skipped)).chain(target.notes(&layout, &header, column)),
     );
 
     let marked = scale.marks(grades);
@@ -107,7 +102,7 @@ pub(crate) fn fill(bytes: &[u8], picks: &Picks, column: &str, scale: Scale, grad
 
 /// Reads the filled file again. Stray quotation marks could put a mark in another student's row.
 fn check_written(file: &[u8], picks: &Picks, marks: &[Mark], column: usize) -> Result<(), Refusal> {
-    let Table { rows, .. } = Table::read("filled gradebook", file, picks.sheet.as_deref())?;
+    let Table { rows, .. } = Table::read("filled gradebook", file, picks.sheet.as_deref(), None)?;
     let is_there = |mark: &&Mark| {
         let row = rows.binary_search_by_key(&mark.student.row, |row| row.line);
         row.is_ok_and(|at| cell(&rows[at], column).replace(',', ".").parse() == Ok(mark.mark))

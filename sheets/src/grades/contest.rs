@@ -22,7 +22,8 @@ const HEADINGS: [&str; 11] = [
     "tied_with_next",
 ];
 
-pub(crate) struct GradedContest {
+/// A contest to grade. Add each league that counts, and then take its grades.
+pub struct GradedContest {
     rankings: ContestRankings,
     /// By entrant.
     seats: Vec<(GradedSeat, Totals)>,
@@ -30,7 +31,7 @@ pub(crate) struct GradedContest {
 
 impl GradedContest {
     /// A heat that an entrant missed counts as `rounds_a_heat` missed rounds.
-    pub(crate) fn new(rankings: ContestRankings, seats: Vec<GradedSeat>, rounds_a_heat: u64) -> Self {
+    pub fn new(rankings: ContestRankings, seats: Vec<GradedSeat>, rounds_a_heat: u64) -> Self {
         let mut seats: Vec<_> = seats.into_iter().map(|seat| (seat, Totals::default())).collect();
         for row in &rankings.rankings {
             let rounds = row.missed as u64 * rounds_a_heat;
@@ -41,14 +42,15 @@ impl GradedContest {
     }
 
     /// Adds a league that counts for `entrant`, in which she had `seat` and `played` so many of its `rounds`.
-    pub(crate) fn add(&mut self, entrant: usize, (seat, played, rounds): (usize, u64, u64), closeness: &Closeness) {
+    pub fn add(&mut self, entrant: usize, (seat, played, rounds): (usize, u64, u64), closeness: &Closeness) {
         let totals = &mut self.seats[entrant].1;
         totals.played += played;
         totals.rounds += rounds;
         totals.percentiles = totals.percentiles + closeness.of(seat);
     }
 
-    pub(crate) fn grades(self) -> Grades {
+    /// A row for each student, in the order of the rankings.
+    pub fn grades(self) -> Grades {
         let ContestRankings { contest, state, played, rankings } = self.rankings;
         let mut notes = Vec::from_iter((state != State::Finished).then(|| Grades::unfinished(&contest)));
         let mut students = Vec::new();
@@ -75,6 +77,7 @@ impl GradedContest {
             ];
             students.extend(seat.people.iter().map(|person| GradedStudent {
                 identity: person.identity.clone(),
+                section: person.section.clone(),
                 name: seat.name.clone(),
                 kind: if row.status == SeatStatus::Removed { Kind::Removed } else { Kind::Player },
                 seats: vec![Some(row.seat)],

@@ -31,6 +31,8 @@ pub(crate) enum Role {
     TeamName,
     /// As `Team`, but never a display name.
     Group,
+    /// The part of the course that she attends.
+    Section,
     /// A learning platform's own id for a person.
     PlatformId,
     Login,
@@ -40,7 +42,7 @@ pub(crate) enum Role {
 }
 
 impl Role {
-    /// Whether the teacher can pick it. The other roles only help.
+    /// Whether it can say who a row is. A header has at least one such role.
     pub(super) fn is_main(self) -> bool {
         self <= Self::TeamName
     }
@@ -82,6 +84,10 @@ const HEADINGS: &[(Role, &str)] = &[
     (Role::Team, "team teams 队伍 隊伍"),
     (Role::TeamName, "teamname 队名 队伍名称 隊名"),
     (Role::Group, "groupname group groups groupe équipe gruppe grupo 小组 组别 分组"),
+    (
+        Role::Section,
+        "section sections sectionname coursesection classsection sectionnumber sectionno sectionid 教学班 教學班 班级 班級",
+    ),
     (Role::Login, "netid sisloginid username login 用户名 账号"),
     (Role::Email, "emailaddress email 邮箱 电子邮件 电子邮件地址 adressedecourriel emailadresse direccióndecorreo"),
     (Role::Position, "role rôle rolle 角色"),
