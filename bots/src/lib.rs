@@ -13,6 +13,7 @@
 mod bot;
 mod catalogue;
 mod class;
+pub mod contest;
 mod fields;
 #[cfg(feature = "unstable-hand-ins")]
 #[doc(hidden)]

@@ -3,6 +3,8 @@
 //! The entrants are shuffled into groups. Then random pairs change places, unless that brings together people who have
 //! met more often. Exports are checked against this code, so it must give the same groups for ever.
 
+use std::collections::HashMap;
+
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -21,6 +23,49 @@ const MOST_WORK: usize = 1_000_000;
 /// A fifth of the entrants, from 4 to 10.
 pub fn usual_group_size(entrants: usize) -> usize {
     (entrants / 5).clamp(4, 10)
+}
+
+/// Deals one heat after another, and remembers who has met.
+#[derive(Clone, Debug)]
+pub(super) struct Dealer {
+    seed: u64,
+    group_size: usize,
+    order: Vec<usize>,
+    /// By entrant: her place in `order`.
+    places: HashMap<usize, usize>,
+    /// Between places, not entrants.
+    meetings: Meetings,
+}
+
+impl Dealer {
+    /// Those who are not in `order` come after the others, by seat.
+    pub(super) fn new(seed: u64, group_size: usize, order: Vec<usize>) -> Self {
+        let places = order.iter().copied().zip(0..).collect();
+        Self { seed, group_size, order, places, meetings: Meetings::default() }
+    }
+
+    pub(super) fn order(&self) -> &[usize] {
+        &self.order
+    }
+
+    pub(super) fn deal(&mut self, heat: u32, present: &[usize]) -> Vec<Vec<usize>> {
+        let mut groups = deal(self.seed, heat, &self.places_of(present), self.group_size, &self.meetings);
+        self.meetings.add(&groups);
+        for place in groups.iter_mut().flatten() {
+            *place = self.order.get(*place).copied().unwrap_or_else(|| *place - self.order.len());
+        }
+        groups
+    }
+
+    /// Takes note of a heat that was dealt before a restart.
+    pub(super) fn remember(&mut self, groups: &[Vec<usize>]) {
+        let groups = Vec::from_iter(groups.iter().map(|group| self.places_of(group)));
+        self.meetings.add(&groups);
+    }
+
+    fn places_of(&self, entrants: &[usize]) -> Vec<usize> {
+        entrants.iter().map(|entrant| self.places.get(entrant).copied().unwrap_or(self.order.len() + entrant)).collect()
+    }
 }
 
 /// What the earlier heats of a contest were like.
@@ -89,13 +134,16 @@ pub fn deal(seed: u64, heat: u32, present: &[usize], group_size: usize, earlier:
 
     let largest = groups[0].len();
     for _ in 0..(SWAPS_AN_ENTRANT * order.len()).max(FEWEST_SWAPS).min(MOST_WORK / largest) {
-        let (x, y) = (below(order.len()), below(order.len()));
+        let x = below(order.len());
+        let y = below(order.len());
         let Ok([here, there]) = groups.get_disjoint_mut([x % count, y % count]) else { continue };
-        let (a, b) = (here[x / count], there[y / count]);
+        let a = here[x / count];
+        let b = there[y / count];
         let now = earlier.repeats(a, here, a, largest) + earlier.repeats(b, there, b, largest);
         let swapped = earlier.repeats(b, here, a, largest) + earlier.repeats(a, there, b, largest);
         if swapped <= now {
-            (here[x / count], there[y / count]) = (b, a);
+            here[x / count] = b;
+            there[y / count] = a;
         }
     }
     groups

@@ -36,8 +36,13 @@ pub enum Line {
 pub struct Contest {
     /// The contest's id.
     pub id: LeagueId,
-    /// The seed of the deal.
-    pub seed: u64,
+    /// The seed of the deal and of every league. It is left out until the contest has finished.
+    pub seed: Option<u64>,
+    /// The [hash](super::Seed::hash) of the seed, which was public from the start.
+    pub seed_hash: Option<String>,
+    /// The entrants in the order in which they are dealt. The others come after them, by seat.
+    #[serde(default)]
+    pub order: Vec<usize>,
     /// The most entrants in a league.
     pub group_size: usize,
     /// The seats of every league, with its fillers and bots.

@@ -1,12 +1,20 @@
 //! A contest: many small leagues, and one ranking over all of them.
 //!
-//! Each heat is a `deal` of the entrants into groups. Each group plays an ordinary league, and `standings` adds the
-//! leagues up. An entrant is known by her seat in the contest, and heats count from 1.
+//! A [`Schedule`] deals each heat's entrants into groups. Each group plays an ordinary league, and [`standings()`] adds
+//! the leagues up. An entrant is known by her seat in the contest, and heats count from 1.
 
 mod deal;
 pub mod file;
+mod group;
+mod ladder;
+mod schedule;
+mod seed;
 mod standings;
 pub mod verify;
 
 pub use deal::{FILLER, MOST_HEATS, Meetings, deal, usual_group_size};
+pub use group::{Group, GroupResult};
+pub use ladder::Ladder;
+pub use schedule::{Schedule, default_settings, order_of_hand_ins};
+pub use seed::Seed;
 pub use standings::{Place, Scores, possible_scores, standings};

@@ -1,12 +1,16 @@
 //! Recomputing a contest's file: every league, the deal and the standings. It holds one league at a time in memory.
 
-use std::io::{self, BufRead, Read};
+use std::{
+    collections::BTreeSet,
+    io::{self, BufRead, Read},
+};
 
 use gnumber_protocol::{Settings, limits, quoted};
 use serde::Deserialize;
 
-use super::deal::{MOST_HEATS, Meetings, deal};
+use super::deal::{Dealer, MOST_HEATS};
 use super::file::{Contest, Group, Heat, Line};
+use super::seed::Seed;
 use super::standings::{Place, Scores, possible_scores, standings};
 use crate::record::{ReadError, Record, RecordText};
 
@@ -172,7 +176,8 @@ impl<R: BufRead> Lines<R> {
 
 struct Check {
     contest: Contest,
-    meetings: Meetings,
+    /// None while the seed is secret.
+    dealer: Option<Dealer>,
     scores: Vec<Scores>,
     heats: u32,
     leagues: usize,
@@ -184,8 +189,17 @@ impl Check {
         if contest.entrants.len() > limits::PLAYERS || contest.played > MOST_HEATS {
             return Err(format!("a contest has at most {} entrants and {} heats.", limits::PLAYERS, MOST_HEATS));
         }
+        if contest.order.len() > contest.entrants.len() {
+            return Err("its `order` is longer than its list of entrants.".to_owned());
+        }
+        if let (Some(seed), Some(hash)) = (contest.seed, &contest.seed_hash)
+            && Seed::new(seed).hash() != *hash
+        {
+            return Err("its `seed` is not the one whose hash was published.".to_owned());
+        }
+        let dealer = contest.seed.map(|seed| Dealer::new(seed, contest.group_size, contest.order.clone()));
         let scores = contest.entrants.iter().map(|entrant| Scores { removed: entrant.removed, ..Scores::default() });
-        Ok(Self { scores: scores.collect(), contest, meetings: Meetings::default(), heats: 0, leagues: 0 })
+        Ok(Self { scores: scores.collect(), contest, dealer, heats: 0, leagues: 0 })
     }
 
     fn deal(&mut self, Heat { heat, present, leagues }: &Heat) -> Result<(), String> {
@@ -199,14 +213,22 @@ impl Check {
         if let Some(seat) = present.iter().find(|&&seat| seat >= self.scores.len()) {
             return Err(format!("heat {heat} has seat {seat}, which is no entrant's."));
         }
-        let dealt = deal(self.contest.seed, *heat, present, self.contest.group_size, &self.meetings);
-        let claimed =
-            Vec::from_iter(leagues.iter().map(|league| Vec::from_iter(league.entrants.iter().flatten().copied())));
+        let mut claimed = Vec::new();
+        for league in leagues {
+            claimed.push(Vec::from_iter(league.entrants.iter().flatten().copied()));
+        }
+        let mut seated = claimed.concat();
+        seated.sort_unstable();
+        if !seated.iter().eq(BTreeSet::from_iter(present)) {
+            return Err(format!("heat {heat} does not give one seat to each of those who were present."));
+        }
+        let Some(dealer) = &mut self.dealer else { return Ok(()) };
+        let dealt = dealer.deal(*heat, present);
         if let Some(index) = (0..dealt.len().max(claimed.len())).find(|&index| claimed.get(index) != dealt.get(index)) {
-            let [claimed, dealt] = [claimed, dealt].map(|groups| groups.get(index).cloned().unwrap_or_default());
+            let claimed = claimed.get(index).cloned().unwrap_or_default();
+            let dealt = dealt.get(index).cloned().unwrap_or_default();
             return Err(format!("heat {heat} has the group {claimed:?}, where the seed deals {dealt:?}."));
         }
-        self.meetings.add(&dealt);
         Ok(())
     }
 

@@ -16,7 +16,17 @@ fn export() -> String {
     league.rounds = 2;
     let entrants = vec![Entrant { name: Name::lossy("Zoë"), removed: false }; 5];
     let (id, possible) = ("cup".parse().expect("an id"), possible_scores(&league, SEATS));
-    let contest = Contest { id, seed: SEED, group_size: SEATS, seats: SEATS, played: 3, league, entrants };
+    let contest = Contest {
+        id,
+        seed: Some(SEED),
+        seed_hash: None,
+        order: Vec::new(),
+        group_size: SEATS,
+        seats: SEATS,
+        played: 3,
+        league,
+        entrants,
+    };
     let (mut out, mut meetings, mut scores) = (Vec::new(), Meetings::default(), vec![Scores::default(); 5]);
     Line::Contest(Box::new(contest.clone())).write(&mut out);
     for heat in 1..=3 {

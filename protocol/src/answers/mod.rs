@@ -12,8 +12,9 @@ macro_rules! answers {
 }
 
 mod contests;
+mod courses;
 mod hand_ins;
 mod leagues;
 mod people;
 
-pub use self::{contests::*, hand_ins::*, leagues::*, people::*};
+pub use self::{contests::*, courses::*, hand_ins::*, leagues::*, people::*};

@@ -1,8 +1,8 @@
 //! A contest's settings, as a person wrote them.
 
-use gnumber_engine::contest::MOST_HEATS;
+use gnumber_engine::contest::{MOST_HEATS, default_settings};
 use gnumber_protocol::{
-    Entry, LeagueId, Refusal, Settings,
+    Entry, Refusal, Settings,
     answers::{ContestSettings, Play},
     nearest, quoted,
 };
@@ -16,17 +16,11 @@ const KEYS: [&str; 6] = ["id", "play", "heats", "group_size", "league", "closes_
 /// A `closes_at` that is this far in the past is taken for a slip.
 const CLOCK_SLACK: SignedDuration = SignedDuration::from_mins(1);
 
-pub(crate) fn defaults(id: LeagueId) -> ContestSettings {
-    let mut league = Settings::new(id.clone());
-    (league.rounds, league.pace_ms, league.wildcard, league.entry) = (300, 0, 0.02, Entry::Roster);
-    ContestSettings { id, play: Play::Connected, heats: 20, group_size: None, league, closes_at: None }
-}
-
 /// Only `id` is required.
 pub(crate) fn read(fields: &Map<String, Value>) -> Result<ContestSettings, Refusal> {
     let id = fields.get("id").and_then(Value::as_str);
     let id = id.ok_or_else(|| Refusal::bad_request("A contest needs an `id`, such as \"final\"."))?;
-    let mut settings = defaults(id.parse()?);
+    let mut settings = default_settings(id.parse()?);
     for (key, value) in fields.iter().filter(|(_, value)| !value.is_null()) {
         let wrong = |wanted: &str| Refusal::bad_request(format!("`{key}` must be {wanted}, not {}.", shown(value)));
         let whole = |most: usize| {

@@ -201,7 +201,9 @@ impl ContestView {
         });
         let contest = file::Contest {
             id: settings.id,
-            seed,
+            seed: Some(seed),
+            seed_hash: None,
+            order: Vec::new(),
             group_size: self.group_size(roster),
             seats: self.league_seats(roster),
             played,

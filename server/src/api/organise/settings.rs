@@ -1,6 +1,7 @@
 //! Where a new league's settings can come from: a preset, or a file.
 
 use axum::Json;
+use gnumber_engine::contest::default_settings;
 use gnumber_protocol::{Settings, answers::Presets};
 use serde_json::{Map, Value};
 use utoipa_axum::routes;
@@ -13,7 +14,6 @@ use crate::api::{
     Answer, Routes,
     extract::{Body, Organiser},
 };
-use crate::contest;
 
 pub(super) fn routes() -> Routes {
     Routes::new().routes(routes!(list_presets)).routes(routes!(read_settings)).routes(routes!(read_contest_settings))
@@ -24,7 +24,7 @@ pub(super) fn routes() -> Routes {
 /// Add an `id` to a preset's `settings`, and send them to `POST /v1/leagues`.
 #[utoipa::path(get, path = "/v1/presets", tag = "server", responses((status = OK, body = Presets)))]
 async fn list_presets() -> Json<Presets> {
-    Json(Presets { presets: presets::all(), contest: "final".parse().ok().map(contest::settings::defaults) })
+    Json(Presets { presets: presets::all(), contest: "final".parse().ok().map(default_settings) })
 }
 
 /// Read a TOML file of settings
