@@ -6,9 +6,6 @@
 #[cfg(feature = "records")]
 #[doc(hidden)]
 pub mod contest;
-#[cfg(feature = "records")]
-#[doc(hidden)]
-pub mod debrief;
 mod distance;
 pub mod league;
 mod luck;
@@ -19,12 +16,13 @@ pub mod record;
 mod rules;
 mod standings;
 mod sum;
+pub mod two_stage;
 
 pub use distance::Distance;
 pub use luck::mean_with_interval;
 pub use percentiles::{Closeness, Percentiles};
 pub use rank::ranked;
-pub use rules::{draw_wildcard, settle};
+pub use rules::{LOSER_POINTS, draw_wildcard, settle};
 pub use standings::{Standings, Tally};
 
 /// This crate's own source, which the Rust starter carries.

@@ -5,7 +5,8 @@ use rand::{Rng, RngExt};
 
 use crate::{Distance, sum::exact_sum};
 
-pub(crate) const LOSER_POINTS: i32 = -2;
+/// What the farthest number gets under classic scoring.
+pub const LOSER_POINTS: i32 = -2;
 
 /// Scores a round from every seat's numbers. A round that nobody played has no result.
 pub fn settle(

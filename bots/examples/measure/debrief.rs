@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
+use gnumber_debrief::{Debrief, Debriefer, report};
 use gnumber_engine::contest::FILLER;
-use gnumber_engine::debrief::{Debrief, Debriefer, report};
 use gnumber_sdk::{Arena, RoundResult};
 
 use crate::class::{Class, Exam, STUDENTS, spec};

@@ -1,6 +1,6 @@
 //! Dongliang He's strategy, which led a 1700-round class league. docs/strategies.md derives it.
 
-use gnumber_engine::debrief::Levels;
+use gnumber_engine::two_stage::Levels;
 use gnumber_sdk::{Guess, History, Move, Rng, RoundResult, Strategy};
 
 use super::{MIDDLE, all_numbers, at_level, each_number, uniform};

@@ -1,8 +1,8 @@
 use std::{io::Write, path::PathBuf};
 
 use anyhow::ensure;
+use gnumber_debrief::{Debrief, Debriefer, Player, Table, report, screens};
 use gnumber_engine::Standings;
-use gnumber_engine::debrief::{Debrief, Debriefer, Player, Table, report, screens};
 use gnumber_engine::record::RecordText;
 use gnumber_protocol::{Name, nearest, quoted};
 

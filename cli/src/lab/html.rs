@@ -1,6 +1,6 @@
 //! The report: one page that needs no script, network or other file.
 
-use gnumber_engine::debrief::escape;
+use gnumber_debrief::escape;
 
 use super::{charts, play::FirstLeague, summary::Summary};
 

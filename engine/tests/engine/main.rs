@@ -3,6 +3,5 @@
 mod by_clock;
 mod closing;
 mod contest;
-mod debrief;
 mod scoring;
 mod table;

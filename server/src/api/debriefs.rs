@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
-use gnumber_engine::debrief::{Debrief, Debriefer, Figures, Readiness};
+use gnumber_debrief::{Debrief, Debriefer, Figures, Readiness};
 use gnumber_protocol::{Detail, LeagueId, Name, Refusal};
 use parking_lot::Mutex;
 use tokio::time::{Instant, timeout};

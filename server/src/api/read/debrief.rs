@@ -9,7 +9,7 @@ use axum::{
     response::{IntoResponse, Response},
     routing::get,
 };
-use gnumber_engine::debrief::{Debrief, Figures, SCREEN_STYLE, Table, advice, report, screens};
+use gnumber_debrief::{Debrief, Figures, SCREEN_STYLE, Table, advice, report, screens};
 use gnumber_engine::ranked;
 use gnumber_protocol::{
     ErrorCode, Refusal,

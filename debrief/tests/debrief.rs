@@ -1,6 +1,6 @@
 //! The debrief of players whose ways are known.
 
-use gnumber_engine::debrief::{Debrief, Debriefer, Table, report, screens};
+use gnumber_debrief::{Debrief, Debriefer, Table, report, screens};
 use gnumber_engine::{Standings, settle};
 use gnumber_protocol::{Guess, Name, Numbers, Scoring, Settings};
 use rand::{RngExt, SeedableRng};

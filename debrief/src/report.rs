@@ -7,7 +7,7 @@ use super::readiness::Readiness;
 use super::round::{Kind, Round};
 use super::screens::{SCREEN_STYLE, screens};
 use super::words::{count, list, percent, steps};
-use crate::record::{id_cell, sheet};
+use gnumber_engine::record::{id_cell, sheet};
 
 const PAGE_STYLE: &str = include_str!("report.css");
 const COLUMNS_EXPLAINED: &str = "Depth is how many times a player multiplied the last G by the factor, in a typical \

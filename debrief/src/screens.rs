@@ -8,7 +8,7 @@ use super::figures::Player;
 use super::league::Debrief;
 use super::round::{DEPTHS, Kind, Round, median};
 use super::words::{count, list, number, percent, steps};
-use crate::rank::ranked;
+use gnumber_engine::ranked;
 
 /// How the screens look. The page around them sets the colours' variables.
 pub const SCREEN_STYLE: &str = include_str!("screens.css");

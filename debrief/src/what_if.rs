@@ -5,7 +5,7 @@
 use gnumber_protocol::{Guess, Numbers, RoundResult, Scoring, Settings};
 use serde::Serialize;
 
-use crate::{distance::Distance, rules::LOSER_POINTS};
+use gnumber_engine::{Distance, LOSER_POINTS};
 
 /// The `average` rule looks this far back, as the built-in bot does.
 pub(super) const AVERAGE_ROUNDS: usize = 5;
@@ -129,7 +129,7 @@ mod tests {
     use rand_chacha::ChaCha8Rng;
 
     use super::*;
-    use crate::rules::settle;
+    use gnumber_engine::settle;
 
     #[test]
     fn a_changed_round_scores_as_the_rules_score_it() {

@@ -13,7 +13,6 @@ mod report;
 mod round;
 mod screens;
 mod track;
-mod two_stage;
 mod what_if;
 mod words;
 
@@ -24,4 +23,3 @@ pub use league::{Debrief, Debriefer};
 pub use readiness::Readiness;
 pub use report::{Table, report};
 pub use screens::{SCREEN_STYLE, Screen, screens};
-pub use two_stage::Levels;

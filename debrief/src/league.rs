@@ -9,8 +9,8 @@ use super::figures::Player;
 use super::readiness::{self, Readiness};
 use super::round::{ByKind, FIRST_ANCHOR, Kind, Recent, Round, log_of_g};
 use super::track::{Setting, Track};
-use super::two_stage::Levels;
 use super::what_if::{AVERAGE_ROUNDS, Change, Crowd};
+use gnumber_engine::two_stage::Levels;
 
 /// Of a longer league only the latest rounds are read, which bounds the time and the memory.
 const MOST_ROUNDS: u64 = 50_000;

@@ -4,7 +4,7 @@ use gnumber_protocol::Numbers;
 
 use super::figures::Figures;
 use super::round::{ByKind, Round, log_of_g, median};
-use super::two_stage::Levels;
+use gnumber_engine::two_stage::Levels;
 
 /// The middle of the range from which the two-stage bot draws how much of an offset carries over.
 const DAMPING: f64 = 0.55;
