@@ -15,14 +15,8 @@ mod catalogue;
 mod class;
 pub mod contest;
 mod fields;
-#[cfg(feature = "unstable-hand-ins")]
-#[doc(hidden)]
-pub mod hand_in;
 mod lineup;
 mod options;
-mod program;
-#[cfg(feature = "unstable-hand-ins")]
-mod sandbox;
 mod spec;
 mod strategies;
 
@@ -31,5 +25,4 @@ pub use catalogue::catalogue;
 pub use fields::{Field, arena, field, fields};
 pub use lineup::{Entrant, lineup, number_namesakes, seat};
 pub use options::BotOption;
-pub use program::{Cause, Failure, Launcher, Troubles, is_classic_bot};
 pub use spec::{Builtin, Spec, SpecError};

@@ -28,7 +28,7 @@ impl Entrant {
     /// A fresh strategy, which remembers nothing.
     ///
     /// # Errors
-    /// If the bot is a program, which only a [`Launcher`](crate::Launcher) starts. A built-in bot never fails.
+    /// If the bot is a program, which only `gnumber-runner` starts. A built-in bot never fails.
     pub fn strategy(&self) -> Result<Box<dyn Strategy>, SpecError> {
         match &self.spec {
             Spec::Builtin(builtin) => Ok((builtin.bot.build)(&builtin.options)),

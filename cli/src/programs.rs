@@ -1,6 +1,6 @@
 //! The flags for bots that are other programs.
 
-use gnumber_bots::Launcher;
+use gnumber_runner::Launcher;
 
 #[derive(clap::Args)]
 pub(crate) struct Programs {

@@ -1,6 +1,7 @@
 use std::{io::Write, path::PathBuf};
 
-use gnumber_bots::{Spec, hand_in::Absent, lineup, number_namesakes};
+use gnumber_bots::{Spec, lineup, number_namesakes};
+use gnumber_runner::Absent;
 use gnumber_sdk::Arena;
 use serde_json::json;
 

@@ -1,8 +1,9 @@
 use std::{io::Write, time::Duration};
 
 use anyhow::{Context, ensure};
-use gnumber_bots::{BotOption, Entrant, Launcher, Spec, catalogue, lineup};
+use gnumber_bots::{BotOption, Entrant, Spec, catalogue, lineup};
 use gnumber_protocol::{LeagueId, Name, PRACTICE_DOOR};
+use gnumber_runner::Launcher;
 use gnumber_sdk::{
     History, Move, Rng, Strategy,
     client::{Address, Client},

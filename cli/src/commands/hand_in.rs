@@ -6,13 +6,13 @@ use std::{
 };
 
 use anyhow::{Context, bail, ensure};
-use gnumber_bots::hand_in::{Files, HandIn, Limits};
 use gnumber_protocol::{
     LeagueId, State, Token,
     answers::{Home, HomeContest, Play},
     runner::UPLOAD_BYTES,
     steers_text,
 };
+use gnumber_runner::{Files, HandIn, Limits};
 use gnumber_sdk::client::Address;
 use reqwest::Method;
 use serde_json::Value;
@@ -47,7 +47,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let (filename, bytes) = pack(&args.path)?;
     // What the server would refuse need not be sent.
-    HandIn::unpack(&filename, &bytes)?;
+    HandIn::unpack(&filename, &bytes, None)?;
     let link = Link::new(args.server.clone(), token(&args)?)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let (contest, version) = runtime.block_on(async {

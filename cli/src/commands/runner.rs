@@ -5,8 +5,8 @@ use std::{
 };
 
 use anyhow::{Context, anyhow, ensure};
-use gnumber_bots::hand_in::{Sandbox, Toolchains, Worker};
 use gnumber_protocol::runner::{Installed, RunnerInfo};
+use gnumber_runner::{Sandbox, Toolchains, Worker};
 use gnumber_sdk::client::Address;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;

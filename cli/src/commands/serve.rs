@@ -109,7 +109,7 @@ async fn serve(args: Args) -> anyhow::Result<()> {
     let stop = signals::stop_requested()?;
     signals::survive_full_files()?;
     if args.runner {
-        gnumber_bots::hand_in::Sandbox::new().map_err(anyhow::Error::msg)?;
+        gnumber_runner::Sandbox::new().map_err(anyhow::Error::msg)?;
     }
     let organiser = saved_token::ORGANISER.find_or_create()?;
     if organiser.token.expose().len() < SAFE_TOKEN_CHARS {

@@ -2,8 +2,9 @@ use std::{io::Write, num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use anyhow::{Context, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use gnumber_bots::{Field, Launcher, Spec, fields, hand_in::Sandbox};
+use gnumber_bots::{Field, Spec, fields};
 use gnumber_protocol::{Scoring, Settings};
+use gnumber_runner::{Launcher, Sandbox};
 
 use crate::lab::{Plan, Summary, USUAL_GRACE, files, html, submissions};
 use crate::{programs::Programs, signals, stderr::say, usage::wrong_usage};

@@ -3,12 +3,10 @@
 use std::{collections::BTreeMap, iter, sync::Mutex, thread, time::Duration};
 
 use anyhow::{Context, ensure};
-use gnumber_bots::{
-    Launcher, Spec, Troubles,
-    hand_in::{Absent, Copy, Files, Limits},
-};
+use gnumber_bots::Spec;
 use gnumber_engine::Closeness;
 use gnumber_protocol::{RoundResult, Standing};
+use gnumber_runner::{Absent, Copy, Files, Launcher, Limits, Troubles};
 use gnumber_sdk::{Arena, Strategy};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
@@ -192,7 +190,7 @@ impl Session<'_> {
         // A classic bot keeps its state in its folder, so where there are several leagues, each plays a fresh copy.
         if let Spec::Classic(folder) = &mut entrant.spec
             && self.plan.leagues.len() > 1
-            && gnumber_bots::is_classic_bot(folder)
+            && gnumber_runner::is_classic_bot(folder)
         {
             let files = Files::read_folder(folder, Limits { keeps_tool_folders: true, ..Limits::TRUSTED });
             let copy = files.with_context(|| format!("cannot copy {}", folder.display()))?.copy()?;

@@ -3,11 +3,9 @@
 use std::{fs, io::Read, path::Path};
 
 use anyhow::{Context, ensure};
-use gnumber_bots::{
-    Entrant, Launcher, Spec,
-    hand_in::{self, Download, HandIn, Limits, Problem, Program, Sandbox, Stderr, Toolchains},
-};
+use gnumber_bots::{Entrant, Spec};
 use gnumber_protocol::Name;
+use gnumber_runner::{Download, HandIn, Launcher, Limits, Problem, Program, Sandbox, Stderr, Toolchains};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -71,7 +69,7 @@ pub(crate) fn find(path: &Path, options: Options, launcher: &Launcher) -> anyhow
     }
 
     let toolchains = Toolchains::new(python, sandbox);
-    let build = |submission: &hand_in::Submission| -> Result<Program, Problem> {
+    let build = |submission: &gnumber_runner::Submission| -> Result<Program, Problem> {
         let files = download.files(submission, limits)?;
         let hand_in = match command {
             Some(command) => HandIn::with_command(files, command, limits)?,

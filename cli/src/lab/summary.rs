@@ -1,10 +1,11 @@
 //! Leagues added up: each bot's means, with 95% intervals.
 
 use anyhow::ensure;
-use gnumber_bots::{Cause, Entrant, Spec, Troubles};
+use gnumber_bots::{Entrant, Spec};
 use gnumber_engine::contest::{Place, Scores, possible_scores, standings};
 use gnumber_engine::mean_with_interval;
 use gnumber_protocol::{Name, Settings};
+use gnumber_runner::{Cause, Troubles};
 use serde::{Serialize, Serializer};
 
 use super::play::{Outcome, Played};

@@ -9,11 +9,11 @@ use std::{
 };
 
 use anyhow::{anyhow, ensure};
-use gnumber_bots::{Launcher, hand_in::Worker};
 use gnumber_protocol::{
     ErrorCode,
     runner::{Code, Job, JobResult, LONGEST_WAIT_MS, Lease, LeaseOffer, LeaseRequest, RunnerInfo},
 };
+use gnumber_runner::{HandIn, Kind, Launcher, Problem, Worker};
 use reqwest::Method;
 use tokio::{
     runtime::Handle,
@@ -77,8 +77,7 @@ impl Runner {
             Job::Check { code, .. } => format!("check of {:.12}", code.sha256),
             Job::League { settings, .. } => format!("league {}", settings.id),
         };
-        // A bot's failures are for its authors, and travel with the result.
-        let launcher = Launcher::default().explain_with(drop);
+        let launcher = Launcher::default();
         let mut work = tokio::task::spawn_blocking({
             let (runner, launcher) = (Arc::clone(self), launcher.clone());
             move || runner.worker.work(&job, &|code| Handle::current().block_on(runner.fetch(code)), &launcher)
@@ -122,9 +121,12 @@ impl Runner {
         }
     }
 
-    async fn fetch(&self, code: &Code) -> Result<Vec<u8>, String> {
+    async fn fetch(&self, code: &Code) -> Result<HandIn, Problem> {
         let fetch = || self.link.send(self.link.request(Method::GET, &format!("/v1/runner/code/{}", code.sha256)));
-        self.insist(PATIENCE, fetch).await.map_err(|error| format!("The hand-in cannot be fetched: {error}"))
+        match self.insist(PATIENCE, fetch).await {
+            Ok(bytes) => HandIn::unpack(&code.filename, &bytes, None),
+            Err(error) => Err(Problem::new(Kind::Machine, format!("The hand-in cannot be fetched: {error}"))),
+        }
     }
 
     /// Repeats a request until the server answers it or refuses for good, or `patience` has passed.

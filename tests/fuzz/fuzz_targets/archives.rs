@@ -3,7 +3,7 @@
 
 use std::path::{Component, Path};
 
-use gnumber_bots::hand_in::{Download, HandIn, Limits, Problem};
+use gnumber_runner::{Download, HandIn, Limits, Problem};
 use gnumber_protocol::steers_text;
 
 fn accepted<T>(outcome: Result<T, Problem>) -> Option<T> {
@@ -11,13 +11,13 @@ fn accepted<T>(outcome: Result<T, Problem>) -> Option<T> {
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    accepted(HandIn::unpack("bot.zip", input));
+    accepted(HandIn::unpack("bot.zip", input, None));
     let Some(download) = accepted(Download::from_zip(input)) else { return };
     let limits = Limits { bytes: 1 << 20, ..Limits::UPLOAD };
     for files in download.submissions().iter().filter_map(|submission| accepted(download.files(submission, limits))) {
         let stays_inside = |path| Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
         assert!(files.paths().all(stays_inside), "{files:?}");
         assert!(files.paths().filter_map(|path| files.get(path)).map(<[u8]>::len).sum::<usize>() <= 1 << 20);
-        accepted(HandIn::unpack("again.zip", &files.zip()));
+        accepted(HandIn::unpack("again.zip", &files.zip(), None));
     }
 });

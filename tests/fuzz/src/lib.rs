@@ -2,13 +2,10 @@
 
 use std::fmt::Display;
 
-use gnumber_bots::{
-    Spec,
-    hand_in::{self, Download, HandIn, Limits},
-    lineup,
-};
+use gnumber_bots::{Spec, lineup};
 use gnumber_engine::{contest, record::Record};
 use gnumber_protocol::{ClientMessage, Name, ServerMessage, Settings, Submit, parse_object, steers_text};
+use gnumber_runner::{Download, HandIn, Limits};
 use gnumber_sdk::{Window, seeded_rng};
 use serde_json::to_vec;
 
@@ -98,7 +95,7 @@ pub fn class_lists(input: &[u8]) {
 
 pub fn hand_ins(input: &[u8]) {
     for filename in ["bot.zip", "bot.py", "Bot.java"] {
-        accepted(HandIn::unpack(filename, input));
+        accepted(HandIn::unpack(filename, input, None));
     }
     let Some(download) = accepted(Download::from_zip(input)) else { return };
     for files in download.submissions().iter().filter_map(|one| accepted(download.files(one, Limits::UPLOAD))) {
@@ -107,7 +104,7 @@ pub fn hand_ins(input: &[u8]) {
 }
 
 pub fn program_output(input: &[u8]) {
-    for chosen in hand_in::fuzz::program_line(&String::from_utf8_lossy(input)).filter_map(accepted) {
+    for chosen in gnumber_runner::fuzz::program_line(&String::from_utf8_lossy(input)).filter_map(accepted) {
         chosen.numbers(&Settings::default()).unwrap();
     }
 }

@@ -1,6 +1,6 @@
 //! The sandbox and the languages. A server needs neither, unless it plays hand-ins.
 
-use gnumber_bots::hand_in::{Sandbox, Toolchains};
+use gnumber_runner::{Sandbox, Toolchains};
 use gnumber_sdk::starters::Language;
 
 use super::{

@@ -13,11 +13,11 @@ use axum::{
 };
 use bytes::Bytes;
 use futures_util::stream;
-use gnumber_bots::hand_in::{Download, Limits, Submission};
 use gnumber_protocol::{
     ErrorCode, Refusal,
     answers::{HandIns, Identity, ImportedCode, ImportedSubmission},
 };
+use gnumber_runner::{Download, Limits, Submission};
 use jiff::Timestamp;
 use serde::Deserialize;
 use tokio::io::AsyncReadExt;

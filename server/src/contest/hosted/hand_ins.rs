@@ -1,7 +1,6 @@
 //! Taking a hand-in, and reading back its file and its reports.
 
 use bytes::Bytes;
-use gnumber_bots::hand_in::{HandIn, Kind, Problem};
 use gnumber_engine::league::Phase;
 use gnumber_protocol::{
     ErrorCode, Refusal,
@@ -9,6 +8,7 @@ use gnumber_protocol::{
     runner::BotReport,
     steers_text,
 };
+use gnumber_runner::{HandIn, Kind, Problem};
 use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 use sqlx::query_as;
@@ -55,7 +55,7 @@ impl Upload {
             let message = format!("Give the file a plain name of up to {most} characters, as in ?filename=bot.py.");
             return Err(Refusal::bad_request(message));
         }
-        let found = match HandIn::unpack(filename, &file) {
+        let found = match HandIn::unpack(filename, &file, None) {
             Ok(hand_in) => Ok(hand_in.language()),
             Err(problem) if matches!(problem.kind, Kind::TooLarge | Kind::BadArchive) => {
                 return Err(refusal_of(problem));

@@ -7,11 +7,11 @@ use std::{
 };
 
 use anyhow::Context;
-use gnumber_bots::hand_in::{Files, Limits};
 use gnumber_protocol::{
     LeagueId,
     answers::{HandInRow, HandIns, ImportedCode, ImportedSubmission, Roster, RosterRow},
 };
+use gnumber_runner::{Files, Limits};
 use reqwest::Method;
 use serde_json::json;
 

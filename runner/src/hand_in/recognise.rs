@@ -4,6 +4,7 @@ use std::{collections::HashSet, path::Path};
 
 use gnumber_engine::record::decode;
 use gnumber_protocol::quoted;
+use sha2::{Digest, Sha256};
 
 use super::{
     files::{File, Files, split, stem_and_ending},
@@ -24,6 +25,7 @@ pub struct HandIn {
     pub(super) start: Start,
     /// A classic bot starts afresh each round, and reads a table.
     pub(super) is_classic: bool,
+    other_starts: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -79,11 +81,11 @@ impl Files {
 }
 
 impl HandIn {
-    /// An upload: one source file, or a zip archive.
+    /// An upload: one source file, or a zip archive. `start` is the file that she chose, and is ignored if it is not there.
     ///
     /// # Errors
     /// What the student has to change.
-    pub fn unpack(filename: &str, bytes: &[u8]) -> Result<Self, Problem> {
+    pub fn unpack(filename: &str, bytes: &[u8], start: Option<&str>) -> Result<Self, Problem> {
         let files = if bytes.starts_with(b"PK\x03\x04") || stem_and_ending(filename).1 == "zip" {
             let (reader, listed) = list_zip(bytes, &Limits::UPLOAD)?;
             reader.read(&listed, &Limits::UPLOAD)?
@@ -93,7 +95,7 @@ impl HandIn {
             files.insert(name, File { bytes: bytes.to_vec(), is_executable: false });
             files
         };
-        Self::recognise(files, Limits::UPLOAD)
+        Self::find_start(files, Limits::UPLOAD, start)
     }
 
     /// Finds the file at which the bot starts.
@@ -101,29 +103,35 @@ impl HandIn {
     /// # Errors
     /// If there is none, or more than one.
     pub fn recognise(files: Files, limits: Limits) -> Result<Self, Problem> {
+        Self::find_start(files, limits, None)
+    }
+
+    fn find_start(files: Files, limits: Limits, chosen: Option<&str>) -> Result<Self, Problem> {
         let mut files = files.unpack_archives(limits)?;
         files.iter_mut().for_each(|(path, file)| make_utf8(path, file));
         let is_starter =
             |path: &&str| matches!(split(path).1, "bot.cpp" | "bot.py") && files.text(path).contains("gnumber");
         let starters = HashSet::from_iter(files.paths().filter(is_starter).map(|path| split(path).0));
         let mut candidates = Vec::from_iter(files.paths().filter_map(|path| candidate(&files, path, &starters)));
-        candidates.sort_by_key(|candidate| candidate.doubt);
+        candidates.sort_by_key(|candidate| (Some(candidate.path) != chosen, candidate.doubt));
         let best = candidates.first().ok_or_else(|| no_bot(&files))?;
         let rivals =
             Vec::from_iter(candidates.iter().filter(|other| other.doubt == best.doubt).map(|other| other.path));
-        if rivals.len() > 1 {
+        if rivals.len() > 1 && Some(best.path) != chosen {
             let fix = "Hand in one bot, and name the file where it starts bot or main.";
             return Err(Problem::new(
                 Kind::NoBot,
                 format!("The bot could start at any of {}. {fix}", some_of(&rivals)),
             ));
         }
+        let likely = candidates.iter().skip(1).filter(|other| !other.doubt.is_unlikely);
+        let other_starts = likely.map(|other| other.path.to_owned()).collect();
         let (path, is_classic) = (best.path.to_owned(), best.is_classic);
         let start = match Language::of(&path) {
             Some(language) => cargo_program(&files, &path).map_or(Start::Source(path, language), Start::Program),
             None => Start::Program(path),
         };
-        Ok(Self { files, start, is_classic })
+        Ok(Self { files, start, is_classic, other_starts })
     }
 
     /// Files that are started with `command`, whatever they are.
@@ -132,7 +140,33 @@ impl HandIn {
     /// If they are an archive that cannot be unpacked.
     pub fn with_command(files: Files, command: &str, limits: Limits) -> Result<Self, Problem> {
         let files = if files.paths().count() == 1 { files.unpack_archives(limits)? } else { files };
-        Ok(Self { files, start: Start::Command(command.to_owned()), is_classic: false })
+        Ok(Self { files, start: Start::Command(command.to_owned()), is_classic: false, other_starts: Vec::new() })
+    }
+
+    /// The path of the file that is started, or the teacher's command.
+    pub fn start(&self) -> &str {
+        let (Start::Source(start, _) | Start::Program(start) | Start::Command(start)) = &self.start;
+        start
+    }
+
+    /// The other files at which the bot could start.
+    pub fn other_starts(&self) -> &[String] {
+        &self.other_starts
+    }
+
+    /// Whether it starts afresh each round, and reads a table.
+    pub fn is_classic(&self) -> bool {
+        self.is_classic
+    }
+
+    /// A hash of its files' contents, in hex. It ignores paths, so it is the same from a folder, a file or an archive.
+    pub fn fingerprint(&self) -> String {
+        let mut hashes = Vec::new();
+        for path in self.files.paths().filter(|path| !path.ends_with('/')) {
+            hashes.push(Sha256::digest(self.files.get(path).unwrap_or_default()).to_vec());
+        }
+        hashes.sort();
+        hex::encode(Sha256::digest(hashes.concat()))
     }
 
     /// Whether building it will take a compiler.

@@ -24,7 +24,6 @@ use super::{
     retries::{Attempt, Retries},
     slots::Slots,
 };
-use crate::spec::SpecError;
 
 /// From its start to its exit, in each round.
 pub(crate) const TIME_LIMIT: Duration = Duration::from_secs(5);
@@ -61,9 +60,9 @@ impl ClassicBot {
         limit: Duration,
         slots: Arc<Slots>,
         reporter: Reporter,
-    ) -> Result<Self, SpecError> {
-        let mut command = entry_point(folder, python)
-            .map_err(|problem| SpecError::new(format!("classic:{}: {problem}", folder.display())))?;
+    ) -> Result<Self, String> {
+        let mut command =
+            entry_point(folder, python).map_err(|problem| format!("classic:{}: {problem}", folder.display()))?;
         command.current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         Ok(Self { command, limit, slots, reporter, remarks: 0, retries: Retries::CLASSIC })
     }

@@ -7,6 +7,7 @@ use std::{
     time::Duration,
 };
 
+use gnumber_bots::{Entrant, Spec};
 use gnumber_protocol::Name;
 use gnumber_sdk::Strategy;
 
@@ -15,10 +16,6 @@ use super::{
     command::{CommandBot, TimeLimits},
     failure::{Log, Reporter, Troubles},
     slots::Slots,
-};
-use crate::{
-    lineup::Entrant,
-    spec::{Spec, SpecError},
 };
 
 /// Makes the strategy of any bot, programs included, and keeps a record of how those fail.
@@ -74,7 +71,6 @@ impl Launcher {
     }
 
     /// Explains failures through `say`, a line at a time, instead of writing to stderr.
-    #[doc(hidden)]
     #[must_use]
     pub fn explain_with(self, say: fn(String)) -> Self {
         self.log.say.get_or_init(|| say);
@@ -82,17 +78,21 @@ impl Launcher {
     }
 
     /// From any thread: its programs are no longer waited for, and skip every round.
-    #[doc(hidden)]
     pub fn interrupt(&self) {
         self.log.is_interrupted.store(true, Ordering::Relaxed);
     }
 
-    #[doc(hidden)]
+    /// Whether [`interrupt`](Self::interrupt) has been called.
     pub fn is_interrupted(&self) -> bool {
         self.log.is_interrupted.load(Ordering::Relaxed)
     }
 
-    #[cfg(feature = "unstable-hand-ins")]
+    /// One that is interrupted with this one, but keeps its failures to itself.
+    pub(crate) fn with_own_log(&self) -> Self {
+        let log = Log { is_interrupted: Arc::clone(&self.log.is_interrupted), ..Log::default() };
+        Self { log: Arc::new(log), ..self.clone() }.explain_with(drop)
+    }
+
     pub(crate) fn with_stderr(self, pipe: PipeWriter) -> Self {
         Self { stderr: Some(Arc::new(pipe)), ..self }
     }
@@ -105,10 +105,10 @@ impl Launcher {
     ///
     /// # Errors
     /// If the bot is a program that cannot be started.
-    pub fn strategy(&self, entrant: &Entrant) -> Result<Box<dyn Strategy>, SpecError> {
+    pub fn strategy(&self, entrant: &Entrant) -> Result<Box<dyn Strategy>, String> {
         let reporter = || self.reporter(&entrant.name);
         Ok(match &entrant.spec {
-            Spec::Builtin(_) => entrant.strategy()?,
+            Spec::Builtin(_) => entrant.strategy().map_err(|error| error.to_string())?,
             Spec::Command(command) => Box::new(CommandBot::start(
                 command,
                 entrant.folder.clone(),

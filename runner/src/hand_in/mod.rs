@@ -1,11 +1,7 @@
-//! Bots as students hand them in. This is for the `gnumber` command and server, and may change in any release.
-//!
-//! A [`Download`] is split into each student's [`Files`]. A [`HandIn`] is such files with their bot found. Up to there,
-//! nothing is run. [`Toolchains`] make it a [`Program`], which plays in a [`Sandbox`] or without one.
+//! Bots as students hand them in.
 
 mod download;
 mod files;
-pub mod fuzz;
 mod jobs;
 mod language;
 mod listing;
@@ -24,7 +20,7 @@ mod toolchains;
 pub use self::{
     download::{Download, Submission},
     files::{Copy, Files},
-    jobs::{Absent, Fetch, Worker},
+    jobs::{Absent, Checked, Fetch, Played, PlayedSeat, Worker},
     listing::Limits,
     problem::{Kind, Problem},
     program::Program,
@@ -32,4 +28,3 @@ pub use self::{
     stderr::Stderr,
     toolchains::Toolchains,
 };
-pub use crate::sandbox::Sandbox;

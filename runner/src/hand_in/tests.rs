@@ -31,7 +31,7 @@ fn replaced(mut bytes: Vec<u8>, old: &[u8], new: &[u8]) -> Vec<u8> {
 }
 
 fn unpack<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Result<HandIn, Problem> {
-    HandIn::unpack("mine.zip", &zip(files))
+    HandIn::unpack("mine.zip", &zip(files), None)
 }
 
 #[track_caller]
@@ -92,16 +92,28 @@ fn each_starter_is_recognised_whole_and_gets_its_library_when_handed_in_alone() 
 }
 
 #[test]
+fn the_same_files_have_one_fingerprint_however_they_are_packed() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("empty")).unwrap();
+    fs::write(folder.path().join("mine.py"), BOT).unwrap();
+    let files = Files::read_folder(folder.path(), Limits::LOCAL).unwrap();
+    let fingerprint = HandIn::recognise(files, Limits::LOCAL).unwrap().fingerprint();
+    assert_eq!(HandIn::unpack("bot.py", BOT.as_bytes(), None).unwrap().fingerprint(), fingerprint);
+    assert_eq!(unpack(&[("a/bot.py", BOT), ("a/.DS_Store", "clutter")]).unwrap().fingerprint(), fingerprint);
+    assert_ne!(unpack(&[("bot.py", BOT), ("weights.txt", "1")]).unwrap().fingerprint(), fingerprint);
+}
+
+#[test]
 fn what_cannot_play_is_told_what_to_change() {
     refused(unpack(&[("v1/bot.py", BOT), ("v2/bot.py", BOT)]), Kind::NoBot, r#""v1/bot.py", "v2/bot.py""#);
     refused(unpack(&[("a.py", ""), ("b.py", "")]), Kind::NoBot, "bot or main");
     refused(unpack::<&str>(&[]), Kind::NoBot, "empty");
     for (name, words) in [("bot.rar", ".zip"), ("bot.ipynb", "bot.py"), ("bot.py.txt", "source code"), ("", "empty")] {
-        refused(HandIn::unpack(name, b"text"), Kind::NoBot, words);
+        refused(HandIn::unpack(name, b"text", None), Kind::NoBot, words);
     }
-    refused(HandIn::unpack("bot.zip", &zip(&[("bot.py", BOT)])[..40]), Kind::BadArchive, "Pack it again");
+    refused(HandIn::unpack("bot.zip", &zip(&[("bot.py", BOT)])[..40], None), Kind::BadArchive, "Pack it again");
     let locked = replaced(zip(&[("bot.py", BOT)]), b"\x14\0\0\0\x08\0", b"\x14\0\x01\0\x08\0");
-    refused(HandIn::unpack("bot.zip", &locked), Kind::BadArchive, "password");
+    refused(HandIn::unpack("bot.zip", &locked, None), Kind::BadArchive, "password");
 }
 
 #[test]
@@ -136,7 +148,7 @@ fn an_archive_in_an_archive_is_opened_unless_there_is_code_beside_it() {
     let beside = unpack(&[("bot.py", BOT.as_bytes()), ("backup.zip", &inner)]).unwrap();
     assert_eq!(beside.files.get("backup.zip"), Some(&inner[..]));
     let deep = (0..4).fold(inner, |inner, _| zip(&[("again.zip", inner)]));
-    refused(HandIn::unpack("deep.zip", &deep), Kind::NoBot, "too deep");
+    refused(HandIn::unpack("deep.zip", &deep, None), Kind::NoBot, "too deep");
 }
 
 #[test]
@@ -146,9 +158,9 @@ fn names_and_source_in_gbk_are_read() {
     let source =
         b"# coding: gbk\r\n# \xd5\xe2\xca\xc7\xce\xd2\xb5\xc4\xbb\xfa\xc6\xf7\xc8\xcb\xb3\xcc\xd0\xf2\r\nimport sys";
     let archive = replaced(zip(&[("ABCDEFGHIJKLMN\\bot.py", source)]), b"ABCDEFGHIJKLMN", folder);
-    let hand_in = HandIn::unpack("mine.zip", &archive).unwrap();
+    let hand_in = HandIn::unpack("mine.zip", &archive, None).unwrap();
     assert_eq!(hand_in.files.text("黄金点游戏作业/bot.py"), "\n# 这是我的机器人程序\nimport sys");
-    let marked = HandIn::unpack("bot.cpp", b"\xef\xbb\xbf#include <encoding>").unwrap();
+    let marked = HandIn::unpack("bot.cpp", b"\xef\xbb\xbf#include <encoding>", None).unwrap();
     assert_eq!(marked.files.text("bot.cpp"), "#include <encoding>");
 }
 
@@ -285,7 +297,7 @@ proptest! {
         names in prop::collection::btree_set(r"((a|src|gnumber|\.|\.\.|\.built|\.java|bot\.py|Bot\.java|m\.cpp|é)[/\\]?){1,4}", 1..5)
     ) {
         if let Ok(hand_in) = unpack(&Vec::from_iter(names.iter().map(|name| (&**name, JAVA)))) {
-            prop_assert_eq!(&HandIn::unpack("again.zip", &hand_in.files.zip()).unwrap().start, &hand_in.start);
+            prop_assert_eq!(&HandIn::unpack("again.zip", &hand_in.files.zip(), None).unwrap().start, &hand_in.start);
             let recipe = Recipe::of(hand_in, "python", true);
             prop_assert!(recipe.files.copy().unwrap().path().join(recipe.folder).is_dir());
         }

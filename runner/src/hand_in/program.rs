@@ -5,6 +5,7 @@ use std::{
     sync::Arc,
 };
 
+use gnumber_bots::{Entrant, Spec};
 use gnumber_protocol::Name;
 use gnumber_sdk::{History, Move, Rng, Strategy};
 
@@ -16,7 +17,7 @@ use super::{
     sandboxed::{SandboxedBot, Setup},
     stderr::Stderr,
 };
-use crate::{lineup::Entrant, program::Launcher, sandbox::Sandbox, spec::Spec};
+use crate::{program::Launcher, sandbox::Sandbox};
 
 /// A hand-in that is ready to play. Each start gets a fresh copy of its files, so nothing is kept between leagues.
 #[derive(Clone)]
@@ -68,7 +69,7 @@ impl Program {
         let mut entrant = Entrant::new(name.clone(), &spec);
         entrant.folder = Some(folder);
         let bot = launcher.clone().with_stderr(stderr.pipe()?.0).strategy(&entrant);
-        Ok(Box::new(InCopy { bot: bot.map_err(|error| Problem::new(Kind::Machine, error.to_string()))?, _copy: copy }))
+        Ok(Box::new(InCopy { bot: bot.map_err(|error| Problem::new(Kind::Machine, error))?, _copy: copy }))
     }
 }
 

@@ -6,7 +6,6 @@ use gnumber_sdk::{Guess, Move, Numbers, Settings, Strategy, Window, seeded_rng};
 use serde_json::{Value, json};
 
 use super::*;
-use crate::SpecError;
 
 const ONE: Move = Move::One(12.5);
 const TWO: Move = Move::Two(10.0, 20.0);
@@ -19,8 +18,8 @@ fn impatient() -> Launcher {
     launcher
 }
 
-fn start(launcher: &Launcher, spec: &str) -> Result<Box<dyn Strategy>, SpecError> {
-    launcher.clone().python("sh").strategy(&crate::lineup(&[spec.parse().unwrap()]).unwrap()[0])
+fn start(launcher: &Launcher, spec: &str) -> Result<Box<dyn Strategy>, String> {
+    launcher.clone().python("sh").strategy(&gnumber_bots::lineup(&[spec.parse().unwrap()]).unwrap()[0])
 }
 
 /// The moves of seat 1 of 3, in a league where seat 0 plays 10, seat 1 plays 30 and seat 2 is absent.
@@ -223,9 +222,9 @@ fn a_classic_bot_that_can_only_fail_is_given_up() {
 #[test]
 fn an_interpreter_that_only_fails_is_refused() {
     let (_folder, spec) = classic("");
-    let entrants = crate::lineup(&[spec.parse().unwrap()]).unwrap();
+    let entrants = gnumber_bots::lineup(&[spec.parse().unwrap()]).unwrap();
     let refusal = Launcher::default().python("false").strategy(&entrants[0]).err().unwrap();
-    assert!(refusal.to_string().contains("--python"), "{refusal}");
+    assert!(refusal.contains("--python"), "{refusal}");
 }
 
 #[test]
@@ -286,10 +285,10 @@ fn children_that_a_classic_bot_leaves_are_ended_and_cost_it_the_round() {
 fn a_folder_without_one_clear_entry_point_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let refusal = |path: &Path| start(&Launcher::default(), &format!("classic:{}", path.display())).err().unwrap();
-    assert!(refusal(&folder.path().join("missing")).to_string().contains("cannot be read"));
-    assert!(refusal(folder.path()).to_string().contains("get_numbers.py") && !is_classic_bot(folder.path()));
+    assert!(refusal(&folder.path().join("missing")).contains("cannot be read"));
+    assert!(refusal(folder.path()).contains("get_numbers.py") && !is_classic_bot(folder.path()));
     for name in ["a.exe", "B.EXE"] {
         fs::write(folder.path().join(name), "").unwrap();
     }
-    assert!(refusal(folder.path()).to_string().contains("2 .exe files") && is_classic_bot(folder.path()));
+    assert!(refusal(folder.path()).contains("2 .exe files") && is_classic_bot(folder.path()));
 }

@@ -16,7 +16,6 @@ use serde::Serialize;
 /// The kind of a [`Failure`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Cause {
     /// It could not be started.
     NotStarted,
@@ -52,7 +51,6 @@ pub enum Cause {
 
 /// Something that a program did wrong in one round.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Failure {
     /// Counted from 1.
     pub round: u64,
@@ -76,7 +74,6 @@ impl fmt::Display for Failure {
 
 /// All that has gone wrong with one bot. It displays as a one-line summary.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Troubles {
     /// The bot's name.
     pub name: Name,
@@ -99,12 +96,12 @@ impl fmt::Display for Troubles {
 
 #[derive(Debug, Default)]
 pub(super) struct Log {
-    by_name: Mutex<BTreeMap<String, Troubles>>,
+    pub(super) by_name: Mutex<BTreeMap<String, Troubles>>,
     /// Each name with each note that it has been given.
-    notes: Mutex<BTreeSet<(String, String)>>,
+    pub(super) notes: Mutex<BTreeSet<(String, String)>>,
     /// Where failures are explained, if not straight on stderr.
     pub(super) say: OnceLock<fn(String)>,
-    pub(super) is_interrupted: AtomicBool,
+    pub(super) is_interrupted: Arc<AtomicBool>,
 }
 
 impl Log {

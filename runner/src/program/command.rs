@@ -19,7 +19,6 @@ use super::{
     retries::{Attempt, Retries},
     shell,
 };
-use crate::spec::SpecError;
 
 const MOST_STRAY_LINES: usize = 1000;
 /// A silent program is remarked on after this, even if the round is longer: a practice round is very long.
@@ -113,12 +112,12 @@ impl CommandBot {
         stderr: Option<Arc<PipeWriter>>,
         limits: TimeLimits,
         reporter: Reporter,
-    ) -> Result<Self, SpecError> {
+    ) -> Result<Self, String> {
         let (command, retries, suspicious_silence) = (command.to_owned(), Retries::COMMAND, SUSPICIOUS_SILENCE);
         let mut bot =
             Self { command, folder, stderr, limits, reporter, process: None, seed: None, retries, suspicious_silence };
         let started = bot.first_process();
-        bot.process = started.map_err(|problem| SpecError::new(format!("cmd:{}: {problem}", bot.command)))?;
+        bot.process = started.map_err(|problem| format!("cmd:{}: {problem}", bot.command))?;
         Ok(bot)
     }
 

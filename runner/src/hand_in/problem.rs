@@ -32,7 +32,8 @@ pub enum Kind {
 }
 
 impl Problem {
-    pub(super) fn new(kind: Kind, message: impl Into<String>) -> Self {
+    /// One without a log.
+    pub fn new(kind: Kind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into(), log: String::new() }
     }
 }

@@ -5,12 +5,13 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
+use gnumber_bots::Entrant;
 use gnumber_engine::record::{Exporter, Format};
 use gnumber_protocol::{
-    LeagueInfo, Name, RoundResult, Settings, State,
+    LeagueInfo, Name, RoundResult, Settings, Standing, State,
     runner::{BotReport, Code, Job, JobResult, JobSeat, SeatBot},
 };
-use gnumber_sdk::{Arena, History, Move, Report, Rng, Strategy};
+use gnumber_sdk::{Arena, History, Move, Rng, Strategy};
 
 use super::{
     problem::{Kind, Problem},
@@ -19,14 +20,14 @@ use super::{
     stderr::Stderr,
     toolchains::Toolchains,
 };
-use crate::{lineup::Entrant, program::Launcher, sandbox::Sandbox};
+use crate::program::{Launcher, Troubles};
 
 const CHECK_ROUNDS: u64 = 20;
 const CHECK_OPPONENTS: [&str; 3] = ["random", "average", "level-k"];
 const MOST_KEPT_BYTES: u64 = 256 << 20;
 
-/// Gives a hand-in's bytes, or says why it cannot.
-pub type Fetch<'a> = &'a dyn Fn(&Code) -> Result<Vec<u8>, String>;
+/// Gives the hand-in that a job names. A failure to reach it is a problem of the kind [`Kind::Machine`].
+pub type Fetch<'a> = &'a dyn Fn(&Code) -> Result<HandIn, Problem>;
 
 /// Does jobs. It keeps the latest programs in memory, only so that it need not compile them for every league.
 pub struct Worker {
@@ -43,11 +44,30 @@ impl Strategy for Absent {
     }
 }
 
-struct Played {
-    results: Vec<RoundResult>,
-    report: Report,
-    /// By seat, each with whether it was given up.
-    reports: Vec<(BotReport, bool)>,
+/// What a check found.
+pub struct Checked {
+    /// Whether the hand-in can play. A ready one may still have lost some rounds.
+    pub is_ready: bool,
+    /// What its author is told.
+    pub report: BotReport,
+}
+
+/// A league that was played to its end.
+pub struct Played {
+    /// A round that every seat missed has none.
+    pub results: Vec<RoundResult>,
+    /// Best first.
+    pub rankings: Vec<Standing>,
+    /// By seat.
+    pub seats: Vec<PlayedSeat>,
+}
+
+/// What went wrong for one seat of a league, if anything did.
+pub struct PlayedSeat {
+    /// What its author is told.
+    pub report: BotReport,
+    /// Its failures, under the seat's name.
+    pub troubles: Option<Troubles>,
 }
 
 impl Worker {
@@ -59,24 +79,28 @@ impl Worker {
     /// Does `job`. Interrupting `launcher` ends it early, and the result is then of no use.
     pub fn work(&self, job: &Job, fetch: Fetch, launcher: &Launcher) -> JobResult {
         let result = match job {
-            Job::Check { code, settings } => self.check(code, settings, fetch, launcher).or_else(|_| {
-                // The final waits for every check. So if this machine works, a second failure is the hand-in's own.
-                let bytes = fetch(code)?;
-                Sandbox::new()?;
-                Ok(self.check(code, settings, &|_| Ok(bytes.clone()), launcher).unwrap_or_else(|problem| {
-                    let problem = Some(format!("{problem} Hand in only the files that the bot needs."));
-                    JobResult::Checked { ready: false, report: BotReport { problem, log: String::new() } }
-                }))
-            }),
+            Job::Check { code, settings } => self
+                .check(code, settings, fetch, launcher)
+                .map(|checked| JobResult::Checked { ready: checked.is_ready, report: checked.report }),
             Job::League { settings, seed, seats } => self.league(settings, *seed, seats, fetch, launcher),
         };
         result.unwrap_or_else(|problem| JobResult::Failed { problem })
     }
 
-    fn check(&self, code: &Code, settings: &Settings, fetch: Fetch, launcher: &Launcher) -> Result<JobResult, String> {
+    /// Compiles a hand-in, and tries it against built-in bots.
+    ///
+    /// # Errors
+    /// If this machine failed, which says nothing about the hand-in.
+    pub fn check(
+        &self,
+        code: &Code,
+        settings: &Settings,
+        fetch: Fetch,
+        launcher: &Launcher,
+    ) -> Result<Checked, String> {
         match self.program(code, fetch) {
             Err(problem) if problem.kind == Kind::Machine => return Err(problem.message),
-            Err(problem) => return Ok(JobResult::Checked { ready: false, report: report_of(problem) }),
+            Err(problem) => return Ok(Checked { is_ready: false, report: report_of(problem) }),
             Ok(_) => {}
         }
         let mut settings = settings.clone();
@@ -85,7 +109,8 @@ impl Worker {
         let seats = [("you", SeatBot::HandIn(code.clone()))].into_iter().chain(opponents);
         let seats = Vec::from_iter(seats.map(|(name, bot)| JobSeat { name: Name::lossy(name), bot }));
         let mut played = self.play(&settings, 1, &seats, fetch, launcher)?;
-        let (mut report, is_given_up) = played.reports.swap_remove(0);
+        let PlayedSeat { mut report, troubles } = played.seats.swap_remove(0);
+        let is_given_up = troubles.is_some_and(|troubles| troubles.given_up);
         let has_played = played.results.iter().any(|result| result.numbers_of(0).is_some());
         if !has_played && report.problem.is_none() {
             report.problem = Some(format!("It skipped all {CHECK_ROUNDS} rounds of its check. Its log may say why."));
@@ -93,7 +118,7 @@ impl Worker {
         if !has_played {
             report.log.truncate(once(&report.log).len());
         }
-        Ok(JobResult::Checked { ready: has_played && !is_given_up, report })
+        Ok(Checked { is_ready: has_played && !is_given_up, report })
     }
 
     fn league(
@@ -104,19 +129,23 @@ impl Worker {
         fetch: Fetch,
         launcher: &Launcher,
     ) -> Result<JobResult, String> {
-        let Played { results, report, reports } = self.play(settings, seed, seats, fetch, launcher)?;
+        let Played { results, rankings, seats } = self.play(settings, seed, seats, fetch, launcher)?;
         let mut info = LeagueInfo::new(settings.clone(), format!("seed-{seed}"));
         (info.state, info.played, info.seats) = (State::Finished, results.len() as u64, seats.len());
-        let exporter = Exporter::new(Format::Jsonl, info, report.rankings).map_err(|refusal| refusal.message)?;
+        let exporter = Exporter::new(Format::Jsonl, info, rankings).map_err(|refusal| refusal.message)?;
         let mut record = Vec::new();
         exporter.begin(&mut record);
         results.iter().for_each(|result| exporter.round(&mut record, result));
         exporter.end(&mut record);
-        let reports = reports.into_iter().map(|(report, _)| report).collect();
+        let reports = seats.into_iter().map(|seat| seat.report).collect();
         Ok(JobResult::Played { record: String::from_utf8_lossy(&record).into_owned(), reports })
     }
 
-    fn play(
+    /// Plays a league. The same hand-ins, settings and seed give the same league.
+    ///
+    /// # Errors
+    /// If this machine failed, so that the league has to be played again.
+    pub fn play(
         &self,
         settings: &Settings,
         seed: u64,
@@ -124,6 +153,7 @@ impl Worker {
         fetch: Fetch,
         launcher: &Launcher,
     ) -> Result<Played, String> {
+        let launcher = &launcher.with_own_log();
         let mut arena = Arena::new(settings.clone(), seed);
         // Failures are kept by seat, since two seats may have one name.
         let key = |seat: usize| Name::lossy(&seat.to_string());
@@ -155,7 +185,7 @@ impl Worker {
         }
         let rounds = (0..settings.rounds).take_while(|_| !launcher.is_interrupted());
         let results = Vec::from_iter(rounds.filter_map(|_| arena.play_round().cloned()));
-        let report = arena.report();
+        let rankings = arena.report().rankings;
         drop(arena);
 
         let all_troubles = launcher.troubles();
@@ -166,14 +196,14 @@ impl Worker {
         let reports = logs.into_iter().enumerate().map(|(seat, log)| {
             let stderr = match log {
                 Ok(stderr) => stderr,
-                Err(problem) => return (report_of(problem), true),
+                Err(problem) => return PlayedSeat { report: report_of(problem), troubles: None },
             };
-            let mut troubles = all_troubles.iter().find(|troubles| troubles.name == key(seat)).cloned();
-            troubles.iter_mut().for_each(|troubles| troubles.name = Name::lossy("It"));
-            let is_given_up = troubles.as_ref().is_some_and(|troubles| troubles.given_up);
-            (BotReport { problem: troubles.map(|troubles| troubles.to_string()), log: stderr.text() }, is_given_up)
+            let troubles = all_troubles.iter().find(|troubles| troubles.name == key(seat));
+            let named = |name: Name| troubles.map(|troubles| Troubles { name, ..troubles.clone() });
+            let problem = named(Name::lossy("It")).map(|troubles| troubles.to_string());
+            PlayedSeat { report: BotReport { problem, log: stderr.text() }, troubles: named(seats[seat].name.clone()) }
         });
-        Ok(Played { results, report, reports: reports.collect() })
+        Ok(Played { results, rankings, seats: reports.collect() })
     }
 
     fn program(&self, code: &Code, fetch: Fetch) -> Result<Program, Problem> {
@@ -181,8 +211,7 @@ impl Worker {
         if let Some((_, program)) = programs().iter().find(|(kept, _)| kept == code) {
             return Ok(program.clone());
         }
-        let bytes = fetch(code).map_err(|problem| Problem::new(Kind::Machine, problem))?;
-        let program = self.toolchains.build(HandIn::unpack(&code.filename, &bytes)?)?;
+        let program = self.toolchains.build(fetch(code)?)?;
         let mut programs = programs();
         programs.push_back((code.clone(), program.clone()));
         while programs.len() > 1 && programs.iter().map(|(_, program)| program.bytes()).sum::<u64>() > MOST_KEPT_BYTES {

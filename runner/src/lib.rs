@@ -1,0 +1,19 @@
+//! Programs as bots, students' hand-ins, the sandbox, and the jobs that play them.
+//!
+//! A [`Launcher`] starts a `cmd:` or `classic:` bot with the user's own rights.
+//!
+//! A class's [`Download`] is split into each student's [`Files`]. A [`HandIn`] is such files with their bot found. Up to
+//! there, nothing is run. A [`Worker`] compiles hand-ins with this machine's [`Toolchains`], and checks or plays them, in
+//! a [`Sandbox`] or without one.
+
+pub mod fuzz;
+mod hand_in;
+mod program;
+mod sandbox;
+
+pub use hand_in::{
+    Absent, Checked, Copy, Download, Fetch, Files, HandIn, Kind, Limits, Played, PlayedSeat, Problem, Program, Stderr,
+    Submission, Toolchains, Worker,
+};
+pub use program::{Cause, Failure, Launcher, Troubles, is_classic_bot};
+pub use sandbox::Sandbox;
