@@ -39,6 +39,9 @@ pub struct Place {
     pub score: f64,
     /// The contest's page.
     pub url: String,
+    /// A later league or contest that she has yet to play.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next_league: Option<String>,
 }
 
 // JSON has no NaN, so a score always equals itself.
@@ -46,9 +49,16 @@ impl Eq for Place {}
 
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { contest, name, rank, seats, score, url } = self;
+        let Self { contest, name, rank, seats, score, url, next_league } = self;
         let place = rank_in_words(*rank, *seats);
-        write!(f, "{name} finished {place} in the contest {contest}, with a mean score of {score:.2}. See it at {url}")
+        write!(
+            f,
+            "{name} finished {place} in the contest {contest}, with a mean score of {score:.2}. See it at {url}"
+        )?;
+        match next_league {
+            Some(id) => write!(f, "\nYour league is now {id}: start your bot with --league {id}"),
+            None => Ok(()),
+        }
     }
 }
 

@@ -60,7 +60,7 @@ pub struct Welcome {
     /// The league's page.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
-    /// Whether the server heeds a join's `attempt`.
+    /// Always true: the server heeds a join's `attempt`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub attempts: bool,
 }

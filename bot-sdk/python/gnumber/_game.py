@@ -76,12 +76,17 @@ class Standing:
     url: str
     #: The contest's id, if it was one.
     contest: str | None = None
+    #: After a contest: a later league or contest that this seat's player has yet to play.
+    next_league: str | None = None
 
     def __str__(self) -> str:
         finished = f"{self.name} finished {place(self.rank, self.seats)}"
         if self.contest:
             mean = f"with a mean score of {self.score:.2f}"
-            return f"{finished} in the contest {self.contest}, {mean}. See it at {self.url}"
+            said = f"{finished} in the contest {self.contest}, {mean}. See it at {self.url}"
+            if self.next_league:
+                said += f"\nYour league is now {self.next_league}: start your bot with --league {self.next_league}"
+            return said
         points = "1 point" if self.score == 1 else f"{self.score} points"
         return f"{finished} with {points}.\nSee the game: {self.url}"
 

@@ -18,7 +18,6 @@ from ._wire import Answer, Debrief, Finished, Join, Message, Refusal, Round, Sta
 _LONGEST_BACKOFF_SECONDS = 2.0
 # Short, since the next heat may start at any moment.
 _KNOCK_AGAIN_SECONDS = 0.1
-_MOST_UNANSWERED_JOINS = 4
 _WAITING_FOR = {
     "waiting": "Waiting for the league to start.",
     "paused": "The league is paused. Waiting for the organiser to resume it.",
@@ -46,7 +45,8 @@ class Session:
         self._answer: Answer | None = None
         self._standing: Standing | None = None
         self._heats: list[Standing] = []
-        self._run, self._joins, self._unanswered_joins = new_token(), 0, 0
+        self._run = new_token()
+        self._joins = 0
         self._knows_server = False
         self._failures = 0
         self._told_of_outage = False
@@ -87,7 +87,6 @@ class Session:
             self._joins += 1
             join = replace(self._join, after=self.past.played, attempt={"run": self._run, "number": self._joins})
             self._link = (TcpLink if self._address.scheme == "tcp" else HttpLink)(self._address, join)
-            self._unanswered_joins = min(self._unanswered_joins + 1, _MOST_UNANSWERED_JOINS)
         return self._link
 
     def _history_to_play(self) -> History | None:
@@ -101,8 +100,7 @@ class Session:
         return self.past.history(open.round, self._welcome.seat, open.seats, open.left_ms, self._welcome.settings)
 
     def _handle(self, message: Message) -> None:
-        if not self._admitted and isinstance(message, (Welcome, Refusal)):
-            self._unanswered_joins -= 1
+        if isinstance(message, (Welcome, Refusal)):
             self._knows_server = True
         if isinstance(message, Welcome):
             self._admit(message)
@@ -192,11 +190,8 @@ class Session:
 
     def _refused(self, refusal: Refusal) -> None:
         if refusal.code == "replaced":
-            # A server that ignores `attempt` may have let in a join that this bot gave up.
-            if not self._unanswered_joins or (self._welcome and self._welcome.heeds_attempts):
-                raise GNumberError(refusal.message, refusal.code)
-            self._unanswered_joins -= 1
-        if refusal.code in ("replaced", "unauthorized", "not_found"):
+            raise GNumberError(refusal.message, refusal.code)
+        if refusal.code in ("unauthorized", "not_found"):
             raise LinkLost(refusal.message)  # The answer to a new join says whether it is for good.
         if refusal.code == "late":
             self._late += 1

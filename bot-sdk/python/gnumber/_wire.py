@@ -67,7 +67,6 @@ class Welcome:
     played: int
     settings: Settings
     heat: Heat | None
-    heeds_attempts: bool
 
 
 @dataclass(frozen=True)
@@ -147,7 +146,6 @@ def parse(kind: object, fields: Json) -> Message | None:
             played=league["played"],
             settings=parse_settings(league),
             heat=Heat(**_known(Heat, league["contest"])) if league.get("contest") else None,
-            heeds_attempts=fields.get("attempts", False),
         )
     if kind == "state":
         return State(fields["league"]["state"], parse_settings(fields["league"]))

@@ -127,16 +127,12 @@ def test_a_bot_stops_where_trying_again_cannot_help(script, messages):
     assert raised.value.code == messages[-1]["code"]
 
 
-@pytest.mark.parametrize(("heeds_attempts", "replacements"), [(False, 2), (True, 1)])
-def test_a_join_that_was_given_up_may_replace_a_bot_once_unless_the_server_heeds_attempts(
-    script, heeds_attempts, replacements
-):
+def test_a_bot_numbers_its_joins_and_stops_when_replaced(script):
     first = script.start()
     first.close()
-    for earlier_joins in range(1, replacements + 1):
-        peer = script.accept()
-        assert peer.attempt == {"run": first.attempt["run"], "number": earlier_joins + 1}
-        peer.send({**welcome(), "attempts": heeds_attempts}, error("replaced"))
+    second = script.accept()
+    assert second.attempt == {"run": first.attempt["run"], "number": 2}
+    second.send(welcome(), error("replaced"))
     with pytest.raises(GNumberError, match="replaced"):
         script.outcome()
 

@@ -23,8 +23,6 @@ pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// Short, since the next heat may start at any moment.
 const KNOCK_AGAIN: Duration = Duration::from_millis(100);
 
-const MOST_UNANSWERED_JOINS: u32 = 4;
-
 /// Pauses double while nothing works, up to two seconds with their jitter. That keeps a class from returning at once.
 const PAUSES: ExponentialBuilder = ExponentialBuilder::new()
     .with_min_delay(Duration::from_millis(12))
@@ -38,7 +36,6 @@ pub(super) struct Session<S> {
     server: Address,
     /// What the next connection sends.
     join: Join,
-    unanswered_joins: u32,
     /// Whether the address has proved right.
     knows_server: bool,
     /// The latest welcome.
@@ -69,7 +66,6 @@ impl<S: Strategy> Session<S> {
             rng: seeded_rng(seed, 0),
             server,
             join,
-            unanswered_joins: 0,
             knows_server: false,
             seat: None,
             last_heat: None,
@@ -86,20 +82,17 @@ impl<S: Strategy> Session<S> {
     }
 
     pub(super) fn join(&mut self) -> Join {
-        self.join.attempt.iter_mut().for_each(|attempt| attempt.number += 1);
-        self.unanswered_joins = MOST_UNANSWERED_JOINS.min(self.unanswered_joins + 1);
+        if let Some(attempt) = &mut self.join.attempt {
+            attempt.number += 1;
+        }
         self.join.clone()
-    }
-
-    fn join_is_answered(&mut self) {
-        (self.unanswered_joins, self.knows_server) = (self.unanswered_joins.saturating_sub(1), true);
     }
 
     /// Takes the refusal of a join. Gives the end of the run, or none if it is time for the next join.
     ///
     /// The id of a contest is a door: it leads to one league in each heat, and at last tells the bot its place.
     pub(super) async fn turned_away(&mut self, refusal: Refusal) -> Result<Option<Finish>, Setback> {
-        self.join_is_answered();
+        self.knows_server = true;
         match refusal.code {
             ErrorCode::NotRunning if refusal.retry => {
                 self.link_works();
@@ -129,7 +122,7 @@ impl<S: Strategy> Session<S> {
     }
 
     pub(super) fn welcomed(&mut self, mut welcome: Welcome) {
-        self.join_is_answered();
+        self.knows_server = true;
         // Without the name, a token that the organiser has withdrawn is refused rather than given a second seat.
         (self.join.name, self.join.code, self.join.level) = (None, None, None);
         self.join.league = Some(welcome.league.settings.id.to_string());
@@ -215,13 +208,7 @@ impl<S: Strategy> Session<S> {
 
     /// Takes the refusal of a submission. Before it says to resend, it waits.
     pub(super) async fn refused(&mut self, refusal: Refusal) -> Result<Then, Setback> {
-        let heeds_attempts = self.seat.as_ref().is_some_and(|seat| seat.attempts);
         match refusal.code {
-            // A server that ignores `attempt` may have let in a join that this bot gave up.
-            ErrorCode::Replaced if !heeds_attempts && self.unanswered_joins > 0 => {
-                self.unanswered_joins -= 1;
-                return Err(Setback::Passing(refusal.message));
-            }
             ErrorCode::Replaced | ErrorCode::Unauthorized | ErrorCode::NotFound => {
                 return Err(Setback::while_seated(refusal));
             }

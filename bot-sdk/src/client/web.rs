@@ -11,47 +11,36 @@ use super::{
 };
 
 impl Address {
-    /// A client with this crate's choices of proxy, certificates and timeouts, for the server's other routes.
-    ///
-    /// # Errors
-    /// If this is a TCP address, or HTTPS cannot be set up.
-    pub fn web_client(&self) -> Result<reqwest::Client, Error> {
-        client(self)
-    }
-
-    /// The choices of [`web_client`](Self::web_client), for a caller that changes some.
+    /// This crate's choices of proxy and certificates, for a client of the server's other routes. It limits only the
+    /// time to connect.
     ///
     /// # Errors
     /// If this is a TCP address, or `SSL_CERT_FILE` cannot be used.
-    pub fn web_client_builder(&self) -> Result<reqwest::ClientBuilder, Error> {
-        builder(self)
+    pub fn web_client(&self) -> Result<reqwest::ClientBuilder, Error> {
+        if self.is_tcp() {
+            return Err(Error::Setup(format!("{self} is the address for bots. Give the one that starts with http.")));
+        }
+        // This fails only if the program has chosen a provider already, which is as good.
+        #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds without CMake or NASM")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        // A redirect would turn a POST into a GET.
+        let mut builder = reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT).redirect(Policy::none());
+        if self.is_local() {
+            builder = builder.no_proxy();
+        }
+        if !self.is_https() {
+            // Loading the system's certificates takes time, and fails on a machine that has none.
+            builder = builder.tls_certs_only([]);
+        } else if let Some(file) = std::env::var_os("SSL_CERT_FILE").filter(|file| !file.is_empty()) {
+            builder = builder.tls_certs_only(certificates(file.as_ref())?);
+        }
+        Ok(builder)
     }
 }
 
 pub(super) fn client(server: &Address) -> Result<reqwest::Client, Error> {
-    builder(server)?.build().map_err(|error| Error::Setup(format!("HTTPS cannot be set up: {}.", root_cause(&error))))
-}
-
-fn builder(server: &Address) -> Result<reqwest::ClientBuilder, Error> {
-    if server.is_tcp() {
-        return Err(Error::Setup(format!("{server} is the address for bots. Give the one that starts with http.")));
-    }
-    // This fails only if the program has chosen a provider already, which is as good.
-    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds without CMake or NASM")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    // A redirect would turn a POST into a GET.
-    let mut builder =
-        reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT).read_timeout(SILENCE).redirect(Policy::none());
-    if server.is_local() {
-        builder = builder.no_proxy();
-    }
-    if !server.is_https() {
-        // Loading the system's certificates takes time, and fails on a machine that has none.
-        builder = builder.tls_certs_only([]);
-    } else if let Some(file) = std::env::var_os("SSL_CERT_FILE").filter(|file| !file.is_empty()) {
-        builder = builder.tls_certs_only(certificates(file.as_ref())?);
-    }
-    Ok(builder)
+    let built = server.web_client()?.read_timeout(SILENCE).build();
+    built.map_err(|error| Error::Setup(format!("HTTPS cannot be set up: {}.", root_cause(&error))))
 }
 
 fn certificates(file: &Path) -> Result<Vec<Certificate>, Error> {

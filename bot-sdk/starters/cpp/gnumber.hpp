@@ -100,7 +100,6 @@ public:
             connection.send("{\"type\":\"join\",\"league\":" + Json::quote(league_) + who_ + ",\"token\":" +
                             Json::quote(token) + ",\"after\":" + std::to_string(played_) + ",\"debrief\":true" +
                             ",\"attempt\":{\"run\":" + run + ",\"number\":" + std::to_string(number) + "}}");
-            if (connection.is_open()) unanswered_joins_ = std::min(unanswered_joins_ + 1, 4);
             Next next = follow(connection);
             if (next == Next::End) return;
             if (next == Next::Retry && ++retries_ == 2) std::cerr << "Waiting for the server at " << server << "\n";
@@ -135,7 +134,6 @@ private:
             knows_server_ = true;
             Json message = Json::parse(line);
             const std::string &type = message["type"].text, &code = message["code"].text;
-            if (!admitted && (type == "welcome" || type == "error")) unanswered_joins_--;
             if (type == "welcome") {
                 admit(message);
                 if (skips_old_rounds(message["league"]["played"].integer())) return Next::Join;
@@ -155,11 +153,7 @@ private:
             } else if (type == "error" && !admitted) {
                 return turned_away(message);
             } else if (type == "error") {
-                if (code == "replaced") {
-                    // A server that ignores `attempt` may have let in a join that this bot gave up.
-                    if (heeds_attempts_ || unanswered_joins_-- == 0) throw std::runtime_error(message["message"].text);
-                    return Next::Retry;
-                }
+                if (code == "replaced") throw std::runtime_error(message["message"].text);
                 // The answer to a new join says what has gone.
                 if (code == "unauthorized" || code == "not_found") return Next::Retry;
                 if (retries_ < 2) std::cerr << message["message"].text << "\n";
@@ -209,7 +203,6 @@ private:
         contest_ = contest["id"].text;
         heat_ = contest_.empty() ? "" : "Heat " + contest["heat"].text + " of " + contest["heats"].text + ": ";
         page_ = welcome["url"].text;
-        heeds_attempts_ = welcome["attempts"].text == "true";
         // Without the name, a token that the organiser has withdrawn is refused rather than given a second seat.
         const std::string uid = ",\"uid\":" + Json::quote(league["uid"].text);
         if (who_ == uid && retries_ < 2) return;
@@ -286,8 +279,8 @@ private:
     History history_;
     std::string league_, who_;  // what the next join asks for, and its other fields
     std::string contest_, heat_, page_, answer_, waiting_for_;
-    int played_ = 0, retries_ = 0, failures_ = 0, unanswered_joins_ = 0;
-    bool knows_server_ = false, heeds_attempts_ = false;
+    int played_ = 0, retries_ = 0, failures_ = 0;
+    bool knows_server_ = false;
 };
 
 // Reads the command line, plays a league or a whole contest, and returns the exit code.

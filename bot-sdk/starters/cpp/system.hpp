@@ -129,7 +129,6 @@ public:
         return true;
     }
 
-    bool is_open() const { return open_; }
     bool has_line() const { return unread_.find('\n') != std::string::npos; }
 
 private:

@@ -74,3 +74,19 @@ def test_starters_from_their_homes_end_when_the_contest_is_stopped_in_a_heat(lab
         bot.says("Heat 1 of 2: Joined")
     call(server, "/cup/stop", {})
     assert_told_their_places(server, bots)
+
+
+def test_starters_name_the_league_that_follows_a_finished_league_or_contest(server, start):
+    tokens = enrol(server, KITS, heats=1)
+    call(server, "/cup/stop", {})
+    server.fetch("/v1/leagues", {"id": "week-1", "from": "cup"})
+    for language, token in tokens.items():
+        bot = start(language, "--league", "cup", "--token", token)
+        bot.ends()
+        assert "--league week-1" in bot.stdout
+    server.fetch("/v1/leagues/week-1/stop", {})
+    server.fetch("/v1/leagues/week-1/again", {"id": "week-2"})
+    for language, token in tokens.items():
+        bot = start(language, "--league", "week-1", "--token", token)
+        bot.says("--league week-2")
+        bot.ends(1)

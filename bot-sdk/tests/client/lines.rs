@@ -261,18 +261,12 @@ async fn the_token_is_on_disk_before_the_join_and_serves_the_next_run() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_join_that_it_gave_up_may_replace_it_once_unless_the_server_heeds_attempts() {
-    for (attempts, replacements) in [(false, 2), (true, 1)] {
-        let end = check(client(SERVER), Witness::default(), async |mut server| {
-            drop(server.accept().await);
-            for _ in 0..replacements {
-                let mut welcome = welcome(0);
-                welcome["attempts"] = attempts.into();
-                server.accept().await.0.say([welcome, refusal("replaced", false)]).await;
-            }
-        });
-        assert!(matches!(end.await, Err(Error::Refused(refusal)) if refusal.code == ErrorCode::Replaced));
-    }
+async fn it_stops_when_replaced_even_after_a_join_that_it_gave_up() {
+    let end = check(client(SERVER), Witness::default(), async |mut server| {
+        drop(server.accept().await);
+        server.accept().await.0.say([welcome(0), refusal("replaced", false)]).await;
+    });
+    assert!(matches!(end.await, Err(Error::Refused(refusal)) if refusal.code == ErrorCode::Replaced));
 }
 
 #[tokio::test(start_paused = true)]

@@ -5,16 +5,17 @@ use gnumber_bots::{Entrant, field, lineup};
 use gnumber_protocol::{LeagueId, Standing, Token, limits};
 use gnumber_sdk::{
     RngExt,
-    client::{Address, Client, Event, Events, Finish},
+    client::{Client, Event, Events, Finish},
     seeded_rng,
 };
 use gnumber_server::{Addresses, Config, Database, Server, StartError, new_token};
 use indicatif::{ProgressBar, ProgressStyle};
+use reqwest::Method;
 use serde_json::json;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-use crate::{signals::stop_requested, stderr::say, table};
+use crate::{link::Link, signals::stop_requested, stderr::say, table};
 
 /// One bot in this many plays over HTTP, and the others over TCP.
 const HTTP_EVERY: usize = 4;
@@ -97,11 +98,9 @@ async fn create_league(addresses: &Addresses, organiser: &Token, rounds: u64, bo
     let settings = json!({
         "id": "main", "rounds": rounds, "start_when_players": bots, "pace_ms": 0, "deadline_ms": DEADLINE_MS,
     });
-    let http = addresses.http_url.parse::<Address>()?.web_client()?;
-    let leagues = format!("{}/v1/leagues", addresses.http_url);
-    for request in [http.delete(format!("{leagues}/main?confirm=main")), http.post(leagues).json(&settings)] {
-        request.bearer_auth(organiser.expose()).send().await?.error_for_status()?;
-    }
+    let link = Link::new(addresses.http_url.parse()?, organiser.clone())?;
+    link.send(link.request(Method::DELETE, "/v1/leagues/main?confirm=main")).await?;
+    link.send(link.request(Method::POST, "/v1/leagues").json(&settings)).await?;
     Ok(())
 }
 

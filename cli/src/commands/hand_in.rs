@@ -13,11 +13,14 @@ use gnumber_protocol::{
     steers_text,
 };
 use gnumber_runner::{Files, HandIn, Limits};
-use gnumber_sdk::client::Address;
 use reqwest::Method;
 use serde_json::Value;
 
-use crate::{link::Link, stderr::say, usage::wrong_usage};
+use crate::{
+    link::{Link, ServerFlag},
+    stderr::say,
+    usage::wrong_usage,
+};
 
 /// A starter from a student's home page comes with her token in this file.
 const TOKEN_FILE: &str = "gnumber-token.txt";
@@ -30,9 +33,8 @@ const WAIT_AT_MOST: Duration = Duration::from_secs(300);
 pub(crate) struct Args {
     /// Your bot: one source file, a folder or a .zip file
     path: PathBuf,
-    /// The server's web address
-    #[arg(long, value_name = "URL", env = "GNUMBER_SERVER", default_value = "http://127.0.0.1:6180")]
-    server: Address,
+    #[command(flatten)]
+    server: ServerFlag,
     /// Your token, from your home page [default: the one in gnumber-token.txt beside your bot]
     #[arg(long, env = "GNUMBER_TOKEN", hide_env_values = true, allow_hyphen_values = true)]
     token: Option<String>,
@@ -48,7 +50,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let (filename, bytes) = pack(&args.path)?;
     // What the server would refuse need not be sent.
     HandIn::unpack(&filename, &bytes, None)?;
-    let link = Link::new(args.server.clone(), token(&args)?)?;
+    let link = Link::new(args.server.address.clone(), token(&args)?)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let (contest, version) = runtime.block_on(async {
         let home: Home = link.json(link.request(Method::GET, "/v1/home")).await?;

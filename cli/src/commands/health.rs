@@ -1,23 +1,23 @@
 use std::{io::Write, time::Duration};
 
 use anyhow::{anyhow, ensure};
-use gnumber_sdk::client::Address;
+use reqwest::Method;
 
-use crate::usage::wrong_usage;
+use crate::link::{Link, ServerFlag};
 
 const PATIENCE: Duration = Duration::from_secs(4);
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The server's web address
-    #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:6180")]
-    server: Address,
+    #[command(flatten)]
+    server: ServerFlag,
 }
 
 #[tokio::main(flavor = "current_thread")]
-pub(crate) async fn run(Args { server }: Args) -> anyhow::Result<()> {
-    let request = server.web_client().map_err(wrong_usage)?.get(format!("{server}/healthz")).timeout(PATIENCE);
-    let answer = request.send().await;
+pub(crate) async fn run(args: Args) -> anyhow::Result<()> {
+    let link = Link::without_token(args.server.address)?;
+    let server = &link.server;
+    let answer = link.request(Method::GET, "/healthz").timeout(PATIENCE).send().await;
     let status = answer.map_err(|error| anyhow!("no answer from {server}: {}", anyhow!(error).root_cause()))?.status();
     ensure!(status.is_success(), "{server} answers {status}. Its log says why.");
     Ok(writeln!(std::io::stdout(), "{server} is well.")?)

@@ -16,7 +16,7 @@ pub(crate) struct Args {
     /// The folder to write it in. No file there is overwritten
     dir: PathBuf,
     /// The server that the bot plays on: tcp:// for cpp, http(s):// for javascript and java [default: this machine]
-    #[arg(long, value_name = "URL")]
+    #[arg(long, value_name = "URL", env = "GNUMBER_SERVER")]
     server: Option<String>,
     /// The league that the bot plays in [default: practice]
     #[arg(long, value_name = "ID")]

@@ -4,7 +4,7 @@ use rustls::pki_types::pem::PemObject;
 use serde_json::{Value, json};
 use tokio::net::{TcpListener, TcpStream};
 
-use crate::support::{Home, Process, Served, eventually};
+use crate::support::{Home, Line, Process, Served, eventually};
 
 fn tcp(server: &Served) -> String {
     format!("tcp://{}", server.tcp)
@@ -94,6 +94,29 @@ fn a_bot_stops_when_its_league_is_replaced_by_another_of_the_same_id() {
         ends(bot, 1);
         assert_eq!(server.get("/v1/leagues/class")["seats"], 0);
     }
+}
+
+#[test]
+fn a_bot_that_is_started_in_last_weeks_league_names_this_weeks() {
+    let server = Served::start(&[]);
+    let uid = server.create(json!({"id": "class", "entry": "roster"}))["uid"].take();
+    let token = server.call("POST", "/v1/leagues/class/players", json!({"name": "ada"}))["token"].take();
+    let as_ada = ["last", "--token", token.as_str().unwrap()];
+    server.call("POST", "/v1/leagues/class/stop", Value::Null);
+    assert!(ends(bot(&server, &tcp(&server), &as_ada), 0).contains("ada finished"));
+
+    server.call("POST", "/v1/contests", json!({"id": "ladder", "play": "hosted", "from": "class"}));
+    for id in ["week-2", "week-3"] {
+        server.call("POST", "/v1/leagues/class/again", json!({"id": id}));
+    }
+    for url in [tcp(&server), http(&server)] {
+        let said = ends(bot(&server, &url, &as_ada), 1);
+        assert!(said.contains("--league week-2") && !said.contains("ada finished"), "{said}");
+    }
+    // A bot that lost its link in the last round still gets its result.
+    let mut returning = Line::connect(&server);
+    returning.send(json!({"type": "join", "league": "class", "token": token, "uid": uid}));
+    returning.until("finished");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::{
     io::{BufRead, BufReader, Write},
-    net::{TcpListener, TcpStream},
+    net::{Shutdown, TcpListener, TcpStream},
     process::{Output, Stdio},
     thread,
 };
@@ -10,7 +10,7 @@ use std::{
 use serde_json::{Value, json};
 
 use crate::{
-    league::fails,
+    league::{fails, save, saved},
     support::{Home, Served, eventually},
 };
 
@@ -83,23 +83,49 @@ fn the_saved_token_goes_only_to_the_server_that_made_it_and_never_through_a_prox
 }
 
 #[test]
-fn a_slow_answer_is_awaited_for_as_long_as_the_server_is_there() {
+fn every_command_goes_to_the_server_in_the_environment() {
+    let server = Served::start(&[]);
+    let url = format!("http://{}", server.http);
+    for line in ["league create w1", "contest create cup", "assistant add tom", "health", "new python bot"] {
+        let args = Vec::from_iter(line.split(' '));
+        let output = server.home.command(&args).env("GNUMBER_SERVER", &url).output().unwrap();
+        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+    }
+    assert_eq!(server.get("/v1/leagues/w1")["id"], "w1");
+    assert_eq!(server.get("/v1/contests/cup")["id"], "cup");
+    assert_eq!(server.get("/v1/assistants")["assistants"][0]["name"], "tom");
+    assert!(saved(&server, "bot/bot.py").contains(&url));
+}
+
+#[test]
+fn a_slow_upload_is_awaited_for_as_long_as_the_server_is_there() {
+    let server = Served::start(&[]);
+    server.call("POST", "/v1/contests", json!({"id": "cup", "play": "hosted"}));
+    let ada = server.call("POST", "/v1/contests/cup/players", json!({"name": "ada"}));
+    let token = ada["token"].as_str().unwrap();
+    let her_home = server.request_as(Some(token), "GET", "/v1/home", &Value::Null).1;
+    save(&server, "bot.py", "print(20)");
+
     let mock = Mock::new();
-    let output = against(&mock, &Home::new(), "export w1", "a token", || {
-        let (_, export) = mock.request();
-        // Together they outlast the 15 s after which a bot gives up.
-        for _ in 0..4 {
-            assert!(mock.answer(&json!({})).starts_with("GET /v1/server "));
-        }
-        reply(export, &json!("the record"));
-    });
-    assert_eq!(String::from_utf8_lossy(&output.stdout), "\"the record\"");
+    let mut command = server.home.command(&["hand-in", "bot.py", "--token", token, "--server", &mock.url()]);
+    let output = thread::spawn(move || command.output());
+    mock.answer(&her_home);
+    let (_, upload) = mock.request();
+    // Together they outlast the 15 s after which a bot gives up.
+    for _ in 0..4 {
+        assert!(mock.answer(&json!({})).starts_with("GET /v1/server "));
+    }
+    reply(upload.try_clone().unwrap(), &json!({"version": 1, "state": "ready"}));
+    upload.shutdown(Shutdown::Write).unwrap();
+    let output = output.join().unwrap().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("Version 1 is ready"), "{output:?}");
 }
 
 #[test]
 fn a_server_that_hangs_up_is_not_said_to_need_starting() {
     let mock = Mock::new();
-    fails(against(&mock, &Home::new(), "export w1", "a token", || drop(mock.request())), 1, "It took the request");
+    let output = against(&mock, &Home::new(), "start w1", "a token", || drop(mock.request()));
+    fails(output, 1, "may or may not have been carried out");
 }
 
 #[test]

@@ -50,7 +50,7 @@ impl Home {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gnumber"));
         command.args(args).current_dir(self.path()).stdin(Stdio::null());
         command.env("GNUMBER_HOME", self.path()).env("GNUMBER_ADMIN_TOKEN", ADMIN).env_remove("RUST_LOG");
-        command.env_remove("GNUMBER_DB");
+        command.env_remove("GNUMBER_DB").env_remove("GNUMBER_SERVER");
         if args.first() == Some(&"serve") && !args.contains(&"--db") {
             command.env("GNUMBER_DB", self.database());
         }

@@ -2,7 +2,7 @@
 
 use std::{net::IpAddr, sync::Arc};
 
-use gnumber_protocol::{Join, PRACTICE_DOOR, Refusal, ServerMessage, State, Token, Welcome};
+use gnumber_protocol::{ErrorCode, Join, PRACTICE_DOOR, Refusal, ServerMessage, State, Token, Welcome, answers::Play};
 
 use super::{Debriefs, Members};
 use crate::{
@@ -23,41 +23,76 @@ pub(crate) struct Doors {
     pub(crate) debriefs: Arc<Debriefs>,
 }
 
+/// A league or a contest that a token opens.
+struct Opened {
+    id: String,
+    state: State,
+    /// False for a hosted contest, which takes hand-ins instead.
+    takes_bots: bool,
+    course: Course,
+}
+
 impl Doors {
     /// Seats a player in the league `id`, in her league of the contest `id`, or in a new practice league.
     pub(super) async fn join(&self, id: &str, join: &Join, peer: IpAddr) -> Result<(Player, Token), Refusal> {
-        match id {
-            PRACTICE_DOOR => {
-                self.members.admit(join.token.as_ref().map(Into::into)).await?;
-                self.practice.enter(join, self.course(join).await?, peer).await
-            }
-            _ => match self.leagues.league_or_roster(id).await? {
-                roster if roster.view().record.kind == LeagueKind::Contest => {
-                    self.contests.of(roster).await?.enter(join, self.addresses.contest_url(id)).await
-                }
-                league => league.join(join).await,
-            },
+        if id == PRACTICE_DOOR {
+            self.members.admit(join.token.as_ref().map(Into::into)).await?;
+            return self.practice.enter(join, self.course(join).await?, peer).await;
         }
+        let league = self.leagues.league_or_roster(id).await?;
+        if league.view().record.kind == LeagueKind::Contest {
+            let entered = self.contests.of(league).await?.enter(join, self.addresses.contest_url(id)).await;
+            let Err(Refusal { place: Some(mut place), .. }) = entered else { return entered };
+            place.next_league = self.league_after(&place.contest, join).await?;
+            return Err(Refusal::contest_over(*place));
+        }
+        if league.view().is_finished() && is_new_run(join) {
+            let id = league.view().info.settings.id.to_string();
+            if let Some(next) = self.league_after(&id, join).await? {
+                let message =
+                    format!("{id} has finished. Your league is now {next}: start your bot with --league {next}");
+                return Err(Refusal::new(ErrorCode::NotRunning, message).because("next_league").with("league", next));
+            }
+        }
+        league.join(join).await
     }
 
-    /// Of the leagues and contests that the join's token opens: the newest that is being played, or else the newest that
-    /// has yet to start, or else the newest.
+    /// Of what the join's token opens and was made after `finished`: the first that is being played, or else the first
+    /// that has yet to start.
+    async fn league_after(&self, finished: &str, join: &Join) -> Result<Option<String>, Refusal> {
+        let oldest_first = self.opened_by(join).await?.into_iter().rev();
+        let later = oldest_first.skip_while(|opened| opened.id != finished);
+        let playable = later.filter(|opened| opened.takes_bots && opened.state != State::Finished);
+        Ok(playable.min_by_key(|opened| opened.state == State::Waiting).map(|opened| opened.id))
+    }
+
+    /// Of what the join's token opens: the newest that is being played, or else the newest that has yet to start, or
+    /// else the newest.
     async fn course(&self, join: &Join) -> Result<Option<Course>, Refusal> {
-        let Some(token) = &join.token else { return Ok(None) };
-        let mut courses = Vec::new();
+        let all = self.opened_by(join).await?.into_iter();
+        let present = all.min_by_key(|opened| (opened.state == State::Finished, opened.state == State::Waiting));
+        Ok(present.map(|opened| opened.course))
+    }
+
+    /// Newest first.
+    async fn opened_by(&self, join: &Join) -> Result<Vec<Opened>, Refusal> {
+        let Some(token) = &join.token else { return Ok(Vec::new()) };
+        let mut all = Vec::new();
         for player in self.leagues.seats_of(token.into()).await? {
             let view = player.league.view();
+            let id = view.info.settings.id.to_string();
             let name = view.seats.all()[player.seat].record.seat.name.clone();
             if view.record.kind != LeagueKind::Contest {
-                courses.push((view.info.state, Course { name, rules: view.info.settings.clone() }));
+                let course = Course { name, rules: view.info.settings.clone() };
+                all.push(Opened { id, state: view.info.state, takes_bots: true, course });
             } else if let Ok(contest) = self.contests.of(player.league).await {
                 let info = contest.info();
-                courses.push((info.state, Course { name, rules: info.settings.league }));
+                let takes_bots = info.settings.play != Play::Hosted;
+                let course = Course { name, rules: info.settings.league };
+                all.push(Opened { id, state: info.state, takes_bots, course });
             }
         }
-        let present =
-            courses.into_iter().min_by_key(|(state, _)| (*state == State::Finished, *state == State::Waiting));
-        Ok(present.map(|(_, course)| course))
+        Ok(all)
     }
 
     pub(super) fn welcome(&self, view: &View, seat: usize, token: Token) -> ServerMessage {
@@ -67,4 +102,10 @@ impl Doors {
         welcome.attempts = true;
         ServerMessage::Welcome(Box::new(welcome))
     }
+}
+
+/// Whether a bot has just been started. One that returns after a drop sends `uid`, and a program that only wants old
+/// results sends `after`. Our own clients always send `after`, but with `attempt`.
+fn is_new_run(join: &Join) -> bool {
+    join.uid.is_none() && (join.after.is_none() || join.attempt.is_some())
 }

@@ -74,9 +74,10 @@ impl Organisers {
 
     pub(super) async fn revoke(self: Arc<Self>, name: Name) -> Result<(), Refusal> {
         self.change(move |assistants| {
-            let unknown = || format!("There is no assistant {}. GET /v1/assistants lists them.", quoted(&name));
+            let unknown = || format!("There is no assistant {}.", quoted(&name));
             let found = assistants.iter().position(|(_, other)| other.name.key() == name.key());
-            assistants.remove(found.ok_or_else(|| Refusal::new(ErrorCode::NotFound, unknown()))?);
+            assistants
+                .remove(found.ok_or_else(|| Refusal::new(ErrorCode::NotFound, unknown()).because("no_assistant"))?);
             Ok(format!("revoke the assistant {}", quoted(&name)))
         })
         .await

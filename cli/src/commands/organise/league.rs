@@ -1,7 +1,7 @@
 //! `gnumber league`.
 
 use super::{
-    create, download, players,
+    create, download, orders, players,
     remote::{Kind, Options, Remote},
     room, settings,
     shared::{self, Id},
@@ -33,6 +33,8 @@ enum Action {
     Room(Box<room::Args>),
     /// List the players with their real names and student numbers, and show the join code
     Players(Id),
+    /// Start play
+    Start(Id),
     #[command(flatten)]
     Shared(Box<shared::Action>),
     /// Show the rankings
@@ -53,6 +55,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         Action::Again(args) => create::again(remote, *args),
         Action::Room(args) => room::run(remote, *args),
         Action::Players(Id { id }) => players::list(remote, &id),
+        Action::Start(Id { id }) => orders::give(remote, &id, "start"),
         Action::Shared(action) => shared::act(remote, *action),
         Action::Rankings(Id { id }) => views::rankings(remote, &id),
         Action::Receipts(args) => players::receipts(remote, args),

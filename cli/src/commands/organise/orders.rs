@@ -2,14 +2,14 @@
 
 use std::io::IsTerminal;
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 use gnumber_protocol::{Hold, LeagueId, LeagueInfo, Settings, answers::ContestInfo};
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
-    remote::{Kind, Remote},
+    remote::{Kind, Remote, plain, refusal_in},
     status,
 };
 use crate::{stderr::say, usage::wrong_usage};
@@ -37,6 +37,40 @@ pub(super) struct Delete {
     /// The id again, in place of typing it when asked
     #[arg(long, value_name = "ID")]
     confirm: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct StartContest {
+    /// Its id
+    id: LeagueId,
+    /// Start without asking, even if that ends a student's extension
+    #[arg(long)]
+    confirm: bool,
+}
+
+pub(super) fn start_contest(remote: &Remote, StartContest { id, confirm }: StartContest) -> anyhow::Result<()> {
+    if !confirm {
+        let outcome = give(remote, &id, "start");
+        let refusal = outcome.as_ref().err().and_then(refusal_in);
+        let Some(refusal) = refusal.filter(|refusal| refusal.is("extensions")) else { return outcome };
+        let names = Vec::<String>::deserialize(refusal.values.get("names").unwrap_or(&Value::Null))?;
+        let warning = format!("Starting {id} now ends the extension of: {}.", plain(&names.join(", ")));
+        let Some(typed) = ask(&format!("{warning} Type yes to start all the same:"))? else {
+            bail!("{warning} It was not started. To start all the same, add --confirm");
+        };
+        ensure!(typed.eq_ignore_ascii_case("yes"), "{id} was not started");
+    }
+    give(remote, &id, "start?confirm=true")
+}
+
+/// The line that is typed in answer, or none if no person is there to type it.
+fn ask(question: &str) -> anyhow::Result<Option<String>> {
+    if !std::io::stdin().is_terminal() {
+        return Ok(None);
+    }
+    say!("{question}");
+    let line = std::io::stdin().lines().next().transpose()?.unwrap_or_default();
+    Ok(Some(line.trim().to_owned()))
 }
 
 pub(super) fn give(remote: &Remote, id: &LeagueId, order: &str) -> anyhow::Result<()> {
@@ -90,15 +124,14 @@ pub(super) fn delete(remote: &Remote, Delete { id, confirm }: Delete) -> anyhow:
     let request = remote.order(Method::DELETE, &remote.route(&id, ""))?;
     let typed = match confirm {
         Some(typed) => typed,
-        None if std::io::stdin().is_terminal() => {
-            let status =
-                remote.call(remote.get(&remote.route(&id, ""))).and_then(|it| Ok(status::of(remote.kind, &it)?));
+        None => {
             // One that is damaged says only that, and can still be deleted.
-            let status = status.unwrap_or_else(|error| format!("{error:#}"));
-            say!("{status}\nIts players, rounds and grades will be gone for good. Type {id} to delete it:");
-            std::io::stdin().lines().next().transpose()?.unwrap_or_default()
+            let status = status::fetch(remote, &id).unwrap_or_else(|error| format!("{error:#}"));
+            let question =
+                format!("{status}\nIts players, rounds and grades will be gone for good. Type {id} to delete it:");
+            let refusal = || wrong_usage(format!("deleting cannot be undone. To go ahead, add --confirm {id}"));
+            ask(&question)?.ok_or_else(refusal)?
         }
-        None => return Err(wrong_usage(format!("deleting cannot be undone. To go ahead, add --confirm {id}"))),
     };
     ensure!(typed.trim() == &*id, "that is not {id}, so nothing was deleted");
     remote.report(&remote.call(request.query(&[("confirm", &*id)]))?, format!("Deleted {id}."))

@@ -15,8 +15,6 @@ pub(super) struct Id {
 
 #[derive(clap::Subcommand)]
 pub(super) enum Action {
-    /// Start play
-    Start(Id),
     /// Pause play
     Pause(Id),
     /// Go on after a pause, or play on without the missing players
@@ -45,7 +43,6 @@ pub(super) enum Action {
 
 pub(super) fn act(remote: &Remote, action: Action) -> anyhow::Result<()> {
     match action {
-        Action::Start(Id { id }) => orders::give(remote, &id, "start"),
         Action::Pause(Id { id }) => orders::give(remote, &id, "pause"),
         Action::Resume(Id { id }) => orders::resume(remote, &id),
         Action::Stop(Id { id }) => orders::give(remote, &id, "stop"),

@@ -1,13 +1,19 @@
 //! Where a league or a contest stands, in a sentence or two.
 
 use gnumber_protocol::{
-    Hold, LeagueInfo, State,
+    Hold, LeagueId, LeagueInfo, State,
     answers::{ContestInfo, Play},
 };
+use reqwest::Method;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::remote::Kind;
+use super::remote::{Kind, Remote};
+
+pub(super) fn fetch(remote: &Remote, id: &LeagueId) -> anyhow::Result<String> {
+    let answer = remote.call(remote.order(Method::GET, &remote.route(id, ""))?)?;
+    Ok(of(remote.kind, &answer)?)
+}
 
 /// Of the answer to `GET` on its route, or to an order.
 pub(super) fn of(kind: Kind, answer: &Value) -> serde_json::Result<String> {

@@ -10,6 +10,7 @@ use gnumber_protocol::LeagueId;
 
 use super::{
     download::Target,
+    orders,
     players::Player,
     remote::{Kind, Options, Remote},
     shared::{self, Id},
@@ -36,6 +37,8 @@ enum Action {
     Again(Box<create::Again>),
     /// List the players with their real names and student numbers, and who is connected
     Players(Id),
+    /// Start play; a hosted contest closes its hand-ins, and plays the final
+    Start(orders::StartContest),
     #[command(flatten)]
     Shared(Box<shared::Action>),
     /// Show the standings
@@ -67,6 +70,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         Action::Create(args) => create::run(remote, *args),
         Action::Again(args) => create::again(remote, *args),
         Action::Players(Id { id }) => views::players(remote, &id),
+        Action::Start(args) => orders::start_contest(remote, args),
         Action::Shared(action) => shared::act(remote, *action),
         Action::Rankings(Id { id }) => views::rankings(remote, &id),
         Action::Leagues(Id { id }) => views::leagues(remote, &id),
