@@ -2,8 +2,11 @@
 # Source it after scripts/lib.sh.
 # shellcheck shell=bash
 
-UNPACKED=$(mktemp -d)
-trap 'rm -rf "$UNPACKED"' EXIT
+# scripts/test gives all its suites one folder, so that each package is unpacked once.
+if [ -z "${UNPACKED:-}" ]; then
+  UNPACKED=$(mktemp -d)
+  trap 'rm -rf "$UNPACKED"' EXIT
+fi
 # Under root, PostgreSQL runs as another user.
 chmod 755 "$UNPACKED"
 
@@ -33,18 +36,17 @@ unpack_postgres() {
 unpack_nginx() {
   debian_update nginx
   debian_unpack nginx
-  PATH=$UNPACKED/usr/sbin:$PATH
 }
 
 need_postgres() {
   local initdb
-  for initdb in /usr/lib/postgresql/*/bin/initdb; do
+  for initdb in {"$UNPACKED",}/usr/lib/postgresql/*/bin/initdb; do
     [ ! -x "$initdb" ] || PATH=${initdb%/*}:$PATH
   done
   command -v initdb >/dev/null || unpack_postgres
 }
 
 need_nginx() {
-  PATH=$PATH:/usr/sbin
+  PATH=$PATH:/usr/sbin:$UNPACKED/usr/sbin
   command -v nginx >/dev/null || unpack_nginx
 }

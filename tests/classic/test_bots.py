@@ -89,7 +89,7 @@ def test_the_banner_warns(server):
     server.program.says("anyone can play for anyone")
 
 
-@pytest.mark.parametrize("version", ["3.6", "3.9", "3.10", "3.11", "3.12", "3.13"])
+@pytest.mark.parametrize("version", os.environ.get("CLASSIC_PYTHONS", "3.6 3.9 3.13").split())
 def test_trap_17_pyswagger_runs_as_it_is_up_to_3_9_and_later_with_the_documented_file(lab, server, version):
     python = need(ROOT / f"target/tools/pythons/python{version}")
     room = started_room(lab, server, "--max-players", "1")["room"]

@@ -10,6 +10,7 @@ import sys
 import urllib.request
 import zipfile
 from collections import namedtuple
+from pathlib import Path
 
 import pytest
 from harness import GNUMBER, ROOT
@@ -55,12 +56,22 @@ def edit(path, old, new):
     path.write_text(path.read_text().replace(old, new))
 
 
+@functools.cache
+def rust_sdk():
+    """The project in which a runner compiles the Rust SDK. The starter takes over its libraries, which saves a minute."""
+    said = subprocess.check_output([GNUMBER, "runner", "--prepare"], text=True)
+    libraries = Path(said.strip().removeprefix("The Rust SDK is ready in "))
+    project = libraries.parents[2]
+    if not RUST_TARGET.exists():
+        shutil.copytree(project / "target", RUST_TARGET)
+    return project
+
+
 def build(language, folder):
     if language == "rust":
-        # The workspace's versions, so that a new release of some library cannot fail the test.
-        shutil.copy(ROOT / "Cargo.lock", folder)
+        shutil.copy(rust_sdk() / "Cargo.lock", folder)
     if KITS[language].build:
-        env = {**os.environ, "CARGO_TARGET_DIR": str(RUST_TARGET)}
+        env = {**os.environ, "CARGO_TARGET_DIR": str(RUST_TARGET), "CARGO_PROFILE_DEV_DEBUG": "false"}
         done = subprocess.run(KITS[language].build, cwd=folder, env=env, capture_output=True, text=True)
         assert (done.returncode, done.stderr) == (0, "")
     if language == "rust":
