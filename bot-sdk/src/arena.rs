@@ -56,8 +56,9 @@ impl Seat {
 impl Arena {
     /// An arena with no seats yet.
     pub fn new(settings: Settings, seed: u64) -> Self {
-        let (window, standings, wildcard_rng) =
-            (Window::default(), Standings::default(), seeded_rng(seed, WILDCARD_STREAM));
+        let window = Window::default();
+        let standings = Standings::default();
+        let wildcard_rng = seeded_rng(seed, WILDCARD_STREAM);
         Self { settings, seed, seats: Vec::new(), window, standings, wildcard_rng }
     }
 
@@ -86,7 +87,8 @@ impl Arena {
     }
 
     fn with_boxed(mut self, name: &str, strategy: Box<dyn Strategy>, has_own_thread: bool) -> Self {
-        let (name, rng) = (Name::lossy(name), seeded_rng(self.seed, self.seats.len() as u64));
+        let name = Name::lossy(name);
+        let rng = seeded_rng(self.seed, self.seats.len() as u64);
         self.seats.push(Seat { name, strategy, rng, has_own_thread, refused: 0, first_refusal: None });
         self
     }
@@ -122,7 +124,9 @@ impl Arena {
     }
 
     fn ask_everyone(&mut self) -> Vec<Option<Numbers>> {
-        let (count, window, settings) = (self.seats.len(), &self.window, &self.settings);
+        let count = self.seats.len();
+        let window = &self.window;
+        let settings = &self.settings;
         let play = move |(index, seat): (usize, &mut Seat)| seat.play(index, count, window, settings);
         if !self.seats.iter().any(|seat| seat.has_own_thread) {
             return self.seats.iter_mut().enumerate().map(play).collect();
@@ -180,7 +184,8 @@ mod tests {
     #[test]
     fn the_seed_decides_the_league_whichever_thread_a_strategy_has() {
         let mut settings = Settings::default();
-        (settings.rounds, settings.wildcard) = (100, 0.5);
+        settings.rounds = 100;
+        settings.wildcard = 0.5;
         let arena = |seed| Arena::new(settings.clone(), seed).with_sparring_partners();
         let first = arena(1).with("mine", Script(&[9.0])).play();
         assert_eq!(first, arena(1).with_slow("mine", Script(&[9.0])).play());

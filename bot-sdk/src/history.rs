@@ -115,7 +115,8 @@ mod tests {
 
     #[test]
     fn a_strategy_sees_the_last_2000_rounds() {
-        let (mut window, settings) = (Window::default(), Settings::default());
+        let mut window = Window::default();
+        let settings = Settings::default();
         for round in 1..=2500 {
             let mut result = RoundResult::default();
             result.round = round;

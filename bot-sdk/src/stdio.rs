@@ -35,7 +35,8 @@ pub fn serve(strategy: impl Strategy) -> io::Result<()> {
 }
 
 fn answer_all(mut strategy: impl Strategy, questions: impl BufRead, mut answers: impl Write) -> io::Result<()> {
-    let (mut window, mut rng) = (Window::default(), None);
+    let mut window = Window::default();
+    let mut rng = None;
     for line in questions.lines() {
         let Question { seat, seats, left_ms, seed, settings, results } = serde_json::from_str(&line?)?;
         results.into_iter().for_each(|result| window.push(result));
@@ -78,7 +79,8 @@ mod tests {
             let settings = Settings::default();
             json!({"seat": 0, "seats": 2, "left_ms": left_ms, "seed": 1, "settings": settings, "results": []})
         };
-        let (questions, mut answers) = ([2, 0, 1].map(|left_ms| question(left_ms).to_string()), Vec::new());
+        let questions = [2, 0, 1].map(|left_ms| question(left_ms).to_string());
+        let mut answers = Vec::new();
         answer_all(Shaky, questions.join("\n").as_bytes(), &mut answers).unwrap();
         assert_eq!(answers, b"skip\nskip\n12.5\n");
     }

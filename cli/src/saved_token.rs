@@ -48,7 +48,9 @@ impl SavedToken {
         if let Some(found) = self.find()? {
             return Ok(found);
         }
-        let (token, file, Self { whose, variable, .. }) = (gnumber_server::new_token(), self.file()?, self);
+        let token = gnumber_server::new_token();
+        let file = self.file()?;
+        let Self { whose, variable, .. } = self;
         save(&token, &file).with_context(|| {
             format!("cannot keep {whose} token in {} (set GNUMBER_HOME, or {variable})", file.display())
         })?;

@@ -29,13 +29,19 @@ pub(crate) fn columns(header: &[&str], text: &[usize], rows: impl IntoIterator<I
 
 /// The rankings, with a mark on each row whose lead over the next could be luck. There is no final newline.
 pub(crate) fn rankings(rankings: &[Standing]) -> String {
-    let row = |row: &Standing| {
-        let mark = if row.tied_with_next { TIE_MARK } else { "" };
-        let cells: [&dyn ToString; 6] = [&row.rank, &row.name, &row.score, &mark, &row.wins, &row.played];
-        cells.map(ToString::to_string).to_vec()
-    };
-    let table = columns(&["Rank", "Name", "Score", "", "Wins", "Played"], &[1, 3], rankings.iter().map(row));
+    let table = columns(&["Rank", "Name", "Score", "", "Wins", "Played"], &[1, 3], rankings.iter().map(standing_cells));
     if rankings.iter().any(|row| row.tied_with_next) { format!("{table}\n\n{TIE_MARK} {TIE_NOTE}") } else { table }
+}
+
+fn standing_cells(row: &Standing) -> Vec<String> {
+    vec![
+        row.rank.to_string(),
+        row.name.to_string(),
+        row.score.to_string(),
+        if row.tied_with_next { TIE_MARK.to_owned() } else { String::new() },
+        row.wins.to_string(),
+        row.played.to_string(),
+    ]
 }
 
 #[cfg(test)]
@@ -44,7 +50,10 @@ mod tests {
 
     fn standing(rank: usize, name: &str, score: i64) -> Standing {
         let mut row = Standing::new(rank, name.parse().unwrap());
-        (row.rank, row.score, row.wins, row.played) = (rank, score, 7, 1700);
+        row.rank = rank;
+        row.score = score;
+        row.wins = 7;
+        row.played = 1700;
         row
     }
 

@@ -38,7 +38,8 @@ impl RoundResult {
     /// The same round without `numbers` and `points`.
     #[must_use]
     pub fn summary(&self) -> Self {
-        let (winners, losers) = (self.winners.clone(), self.losers.clone());
+        let winners = self.winners.clone();
+        let losers = self.losers.clone();
         Self { winners, losers, numbers: Vec::new(), points: Vec::new(), ..*self }
     }
 }

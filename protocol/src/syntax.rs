@@ -74,7 +74,8 @@ fn has_decimal_comma(text: &str) -> bool {
 
 /// The text without what stands in double quotes.
 fn outside_strings(text: &str) -> String {
-    let (mut inside, mut escaped) = (false, false);
+    let mut inside = false;
+    let mut escaped = false;
     let is_outside = |&c: &char| {
         match c {
             _ if escaped => escaped = false,

@@ -44,8 +44,10 @@ impl Link {
             Ok(welcome) => welcome,
             Err(refusal) => return session.turned_away(refusal).await,
         };
-        let (league, token) = (welcome.league.settings.id.clone(), welcome.token.clone());
-        let (next, submissions) = (route(&league, "next"), route(&league, "submissions"));
+        let league = welcome.league.settings.id.clone();
+        let token = welcome.token.clone();
+        let next = route(&league, "next");
+        let submissions = route(&league, "submissions");
         let wants_debrief = join.debrief && welcome.league.contest.is_none();
         let debrief = wants_debrief.then(|| route(&league, &format!("players/{}/debrief", welcome.seat)));
         session.welcomed(welcome);

@@ -73,7 +73,8 @@ impl<Stream: AsyncRead + AsyncWrite + Unpin> Lines<Stream> {
             return Ok(None);
         }
 
-        let (mut open, mut due) = (None, false);
+        let mut open = None;
+        let mut due = false;
         loop {
             // All the news first: a round that it shows to be closed is not worth a thought.
             let news = if due { self.already_here().transpose()? } else { Some(self.receive().await?) };

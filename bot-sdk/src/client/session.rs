@@ -113,8 +113,10 @@ impl<S: Strategy> Session<S> {
     /// Gets ready for the next heat, if the league was a contest's.
     fn return_to_door(&mut self) -> bool {
         let Some(heat) = self.seat.as_ref().and_then(|seat| seat.league.contest.as_ref()) else { return false };
-        (self.join.league, self.join.uid) = (Some(heat.id.clone()), None);
-        (self.past, self.answer) = (Past::default(), None);
+        self.join.league = Some(heat.id.clone());
+        self.join.uid = None;
+        self.past = Past::default();
+        self.answer = None;
         if heat.heat < heat.heats {
             self.strategy.next_league();
         }
@@ -124,7 +126,9 @@ impl<S: Strategy> Session<S> {
     pub(super) fn welcomed(&mut self, mut welcome: Welcome) {
         self.knows_server = true;
         // Without the name, a token that the organiser has withdrawn is refused rather than given a second seat.
-        (self.join.name, self.join.code, self.join.level) = (None, None, None);
+        self.join.name = None;
+        self.join.code = None;
+        self.join.level = None;
         self.join.league = Some(welcome.league.settings.id.to_string());
         self.join.token = Some(welcome.token.clone());
         self.join.uid = Some(welcome.league.uid.clone());
@@ -166,7 +170,9 @@ impl<S: Strategy> Session<S> {
             return Ok(());
         }
         self.expect_next(result.round)?;
-        let (round, g, seats) = (result.round, result.g, result.points.len());
+        let round = result.round;
+        let g = result.g;
+        let seats = result.points.len();
         self.past.push(result);
         self.link_works();
         let rank = || self.past.rank(self.seat.as_ref()?.seat);

@@ -97,7 +97,8 @@ fn read_or_write(mut file: File, spare: Token) -> io::Result<Token> {
 
 /// On Windows the user's data folder is private already.
 fn open_private(folder: &Path, name: &str) -> io::Result<File> {
-    let (mut folders, mut file) = (DirBuilder::new(), OpenOptions::new());
+    let mut folders = DirBuilder::new();
+    let mut file = OpenOptions::new();
     #[cfg(unix)]
     {
         std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);

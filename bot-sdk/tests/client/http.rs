@@ -34,7 +34,8 @@ async fn check(bot: impl Strategy, script: &[(&str, u16, Value)]) -> (Result<Fin
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let client = client(&format!("http://{}", listener.local_addr().unwrap()));
     let serve = async {
-        let (mut stream, mut bodies) = (BufReader::new(listener.accept().await.unwrap().0), Vec::new());
+        let mut stream = BufReader::new(listener.accept().await.unwrap().0);
+        let mut bodies = Vec::new();
         for (request, status, answer) in script {
             let mut head = String::new();
             while !head.ends_with("\r\n\r\n") {

@@ -67,7 +67,8 @@ async fn check(client: Client, bot: impl Strategy, server: impl AsyncFnOnce(List
 
 #[tokio::test(start_paused = true)]
 async fn it_speaks_the_fixtures() {
-    let (theirs, ours) = (fixture("server-messages"), fixture("client-messages"));
+    let theirs = fixture("server-messages");
+    let ours = fixture("client-messages");
     let client = client(SERVER).league("main").name("小明").token(TOKEN);
     let finish = check(client, ByRound(|_| Move::One(10.0)), async |mut server| {
         let (mut peer, join) = server.accept().await;

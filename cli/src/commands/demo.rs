@@ -42,7 +42,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         let stop = stop_requested()?;
         let organiser = new_token();
         let server = bind(scratch.path(), &organiser, !args.json).await?;
-        let (addresses, over) = (server.addresses().clone(), CancellationToken::new());
+        let addresses = server.addresses().clone();
+        let over = CancellationToken::new();
         let serving = tokio::spawn(server.run(over.clone().cancelled_owned()));
         tokio::pin!(stop);
         let outcome = tokio::select! {
@@ -72,7 +73,9 @@ async fn bind(folder: &Path, organiser: &Token, try_usual_ports: bool) -> Result
 async fn show(args: &Args, addresses: &Addresses, organiser: &Token) -> anyhow::Result<()> {
     let entrants = lineup(&field("demo").context("there is no field named demo")?)?;
     let seed = args.seed.map_or_else(|| getrandom::u32().map(u64::from), Ok)?;
-    let (bots, rounds, page) = (entrants.len(), args.rounds, addresses.league_url(&LeagueId::main()));
+    let bots = entrants.len();
+    let rounds = args.rounds;
+    let page = addresses.league_url(&LeagueId::main());
     create_league(addresses, organiser, rounds, bots).await.context("The demo's league could not be made")?;
     say!("{bots} bots play {rounds} rounds over TCP and HTTP, with seed {seed}. Watch at {page}");
 
@@ -105,7 +108,9 @@ async fn create_league(addresses: &Addresses, organiser: &Token, rounds: u64, bo
 }
 
 async fn play(entrants: &[Entrant], addresses: &Addresses, seed: u64, rounds: u64) -> anyhow::Result<Vec<Standing>> {
-    let (mut bots, mut seeds, mut last_events) = (JoinSet::new(), seeded_rng(seed, 0), None);
+    let mut bots = JoinSet::new();
+    let mut seeds = seeded_rng(seed, 0);
+    let mut last_events = None;
     for (seat, entrant) in entrants.iter().enumerate() {
         let server = if (seat + 1) % HTTP_EVERY == 0 { &addresses.http_url } else { &addresses.tcp_url };
         let mut client = Client::new(server.parse()?).league("main").name(&*entrant.name).seed(seeds.random());

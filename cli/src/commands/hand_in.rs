@@ -65,7 +65,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         let text = version[key].as_str().unwrap_or_default().trim_end();
         text.replace(|c| steers_text(c) && !matches!(c, '\n' | '\t'), "\u{fffd}")
     };
-    let (number, state) = (&version["version"], text("state"));
+    let number = &version["version"];
+    let state = text("state");
     if args.json {
         writeln!(io::stdout(), "{version}")?;
     } else {
@@ -136,7 +137,8 @@ fn choose(mut contests: Vec<HomeContest>, wanted: Option<&LeagueId>) -> anyhow::
 /// The version once a runner has checked it, or as it is after a long wait.
 async fn checked(link: &Link, path: &str, mut version: Value) -> anyhow::Result<Value> {
     say!("Handed in as version {}. Waiting for its check.", version["version"]);
-    let (started, mut has_said) = (Instant::now(), false);
+    let started = Instant::now();
+    let mut has_said = false;
     while version["state"] == "checking" && started.elapsed() < WAIT_AT_MOST {
         if started.elapsed() > SAY_AFTER && !std::mem::replace(&mut has_said, true) {
             say!("Still waiting for a runner. You may press Ctrl-C: your hand-in is stored.");

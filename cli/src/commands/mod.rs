@@ -33,6 +33,8 @@ pub(crate) enum Command {
     HandIn(hand_in::Args),
     /// Play the hand-ins of a server's hosted contests, in a sandbox
     Runner(runner::Args),
+    /// Keep a term's students, for all its leagues and contests, as the organiser
+    Course(Box<organise::course::Args>),
     /// Create, steer and grade leagues, as the organiser
     League(Box<organise::league::Args>),
     /// Rank a class over many small leagues, as the organiser
@@ -68,6 +70,7 @@ impl Command {
             Self::New(args) => new::run(args),
             Self::HandIn(args) => hand_in::run(args),
             Self::Runner(args) => runner::run(args),
+            Self::Course(args) => organise::course::run(*args),
             Self::League(args) => organise::league::run(*args),
             Self::Contest(args) => organise::contest::run(*args),
             Self::Assistant(args) => organise::assistant::run(args),

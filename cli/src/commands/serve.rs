@@ -66,7 +66,8 @@ impl Args {
             let is_widened = self.lan && address.ip().is_loopback();
             if is_widened { (Ipv4Addr::UNSPECIFIED, address.port()).into() } else { address }
         });
-        (config.classic, config.members_only) = (self.classic, self.members_only);
+        config.classic = self.classic;
+        config.members_only = self.members_only;
         config.public_url = self.public_url.clone().filter(|url| !url.is_empty());
         config
     }
@@ -129,7 +130,9 @@ async fn serve(args: Args) -> anyhow::Result<()> {
     match args.log_format {
         LogFormat::Text => banner(&server, &database, &organiser),
         LogFormat::Json => {
-            let (http, tcp, url) = (server.http_addr(), server.tcp_addr(), &server.addresses().http_url);
+            let http = server.http_addr();
+            let tcp = server.tcp_addr();
+            let url = &server.addresses().http_url;
             tracing::info!(%http, %tcp, url, %database, "listening");
         }
     }
@@ -158,7 +161,8 @@ fn classic_banner(http: &str) {
 
 fn banner(server: &Server, database: &Database, organiser: &FoundToken) {
     let addresses = server.addresses();
-    let (http, tcp) = (&addresses.http_url, &addresses.tcp_url);
+    let http = &addresses.http_url;
+    let tcp = &addresses.tcp_url;
     say!("gnumber {} is serving. Ctrl-C stops it.\n", env!("CARGO_PKG_VERSION"));
     say!("  Lobby and board  {http}/leagues/main");
     say!("  Bots connect to  {tcp} or {http}");

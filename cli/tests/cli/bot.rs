@@ -146,7 +146,8 @@ fn the_list_explains_every_bot_and_its_options() {
 
 #[test]
 fn loopback_is_reached_without_the_proxy() {
-    let (server, proxy) = (class(1, 3), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    let server = class(1, 3);
+    let proxy = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let mut command = server.home.command(&["bot", "last", "--league", "class", "--server", &http(&server)]);
     command.env("HTTP_PROXY", format!("http://{}", proxy.local_addr().unwrap()));
     command.env_remove("NO_PROXY").env_remove("no_proxy");
@@ -161,7 +162,8 @@ fn https_works_with_the_certificate_in_ssl_cert_file_and_not_with_another() {
     let chain = vec![PemObject::from_pem_slice(own.as_bytes()).unwrap()];
     #[allow(deprecated, reason = "it finds ring, the only provider that is built")]
     let tls = rustls::ServerConfig::builder().with_no_client_auth().with_single_cert(chain, key);
-    let (tls, plain) = (tokio_rustls::TlsAcceptor::from(Arc::new(tls.unwrap())), server.http);
+    let tls = tokio_rustls::TlsAcceptor::from(Arc::new(tls.unwrap()));
+    let plain = server.http;
     let runtime = tokio::runtime::Runtime::new().unwrap();
     let proxy = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
     let url = format!("https://{}", proxy.local_addr().unwrap());

@@ -96,7 +96,8 @@ fn a_contest_is_graded_on_the_heats_that_count() {
     contest("start cup");
     std::thread::scope(|scope| {
         for (row, number) in [(1, 20), (2, 30), (3, 90)] {
-            let (server, token) = (&server, &players[row]["token"]);
+            let server = &server;
+            let token = &players[row]["token"];
             scope.spawn(move || {
                 let seated = || Some(join(server, "cup", token)).filter(|(_, answer)| answer["type"] == "welcome");
                 let (mut line, _) = eventually("a league", seated);

@@ -27,7 +27,8 @@ fn two_demos_find_ports_keep_serving_until_ctrl_c_and_leave_no_files() {
 
     use crate::support::eventually;
 
-    let (home, files) = (Home::new(), Home::new());
+    let home = Home::new();
+    let files = Home::new();
     let start = || {
         let mut command = home.command(&["demo", "--rounds", "5"]);
         command.current_dir(files.path()).env("GNUMBER_HOME", files.path()).env("TMPDIR", files.path());
@@ -39,7 +40,8 @@ fn two_demos_find_ports_keep_serving_until_ctrl_c_and_leave_no_files() {
         let output = demo.output();
         assert!(output.contains("Rank") && output.contains("two-stage"), "{output}");
         let replay = output.split_whitespace().find_map(|word| word.strip_suffix("/leagues/main/replay")).unwrap();
-        let (mut socket, mut answer) = (TcpStream::connect(&replay["http://".len()..]).unwrap(), String::new());
+        let mut socket = TcpStream::connect(&replay["http://".len()..]).unwrap();
+        let mut answer = String::new();
         socket.write_all(b"GET /rankings HTTP/1.0\r\n\r\n").and_then(|()| socket.read_to_string(&mut answer)).unwrap();
         assert!(answer.contains(r#""state":"finished","played":5"#), "{answer}");
         demo.signal("INT");

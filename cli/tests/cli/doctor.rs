@@ -32,7 +32,8 @@ fn a_lesson_needs_no_language_and_no_sandbox_and_nothing_is_left_behind() {
 
 #[test]
 fn each_failure_comes_with_its_fix() {
-    let (home, listener) = (Home::new(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let home = Home::new();
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let taken = listener.local_addr().unwrap().to_string();
     fs::write(home.path().join("notes.txt"), "These are a teacher's notes, and no database.").unwrap();
     for (flags, folder, failure, fix) in [

@@ -101,8 +101,8 @@ async fn relay(
     mut mishap: Option<(Mishap, u32)>,
     stopped_clock: mpsc::Sender<()>,
 ) -> io::Result<()> {
-    let (mut bot, mut server) =
-        (BufReader::new(bot).lines(), BufReader::new(TcpStream::connect(server).await?).lines());
+    let mut bot = BufReader::new(bot).lines();
+    let mut server = BufReader::new(TcpStream::connect(server).await?).lines();
     loop {
         let (line, is_for_bot) = tokio::select! {
             line = bot.next_line() => (line?, false),
@@ -140,7 +140,8 @@ impl Strategy for Diarist {
 
 /// Gives the bot's seat and its diary.
 fn play(server: SocketAddr, league: &str, seed: u64, bot: u64) -> (usize, Vec<(u64, usize, f64)>) {
-    let (network, diary) = (RefCell::new(Network::new(server, seeded_rng(seed, bot))), Arc::default());
+    let network = RefCell::new(Network::new(server, seeded_rng(seed, bot)));
+    let diary = Arc::default();
     let connect = || async {
         let connection = network.borrow_mut().connect();
         match connection {
@@ -161,7 +162,8 @@ fn play(server: SocketAddr, league: &str, seed: u64, bot: u64) -> (usize, Vec<(u
 fn no_mishap_costs_a_round_a_result_or_a_seat() {
     let server = Served::start(&[]);
     for seed in 0..6 {
-        let (league, tcp) = (&format!("seed-{seed}"), server.tcp);
+        let league = &format!("seed-{seed}");
+        let tcp = server.tcp;
         server.create(
             json!({"id": league, "rounds": ROUNDS, "start_when_players": 3, "pace_ms": 0, "deadline_ms": 600_000}),
         );

@@ -55,7 +55,8 @@ fn blocked() -> (std::os::fd::OwnedFd, impl Sized) {
 #[cfg(unix)]
 #[test]
 fn a_blocked_stderr_stops_no_command() {
-    let (home, (stderr, _unread)) = (Home::new(), blocked());
+    let home = Home::new();
+    let (stderr, _unread) = blocked();
     for args in TALKATIVE {
         assert!(home.spawn_with_stderr(home.command(args), stderr.try_clone().unwrap()).wait().success(), "{args:?}");
     }
@@ -68,7 +69,8 @@ fn a_server_with_a_blocked_stderr_plays_answers_and_stops() {
 
     use crate::support::{Served, eventually};
 
-    let (mut server, (stderr, _unread)) = (Served::start(&[]), blocked());
+    let mut server = Served::start(&[]);
+    let (stderr, _unread) = blocked();
     server.process.kill();
     let mut serve = server.home.command(&["serve", "--http", &server.http.to_string(), "--tcp", "0"]);
     serve.env("RUST_LOG", "trace");

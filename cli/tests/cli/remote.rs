@@ -67,7 +67,8 @@ fn the_saved_token_goes_only_to_the_server_that_made_it_and_never_through_a_prox
     server.env.push(("GNUMBER_ADMIN_TOKEN", ""));
     server.restart();
 
-    let (other, mut about) = (Mock::new(), server.get("/v1/server"));
+    let other = Mock::new();
+    let mut about = server.get("/v1/server");
     about["server"] = json!("another fingerprint");
     let refused = against(&other, &server.home, "start main", "", || {
         assert!(!other.answer(&about).to_lowercase().contains("authorization"));
@@ -126,6 +127,15 @@ fn a_server_that_hangs_up_is_not_said_to_need_starting() {
     let mock = Mock::new();
     let output = against(&mock, &Home::new(), "start w1", "a token", || drop(mock.request()));
     fails(output, 1, "may or may not have been carried out");
+}
+
+#[test]
+fn an_import_whose_answer_is_lost_shows_the_way_to_the_tokens() {
+    let home = Home::new();
+    std::fs::write(home.path().join("class.csv"), "name\nAda\n").unwrap();
+    let mock = Mock::new();
+    let output = against(&mock, &home, "import w1 class.csv", "a token", || drop(mock.request()));
+    fails(output, 1, "gnumber league reissue w1 --all --out");
 }
 
 #[test]

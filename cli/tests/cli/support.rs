@@ -132,7 +132,8 @@ pub(crate) struct Served {
 
 impl Served {
     pub(crate) fn start(flags: &[&str]) -> Self {
-        let (home, flags) = (Home::new(), flags.iter().map(ToString::to_string).collect::<Vec<_>>());
+        let home = Home::new();
+        let flags = flags.iter().map(ToString::to_string).collect::<Vec<_>>();
         let (process, http, tcp) = launch(&home, "127.0.0.1:0", "127.0.0.1:0", &flags, &[]);
         Self { process, http, tcp, flags, env: Vec::new(), home }
     }

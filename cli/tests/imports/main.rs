@@ -42,7 +42,8 @@ fn circles(source: &Crate) -> Vec<String> {
         arrows.entry(part(&from)).or_default().entry(part(&to)).or_insert(import);
     }
     let leads_to = |start: &Module, goal: &Module| {
-        let (mut seen, mut open) = (BTreeSet::new(), vec![start]);
+        let mut seen = BTreeSet::new();
+        let mut open = vec![start];
         while let Some(next) = open.pop() {
             open.extend(arrows.get(next).into_iter().flat_map(BTreeMap::keys).filter(|&to| seen.insert(to)));
         }

@@ -89,7 +89,8 @@ impl Crate {
                     at += 2;
                 }
                 TokenTree::Ident(ident) if ident == "use" && word_at(at + 1) != "<" => {
-                    let (end, is_re_export) = (next(&[";"]), before(1) == "pub" || before(2) == "pub");
+                    let end = next(&[";"]);
+                    let is_re_export = before(1) == "pub" || before(2) == "pub";
                     for (name, path) in leaves(&[], &tokens[at + 1..end]) {
                         self.contents(module).paths.extend((!is_re_export).then(|| path.clone()));
                         self.contents(module).names.insert(name, path);
@@ -97,7 +98,8 @@ impl Crate {
                     at = end;
                 }
                 TokenTree::Ident(ident) => {
-                    let (mut path, is_member) = (vec![ident.to_string()], before(1) == "." && before(2) != ".");
+                    let mut path = vec![ident.to_string()];
+                    let is_member = before(1) == "." && before(2) != ".";
                     while word_at(at + 1) == ":" && word_at(at + 2) == ":" {
                         at += 3;
                         path.push(word_at(at).to_owned());

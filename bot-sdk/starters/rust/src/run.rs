@@ -19,7 +19,10 @@ pub fn main(bot: impl Strategy, server: &str, league: &str) -> ExitCode {
 
 fn play(bot: impl Strategy, server: &str, league: &str) -> Result<(), Box<dyn Error>> {
     let [mut server, mut league] = [server, league].map(String::from);
-    let (mut level, mut name, mut code, mut token) = (None, None, None, token_in_file());
+    let mut level = None;
+    let mut name = None;
+    let mut code = None;
+    let mut token = token_in_file();
     let mut args = env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned());
     while let Some(option) = args.next() {
         let value = args.next().ok_or(USAGE)?;

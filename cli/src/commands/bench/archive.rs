@@ -11,7 +11,8 @@ const LEAGUES: usize = 10_000;
 pub(super) async fn measure(args: &Args, players: usize) -> anyhow::Result<Row> {
     let folder = args.scratch()?;
     let host = Host::gnumber(folder.path()).await?;
-    let (bots, last) = ([format!("random:count={players}")], format!("week-{LEAGUES}"));
+    let bots = [format!("random:count={players}")];
+    let last = format!("week-{LEAGUES}");
     for week in 1..=LEAGUES {
         let settings =
             json!({"id": format!("week-{week}"), "rounds": 1, "pace_ms": 0, "start_when_players": 0, "bots": bots});
@@ -23,7 +24,8 @@ pub(super) async fn measure(args: &Args, players: usize) -> anyhow::Result<Row> 
     let killed = Instant::now();
     let host = Host::gnumber(folder.path()).await?;
     host.call("GET", "/healthz", Value::Null).await?;
-    let (ready, idle_mb) = (killed.elapsed(), host.peak_mb());
+    let ready = killed.elapsed();
+    let idle_mb = host.peak_mb();
     let mut row = Row::default().with("leagues", LEAGUES).with("players_each", players);
     row = row.figure("ready_ms", ready.as_secs_f64() * 1000.0).figure("idle_mb", idle_mb);
     for (name, path) in [("list_ms", "/v1/leagues"), ("first_read_ms", "/v1/leagues/week-1/rankings")] {

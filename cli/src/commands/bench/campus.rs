@@ -15,7 +15,8 @@ const UPGRADE: &str = "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocke
                        Sec-WebSocket-Key: Z251bWJlciBiZW5jaGVzLg==\r\n";
 
 pub(super) async fn measure(args: &Args, players: usize) -> anyhow::Result<Row> {
-    let (folder, mut crowd) = (args.scratch()?, Crowd::new());
+    let folder = args.scratch()?;
+    let mut crowd = Crowd::new();
     crowd.everyone_reports = true;
     let host = Host::gnumber(folder.path()).await?;
     let leagues: Vec<_> = (0..args.leagues).map(|number| format!("class-{number}")).collect();
@@ -23,7 +24,8 @@ pub(super) async fn measure(args: &Args, players: usize) -> anyhow::Result<Row> 
         host.create(league, players, ROUND_MS, ROUND_MS).await?;
         crowd.seat_over_tcp(host.tcp, league, players).await?;
         for _ in 0..SPECTATORS_PER_LEAGUE {
-            let (web, path) = (Web::connect(host.http).await?, format!("/v1/leagues/{league}/watch?marks=true"));
+            let web = Web::connect(host.http).await?;
+            let path = format!("/v1/leagues/{league}/watch?marks=true");
             crowd.add(async move {
                 anyhow::bail!("a spectator was dropped ({})", web.drain(&path, UPGRADE, &Default::default()).await?)
             });

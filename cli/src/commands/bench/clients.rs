@@ -87,7 +87,8 @@ impl Crowd {
     ) -> anyhow::Result<()> {
         let mut joins = JoinSet::new();
         for seat in 0..players {
-            let (mut web, path) = (Web::connect(server).await?, format!("/v1/leagues/{league}"));
+            let mut web = Web::connect(server).await?;
+            let path = format!("/v1/leagues/{league}");
             joins.spawn(async move {
                 let answer = web.call("POST", &format!("{path}/players"), &format!("{{\"name\":\"{seat}\"}}")).await?;
                 let welcome: Welcome = serde_json::from_slice(answer)?;
@@ -130,8 +131,10 @@ impl Crowd {
 }
 
 async fn play_tcp(mut socket: TcpStream, number: String, report: Report) -> anyhow::Result<()> {
-    let (mut input, mut submit) = (Vec::with_capacity(web::READ_BYTES), Vec::new());
-    let (mut answered, mut deadline) = (0, None::<Instant>);
+    let mut input = Vec::with_capacity(web::READ_BYTES);
+    let mut submit = Vec::new();
+    let mut answered = 0;
+    let mut deadline = None::<Instant>;
     loop {
         input.drain(..input.len().saturating_sub(TAIL_BYTES));
         anyhow::ensure!(socket.read_buf(&mut input).await? > 0, "the server hung up: {}", input.escape_ascii());
@@ -153,7 +156,8 @@ async fn play_tcp(mut socket: TcpStream, number: String, report: Report) -> anyh
 }
 
 async fn play_http(mut web: Web, league: String, number: String, report: Report) -> anyhow::Result<()> {
-    let (submissions, mut heard) = (format!("{league}/submissions"), 0);
+    let submissions = format!("{league}/submissions");
+    let mut heard = 0;
     loop {
         let turn = web.call("GET", &format!("{league}/next?after={heard}"), "").await?;
         let Some(round) = number_after("\"round\":", turn) else { continue };

@@ -35,14 +35,17 @@ pub(super) async fn measure(args: &Args, players: usize) -> anyhow::Result<Row> 
         joins.push(vec![json!({"type": "join", "league": "cup", "token": made["token"]}); heats as usize]);
     }
     let settings = ContestInfo::deserialize(host.call("POST", &format!("{CUP}/start"), Value::Null).await?)?.settings;
-    let (in_contest, peak_mb) = (play_all(host.tcp, joins).await?, host.peak_mb());
+    let in_contest = play_all(host.tcp, joins).await?;
+    let peak_mb = host.peak_mb();
 
     let groups = players.div_ceil(settings.group_size.context("a contest that has started has a group size")?);
     let id = |heat: u32, group: usize| format!("alone-{heat}-{group}");
     for (heat, group) in (0..heats).flat_map(|heat| (0..groups).map(move |group| (heat, group))) {
-        let (mut league, seats) = (json!(settings.league), (group..players).step_by(groups).count());
-        (league["id"], league["entry"], league["start_when_players"]) =
-            (json!(id(heat, group)), json!("open"), json!(seats));
+        let mut league = json!(settings.league);
+        let seats = (group..players).step_by(groups).count();
+        league["id"] = json!(id(heat, group));
+        league["entry"] = json!("open");
+        league["start_when_players"] = json!(seats);
         host.call("POST", "/v1/leagues", league).await?;
     }
     let join = |seat: usize, heat| json!({"type": "join", "league": id(heat, seat % groups), "name": format!("player {seat}")});
@@ -68,7 +71,8 @@ async fn play_all(server: SocketAddr, joins: Vec<Vec<Value>>) -> anyhow::Result<
 }
 
 async fn play(server: SocketAddr, number: f64, joins: Vec<Value>) -> anyhow::Result<()> {
-    let (mut socket, mut line) = (BufReader::new(web::connect(server).await?), String::new());
+    let mut socket = BufReader::new(web::connect(server).await?);
+    let mut line = String::new();
     for join in joins.iter().map(|join| format!("{join}\n")) {
         socket.write_all(join.as_bytes()).await?;
         loop {

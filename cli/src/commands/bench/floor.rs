@@ -30,7 +30,8 @@ pub(super) fn serve(players: usize) -> anyhow::Result<()> {
         sockets.push(socket);
     }
 
-    let (mut disk, mut news) = (File::create("floor.log")?, Vec::new());
+    let mut disk = File::create("floor.log")?;
+    let mut news = Vec::new();
     for round in 1.. {
         writeln!(news, "{{\"type\":\"round\",\"round\":{round},\"left_ms\":60000,\"seats\":{players}}}")?;
         sockets.iter_mut().try_for_each(|socket| socket.write_all(&news))?;

@@ -15,13 +15,16 @@ use super::{
 const LEAGUE: &str = "long";
 
 pub(super) async fn measure(args: &Args, players: usize) -> anyhow::Result<Row> {
-    let (folder, mut crowd) = (args.scratch()?, Crowd::new());
+    let folder = args.scratch()?;
+    let mut crowd = Crowd::new();
     let host = Host::gnumber(folder.path()).await?;
     host.create(LEAGUE, players, 0, FAR_DEADLINE_MS).await?;
     crowd.seat_over_tcp(host.tcp, LEAGUE, players).await?;
     host.order(LEAGUE, "start").await?;
 
-    let (rounds, mut starts, mut early_mb) = (args.rounds as usize, Vec::new(), None);
+    let rounds = args.rounds as usize;
+    let mut starts = Vec::new();
+    let mut early_mb = None;
     let tenth = rounds / 10;
     while starts.len() <= rounds {
         starts.push(crowd.next().await?.at);
@@ -31,7 +34,8 @@ pub(super) async fn measure(args: &Args, players: usize) -> anyhow::Result<Row> 
     }
     let final_mb = host.peak_mb();
     let median_ms = |starts| anyhow::Ok(Times::between(starts)?.percentile_ms(50));
-    let (first, last) = (median_ms(&starts[..=tenth])?, median_ms(&starts[rounds - tenth..])?);
+    let first = median_ms(&starts[..=tenth])?;
+    let last = median_ms(&starts[rounds - tenth..])?;
 
     host.kill().await?;
     let killed = Instant::now();

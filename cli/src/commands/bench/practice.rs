@@ -38,7 +38,10 @@ struct Student {
 pub(super) async fn measure(args: &Args, students: usize) -> anyhow::Result<Vec<Row>> {
     let mut rows = Vec::new();
     for (level, over) in [("class", "tcp"), ("class", "http"), ("champion", "tcp")] {
-        let (folder, mut graded, mut class, usual) = (args.scratch()?, Crowd::new(), Crowd::new(), Settings::default());
+        let folder = args.scratch()?;
+        let mut graded = Crowd::new();
+        let mut class = Crowd::new();
+        let usual = Settings::default();
         let host = Host::gnumber(folder.path()).await?;
         let student = Student { level, over, http: host.http, tcp: host.tcp, rounds: Arc::default() };
         let rounds = usual.rounds.min(args.rounds.into());
@@ -93,7 +96,8 @@ impl Student {
     }
 
     async fn over_tcp(&self, rounds: u64) -> anyhow::Result<()> {
-        let (mut socket, mut line) = (BufReader::new(web::connect(self.tcp).await?), String::new());
+        let mut socket = BufReader::new(web::connect(self.tcp).await?);
+        let mut line = String::new();
         let join = json!({"type": "join", "league": PRACTICE_DOOR, "name": "me", "level": self.level, "debrief": true});
         socket.write_all(format!("{join}\n").as_bytes()).await?;
         loop {
@@ -112,7 +116,8 @@ impl Student {
     }
 
     async fn over_http(&self, rounds: u64) -> anyhow::Result<()> {
-        let (mut web, join) = (Web::connect(self.http).await?, json!({"name": "me", "level": self.level}).to_string());
+        let mut web = Web::connect(self.http).await?;
+        let join = json!({"name": "me", "level": self.level}).to_string();
         let answer = web.call("POST", &format!("/v1/leagues/{PRACTICE_DOOR}/players"), &join).await?;
         let welcome: Welcome = serde_json::from_slice(answer)?;
         web.bear(welcome.token.expose());

@@ -33,7 +33,9 @@ const READS: [(&str, Option<&str>); 4] = [
 ];
 
 pub(super) async fn measure(args: &Args, players: usize) -> anyhow::Result<Vec<Row>> {
-    let (folder, mut crowd, usual) = (args.scratch()?, Crowd::new(), Settings::default());
+    let folder = args.scratch()?;
+    let mut crowd = Crowd::new();
+    let usual = Settings::default();
     let host = Host::gnumber(folder.path()).await?;
     host.create(LEAGUE, players, 0, FAR_DEADLINE_MS).await?;
     crowd.seat_over_tcp(host.tcp, LEAGUE, players).await?;
@@ -45,9 +47,11 @@ pub(super) async fn measure(args: &Args, players: usize) -> anyhow::Result<Vec<R
     let timing = json!({"pace_ms": usual.pace_ms, "deadline_ms": usual.deadline_ms});
     host.call("PATCH", &format!("/v1/leagues/{LEAGUE}"), timing).await?;
 
-    let (mut rows, mut undisturbed) = (Vec::new(), None);
+    let mut rows = Vec::new();
+    let mut undisturbed = None;
     for (name, route) in READS {
-        let (mut class, bytes) = (Crowd::new(), Arc::<AtomicU64>::default());
+        let mut class = Crowd::new();
+        let bytes = Arc::<AtomicU64>::default();
         for route in std::iter::repeat_n(route, players).flatten() {
             class.add(read_on(host.http, format!("/v1/leagues/{LEAGUE}/{route}"), Arc::clone(&bytes)));
         }

@@ -67,10 +67,12 @@ fn paired(speeds: &[f64], to: &[f64]) -> [f64; 3] {
 /// The rounds a second of many small leagues together, which share their syncs, beside those of one.
 pub(super) async fn side_by_side(args: &Args, players: usize) -> anyhow::Result<Row> {
     const LEAGUES: usize = 20;
-    let (mut alone, mut together) = (Vec::new(), Vec::new());
+    let mut alone = Vec::new();
+    let mut together = Vec::new();
     for _ in 0..args.repeat {
         for (speeds, leagues) in [(&mut alone, 1), (&mut together, LEAGUES)] {
-            let (folder, mut crowd) = (args.scratch()?, Crowd::new());
+            let folder = args.scratch()?;
+            let mut crowd = Crowd::new();
             let host = Host::gnumber(folder.path()).await?;
             let ids = Vec::from_iter((0..leagues).map(|number| format!("group-{number}")));
             for id in &ids {
@@ -85,7 +87,8 @@ pub(super) async fn side_by_side(args: &Args, players: usize) -> anyhow::Result<
             host.kill().await?;
         }
     }
-    let ([least, ratio, most], ones) = (paired(&together, &alone), vec![1.0; alone.len()]);
+    let [least, ratio, most] = paired(&together, &alone);
+    let ones = vec![1.0; alone.len()];
     Ok(Row::default()
         .with("players_each", players)
         .figure("one_rounds_per_s", paired(&alone, &ones)[1])
@@ -96,7 +99,8 @@ pub(super) async fn side_by_side(args: &Args, players: usize) -> anyhow::Result<
 }
 
 async fn play(args: &Args, contender: Contender, players: usize, span: Duration) -> anyhow::Result<Turn> {
-    let (folder, mut crowd) = (args.scratch()?, Crowd::new());
+    let folder = args.scratch()?;
+    let mut crowd = Crowd::new();
     let host = match contender {
         Contender::Floor => {
             let host = Host::floor(folder.path(), players).await?;

@@ -36,7 +36,8 @@ pub(super) struct Web {
 
 impl Web {
     pub(super) async fn connect(address: SocketAddr) -> anyhow::Result<Self> {
-        let (socket, headers) = (connect(address).await?, format!("Host: {address}\r\n"));
+        let socket = connect(address).await?;
+        let headers = format!("Host: {address}\r\n");
         Ok(Self { socket, headers, answer: Vec::with_capacity(READ_BYTES) })
     }
 

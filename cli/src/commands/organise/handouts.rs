@@ -3,9 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-use gnumber_protocol::answers::Handout;
+use gnumber_protocol::{
+    LeagueId,
+    answers::{Handout, Handouts},
+};
 use reqwest::Method;
-use serde_json::json;
+use serde::Deserialize;
+use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
 use super::{
@@ -41,14 +45,30 @@ impl TokenFile {
 }
 
 fn cells(handout: &Handout) -> Vec<String> {
-    let Handout { name, identity, token, link, .. } = handout;
-    let [real_name, student_id] =
-        [&identity.real_name, &identity.student_id].map(|part| part.as_deref().unwrap_or_default());
-    [name, real_name, student_id, token.expose(), link].map(plain).into()
+    vec![
+        handout.name.to_string(),
+        plain(handout.identity.real_name.as_deref().unwrap_or_default()),
+        plain(handout.identity.student_id.as_deref().unwrap_or_default()),
+        plain(handout.token.expose()),
+        plain(&handout.link),
+    ]
 }
 
 fn save(remote: &Remote, handouts: &[Handout], mut draft: NamedTempFile, path: &Path) -> anyhow::Result<()> {
     let request = remote.order(Method::POST, "/v1/tokens/sheet")?.query(&[("format", sheet_format(path)?)]);
     remote.copy(request.json(&json!({"players": handouts})), &mut draft)?;
     Ok(draft.persist_noclobber(path)?.sync_all()?)
+}
+
+/// What one student is given.
+pub(super) fn slip(Handout { name, token, link, .. }: Handout) -> String {
+    format!("Name: {name}\nToken: {}\nLink: {}", plain(token.expose()), plain(&link))
+}
+
+pub(super) fn reissue_all(remote: &Remote, id: &LeagueId, out: Option<PathBuf>) -> anyhow::Result<()> {
+    let file = TokenFile::prepare(out)?;
+    let answer: Value = remote.call(remote.order(Method::POST, &remote.route(id, "/tokens"))?)?;
+    let Handouts { players, .. } = Handouts::deserialize(&answer)?;
+    let summary = format!("Players with a new token: {}.", players.len());
+    remote.report(&answer, file.hand_out(remote, &players, &summary))
 }

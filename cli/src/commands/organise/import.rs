@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow};
+use anyhow::anyhow;
 use gnumber_protocol::{
     LeagueId,
-    answers::{Identity, Import as Imported},
+    answers::{Identity, Import as Imported, RowRead, TableRead},
 };
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
@@ -13,19 +13,20 @@ use serde_json::Value;
 
 use super::{
     handouts::TokenFile,
-    remote::{Remote, plain},
+    remote::{Remote, is_answer_lost, plain, refusal_in},
 };
 use crate::{record_file::read_within, table, usage::wrong_usage};
 
 const FIRST_STUDENTS_SHOWN: usize = 8;
+const CELL_CHARS_SHOWN: usize = 30;
 
 #[derive(clap::Args)]
 pub(super) struct Import {
     /// Its id
-    id: LeagueId,
+    pub(super) id: LeagueId,
     /// .xlsx, .xls, .ods, CSV, TSV, or one name a line; - is standard input
     file: PathBuf,
-    /// Remove those who have a seat and are not on this list; otherwise they are only named
+    /// Remove the students who are not on this list; otherwise they are only named
     #[arg(long)]
     remove_missing: bool,
     #[command(flatten)]
@@ -112,119 +113,192 @@ impl Importer {
         Ok(Self { list, list_path: list_path.into(), options, remove_missing: false, out })
     }
 
+    pub(super) fn of_command(args: Import) -> anyhow::Result<Self> {
+        Ok(Self { remove_missing: args.remove_missing, ..Self::new(&args.file, args.options)? })
+    }
+
     pub(super) fn is_dry_run(&self) -> bool {
         self.options.dry_run
     }
 
-    /// Prints what an import would do. Without an `id`, nobody is seated yet.
-    pub(super) fn preview(&self, remote: &Remote, id: Option<&LeagueId>) -> anyhow::Result<()> {
-        let path = id.map_or("/v1/roster/preview".to_owned(), |id| remote.route(id, "/roster/preview"));
-        let answer = self.post(remote, &path)?;
+    /// Prints what an import would do, as the route at `path` tells it.
+    pub(super) fn preview(&self, remote: &Remote, path: &str) -> anyhow::Result<()> {
+        let answer = self.post(remote, path)?;
         let imported = Imported::deserialize(&answer)?;
         let mut parts = vec![columns_read(&imported)];
         if imported.problem.is_none() {
-            let summary = self.summary(&imported, ["to seat", "would be removed"]);
-            parts
-                .extend([first_students(&imported), format!("{summary} This was a dry run, and nothing has changed.")]);
+            parts.push(first_students(&imported));
+            parts.push(format!("{} This was a dry run, and nothing has changed.", self.summary(&imported)));
         }
         remote.report(&answer, parts.join("\n\n"))?;
-        imported.problem.map_or(Ok(()), |problem| Err(anyhow!(plain(&problem)).context(self.cannot_import())))
+        match imported.problem {
+            Some(problem) => Err(anyhow!(plain(&problem)).context(self.cannot_import(None))),
+            None => Ok(()),
+        }
     }
 
-    pub(super) fn send(&self, remote: &Remote, id: &LeagueId) -> anyhow::Result<Value> {
-        self.post(remote, &remote.route(id, "/roster"))
+    /// Imports into what has just been made. If that fails it is deleted, so that the same command works again.
+    pub(super) fn send_or_delete(&self, remote: &Remote, id: &LeagueId) -> anyhow::Result<Value> {
+        let error = match self.send(remote, id) {
+            Ok(answer) => return Ok(answer),
+            Err(error) => error,
+        };
+        let undo = remote.order(Method::DELETE, &remote.route(id, ""))?.query(&[("confirm", &**id)]);
+        let outcome = if remote.call::<Value>(undo).is_ok() { "was not created" } else { "was created" };
+        Err(error.context(format!("{id} {outcome}")))
+    }
+
+    fn send(&self, remote: &Remote, id: &LeagueId) -> anyhow::Result<Value> {
+        match self.post(remote, &remote.route(id, "/roster")) {
+            Err(error) if is_answer_lost(&error) => {
+                let reissue = format!("gnumber {} reissue {id}", remote.kind);
+                Err(anyhow!(
+                    "{error:#}\nIf the students were seated, their tokens were lost with the answer. Make new ones with \
+                     `{reissue} WHO` for one student, or `{reissue} --all --out tokens.csv` for everyone."
+                ))
+            }
+            outcome => outcome,
+        }
     }
 
     fn post(&self, remote: &Remote, path: &str) -> anyhow::Result<Value> {
         let request = remote.order(Method::POST, path)?.query(&self.options);
         let request = request.query(&[("remove_missing", self.remove_missing)]).body(self.list.clone());
-        remote.call(request).with_context(|| self.cannot_import())
+        remote.call(request).map_err(|error| {
+            let field = refusal_in(&error).and_then(|refusal| refusal.field.as_deref());
+            let context = self.cannot_import(field);
+            error.context(context)
+        })
     }
 
-    fn cannot_import(&self) -> String {
-        format!("cannot import {}", self.list_path.display())
+    /// `field` is the one that the server found fault with.
+    fn cannot_import(&self, field: Option<&str>) -> String {
+        let see = field.and_then(flag_for).map(|flag| format!(" (see {flag})")).unwrap_or_default();
+        format!("cannot import {}{see}", self.list_path.display())
     }
 
     /// Saves the tokens if asked to, and returns what to print.
     pub(super) fn hand_out(self, remote: &Remote, answer: &Value) -> anyhow::Result<String> {
         let imported = Imported::deserialize(answer)?;
-        let summary = self.summary(&imported, ["seated", "were removed"]);
-        Ok(if imported.players.is_empty() { summary } else { self.out.hand_out(remote, &imported.players, &summary) })
+        let summary = self.summary(&imported);
+        if imported.players.is_empty() {
+            let kind = remote.kind;
+            return Ok(format!(
+                "{summary} There are no new tokens. For a lost one, see `gnumber {kind} reissue --help`."
+            ));
+        }
+        Ok(self.out.hand_out(remote, &imported.players, &summary))
     }
 
-    fn summary(&self, imported: &Imported, [seated, removed]: [&str; 2]) -> String {
-        let Imported { players, notes, students, missing, new_seats, .. } = imported;
-        let mut lines: Vec<String> = notes.iter().map(|note| format!("Note: {}", plain(note))).collect();
-        let kept = students.iter().filter(|student| !student.new).count();
-        let new = students.iter().filter(|student| student.new);
+    fn summary(&self, imported: &Imported) -> String {
+        let mut lines = Vec::from_iter(imported.notes.iter().map(|note| format!("Note: {}", plain(note))));
+        let new = Vec::from_iter(imported.students.iter().filter(|student| student.new));
+        let kept = imported.students.len() - new.len();
         if kept > 0 {
-            lines
-                .extend(new.clone().map(|student| format!("New: {}", who(&student.identity, student.name.as_deref()))));
+            for student in &new {
+                lines.push(format!("New: {}", who(&student.identity, student.name.as_deref())));
+            }
             lines.push(format!("Students who keep their seats and tokens: {kept}."));
         }
-        if !missing.is_empty() {
-            lines.extend(missing.iter().map(|it| format!("Not on this list: {}", who(&it.identity, Some(&it.name)))));
-            let fate = if self.remove_missing { removed } else { "keep their seats, unless you add --remove-missing" };
+        for student in &imported.missing {
+            lines.push(format!("Not on this list: {}", who(&student.identity, Some(&student.name))));
+        }
+        if !imported.missing.is_empty() {
+            let fate = match (self.remove_missing, self.is_dry_run()) {
+                (false, _) => "keep their seats, unless you add --remove-missing",
+                (true, true) => "would be removed",
+                (true, false) => "were removed",
+            };
             lines.push(format!("Those who are not on this list {fate}."));
         }
-        let count = new.count().max(players.len());
-        let seats = if imported.table.teams { format!(" New seats: {new_seats}.") } else { String::new() };
+        let seated = if self.is_dry_run() { "to seat" } else { "seated" };
+        let count = new.len().max(imported.players.len());
+        let seats = if imported.table.teams { format!(" New seats: {}.", imported.new_seats) } else { String::new() };
         lines.push(format!("Students {seated}: {count}.{seats}"));
         lines.join("\n")
     }
 }
 
+/// The flag that sets a field of an import's query.
+pub(super) fn flag_for(field: &str) -> Option<&'static str> {
+    Some(match field {
+        "real_name" => "--name-column",
+        "student_id" => "--number-column",
+        "display_name" => "--display-column",
+        "team" => "--team-column",
+        "teams" => "--teams",
+        "section" => "--section-column",
+        "header_row" => "--header-row",
+        "sheet" => "--sheet",
+        _ => return None,
+    })
+}
+
 /// A student's real name and number, or else her display name.
 pub(super) fn who(identity: &Identity, name: Option<&str>) -> String {
-    let known: Vec<&str> =
-        [&identity.real_name, &identity.student_id].into_iter().filter_map(Option::as_deref).collect();
-    plain(&if known.is_empty() { name.unwrap_or_default().to_owned() } else { known.join(", ") })
+    let known = Vec::from_iter(identity.real_name.iter().chain(&identity.student_id).map(String::as_str));
+    if known.is_empty() { plain(name.unwrap_or_default()) } else { plain(&known.join(", ")) }
 }
 
 /// Each column of the file, with its first cells and what it is read as.
 fn columns_read(Imported { table, students, .. }: &Imported) -> String {
-    const CELL_CHARS: usize = 30;
-    let columns = &table.columns;
     let header = table.top.iter().find(|row| row.row == table.header_row);
     let start = students.first().map_or(table.header_row + 1, |student| student.row);
-    let first_rows: Vec<_> = table.top.iter().filter(|row| row.row >= start).take(3).collect();
-    let column = |number: usize| {
-        let roles = [
-            (columns.real_name.contains(&number), "real name"),
-            (columns.student_id == Some(number), "student number"),
-            (columns.section == Some(number), "section"),
-            (columns.display_name == Some(number), "display name (public)"),
-            (columns.team == Some(number) && table.teams, "team (public)"),
-        ];
-        let roles: Vec<&str> = roles.into_iter().filter_map(|(has_it, role)| has_it.then_some(role)).collect();
-        let cells = [header].into_iter().chain(first_rows.iter().copied().map(Some));
-        let cells = cells.map(|row| row.and_then(|row| row.cells.get(number - 1)).map_or("", String::as_str));
-        let cells = cells.map(|cell| plain(&cell.chars().take(CELL_CHARS).collect::<String>()));
-        [number.to_string(), roles.join(", ")].into_iter().chain(cells).collect()
-    };
-    let rows: Vec<String> = first_rows.iter().map(|row| format!("Row {}", row.row)).collect();
-    let heading = header.map_or("No header".to_owned(), |row| format!("Heading (row {})", row.row));
-    let titles: Vec<&str> =
-        ["Column", "Read as", &heading].into_iter().chain(rows.iter().map(String::as_str)).collect();
-    table::columns(&titles, &[1, 2, 3, 4, 5], (1..=table.width).map(column))
+    let first_rows = Vec::from_iter(table.top.iter().filter(|row| row.row >= start).take(3));
+
+    let mut titles = vec!["Column".to_owned(), "Read as".to_owned()];
+    titles.push(header.map_or("No header".to_owned(), |row| format!("Heading (row {})", row.row)));
+    titles.extend(first_rows.iter().map(|row| format!("Row {}", row.row)));
+    let mut lines = Vec::new();
+    for column in 1..=table.width {
+        let mut cells = vec![column.to_string(), read_as(table, column)];
+        cells.push(header.map(|row| start_of_cell(row, column)).unwrap_or_default());
+        cells.extend(first_rows.iter().map(|row| start_of_cell(row, column)));
+        lines.push(cells);
+    }
+    table::columns(&Vec::from_iter(titles.iter().map(String::as_str)), &[1, 2, 3, 4, 5], lines)
+}
+
+fn read_as(table: &TableRead, column: usize) -> String {
+    let columns = &table.columns;
+    let roles = [
+        (columns.real_name.contains(&column), "real name"),
+        (columns.student_id == Some(column), "student number"),
+        (columns.section == Some(column), "section"),
+        (columns.display_name == Some(column), "display name (public)"),
+        (columns.team == Some(column) && table.teams, "team (public)"),
+    ];
+    Vec::from_iter(roles.into_iter().filter_map(|(has_it, role)| has_it.then_some(role))).join(", ")
+}
+
+fn start_of_cell(row: &RowRead, column: usize) -> String {
+    let cell = row.cells.get(column - 1).map_or("", String::as_str);
+    plain(&String::from_iter(cell.chars().take(CELL_CHARS_SHOWN)))
 }
 
 fn first_students(imported: &Imported) -> String {
-    let rows = imported.students.iter().take(FIRST_STUDENTS_SHOWN).map(|student| {
-        let texts = [student.identity.real_name.as_deref(), student.identity.student_id.as_deref()];
-        let texts = texts.into_iter().chain([student.name.as_deref().or(Some("(made up)"))]);
-        std::iter::once(student.row.to_string()).chain(texts.map(|text| plain(text.unwrap_or_default()))).collect()
-    });
-    let more = imported.students.len().checked_sub(FIRST_STUDENTS_SHOWN).filter(|&more| more > 0);
-    let more = more.map(|more| format!("\nand {more} more")).unwrap_or_default();
-    table::columns(&["Row", "Real name", "Student id", "On the board"], &[1, 2, 3], rows) + &more
+    let mut rows = Vec::new();
+    for student in imported.students.iter().take(FIRST_STUDENTS_SHOWN) {
+        rows.push(vec![
+            student.row.to_string(),
+            plain(student.identity.real_name.as_deref().unwrap_or_default()),
+            plain(student.identity.student_id.as_deref().unwrap_or_default()),
+            student.name.as_deref().unwrap_or("(made up)").to_owned(),
+        ]);
+    }
+    let table = table::columns(&["Row", "Real name", "Student id", "On the board"], &[1, 2, 3], rows);
+    match imported.students.len().saturating_sub(FIRST_STUDENTS_SHOWN) {
+        0 => table,
+        more => format!("{table}\nand {more} more"),
+    }
 }
 
-pub(super) fn import(remote: &Remote, args: Import) -> anyhow::Result<()> {
-    let importer = Importer { remove_missing: args.remove_missing, ..Importer::new(&args.file, args.options)? };
+pub(super) fn run(remote: &Remote, args: Import) -> anyhow::Result<()> {
+    let id = args.id.clone();
+    let importer = Importer::of_command(args)?;
     if importer.is_dry_run() {
-        return importer.preview(remote, Some(&args.id));
+        return importer.preview(remote, &remote.route(&id, "/roster/preview"));
     }
-    let seated = importer.send(remote, &args.id)?;
-    remote.report(&seated, importer.hand_out(remote, &seated)?)
+    let answer = importer.send(remote, &id)?;
+    remote.report(&answer, importer.hand_out(remote, &answer)?)
 }

@@ -2,6 +2,7 @@
 
 pub(super) mod assistant;
 pub(super) mod contest;
+pub(super) mod course;
 mod create;
 mod download;
 mod grades;

@@ -1,4 +1,4 @@
-//! Commands that steer a whole league or contest.
+//! Commands that steer or delete a whole league, contest or course.
 
 use std::io::IsTerminal;
 
@@ -96,7 +96,8 @@ fn resume_league(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
     let before: LeagueInfo = remote.call(remote.get(&remote.route(id, "")))?;
     let league = remote.call(remote.order(Method::POST, &remote.route(id, "/resume"))?)?;
     remote.print(&league, |league: LeagueInfo| {
-        let (round, ms) = (before.played + 1, league.settings.deadline_ms.max(league.settings.pace_ms));
+        let round = before.played + 1;
+        let ms = league.settings.deadline_ms.max(league.settings.pace_ms);
         match before.hold {
             None | Some(Hold::Store) => status::of_league(&league),
             _ if league.played >= round => {
@@ -127,9 +128,12 @@ pub(super) fn delete(remote: &Remote, Delete { id, confirm }: Delete) -> anyhow:
         None => {
             // One that is damaged says only that, and can still be deleted.
             let status = status::fetch(remote, &id).unwrap_or_else(|error| format!("{error:#}"));
-            let question =
-                format!("{status}\nIts players, rounds and grades will be gone for good. Type {id} to delete it:");
-            let refusal = || wrong_usage(format!("deleting cannot be undone. To go ahead, add --confirm {id}"));
+            let lost = match remote.kind {
+                Kind::Course => "Its students' names, numbers and code, and all its leagues and contests,",
+                Kind::League | Kind::Contest => "Its rounds and grades",
+            };
+            let question = format!("{status}\n{lost} will be gone for good. Type {id} to delete it:");
+            let refusal = || wrong_usage(format!("{lost} would be gone for good. To go ahead, add --confirm {id}"));
             ask(&question)?.ok_or_else(refusal)?
         }
     };

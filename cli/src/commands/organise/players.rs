@@ -2,18 +2,17 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::{bail, ensure};
 use gnumber_protocol::{
     LeagueId, Name, Outcome, Rankings, Receipt,
-    answers::{self, Handout, Handouts, Identity, Roster, RosterRow},
+    answers::{self, Identity, Roster, RosterRow},
     quoted,
 };
 use reqwest::Method;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    handouts::TokenFile,
+    handouts::{self, slip},
     remote::{Remote, plain},
 };
 use crate::table;
@@ -43,16 +42,16 @@ pub(super) struct Add {
 #[derive(clap::Args)]
 pub(super) struct Reissue {
     /// Its id
-    id: LeagueId,
-    /// A display name, real name, student number or seat; in a team, the member's real name or number
+    pub(super) id: LeagueId,
+    /// A display name, real name or student number; in a team, the member's real name or number
     #[arg(required_unless_present = "all")]
-    player: Option<String>,
+    pub(super) player: Option<String>,
     /// Replace every player's token
     #[arg(long, conflicts_with = "player")]
     all: bool,
     /// With --all, save the tokens and links as a new file, instead of printing them
     #[arg(short, long, value_name = "FILE", conflicts_with = "player")]
-    out: Option<PathBuf>,
+    pub(super) out: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -84,59 +83,69 @@ pub(super) struct Found {
 
 impl Player {
     pub(super) fn find(&self, remote: &Remote) -> anyhow::Result<Found> {
-        let Roster { players, .. } = remote.call(remote.order(Method::GET, &remote.route(&self.id, "/roster"))?)?;
-        let (id, wanted) = (&self.id, self.player.trim());
-        let (seat, key) = (wanted.strip_prefix("seat:"), Name::lossy(wanted).key());
-        let is_wanted = |text: &str| seat.is_none() && Name::lossy(text).key() == key;
-        let found = |row: RosterRow| {
-            let is_her = |member: &Identity| {
-                [&member.real_name, &member.student_id].into_iter().flatten().any(|text| is_wanted(text))
+        let id = &self.id;
+        let wanted = self.player.trim();
+        let Roster { players, .. } = remote.call(remote.order(Method::GET, &remote.route(id, "/roster"))?)?;
+        let mut found = Vec::new();
+        for row in players {
+            let seat = row.seat.to_string();
+            let member = row.members.iter().position(|member| is_known_as(member, wanted));
+            let fits = match wanted.strip_prefix("seat:") {
+                Some(number) => number == seat,
+                None => member.is_some() || wanted == seat || Name::lossy(wanted).key() == row.name.key(),
             };
-            let member = row.members.iter().position(is_her);
-            let fits = member.is_some() || is_wanted(&row.name) || row.seat.to_string() == seat.unwrap_or(wanted);
-            fits.then(|| Found { route: remote.route(id, &format!("/players/{}", row.seat)), row, member })
+            if fits {
+                found.push(Found { route: remote.route(id, &format!("/players/{seat}")), row, member });
+            }
+        }
+        if found.len() > 1 {
+            let choices = found.iter().map(|Found { row, .. }| format!("seat:{} ({})", row.seat, row.name));
+            bail!("{} fits several players. Say which: {}", quoted(wanted), Vec::from_iter(choices).join(", "));
+        }
+        let Some(found) = found.pop() else {
+            bail!("{id} has no player {}. `gnumber {} players {id}` lists them.", quoted(wanted), remote.kind);
         };
-        let mut found: Vec<Found> = players.into_iter().filter_map(found).collect();
-        let choices: Vec<_> =
-            found.iter().map(|Found { row, .. }| format!("seat:{} ({})", row.seat, row.name)).collect();
-        ensure!(found.len() < 2, "{} fits several players. Say which: {}", quoted(wanted), choices.join(", "));
-        let kind = remote.kind;
-        found.pop().with_context(|| {
-            format!("{id} has no player {}. `gnumber {kind} players {id}` lists them.", quoted(wanted))
-        })
+        Ok(found)
     }
+}
+
+/// Whether `wanted` is her real name or her student number.
+pub(super) fn is_known_as(identity: &Identity, wanted: &str) -> bool {
+    let key = Name::lossy(wanted).key();
+    let mut known = identity.real_name.iter().chain(&identity.student_id);
+    known.any(|text| Name::lossy(text).key() == key)
 }
 
 /// The seat, the display name, and a line for each member under "Real name" and "Student id".
 pub(super) fn roster_cells(row: &RosterRow) -> Vec<String> {
-    let column = |part: fn(&Identity) -> Option<&str>| {
-        row.members.iter().map(|member| plain(part(member).unwrap_or_default())).collect::<Vec<_>>().join("\n")
-    };
-    let (real_names, numbers) =
-        (column(|member| member.real_name.as_deref()), column(|member| member.student_id.as_deref()));
-    vec![row.seat.to_string(), row.name.to_string(), real_names, numbers]
+    let mut real_names = Vec::new();
+    let mut numbers = Vec::new();
+    for member in &row.members {
+        real_names.push(plain(member.real_name.as_deref().unwrap_or_default()));
+        numbers.push(plain(member.student_id.as_deref().unwrap_or_default()));
+    }
+    vec![row.seat.to_string(), row.name.to_string(), real_names.join("\n"), numbers.join("\n")]
 }
 
 pub(super) fn list(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
     let roster = remote.call(remote.order(Method::GET, &remote.route(id, "/roster"))?)?;
     let Rankings { rankings, .. } = remote.call(remote.get(&remote.route(id, "/rankings")))?;
-    let row = |entry: RosterRow| {
-        let standing = rankings.iter().find(|row| row.seat == entry.seat)?;
-        let kind = if standing.builtin { " (built-in)" } else { "" };
-        let mut cells = roster_cells(&entry);
-        cells.push(format!("{}{kind}", standing.status));
-        cells.extend([standing.missed, standing.late, standing.refused].map(|count| count.to_string()));
-        Some(cells)
-    };
-    remote.print(&roster, |Roster { code, players }| {
+    remote.print(&roster, |Roster { code, players, .. }| {
+        let mut rows = Vec::new();
+        for player in players {
+            let Some(standing) = rankings.iter().find(|row| row.seat == player.seat) else { continue };
+            let kind = if standing.builtin { " (built-in)" } else { "" };
+            let mut cells = roster_cells(&player);
+            cells.push(format!("{}{kind}", standing.status));
+            cells.push(standing.missed.to_string());
+            cells.push(standing.late.to_string());
+            cells.push(standing.refused.to_string());
+            rows.push(cells);
+        }
         let header = ["Seat", "Name", "Real name", "Student id", "Status", "Missed", "Late", "Refused"];
         let code = code.map(|code| format!("Join code: {}\n\n", plain(&code))).unwrap_or_default();
-        code + &table::columns(&header, &[1, 2, 3, 4], players.into_iter().filter_map(row))
+        code + &table::columns(&header, &[1, 2, 3, 4], rows)
     })
-}
-
-fn slip(Handout { seat, name, token, link, .. }: Handout) -> String {
-    format!("{name} has seat {seat}.\nToken: {}\nLink: {}", plain(token.expose()), plain(&link))
 }
 
 pub(super) fn add(remote: &Remote, Add { id, name, real_name, student_id }: Add) -> anyhow::Result<()> {
@@ -149,15 +158,7 @@ pub(super) fn add(remote: &Remote, Add { id, name, real_name, student_id }: Add)
 }
 
 pub(super) fn reissue(remote: &Remote, Reissue { id, player, out, .. }: Reissue) -> anyhow::Result<()> {
-    let Some(player) = player else {
-        let file = TokenFile::prepare(out)?;
-        let answer: Value = remote.call(remote.order(Method::POST, &remote.route(&id, "/tokens"))?)?;
-        let Handouts { players, .. } = Handouts::deserialize(&answer)?;
-        return remote.report(
-            &answer,
-            file.hand_out(remote, &players, &format!("Players with a new token: {}.", players.len())),
-        );
-    };
+    let Some(player) = player else { return handouts::reissue_all(remote, &id, out) };
     let Found { route, row, member } = Player { id, player }.find(remote)?;
     ensure!(
         member.is_some() || row.members.len() < 2,
@@ -169,10 +170,18 @@ pub(super) fn reissue(remote: &Remote, Reissue { id, player, out, .. }: Reissue)
 }
 
 pub(super) fn remove(remote: &Remote, player: Player) -> anyhow::Result<()> {
+    let id = &player.id;
     let Found { route, row, .. } = player.find(remote)?;
     let team = if row.members.len() > 1 { ", the whole team," } else { "" };
     let answer = remote.call(remote.order(Method::DELETE, &route)?)?;
-    remote.report(&answer, format!("Removed {}{team} from {}.", row.name, player.id))
+    let undo = format!("gnumber {} restore {id} seat:{}", remote.kind, row.seat);
+    remote.report(&answer, format!("Removed {}{team} from {id}. To undo that: {undo}", row.name))
+}
+
+pub(super) fn restore(remote: &Remote, player: Player) -> anyhow::Result<()> {
+    let Found { route, row, .. } = player.find(remote)?;
+    let answer = remote.call(remote.order(Method::POST, &format!("{route}/restore"))?)?;
+    remote.report(&answer, format!("Restored {} in {}. Old tokens and links work again.", row.name, player.id))
 }
 
 pub(super) fn rename(remote: &Remote, Rename { player, name }: Rename) -> anyhow::Result<()> {
@@ -185,17 +194,23 @@ pub(super) fn receipts(remote: &Remote, Receipts { player, after, limit }: Recei
     let Found { route, row: RosterRow { name, .. }, .. } = player.find(remote)?;
     let request = remote.order(Method::GET, &format!("{route}/receipts"))?;
     let page = remote.call(request.query(&[("after", after), ("limit", Some(limit))]))?;
-    let row = |receipt: &Receipt| {
-        let outcome = match (receipt.outcome, receipt.late_ms) {
-            (Outcome::Late, Some(late_ms)) => format!("late by {late_ms} ms"),
-            (outcome, _) => json!(outcome).as_str().unwrap_or_default().to_owned(),
-        };
-        vec![receipt.round.to_string(), outcome, plain(receipt.reason.as_deref().unwrap_or_default())]
-    };
     remote.print(&page, |answers::Receipts { receipts, more }| {
         let Some(last) = receipts.last() else { return format!("{name} has no such rounds.") };
-        let more =
-            if more && after.is_some() { format!("\n\nFor more, add --after {}", last.round) } else { String::new() };
-        table::columns(&["Round", "Outcome", "Refused because"], &[1, 2], receipts.iter().map(row)) + &more
+        let table =
+            table::columns(&["Round", "Outcome", "Refused because"], &[1, 2], receipts.iter().map(receipt_cells));
+        if more && after.is_some() { format!("{table}\n\nFor more, add --after {}", last.round) } else { table }
     })
+}
+
+fn receipt_cells(receipt: &Receipt) -> Vec<String> {
+    let outcome = match receipt.late_ms {
+        Some(late_ms) if receipt.outcome == Outcome::Late => format!("late by {late_ms} ms"),
+        _ => word_for(receipt.outcome),
+    };
+    vec![receipt.round.to_string(), outcome, plain(receipt.reason.as_deref().unwrap_or_default())]
+}
+
+/// As the protocol spells it.
+pub(super) fn word_for(outcome: Outcome) -> String {
+    json!(outcome).as_str().unwrap_or_default().to_owned()
 }

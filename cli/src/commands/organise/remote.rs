@@ -34,6 +34,7 @@ pub(super) struct Remote {
 /// What the command is about. Many routes are alike for all kinds.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
+    Course,
     League,
     Contest,
 }
@@ -41,6 +42,7 @@ pub(super) enum Kind {
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
+            Self::Course => "course",
             Self::League => "league",
             Self::Contest => "contest",
         })
@@ -102,7 +104,7 @@ impl Remote {
     }
 
     pub(super) fn call<T: DeserializeOwned>(&self, request: RequestBuilder) -> anyhow::Result<T> {
-        self.run(async { self.link.json(request).await })
+        self.run(self.link.json(request))
     }
 
     /// Copies the answer to `out` as it comes, and returns its size.

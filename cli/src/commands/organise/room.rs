@@ -52,8 +52,10 @@ pub(super) struct Args {
 }
 
 fn team(text: &str) -> Result<RoomTeam, Refusal> {
-    let (name, secret) = text.split_once('=').map_or((text, None), |(name, secret)| (name, Some(Token::new(secret))));
-    Ok(RoomTeam { name: name.parse()?, secret })
+    match text.split_once('=') {
+        Some((name, secret)) => Ok(RoomTeam { name: name.parse()?, secret: Some(Token::new(secret)) }),
+        None => Ok(RoomTeam { name: text.parse()?, secret: None }),
+    }
 }
 
 pub(super) fn run(remote: &Remote, mut args: Args) -> anyhow::Result<()> {
@@ -61,11 +63,13 @@ pub(super) fn run(remote: &Remote, mut args: Args) -> anyhow::Result<()> {
     let request = remote.order(Method::POST, "/v1/rooms")?.json(&args);
     let importer = Importer::if_wanted(args.roster, args.import)?;
     if let Some(importer) = importer.as_ref().filter(|importer| importer.is_dry_run()) {
-        return importer.preview(remote, None);
+        return importer.preview(remote, "/v1/roster/preview");
     }
     let mut made: Value = remote.call(request)?;
     let MadeRoom { league, teams } = MadeRoom::deserialize(&made)?;
-    let (id, room) = (league.settings.id, league.room.unwrap_or_default());
+    let id = league.settings.id;
+    let room = league.room.unwrap_or_default();
+    let page = remote.page(&id)?;
 
     let mut parts = Vec::new();
     if !teams.is_empty() {
@@ -82,6 +86,6 @@ pub(super) fn run(remote: &Remote, mut args: Args) -> anyhow::Result<()> {
             "Each player saves its secret (its token) as token.txt, beside its bot.".to_owned()
         });
     }
-    parts.push(format!("Created {id}. Classic bots play it as room {room}.\n{}", create::next_steps(remote, &made)?));
+    parts.push(format!("Created {id}. Classic bots play it as room {room}.\n{}", create::next_steps(&made, &page)?));
     remote.report(&made, parts.join("\n\n"))
 }

@@ -27,8 +27,10 @@ pub(super) enum Action {
     Add(players::Add),
     /// Make a seat for each student of a class list, and print their tokens and links
     Import(import::Import),
-    /// Take a player out of the game; the rounds already played stand
+    /// Take a player out of the game, and a student out of her whole course; the rounds already played stand
     Remove(players::Player),
+    /// Undo a removal; the player has her old token and scores again
+    Restore(players::Player),
     /// Change a player's display name
     Rename(players::Rename),
     /// Give a player, or everyone, a new token and link; the old ones stop working
@@ -37,7 +39,7 @@ pub(super) enum Action {
     Log(Id),
     /// Write the grade sheet, or fill marks into a learning platform's gradebook
     Grades(grades::Args),
-    /// Delete it, with its players and rounds
+    /// Delete it, with its rounds and grades
     Delete(orders::Delete),
 }
 
@@ -48,8 +50,9 @@ pub(super) fn act(remote: &Remote, action: Action) -> anyhow::Result<()> {
         Action::Stop(Id { id }) => orders::give(remote, &id, "stop"),
         Action::Set(args) => orders::set(remote, args),
         Action::Add(args) => players::add(remote, args),
-        Action::Import(args) => import::import(remote, args),
+        Action::Import(args) => import::run(remote, args),
         Action::Remove(args) => players::remove(remote, args),
+        Action::Restore(args) => players::restore(remote, args),
         Action::Rename(args) => players::rename(remote, args),
         Action::Reissue(args) => players::reissue(remote, args),
         Action::Log(Id { id }) => views::log(remote, &id),

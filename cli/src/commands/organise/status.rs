@@ -1,14 +1,15 @@
-//! Where a league or a contest stands, in a sentence or two.
+//! Where a course, a league or a contest stands, in a sentence or two.
 
 use gnumber_protocol::{
     Hold, LeagueId, LeagueInfo, State,
-    answers::{ContestInfo, Play},
+    answers::{ContestInfo, CourseInfo, Play},
 };
 use reqwest::Method;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::remote::{Kind, Remote};
+use super::remote::{Kind, Remote, plain};
+use crate::table;
 
 pub(super) fn fetch(remote: &Remote, id: &LeagueId) -> anyhow::Result<String> {
     let answer = remote.call(remote.order(Method::GET, &remote.route(id, ""))?)?;
@@ -18,9 +19,21 @@ pub(super) fn fetch(remote: &Remote, id: &LeagueId) -> anyhow::Result<String> {
 /// Of the answer to `GET` on its route, or to an order.
 pub(super) fn of(kind: Kind, answer: &Value) -> serde_json::Result<String> {
     match kind {
+        Kind::Course => CourseInfo::deserialize(answer).map(|info| of_course(&info)),
         Kind::League => LeagueInfo::deserialize(answer).map(|info| of_league(&info)),
         Kind::Contest => ContestInfo::deserialize(answer).map(|info| of_contest(&info)),
     }
+}
+
+pub(super) fn of_course(course: &CourseInfo) -> String {
+    let mut lines = vec![format!("{} has {}.", course.id, table::count(course.students, "student"))];
+    for (title, names) in [("Sections", &course.sections), ("Leagues", &course.leagues), ("Contests", &course.contests)]
+    {
+        if !names.is_empty() {
+            lines.push(format!("{title}: {}", plain(&names.join(", "))));
+        }
+    }
+    lines.join("\n")
 }
 
 pub(super) fn rounds_played(league: &LeagueInfo) -> String {
@@ -64,15 +77,17 @@ pub(super) fn of_contest(contest: &ContestInfo) -> String {
 fn length(ContestInfo { settings, estimate_s, .. }: &ContestInfo) -> String {
     let league = &settings.league;
     let slowest_ms = (u64::from(settings.heats) * league.rounds).saturating_mul(league.deadline_ms.max(league.pace_ms));
-    let (quick, slow) = (duration(estimate_s * 1000), duration(slowest_ms.max(estimate_s * 1000)));
+    let quick = duration(estimate_s * 1000);
+    let slow = duration(slowest_ms.max(estimate_s * 1000));
     format!("It will take about {quick} with quick bots, and {slow} if one always uses the whole deadline.")
 }
 
 pub(super) fn duration(ms: u64) -> String {
-    match (ms, (ms + 30_000) / 60_000) {
-        (..1000, _) => format!("{ms} ms"),
-        (..90_000, _) => format!("{} s", (ms + 500) / 1000),
-        (_, minutes @ ..90) => format!("{minutes} min"),
-        (_, minutes) => format!("{} h {} min", minutes / 60, minutes % 60),
+    let minutes = (ms + 30_000) / 60_000;
+    match ms {
+        ..1000 => format!("{ms} ms"),
+        1000..90_000 => format!("{} s", (ms + 500) / 1000),
+        _ if minutes < 90 => format!("{minutes} min"),
+        _ => format!("{} h {} min", minutes / 60, minutes % 60),
     }
 }

@@ -2,7 +2,7 @@
 
 use gnumber_protocol::{
     LeagueId, LeagueInfo, Rankings, Settings,
-    answers::{Action, Leagues, Log},
+    answers::{Leagues, Log},
 };
 use reqwest::Method;
 use serde_json::{Value, json};
@@ -20,27 +20,29 @@ pub(super) fn list(remote: &Remote) -> anyhow::Result<()> {
         all.more = page.more;
         all.leagues.extend(page.leagues);
     }
-    let row = |league: LeagueInfo| {
-        let Settings { id, entry, .. } = &league.settings;
-        vec![
-            id.to_string(),
-            league.state.to_string(),
-            status::rounds_played(&league),
-            league.seats.to_string(),
-            entry.to_string(),
-        ]
-    };
     remote.print(&json!(all), |Leagues { leagues, damaged, .. }| {
-        let table =
-            table::columns(&["League", "State", "Rounds", "Seats", "Entry"], &[0, 1, 4], leagues.into_iter().map(row));
-        damaged
-            .iter()
-            .fold(table, |text, league| format!("{text}\nDamaged: {}. {}", plain(&league.id), plain(&league.problem)))
+        let header = ["League", "State", "Rounds", "Seats", "Entry"];
+        let mut lines = vec![table::columns(&header, &[0, 1, 4], leagues.iter().map(league_cells))];
+        for league in damaged {
+            lines.push(format!("Damaged: {}. {}", plain(&league.id), plain(&league.problem)));
+        }
+        lines.join("\n")
     })
 }
 
+fn league_cells(league: &LeagueInfo) -> Vec<String> {
+    vec![
+        league.settings.id.to_string(),
+        league.state.to_string(),
+        status::rounds_played(league),
+        league.seats.to_string(),
+        league.settings.entry.to_string(),
+    ]
+}
+
 pub(super) fn show(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
-    let (league, page) = (remote.call(remote.get(&remote.route(id, "")))?, remote.page(id)?);
+    let league = remote.call(remote.get(&remote.route(id, "")))?;
+    let page = remote.page(id)?;
     remote.print(&league, |league: LeagueInfo| {
         let settings = settings_table(&json!(league.settings), Settings::KEYS, "Setting");
         let room = league.room.map(|room| format!("Classic bots play it as room {room}.\n")).unwrap_or_default();
@@ -49,27 +51,43 @@ pub(super) fn show(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
 }
 
 pub(super) fn settings_table(settings: &Value, keys: &[&str], heading: &str) -> String {
-    let row = |key: &&str| match &settings[key] {
-        Value::Null => vec![key.to_string(), "none".to_owned()],
-        value => vec![key.to_string(), plain(value.as_str().unwrap_or(&value.to_string()))],
-    };
-    table::columns(&[heading, "Value"], &[0, 1], keys.iter().map(row))
+    let mut rows = Vec::new();
+    for &key in keys {
+        let value = match &settings[key] {
+            Value::Null => "none".to_owned(),
+            Value::String(text) => plain(text),
+            other => plain(&other.to_string()),
+        };
+        rows.push(vec![key.to_owned(), value]);
+    }
+    table::columns(&[heading, "Value"], &[0, 1], rows)
 }
 
 pub(super) fn rankings(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
-    remote.print(
-        &remote.call(remote.get(&remote.route(id, "/rankings")))?,
-        |Rankings { state, played, rankings, .. }| {
-            format!("{id} is {state}, after round {played}.\n\n{}", table::rankings(&rankings))
-        },
-    )
+    let answer = remote.call(remote.get(&remote.route(id, "/rankings")))?;
+    remote.print(&answer, |Rankings { state, played, rankings, .. }| {
+        format!("{id} is {state}, after round {played}.\n\n{}", table::rankings(&rankings))
+    })
 }
 
 pub(super) fn log(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
-    let row = |entry: Action| vec![to_the_second(&entry.time), entry.played.to_string(), plain(&entry.action)];
-    remote.print(&remote.call(remote.order(Method::GET, &remote.route(id, "/log"))?)?, |Log { entries }| {
-        let after = if remote.kind == Kind::League { "After round" } else { "After heat" };
-        table::columns(&["Time (UTC)", after, "Action"], &[0, 2], entries.into_iter().map(row))
+    let answer = remote.call(remote.order(Method::GET, &remote.route(id, "/log"))?)?;
+    let header: &[&str] = match remote.kind {
+        Kind::Course => &["Time (UTC)", "Action"],
+        Kind::League => &["Time (UTC)", "After round", "Action"],
+        Kind::Contest => &["Time (UTC)", "After heat", "Action"],
+    };
+    remote.print(&answer, |Log { entries }| {
+        let mut rows = Vec::new();
+        for entry in entries {
+            let mut cells = vec![to_the_second(&entry.time)];
+            if remote.kind != Kind::Course {
+                cells.push(entry.played.to_string());
+            }
+            cells.push(plain(&entry.action));
+            rows.push(cells);
+        }
+        table::columns(header, &[0, header.len() - 1], rows)
     })
 }
 

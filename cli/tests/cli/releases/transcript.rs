@@ -36,7 +36,8 @@ impl<'a> Conversation<'a> {
         let (status, answer) = self.server.request_as(bearer, method, path, &body);
         let list = answer.as_str().and_then(|text| text.lines().map(|line| line.parse::<Value>().ok()).collect());
         let answer = list.unwrap_or(answer);
-        let (request, bearer) = (request.to_owned(), bearer.map(str::to_owned));
+        let request = request.to_owned();
+        let bearer = bearer.map(str::to_owned);
         self.note(&Step::Request { request, bearer, body, status, answer: answer.clone() });
         (status, answer)
     }

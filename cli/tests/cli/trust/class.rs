@@ -69,8 +69,10 @@ impl Class {
     pub(super) fn play_a_while(&self, server: &Served) {
         let rounds = env::var("GNUMBER_TEST_ROUNDS").map_or(20, |rounds| rounds.parse().expect("a count"));
         self.play(server, 1);
-        let (began, mut longest_ms) = (Instant::now(), 0);
-        let (first, mut used_ms) = (self.played(server), processor_ms(server));
+        let began = Instant::now();
+        let mut longest_ms = 0;
+        let first = self.played(server);
+        let mut used_ms = processor_ms(server);
         let mut played = first;
         while played < first + rounds {
             let now = eventually("the next round", || {
@@ -101,7 +103,8 @@ impl Class {
         assert!(verdict.status.success(), "{}", String::from_utf8_lossy(&verdict.stderr));
 
         let mut lines: Vec<Value> = export.lines().map(|line| serde_json::from_str(line).expect("JSON")).collect();
-        let (rankings, results) = (lines.pop().expect("the rankings"), lines.split_off(1));
+        let rankings = lines.pop().expect("the rankings");
+        let results = lines.split_off(1);
         assert!(results.iter().zip(1..).all(|(result, round)| result["round"] == round), "rounds in order, each once");
         for name in HONEST {
             assert_eq!(row_of(&rankings, name)["played"], results.len(), "{name} missed a round");

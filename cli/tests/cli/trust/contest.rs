@@ -30,7 +30,8 @@ struct Entrant {
 impl Entrant {
     /// Plays until the connection ends.
     fn attend(&mut self, mut line: Line, steps: &AtomicUsize) {
-        let (knock, mut heat) = (json!({"type": "join", "league": "cup", "token": self.token}), 0);
+        let knock = json!({"type": "join", "league": "cup", "token": self.token});
+        let mut heat = 0;
         line.send(knock.clone());
         while let Some(message) = line.next() {
             match message["type"].as_str() {

@@ -36,7 +36,8 @@ impl Witness {
 
     /// Plays until the connection ends. It draws a new number whenever it is asked, so a lost one cannot be made good.
     fn play(&mut self, mut line: Line, closed: &AtomicUsize) {
-        let (token, after) = (&self.welcome["token"], self.announced.len());
+        let token = &self.welcome["token"];
+        let after = self.announced.len();
         line.send(json!({"type": "join", "league": self.league, "token": token, "after": after}));
         let mut sent = 0.0;
         while let Some(message) = line.next() {
@@ -94,11 +95,14 @@ fn a_hundred_kills_lose_nothing_that_was_acknowledged() {
     fast.order(&server, "start");
     slow.order(&server, "start");
 
-    let (mut rng, mut welcomes) = (seeded_rng(7, 100), Vec::new());
+    let mut rng = seeded_rng(7, 100);
+    let mut welcomes = Vec::new();
     for life in 0..KILLS {
         let [closed, joined] = [0, 0].map(AtomicUsize::new);
         thread::scope(|scope| {
-            let (closed, joined, welcomes) = (&closed, &joined, &mut welcomes);
+            let closed = &closed;
+            let joined = &joined;
+            let welcomes = &mut welcomes;
             let playing = witnesses.each_mut().map(|witness| {
                 let line = Line::connect(&server);
                 scope.spawn(move || witness.play(line, closed))

@@ -18,7 +18,8 @@ fn table(rounds: usize, seats: usize) -> String {
 fn a_narrow_table_is_verified() {
     /// What the command takes with an empty table, with room to spare.
     const IDLE_BYTES: usize = 8 << 20;
-    let (home, table) = (Home::new(), table(150_000, 1));
+    let home = Home::new();
+    let table = table(150_000, 1);
     fs::write(home.path().join("narrow.txt"), &table).unwrap();
     let script = format!("ulimit -d {} && exec \"$0\" verify narrow.txt", (IDLE_BYTES + 4 * table.len()) / 1024);
     let mut command = Command::new("sh");
@@ -30,13 +31,15 @@ fn a_narrow_table_is_verified() {
 fn a_table_is_read_for_the_replay_page() {
     let server = Served::start(&[]);
     let replay = |table: &str| {
-        let (mut socket, mut status) = (connect(server.http), [0; 12]);
+        let mut socket = connect(server.http);
+        let mut status = [0; 12];
         write!(socket, "POST /v1/replays HTTP/1.0\r\nContent-Length: {}\r\n\r\n{table}", table.len()).unwrap();
         socket.read_exact(&mut status).unwrap();
         assert!(status.ends_with(b"200") && io::copy(&mut socket, &mut io::sink()).unwrap() > table.len() as u64);
         peak_bytes(&server)
     };
     let large = table(8000, 80);
-    let (before, after) = (replay(&table(200, 80)), replay(&large));
+    let before = replay(&table(200, 80));
+    let after = replay(&large);
     assert!(after - before < 4 * large.len(), "{} bytes took {}", large.len(), after - before);
 }

@@ -34,7 +34,8 @@ impl Route {
 }
 
 fn routes(server: &Served) -> Vec<Route> {
-    let (api, mut routes) = (server.get("/openapi.json"), Vec::new());
+    let api = server.get("/openapi.json");
+    let mut routes = Vec::new();
     for (template, operations) in api["paths"].as_object().expect("paths") {
         for (method, operation) in operations.as_object().expect("operations") {
             let schemes = operation["security"].as_array().into_iter().flatten().filter_map(Value::as_object);

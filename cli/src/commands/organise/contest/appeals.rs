@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::{
     commands::organise::{
-        players::{Found, Player},
+        players::{Found, Player, word_for},
         remote::{Remote, plain},
         views::to_the_second,
     },
@@ -41,24 +41,22 @@ fn heats(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
 
 pub(super) fn excuse(remote: &Remote, Excuse { player, heats, reason, undo }: Excuse) -> anyhow::Result<()> {
     let Found { route, row, .. } = player.find(remote)?;
-    let (method, verb) = if undo { (Method::DELETE, "count again") } else { (Method::PUT, "no longer count") };
+    let method = if undo { Method::DELETE } else { Method::PUT };
+    let effect = if undo { "count again" } else { "no longer count" };
+    let summary = format!("Heats that {effect} for {}", row.name);
     let mut done = Vec::new();
-    let summary = |done: &[u32]| {
-        let heats: Vec<_> = done.iter().map(u32::to_string).collect();
-        format!(
-            "Heats that {verb} for {}: {}",
-            row.name,
-            if done.is_empty() { "none".to_owned() } else { heats.join(", ") }
-        )
-    };
     for heat in heats.into_iter().flatten() {
         let request = remote.order(method.clone(), &format!("{route}/excuses/{heat}"))?;
-        remote
-            .call::<Value>(request.json(&json!({"reason": reason})))
-            .with_context(|| format!("{}. Stopped at heat {heat}", summary(&done)))?;
+        let outcome = remote.call::<Value>(request.json(&json!({"reason": reason})));
+        outcome.with_context(|| format!("{summary}: {}. Stopped at heat {heat}", listed(&done)))?;
         done.push(heat);
     }
-    remote.report(&json!({"seat": row.seat, "name": row.name, "heats": done}), summary(&done) + ".")
+    let answer = json!({"seat": row.seat, "name": row.name, "heats": done});
+    remote.report(&answer, format!("{summary}: {}.", listed(&done)))
+}
+
+fn listed(heats: &[u32]) -> String {
+    if heats.is_empty() { "none".to_owned() } else { Vec::from_iter(heats.iter().map(u32::to_string)).join(", ") }
 }
 
 pub(super) fn receipts(remote: &Remote, player: &Player) -> anyhow::Result<()> {
@@ -67,27 +65,30 @@ pub(super) fn receipts(remote: &Remote, player: &Player) -> anyhow::Result<()> {
     let contest: ContestInfo = remote.call(remote.get(&remote.route(&player.id, "")))?;
     let is_hosted = contest.settings.play == Play::Hosted;
     let why_not_dealt = if is_hosted { "had no working hand-in" } else { "not connected when the heat was dealt" };
-    let cells = |HeatReceipts { heat, league, score, excuse, ranges }| {
-        let rounds = match league {
-            Some(_) => ranges.iter().map(range_text).collect::<Vec<_>>().join("\n"),
-            None => why_not_dealt.to_owned(),
-        };
-        let league = league.map(|id| id.to_string()).unwrap_or_default();
-        vec![heat.to_string(), league, score.to_string(), rounds, plain(&excuse.unwrap_or_default())]
-    };
     remote.print(&answer, |ContestReceipts { heats }| {
         if heats.is_empty() {
             return format!("{} has had no heat yet.", row.name);
         }
-        let header = ["Heat", "League", "Score", "Rounds (times in UTC)", "Excused because"];
-        table::columns(&header, &[1, 3, 4], heats.into_iter().map(cells))
+        let mut rows = Vec::new();
+        for HeatReceipts { heat, league, score, excuse, ranges } in heats {
+            let rounds = match league {
+                Some(_) => Vec::from_iter(ranges.iter().map(range_text)).join("\n"),
+                None => why_not_dealt.to_owned(),
+            };
+            let league = league.map(|id| id.to_string()).unwrap_or_default();
+            rows.push(vec![heat.to_string(), league, score.to_string(), rounds, plain(&excuse.unwrap_or_default())]);
+        }
+        table::columns(&["Heat", "League", "Score", "Rounds (times in UTC)", "Excused because"], &[1, 3, 4], rows)
     })
+}
+
+fn clock(time: &str) -> String {
+    to_the_second(time).rsplit(' ').next().unwrap_or_default().to_owned()
 }
 
 /// "offline, rounds 31–80, 14:02:10–14:05:31"
 fn range_text(ReceiptRange { outcome, first_round, last_round, from, to }: &ReceiptRange) -> String {
-    let clock = |time| to_the_second(time).rsplit(' ').next().unwrap_or_default().to_owned();
-    let outcome = json!(outcome).as_str().unwrap_or_default().to_owned();
+    let outcome = word_for(*outcome);
     if first_round == last_round {
         return format!("{outcome}, round {first_round}, {}", clock(from));
     }

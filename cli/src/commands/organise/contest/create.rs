@@ -14,8 +14,7 @@ use serde_json::{Value, json};
 
 use crate::{
     commands::organise::{
-        create::seat_roster,
-        import::{ImportOptions, Importer},
+        create::{Players, create},
         remote::{Remote, plain},
         settings::{Fields, Rules, check_bots, given},
         status,
@@ -29,14 +28,8 @@ pub(super) struct Args {
     /// The new contest's id, such as final, unless the file has one
     #[arg(required_unless_present = "file")]
     id: Option<LeagueId>,
-    /// Seat the players of this league or contest, who keep their tokens
-    #[arg(long, value_name = "ID")]
-    from: Option<LeagueId>,
-    /// Seat this class list
-    #[arg(long, value_name = "FILE")]
-    roster: Option<PathBuf>,
     #[command(flatten)]
-    import: ImportOptions,
+    players: Players,
     #[command(flatten)]
     options: ContestOptions,
 }
@@ -78,13 +71,12 @@ struct ContestOptions {
 impl ContestOptions {
     /// `fields` with what the file and then the flags change.
     fn over(&self, remote: &Remote, mut fields: Fields) -> anyhow::Result<Fields> {
-        let take_rules = |fields: &mut Fields| given(fields.remove("league"));
-        let mut rules = take_rules(&mut fields);
+        let mut rules = given(fields.remove("league"));
         if let Some(path) = &self.file {
             let request = remote.order(Method::POST, "/v1/settings/contest")?;
             let request = request.body(read_within(path, limits::MESSAGE_BYTES)?);
-            let mut filed = remote.call(request).with_context(|| path.display().to_string())?;
-            rules.extend(take_rules(&mut filed));
+            let mut filed: Fields = remote.call(request).with_context(|| path.display().to_string())?;
+            rules.extend(given(filed.remove("league")));
             fields.extend(filed);
         }
         rules.extend(given(&self.rules));
@@ -95,14 +87,10 @@ impl ContestOptions {
     }
 }
 
-pub(super) fn run(remote: &Remote, Args { id, from, roster, import, options }: Args) -> anyhow::Result<()> {
+pub(super) fn run(remote: &Remote, Args { id, players, options }: Args) -> anyhow::Result<()> {
     let mut fields = options.over(remote, Fields::new())?;
-    fields.extend(given(json!({"id": id, "from": from})));
-    let importer = Importer::if_wanted(roster, import)?;
-    if let Some(importer) = importer.as_ref().filter(|importer| importer.is_dry_run()) {
-        return importer.preview(remote, None);
-    }
-    create(remote, &fields, importer)
+    fields.extend(given(json!({"id": id})));
+    create(remote, fields, players, describe)
 }
 
 pub(super) fn again(remote: &Remote, Again { id, new_id, options }: Again) -> anyhow::Result<()> {
@@ -110,14 +98,12 @@ pub(super) fn again(remote: &Remote, Again { id, new_id, options }: Again) -> an
     settings.closes_at = None;
     let mut fields = options.over(remote, given(settings))?;
     fields.extend(given(json!({"id": new_id, "from": id})));
-    create(remote, &fields, None)
+    create(remote, fields, Players::default(), describe)
 }
 
-fn create(remote: &Remote, fields: &Fields, importer: Option<Importer>) -> anyhow::Result<()> {
-    let mut made: Value = remote.call(remote.order(Method::POST, "/v1/contests")?.json(fields))?;
-    let id = ContestInfo::deserialize(&made)?.settings.id;
-    let seated = importer.map(|importer| seat_roster(remote, importer, &id, &mut made)).transpose()?;
-    let contest = ContestInfo::deserialize(&made)?;
+fn describe(made: &Value, page: &str) -> anyhow::Result<String> {
+    let contest = ContestInfo::deserialize(made)?;
+    let id = &contest.settings.id;
     let start = match &contest.settings.closes_at {
         Some(time) => format!("It starts by itself at {}.", plain(time)),
         None if contest.settings.play == Play::Hosted => {
@@ -125,6 +111,5 @@ fn create(remote: &Remote, fields: &Fields, importer: Option<Importer>) -> anyho
         }
         None => format!("Start it with: gnumber contest start {id}"),
     };
-    let seated = seated.map(|text| text + "\n\n").unwrap_or_default();
-    remote.report(&made, format!("{seated}{}\nBoard: {}\n{start}", status::of_contest(&contest), remote.page(&id)?))
+    Ok(format!("{}\nBoard: {page}\n{start}", status::of_contest(&contest)))
 }

@@ -9,7 +9,7 @@ use std::{
 use anyhow::Context;
 use gnumber_protocol::{
     LeagueId,
-    answers::{HandInRow, HandIns, ImportedCode, ImportedSubmission, Roster, RosterRow},
+    answers::{HandInRow, HandIns, ImportedCode, Roster, RosterRow},
 };
 use gnumber_runner::{Files, Limits};
 use reqwest::Method;
@@ -88,10 +88,12 @@ pub(super) fn act(remote: &Remote, action: Action) -> anyhow::Result<()> {
         }
         Action::Extend { player, until, .. } => {
             let found = player.find(remote)?;
-            let (route, name) = (format!("{}/extension", found.route), found.row.name);
-            let (method, done) = match &until {
-                Some(until) => (Method::PUT, format!("{name} may hand in until {until}. The final waits for her.")),
-                None => (Method::DELETE, format!("{name} has no extension now.")),
+            let route = format!("{}/extension", found.route);
+            let name = found.row.name;
+            let method = if until.is_some() { Method::PUT } else { Method::DELETE };
+            let done = match &until {
+                Some(until) => format!("{name} may hand in until {until}. The final waits for her."),
+                None => format!("{name} has no extension now."),
             };
             remote.report(&remote.call(remote.order(method, &route)?.json(&json!({"until": until})))?, done)
         }
@@ -120,25 +122,39 @@ fn overview(HandIns { players, runners, runner_problem, .. }: HandIns, roster: &
         notes.push("There is no runner. Start one with `gnumber runner`, or `gnumber serve --runner`.".to_owned());
     }
     notes.extend(runner_problem.as_deref().map(plain));
-    let cells = |HandInRow { seat, latest, playing, extended_until, .. }| {
-        let extension = extended_until.map(|until: String| format!("Extended to {until}."));
-        let notes = Vec::from_iter(extension.into_iter().chain(latest.as_ref().and_then(|last| last.problem.clone())));
-        let latest = latest.map(|last| format!("{} {:?}", last.version, last.state).to_lowercase());
-        let playing = playing.map(|version| version.to_string()).unwrap_or_default();
-        let notes = plain(&notes.join(" ").replace('\n', " "));
-        let who = roster.get(seat).into_iter().flat_map(roster_cells);
-        who.chain([latest.unwrap_or("nothing".to_owned()), playing, notes]).collect()
-    };
+    let mut rows = Vec::new();
+    for player in players {
+        let Some(who) = roster.iter().find(|row| row.seat == player.seat) else { continue };
+        rows.push([roster_cells(who), hand_in_cells(player)].concat());
+    }
     let header = ["Seat", "Name", "Real name", "Student id", "Latest", "Playing", "Notes"];
-    format!("{}\n\n{}", table::columns(&header, &[1, 2, 3, 4, 6], players.into_iter().map(cells)), notes.join("\n"))
+    format!("{}\n\n{}", table::columns(&header, &[1, 2, 3, 4, 6], rows), notes.join("\n"))
+}
+
+fn hand_in_cells(row: HandInRow) -> Vec<String> {
+    let mut notes = Vec::new();
+    if let Some(until) = row.extended_until {
+        notes.push(format!("Extended to {until}."));
+    }
+    let mut latest = "nothing".to_owned();
+    if let Some(version) = row.latest {
+        latest = format!("{} {:?}", version.version, version.state).to_lowercase();
+        notes.extend(version.problem);
+    }
+    let playing = row.playing.map(|version| version.to_string()).unwrap_or_default();
+    vec![latest, playing, plain(&notes.join(" ").replace('\n', " "))]
 }
 
 fn report_of_import(id: &LeagueId, ImportedCode { submissions }: ImportedCode) -> String {
-    let left_out = |ImportedSubmission { title, problem, .. }: &ImportedSubmission| {
-        Some(format!("Left out {}: {}\n", plain(title), plain(problem.as_ref()?)))
-    };
-    let left_out = Vec::from_iter(submissions.iter().filter_map(left_out));
-    let (all, taken) = (submissions.len(), submissions.len() - left_out.len());
+    let mut lines = Vec::new();
+    let mut taken = 0;
+    for submission in &submissions {
+        match &submission.problem {
+            Some(problem) => lines.push(format!("Left out {}: {}", plain(&submission.title), plain(problem))),
+            None => taken += 1,
+        }
+    }
     let next = format!("`gnumber contest hand-ins {id}` shows how their checks go.");
-    format!("{}Handed in {taken} of {all} submissions. {next}", left_out.concat())
+    lines.push(format!("Handed in {taken} of {} submissions. {next}", submissions.len()));
+    lines.join("\n")
 }

@@ -1,11 +1,10 @@
 //! Commands that only look at a contest.
 
+use std::collections::HashMap;
+
 use gnumber_protocol::{
     LeagueId, Settings, State,
-    answers::{
-        ContestInfo, ContestLeague, ContestLeagues, ContestRankings, ContestStanding, Contests, Roster, RosterRow,
-        Slowest,
-    },
+    answers::{ContestInfo, ContestLeagues, ContestRankings, ContestStanding, Contests, Roster, Slowest},
 };
 use reqwest::Method;
 use serde::Deserialize;
@@ -17,11 +16,14 @@ use crate::{
 };
 
 pub(super) fn list(remote: &Remote) -> anyhow::Result<()> {
-    let row = |ContestInfo { settings, state, played, seats, .. }| {
-        vec![settings.id.to_string(), state.to_string(), format!("{played} of {}", settings.heats), seats.to_string()]
-    };
-    remote.print(&remote.call(remote.get("/v1/contests"))?, |Contests { contests }| {
-        table::columns(&["Contest", "State", "Heats", "Seats"], &[0, 1], contests.into_iter().map(row))
+    let answer = remote.call(remote.get("/v1/contests"))?;
+    remote.print(&answer, |Contests { contests, .. }| {
+        let mut rows = Vec::new();
+        for ContestInfo { settings, state, played, seats, .. } in contests {
+            let heats = format!("{played} of {}", settings.heats);
+            rows.push(vec![settings.id.to_string(), state.to_string(), heats, seats.to_string()]);
+        }
+        table::columns(&["Contest", "State", "Heats", "Seats"], &[0, 1], rows)
     })
 }
 
@@ -31,9 +33,10 @@ pub(super) fn show(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
     let mut parts = vec![format!("{}\nBoard: {}", status::of_contest(&contest), remote.page(id)?)];
     if matches!(contest.state, State::Running | State::Paused) {
         let Slowest { players } = remote.call(remote.order(Method::GET, &remote.route(id, "/slowest"))?)?;
-        let rows = players.iter().map(|slow| vec![slow.name.to_string(), status::duration(slow.waited_ms)]);
-        parts
-            .extend((!players.is_empty()).then(|| table::columns(&["Who is slowing it", "Others waited"], &[0], rows)));
+        if !players.is_empty() {
+            let rows = players.iter().map(|slow| vec![slow.name.to_string(), status::duration(slow.waited_ms)]);
+            parts.push(table::columns(&["Who is slowing it", "Others waited"], &[0], rows));
+        }
         answer["slowest"] = json!(players);
     }
     parts.push(settings_table(&answer, &["play", "heats", "group_size", "closes_at"], "Setting"));
@@ -43,41 +46,53 @@ pub(super) fn show(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
     remote.report(&answer, parts.join("\n\n"))
 }
 
-/// By seat.
 fn standings(remote: &Remote, id: &LeagueId) -> anyhow::Result<Vec<ContestStanding>> {
-    let ContestRankings { mut rankings, .. } = remote.call(remote.get(&remote.route(id, "/rankings")))?;
-    rankings.sort_by_key(|row| row.seat);
+    let ContestRankings { rankings, .. } = remote.call(remote.get(&remote.route(id, "/rankings")))?;
     Ok(rankings)
 }
 
 pub(super) fn players(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
     let roster = remote.call(remote.order(Method::GET, &remote.route(id, "/roster"))?)?;
     let standings = standings(remote, id)?;
-    let row = |(player, standing): (&RosterRow, ContestStanding)| {
-        let facts = [standing.status.to_string(), standing.missed.to_string(), standing.excused.to_string()];
-        roster_cells(player).into_iter().chain(facts).collect()
-    };
     remote.print(&roster, |Roster { players, .. }| {
+        let mut rows = Vec::new();
+        for player in players {
+            let Some(standing) = standings.iter().find(|row| row.seat == player.seat) else { continue };
+            let mut cells = roster_cells(&player);
+            cells.push(standing.status.to_string());
+            cells.push(standing.missed.to_string());
+            cells.push(standing.excused.to_string());
+            rows.push(cells);
+        }
         let header = ["Seat", "Name", "Real name", "Student id", "Status", "Heats missed", "Excused"];
-        table::columns(&header, &[1, 2, 3, 4], players.iter().zip(standings).map(row))
+        table::columns(&header, &[1, 2, 3, 4], rows)
     })
 }
 
 pub(super) fn rankings(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
-    let row = |row: &ContestStanding| {
-        let (score, mark) = (format!("{:.2}", row.score), if row.tied_with_next { TIE_MARK } else { "" });
-        let interval = row.score_interval.map(|[low, high]| format!("{low:.2} to {high:.2}")).unwrap_or_default();
-        let cells: [&dyn ToString; 8] =
-            [&row.rank, &row.name, &score, &mark, &interval, &row.leagues, &row.missed, &row.excused];
-        cells.map(ToString::to_string).to_vec()
-    };
     let answer = remote.call(remote.get(&remote.route(id, "/rankings")))?;
     remote.print(&answer, |ContestRankings { state, played, rankings, .. }| {
         let header = ["Rank", "Name", "Mean score", "", "95% interval", "Heats", "Missed", "Excused"];
-        let table = table::columns(&header, &[1, 3], rankings.iter().map(row));
-        let note = rankings.iter().any(|row| row.tied_with_next).then(|| format!("\n\n{TIE_MARK} {TIE_NOTE}"));
-        format!("{id} is {state}, after heat {played}.\n\n{table}{}", note.unwrap_or_default())
+        let mut parts = vec![format!("{id} is {state}, after heat {played}.")];
+        parts.push(table::columns(&header, &[1, 3], rankings.iter().map(standing_cells)));
+        if rankings.iter().any(|row| row.tied_with_next) {
+            parts.push(format!("{TIE_MARK} {TIE_NOTE}"));
+        }
+        parts.join("\n\n")
     })
+}
+
+fn standing_cells(row: &ContestStanding) -> Vec<String> {
+    vec![
+        row.rank.to_string(),
+        row.name.to_string(),
+        format!("{:.2}", row.score),
+        if row.tied_with_next { TIE_MARK.to_owned() } else { String::new() },
+        row.score_interval.map(|[low, high]| format!("{low:.2} to {high:.2}")).unwrap_or_default(),
+        row.leagues.to_string(),
+        row.missed.to_string(),
+        row.excused.to_string(),
+    ]
 }
 
 pub(super) fn leagues(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
@@ -89,10 +104,11 @@ pub(super) fn leagues(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
         all.leagues.extend(page.leagues);
     }
     let standings = standings(remote, id)?;
-    let row = |league: &ContestLeague| {
-        let names: Vec<&str> = league.entrants.iter().filter_map(|&seat| Some(&*standings.get(seat?)?.name)).collect();
-        vec![league.heat.to_string(), league.id.to_string(), league.state.to_string(), names.join(", ")]
-    };
-    let table = table::columns(&["Heat", "League", "State", "Players"], &[1, 2, 3], all.leagues.iter().map(row));
-    remote.report(&json!(all), table)
+    let names = HashMap::<_, _>::from_iter(standings.iter().map(|row| (row.seat, &*row.name)));
+    let mut rows = Vec::new();
+    for league in &all.leagues {
+        let players = Vec::from_iter(league.entrants.iter().flatten().filter_map(|seat| names.get(seat).copied()));
+        rows.push(vec![league.heat.to_string(), league.id.to_string(), league.state.to_string(), players.join(", ")]);
+    }
+    remote.report(&json!(all), table::columns(&["Heat", "League", "State", "Players"], &[1, 2, 3], rows))
 }
