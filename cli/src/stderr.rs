@@ -79,7 +79,7 @@ impl Write for Queue {
 fn write_out(line: Vec<u8>) {
     io::stderr().write_all(&line).ok();
     let mut progress = PROGRESS.lock();
-    progress.written = progress.written + 1;
+    progress.written += 1;
     progress.is_blocked = false;
     LINE_WRITTEN.notify_all();
 }
