@@ -69,8 +69,11 @@ impl Arena {
 
     /// Seats the ten opponents of [`Arena::sparring`].
     #[must_use]
-    pub fn with_sparring_partners(self) -> Self {
-        sparring::PARTNERS.into_iter().fold(self, |arena, (name, partner)| arena.with(name, partner))
+    pub fn with_sparring_partners(mut self) -> Self {
+        for (name, partner) in sparring::PARTNERS {
+            self = self.with(name, partner);
+        }
+        self
     }
 
     /// Gives `strategy` the next seat.
@@ -152,10 +155,12 @@ impl Arena {
         for row in &mut rankings {
             row.refused = self.seats[row.seat].refused;
         }
-        let fault = |(seat, Seat { first_refusal, .. }): (usize, &Seat)| {
-            first_refusal.clone().map(|(round, refusal)| Fault { seat, round, refusal })
-        };
-        let faults = self.seats.iter().enumerate().filter_map(fault).collect();
+        let mut faults = Vec::new();
+        for (seat, player) in self.seats.iter().enumerate() {
+            if let Some((round, refusal)) = player.first_refusal.clone() {
+                faults.push(Fault { seat, round, refusal });
+            }
+        }
         Report { rounds: self.standings.rounds(), rankings, faults }
     }
 }

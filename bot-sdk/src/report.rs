@@ -20,7 +20,7 @@ pub struct Report {
 pub struct Fault {
     /// Who played it.
     pub seat: usize,
-    /// When.
+    /// The first round in which it played an illegal number.
     pub round: u64,
     /// What a server would have answered.
     pub refusal: Refusal,

@@ -39,7 +39,9 @@ fn answer_all(mut strategy: impl Strategy, questions: impl BufRead, mut answers:
     let mut rng = None;
     for line in questions.lines() {
         let Question { seat, seats, left_ms, seed, settings, results } = serde_json::from_str(&line?)?;
-        results.into_iter().for_each(|result| window.push(result));
+        for result in results {
+            window.push(result);
+        }
         let history = window.seen_by(seat, seats, &settings).with_left_ms(left_ms);
         let rng = rng.get_or_insert_with(|| seeded_rng(seed, 0));
         let chosen = catch_unwind(AssertUnwindSafe(|| strategy.choose(&history, rng))).unwrap_or(Move::Skip);
@@ -47,12 +49,11 @@ fn answer_all(mut strategy: impl Strategy, questions: impl BufRead, mut answers:
             let _ = writeln!(io::stderr(), "Round {} is skipped: {refusal}", history.round());
             None
         });
-        match numbers {
-            Some(numbers) => {
-                writeln!(answers, "{}", Vec::from_iter(numbers.iter().map(|x| format!("{x:?}"))).join(" "))
-            }
-            None => writeln!(answers, "skip"),
-        }?;
+        let answer = match numbers {
+            Some(numbers) => Vec::from_iter(numbers.iter().map(|number| format!("{number:?}"))).join(" "),
+            None => "skip".to_owned(),
+        };
+        writeln!(answers, "{answer}")?;
         answers.flush()?;
     }
     Ok(())

@@ -27,7 +27,7 @@ pub enum ClientMessage {
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Detail {
-    /// Everything.
+    /// With every seat's numbers and points.
     #[default]
     Full,
     /// Without `numbers` and `points`.

@@ -17,7 +17,7 @@ pub enum State {
     Held,
     /// Paused by the organiser.
     Paused,
-    /// Over.
+    /// It has played its last round, or was stopped.
     Finished,
     /// A state from a newer server.
     #[serde(other)]

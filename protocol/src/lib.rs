@@ -5,7 +5,7 @@
 #[doc(hidden)]
 pub mod answers;
 mod client;
-mod door;
+mod contest;
 mod guess;
 mod league;
 pub mod limits;
@@ -23,7 +23,7 @@ mod syntax;
 mod token;
 
 pub use client::{ClientMessage, Detail, Join, JoinAttempt, Submit};
-pub use door::{Heat, Place, rank_in_words};
+pub use contest::{Heat, Place, rank_in_words};
 pub use guess::{Guess, Numbers};
 pub use league::{Hold, LeagueInfo, State};
 pub use name::{LeagueId, Name};

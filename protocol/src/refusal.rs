@@ -93,7 +93,7 @@ pub struct Refusal {
     /// The round that it concerns.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub round: Option<u64>,
-    /// At the door of a finished contest: where the entrant came.
+    /// After a join to a finished contest: where the entrant came.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub place: Option<Box<Place>>,
 }
@@ -114,7 +114,7 @@ impl Refusal {
         }
     }
 
-    /// What the door of a finished contest answers. Its message is the last thing that an entrant's bot prints.
+    /// The answer to a join to a finished contest. Its message is the last thing that an entrant's bot prints.
     pub fn contest_over(place: Place) -> Self {
         let refusal = Self::new(ErrorCode::NotRunning, place.to_string());
         Self { place: Some(Box::new(place)), ..refusal }

@@ -26,7 +26,9 @@ pub(super) fn show(events: Events) -> Result<Showing, Error> {
     let (done, showing) = oneshot::channel();
     let write = move || {
         let mut console = Console::new(std::io::stderr(), std::io::stderr().is_terminal());
-        events.for_each(|event| console.show(event));
+        for event in events {
+            console.show(event);
+        }
         console.draw("");
         let _ = done.send(());
     };
@@ -98,7 +100,7 @@ impl<W: Write> Console<W> {
             }
             Event::Refused(refusal) => self.lose(refusal.round, &refusal.message),
             Event::Panicked { round } => self.lose(Some(round), "The strategy panicked, so the bot sits it out."),
-            Event::AtDoor { waiting_for } => {
+            Event::AwaitingHeat { waiting_for } => {
                 if std::mem::take(&mut self.retrying) || waiting_for != self.waiting_for {
                     self.say(&waiting_for);
                     self.waiting_for = waiting_for;
@@ -110,7 +112,11 @@ impl<W: Write> Console<W> {
                     self.say(&format!("{}{place} with a score of {}.", heading(&heat), row.score));
                 }
             }
-            Event::Debrief { lines } => lines.iter().for_each(|line| self.say(line)),
+            Event::Debrief { lines } => {
+                for line in lines {
+                    self.say(&line);
+                }
+            }
         }
     }
 
@@ -170,7 +176,9 @@ mod tests {
 
     fn shown(events: impl IntoIterator<Item = Event>) -> Vec<String> {
         let mut console = Console::new(Vec::new(), false);
-        events.into_iter().for_each(|event| console.show(event));
+        for event in events {
+            console.show(event);
+        }
         String::from_utf8(console.out).unwrap().lines().map(str::to_owned).collect()
     }
 

@@ -43,8 +43,8 @@ pub enum Event {
         /// Counted from 1.
         round: u64,
     },
-    /// A contest has no league for the bot yet, and the bot keeps knocking.
-    AtDoor {
+    /// A contest has no league for the bot yet, and the bot keeps asking.
+    AwaitingHeat {
         /// The server's words.
         waiting_for: String,
     },

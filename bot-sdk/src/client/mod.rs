@@ -213,7 +213,7 @@ impl Client {
         let (token, _claim) = match (self.token.take(), &self.name) {
             (Some(token), _) => (token, None),
             (None, None) => return Err(Error::Setup("The bot needs a name, or the token of its seat.".to_owned())),
-            // Each visit to the practice door is a new league, so there is no seat to come back to.
+            // Each join to `practice` makes a new league, so there is no seat to come back to.
             (None, Some(name)) if self.saves_token && &*league != PRACTICE_DOOR => {
                 let home = self.home.take().map_or_else(home, Ok)?;
                 let SavedToken { token, claim } = SavedToken::claim(&home, &self.server, &league, name)?;

@@ -21,7 +21,7 @@ pub(super) const SILENCE: Duration = PING_AFTER.saturating_add(Duration::from_se
 pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Short, since the next heat may start at any moment.
-const KNOCK_AGAIN: Duration = Duration::from_millis(100);
+const JOIN_AGAIN_AFTER: Duration = Duration::from_millis(100);
 
 /// Pauses double while nothing works, up to two seconds with their jitter. That keeps a class from returning at once.
 const PAUSES: ExponentialBuilder = ExponentialBuilder::new()
@@ -90,14 +90,14 @@ impl<S: Strategy> Session<S> {
 
     /// Takes the refusal of a join. Gives the end of the run, or none if it is time for the next join.
     ///
-    /// The id of a contest is a door: it leads to one league in each heat, and at last tells the bot its place.
+    /// A join to a contest's id leads to one league in each heat, and at last tells the bot its place.
     pub(super) async fn turned_away(&mut self, refusal: Refusal) -> Result<Option<Finish>, Setback> {
         self.knows_server = true;
         match refusal.code {
             ErrorCode::NotRunning if refusal.retry => {
                 self.link_works();
-                self.watchers.tell(|| Event::AtDoor { waiting_for: refusal.message.clone() });
-                tokio::time::sleep(KNOCK_AGAIN).await;
+                self.watchers.tell(|| Event::AwaitingHeat { waiting_for: refusal.message.clone() });
+                tokio::time::sleep(JOIN_AGAIN_AFTER).await;
                 Ok(None)
             }
             ErrorCode::NotRunning => match refusal.place {
@@ -105,13 +105,13 @@ impl<S: Strategy> Session<S> {
                 None => self.last_heat.take().map(Some).ok_or_else(|| refusal.into()),
             },
             // The organiser has discarded the heat.
-            ErrorCode::NotFound if self.join.uid.is_some() && self.return_to_door() => Ok(None),
+            ErrorCode::NotFound if self.join.uid.is_some() && self.return_to_contest() => Ok(None),
             _ => Err(refusal.into()),
         }
     }
 
     /// Gets ready for the next heat, if the league was a contest's.
-    fn return_to_door(&mut self) -> bool {
+    fn return_to_contest(&mut self) -> bool {
         let Some(heat) = self.seat.as_ref().and_then(|seat| seat.league.contest.as_ref()) else { return false };
         self.join.league = Some(heat.id.clone());
         self.join.uid = None;
@@ -271,7 +271,7 @@ impl<S: Strategy> Session<S> {
         let Some(heat) = &league.contest else { return Ok(Some(finish)) };
         self.watchers.tell(|| Event::HeatFinished { heat: heat.clone(), finish: Box::new(finish.clone()) });
         self.last_heat = Some(finish);
-        self.return_to_door();
+        self.return_to_contest();
         Ok(None)
     }
 }

@@ -48,30 +48,45 @@ impl SavedToken {
     pub(super) fn claim(home: &Path, server: &Address, league: &LeagueId, name: &str) -> Result<Self, Error> {
         let folder = home.join("tokens");
         let not_saved = |cause| Error::TokenNotSaved { folder: folder.clone(), cause };
-        let [own_old, key, cpp_old] = keys(server, name);
+        let FileNames { present, own_old, cpp_old } = file_names(server, name);
 
         // Another port may be another server, with a league of the same id.
-        let claim = open_private(&folder, &format!("{key}.{}.{league}.lock", server.port())).map_err(not_saved)?;
+        let claim = open_private(&folder, &format!("{present}.{}.{league}.lock", server.port())).map_err(not_saved)?;
         // Some network drives cannot lock. There the server still tells the earlier of two bots that it was replaced.
         if let Err(TryLockError::WouldBlock) = claim.try_lock() {
             return Err(Error::AlreadyPlaying { name: name.to_owned(), league: league.to_string() });
         }
-        let saved = |key: &str| read(&File::open(folder.join(key)).ok()?);
+        let saved = |file: &str| read(&File::open(folder.join(file)).ok()?);
         let spare = saved(&own_old).or_else(|| saved(&cpp_old)).map_or_else(fresh, Ok)?;
-        let token = open_private(&folder, &key).and_then(|file| read_or_write(file, spare)).map_err(not_saved)?;
+        let token = open_private(&folder, &present).and_then(|file| read_or_write(file, spare)).map_err(not_saved)?;
         Ok(Self { token: saved(&own_old).unwrap_or(token), claim })
     }
 }
 
-/// The names of the token's file: in this client's version 0.1.0, in every client now, and in the C++ starter 0.1.0.
-fn keys(server: &Address, name: &str) -> [String; 3] {
-    let key = |host: &str, name: &str| hex::encode(&Sha256::digest(format!("{host}\n{name}"))[..16]);
+/// The names that a token's file may have.
+struct FileNames {
+    /// What every client calls it.
+    present: String,
+    /// What version 0.1.0 of this client called it.
+    own_old: String,
+    /// What version 0.1.0 of the C++ starter called it.
+    cpp_old: String,
+}
+
+fn file_name(host: &str, name: &str) -> String {
+    hex::encode(&Sha256::digest(format!("{host}\n{name}"))[..16])
+}
+
+fn file_names(server: &Address, name: &str) -> FileNames {
     let host = server.host().to_lowercase();
     let host = if matches!(&*host, "127.0.0.1" | "::1") { "localhost" } else { &host };
     let spaced = Vec::from_iter(name.split(' ').filter(|word| !word.is_empty())).join(" ");
     let lower: String = spaced.chars().filter_map(|letter| letter.to_lowercase().next()).collect();
-    let own_old = key(if server.is_loopback() { "localhost" } else { host }, &Name::lossy(name).key());
-    [own_old, key(host, &lower), key(host, &spaced.to_ascii_lowercase())]
+    FileNames {
+        present: file_name(host, &lower),
+        own_old: file_name(if server.is_loopback() { "localhost" } else { host }, &Name::lossy(name).key()),
+        cpp_old: file_name(host, &spaced.to_ascii_lowercase()),
+    }
 }
 
 /// A token is plain ASCII, so whatever an editor has added around it is dropped.

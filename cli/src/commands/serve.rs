@@ -62,14 +62,17 @@ pub(crate) struct Args {
 impl Args {
     pub(super) fn config(&self, database: Database, organiser: Token) -> Config {
         let mut config = Config::new(database, organiser);
-        [config.http, config.tcp] = [self.http, self.tcp].map(|address| {
-            let is_widened = self.lan && address.ip().is_loopback();
-            if is_widened { (Ipv4Addr::UNSPECIFIED, address.port()).into() } else { address }
-        });
+        config.http = self.listen_on(self.http);
+        config.tcp = self.listen_on(self.tcp);
         config.classic = self.classic;
         config.members_only = self.members_only;
         config.public_url = self.public_url.clone().filter(|url| !url.is_empty());
         config
+    }
+
+    /// With `--lan`, a loopback address is widened to every address of this machine.
+    fn listen_on(&self, address: SocketAddr) -> SocketAddr {
+        if self.lan && address.ip().is_loopback() { (Ipv4Addr::UNSPECIFIED, address.port()).into() } else { address }
     }
 }
 

@@ -63,12 +63,42 @@ fn upward_imports(source: &Crate) -> Vec<String> {
     upward.map(|(from, to)| format!("{} uses {}", name(&from), name(&to))).collect()
 }
 
+/// The workspace's folders, lowest first.
+fn members() -> Vec<String> {
+    let manifest = fs::read_to_string("../Cargo.toml").expect("the workspace's manifest");
+    let members = manifest.lines().find_map(|line| line.strip_prefix("members = ")).expect("a line of members");
+    serde_json::from_str(members).expect("a list of folders")
+}
+
+#[test]
+fn no_crate_uses_what_it_must_not_know() {
+    for (folder, strangers) in [
+        ("protocol", &["gnumber-", "tokio"][..]),
+        ("engine", &["gnumber-sdk", "tokio"]),
+        ("bots", &["gnumber-runner"]),
+        ("debrief", &["gnumber-server", "tokio"]),
+        ("runner", &["gnumber-server", "sqlx"]),
+        ("sheets", &["gnumber-server", "axum", "sqlx"]),
+    ] {
+        let manifest = fs::read_to_string(format!("../{folder}/Cargo.toml")).unwrap();
+        for stranger in strangers {
+            assert!(!manifest.lines().any(|line| line.starts_with(stranger)), "{folder} depends on {stranger}");
+        }
+    }
+}
+
+#[test]
+fn the_images_build_is_given_every_crate() {
+    let ignored = fs::read_to_string("../.dockerignore").unwrap();
+    for folder in members() {
+        assert!(ignored.lines().any(|line| line == format!("!{folder}")), "add !{folder} to .dockerignore");
+    }
+}
+
 #[test]
 fn no_crate_has_an_import_circle() {
-    let manifest = fs::read_to_string("../Cargo.toml").unwrap();
-    let members = manifest.lines().find_map(|line| line.strip_prefix("members = ")).unwrap();
     let mut found = String::new();
-    for folder in serde_json::from_str::<Vec<String>>(members).unwrap() {
+    for folder in members() {
         found.extend(circles(&read(&folder)).iter().map(|import| format!("{folder}: {import}\n")));
     }
     assert!(found.is_empty(), "These imports go in circles. Move what both sides need to a file of its own.\n{found}");

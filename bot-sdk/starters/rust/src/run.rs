@@ -18,7 +18,8 @@ pub fn main(bot: impl Strategy, server: &str, league: &str) -> ExitCode {
 }
 
 fn play(bot: impl Strategy, server: &str, league: &str) -> Result<(), Box<dyn Error>> {
-    let [mut server, mut league] = [server, league].map(String::from);
+    let mut server = server.to_owned();
+    let mut league = league.to_owned();
     let mut level = None;
     let mut name = None;
     let mut code = None;

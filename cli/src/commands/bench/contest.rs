@@ -1,4 +1,4 @@
-//! What dealing, the door and waiting for each heat's slowest league add to a contest.
+//! What dealing, joining and waiting for each heat's slowest league add to a contest.
 
 use std::{
     net::SocketAddr,

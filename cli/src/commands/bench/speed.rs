@@ -37,31 +37,45 @@ pub(super) async fn measure(args: &Args, players: usize) -> anyhow::Result<Vec<R
         }
     }
     let speeds = turns.each_ref().map(|turns| Vec::from_iter(turns.iter().map(|turn| turn.rounds.per_second())));
-    let row = |(index, mut turns): (usize, Vec<Turn>)| {
+    let mut rows = Vec::new();
+    for (index, mut turns) in turns.into_iter().enumerate() {
         let (contender, name) = CONTENDERS[index];
         turns.sort_by(|a, b| a.rounds.per_second().total_cmp(&b.rounds.per_second()));
         let Turn { rounds, peak_mb } = turns.swap_remove(turns.len() / 2);
-        let [least, of_floor, most] = paired(&speeds[index], &speeds[0]);
-        Row::default()
+        let of_floor = Spread::of_ratios(&speeds[index], &speeds[0]);
+        let of_tcp = (contender == Contender::Http).then(|| Spread::of_ratios(&speeds[index], &speeds[1]).median);
+        let row = Row::default()
             .with("players", players)
             .with("over", name)
             .figure("rounds_per_s", rounds.per_second())
             .figure("p50_ms", rounds.percentile_ms(50))
             .figure("p99_ms", rounds.percentile_ms(99))
             .figure("peak_mb", peak_mb)
-            .figure("of_floor", of_floor)
-            .figure("least", least)
-            .figure("most", most)
-            .figure("of_tcp", (contender == Contender::Http).then(|| paired(&speeds[index], &speeds[1])[1]))
-    };
-    Ok(turns.into_iter().enumerate().map(row).collect())
+            .figure("of_floor", of_floor.median)
+            .figure("least", of_floor.least)
+            .figure("most", of_floor.most)
+            .figure("of_tcp", of_tcp);
+        rows.push(row);
+    }
+    Ok(rows)
 }
 
-/// The least, the median and the most of the ratios, turn by turn.
-fn paired(speeds: &[f64], to: &[f64]) -> [f64; 3] {
-    let mut ratios = Vec::from_iter(speeds.iter().zip(to).map(|(speed, other)| speed / other));
-    ratios.sort_by(f64::total_cmp);
-    [0, ratios.len() / 2, ratios.len() - 1].map(|index| ratios[index])
+struct Spread {
+    least: f64,
+    median: f64,
+    most: f64,
+}
+
+impl Spread {
+    fn of(mut values: Vec<f64>) -> Self {
+        values.sort_by(f64::total_cmp);
+        Self { least: values[0], median: values[values.len() / 2], most: values[values.len() - 1] }
+    }
+
+    /// The speeds are compared turn by turn, so that a busy moment slows both sides of a ratio.
+    fn of_ratios(speeds: &[f64], others: &[f64]) -> Self {
+        Self::of(speeds.iter().zip(others).map(|(speed, other)| speed / other).collect())
+    }
 }
 
 /// The rounds a second of many small leagues together, which share their syncs, beside those of one.
@@ -87,15 +101,14 @@ pub(super) async fn side_by_side(args: &Args, players: usize) -> anyhow::Result<
             host.kill().await?;
         }
     }
-    let [least, ratio, most] = paired(&together, &alone);
-    let ones = vec![1.0; alone.len()];
+    let ratio = Spread::of_ratios(&together, &alone);
     Ok(Row::default()
         .with("players_each", players)
-        .figure("one_rounds_per_s", paired(&alone, &ones)[1])
-        .figure("twenty_rounds_per_s", paired(&together, &ones)[1])
-        .figure("ratio", ratio)
-        .figure("least", least)
-        .figure("most", most))
+        .figure("one_rounds_per_s", Spread::of(alone).median)
+        .figure("twenty_rounds_per_s", Spread::of(together).median)
+        .figure("ratio", ratio.median)
+        .figure("least", ratio.least)
+        .figure("most", ratio.most))
 }
 
 async fn play(args: &Args, contender: Contender, players: usize, span: Duration) -> anyhow::Result<Turn> {

@@ -1,4 +1,4 @@
-//! What the door of a contest tells a bot.
+//! What a contest tells a bot.
 
 use std::fmt;
 
