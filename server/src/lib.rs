@@ -15,8 +15,6 @@ mod api;
 mod app;
 mod classic;
 mod contest;
-#[doc(hidden)]
-pub mod fuzz;
 mod league;
 mod model;
 mod net;

@@ -18,7 +18,7 @@ const FLOORS: [&[&str]; 7] = [
     &["registry"],
     &["contest", "practice"],
     &["api", "classic"],
-    &["app", "fuzz"],
+    &["app"],
 ];
 
 fn read(folder: &str) -> Crate {

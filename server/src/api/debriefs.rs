@@ -1,11 +1,14 @@
 //! Debriefs, worked out once for all who ask, and never on a league's task or an async thread.
 
-use std::{collections::VecDeque, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use gnumber_debrief::{Debrief, Debriefer, Figures, Readiness};
 use gnumber_protocol::{Detail, LeagueId, Name, Refusal};
-use parking_lot::Mutex;
-use tokio::time::{Instant, timeout};
+use quick_cache::sync::Cache;
+use tokio::{
+    sync::Mutex,
+    time::{Instant, timeout},
+};
 
 use crate::{
     contest::Contest,
@@ -16,13 +19,21 @@ use crate::{
 
 /// A stream is silent while it waits for a debrief, and clients give up on one that is silent for 15 s.
 const STREAM_WAIT: Duration = Duration::from_secs(5);
+/// The largest takes about 10 MB.
+const KEPT_DEBRIEFS: usize = 8;
+/// Room for the usual contest of 1000 entrants, at about 5 kB a league.
+const KEPT_FINDINGS: usize = 2000;
 
-#[derive(Default)]
 pub(crate) struct Debriefs {
-    /// The largest takes about 10 MB.
-    leagues: Kept<Known, 8>,
-    /// Room for the usual contest of 1000 entrants, at about 5 kB a league.
-    contest_leagues: Kept<Arc<Findings>, 2000>,
+    /// Whoever holds a league's lock works its debrief out, and those who wait for the lock find it done.
+    leagues: Cache<String, Arc<Mutex<Option<Known>>>>,
+    contest_leagues: Cache<String, Arc<Findings>>,
+}
+
+impl Default for Debriefs {
+    fn default() -> Self {
+        Self { leagues: Cache::new(KEPT_DEBRIEFS), contest_leagues: Cache::new(KEPT_FINDINGS) }
+    }
 }
 
 /// What a contest needs of one finished league. It has no names, and so never goes out of date.
@@ -52,7 +63,7 @@ impl Debriefs {
     /// The debrief of the league as it is now, or as it is a little later.
     pub(crate) async fn of(&self, league: &LeagueHandle) -> Result<Arc<Debrief>, Refusal> {
         let asked = league.view();
-        let turn = self.leagues.turn(&asked.info.uid);
+        let turn = self.leagues.get_or_insert_with(&asked.info.uid, || Ok::<_, Refusal>(Arc::default()))?;
         let mut known = turn.lock().await;
         // A running league is always newer than its debrief, so it is enough to be newer than the question.
         if let Some(known) =
@@ -77,38 +88,14 @@ impl Debriefs {
     pub(crate) async fn findings(&self, contest: &Contest, id: &LeagueId) -> Result<Arc<Findings>, Refusal> {
         // The ladder deletes leagues and may use their ids again. A heat's are known without loading them.
         let owner = if contest.view().is_ladder() { &contest.leagues.league(id).await? } else { &contest.roster };
-        let turn = self.contest_leagues.turn(&format!("{} {id}", owner.view().info.uid));
-        let mut known = turn.lock().await;
-        if let Some(findings) = known.as_ref() {
-            return Ok(Arc::clone(findings));
-        }
-        let league = contest.leagues.league(id).await?;
-        let Debrief { players, readiness, .. } = work_out(&league, &league.view()).await?;
-        let figures = players.into_iter().map(|player| player.figures).collect();
-        Ok(Arc::clone(known.insert(Arc::new(Findings { figures, readiness }))))
-    }
-}
-
-/// The `MOST` things that were wanted last, newest first.
-struct Kept<T, const MOST: usize>(Mutex<VecDeque<(String, Arc<Turn<T>>)>>);
-
-/// Whoever holds this works the thing out, and those who wait for it find it done.
-type Turn<T> = tokio::sync::Mutex<Option<T>>;
-
-impl<T, const MOST: usize> Default for Kept<T, MOST> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<T, const MOST: usize> Kept<T, MOST> {
-    fn turn(&self, key: &str) -> Arc<Turn<T>> {
-        let mut kept = self.0.lock();
-        let found = kept.iter().position(|(known, _)| known == key).and_then(|index| kept.remove(index));
-        let (key, turn) = found.unwrap_or_else(|| (key.to_owned(), Arc::default()));
-        kept.push_front((key, Arc::clone(&turn)));
-        kept.truncate(MOST);
-        turn
+        let key = format!("{} {id}", owner.view().info.uid);
+        let find = async {
+            let league = contest.leagues.league(id).await?;
+            let Debrief { players, readiness, .. } = work_out(&league, &league.view()).await?;
+            let figures = players.into_iter().map(|player| player.figures).collect();
+            Ok(Arc::new(Findings { figures, readiness }))
+        };
+        self.contest_leagues.get_or_insert_async(&key, find).await
     }
 }
 

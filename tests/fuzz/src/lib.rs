@@ -7,6 +7,7 @@ use gnumber_engine::{contest, record::Record};
 use gnumber_protocol::{ClientMessage, Name, ServerMessage, Settings, Submit, parse_object, steers_text};
 use gnumber_runner::{Download, HandIn, Limits};
 use gnumber_sdk::{Window, seeded_rng};
+use gnumber_sheets::class_list::{self, Choices, Picks, Remembered};
 use serde_json::to_vec;
 
 /// The value, once it is sure that an error in its place would be short and safe to show on a terminal.
@@ -88,9 +89,16 @@ pub fn contest_files(input: &[u8]) {
 }
 
 pub fn class_lists(input: &[u8]) {
-    let Some((names, notes)) = accepted(gnumber_server::fuzz::class_list(input)) else { return };
-    assert!(!notes.concat().contains(steers_text), "{notes:?}");
-    names.iter().for_each(check_name);
+    let choices = Choices { show_names: Some(true), ..Choices::default() };
+    let Some(list) = accepted(class_list::read(input, &Picks::default(), choices, &Remembered::default())) else {
+        return;
+    };
+    assert!(!list.notes.concat().contains(steers_text), "{:?}", list.notes);
+    for student in accepted(list.students).unwrap_or_default() {
+        if let Some(name) = &student.name {
+            check_name(name);
+        }
+    }
 }
 
 pub fn hand_ins(input: &[u8]) {

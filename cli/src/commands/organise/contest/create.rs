@@ -54,9 +54,18 @@ struct ContestOptions {
     /// How often the class is dealt into new groups
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     heats: Option<u32>,
-    /// Players in each league [default: a fifth of the class, from 4 to 10]
+    /// Students in each league [default: from 2 to 4, by the size of the class]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     group_size: Option<u32>,
+    /// Steady bots fill each league up to this many seats
+    #[arg(long, value_name = "N")]
+    min_seats: Option<usize>,
+    /// What ranks a player: the mean of her heats without the best and the worst quarter, or of them all
+    #[arg(long, value_parser = ["middle", "mean"])]
+    measure: Option<String>,
+    /// Makes the deals repeatable; whoever knows it can foresee them [default: a secret one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     /// Whether the students' own machines play, or runners play their hand-ins
     #[arg(long, value_parser = ["connected", "hosted"])]
     play: Option<String>,

@@ -39,7 +39,11 @@ pub(super) fn show(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
         }
         answer["slowest"] = json!(players);
     }
-    parts.push(settings_table(&answer, &["play", "heats", "group_size", "closes_at"], "Setting"));
+    parts.push(settings_table(
+        &answer,
+        &["play", "heats", "group_size", "min_seats", "measure", "closes_at"],
+        "Setting",
+    ));
     let is_rule = |key: &&str| !matches!(*key, "id" | "start_when_players" | "entry" | "max_players");
     let rules = Vec::from_iter(Settings::KEYS.iter().copied().filter(is_rule));
     parts.push(settings_table(&answer["league"], &rules, "In each league"));
