@@ -1,4 +1,5 @@
 // Every page is the same shell; the path picks the module that fills it.
+import { messageOf } from "./lib/api.js";
 import { h } from "./lib/dom.js";
 import { showPage } from "./lib/shell.js";
 
@@ -27,7 +28,7 @@ try {
   showPage(
     "message",
     h("h2", {}, "This page could not be shown"),
-    h("p", { role: "alert" }, error instanceof Error ? error.message : String(error)),
+    h("p", { role: "alert" }, messageOf(error)),
     h("button", { onclick: () => location.reload() }, "Try again"),
   );
 }

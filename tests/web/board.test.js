@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, classroom, fitsItsWidth, press, shows } from "./support/browser.js";
+import { PHONE, classroom, fitsItsWidth, newTab, press, shows } from "./support/browser.js";
 import { ORGANISER, until } from "./support/server.js";
 
 const room = classroom();
@@ -44,6 +44,23 @@ test("the board says when G has collapsed into ties, and marks statistical ties"
   await shows(page.locator(".note"), /collapsed into ties.*wildcard/);
   await shows(page.locator(".verdict"), /^ada, bob and cy share first place/);
   await shows(page.getByRole("img", { name: "statistically tied" }), ["≈", "≈"]);
+});
+
+test("a paused league is still in the round that was open", async (t) => {
+  const { route, tokens, play } = await room.server.table("paused", ["ada", "bob"], { rounds: 40 });
+  await play();
+  const board = await room.open(t, "/leagues/paused");
+  const desk = await newTab(board, `/organiser?league=paused#token=${ORGANISER}`);
+  const phone = await newTab(board, `/leagues/paused/play#token=${tokens[0]}`);
+  for (const round of [1, 2]) {
+    await room.server.call("POST", `${route}/pause`);
+    for (const page of [board, desk, phone]) {
+      await shows(page.locator(".warning"), /^Paused/);
+      await shows(page.locator(".progress strong, .turn h2"), [`Round ${round} of 40`]);
+    }
+    await room.server.call("POST", `${route}/resume`);
+    await play([10, 30]);
+  }
 });
 
 test("the board says why a league is held", async (t) => {

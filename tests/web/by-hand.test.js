@@ -6,6 +6,30 @@ import { until } from "./support/server.js";
 
 const room = classroom();
 
+/** Closes the round without those who have not played. */
+async function closeRound(route, round) {
+  await room.server.call("PATCH", route, { deadline_ms: 1 });
+  await until(`round ${round} to close`, async () => (await room.server.call("GET", route)).played === round);
+  await room.server.call("PATCH", route, { deadline_ms: 600_000 });
+}
+
+/** Lets a test keep a league's news from the page, as a bad network does. */
+async function interruptible(page) {
+  let isHeld = false;
+  let latest;
+  await page.routeWebSocket(/watch/, (socket) => {
+    latest = socket;
+    socket.connectToServer().onMessage((message) => isHeld || socket.send(message));
+  });
+  return {
+    hold: () => (isHeld = true),
+    async reconnect() {
+      await latest.close();
+      isHeld = false;
+    },
+  };
+}
+
 /** ada has typed 12 for round 1, and the others have played. */
 async function typed(t, id, options) {
   const { route, tokens, submit } = await room.server.table(id, ["ada", "bob", "cy"]);
@@ -15,17 +39,12 @@ async function typed(t, id, options) {
   await Promise.all([submit(1, 1, 20), submit(2, 1, 30)]);
   const sent = [];
   phone.on("request", (request) => request.url().endsWith("/submissions") && sent.push(request.postDataJSON()));
-  const closeRound = async () => {
-    await room.server.call("PATCH", route, { deadline_ms: 20 });
-    await until("round 1 to close", async () => (await room.server.call("GET", route)).played === 1);
-    await room.server.call("PATCH", route, { deadline_ms: 600_000 });
-  };
-  return { phone, sent, closeRound };
+  return { phone, sent, route };
 }
 
 test("a number typed for a round that has closed is sent only when she confirms", async (t) => {
-  const { phone, sent, closeRound } = await typed(t, "late");
-  await closeRound();
+  const { phone, sent, route } = await typed(t, "late");
+  await closeRound(route, 1);
   await shows(phone.locator(".turn h2"), /^Round 2/);
   await phone.getByLabel("Your number").pressSequentially(".5");
   await press(phone, "Send");
@@ -38,11 +57,11 @@ test("a number typed for a round that has closed is sent only when she confirms"
 });
 
 test("a number that was still on its way when the round closed is too late as well", async (t) => {
-  const { phone, sent, closeRound } = await typed(t, "slow");
+  const { phone, sent, route } = await typed(t, "slow");
   await phone.route("**/submissions", () => {}, { times: 1 });
   await press(phone, "Send");
   await shows(phone.locator(".turn"), /Sending…/);
-  await closeRound();
+  await closeRound(route, 1);
   await shows(phone.locator(".turn"), /^Round 2.* Your number Send Too late for round 1/);
   await press(phone, "Send");
   await phone.getByLabel("Your number").fill("7");
@@ -62,6 +81,37 @@ test("a Send that hangs is given up, and can be tried again in the same round", 
   await shows(phone.locator(".own-outcome"), ["★ You won with 12: +1"]);
   assert.deepEqual(sent, Array(2).fill({ round: 1, numbers: [12] }));
 });
+
+for (const arrives of [true, false]) {
+  test(`a number that ${arrives ? "won" : "never arrived"} while her phone was away is told as it was`, async (t) => {
+    const id = `away-${arrives}`;
+    const { route, tokens, submit, play } = await room.server.table(id, ["ada", "bob", "cy"]);
+    await play();
+    const phone = await room.open(t, "/", { ...PHONE, expected: /ERR_FAILED/ });
+    const stream = await interruptible(phone);
+    await phone.goto(`/leagues/${id}/play#token=${tokens[0]}`);
+    await phone.getByLabel("Your number").fill("12");
+    stream.hold();
+    await phone.route("**/submissions", async (request) => {
+      if (arrives) await request.fetch();
+      await request.abort();
+    });
+    await press(phone, "Send");
+    await shows(phone.locator(".turn"), /does not answer/);
+
+    // Two rounds close, so the phone never sees the result of the first.
+    await submit(1, 1, 20);
+    await submit(2, 1, 30);
+    if (!arrives) await closeRound(route, 1);
+    await until("round 1 to close", async () => (await room.server.call("GET", route)).played === 1);
+    for (const seat of [0, 1, 2]) await submit(seat, 2, 50);
+    await stream.reconnect();
+    await shows(phone.locator(".turn h2"), /^Round 3/);
+    if (arrives) await shows(phone.locator(".turn"), /Your number Send ✓ You played 12 in round 1.$/);
+    else await shows(phone.locator(".too-late"), /^Too late for round 1. Your number was not played./);
+    assert.equal(await phone.getByLabel("Your number").inputValue(), arrives ? "" : "12");
+  });
+}
 
 test("a −2 is explained by the number that caused it, on her phone and in her receipts", async (t) => {
   const { tokens, play } = await room.server.table("minus", ["ada", "bob", "cy"], { numbers: 2, scoring: "classic" });

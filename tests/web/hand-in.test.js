@@ -15,7 +15,7 @@ test("a student hands in, mends her bot and climbs the ladder; the organiser ext
     play: "hosted",
     heats: 2,
     closes_at,
-    league: { rounds: 5 },
+    league: { rounds: 5, wildcard: 0, deadline_ms: 30_000 },
   });
   const { token } = await room.server.call("POST", "/v1/contests/cup/players", { name: "ada" });
   await room.server.call("POST", "/v1/contests/cup/players", { name: "bob", real_name: "Bob Berg" });
@@ -32,6 +32,8 @@ test("a student hands in, mends her bot and climbs the ladder; the organiser ext
   room.server.flags = ["--runner"];
   await room.server.run();
   await shows(home.locator(".latest"), /^failed Version 1, bot.py. No version plays yet.*undefined_name/);
+  await press(home, "Work it out");
+  await shows(home.locator(".advice"), /no league on the ladder yet/);
   await press(home, "Type it in Python…");
   assert.equal(await home.getByLabel("Python code").inputValue(), "print(undefined_name)\n");
   await home.getByLabel("Python code").fill(CONSTANT);
@@ -39,6 +41,7 @@ test("a student hands in, mends her bot and climbs the ladder; the organiser ext
   await shows(home.locator(".latest"), /^ready Version 2, bot.py. Version 2 plays/);
   await shows(home.getByRole("link", { name: "Ladder" }), ["Ladder", "Ladder"]);
   await shows(home.locator(".own .big"), /^Rank 1 of 2/);
+  await shows(home.locator(".advice"), /your latest 2 leagues on the ladder/);
   await shows((await room.open(t, "/contests/cup")).locator("main"), /ada.*1 of 2 entrants on the ladder/);
   await fitsItsWidth(home);
   await home.getByRole("button", { name: "Output" }).first().click();
@@ -60,6 +63,8 @@ test("a student hands in, mends her bot and climbs the ladder; the organiser ext
   const zip = await saved(desk, desk.getByRole("button", { name: "All the code" }));
   assert.match(zip.bytes.toString("latin1"), /0-ada\/bot\.py/);
   await press(desk, "Start the final…");
-  await press(desk, "Close hand-ins");
+  await shows(desk.getByRole("dialog").getByRole("listitem"), /^bob, who has until Feb 1, 2999/);
+  assert.equal((await room.server.call("GET", "/v1/contests/cup")).state, "waiting");
+  await press(desk, "End the extensions and start");
   await shows(home.locator(".own"), /2 of 2 heats played.*Hand-ins are closed/);
 });

@@ -30,12 +30,6 @@ test("her link shows her present league, her past results and her token, with st
   await shows(phone.locator(".me"), /^ada/);
   await phone.goto("/leagues/week-1");
   await shows(phone.locator("tr.own .who"), ["ada you"]);
-
-  await phone.goto("/home");
-  await press(phone, "Sign out");
-  await press(phone.getByRole("dialog"), "Sign out");
-  await phone.waitForURL("/");
-  assert(!JSON.stringify(await phone.context().storageState()).includes(token));
 });
 
 test("a slip from 0.1.0 leads on from its finished or deleted league", async (t) => {

@@ -16,40 +16,57 @@ const nameOf = (seat) => NAMES[seat] ?? `amber-heron-${seat}`;
 /** As a class plays: close together, so that the names compete for one spot. Seat 0 has the longest name, and wins. */
 const crowded = (size, round) => Array.from({ length: size }, (_, seat) => 20.25 + round + seat * 0.37);
 
+/** Where a wildcard falls: among the crowded numbers, beside them, and at both ends of the axis. */
+const WILDCARDS = [0.01, 13.5, 22.3, 60, 99.9];
+
 const LEAGUES = [
-  ...[2, 3, 4, 5, 6, 7, 8, 10, 12, 120].map((size) => ({ size, wildcard: 0 })),
-  ...[3, 5, 7, 9, 11].map((size) => ({ size, wildcard: 1 })),
+  ...[2, 3, 4, 5, 6, 7, 8, 10, 12, 120].map((size) => ({ size })),
+  ...[3, 5, 7, 9, 11].map((size, index) => ({ size, wildcard: WILDCARDS[index] })),
 ];
 
-for (const { size, wildcard } of LEAGUES) {
-  test(`with ${size} players${wildcard ? " and a wildcard" : ""} nothing overlaps or is cut off`, async (t) => {
-    const id = `size-${size}-${wildcard}`;
-    const names = Array.from({ length: size }, (_, seat) => nameOf(seat));
-    // A wildcard falls at random, and may take the room that some names need.
-    const hasRoomForAll = size <= 8 && !wildcard;
-    const { play } = await room.server.table(id, names, { rounds: 2, wildcard });
-    await play(crowded(size, 1).reverse());
-    const pages = [];
-    for (const device of [PROJECTOR, PHONE])
-      pages.push(await room.open(t, `/leagues/${id}`, { ...device, script: noteCanvasText }));
-    const whole = `.outcome > :last-child, .figure, .panel h2${size <= 12 ? ", .rankings tbody tr" : ""}`;
+test("nothing on the board overlaps or is cut off", async (t) => {
+  const projector = await room.open(t, "/", { ...PROJECTOR, script: noteCanvasText });
+  const phone = await room.open(t, "/", { ...PHONE, script: noteCanvasText });
+  let shownWildcard;
+  // The server draws its wildcards at random, so the test puts its own into the results.
+  for (const page of [projector, phone]) {
+    await page.routeWebSocket(/watch/, (socket) => {
+      socket.connectToServer().onMessage((text) => {
+        const message = JSON.parse(text);
+        if (message.result) message.result.wildcard = shownWildcard;
+        socket.send(JSON.stringify(message));
+      });
+    });
+  }
 
-    for (const round of [1, 2]) {
-      if (round === 2) await play(crowded(size, 2));
-      for (const page of pages) {
-        await shows(page.locator(".round-numbers h2"), [`Round ${round}`]);
-        assert.deepEqual(
-          await page.evaluate(unreadable, whole),
-          [],
-          `round ${round}, ${page.viewportSize().width} wide`,
-        );
+  for (const { size, wildcard } of LEAGUES) {
+    await t.test(`with ${size} players${wildcard ? ` and a wildcard at ${wildcard}` : ""}`, async () => {
+      shownWildcard = wildcard;
+      const id = `size-${size}-${wildcard ? "wild" : "plain"}`;
+      const names = Array.from({ length: size }, (_, seat) => nameOf(seat));
+      const { play } = await room.server.table(id, names, { rounds: 2 });
+      await play(crowded(size, 1).reverse());
+      await Promise.all([projector.goto(`/leagues/${id}`), phone.goto(`/leagues/${id}`)]);
+      const whole = `.outcome > :last-child, .figure, .panel h2${size <= 12 ? ", .rankings tbody tr" : ""}`;
+
+      for (const round of [1, 2]) {
+        if (round === 2) await play(crowded(size, 2));
+        for (const page of [projector, phone]) {
+          await shows(page.locator(".round-numbers h2"), [`Round ${round}`]);
+          const faults = await page.evaluate(unreadable, whole);
+          assert.deepEqual(faults, [], `round ${round}, ${page.viewportSize().width} wide`);
+        }
+        const canvas = projector.locator(".round-numbers canvas");
+        const drawn = await canvas.evaluate(({ texts }) => texts.map(({ text }) => text));
+        const named = drawn.filter((text) => text === "●" || text === "★").length;
+        assert(drawn.includes("★"), "the projector names the winner");
+        if (wildcard)
+          assert(
+            drawn.some((text) => text.startsWith("wildcard")),
+            "the projector shows the wildcard",
+          );
+        if (size <= 8) assert.equal(named, size, "the projector names every number");
       }
-      const drawn = await pages[0]
-        .locator(".round-numbers canvas")
-        .evaluate(({ texts }) => texts.map(({ text }) => text));
-      const named = drawn.filter((text) => text === "●" || text === "★").length;
-      assert(drawn.includes("★"), "the projector names the winner");
-      if (hasRoomForAll) assert.equal(named, size, "the projector names every number");
-    }
-  });
-}
+    });
+  }
+});

@@ -116,8 +116,8 @@ test("the time to answer is the pace, where that is longer than the deadline", (
 });
 
 test("the verdict admits luck", () => {
-  assert.match(verdict([row(0, 1, 9, { tied: true }), row(1, 2, 8)])[1], /luck/);
-  assert.doesNotMatch(verdict([row(0, 1, 90), row(1, 2, 8, { tied: true })])[1], /luck/);
+  assert.match(verdict([row(0, 1, 9, { tied_with_next: true }), row(1, 2, 8)])[1], /luck/);
+  assert.doesNotMatch(verdict([row(0, 1, 90), row(1, 2, 8, { tied_with_next: true })])[1], /luck/);
 });
 
 test("the speed is measured between closes, and forgotten over a pause", () => {

@@ -89,3 +89,15 @@ test("new tokens outlast the sidebar and a reload, and dead ones are not listed"
   await page.getByRole("heading", { name: "Sign in" }).waitFor();
   assert.equal(await page.evaluate(() => sessionStorage.length), 0);
 });
+
+test("slips count as printed only when she says so, since the printing may have been cancelled", async (t) => {
+  await room.server.table("printed", ["ada", "bob"]);
+  const page = await organiser(t, "printed", { script: () => (window.print = () => {}) });
+  await press(page, "New token: ada");
+  await press(page, "Make a new token");
+  await press(page, "Print slips");
+  await page.getByText("Did the slips come out?").waitFor();
+  await shows(page.locator(".new-tokens strong"), ["1 new token not yet saved or printed"]);
+  await press(page, "Yes, they are printed");
+  await shows(page.locator(".new-tokens strong"), []);
+});

@@ -194,13 +194,13 @@ test("an assistant is not offered what she cannot do, is named in the log, and c
 });
 
 test("a damaged league is named, with what is wrong", async (t) => {
-  const page = await organiser(t, "", { expected: /503|WebSocket/ });
+  const page = await organiser(t, "", { expected: /404/ });
   const message = 'The league "broken" is damaged: round 4 is missing.';
   const list = { leagues: [], more: false, damaged: [{ id: "broken", problem: message }] };
   await page.route(/v1\/leagues\?/, (route) => route.fulfill({ json: list }));
-  await page.route("**/v1/leagues/broken", (route) =>
-    route.fulfill({ status: 503, json: { code: "unavailable", message, retry: false } }),
-  );
+  const refusal = { type: "error", code: "unavailable", message, retry: false };
+  await page.routeWebSocket(/broken/, (socket) => socket.send(JSON.stringify(refusal)));
+  await page.reload();
   await page.getByRole("link", { name: "broken damaged" }).click();
   await shows(page.locator(".controls .problem"), [message]);
   await page.getByRole("button", { name: "Delete…" }).waitFor();

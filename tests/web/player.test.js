@@ -75,3 +75,17 @@ test("a phone keeps its seat when the league is run again", async (t) => {
   await phone.getByLabel("Your name").waitFor();
   await shows(phone.locator(".notice"), []);
 });
+
+test("advice on a running league says when more has been played", async (t) => {
+  const { play } = await room.server.table("advised", ["ada", "bob"]);
+  await play([10, 30]);
+  const page = await room.open(t, "/leagues/advised/players/1");
+  await press(page, "Work it out");
+  await shows(page.locator(".advice strong"), /\w/);
+  const age = page.getByText("More has been played");
+  assert(await age.isHidden());
+  await play([10, 30]);
+  await age.waitFor();
+  await press(page, "Update");
+  await age.waitFor({ state: "hidden" });
+});

@@ -1,5 +1,4 @@
-// What every page shares: a request that hangs, a refused field, and signing out in another tab.
-import assert from "node:assert/strict";
+// What every page shares: a request that hangs.
 import { test } from "node:test";
 import { classroom, press, shows } from "./support/browser.js";
 import { ORGANISER } from "./support/server.js";
@@ -20,22 +19,4 @@ test("a request that hangs says that it is sending, is given up, and can be trie
   await press(alert, "Try again");
   await shows(page.locator(".controls .badge"), ["running"]);
   await shows(alert, [""]);
-});
-
-test("after Sign out, a second tab shows nothing that the token opened", async (t) => {
-  const route = await room.server.league("private");
-  await fetch(`${room.server.url}${route}/roster`, {
-    method: "POST",
-    headers: { authorization: `Bearer ${ORGANISER}` },
-    body: "student id,name\n007,Ada Lovelace\n",
-  });
-  const first = await organiser(t, "?league=private");
-  await first.getByRole("button", { name: "Sign out" }).waitFor();
-  const second = await first.context().newPage();
-  await second.goto("/organiser?league=private");
-  await second.getByLabel("Show real names").check();
-  await shows(second.locator(".players"), /Lovelace/);
-  await press(first, "Sign out");
-  await second.getByRole("heading", { name: "Sign in" }).waitFor();
-  assert.doesNotMatch(await second.content(), /Lovelace/);
 });

@@ -1,4 +1,6 @@
-// The server's HTTP routes.
+// The server's HTTP routes. The type check knows what each one takes and answers, from /openapi.json.
+
+/** @import { Answer, Body, ChartPoint, ErrorCode, Params, Refusal, Route } from "#api" */
 
 /** How long a request may take, answer included. On a link that hangs, the browser itself would wait for minutes. */
 const USUAL_LIMIT_MS = 10_000;
@@ -8,25 +10,32 @@ export const LONG_LIMIT_MS = 600_000;
 /** Whether the last request found no server. The next answer then sends the window a `reconnected` event. */
 let serverIsAway = false;
 
+/** @typedef {ErrorCode | "unreachable"} Code */
+
 export class ApiError extends Error {
-  /**
-   * @param {string} code The server's error code, or `unreachable`.
-   * @param {string} message
-   * @param {boolean} [retry] Whether the same request may succeed later.
-   */
-  constructor(code, message, retry = false) {
+  /** @param {Omit<Refusal, "code"> & { code: Code }} refusal */
+  constructor({ code, message, retry = false, reason, field, values }) {
     super(message);
     this.code = code;
+    /** Whether the same request may succeed later. */
     this.retry = retry;
+    this.reason = reason;
+    this.field = field;
+    this.values = values ?? {};
   }
 }
 
 /**
  * @param {unknown} error
- * @param {...string} codes
+ * @param {...Code} codes
  */
 export function hasCode(error, ...codes) {
   return error instanceof ApiError && codes.includes(error.code);
+}
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
 }
 
 /**
@@ -36,30 +45,50 @@ export function hasCode(error, ...codes) {
  */
 export function wrongToken(message) {
   return (error) => {
-    throw hasCode(error, "unauthorized") ? new ApiError("unauthorized", message) : error;
+    throw hasCode(error, "unauthorized") ? new ApiError({ code: "unauthorized", message }) : error;
   };
 }
 
 /**
+ * @template {Route} R
  * @typedef {object} Options
  * @property {string | null} [token]
- * @property {unknown} [body] A `Blob` or `FormData` is sent as it is, anything else as JSON.
+ * @property {Body<R>} [body] A `Blob` is sent as it is, anything else as JSON.
  * @property {AbortSignal} [signal]
  * @property {number} [limitMs] When to give up: 10 s by default, and 10 minutes where a file travels.
  */
 
 /**
- * @template T
- * @param {string} method
- * @param {string} path
- * @param {Options} options
- * @param {(response: Response) => Promise<T>} read Reads a successful answer, within the same time limit.
- * @returns {Promise<T>}
+ * The address of a route. The values that its path does not name go into the query.
+ * @template {Route} R
+ * @param {R} route
+ * @param {Params<R>} [params]
  */
-async function request(method, path, { token, body, signal, limitMs }, read) {
+export function addressOf(route, params) {
+  let path = route.split(" ")[1];
+  const query = new URLSearchParams();
+  for (const [name, value] of Object.entries(params ?? {})) {
+    if (value === undefined || value === null) continue;
+    if (path.includes(`{${name}}`)) path = path.replace(`{${name}}`, encodeURIComponent(String(value)));
+    else query.set(name, String(value));
+  }
+  return String(query) ? `${path}?${query}` : path;
+}
+
+/**
+ * @template {Route} R
+ * @template Value
+ * @param {R} route
+ * @param {Params<R> | undefined} params
+ * @param {Options<R>} options
+ * @param {(response: Response) => Promise<Value>} read Reads a successful answer, within the same time limit.
+ * @returns {Promise<Value>}
+ */
+async function request(route, params, { token, body, signal, limitMs }, read) {
   if (token && !/^[ -~]+$/.test(token))
-    throw new ApiError("unauthorized", "That is not a token. Copy it again, whole.");
-  const isFile = body instanceof Blob || body instanceof FormData;
+    throw new ApiError({ code: "unauthorized", message: "That is not a token. Copy it again, whole." });
+  const method = route.split(" ")[0];
+  const isFile = body instanceof Blob;
   // Safari 15 has neither `AbortSignal.timeout` nor `AbortSignal.any`.
   const stop = new AbortController();
   const giveUp = () => stop.abort();
@@ -67,11 +96,11 @@ async function request(method, path, { token, body, signal, limitMs }, read) {
   signal?.addEventListener("abort", giveUp);
   if (signal?.aborted) giveUp();
   try {
-    const response = await fetch(path, {
+    const response = await fetch(addressOf(route, params), {
       method,
       signal: stop.signal,
       headers: token ? { authorization: `Bearer ${token}` } : {},
-      body: body === undefined || isFile ? body : JSON.stringify(body),
+      body: isFile ? body : JSON.stringify(body),
     });
     if (serverIsAway && response.status < 500) {
       serverIsAway = false;
@@ -79,44 +108,46 @@ async function request(method, path, { token, body, signal, limitMs }, read) {
     }
     if (response.ok) return await read(response);
     const refusal = await response.json().catch(() => null);
-    if (refusal?.code) throw new ApiError(refusal.code, refusal.message, refusal.retry);
-    throw new ApiError("unreachable", `The server answered with status ${response.status}.`, true);
+    throw refusal?.code ? new ApiError(refusal) : unreachable(`The server answered with status ${response.status}.`);
   } catch (error) {
     if (error instanceof ApiError) throw error;
-    serverIsAway ||= !stop.signal.aborted;
-    const message = stop.signal.aborted
-      ? `The server did not answer in time${method === "GET" ? "" : ", so this may or may not have reached it"}. Check the network.`
-      : "The server does not answer. Check the network, and that the server is running.";
-    throw new ApiError("unreachable", message, true);
+    if (stop.signal.aborted) {
+      const doubt = method === "GET" ? "" : ", so this may or may not have reached it";
+      throw unreachable(`The server did not answer in time${doubt}. Check the network.`);
+    }
+    serverIsAway = true;
+    throw unreachable("The server does not answer. Check the network, and that the server is running.");
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", giveUp);
   }
 }
 
-/**
- * @param {string} method
- * @param {string} path
- * @param {Options} [options]
- * @returns {Promise<any>} The answer's JSON.
- */
-export function call(method, path, options = {}) {
-  return request(method, path, options, (response) => response.json());
+/** @param {string} message */
+function unreachable(message) {
+  return new ApiError({ code: "unreachable", message, retry: true });
 }
 
 /**
- * @param {string} method
- * @param {string} path
- * @param {Options} [options]
+ * @template {Route} R
+ * @param {R} route
+ * @param {Params<R>} [params]
+ * @param {Options<R>} [options]
+ * @returns {Promise<Answer<R>>}
+ */
+export function call(route, params, options = {}) {
+  return request(route, params, options, (response) => response.json());
+}
+
+/**
+ * @template {Route} R
+ * @param {R} route
+ * @param {Params<R>} [params]
+ * @param {Options<R>} [options]
  * @returns {Promise<Blob>} The answer, as a file to save.
  */
-export function fetchFile(method, path, options) {
-  return request(method, path, { limitMs: LONG_LIMIT_MS, ...options }, (response) => response.blob());
-}
-
-/** @param {string} id */
-export function leagueRoute(id) {
-  return `/v1/leagues/${id}`;
+export function fetchFile(route, params, options) {
+  return request(route, params, { limitMs: LONG_LIMIT_MS, ...options }, (response) => response.blob());
 }
 
 /** @param {number} ms */
@@ -139,20 +170,17 @@ export async function poll(everyMs, refresh, signal) {
 }
 
 /**
- * The marks of the closed rounds after a round, a page at a time.
+ * The chart points of the closed rounds after a round, a page at a time.
  * @param {string} id
  * @param {number} after
  * @param {number} [seat] Whose numbers to add.
- * @returns {AsyncGenerator<import("./types.js").ChartPoint[]>}
+ * @returns {AsyncGenerator<ChartPoint[]>}
  */
 export async function* fetchChartPoints(id, after, seat) {
-  for (let more = true; more;) {
-    const page = await call(
-      "GET",
-      `${leagueRoute(id)}/marks?after=${after}${seat === undefined ? "" : `&seat=${seat}`}`,
-    );
-    after = page.marks.at(-1)?.round ?? after;
-    more = page.more;
-    yield page.marks;
+  for (;;) {
+    const { marks, more } = await call("GET /v1/leagues/{id}/marks", { id, after, seat });
+    yield marks;
+    if (!more) return;
+    after = marks.at(-1)?.round ?? after;
   }
 }

@@ -137,9 +137,10 @@ export class Chart {
     const { width, height } = this.#size;
     const context = this.#canvas.getContext("2d");
     if (!context || !width || !height) return;
-    const [across, down] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
-    if (this.#canvas.width !== across || this.#canvas.height !== down)
-      Object.assign(this.#canvas, { width: across, height: down });
+    const across = Math.round(width * devicePixelRatio);
+    const down = Math.round(height * devicePixelRatio);
+    if (this.#canvas.width !== across) this.#canvas.width = across;
+    if (this.#canvas.height !== down) this.#canvas.height = down;
     context.setTransform(across / width, 0, 0, down / height, 0, 0);
     context.clearRect(0, 0, width, height);
     this.#drawing(new Pen(context, width, height));
@@ -164,7 +165,8 @@ export class Chart {
  */
 export function drawRounds(pen, first, series, axis) {
   const { em } = pen;
-  const [top, bottom] = [0.8 * em, pen.height - 1.7 * em];
+  const top = 0.8 * em;
+  const bottom = pen.height - 1.7 * em;
   const vertical = scaleFor(
     series.map(({ values }) => values),
     (bottom - top) / (2.2 * em),
@@ -214,7 +216,8 @@ export function outline(values, x, y, column) {
   /** @type {Set<number>} */
   const kept = new Set();
   for (let start = 0; start < values.length; start += stride) {
-    let [lowest, highest] = [start, start];
+    let lowest = start;
+    let highest = start;
     for (let index = start; index < Math.min(start + stride, values.length); index++) {
       if (values[index] < values[lowest] || Number.isNaN(values[lowest])) lowest = index;
       if (values[index] > values[highest] || Number.isNaN(values[highest])) highest = index;

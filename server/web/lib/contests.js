@@ -2,14 +2,21 @@
 import { clock, count, duration, nameList, whole } from "./format.js";
 
 /** @import { Notice } from "./explain.js" */
-/** @import { Contest, ContestStanding, RoundRange } from "./types.js" */
+/** @import { ContestInfo, ReceiptRange } from "#api" */
 
-/** @param {string} id */
-export function contestRoute(id) {
-  return `/v1/contests/${id}`;
+/** @type {Notice} */
+export const NO_RUNNER = [
+  "No runner",
+  "Hand-ins are kept, but nothing checks or plays them now. The organiser starts a runner with the command “gnumber runner”, on the server’s machine.",
+];
+
+/** @param {ContestInfo} contest */
+export function heatOf({ state, played, heats }) {
+  if (state === "finished") return `${count(played, "heat")} played`;
+  return `Heat ${whole(Math.min(played + 1, heats))} of ${whole(heats)}`;
 }
 
-/** @param {Contest} contest */
+/** @param {ContestInfo} contest */
 export function contestLine({ heats, group_size, league, play }) {
   return [
     `${count(heats, "heat")} of ${count(league.rounds, "round")}`,
@@ -22,7 +29,7 @@ export function contestLine({ heats, group_size, league, play }) {
 
 /**
  * Why nothing is moving, if so.
- * @param {Contest} contest
+ * @param {ContestInfo} contest
  * @returns {Notice | null}
  */
 export function contestStandstill({ state, held }) {
@@ -32,14 +39,14 @@ export function contestStandstill({ state, held }) {
 
 /**
  * The time still needed. Before a heat has ended, the server can only guess at it.
- * @param {Contest} contest
+ * @param {ContestInfo} contest
  */
 export function msToGo({ played, estimate_s }) {
   return played && estimate_s ? estimate_s * 1000 : null;
 }
 
 /**
- * @param {Pick<ContestStanding, "name" | "status">[]} standings
+ * @param {{ name: string, status?: string }[]} standings
  * @returns {string} The names of those who are not connected. It is empty if all are.
  */
 export function absentees(standings) {
@@ -49,7 +56,7 @@ export function absentees(standings) {
 
 /**
  * Says why a contest that has been started has no heat yet, if so.
- * @param {Contest} contest
+ * @param {ContestInfo} contest
  * @param {Parameters<typeof absentees>[0]} standings
  * @returns {Notice | null}
  */
@@ -62,7 +69,7 @@ export function firstWait({ state, play, played, heat, held, league }, standings
 
 /**
  * Why an entrant had no league in a heat.
- * @param {Contest["play"]} play
+ * @param {ContestInfo["play"]} play
  */
 export function whyNotDealt(play) {
   return play === "hosted" ? "had no working hand-in" : "not connected when the heat was dealt";
@@ -70,11 +77,11 @@ export function whyNotDealt(play) {
 
 /**
  * "offline, rounds 31–80, 14:02–14:05"
- * @param {RoundRange} range
+ * @param {ReceiptRange} range
  */
 export function rangeText({ outcome, first_round, last_round, from, to }) {
   const rounds =
     first_round === last_round ? `round ${whole(first_round)}` : `rounds ${whole(first_round)}–${whole(last_round)}`;
-  const times = [...new Set([from, to].flatMap((time) => (time ? [clock(time)] : [])))].join("–");
-  return [outcome === "silent" ? "sent nothing" : outcome, rounds, times].filter(Boolean).join(", ");
+  const times = clock(from) === clock(to) ? clock(from) : `${clock(from)}–${clock(to)}`;
+  return `${outcome === "silent" ? "sent nothing" : outcome}, ${rounds}, ${times}`;
 }

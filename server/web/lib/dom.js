@@ -89,6 +89,15 @@ export function table(headings, body) {
 }
 
 /**
+ * A table that scrolls within its panel, by keyboard too.
+ * @param {string[]} headings
+ * @param {HTMLTableSectionElement} body
+ */
+export function scrollingTable(headings, body) {
+  return h("div", { class: "scroller", tabindex: 0 }, table(headings, body));
+}
+
+/**
  * A titled card.
  * @param {string} className
  * @param {Child[]} header The title, then whatever stands beside it.

@@ -3,7 +3,7 @@ import { ApiError } from "./api.js";
 import { count, duration, nameList, whole } from "./format.js";
 import { winnersOf } from "./timeline.js";
 
-/** @import { ChartPoint, League, OpenRound, Standing } from "./types.js" */
+/** @import { ChartPoint, LeagueInfo, OpenNow, Standing } from "#api" */
 
 /** @typedef {[title: string, text: string]} Notice */
 
@@ -37,7 +37,7 @@ export function failure(error) {
 
 /**
  * Why nothing is moving, if so.
- * @param {League} league
+ * @param {LeagueInfo} league
  * @returns {Notice | null}
  */
 export function standstill(league) {
@@ -65,7 +65,7 @@ export function collapse(latest, wildcard) {
   return ["G has collapsed into ties", `Everyone plays next to zero. ${cure}`];
 }
 
-/** @param {Pick<League, "numbers" | "factor" | "scoring">} league */
+/** @param {Pick<LeagueInfo, "numbers" | "factor" | "scoring">} league */
 export function rules({ numbers, factor, scoring }) {
   const prize =
     scoring === "classic"
@@ -76,16 +76,21 @@ export function rules({ numbers, factor, scoring }) {
 
 /**
  * No round closes before its pace, whatever the deadline.
- * @param {Pick<League, "deadline_ms" | "pace_ms">} league
+ * @param {Pick<LeagueInfo, "deadline_ms" | "pace_ms">} league
  */
 export function longestRoundMs({ deadline_ms, pace_ms }) {
   return Math.max(deadline_ms, pace_ms);
 }
 
-/** @param {League} league */
+/** @param {LeagueInfo} league */
+export function isClassicRoom({ room }) {
+  return typeof room === "number";
+}
+
+/** @param {LeagueInfo} league */
 export function settingsLine(league) {
   return [
-    league.room !== undefined && `classic room ${league.room}`,
+    isClassicRoom(league) && `classic room ${league.room}`,
     league.rounds ? count(league.rounds, "round") : "endless",
     `${count(league.numbers, "number")} each`,
     `${league.scoring} scoring`,
@@ -105,24 +110,31 @@ export function roundOf(round, rounds) {
 }
 
 /**
- * @param {Pick<Standing, "name" | "rank" | "score" | "tied">[]} standings Without the removed.
+ * The round that is being played. A paused league has no open round, but is still in the one after the last result.
+ * @param {Pick<LeagueInfo, "played" | "rounds">} league
+ */
+export function presentRound({ played, rounds }) {
+  return roundOf(played + 1, rounds);
+}
+
+/**
+ * @param {Pick<Standing, "name" | "rank" | "score" | "tied_with_next">[]} standings Without the removed.
  * @returns {Notice | null}
  */
 export function verdict(standings) {
   const winners = standings.filter((row) => row.rank === 1);
   if (!winners.length) return null;
-  const title = `${nameList(
-    winners.map((row) => row.name),
-    winners.length > 3 ? 1 : 3,
-  )} ${winners.length === 1 ? "wins" : "share first place"}`;
-  const runnerUp = winners.at(-1)?.tied && standings[winners.length];
+  const names = winners.map((row) => row.name);
+  const who = nameList(names, names.length > 3 ? 1 : 3);
+  const title = names.length === 1 ? `${who} wins` : `${who} share first place`;
+  const runnerUp = winners.at(-1)?.tied_with_next && standings[winners.length];
   const doubt = runnerUp ? ` The lead over ${nameList([runnerUp.name], 1)} is small enough to be luck.` : "";
   return [title, `with ${count(winners[0].score, "point")}.${doubt}`];
 }
 
 /**
  * The names of those whom the open round waits for.
- * @param {OpenRound} open
+ * @param {OpenNow} open
  * @param {Standing[]} standings
  */
 export function awaited(open, standings) {

@@ -1,5 +1,5 @@
 // Forms, buttons and dialogs that wait for the server and say what it refused.
-import { ApiError, hasCode } from "./api.js";
+import { ApiError, hasCode, messageOf } from "./api.js";
 import { fill, h } from "./dom.js";
 
 /** @import { Attributes, Child } from "./dom.js" */
@@ -36,7 +36,7 @@ export function attempt(problem, action) {
       fill(problem);
     } catch (error) {
       const mayPass = error instanceof ApiError && error.retry;
-      fill(problem, error instanceof Error ? error.message : String(error), mayPass && again);
+      fill(problem, messageOf(error), mayPass && again);
       problem.scrollIntoView({ block: "nearest" });
       if (hasCode(error, "unreachable")) addEventListener("reconnected", sayBack, { once: true });
     } finally {
@@ -59,7 +59,7 @@ export function form(submitLabel, action, ...children) {
     try {
       await action();
     } catch (error) {
-      if (error instanceof ApiError) error.message = inWordsOf(element, error.message);
+      if (error instanceof ApiError) error.message = inWordsOf(element, error);
       throw error;
     }
   };
@@ -69,25 +69,37 @@ export function form(submitLabel, action, ...children) {
 }
 
 /**
- * The server names a value by its key, as `deadline_ms`. Where a control has that `name`, this puts in its label,
- * turns the figures into its `data-unit`, and moves the focus there.
+ * Moves the focus to the field that a refusal is about, and words the refusal with that field's label and unit.
  * @param {HTMLFormElement} form
- * @param {string} message
+ * @param {ApiError} refusal
  */
-function inWordsOf(form, message) {
-  const control = (/** @type {string} */ key) =>
-    /** @type {HTMLInputElement | null} */ (form.querySelector(`[name="${key}"]`));
-  const keys = /`(?:league\.)?(\w+)`/g;
-  const first = [...message.matchAll(keys)].map(([, key]) => control(key)).find(Boolean);
-  if (!first) return message;
-  first.closest("details")?.setAttribute("open", "");
-  first.focus();
-  const unit = Number(first.dataset.unit);
-  if (unit) message = message.replace(/\b\d+(\.\d+)?\b/g, (figure) => String(Number(figure) / unit));
-  return message.replace(keys, (text, key) => {
-    const label = control(key)?.labels?.[0]?.querySelector("span")?.textContent;
-    return label ? `“${label}”` : text;
-  });
+function inWordsOf(form, { field: key, reason, values, message }) {
+  const control = controlFor(form, key);
+  if (!control) return message;
+  control.closest("details")?.setAttribute("open", "");
+  control.focus();
+  const label = labelOf(control);
+  const unit = Number(control.dataset.unit ?? 1);
+  if (reason === "out_of_range") {
+    const range = `from ${Number(values.min) / unit} to ${Number(values.max) / unit}`;
+    return `${label} must be ${range}, not ${Number(values.value) / unit}.`;
+  }
+  const other = reason === "above_field" && controlFor(form, String(values.other));
+  return other ? `${label} must be at most ${labelOf(other)}.` : `${label}: ${message}`;
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {string | null | undefined} key Such as `deadline_ms` or `league.rounds`. A control has its last part as `name`.
+ */
+function controlFor(form, key) {
+  const control = key && form.elements.namedItem(key.slice(key.lastIndexOf(".") + 1));
+  return control instanceof HTMLElement ? control : null;
+}
+
+/** @param {HTMLElement} control */
+function labelOf(control) {
+  return `“${control.closest("label")?.querySelector("span")?.textContent}”`;
 }
 
 /**
@@ -108,6 +120,16 @@ let hints = 0;
  */
 export function input(attributes) {
   return h("input", { required: true, autocomplete: "off", autocapitalize: "off", spellcheck: "false", ...attributes });
+}
+
+/**
+ * A small button in a row of a table. A screen reader also says which row it is about.
+ * @param {string} label
+ * @param {string} subject
+ * @param {(event: Event) => unknown} onclick
+ */
+export function rowButton(label, subject, onclick) {
+  return h("button", { class: "small", "aria-label": `${label}: ${subject}`, onclick }, label);
 }
 
 /**
@@ -167,6 +189,7 @@ export function ask(title, submitLabel, action, ...children) {
   );
   question.lastElementChild?.append(h("button", { type: "button", onclick: () => element.close() }, "Cancel"));
   const element = dialog(title, question);
+  return element;
 }
 
 /**

@@ -32,7 +32,8 @@ export function drawNumberLine(pen, { g, pins, crowd, reach }) {
   const scale = reach === null ? scaleFor([crowd, pinned, [g]], steps, { log: true }) : linearScale(0, reach, steps);
   const fits = (/** @type {number} */ value) => scale.place(value) <= 1 + 1e-9;
   const x = (/** @type {number} */ value) => em + scale.place(value) * (end - 2 * em);
-  const [top, axis] = [1.6 * em, pen.height - 1.7 * em];
+  const top = 1.6 * em;
+  const axis = pen.height - 1.7 * em;
 
   pen.rule([0, axis], [end, axis], { width: 2 });
   for (const { value, label } of scale.ticks) {
@@ -122,7 +123,8 @@ function stagger(pen, pins, gAt, end, longest) {
     const label = pen.shorten(pin.label, longest);
     const width = pen.measure(label, true) + 0.8 * em;
     const side = pin.x + width > end || (pin.x < middle && pin.x > width) ? -1 : 1;
-    const [from, to] = side > 0 ? [pin.x - 0.6 * em, pin.x + width] : [pin.x - width, pin.x + 0.6 * em];
+    const from = pin.x - (side > 0 ? 0.6 * em : width);
+    const to = pin.x + (side > 0 ? width : 0.6 * em);
     let level = 0;
     while (taken.some((other) => other.level === level && other.from < to && from < other.to)) level++;
     taken.push({ from, to, level });

@@ -20,16 +20,25 @@ export function byDistance(numbers, g) {
 export function explainRound({ numbers, g, points, won, lost, winners }, winning) {
   if (!winners.length) return "Nobody else played, so nobody won.";
   const [nearest, farthest = nearest] = byDistance(numbers, g);
-  const off = (/** @type {number} */ number) =>
-    `${decimal(Math.abs(number - g), 3)} too ${number > g ? "high" : "low"}`;
-  return [
-    won && `★ ${winning} with ${decimal(nearest)}: ${signed(lost ? points - LOSER_POINTS : points)}.`,
-    !won && !(lost && nearest === farthest) && `${decimal(nearest)} was ${off(nearest)}.`,
-    !won && `${nameList(winners, 2)} won.`,
-    lost &&
-      `${decimal(farthest)} was farthest from G${farthest === g ? "" : `, ${off(farthest)}`}: ${signed(LOSER_POINTS)}.`,
-  ]
-    .filter(Boolean)
-    .join(" ")
-    .replace(/(: \S+)\.$/, "$1");
+  const sentences = [];
+  if (won) {
+    sentences.push(`★ ${winning} with ${decimal(nearest)}: ${signed(lost ? points - LOSER_POINTS : points)}`);
+  } else {
+    if (!lost || nearest !== farthest) sentences.push(`${decimal(nearest)} was ${distance(nearest, g)}`);
+    sentences.push(`${nameList(winners, 2)} won`);
+  }
+  if (lost) {
+    const howFar = farthest === g ? "" : `, ${distance(farthest, g)}`;
+    sentences.push(`${decimal(farthest)} was farthest from G${howFar}: ${signed(LOSER_POINTS)}`);
+  }
+  // A full stop after the points would look like a decimal point.
+  return sentences.join(". ") + (won || lost ? "" : ".");
+}
+
+/**
+ * @param {number} number
+ * @param {number} g
+ */
+function distance(number, g) {
+  return `${decimal(Math.abs(number - g), 3)} too ${number > g ? "high" : "low"}`;
 }

@@ -43,10 +43,19 @@ function label(value) {
  * @returns {Scale}
  */
 export function linearScale(low, high, most, { whole = false, widen = true } = {}) {
-  if (high - low <= Math.abs(high) * 1e-6) [low, high] = high > 0 ? [0, high * 2] : [low, low + 1];
+  const isOneValue = high - low <= Math.abs(high) * 1e-6;
+  if (isOneValue && high > 0) {
+    low = 0;
+    high *= 2;
+  } else if (isOneValue) {
+    high = low + 1;
+  }
   high = Math.max(high, low + SMALLEST_SPAN);
   const step = Math.max(roundStep((high - low) / Math.max(most, 1)), whole ? 1 : 0);
-  if (widen) [low, high] = [Math.floor(low / step) * step, Math.ceil(high / step) * step];
+  if (widen) {
+    low = Math.floor(low / step) * step;
+    high = Math.ceil(high / step) * step;
+  }
   return {
     place: (value) => (value - low) / (high - low),
     ticks: multiples(low, high, step).map((value) => ({ value, label: label(value) })),
@@ -80,7 +89,8 @@ export function logScale(low, high, most) {
  * @param {{ log?: boolean, whole?: boolean, fromZero?: boolean }} options
  */
 export function scaleFor(series, most, { log = false, whole = false, fromZero = false }) {
-  let [low, high] = [Infinity, -Infinity];
+  let low = Infinity;
+  let high = -Infinity;
   for (const values of series) {
     for (let index = 0; index < values.length; index++) {
       const value = values[index];
@@ -89,7 +99,11 @@ export function scaleFor(series, most, { log = false, whole = false, fromZero = 
       if (value > high) high = value;
     }
   }
-  if (low > high) [low, high] = [log ? 1 : 0, whole ? 4 : 100];
+  const isEmpty = low > high;
+  if (isEmpty) {
+    low = log ? 1 : 0;
+    high = whole ? 4 : 100;
+  }
   if (log) return logScale(low, high, most);
   return linearScale(fromZero ? Math.min(low, 0) : low, high, most, { whole });
 }

@@ -31,7 +31,9 @@ export function stateBadge(state) {
   return h("span", { class: "badge", "data-state": state }, state);
 }
 
-/** @param {...([string, string | (() => void)] | false)} links Each a label, and an address or an action. */
+/** @typedef {[label: string, addressOrAction: string | (() => void)] | false} Link */
+
+/** @param {...Link} links */
 export function setLinks(...links) {
   const present = links.filter((link) => link !== false);
   refill(part("#links"), present, () =>

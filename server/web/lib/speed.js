@@ -1,6 +1,6 @@
 // How fast a league is going, by watching it.
 
-/** @import { League } from "./types.js" */
+/** @import { LeagueInfo } from "#api" */
 
 const WINDOW_MS = 20_000;
 const FEWEST_SAMPLES = 6;
@@ -11,7 +11,7 @@ export class Speed {
   #conditions = "";
 
   /**
-   * @param {League} league
+   * @param {LeagueInfo} league
    * @param {number} now
    */
   observe(league, now) {
@@ -30,7 +30,8 @@ export class Speed {
 
   /** Null until two rounds were seen to close. */
   get msPerRound() {
-    const [first, last] = [this.#samples[0], this.#samples.at(-1)];
+    const first = this.#samples[0];
+    const last = this.#samples.at(-1);
     return last && last !== first ? (last.time - first.time) / (last.played - first.played) : null;
   }
 }

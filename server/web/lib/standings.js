@@ -1,16 +1,17 @@
 // The rankings at an earlier round. The server ranks the present; for a replay at any speed, the page counts back.
 
 /** @import { Timeline } from "./timeline.js" */
-/** @import { ChartPoint, Standing } from "./types.js" */
+/** @import { ChartPoint, Standing } from "#api" */
+
+/** @typedef {Standing & { joinedAfter: number }} BoardRow `joinedAfter` is how many rounds had closed when it came. */
 
 /**
- * A row of the server's rankings, as the pages keep it.
- * @template {{ played: number, missed: number, tied_with_next?: boolean }} Row
- * @param {Row} row
+ * @param {Standing} row
  * @param {number} closedRounds How many the league has.
+ * @returns {BoardRow}
  */
-export function standingOf(row, closedRounds) {
-  return { ...row, tied: row.tied_with_next, joinedAfter: closedRounds - row.played - row.missed };
+export function boardRow(row, closedRounds) {
+  return { ...row, joinedAfter: closedRounds - row.played - (row.missed ?? 0) };
 }
 
 /**
@@ -24,13 +25,13 @@ export function withoutRemoved(standings) {
 
 /**
  * The standings with these rounds played (direction 1) or taken back (−1). They are yet to be ranked.
- * @param {Standing[]} standings
+ * @param {BoardRow[]} standings
  * @param {ChartPoint[]} rounds
  * @param {1 | -1} direction
- * @returns {Standing[]}
+ * @returns {BoardRow[]}
  */
 export function shifted(standings, rounds, direction) {
-  const bySeat = new Map(standings.map((row) => [row.seat, { ...row, tied: false }]));
+  const bySeat = new Map(standings.map((row) => [row.seat, { ...row, tied_with_next: false }]));
   for (const { points, seats } of rounds.flatMap((closed) => closed.awards)) {
     for (const seat of seats) {
       const row = bySeat.get(seat);
@@ -42,9 +43,9 @@ export function shifted(standings, rounds, direction) {
 
 /**
  * Those who had a seat in this round, best first. Equal scores share a rank. The pages rank nowhere else.
- * @param {Standing[]} standings With the scores after that round.
+ * @param {BoardRow[]} standings With the scores after that round.
  * @param {number} round
- * @returns {Standing[]}
+ * @returns {BoardRow[]}
  */
 export function ranked(standings, round) {
   const rows = standings.filter((row) => row.joinedAfter < round).sort((a, b) => b.score - a.score || a.seat - b.seat);
@@ -58,12 +59,13 @@ export function ranked(standings, round) {
 /**
  * How many places each seat has climbed lately. The span grows with the league, since one round of a thousand moves nobody.
  * @param {Timeline} timeline
- * @param {Standing[]} standings
+ * @param {BoardRow[]} standings
  * @param {number} round
  */
 export function movement(timeline, standings, round) {
   const span = round <= 30 ? 1 : round <= 300 ? 10 : 100;
   const before = ranked(shifted(standings, timeline.between(round - span, round), -1), round - span);
   const ranks = new Map(before.map((row) => [row.seat, row.rank]));
-  return { span, climbed: new Map(standings.map((row) => [row.seat, (ranks.get(row.seat) ?? row.rank) - row.rank])) };
+  const climbed = new Map(standings.map((row) => [row.seat, (ranks.get(row.seat) ?? row.rank) - row.rank]));
+  return { span, climbed };
 }

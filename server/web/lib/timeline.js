@@ -1,6 +1,6 @@
 // The closed rounds that a page knows, and what the charts work out from them.
 
-/** @import { ChartPoint, Standing } from "./types.js" */
+/** @import { ChartPoint, Standing } from "#api" */
 
 /** Consecutive rounds. It need not begin at round 1. */
 export class Timeline {

@@ -1,64 +1,67 @@
 // Tokens stay in this browser's storage and travel only in a header, which another site cannot make it send.
+import { browserStore, tabStore } from "./storage.js";
 
-/** @type {Map<string, string | null>} What this page was told, for browsers that store nothing. */
-const unsaved = new Map();
+/** A tab keeps the token that it began with, whatever link is opened in another. A new tab takes the browser's. */
+class SavedToken {
+  #key;
 
-/** @type {Set<string>} The keys of the stored tokens that this page has used. */
-const inUse = new Set();
+  /** @param {string} key */
+  constructor(key) {
+    this.#key = key;
+  }
 
-/** @param {string} key */
-function slot(key) {
-  return {
-    get() {
-      try {
-        const stored = localStorage.getItem(key);
-        if (stored !== null) inUse.add(key);
-        return unsaved.get(key) ?? stored;
-      } catch {
-        return unsaved.get(key) ?? null;
-      }
-    },
-    /** @param {string | null} token */
-    set(token) {
-      inUse.delete(key);
-      try {
-        if (token === null) return localStorage.removeItem(key);
-        localStorage.setItem(key, token);
-        inUse.add(key);
-      } catch {
-        unsaved.set(key, token);
-      }
-    },
-  };
+  get() {
+    const token = tabStore.get(this.#key) ?? this.ofBrowser();
+    if (token !== null) this.setForTab(token);
+    return token;
+  }
+
+  /** The token that a new tab would take. */
+  ofBrowser() {
+    return browserStore.get(this.#key);
+  }
+
+  /** @param {string} token */
+  set(token) {
+    browserStore.set(this.#key, token);
+    this.setForTab(token);
+  }
+
+  /** @param {string} token */
+  setForTab(token) {
+    tabStore.set(this.#key, token);
+  }
+
+  /** @param {string} token One that the server has refused. A newer one, from another tab, stays. */
+  forget(token) {
+    for (const store of [tabStore, browserStore]) {
+      if (store.get(this.#key) === token) store.remove(this.#key);
+    }
+  }
 }
 
-/** After "Sign out" or "Leave this seat" in another tab, nothing that the token opened may stay on this one. */
-function closeIfSignedOut() {
-  if (![...inUse].some((key) => localStorage.getItem(key) === null)) return;
-  document.body.replaceChildren();
-  location.reload();
-}
-addEventListener("storage", closeIfSignedOut);
-// A page that the Back button brings back from memory has missed the events.
-addEventListener("pageshow", closeIfSignedOut);
+export const organiserToken = new SavedToken("gnumber.organiser");
 
-export const organiserToken = slot("gnumber.organiser");
+/** The token of her personal link. */
+export const personalToken = new SavedToken("gnumber.seat");
 
-/** The seat that this browser had last. A league that is run again takes the same tokens. */
-export const latestSeatToken = slot("gnumber.seat");
+/** The token with which she last joined a league by name. A league that is run again takes the same one. */
+export const guestToken = new SavedToken("gnumber.guest");
 
-/** @param {string} id The league. */
+/** @param {string} id The league or contest. */
 export function seatToken(id) {
-  return slot(`gnumber.seat.${id}`);
+  return new SavedToken(`gnumber.seat.${id}`);
 }
 
-/** @param {string} token Afterwards this browser has it for no league or contest. */
-export function forgetSeatToken(token) {
-  for (const key of Object.keys(localStorage)) if (slot(key).get() === token) slot(key).set(null);
+/** The token that opens "My home". */
+export function homeToken() {
+  return personalToken.get() ?? guestToken.get();
 }
 
 /** Takes `#token=…` out of the address, where a projector would show it. */
 export function takeLinkToken() {
+  // A link that differs only after the `#` does not load the page again by itself.
+  addEventListener("hashchange", () => location.hash.startsWith("#token=") && location.reload());
   const token = /^#token=(.+)/.exec(location.hash)?.[1];
   if (!token) return null;
   history.replaceState(null, "", location.pathname + location.search);
@@ -67,13 +70,4 @@ export function takeLinkToken() {
   } catch {
     return token;
   }
-}
-
-/** A link that differs only after the `#` does not load the page again by itself. */
-export function reloadOnLinkToken() {
-  addEventListener("hashchange", () => location.hash.startsWith("#token=") && location.reload());
-}
-
-export function newToken() {
-  return Array.from(crypto.getRandomValues(new Uint8Array(24)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

@@ -1,17 +1,17 @@
 // Playing a contest by hand. Like a bot, the page joins the contest's id for each heat, and is given a league.
-import { ApiError, call, hasCode, leagueRoute, sleep } from "../lib/api.js";
-import { contestRoute, contestStandstill } from "../lib/contests.js";
+import { ApiError, call, hasCode, sleep } from "../lib/api.js";
+import { contestStandstill } from "../lib/contests.js";
 import { h, panel } from "../lib/dom.js";
-import { LOST, standstill } from "../lib/explain.js";
-import { Feed } from "../lib/feed.js";
+import { LOST } from "../lib/explain.js";
 import { count, whole } from "../lib/format.js";
+import { LeagueFeed } from "../lib/league-feed.js";
 import { setHeading, setLinks, showMessage, showPage } from "../lib/shell.js";
-import { latestSeatToken, seatToken } from "../lib/tokens.js";
+import { homeToken, seatToken } from "../lib/tokens.js";
 import { ByHand } from "../parts/by-hand.js";
 import { NoticeBand } from "../parts/notice.js";
 
 /** @import { Notice } from "../lib/explain.js" */
-/** @import { Contest, League } from "../lib/types.js" */
+/** @import { ContestInfo, LeagueInfo } from "#api" */
 
 const RETRY_MS = 1000;
 /** The server keeps a join waiting for up to ten seconds. */
@@ -19,7 +19,7 @@ const JOIN_LIMIT_MS = 20_000;
 
 /** @param {string} id */
 export async function show(id) {
-  const token = seatToken(id).get() ?? latestSeatToken.get();
+  const token = seatToken(id).get() ?? homeToken();
   if (!token) return location.replace("/home");
   const notices = new NoticeBand();
   /** @type {Notice | null} How her last heat went. */
@@ -28,13 +28,12 @@ export async function show(id) {
 
   for (; ; await sleep(RETRY_MS)) {
     try {
-      /** @type {Contest} */
-      const contest = await call("GET", contestRoute(id));
+      const contest = await call("GET /v1/contests/{id}", { id });
       if (contest.state === "finished") return location.replace(`/contests/${id}`);
       setHeading(id, contest.state);
       notices.show({ warning: contestStandstill(contest), note: last });
       showPage("play", notices.element, waiting(contest));
-      const welcome = await call("POST", `${leagueRoute(id)}/players`, { body: { token }, limitMs: JOIN_LIMIT_MS });
+      const welcome = await call("POST /v1/leagues/{id}/players", { id }, { body: { token }, limitMs: JOIN_LIMIT_MS });
       last = (await playHeat(welcome.league, { seat: welcome.seat, token }, notices, last)) ?? last;
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
@@ -49,7 +48,7 @@ export async function show(id) {
   }
 }
 
-/** @param {Contest} contest */
+/** @param {ContestInfo} contest */
 function waiting({ state, played, heats }) {
   const title = state === "waiting" ? "Waiting for the start" : "Waiting for your next league";
   const lines = [
@@ -65,7 +64,7 @@ function waiting({ state, played, heats }) {
 
 /**
  * Shows one league until it is over.
- * @param {League} joined
+ * @param {LeagueInfo} joined
  * @param {{ seat: number, token: string }} player
  * @param {NoticeBand} notices
  * @param {Notice | null} last
@@ -80,7 +79,8 @@ function playHeat({ id, contest }, player, notices, last) {
       feed.close();
       resolve(outcome);
     };
-    const feed = new Feed(id, { history: false }, ({ league, ranked, link }) => {
+    const feed = new LeagueFeed(id, () => {
+      const { info: league, ranked, link, warning } = feed;
       if (link === "missing") return end(null);
       if (!league || !contest) return;
       if (league.state === "finished") {
@@ -91,7 +91,7 @@ function playHeat({ id, contest }, player, notices, last) {
       screen ??= new ByHand(feed, league, player, () => end(null));
       screen.update();
       setHeading(`Heat ${contest.heat} of ${contest.heats}`, feed.state);
-      notices.show({ warning: link === "lost" ? LOST : standstill(league), note: !league.played && last });
+      notices.show({ warning, note: !league.played && last });
       showPage("play", notices.element, screen.element);
     });
   });

@@ -1,76 +1,25 @@
 // A contest on the projector: the lobby, then the standings beside the groups that are playing, then the podium.
-import { call, hasCode, poll } from "../lib/api.js";
-import { contestLine, contestRoute, contestStandstill, firstWait, msToGo } from "../lib/contests.js";
+import { ContestFeed } from "../lib/contest-feed.js";
+import { contestLine, firstWait, heatOf, msToGo } from "../lib/contests.js";
 import { arrange, h, refill, setText } from "../lib/dom.js";
-import { LOST, failure } from "../lib/explain.js";
 import { count, dayAndTime, duration, whole } from "../lib/format.js";
-import { keepScreenOn, setHeading, setLinks, showMessage, showPage } from "../lib/shell.js";
-import { withoutRemoved } from "../lib/standings.js";
-import { organiserToken, seatToken } from "../lib/tokens.js";
 import { Groups } from "../parts/groups.js";
 import { contestJoining } from "../parts/join.js";
-import { Lobby, startControls } from "../parts/lobby.js";
-import { NoticeBand } from "../parts/notice.js";
 import { podium } from "../parts/podium.js";
+import { Projector, showAbsence } from "../parts/projector.js";
 import { Rankings } from "../parts/rankings.js";
-import { NO_RUNNER } from "../parts/runners.js";
 
-/** @import { Notice } from "../lib/explain.js" */
-/** @import { Contest, ContestStanding, Group, HomeContest } from "../lib/types.js" */
+/** @import { ContestInfo } from "#api" */
 
-/** @typedef {{ contest: Contest, standings: ContestStanding[], heat: { heat: number | null, groups: Group[], more: number }, lacksRunner: boolean }} Scene */
-
-const REFRESH_MS = 1000;
 const RULES =
   "Each heat deals you into small groups, and each group plays a league. Your score is your mean over the heats.";
 
 /** @param {string} id */
-export async function show(id) {
-  const page = new ContestPage(id);
-  keepScreenOn();
-  const token = seatToken(id).get();
-  /** @type {{ contests: HomeContest[] } | null} */
-  const home = token ? await call("GET", "/v1/home", { token }).catch(() => null) : null;
-  const you = home?.contests.find((contest) => contest.id === id)?.seat;
-
-  poll(REFRESH_MS, async () => {
-    try {
-      page.update(await load(id, you), you);
-    } catch (error) {
-      if (!hasCode(error, "not_found")) return page.update(null, you, failure(error));
-      setHeading(id);
-      showMessage("There is no such contest", "Check the address. If it is yet to be made, it appears here by itself.");
-    }
-  });
-}
-
-/**
- * @param {string} id
- * @param {number | undefined} you
- * @returns {Promise<Scene>}
- */
-async function load(id, you) {
-  const route = contestRoute(id);
-  // First, so that a finished contest never comes with standings from before its last heat.
-  const contest = await call("GET", route);
-  const [{ rankings }, heat] = await Promise.all([
-    call("GET", `${route}/rankings`),
-    call("GET", `${route}/groups${you === undefined ? "" : `?seat=${you}`}`),
-  ]);
-  const standings = rankings.map((/** @type {any} */ row) => ({
-    ...row,
-    // Before anyone has played, the mark would stand on every row.
-    tied: row.tied_with_next && row.leagues > 0,
-    interval: row.score_interval ?? null,
-  }));
-  const needsRunner = contest.play === "hosted" && contest.state !== "finished";
-  const lacksRunner = needsRunner && !(await call("GET", "/v1/runners")).runners;
-  return { contest, standings: withoutRemoved(standings), heat, lacksRunner };
+export function show(id) {
+  new ContestPage(id);
 }
 
 class ContestPage {
-  #notices = new NoticeBand();
-  #lobby = new Lobby();
   #rankings = new Rankings(null, "Standings");
   #groups = new Groups();
   #aside = h("section", { class: "panel aside" });
@@ -79,84 +28,85 @@ class ContestPage {
   #bar = h("progress", { "aria-label": "Heats played" });
   #finish = h("span", { class: "finish" });
   #progress = h("div", { class: "progress" }, this.#title, this.#bar, this.#finish);
-  /** @type {Scene | null} */
-  #scene = null;
-  /** Counts the outages, after each of which the server's address may be another. */
-  #outages = 0;
-  #isLive = true;
-  #id;
+  #feed;
+  #projector;
 
   /** @param {string} id */
   constructor(id) {
-    this.#id = id;
+    this.#feed = new ContestFeed(id, () => this.#render(), { forBoard: true });
+    this.#projector = new Projector(this.#feed);
   }
 
-  /**
-   * @param {Scene | null} scene Null if it could not be read.
-   * @param {number | undefined} you
-   * @param {Notice} [why] it could not.
-   */
-  update(scene, you, why = LOST) {
-    if (scene && !this.#isLive) this.#outages += 1;
-    this.#isLive = scene !== null;
-    this.#scene = scene ?? this.#scene;
-    if (!this.#scene) return showMessage(...why);
-
-    const { contest, heat } = this.#scene;
-    const { id, state, play } = contest;
-    const showsPresence = this.#isLive && state !== "finished" && play === "connected";
-    const standings = this.#scene.standings.map((row) => (showsPresence ? row : { ...row, status: undefined }));
-    setHeading(this.#id, this.#isLive ? (contest.held ? "held" : state) : "offline");
-    setLinks(["My home", "/home"], organiserToken.get() !== null && ["Organise", `/organiser?contest=${id}`]);
-    const standstill = contestStandstill(contest) ?? (this.#scene.lacksRunner && NO_RUNNER);
-    this.#notices.show({ warning: this.#isLive ? standstill : why, note: firstWait(contest, standings) });
-
-    const key = [contest.uid, this.#outages];
-    const join = () => contestJoining(contest);
-    const startsAt =
-      contest.closes_at &&
-      `${play === "hosted" ? "Hand in until" : "Starts by itself on"} ${dayAndTime(contest.closes_at)}`;
-    if (state === "waiting" && play === "connected") {
-      const start = () => startControls(contestRoute(id), `/organiser?contest=${id}`, startsAt);
-      const settings = contestLine(contest);
-      this.#lobby.update({ key, isLive: this.#isLive, players: standings, rules: RULES, settings, join, start });
-      return showPage("lobby", this.#notices.element, this.#lobby.element);
+  #render() {
+    const { info: contest, ranked } = this.#feed;
+    if (!contest) return showAbsence(this.#feed);
+    this.#projector.update({ notices: { note: firstWait(contest, ranked) } });
+    if (contest.state === "waiting" && contest.play === "connected") {
+      return this.#projector.showLobby({
+        rules: RULES,
+        settings: contestLine(contest),
+        join: () => contestJoining(contest),
+        automaticStart: closingLine(contest),
+      });
     }
-
-    this.#showProgress(contest, startsAt);
-    // A bot is on the ladder from its first league.
-    const ranked = state === "waiting" ? standings.filter(({ leagues }) => leagues) : standings;
-    const entrants = count(standings.length, "entrant");
-    const who = state === "waiting" ? `${whole(ranked.length)} of ${entrants} on the ladder` : entrants;
-    this.#rankings.update(ranked, { legend: `${who} · mean points, 95% interval`, you });
-    this.#panels.classList.toggle("small", ranked.length <= 12);
-    if (state === "finished")
-      refill(this.#aside, [standings, contest.played], () => podium(contest.played ? standings : []));
-    else if (state === "waiting") refill(this.#aside, key, () => [join()]);
-    else this.#groups.update(heat);
-    const isPlaying = state !== "finished" && state !== "waiting";
-    arrange(this.#panels, [this.#rankings.element, isPlaying ? this.#groups.element : this.#aside]);
-    showPage("board", this.#progress, this.#notices.element, this.#panels);
+    this.#showProgress(contest);
+    this.#showStandings(contest);
+    arrange(this.#panels, [this.#rankings.element, this.#besideStandings(contest)]);
+    this.#projector.showBoard(this.#progress, this.#panels);
   }
 
-  /**
-   * @param {Contest} contest
-   * @param {string | null | undefined} startsAt
-   */
-  #showProgress(contest, startsAt) {
-    const { state, played, heats, held } = contest;
-    const heat = `Heat ${whole(Math.min(played + 1, heats))} of ${whole(heats)}`;
-    setText(
-      this.#title,
-      state === "waiting" ? "Ladder" : state === "finished" ? `${count(played, "heat")} played` : heat,
-    );
+  /** @param {ContestInfo} contest */
+  #showProgress(contest) {
+    const { state, played, heats } = contest;
     this.#bar.value = played / heats;
     this.#bar.classList.toggle("endless", state === "waiting");
-    const ms = this.#isLive && state === "running" && !held && msToGo(contest);
-    const left = ms ? `about ${duration(ms)} to go` : "";
-    setText(
-      this.#finish,
-      state === "waiting" ? (startsAt ?? "These leagues do not count: the final is played afresh") : left,
-    );
+    if (state === "waiting") {
+      setText(this.#title, "Ladder");
+      setText(this.#finish, closingLine(contest) ?? "These leagues do not count: the final is played afresh");
+      return;
+    }
+    const leftMs = this.#feed.state === "running" && msToGo(contest);
+    setText(this.#title, heatOf(contest));
+    setText(this.#finish, leftMs ? `about ${duration(leftMs)} to go` : "");
   }
+
+  /** @param {ContestInfo} contest */
+  #showStandings({ state }) {
+    const { ranked, you } = this.#feed;
+    const isLadder = state === "waiting";
+    // A bot is on the ladder from its first league.
+    const shown = isLadder ? ranked.filter((row) => row.leagues > 0) : ranked;
+    const rows = shown.map((row) => ({
+      ...row,
+      // Before anyone has played, the mark would stand on every row.
+      tied_with_next: row.tied_with_next && row.leagues > 0,
+      interval: row.score_interval ?? null,
+    }));
+    const entrants = count(ranked.length, "entrant");
+    const who = isLadder ? `${whole(rows.length)} of ${entrants} on the ladder` : entrants;
+    this.#rankings.update(rows, { legend: `${who} · mean points, 95% interval`, you });
+    this.#panels.classList.toggle("small", rows.length <= 12);
+  }
+
+  /** @param {ContestInfo} contest */
+  #besideStandings(contest) {
+    const { ranked, heat, connections } = this.#feed;
+    if (contest.state === "finished") {
+      refill(this.#aside, [ranked, contest.played], () => podium(contest.played ? ranked : []));
+      return this.#aside;
+    }
+    if (contest.state === "waiting") {
+      // A server that was restarted may have another address.
+      refill(this.#aside, [contest.uid, connections], () => [contestJoining(contest)]);
+      return this.#aside;
+    }
+    this.#groups.update(heat);
+    return this.#groups.element;
+  }
+}
+
+/** @param {ContestInfo} contest */
+function closingLine({ closes_at, play }) {
+  if (!closes_at) return null;
+  return play === "hosted" ? `Hand in until ${dayAndTime(closes_at)}` : `Starts by itself on ${dayAndTime(closes_at)}`;
 }

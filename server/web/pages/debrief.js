@@ -1,5 +1,5 @@
 // The debrief for a projector: one screen at a time. The server has worked out every chart and sentence.
-import { LONG_LIMIT_MS, call, hasCode, leagueRoute } from "../lib/api.js";
+import { LONG_LIMIT_MS, addressOf, call, hasCode } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { keepScreenOn, setHeading, setLinks, showMessage, showPage } from "../lib/shell.js";
 
@@ -16,15 +16,17 @@ const STEPS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
 
 /** @param {string} id */
 export async function show(id) {
-  const route = `${leagueRoute(id)}/debrief`;
+  const route = "GET /v1/leagues/{id}/debrief";
   setHeading(`${id}: debrief`);
   setLinks(["Board", `/leagues/${id}`]);
   showPage("message", h("p", { role: "status" }, "Working out the debrief…"));
-  const asking = call("GET", `${route}?format=screens`, { limitMs: LONG_LIMIT_MS });
+  const styles = Promise.all([loadStyle("screens"), loadStyle("debrief")]);
   /** @type {Screen[]} */
   let screens;
   try {
-    [{ screens }] = await Promise.all([asking, loadStyle("screens"), loadStyle("debrief")]);
+    // This route has another answer for each format, which /openapi.json cannot say.
+    const answer = await call(route, { id, format: "screens" }, { limitMs: LONG_LIMIT_MS });
+    screens = /** @type {Screen[]} */ (answer.screens);
   } catch (error) {
     if (!hasCode(error, "not_found")) throw error;
     return showMessage("There is no such league", `This server has no league ${id}.`);
@@ -32,11 +34,12 @@ export async function show(id) {
   if (!screens.length) return showMessage("Nothing to talk over yet", "Open this page again once a round has closed.");
   setLinks(
     ["Board", `/leagues/${id}`],
-    ["Report", `${route}?format=html`],
-    ["Players CSV", `${route}?format=players.csv`],
-    ["Rounds CSV", `${route}?format=rounds.csv`],
+    ["Report", addressOf(route, { id, format: "html" })],
+    ["Players CSV", addressOf(route, { id, format: "players.csv" })],
+    ["Rounds CSV", addressOf(route, { id, format: "rounds.csv" })],
   );
   keepScreenOn();
+  await styles;
   present(screens);
 }
 

@@ -2,19 +2,19 @@
 import { call, poll } from "../lib/api.js";
 import { contestLine } from "../lib/contests.js";
 import { arrange, h, panel, refill } from "../lib/dom.js";
-import { STATE_ORDER, failure, rules, settingsLine } from "../lib/explain.js";
+import { STATE_ORDER, failure, isClassicRoom, rules, settingsLine } from "../lib/explain.js";
 import { count, whole } from "../lib/format.js";
 import { setLinks, showPage, stateBadge } from "../lib/shell.js";
 import { NoticeBand } from "../parts/notice.js";
 import { starters } from "../parts/starters.js";
 
-/** @import { Contest, League } from "../lib/types.js" */
+/** @import { ContestInfo, LeagueInfo } from "#api" */
 
 /**
  * @typedef {object} Card
  * @property {string} page
  * @property {string} id
- * @property {League["state"]} state
+ * @property {LeagueInfo["state"]} state
  * @property {boolean} isRoom
  * @property {[label: string, href: string][]} buttons
  * @property {string} facts
@@ -27,7 +27,7 @@ const REFRESH_MS = 2000;
 const PAGE = 24;
 
 export function show() {
-  const before = new URLSearchParams(location.search).get("before");
+  const before = new URLSearchParams(location.search).get("before") ?? undefined;
   const notices = new NoticeBand();
   const list = h("div", { class: "leagues" });
   const empty = h("p", { class: "hint" }, "There are no leagues. The organiser can make one.");
@@ -77,38 +77,41 @@ export function show() {
   });
 }
 
-/** @param {string | null} before The last league of the page before. The first page also has all that is going on. */
+/** @param {string | undefined} before The last league of the page before. The first page also has all that is going on. */
 async function load(before) {
-  /** @type {[{ leagues: League[], more: boolean }, { leagues: League[] }, { contests: Contest[] }]} */
-  const [page, unfinished, { contests }] = await Promise.all([
-    call("GET", `/v1/leagues?limit=${PAGE}${before ? `&before=${encodeURIComponent(before)}` : ""}`),
-    before ? { leagues: [] } : call("GET", "/v1/leagues?unfinished=true"),
-    before ? { contests: [] } : call("GET", "/v1/contests"),
-  ]);
-  const leagues = new Map([...unfinished.leagues, ...page.leagues].map((league) => [league.id, league]));
-  // Anyone can make a classic room, and many never end, so they come after the organiser's leagues.
-  const place = (/** @type {Card} */ card) => STATE_ORDER.indexOf(card.state) + (card.isRoom ? STATE_ORDER.length : 0);
+  const page = await call("GET /v1/leagues", { limit: PAGE, before });
+  const unfinished = before ? [] : (await call("GET /v1/leagues", { unfinished: true })).leagues;
+  const contests = before ? [] : (await call("GET /v1/contests")).contests;
+  const leagues = new Map([...unfinished, ...page.leagues].map((league) => [league.id, league]));
   const cards = [...contests.map(contestCard), ...[...leagues.values()].map(leagueCard)];
   return { cards: cards.sort((a, b) => place(a) - place(b)), older: page.more && page.leagues.at(-1)?.id };
 }
 
-/** @param {League["state"]} state */
+/**
+ * Anyone can make a classic room, and many never end, so they come after the organiser's leagues.
+ * @param {Card} card
+ */
+function place({ state, isRoom }) {
+  return STATE_ORDER.indexOf(state) + (isRoom ? STATE_ORDER.length : 0);
+}
+
+/** @param {LeagueInfo["state"]} state */
 function pageLabel(state) {
   return state === "waiting" ? "Lobby" : state === "finished" ? "Results" : "Watch";
 }
 
 /**
- * @param {League} league
+ * @param {LeagueInfo} league
  * @returns {Card}
  */
 function leagueCard(league) {
-  const { id, state, seats, played, rounds, room } = league;
+  const { id, state, seats, played, rounds } = league;
   const page = `/leagues/${id}`;
   return {
     page,
     id,
     state,
-    isRoom: room !== undefined,
+    isRoom: isClassicRoom(league),
     buttons: [
       [pageLabel(state), page],
       state === "finished" ? ["Replay", `${page}/replay`] : ["Play by hand", `${page}/play`],
@@ -121,7 +124,7 @@ function leagueCard(league) {
 }
 
 /**
- * @param {Contest} contest
+ * @param {ContestInfo} contest
  * @returns {Card}
  */
 function contestCard(contest) {

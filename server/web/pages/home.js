@@ -3,27 +3,31 @@ import { call, hasCode, poll, wrongToken } from "../lib/api.js";
 import { arrange, h, panel, refill, table } from "../lib/dom.js";
 import { STATE_ORDER, failure } from "../lib/explain.js";
 import { plain, whole } from "../lib/format.js";
-import { ask, field, form, input } from "../lib/forms.js";
+import { field, form, input } from "../lib/forms.js";
 import { setHeading, setLinks, showPage } from "../lib/shell.js";
-import { forgetSeatToken, latestSeatToken, reloadOnLinkToken, seatToken, takeLinkToken } from "../lib/tokens.js";
+import { keepsAnything } from "../lib/storage.js";
+import { guestToken, homeToken, personalToken, seatToken, takeLinkToken } from "../lib/tokens.js";
 import { NoticeBand } from "../parts/notice.js";
 import { OwnContest, OwnLeague, lookBack } from "../parts/own-cards.js";
+import { askSignOut } from "../parts/sign-out.js";
 
-/** @import { HomeContest, HomeLeague } from "../lib/types.js" */
-
-/** @typedef {{ leagues: HomeLeague[], contests: HomeContest[] }} Home */
+/** @import { Home, HomeContest, HomeLeague } from "#api" */
 
 const REFRESH_MS = 3000;
 const UNKNOWN = "No seat has this token. It may have been replaced: ask the organiser for your new link.";
 
 export function show() {
   setHeading("My home");
-  reloadOnLinkToken();
-  const token = takeLinkToken() ?? latestSeatToken.get();
-  if (!token) return askForToken(false);
-  // Kept at once, since it has left the address and the server may be slow to answer.
-  latestSeatToken.set(token);
-  follow(token);
+  const linkToken = takeLinkToken();
+  // It is kept at once, since it has left the address and the server may be slow to answer.
+  if (linkToken) personalToken.set(linkToken);
+  const token = homeToken();
+  if (token) follow(token);
+  else askForToken(false);
+}
+
+function askToSignOut() {
+  askSignOut("Sign out?", "Sign out", "Your personal link brings you back.");
 }
 
 /** @param {boolean} wasRefused */
@@ -31,12 +35,12 @@ function askForToken(wasRefused) {
   const box = input({ type: "password" });
   const open = async () => {
     const token = box.value.trim();
-    await call("GET", "/v1/home", { token }).catch(wrongToken(UNKNOWN));
-    latestSeatToken.set(token);
+    await call("GET /v1/home", {}, { token }).catch(wrongToken(UNKNOWN));
+    personalToken.set(token);
     follow(token);
   };
   setHeading("My home");
-  setLinks();
+  setLinks(keepsAnything() && ["Sign out", askToSignOut]);
   showPage(
     "message",
     panel(
@@ -55,11 +59,12 @@ function follow(token) {
   const refused = new AbortController();
   const refresh = async () => {
     try {
-      page.update(await call("GET", "/v1/home", { token }));
+      page.update(await call("GET /v1/home", {}, { token }));
     } catch (error) {
       if (!hasCode(error, "unauthorized")) return page.update(null, error);
       refused.abort();
-      if (latestSeatToken.get() === token) latestSeatToken.set(null);
+      personalToken.forget(token);
+      guestToken.forget(token);
       askForToken(true);
     }
   };
@@ -93,8 +98,7 @@ class HomePage {
       h("p", {}, "It plays your seat in all of these. Keep it secret: whoever has it can play as you."),
       h("details", {}, h("summary", {}, "Show my token"), h("code", {}, token)),
     );
-    const warning = h("p", {}, "This browser forgets your token. Your personal link brings you back.");
-    setLinks(["Sign out", () => ask("Sign out?", "Sign out", () => this.#signOut(), warning)]);
+    setLinks(["Sign out", askToSignOut]);
   }
 
   /**
@@ -109,7 +113,7 @@ class HomePage {
 
     const { leagues, contests } = this.#home;
     const all = [...contests, ...leagues].sort((a, b) => STATE_ORDER.indexOf(a.state) - STATE_ORDER.indexOf(b.state));
-    // So that their own pages know her too.
+    // The pages of these leagues and contests then know her too.
     for (const { id } of all) seatToken(id).set(this.#token);
     if (all.length) setHeading(plain(all[0].name));
 
@@ -128,18 +132,13 @@ class HomePage {
    * @param {boolean} isLive
    */
   #card(entry, isLive) {
-    const key = `${entry.id} ${entry.seat} ${"heats" in entry}`;
+    const key = `${entry.uid} ${entry.seat}`;
     const card =
       this.#cards.get(key) ??
       ("heats" in entry ? new OwnContest(entry, this.#token) : new OwnLeague(entry, this.#token));
     this.#cards.set(key, card);
     card.update(/** @type {HomeLeague & HomeContest} */ (entry), isLive);
     return card.element;
-  }
-
-  #signOut() {
-    forgetSeatToken(this.#token);
-    location.replace("/");
   }
 }
 
@@ -150,7 +149,7 @@ function resultRow({ id, seat, rank, ranked, score, played }) {
     {},
     h("th", { scope: "row" }, h("a", { href: `/leagues/${id}/players/${seat}` }, id)),
     h("td", { class: "number" }, played && rank ? `${whole(rank)} of ${whole(ranked)}` : "–"),
-    h("td", { class: "number" }, whole(score ?? 0)),
+    h("td", { class: "number" }, whole(score)),
     played ? lookBack(id) : h("td"),
   );
 }

@@ -1,115 +1,118 @@
 // Playing by hand. It never joins with a known token, which would disconnect that student's bot.
-import { call, hasCode, leagueRoute, sleep, wrongToken } from "../lib/api.js";
+import { call, hasCode, sleep, wrongToken } from "../lib/api.js";
 import { h, panel, refill } from "../lib/dom.js";
-import { LOST, rules, standstill } from "../lib/explain.js";
-import { Feed } from "../lib/feed.js";
-import { ask, field, form, input } from "../lib/forms.js";
+import { rules } from "../lib/explain.js";
+import { field, form, input } from "../lib/forms.js";
+import { LeagueFeed } from "../lib/league-feed.js";
 import { setHeading, setLinks, showPage } from "../lib/shell.js";
-import {
-  forgetSeatToken,
-  latestSeatToken,
-  newToken,
-  reloadOnLinkToken,
-  seatToken,
-  takeLinkToken,
-} from "../lib/tokens.js";
-import { showNoLeague } from "../parts/no-league.js";
+import { randomId } from "../lib/storage.js";
+import { guestToken, personalToken, seatToken, takeLinkToken } from "../lib/tokens.js";
 import { ByHand } from "../parts/by-hand.js";
 import { NoticeBand } from "../parts/notice.js";
+import { showAbsence } from "../parts/projector.js";
+import { askSignOut } from "../parts/sign-out.js";
 
+/** @import { LeagueInfo } from "#api" */
 /** @import { Notice } from "../lib/explain.js" */
-/** @import { League } from "../lib/types.js" */
 
 const RETRY_MS = 1000;
 
+/** @type {Notice} */
+const SEAT_LOST = [
+  "That seat is not yours any more",
+  "Its token was replaced, the player was removed, or this is a new league of the same name.",
+];
+
 /** @param {string} id */
 export function show(id) {
-  const linked = takeLinkToken();
-  if (linked) seatToken(id).set(linked);
-  reloadOnLinkToken();
-  new PlayPage(id, linked);
+  new PlayPage(id, takeLinkToken());
 }
 
 class PlayPage {
-  #id;
-  #saved;
-  #feed;
   #notices = new NoticeBand();
   #entrance = h("div");
   /** @type {ByHand | null} */
   #seat = null;
-  /** @type {Notice | null} */
-  #turnedAway = null;
-  #returning = false;
-  /** The token of an earlier league, until it is known not to fit. */
-  #earlier = latestSeatToken.get();
+  #hasLostSeat = false;
+  #isReturning = false;
+  /** @type {Set<string>} The tokens of this browser that open no seat here. */
+  #refused = new Set();
   /** Chosen here, so that joining again after a lost answer finds the same seat. */
-  #newToken = newToken();
-
-  /** The token of the link that opened this page, until the league is known. */
-  #linked;
+  #newToken = randomId();
+  #hasSeenLeague = false;
+  #id;
+  #linkToken;
+  #saved;
+  #feed;
 
   /**
    * @param {string} id
-   * @param {string | null} linked
+   * @param {string | null} linkToken The token of the link that opened this page.
    */
-  constructor(id, linked) {
+  constructor(id, linkToken) {
     this.#id = id;
-    this.#linked = linked;
+    this.#linkToken = linkToken;
     this.#saved = seatToken(id);
-    this.#feed = new Feed(id, { history: false }, () => this.#render());
+    if (linkToken) this.#saved.set(linkToken);
+    this.#feed = new LeagueFeed(id, () => this.#render());
   }
 
   #render() {
-    const { league, link } = this.#feed;
+    const { info: league, link, state, warning } = this.#feed;
     // Slips from 0.1.0 name one league, and are kept all term.
-    if (this.#linked && (link === "missing" || league?.state === "finished"))
-      return location.replace(`/home#token=${encodeURIComponent(this.#linked)}`);
-    if (league) this.#linked = null;
-    if (!league) return showNoLeague(this.#id, this.#feed);
+    if (this.#linkToken && !this.#hasSeenLeague && (link === "missing" || league?.state === "finished"))
+      return location.replace(`/home#token=${encodeURIComponent(this.#linkToken)}`);
+    if (!league) return showAbsence(this.#feed);
+    this.#hasSeenLeague = true;
     if (this.#seat && this.#seat.uid !== league.uid) this.#standUp();
-    const token = this.#saved.get() ?? this.#earlier;
-    if (!this.#seat && token && link === "live") this.#comeBack(token);
 
-    setHeading(this.#id, this.#feed.state);
+    setHeading(this.#id, state);
     setLinks(["Board", `/leagues/${this.#id}`]);
-    this.#notices.show({ warning: link === "lost" ? LOST : standstill(league), note: this.#turnedAway });
+    this.#notices.show({ warning, note: this.#hasLostSeat && SEAT_LOST });
     if (this.#seat) {
       this.#seat.update();
-      showPage("play", this.#notices.element, this.#seat.element);
-    } else {
-      refill(this.#entrance, [league.uid, league.state === "finished", token !== null], () => [
-        token === null && this.#joinForm(league),
-      ]);
-      showPage("play", this.#notices.element, this.#entrance);
+      return showPage("play", this.#notices.element, this.#seat.element);
     }
+    const token = this.#tokenToTry();
+    if (token && link === "live") this.#comeBack(token);
+    const isFinished = league.state === "finished";
+    refill(this.#entrance, [league.uid, isFinished, !token], () => {
+      if (token) return [];
+      return [league.entry === "roster" || isFinished ? this.#tokenForm(league) : this.#joinForm(league)];
+    });
+    showPage("play", this.#notices.element, this.#entrance);
   }
 
-  /** @param {League} league */
+  #tokenToTry() {
+    const tokens = [this.#saved.get(), personalToken.get(), guestToken.get()];
+    return tokens.find((token) => token !== null && !this.#refused.has(token));
+  }
+
+  /** @param {LeagueInfo} league */
+  #tokenForm({ state }) {
+    const box = input({ type: "password" });
+    const why =
+      state === "finished"
+        ? "This league has finished, and takes no new players."
+        : "This league has a roster. Open your personal link, or paste your token.";
+    const takeSeat = async () => {
+      const token = box.value.trim();
+      await this.#sitDown(token).catch(wrongToken("No seat here has that token."));
+      personalToken.set(token);
+    };
+    return panel("sign-in", ["Take your seat"], h("p", {}, why), form("Continue", takeSeat, field("Token", box)));
+  }
+
+  /** @param {LeagueInfo} league */
   #joinForm(league) {
-    if (league.entry === "roster" || league.state === "finished") {
-      const token = input({ type: "password" });
-      const why =
-        league.state === "finished"
-          ? "This league has finished, and takes no new players."
-          : "This league has a roster. Open your personal link, or paste your token.";
-      return panel(
-        "sign-in",
-        ["Take your seat"],
-        h("p", {}, why),
-        form(
-          "Continue",
-          () => this.#sitDown(token.value.trim()).catch(wrongToken("No seat here has that token.")),
-          field("Token", token),
-        ),
-      );
-    }
     const name = input({ name: "name", maxlength: 80, autocomplete: "nickname", enterkeyhint: "go" });
     const code = league.entry === "code" ? input({ name: "code", autocapitalize: "characters" }) : null;
     const join = async () => {
-      const body = { name: name.value, code: code?.value.trim(), token: this.#newToken };
-      await call("POST", `${leagueRoute(this.#id)}/players`, { body });
-      await this.#sitDown(body.token);
+      const token = this.#newToken;
+      const body = { name: name.value, code: code?.value.trim(), token };
+      await call("POST /v1/leagues/{id}/players", { id: this.#id }, { body });
+      guestToken.set(token);
+      await this.#sitDown(token);
     };
     return panel(
       "sign-in",
@@ -121,59 +124,39 @@ class PlayPage {
 
   /** @param {string} token */
   async #sitDown(token) {
-    const { seat } = await call("GET", `${leagueRoute(this.#id)}/seat`, { token });
+    const { seat } = await call("GET /v1/leagues/{id}/seat", { id: this.#id }, { token });
     this.#saved.set(token);
-    latestSeatToken.set(token);
-    this.#earlier = null;
-    this.#turnedAway = null;
-    const forget = () =>
-      ask(
-        "Leave this seat?",
-        "Leave",
-        () => this.#forget(null),
-        h(
-          "p",
-          {},
-          "This browser forgets your token, in every league. The seat keeps its name and score. Only a personal link brings you back to it.",
-        ),
-      );
-    const { league } = this.#feed;
+    if (token === this.#linkToken) personalToken.set(token);
+    this.#refused.delete(token);
+    this.#hasLostSeat = false;
+    const league = this.#feed.info;
     if (!league) return;
-    this.#seat = new ByHand(this.#feed, league, { seat, token }, () => this.#loseSeat());
-    this.#seat.buttons.append(h("button", { class: "small", onclick: forget }, "Leave this seat"));
+    this.#standUp();
+    this.#seat = new ByHand(this.#feed, league, { seat, token }, () => this.#refuse(token));
+    this.#seat.buttons.append(h("button", { class: "small", onclick: askToLeave }, "Leave this seat"));
     this.#render();
   }
 
   /** @param {string} token */
   async #comeBack(token) {
-    if (this.#returning) return;
-    this.#returning = true;
+    if (this.#isReturning) return;
+    this.#isReturning = true;
     try {
       await this.#sitDown(token);
     } catch (error) {
-      if (this.#saved.get() === null) this.#earlier = null;
-      else if (hasCode(error, "unauthorized")) this.#loseSeat();
+      if (hasCode(error, "unauthorized")) this.#refuse(token);
       else await sleep(RETRY_MS);
     }
-    this.#returning = false;
+    this.#isReturning = false;
     requestAnimationFrame(() => this.#render());
   }
 
-  #loseSeat() {
-    this.#forget([
-      "That seat is not yours any more",
-      "Its token was replaced, the player was removed, or this is a new league of the same name.",
-    ]);
-  }
-
-  /** @param {Notice | null} why */
-  #forget(why) {
-    const token = this.#saved.get();
-    // A token that only this league refuses may still open her home.
-    if (token && !why) forgetSeatToken(token);
-    this.#saved.set(null);
-    this.#newToken = newToken();
-    this.#turnedAway = why;
+  /** @param {string} token It may still open her home, so only this league forgets it. */
+  #refuse(token) {
+    this.#hasLostSeat ||= token === this.#saved.get();
+    this.#refused.add(token);
+    this.#saved.forget(token);
+    this.#newToken = randomId();
     this.#standUp();
     this.#render();
   }
@@ -182,4 +165,8 @@ class PlayPage {
     this.#seat?.close();
     this.#seat = null;
   }
+}
+
+function askToLeave() {
+  askSignOut("Leave this seat?", "Leave", "The seat keeps its name and score. Only a personal link brings you back.");
 }

@@ -1,21 +1,20 @@
 // One player: its numbers against G, its score, and its receipts.
-import { fetchChartPoints, leagueRoute, sleep } from "../lib/api.js";
+import { fetchChartPoints, sleep } from "../lib/api.js";
 import { Chart, drawRounds } from "../lib/chart.js";
 import { h, panel, refill } from "../lib/dom.js";
 import { LOST } from "../lib/explain.js";
-import { Feed } from "../lib/feed.js";
 import { plain, whole } from "../lib/format.js";
-import { ownToken } from "../lib/own-seat.js";
+import { LeagueFeed, ownToken } from "../lib/league-feed.js";
 import { setHeading, setLinks, showMessage, showPage } from "../lib/shell.js";
 import { Timeline, scorePaths } from "../lib/timeline.js";
 import { organiserToken } from "../lib/tokens.js";
 import { Advice } from "../parts/advice.js";
-import { showNoLeague } from "../parts/no-league.js";
 import { LogSwitch } from "../parts/log-switch.js";
 import { NoticeBand } from "../parts/notice.js";
+import { showAbsence } from "../parts/projector.js";
 import { Receipts } from "../parts/receipts.js";
 
-/** @import { ChartPoint, LiveStanding } from "../lib/types.js" */
+/** @import { ChartPoint, Standing } from "#api" */
 
 const KEPT_ROUNDS = 2000;
 const CLOSE_UP_ROUNDS = 100;
@@ -36,7 +35,7 @@ export function show(id, seatText) {
   let loaded = "";
   /** Follows the feed, at most once a second. */
   async function load() {
-    const { league, standings } = feed;
+    const { info: league, standings } = feed;
     const row = standings.find((standing) => standing.seat === seat);
     const state = `${league?.uid} ${league?.played} ${row?.late} ${feed.ranked.length}`;
     if (!league || !row || !panels || loading || state === loaded) return;
@@ -52,8 +51,9 @@ export function show(id, seatText) {
     requestAnimationFrame(load);
   }
 
-  const feed = new Feed(id, { history: false }, ({ league, standings, ranked, link }) => {
-    if (!league) return showNoLeague(id, feed);
+  const feed = new LeagueFeed(id, () => {
+    const { info: league, standings, ranked, link } = feed;
+    if (!league) return showAbsence(feed);
     const row = standings.find((standing) => standing.seat === seat);
     setLinks(["Board", `/leagues/${id}`], ownToken(league) !== null && ["My home", "/home"]);
     if (!row) return showMessage("There is no such player", `Nobody has that seat in ${id}.`);
@@ -61,25 +61,24 @@ export function show(id, seatText) {
     notices.show({ warning: link === "lost" && LOST });
     refill(tiles, [row, ranked.length], () => figures(row, ranked.length));
     if (panels?.uid !== league.uid) {
-      const [charts, receipts] = [
-        new Charts(id, seat),
-        new Receipts(id, seat, organiserToken.get() ?? ownToken(league)),
-      ];
-      const advice = new Advice(`${leagueRoute(id)}/players/${seat}`);
+      const charts = new Charts(id, seat);
+      const receipts = new Receipts(id, seat, organiserToken.get() ?? ownToken(league));
+      const advice = new Advice(feed, seat);
       const element = h("div", { class: "player-panels" }, ...charts.panels, receipts.element);
       panels = { uid: league.uid, charts, receipts, advice, element };
     }
-    panels.advice.update(league.played, league.state === "finished");
+    panels.advice.element.hidden = league.played === 0;
+    panels.advice.update({ results: league.played }, league.state === "finished" && league.played > 0);
     showPage("player", notices.element, tiles, panels.advice.element, panels.element);
     load();
   });
 }
 
 /**
- * @param {LiveStanding} row
+ * @param {Standing} row
  * @param {number} players
  */
-function figures({ rank, score, wins, played, missed, late, refused, status }, players) {
+function figures({ rank, score, wins, played, missed = 0, late = 0, refused = 0, status }, players) {
   return [
     status === "removed" ? ["Rank", "–", "removed"] : ["Rank", whole(rank), `of ${whole(players)}`],
     ["Score", whole(score), ""],
@@ -130,7 +129,7 @@ class Charts {
 
   /**
    * @param {number} played
-   * @param {LiveStanding} row As it stood after `played` rounds.
+   * @param {Standing} row As it stood after `played` rounds.
    */
   async load(played, row) {
     for await (const rounds of fetchChartPoints(

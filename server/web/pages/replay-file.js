@@ -4,15 +4,13 @@ import { h } from "../lib/dom.js";
 import { plain, whole } from "../lib/format.js";
 import { attempt, fileButton, problemBox } from "../lib/forms.js";
 import { setHeading, setLinks, showPage } from "../lib/shell.js";
-import { standingOf } from "../lib/standings.js";
+import { boardRow } from "../lib/standings.js";
 import { Timeline } from "../lib/timeline.js";
-import { latestSeatToken, organiserToken } from "../lib/tokens.js";
+import { homeToken, organiserToken } from "../lib/tokens.js";
 import { Replay } from "../parts/replay.js";
 
 /** @import { Notice } from "../lib/explain.js" */
-/** @import { ChartPoint, Result } from "../lib/types.js" */
-
-/** @typedef {{ table: boolean, rounds: number, wildcard: number, rankings: any[], marks: ChartPoint[], results: Result[] }} RecordFile */
+/** @import { Replay as RecordFile } from "#api" */
 
 const MOST_MIB = 32;
 
@@ -42,14 +40,13 @@ async function open(file) {
   // Checked here too, since a browser does not show an answer that comes before it has sent everything.
   if (file.size > MOST_MIB << 20) throw new Error(`This page opens records of up to ${MOST_MIB} MiB.`);
   // A server on the open internet may keep this to its members.
-  const token = organiserToken.get() ?? latestSeatToken.get();
-  /** @type {RecordFile} */
-  const record = await call("POST", "/v1/replays", { token, body: file });
+  const token = organiserToken.get() ?? homeToken();
+  const record = await call("POST /v1/replays", {}, { token, body: file });
   const { rounds, wildcard, results } = record;
   if (!results.length) throw new Error("That record has no rounds.");
   const timeline = new Timeline();
   timeline.add(record.marks);
-  const standings = record.rankings.map((row) => standingOf(row, results.length));
+  const standings = record.rankings.map((row) => boardRow(row, results.length));
   setHeading(plain(file.name), "replay");
   setLinks(["Open another file", "/replay"]);
   const result = async (/** @type {number} */ round) => results[round - 1];

@@ -1,49 +1,84 @@
 // Why a player wins or loses, and what to try next, in the server's own sentences.
-import { LONG_LIMIT_MS, call } from "../lib/api.js";
-import { fill, h, panel } from "../lib/dom.js";
+import { LONG_LIMIT_MS, call, messageOf } from "../lib/api.js";
+import { fill, h, panel, setText } from "../lib/dom.js";
+
+/** @import { Tournament } from "../lib/feed.js" */
+
+/**
+ * What advice rests on.
+ * @typedef {object} Basis
+ * @property {unknown} results Anything that changes with her results.
+ * @property {unknown} [bot] Anything that changes when another version of her bot plays.
+ */
 
 export class Advice {
   #lines = h("div", { class: "stack", "aria-live": "polite" });
+  #age = h("p", { class: "hint", hidden: true }, "More has been played since this was worked out.");
   #button = h("button", { class: "small", onclick: () => this.#load() }, "Work it out");
-  element = panel("advice", ["What to try next", this.#button], this.#lines);
-  #route;
-  #played = 0;
-  /** How much had been played when it last asked. */
-  #asked = 0;
+  element = panel("advice", ["What to try next", this.#button], this.#lines, this.#age);
+  /** @type {Basis} */
+  #basis = { results: null };
+  /** @type {Basis | null} The basis when the page last asked. */
+  #asked = null;
+  #hasFailed = false;
+  #isAutomatic = false;
+  #tournament;
+  #seat;
 
-  /** @param {string} playerRoute Such as `/v1/leagues/week-1/players/3`, or the same of a contest. */
-  constructor(playerRoute) {
-    this.#route = `${playerRoute}/debrief`;
+  /**
+   * @param {Tournament} tournament
+   * @param {number} seat
+   */
+  constructor(tournament, seat) {
+    this.#tournament = tournament;
+    this.#seat = seat;
     this.element.hidden = true;
   }
 
+  get wasAskedFor() {
+    return this.#asked !== null;
+  }
+
   /**
-   * It asks by itself only once play is over, since each answer takes the server a pass over every round.
-   * @param {number} played A league's rounds, or a contest's leagues.
-   * @param {boolean} isOver
+   * @param {Basis} basis
+   * @param {boolean} isAutomatic Whether to ask without her pressing the button. Each answer about a league takes the
+   *   server a pass over every round, so that is for a league that has finished.
    */
-  update(played, isOver) {
-    this.#played = played;
-    this.element.hidden = played === 0;
-    if (isOver && this.#asked !== played) this.#load();
-    this.#button.hidden = isOver && this.#lines.querySelector(".problem") === null;
+  update(basis, isAutomatic) {
+    this.#basis = basis;
+    this.#isAutomatic = isAutomatic;
+    const isOfAnotherBot = this.#asked !== null && this.#asked.bot !== basis.bot;
+    if (isOfAnotherBot) fill(this.#lines);
+    if (isOfAnotherBot || (isAutomatic && this.#asked?.results !== basis.results)) this.#load();
+    this.#render();
   }
 
   async #load() {
-    this.#asked = this.#played;
+    const { kind, id } = this.#tournament;
+    const asked = { ...this.#basis };
+    this.#asked = asked;
     this.#button.disabled = true;
     if (!this.#lines.hasChildNodes()) fill(this.#lines, h("p", { class: "hint" }, "Working it out…"));
+    const route = /** @type {const} */ (`GET /v1/${kind}s/{id}/players/{seat}/debrief`);
     try {
-      /** @type {{ lines: string[] }} */
-      const { lines } = await call("GET", this.#route, { limitMs: LONG_LIMIT_MS });
-      const next = lines.pop();
-      fill(this.#lines, ...lines.map((line) => h("p", {}, line)), h("p", {}, h("strong", {}, next)));
-      this.#button.textContent = "Update";
+      const advice = await call(route, { id, seat: this.#seat }, { limitMs: LONG_LIMIT_MS });
+      const lines = /** @type {string[]} */ (advice.lines);
+      if (asked !== this.#asked) return;
+      const nextStep = lines.pop();
+      fill(this.#lines, ...lines.map((line) => h("p", {}, line)), h("p", {}, h("strong", {}, nextStep)));
+      this.#hasFailed = false;
     } catch (error) {
-      fill(this.#lines, h("p", { class: "problem" }, error instanceof Error ? error.message : String(error)));
-      this.#button.textContent = "Try again";
-      this.#button.hidden = false;
+      if (asked !== this.#asked) return;
+      fill(this.#lines, h("p", { class: "problem" }, messageOf(error)));
+      this.#hasFailed = true;
     }
+    setText(this.#button, this.#hasFailed ? "Try again" : "Update");
     this.#button.disabled = false;
+    this.#render();
+  }
+
+  #render() {
+    this.#button.hidden = this.#isAutomatic && !this.#hasFailed;
+    this.#age.hidden = this.#asked === null || this.#asked.results === this.#basis.results || this.#hasFailed;
   }
 }

@@ -9,14 +9,15 @@ import { Rankings } from "./rankings.js";
 import { RoundNumbers } from "./round-numbers.js";
 
 /** @import { Timeline } from "../lib/timeline.js" */
-/** @import { ChartPoint, Result, Standing } from "../lib/types.js" */
+/** @import { BoardRow } from "../lib/standings.js" */
+/** @import { ChartPoint, RoundResult } from "#api" */
 
 /**
  * @typedef {object} Scene
  * @property {Timeline} timeline
  * @property {number} round
- * @property {Standing[]} standings After that round, best first.
- * @property {Result | null} result
+ * @property {BoardRow[]} standings After that round, best first.
+ * @property {RoundResult | null} result
  * @property {number} [you] The seat of the person who is looking.
  */
 
@@ -80,7 +81,7 @@ export class Board {
   /**
    * @param {ChartPoint[]} rounds
    * @param {number} first
-   * @param {Standing[]} leaders
+   * @param {BoardRow[]} leaders
    */
   #drawRace(rounds, first, leaders) {
     this.#styled = this.#styled.map((seat) => (leaders.some((row) => row.seat === seat) ? seat : undefined));
@@ -89,14 +90,9 @@ export class Board {
       if (!this.#styled.includes(seat)) this.#styled[this.#styled.indexOf(undefined)] = seat;
       return { values, label: isolated(name), ...RACE_STYLES[this.#styled.indexOf(seat)] };
     });
-    this.#race.draw(
-      `The scores of ${nameList(
-        leaders.map((row) => row.name),
-        leaders.length,
-      )} over the rounds`,
-      (pen) => {
-        drawRounds(pen, first - 1, series, { whole: true });
-      },
-    );
+    const names = leaders.map((row) => row.name);
+    this.#race.draw(`The scores of ${nameList(names, names.length)} over the rounds`, (pen) => {
+      drawRounds(pen, first - 1, series, { whole: true });
+    });
   }
 }

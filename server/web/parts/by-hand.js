@@ -1,15 +1,15 @@
 // A seated person's screen: the open round, the last result and her place.
-import { call, hasCode, leagueRoute, sleep } from "../lib/api.js";
+import { call, hasCode, sleep } from "../lib/api.js";
 import { h, panel, refill, setText } from "../lib/dom.js";
-import { longestRoundMs, roundOf, rules, verdict } from "../lib/explain.js";
+import { longestRoundMs, presentRound, rules, verdict } from "../lib/explain.js";
 import { count, countdown, plain, whole } from "../lib/format.js";
 import { explainRound } from "../lib/outcome.js";
 import { Advice } from "./advice.js";
 import { NumberForm } from "./number-form.js";
 import { RoundNumbers } from "./round-numbers.js";
 
-/** @import { Feed } from "../lib/feed.js" */
-/** @import { League, Result, Standing } from "../lib/types.js" */
+/** @import { LeagueInfo, RoundResult, Standing } from "#api" */
+/** @import { LeagueFeed } from "../lib/league-feed.js" */
 
 const HURRY_MS = 5000;
 const TICK_MS = 200;
@@ -26,7 +26,7 @@ export class ByHand {
   #outcome = h("p", { class: "own-outcome", role: "status" });
   #numbers = new RoundNumbers();
   #closed = new AbortController();
-  /** @type {Result | null | undefined} */
+  /** @type {RoundResult | null | undefined} */
   #drawn;
   /** @type {Standing[]} */
   #named = [];
@@ -36,8 +36,8 @@ export class ByHand {
   #advice;
 
   /**
-   * @param {Feed} feed
-   * @param {League} league The one that the feed follows.
+   * @param {LeagueFeed} feed
+   * @param {LeagueInfo} league The one that the feed follows.
    * @param {{ seat: number, token: string }} player
    * @param {() => void} onRefused Called when the token has stopped working.
    */
@@ -47,7 +47,7 @@ export class ByHand {
     this.#seat = seat;
     this.#form = new NumberForm(league, seat, token, () => this.update());
     this.#form.element.hidden = true;
-    this.#advice = new Advice(`${leagueRoute(league.id)}/players/${seat}`);
+    this.#advice = new Advice(feed, seat);
     this.#numbers.element.append(this.#outcome);
     this.buttons = h(
       "div",
@@ -59,7 +59,7 @@ export class ByHand {
       "div",
       { class: "stack" },
       h("p", { class: "me" }, h("strong", {}, this.#name), this.#place),
-      panel("turn", [this.#round, this.#countdown], this.#timeLeft, this.#form.element, this.#status),
+      panel("turn", [this.#round, this.#countdown], this.#timeLeft, this.#form.element, this.#status, this.#form.news),
       this.#numbers.element,
       this.#advice.element,
       h("p", { class: "hint" }, rules(league)),
@@ -75,7 +75,7 @@ export class ByHand {
   }
 
   update() {
-    const { league, open, result, standings, ranked, state } = this.#feed;
+    const { info: league, open, result, standings, ranked, state } = this.#feed;
     if (league?.uid !== this.uid) return;
     const me = standings.find(({ seat }) => seat === this.#seat);
     setText(this.#name, plain(me?.name ?? ""));
@@ -85,8 +85,7 @@ export class ByHand {
         ? `rank ${whole(me.rank)} of ${whole(ranked.length)} · ${count(me.score, "point")}`
         : count(ranked.filter((row) => !row.builtin).length, "player"),
     );
-    const round = roundOf(open?.round ?? league.played + 1, league.rounds);
-    setText(this.#round, league.state === "waiting" ? "You are in" : league.state === "finished" ? "Finished" : round);
+    setText(this.#round, turnTitle(league));
 
     const left = open?.closesAt && state === "running" ? open.closesAt - performance.now() : null;
     setText(this.#countdown, left === null ? "" : countdown(left));
@@ -101,11 +100,13 @@ export class ByHand {
     const status = this.#statusLines(league, done);
     refill(this.#status, status, () => status.map((line, index) => h("p", { class: index ? "hint" : "big" }, line)));
 
-    if (league.state === "finished") this.#advice.update(league.played, true);
+    this.#advice.element.hidden = league.state !== "finished" || league.played === 0;
+    if (!this.#advice.element.hidden) this.#advice.update({ results: league.played }, true);
     this.#numbers.element.hidden = !result;
     // A name may change, or be removed, while its round is on the screen.
     if (result === this.#drawn && standings === this.#named) return;
-    [this.#drawn, this.#named] = [result, standings];
+    this.#drawn = result;
+    this.#named = standings;
     this.#numbers.update(result, standings, { you: this.#seat });
     setText(this.#outcome, result ? ownOutcome(result, this.#seat, standings) : "");
   }
@@ -119,7 +120,7 @@ export class ByHand {
   }
 
   /**
-   * @param {League} league
+   * @param {LeagueInfo} league
    * @param {boolean} done
    * @returns {string[]}
    */
@@ -143,28 +144,38 @@ export class ByHand {
    */
   async #attend(id, token, onRefused) {
     const { signal } = this.#closed;
-    for (let seen = 0; !signal.aborted; await sleep(RETRY_MS)) {
+    const options = { token, signal, limitMs: POLL_MS + 10_000 };
+    /** @type {number | undefined} */
+    let seen;
+    while (!signal.aborted) {
       try {
-        const path = `${leagueRoute(id)}/next?wait_ms=${POLL_MS}${seen ? `&skip=${seen}` : ""}`;
-        const next = await call("GET", path, { token, signal, limitMs: POLL_MS + 10_000 });
+        const next = await call("GET /v1/leagues/{id}/next", { id, wait_ms: POLL_MS, skip: seen }, options);
         if (next.state === "finished") return;
         seen = next.round ?? seen;
       } catch (error) {
         if (hasCode(error, "unauthorized")) return onRefused();
       }
+      await sleep(RETRY_MS);
     }
   }
 }
 
+/** @param {LeagueInfo} league */
+function turnTitle(league) {
+  if (league.state === "waiting") return "You are in";
+  return league.state === "finished" ? "Finished" : presentRound(league);
+}
+
 /**
- * @param {Result} result
+ * @param {RoundResult} result
  * @param {number} seat
  * @param {Standing[]} standings
  */
-function ownOutcome({ numbers, points, winners, losers, g }, seat, standings) {
+function ownOutcome({ numbers = [], points = [], winners, losers, g }, seat, standings) {
   const own = numbers[seat];
   if (!own) return "You did not play this round.";
   const names = standings.filter((row) => winners.includes(row.seat)).map((row) => row.name);
-  const [won, lost] = [winners.includes(seat), losers.includes(seat)];
+  const won = winners.includes(seat);
+  const lost = losers.includes(seat);
   return explainRound({ numbers: own, g, points: points[seat], won, lost, winners: names }, "You won");
 }

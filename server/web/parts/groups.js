@@ -3,7 +3,7 @@ import { arrange, h, panel, refill, setText } from "../lib/dom.js";
 import { count, plain, whole } from "../lib/format.js";
 import { withoutRemoved } from "../lib/standings.js";
 
-/** @import { Group } from "../lib/types.js" */
+/** @import { LatestGroups, LiveGroup } from "#api" */
 
 /** How a projector holds this many groups: in columns, with this many lines in each group. */
 const LAYOUTS = [
@@ -21,12 +21,12 @@ export class Groups {
   /** @type {Map<string, ReturnType<typeof groupCard>>} */
   #cards = new Map();
 
-  /** @param {{ heat: number | null, groups: Group[], more: number }} heat */
+  /** @param {LatestGroups} heat */
   update({ heat, groups, more }) {
     const isOver = groups.length > 0 && groups.every(({ league }) => league.state === "finished");
     setText(
       this.#title,
-      heat === null ? "The first heat is about to be dealt" : `Heat ${whole(heat)}${isOver ? " is over" : ""}`,
+      heat ? `Heat ${whole(heat)}${isOver ? " is over" : ""}` : "The first heat is about to be dealt",
     );
     setText(this.#more, more ? `and ${count(more, "more group")}` : "");
     const { columns, lines } = LAYOUTS.find(({ most }) => groups.length <= most) ?? LAYOUTS[0];
@@ -42,7 +42,7 @@ export class Groups {
   }
 }
 
-/** @param {Group} group */
+/** @param {LiveGroup} group */
 function groupCard({ league, number }) {
   const round = h("span", { class: "hint" });
   const bar = h("progress", { "aria-label": "Rounds played" });
@@ -51,7 +51,7 @@ function groupCard({ league, number }) {
   return {
     element: h("section", { class: "group" }, header, bar, list),
     /**
-     * @param {Group} group
+     * @param {LiveGroup} group
      * @param {number} lines
      */
     update({ league: { state, played, rounds }, rankings, you }, lines) {

@@ -1,32 +1,14 @@
 // Where a student hands in her bot, and sees what came of it.
 import { call, fetchFile, poll } from "../lib/api.js";
-import { contestRoute } from "../lib/contests.js";
-import { fill, h, refill, table } from "../lib/dom.js";
+import { fill, h, refill, scrollingTable, setText } from "../lib/dom.js";
+import { SavedDraft } from "../lib/drafts.js";
 import { dayAndTime, meanScore, plain, whole } from "../lib/format.js";
-import { ask, attempt, dialog, field, fileButton, problemBox, save } from "../lib/forms.js";
+import { attempt, dialog, fileButton, problemBox, save } from "../lib/forms.js";
+import { isEditable, openEditor } from "./editor.js";
 import { runnersNote } from "./runners.js";
 import { starters } from "./starters.js";
 
-/**
- * @typedef {object} Version
- * @property {number} version
- * @property {string} filename
- * @property {string} handed_in
- * @property {"checking" | "ready" | "failed"} state
- * @property {string | null} problem
- * @property {number} leagues How many it has played on the ladder.
- * @property {number | null} score Its mean points in those.
- */
-/** @typedef {{ id: string, heat: number | null, version: number, score: number, problem: string | null }} Played */
-/**
- * @typedef {object} History
- * @property {boolean} open
- * @property {string | null} closes_at
- * @property {number | null} playing
- * @property {Version[]} versions Newest first, as are the leagues.
- * @property {Played[]} leagues
- */
-/** @typedef {{ problem: string | null, log: string }} Report */
+/** @import { ContestInfo, HandInLeague, LatestVersion, Version } from "#api" */
 
 const REFRESH_MS = 2000;
 
@@ -35,38 +17,41 @@ export function versionBadge(state) {
   return h("span", { class: "badge", "data-state": state }, state);
 }
 
-/** @param {Report} report */
+/** @param {Partial<LatestVersion>} report */
 function reportOf({ problem, log }) {
   return [problem && h("p", { class: "trouble" }, problem), log && h("pre", { class: "output", tabindex: 0 }, log)];
 }
 
 export class HandIn {
+  /** @type {number | null | undefined} The version that plays. */
+  playing;
   #deadline = h("p", { class: "hint" });
   #latest = h("div", { class: "latest", role: "status" });
   #problem = problemBox();
   #leagues = h("div");
   #versions = h("div");
-  /** @type {Version | undefined} */
-  #newest;
-  /** What she last typed, so that closing the editor loses nothing. */
-  #draft = "";
   #ignoresDeadline;
   #sending;
-  #route;
+  #draft;
+  #player;
   #token;
+  #onChange;
 
   /**
    * It keeps itself up to date.
-   * @param {string} contest
+   * @param {Pick<ContestInfo, "id" | "uid" | "state">} contest
    * @param {number} seat
    * @param {string | null} token Hers, or the organiser's.
-   * @param {{ signal?: AbortSignal, forOrganiser?: boolean, isWaiting?: boolean }} [options] While the contest
-   *   `isWaiting`, the organiser may hand in even after the deadline.
+   * @param {{ signal?: AbortSignal, forOrganiser?: boolean, onChange?: () => void }} [options] `onChange` is called
+   *   when another version plays.
    */
-  constructor(contest, seat, token, { signal, forOrganiser = false, isWaiting = false } = {}) {
-    this.#ignoresDeadline = forOrganiser && isWaiting;
-    this.#route = `${contestRoute(contest)}/players/${seat}`;
+  constructor({ id, uid, state }, seat, token, { signal, forOrganiser = false, onChange } = {}) {
+    // Until the final starts, the organiser may hand in even after the deadline.
+    this.#ignoresDeadline = forOrganiser && state === "waiting";
+    this.#draft = new SavedDraft(uid, seat);
+    this.#player = { id, seat };
     this.#token = token;
+    this.#onChange = onChange;
     const upload = fileButton("Choose a file or a zip…", this.#problem, (file) => this.#send(file.name, file));
     upload.classList.add("primary");
     const type = h("button", { onclick: attempt(this.#problem, () => this.#edit()) }, "Type it in Python…");
@@ -79,7 +64,7 @@ export class HandIn {
           "details",
           {},
           h("summary", {}, "Starters: change one function, zip the folder"),
-          starters(contest, token ?? undefined),
+          starters(id, token ?? undefined),
         ),
       !forOrganiser && runnersNote(signal),
     );
@@ -103,98 +88,110 @@ export class HandIn {
    * @param {Blob} body
    */
   async #send(filename, body) {
-    await call("PUT", `${this.#route}/code?filename=${encodeURIComponent(filename)}`, { token: this.#token, body });
+    const params = { ...this.#player, filename };
+    await call("PUT /v1/contests/{id}/players/{seat}/code", params, { token: this.#token, body });
     await this.#refresh().catch(() => {});
   }
 
   /** @param {Version} version */
   #fetchCode({ version }) {
-    return fetchFile("GET", `${this.#route}/code/${version}`, { token: this.#token });
+    const params = { ...this.#player, version };
+    return fetchFile("GET /v1/contests/{id}/players/{seat}/code/{version}", params, { token: this.#token });
+  }
+
+  #fetchHistory() {
+    return call("GET /v1/contests/{id}/players/{seat}/hand-ins", this.#player, { token: this.#token });
   }
 
   async #edit() {
-    const own = this.#newest?.filename.endsWith(".py") ? this.#newest : null;
-    const begin = () => (own ? this.#fetchCode(own) : fetchFile("GET", "/v1/starters/python/bot.py"));
-    const box = h("textarea", { class: "editor", rows: 18, wrap: "off", spellcheck: "false", autocapitalize: "off" });
-    box.value = this.#draft || (await (await begin()).text());
-    box.addEventListener("input", () => (this.#draft = box.value));
-    const send = async () => {
-      await this.#send(own?.filename ?? "bot.py", new Blob([box.value]));
-      this.#draft = "";
-    };
-    ask("Your bot", "Hand in", send, field("Python code", box));
-    box.closest("dialog")?.classList.add("wide");
+    // She may have handed in from the command line a moment ago.
+    const newest = (await this.#fetchHistory()).versions.at(0);
+    const own = newest && isEditable(newest) ? newest : null;
+    const file = await (own ? this.#fetchCode(own) : fetchFile("GET /v1/starters/python/bot.py"));
+    openEditor({
+      saved: this.#draft,
+      newest,
+      code: await file.text(),
+      handIn: (code) => this.#send(own?.filename ?? "bot.py", new Blob([code])),
+    });
   }
 
   async #refresh() {
-    /** @type {History} */
-    const history = await call("GET", `${this.#route}/hand-ins`, { token: this.#token });
-    const { open, closes_at, playing, versions, leagues } = history;
-    this.#newest = versions[0];
+    const { open, closes_at, playing, versions, leagues } = await this.#fetchHistory();
     this.#sending.hidden = !open && !this.#ignoresDeadline;
     const until = closes_at ? `until ${dayAndTime(closes_at)}` : "until the final starts";
     const rule = `Hand in as often as you like, ${until}. The last version that is ready plays.`;
-    refill(this.#deadline, [open, until], () => [open ? rule : "Hand-ins are closed."]);
+    setText(this.#deadline, open ? rule : "Hand-ins are closed.");
     refill(this.#leagues, leagues, () => [leagues.length > 0 && this.#leagueTable(leagues)]);
     refill(this.#versions, versions, () => [versions.length > 0 && this.#versionTable(versions)]);
-    await this.#showLatest(playing);
+    if (this.playing !== playing) {
+      this.playing = playing;
+      this.#onChange?.();
+    }
+    await this.#showLatest(versions.at(0));
   }
 
-  /** @param {number | null} playing */
-  async #showLatest(playing) {
-    const newest = this.#newest;
-    const key = JSON.stringify([newest?.version, newest?.state, playing]);
+  /** @param {Version | undefined} newest */
+  async #showLatest(newest) {
+    const key = JSON.stringify([newest?.version, newest?.state, this.playing]);
     if (this.#latest.dataset.shown === key) return;
     if (!newest) return fill(this.#latest, h("p", {}, "Nothing has been handed in."));
-    /** @type {Report} */
-    const report = await call("GET", `${this.#route}/code`, { token: this.#token });
-    const plays = playing ? `Version ${playing} plays.` : newest.state === "failed" && "No version plays yet.";
-    const title = h("p", {}, versionBadge(newest.state), ` Version ${newest.version}, ${plain(newest.filename)}. `);
-    if (plays) title.append(plays);
-    fill(this.#latest, title, ...reportOf(report));
+    // The report may be of a still newer version, so the title is made from it too.
+    const latest = await call("GET /v1/contests/{id}/players/{seat}/code", this.#player, { token: this.#token });
+    const { version, filename, state, playing } = latest;
+    const plays = playing ? `Version ${playing} plays.` : state === "failed" && "No version plays yet.";
+    const title = h("p", {}, versionBadge(state), ` Version ${version}, ${plain(filename)}. `, plays);
+    fill(this.#latest, title, ...reportOf(latest));
     this.#latest.dataset.shown = key;
   }
 
-  /** @param {Played[]} leagues */
+  /** @param {HandInLeague[]} leagues */
   #leagueTable(leagues) {
-    const row = (/** @type {Played} */ { id, heat, version, score, problem }) => {
-      const showOutput = async () => {
-        /** @type {Report} */
-        const report = await call("GET", `${this.#route}/logs/${id}`, { token: this.#token });
-        const quiet = !report.log && h("p", {}, "It wrote nothing to stderr.");
-        dialog(`Your bot in ${id}`, ...reportOf(report), quiet).classList.add("wide");
-      };
-      return h(
-        "tr",
-        {},
-        h("th", { scope: "row" }, h("a", { href: `/leagues/${id}/replay` }, heat ? `Heat ${heat}` : "Ladder")),
-        h("td", { class: "number" }, version),
-        h("td", { class: "number" }, whole(score)),
-        h("td", {}, h("button", { class: "small", onclick: attempt(this.#problem, showOutput) }, "Output")),
-        h("td", { class: "notes" }, problem),
-      );
-    };
-    return listing("Leagues", ["Replay", "#Version", "#Points", "", "Problem"], leagues.map(row));
+    const rows = leagues.map((league) => this.#leagueRow(league));
+    return listing("Leagues", ["Replay", "#Version", "#Points", "", "Problem"], rows);
+  }
+
+  /** @param {HandInLeague} league */
+  #leagueRow({ id, heat, version, score, problem }) {
+    const onclick = attempt(this.#problem, () => this.#showOutput(id));
+    return h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, h("a", { href: `/leagues/${id}/replay` }, heat ? `Heat ${heat}` : "Ladder")),
+      h("td", { class: "number" }, version),
+      h("td", { class: "number" }, whole(score)),
+      h("td", {}, h("button", { class: "small", onclick }, "Output")),
+      h("td", { class: "notes" }, problem),
+    );
+  }
+
+  /** @param {string} league */
+  async #showOutput(league) {
+    const params = { ...this.#player, league };
+    const report = await call("GET /v1/contests/{id}/players/{seat}/logs/{league}", params, { token: this.#token });
+    const quiet = !report.log && h("p", {}, "It wrote nothing to stderr.");
+    dialog(`Your bot in ${league}`, ...reportOf(report), quiet).classList.add("wide");
   }
 
   /** @param {Version[]} versions */
   #versionTable(versions) {
-    const row = (/** @type {Version} */ version) => {
-      const download = async () => save(version.filename, await this.#fetchCode(version));
-      const onclick = attempt(this.#problem, download);
-      return h(
-        "tr",
-        {},
-        h("td", { class: "number" }, version.version),
-        h("td", {}, versionBadge(version.state)),
-        h("td", { class: "number" }, version.score === null ? "–" : meanScore(version.score)),
-        h("td", { class: "number" }, whole(version.leagues)),
-        h("td", {}, dayAndTime(version.handed_in)),
-        h("td", {}, h("button", { class: "small download", title: plain(version.filename), onclick }, "Code")),
-      );
-    };
-    const headings = ["#Version", "State", "#Mean points", "#Leagues", "Handed in", ""];
-    return listing("Versions", headings, versions.map(row));
+    const rows = versions.map((version) => this.#versionRow(version));
+    return listing("Versions", ["#Version", "State", "#Mean points", "#Leagues", "Handed in", ""], rows);
+  }
+
+  /** @param {Version} version */
+  #versionRow(version) {
+    const onclick = attempt(this.#problem, async () => save(version.filename, await this.#fetchCode(version)));
+    return h(
+      "tr",
+      {},
+      h("td", { class: "number" }, version.version),
+      h("td", {}, versionBadge(version.state)),
+      h("td", { class: "number" }, typeof version.score === "number" ? meanScore(version.score) : "–"),
+      h("td", { class: "number" }, whole(version.leagues)),
+      h("td", {}, dayAndTime(version.handed_in)),
+      h("td", {}, h("button", { class: "small download", title: plain(version.filename), onclick }, "Code")),
+    );
   }
 }
 
@@ -204,6 +201,6 @@ export class HandIn {
  * @param {HTMLElement[]} rows
  */
 function listing(title, headings, rows) {
-  const body = h("div", { class: "scroller", tabindex: 0 }, table(headings, h("tbody", {}, ...rows)));
+  const body = scrollingTable(headings, h("tbody", {}, ...rows));
   return h("div", { class: "stack" }, h("h3", {}, title), body);
 }

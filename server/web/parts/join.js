@@ -1,12 +1,12 @@
 // How to get into a league or a contest: by phone, or with a bot.
-import { call, leagueRoute } from "../lib/api.js";
+import { addressOf, call } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { attempt, problemBox } from "../lib/forms.js";
 import { organiserToken } from "../lib/tokens.js";
 import { starters } from "./starters.js";
 
 /** @import { Child } from "../lib/dom.js" */
-/** @import { Contest, League, ServerInfo } from "../lib/types.js" */
+/** @import { About, ContestInfo, LeagueInfo } from "#api" */
 
 /**
  * The code stays hidden until the organiser asks, since this page is on a projector.
@@ -17,31 +17,31 @@ function codeLine(id) {
   if (!token) return h("p", {}, "You need the join code from the organiser.");
   const problem = problemBox();
   const reveal = attempt(problem, async () => {
-    const { code } = await call("GET", `${leagueRoute(id)}/roster`, { token });
+    const { code } = await call("GET /v1/leagues/{id}/roster", { id }, { token });
     fill(line, "Join code ", h("strong", { class: "code" }, code));
   });
   const line = h("div", { class: "code-line" }, h("button", { onclick: reveal }, "Show the join code"), problem);
   return line;
 }
 
-/** @param {League} league */
+/** @param {LeagueInfo} league */
 export function leagueJoining({ id, entry, room }) {
   return joining(
-    `${leagueRoute(id)}/qr.svg`,
+    addressOf("GET /v1/leagues/{id}/qr.svg", { id }),
     entry === "code" ? codeLine(id) : entry === "roster" && personalLinkLine(),
     (server) => [
       h("h3", {}, "Or bring a bot, from a starter"),
       entry === "roster" ? h("p", {}, "Your personal link has one that plays your seat.") : starters(id),
       botAddress(server, id),
-      room !== undefined &&
+      typeof room === "number" &&
         h("p", { class: "hint" }, "Classic bots: host ", h("code", {}, server.http_url), ` · room ${room}`),
     ],
   );
 }
 
-/** @param {Contest} contest */
+/** @param {ContestInfo} contest */
 export function contestJoining({ id, play }) {
-  return joining("/v1/home/qr.svg", personalLinkLine(), (server) =>
+  return joining(addressOf("GET /v1/home/qr.svg"), personalLinkLine(), (server) =>
     play === "hosted"
       ? [h("h3", {}, "Hand in your bot there, as often as you like")]
       : [h("h3", {}, "Start your bot once, and it plays every heat"), botAddress(server, id)],
@@ -60,7 +60,7 @@ function personalLinkLine() {
 }
 
 /**
- * @param {ServerInfo} server
+ * @param {About} server
  * @param {string} id
  */
 function botAddress(server, id) {
@@ -70,14 +70,13 @@ function botAddress(server, id) {
 /**
  * @param {string} qr Where the QR code is.
  * @param {Child} admission What a person needs to get in.
- * @param {(server: ServerInfo) => Child[]} forBots
+ * @param {(server: About) => Child[]} forBots
  */
 function joining(qr, admission, forBots) {
   const problem = problemBox();
   const element = h("div", { class: "join" }, problem);
   attempt(problem, async () => {
-    /** @type {ServerInfo} */
-    const server = await call("GET", "/v1/server");
+    const server = await call("GET /v1/server");
     const address = server.http_url.replace(/^http:\/\/|\/$/g, "");
     const where = h(
       "div",

@@ -5,19 +5,15 @@ import { count, plain, whole } from "../lib/format.js";
 import { attempt, problemBox } from "../lib/forms.js";
 import { organiserToken } from "../lib/tokens.js";
 
-/** @import { Child } from "../lib/dom.js" */
-
-/** @typedef {Pick<import("../lib/types.js").Standing, "seat" | "name" | "builtin" | "status">} Player */
+/** @import { AnyFeed, FeedRow, Tournament } from "../lib/feed.js" */
 
 /**
+ * What the lobbies of a league and of a contest do not share.
  * @typedef {object} Room
- * @property {unknown} key When it changes, `join` and `start` are called again. A restarted server may have a new address.
- * @property {boolean} isLive Whether the server answers.
- * @property {Player[]} players
  * @property {string} rules
  * @property {string} settings
  * @property {() => HTMLElement} join
- * @property {() => Child[]} start
+ * @property {string | null} automaticStart How it starts by itself, if it does.
  */
 
 const NAME_SIZES = [1.8, 1.45, 1.2, 1, 0.85, 0.72, 0.62];
@@ -43,18 +39,23 @@ export class Lobby {
     new ResizeObserver(() => this.#fitNames()).observe(this.element);
   }
 
-  /** @param {Room} room */
-  update({ key, isLive, players, rules, settings, join, start }) {
-    refill(this.#join, key, () => [join()]);
+  /**
+   * @param {AnyFeed} feed
+   * @param {Room} room
+   */
+  update(feed, { rules, settings, join, automaticStart }) {
+    const isLive = feed.link === "live";
+    const players = feed.ranked;
+    // A server that was restarted may have another address.
+    refill(this.#join, [feed.info?.uid, feed.connections], () => [join()]);
     this.#join.classList.toggle("stale", !isLive);
-    refill(this.#start, key, start);
+    refill(this.#start, [automaticStart], () => startControls(feed, automaticStart));
     setText(this.#rules, rules);
     setText(this.#settings, settings);
     const people = players.filter((row) => !row.builtin);
     setText(this.#count, isLive ? headCount(people) : count(people.length, "player"));
 
     // The newest first, so that each sees their own name arrive however long the list is.
-    const place = (/** @type {Player} */ row) => (row.builtin ? 2 : Number(!isHere(row)));
     const sorted = [...players].sort((a, b) => place(a) - place(b) || b.seat - a.seat);
     this.#chips = new Map(sorted.map((row) => [row.seat, this.#chip(row)]));
     arrange(this.#names, [...this.#chips.values()]);
@@ -70,7 +71,7 @@ export class Lobby {
     }
   }
 
-  /** @param {Player} row */
+  /** @param {FeedRow} row */
   #chip(row) {
     const chip = this.#chips.get(row.seat) ?? h("li");
     chip.classList.toggle("away", !isHere(row));
@@ -83,12 +84,12 @@ export class Lobby {
   }
 }
 
-/** @param {Player} row */
+/** @param {FeedRow} row */
 function isHere(row) {
   return row.status === "online";
 }
 
-/** @param {Player[]} people */
+/** @param {FeedRow[]} people */
 function headCount(people) {
   if (!people.length) return "Nobody is here yet";
   const here = people.filter(isHere).length;
@@ -96,18 +97,26 @@ function headCount(people) {
 }
 
 /**
- * @param {string} route Of the league or contest.
- * @param {string} organiserPage
- * @param {string | null | undefined} automatic How it starts by itself, if it does.
+ * Where a name stands: those who are here come first, then the absent, then built-in bots.
+ * @param {FeedRow} row
  */
-export function startControls(route, organiserPage, automatic) {
+function place(row) {
+  if (row.builtin) return 2;
+  return isHere(row) ? 0 : 1;
+}
+
+/**
+ * @param {Tournament} tournament
+ * @param {string | null} automatic How it starts by itself, if it does.
+ */
+function startControls({ kind, id }, automatic) {
   const token = organiserToken.get();
   const problem = problemBox();
-  const start = attempt(problem, () => call("POST", `${route}/start`, { token }));
+  const start = attempt(problem, () => call(`POST /v1/${kind}s/{id}/start`, { id }, { token }));
   return [
     automatic
       ? h("span", { class: "hint" }, automatic)
-      : !token && h("a", { class: "hint", href: organiserPage }, "The organiser starts it"),
+      : !token && h("a", { class: "hint", href: `/organiser?${kind}=${id}` }, "The organiser starts it"),
     token && h("button", { class: "primary", onclick: start }, "Start"),
     problem,
   ];

@@ -1,44 +1,48 @@
 // Where a person types her number. It counts only in the round in which she began to type it.
-import { call, hasCode, leagueRoute } from "../lib/api.js";
-import { fill, h, refill } from "../lib/dom.js";
+import { call, hasCode } from "../lib/api.js";
+import { fill, h, refill, setText } from "../lib/dom.js";
 import { plain, readNumber, whole } from "../lib/format.js";
 import { field, form, input } from "../lib/forms.js";
 
-/** @import { League, OpenRound, Result } from "../lib/types.js" */
+/** @import { LeagueInfo, OpenNow, RoundResult } from "#api" */
 
 /** A tap that was on its way before a question appeared is no answer to it. */
 const READING_MS = 700;
+const RETRY_MS = 1000;
 
 /**
  * What is in the boxes.
  * @typedef {object} Draft
  * @property {number} round The round that it is meant for.
- * @property {boolean} [unconfirmed] It was sent, and we do not know whether it arrived.
+ * @property {boolean} [unconfirmed] It was sent, and only its round’s result can say whether it arrived.
  * @property {boolean} [stopped] She pressed Send too late, and was told so.
  */
 
 export class NumberForm {
   /** @type {{ round: number, numbers: number[] } | null} The last that the server accepted. */
   sent = null;
+  /** Says that a number did count, when the answer to it was lost. It stays when the form is hidden. */
+  news = h("p", { class: "hint", role: "status" });
   #tooLate = h("div", { class: "too-late", role: "alert" });
   /** @type {Draft | null} */
   #draft = null;
   #openRound = 0;
+  #nextLookUp = 0;
   /** Ends a request that hangs, so that it cannot cost the next round too. */
   #roundOver = new AbortController();
   #boxes;
-  #route;
+  #id;
   #seat;
   #token;
 
   /**
-   * @param {League} league
+   * @param {LeagueInfo} league
    * @param {number} seat
    * @param {string} token
    * @param {() => void} onSent
    */
   constructor(league, seat, token, onSent) {
-    this.#route = `${leagueRoute(league.id)}/submissions`;
+    this.#id = league.id;
     this.#seat = seat;
     this.#token = token;
     const labels = league.numbers === 1 ? ["Your number"] : ["First number", "Second number"];
@@ -53,15 +57,17 @@ export class NumberForm {
   }
 
   /**
-   * @param {OpenRound | null} open
-   * @param {Result | null} result
+   * @param {OpenNow | null} open
+   * @param {RoundResult | null} result
    */
   update(open, result) {
     const draft = this.#draft;
     if (draft && open?.round === draft.round && open.answered.includes(this.#seat)) this.#clear();
-    if (draft && result?.round === draft.round) {
-      draft.unconfirmed = false;
-      if (result.numbers[this.#seat]) this.#clear();
+    if (draft && result?.round === draft.round) this.#settle(draft, result);
+    if (draft?.unconfirmed && result && result.round > draft.round && performance.now() > this.#nextLookUp) {
+      // The connection was away when that round closed. A failure is tried again with a later update.
+      this.#nextLookUp = performance.now() + RETRY_MS;
+      this.#lookUp(draft).catch(() => {});
     }
     if (open && open.round !== this.#openRound) {
       this.#openRound = open.round;
@@ -76,9 +82,31 @@ export class NumberForm {
     this.#boxes[0].focus();
   }
 
+  /** @param {Draft} draft Its round has closed. */
+  async #lookUp(draft) {
+    const { results } = await call("GET /v1/leagues/{id}/rounds", { id: this.#id, after: draft.round - 1, limit: 1 });
+    if (results.length) this.#settle(draft, results[0]);
+    this.#showTooLate();
+  }
+
+  /**
+   * @param {Draft} draft
+   * @param {RoundResult} result Of its round.
+   */
+  #settle(draft, result) {
+    const played = result.numbers?.[this.#seat];
+    if (played && draft.unconfirmed)
+      setText(this.news, `✓ You played ${played.join(" and ")} in round ${whole(draft.round)}.`);
+    draft.unconfirmed = false;
+    if (played && this.#draft === draft) this.#clear();
+  }
+
   #typed() {
+    const draft = this.#draft;
+    const isDoneWith = !draft || draft.stopped || (draft.unconfirmed && draft.round < this.#openRound);
     if (this.#boxes.every((box) => !box.value)) this.#draft = null;
-    else if (!this.#draft || this.#draft.stopped) this.#draft = { round: this.#openRound };
+    else if (isDoneWith) this.#draft = { round: this.#openRound };
+    setText(this.news, "");
     this.#showTooLate();
   }
 
@@ -87,9 +115,9 @@ export class NumberForm {
     this.#draft = null;
   }
 
-  /** @param {Draft} draft An unconfirmed one goes to its own round again, since the server knows whether it counted. */
+  /** @param {Draft} draft */
   #isTooLate({ round, unconfirmed, stopped }) {
-    return stopped || (round < this.#openRound && !unconfirmed);
+    return !unconfirmed && (stopped || round < this.#openRound);
   }
 
   async #send() {
@@ -110,18 +138,23 @@ export class NumberForm {
    * @param {number[]} numbers
    */
   async #submit(draft, numbers) {
-    const [body, { signal }] = [{ round: draft.round, numbers }, this.#roundOver];
+    const body = { round: draft.round, numbers };
+    const { signal } = this.#roundOver;
+    const wasUnconfirmed = draft.unconfirmed;
     draft.unconfirmed = true;
     this.#showTooLate();
     try {
-      await call("POST", this.#route, { token: this.#token, body, signal });
+      await call("POST /v1/leagues/{id}/submissions", { id: this.#id }, { token: this.#token, body, signal });
       this.sent = body;
+      setText(this.news, "");
       if (this.#draft === draft) this.#clear();
     } catch (error) {
       if (signal.aborted) return;
-      draft.unconfirmed = hasCode(error, "unreachable");
+      // A refusal of this try says nothing about an earlier one, whose answer was lost.
+      draft.unconfirmed = wasUnconfirmed || hasCode(error, "unreachable", "unavailable");
       draft.stopped = hasCode(error, "late");
       if (!draft.stopped) throw error;
+      if (draft.unconfirmed) await this.#lookUp(draft);
     }
   }
 

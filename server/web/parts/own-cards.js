@@ -1,7 +1,7 @@
 // A league or a contest, on the home of a student who has a seat in it.
 import { call } from "../lib/api.js";
-import { contestRoute, rangeText, whyNotDealt } from "../lib/contests.js";
-import { h, panel, refill, setText, table } from "../lib/dom.js";
+import { rangeText, whyNotDealt } from "../lib/contests.js";
+import { h, panel, refill, scrollingTable, setText } from "../lib/dom.js";
 import { count, meanScore, plain, whole } from "../lib/format.js";
 import { ask } from "../lib/forms.js";
 import { stateBadge } from "../lib/shell.js";
@@ -9,7 +9,7 @@ import { Advice } from "./advice.js";
 import { HandIn } from "./hand-in.js";
 import { starters } from "./starters.js";
 
-/** @import { HeatReceipt, HomeContest, HomeLeague } from "../lib/types.js" */
+/** @import { HeatReceipts, HomeContest, HomeLeague } from "#api" */
 
 const REREAD_MS = 30_000;
 
@@ -66,7 +66,7 @@ export class OwnLeague {
    */
   update({ state, played, rank, ranked, score }, isLive) {
     refill(this.#badge, [state, isLive], () => [isLive && stateBadge(state)]);
-    const place = `Rank ${whole(rank ?? 0)} of ${whole(ranked)}, with ${count(score ?? 0, "point")}`;
+    const place = `Rank ${whole(rank)} of ${whole(ranked)}, with ${count(score, "point")}`;
     setText(this.#place, played && rank ? place : "");
   }
 }
@@ -78,22 +78,25 @@ export class OwnContest {
   #presence = h("p", { class: "presence", role: "status" });
   #isConnected = false;
   #heats = h("tbody");
-  #table = h(
-    "div",
-    { class: "scroller", tabindex: 0, hidden: true },
-    table(["#Heat", "#Points", "Notes", ""], this.#heats),
-  );
+  #table = scrollingTable(["#Heat", "#Points", "Notes", ""], this.#heats);
   /** What is of use only while she can still play. */
   #playing = h("div", { class: "stack" });
   #token;
   #advice;
+  #handIn;
+  #contest;
 
   /**
    * @param {HomeContest} contest
    * @param {string} token
    */
-  constructor({ id, play, seat }, token) {
-    this.#advice = new Advice(`${contestRoute(id)}/players/${seat}`);
+  constructor(contest, token) {
+    const { id, play, seat } = contest;
+    this.#contest = contest;
+    this.#advice = new Advice({ kind: "contest", id }, seat);
+    const onChange = () => this.#updateAdvice();
+    this.#handIn = play === "hosted" ? new HandIn(contest, seat, token, { onChange }) : null;
+    this.#table.hidden = true;
     this.#token = token;
     const page = `/contests/${id}`;
     const byHand = linkButton("Play by hand", `${page}/play`);
@@ -122,7 +125,7 @@ export class OwnContest {
       this.#place,
       this.#progress,
       this.#playing,
-      play === "hosted" && new HandIn(id, seat, token).element,
+      this.#handIn?.element,
       this.#table,
       this.#advice.element,
     );
@@ -135,7 +138,7 @@ export class OwnContest {
   update(contest, isLive) {
     const { state, played, heats, rank, ranked, score } = contest;
     refill(this.#badge, [state, isLive], () => [isLive && stateBadge(state)]);
-    const place = `Rank ${whole(rank ?? 0)} of ${whole(ranked)}, with ${meanScore(score ?? 0)} points a heat`;
+    const place = `Rank ${whole(rank)} of ${whole(ranked)}, with ${meanScore(score)} points a heat`;
     const isLadder = contest.play === "hosted" && state === "waiting";
     setText(this.#place, (isLadder ? contest.leagues : played) && rank ? place : "");
     setText(
@@ -149,10 +152,19 @@ export class OwnContest {
     this.#presence.hidden = !isLive;
     this.#presence.classList.toggle("missing", !this.#isConnected);
     setText(this.#presence, this.#isConnected ? "✓ Your bot is connected" : "Your bot is not connected");
-    // Only when she asks: her home is opened often, and holds every contest of the term.
-    this.#advice.update(isLadder ? 1 : played, false);
+    this.#contest = contest;
+    this.#updateAdvice();
     // A failure is tried again with the next update.
     if (isLive && state !== "waiting") this.#loadHeats(contest).catch(() => {});
+  }
+
+  #updateAdvice() {
+    const { play, state, played, leagues, score } = this.#contest;
+    const isLadder = play === "hosted" && state === "waiting";
+    this.#advice.element.hidden = !isLadder && played === 0;
+    const basis = { results: `${played} ${leagues} ${score}`, bot: `${isLadder} ${this.#handIn?.playing}` };
+    // Her home is opened often and holds every contest of the term, so it waits until she has asked once.
+    this.#advice.update(basis, this.#advice.wasAskedFor);
   }
 
   /** @param {HomeContest} contest */
@@ -160,8 +172,7 @@ export class OwnContest {
     // An excuse may leave her score as it was, so now and then the list is read again anyway.
     const key = `${played} ${score} ${Math.floor(performance.now() / REREAD_MS)}`;
     if (this.#table.dataset.loaded === key) return;
-    /** @type {{ heats: HeatReceipt[] }} */
-    const { heats } = await call("GET", `${contestRoute(id)}/players/${seat}/receipts`, { token: this.#token });
+    const { heats } = await call("GET /v1/contests/{id}/players/{seat}/receipts", { id, seat }, { token: this.#token });
     this.#table.dataset.loaded = key;
     this.#table.hidden = !heats.length;
     refill(this.#heats, [heats, played], () => heats.map((heat) => heatRow(heat, heat.heat > played, play)).reverse());
@@ -169,7 +180,7 @@ export class OwnContest {
 }
 
 /**
- * @param {HeatReceipt} receipt
+ * @param {HeatReceipts} receipt
  * @param {boolean} isOpen
  * @param {HomeContest["play"]} play
  */
@@ -184,7 +195,7 @@ function heatRow({ heat, league, score, excuse, ranges }, isOpen, play) {
     "tr",
     {},
     h("td", { class: "number" }, league ? h("a", { href: `/leagues/${league}` }, whole(heat)) : whole(heat)),
-    h("td", { class: "number" }, isOpen ? "–" : whole(score ?? 0)),
+    h("td", { class: "number" }, isOpen ? "–" : whole(score)),
     h("td", { class: "notes" }, ...notes.map((note) => note && h("div", {}, note))),
     league ? lookBack(league) : h("td"),
   );
@@ -195,6 +206,7 @@ function heatRow({ heat, league, score, excuse, ranges }, isOpen, play) {
  * @param {string} id
  */
 export function lookBack(id) {
-  const link = (/** @type {string} */ label) => h("a", { href: `/leagues/${id}/${label.toLowerCase()}` }, label);
-  return h("td", { class: "number look-back" }, link("Replay"), " ", link("Debrief"));
+  const replay = h("a", { href: `/leagues/${id}/replay` }, "Replay");
+  const debrief = h("a", { href: `/leagues/${id}/debrief` }, "Debrief");
+  return h("td", { class: "number look-back" }, replay, " ", debrief);
 }

@@ -2,17 +2,18 @@
 import { h } from "../lib/dom.js";
 import { meanScore, nameList } from "../lib/format.js";
 
-/** @import { ContestStanding } from "../lib/types.js" */
+/** @import { ContestRow } from "../lib/contest-feed.js" */
 
-/** @param {ContestStanding[]} standings Best first. */
+/** @param {ContestRow[]} rows */
+function names(rows) {
+  const all = rows.map((row) => row.name);
+  return nameList(all, all.length > 3 ? 2 : 3);
+}
+
+/** @param {ContestRow[]} standings Best first. */
 export function podium(standings) {
   if (!standings.length) return [h("h2", {}, "No heat was played, so nobody is ranked.")];
   const places = [1, 2, 3].map((rank) => standings.filter((row) => row.rank === rank)).filter((rows) => rows.length);
-  const names = (/** @type {ContestStanding[]} */ rows) =>
-    nameList(
-      rows.map((row) => row.name),
-      rows.length > 3 ? 2 : 3,
-    );
   const steps = places.map((rows) =>
     h(
       "li",
@@ -23,7 +24,7 @@ export function podium(standings) {
     ),
   );
   const next = standings[places[0].length];
-  const isClose = next && places[0].at(-1)?.tied;
+  const isClose = next && places[0].at(-1)?.tied_with_next;
   return [
     h("h2", {}, "The podium"),
     h("ol", { class: "podium" }, ...steps),

@@ -1,15 +1,16 @@
 // How far the league has come, when it should finish, and whom it waits for.
 import { h, setText } from "../lib/dom.js";
-import { awaited, longestRoundMs, roundOf } from "../lib/explain.js";
+import { awaited, longestRoundMs, presentRound } from "../lib/explain.js";
 import { clock, count, countdown, duration, nameList, whole } from "../lib/format.js";
 import { Speed } from "../lib/speed.js";
 
-/** @import { Feed } from "../lib/feed.js" */
-/** @import { League } from "../lib/types.js" */
+/** @import { LeagueInfo, Standing } from "#api" */
+/** @import { LeagueFeed } from "../lib/league-feed.js" */
 
 /** In a round that is younger than this, everybody is being waited for, and the names would only flicker. */
 const NAME_AFTER_MS = 400;
 const SHORTEST_COUNTDOWN_MS = 3000;
+const TICK_MS = 200;
 
 export class Progress {
   #round = h("strong");
@@ -23,9 +24,17 @@ export class Progress {
 
   #speed = new Speed();
   #opened = { round: 0, time: 0 };
+  #feed;
 
-  /** @param {Feed} feed Call this as time passes too, not only when the feed changes. */
-  update({ league, open, standings, state }) {
+  /** @param {LeagueFeed} feed The clocks run until it is closed. */
+  constructor(feed) {
+    this.#feed = feed;
+    const ticker = setInterval(() => this.update(), TICK_MS);
+    feed.closed.addEventListener("abort", () => clearInterval(ticker));
+  }
+
+  update() {
+    const { info: league, open, standings, state } = this.#feed;
     if (!league) return;
     const now = performance.now();
     const running = state === "running";
@@ -33,10 +42,7 @@ export class Progress {
     if (open && open.round !== this.#opened.round) this.#opened = { round: open.round, time: now };
 
     const finished = league.state === "finished";
-    setText(
-      this.#round,
-      finished ? `${count(league.played, "round")} played` : roundOf(open?.round ?? league.played, league.rounds),
-    );
+    setText(this.#round, finished ? `${count(league.played, "round")} played` : presentRound(league));
     this.#bar.max = league.rounds || 1;
     this.#bar.value = league.played;
     this.#bar.classList.toggle("endless", !league.rounds);
@@ -50,14 +56,11 @@ export class Progress {
     const names =
       open && (running || state === "held") && now - this.#opened.time > NAME_AFTER_MS ? awaited(open, standings) : [];
     setText(this.#waiting, names.length ? `Waiting for ${nameList(names, 5)}` : "");
-    const absences = Object.entries({ offline: "Offline", benched: "Benched" }).flatMap(([status, title]) => {
-      const away = standings.filter((row) => row.status === status).map((row) => row.name);
-      return away.length ? [`${title}: ${nameList(away, 3)}`] : [];
-    });
-    setText(this.#away, absences.join(" · "));
+    const absences = [absent(standings, "offline", "Offline"), absent(standings, "benched", "Benched")];
+    setText(this.#away, absences.filter(Boolean).join(" · "));
   }
 
-  /** @param {League} league */
+  /** @param {LeagueInfo} league */
   #outlook(league) {
     const { rounds, played } = league;
     const ms = this.#speed.msPerRound;
@@ -68,4 +71,14 @@ export class Progress {
     const left = Math.ceil(((rounds - played) * ms) / 1000) * 1000;
     return `${speed} · ends in ${duration(left)}, at ${clock(Date.now() + left)}`;
   }
+}
+
+/**
+ * @param {Standing[]} standings
+ * @param {Standing["status"]} status
+ * @param {string} title
+ */
+function absent(standings, status, title) {
+  const names = standings.filter((row) => row.status === status).map((row) => row.name);
+  return names.length ? `${title}: ${nameList(names, 3)}` : "";
 }

@@ -3,7 +3,9 @@ import { arrange, h, panel, setText, table } from "../lib/dom.js";
 import { meanScore, plain, whole } from "../lib/format.js";
 import { PlayerFinder } from "./find.js";
 
-/** @typedef {import("../lib/types.js").ContestStanding} Row A league’s has no `interval`. */
+/** @import { FeedRow } from "../lib/feed.js" */
+
+/** @typedef {FeedRow & { rank: number, tied_with_next?: boolean, interval?: number[] | null }} Row A league’s has no `interval`. */
 
 /** Rows are made as they are scrolled to, so 2000 players cost what 40 do. */
 const ROWS_AT_A_TIME = 40;
@@ -87,7 +89,7 @@ export class Rankings {
     this.#standings = standings;
     this.#climbed = climbed;
 
-    const ties = standings.some((row) => row.tied) ? " · ≈ statistically tied" : "";
+    const ties = standings.some((row) => row.tied_with_next) ? " · ≈ statistically tied" : "";
     setText(this.#legend, legend + ties);
     this.#render();
   }
@@ -121,7 +123,7 @@ export class Rankings {
       row.tag.classList.toggle("away", status !== "online");
       row.element.classList.toggle("leader", standing.rank === 1 && standing.score > 0);
       showScore(row, standing, scale);
-      row.tie.hidden = !standing.tied || this.#finder.query !== "" || index === shown.length - 1;
+      row.tie.hidden = !standing.tied_with_next || this.#finder.query !== "" || index === shown.length - 1;
       return row;
     });
     this.#rows = new Map(rows.map((row, index) => [shown[index].seat, row]));

@@ -1,14 +1,13 @@
 // A player's rounds, a page at a time. Anyone sees what was played; only she and the organiser see why one was missed.
-import { call, hasCode, leagueRoute, wrongToken } from "../lib/api.js";
-import { h, panel, refill, table } from "../lib/dom.js";
+import { call, hasCode, wrongToken } from "../lib/api.js";
+import { h, panel, refill, scrollingTable } from "../lib/dom.js";
 import { decimal, duration, plain, whole } from "../lib/format.js";
 import { attempt, field, form, input, problemBox } from "../lib/forms.js";
 import { explainRound } from "../lib/outcome.js";
 import { awardOf, winnersOf } from "../lib/timeline.js";
 
-/** @import { ChartPoint, Standing } from "../lib/types.js" */
-
-/** @typedef {{ round: number, outcome: string, late_ms?: number, reason?: string }} Receipt */
+/** @import { ChartPoint, Receipt } from "#api" */
+/** @import { BoardRow } from "../lib/standings.js" */
 
 const PAGE = 50;
 
@@ -54,22 +53,32 @@ export class Receipts {
     this.#tokenForm = form("Show why", unlock, field("Token", box, hint));
     this.#tokenForm.hidden = true;
 
-    const turn = (/** @type {string} */ label, /** @type {number} */ by) => {
-      const onclick = attempt(this.#problem, () => {
-        const after = Math.max(this.#joinedAfter, this.#pageStart + by);
-        this.#after = after + PAGE >= this.#played ? null : after;
-        return this.#load(this.#token);
-      });
-      return h("button", { class: "small", onclick }, label);
-    };
-    const turns = [turn("Latest", Infinity), turn("Newer", PAGE), turn("Older", -PAGE), turn("First", -Infinity)];
+    const turns = [
+      this.#turnButton("Latest", Infinity),
+      this.#turnButton("Newer", PAGE),
+      this.#turnButton("Older", -PAGE),
+      this.#turnButton("First", -Infinity),
+    ];
     this.element = panel(
       "receipts",
       ["Receipts", h("div", { class: "buttons" }, ...turns)],
       this.#problem,
-      h("div", { class: "scroller", tabindex: 0 }, table(["#Round", "#Played", "#G", "What happened"], this.#body)),
+      scrollingTable(["#Round", "#Played", "#G", "What happened"], this.#body),
       this.#tokenForm,
     );
+  }
+
+  /**
+   * @param {string} label
+   * @param {number} rounds How far it turns.
+   */
+  #turnButton(label, rounds) {
+    const onclick = attempt(this.#problem, () => {
+      const after = Math.max(this.#joinedAfter, this.#pageStart + rounds);
+      this.#after = after + PAGE >= this.#played ? null : after;
+      return this.#load(this.#token);
+    });
+    return h("button", { class: "small", onclick }, label);
   }
 
   get #pageStart() {
@@ -78,7 +87,7 @@ export class Receipts {
 
   /**
    * @param {number} played
-   * @param {Standing[]} standings
+   * @param {BoardRow[]} standings
    */
   async refresh(played, standings) {
     this.#played = played;
@@ -88,25 +97,23 @@ export class Receipts {
       await this.#load(this.#token);
     } catch (error) {
       if (!hasCode(error, "unauthorized")) throw error;
-      await this.#load((this.#token = null));
+      this.#token = null;
+      await this.#load(null);
     }
   }
 
   /** @param {string | null} token */
   async #load(token) {
-    const [route, start] = [leagueRoute(this.#id), this.#pageStart];
-    const page = `after=${start}&limit=${PAGE}`;
-    /** @type {[{ marks: ChartPoint[] }, { receipts: Receipt[] }]} */
-    const [{ marks: rounds }, { receipts }] = await Promise.all([
-      call("GET", `${route}/marks?seat=${this.#seat}&${page}`),
-      token ? call("GET", `${route}/players/${this.#seat}/receipts?${page}`, { token }) : { receipts: [] },
-    ]);
+    const start = this.#pageStart;
+    const page = { id: this.#id, seat: this.#seat, after: start, limit: PAGE };
+    const { marks: rounds } = await call("GET /v1/leagues/{id}/marks", page);
+    const own = token ? await call("GET /v1/leagues/{id}/players/{seat}/receipts", page, { token }) : null;
+    const receipts = new Map(own?.receipts.map((receipt) => [receipt.round, receipt]));
     this.#tokenForm.hidden = Boolean(token);
     // She has turned the page meanwhile.
     if (start !== this.#pageStart) return;
-    const receiptOf = (/** @type {number} */ round) => receipts.find((receipt) => receipt.round === round);
-    refill(this.#body, [rounds, receipts, [...this.#names.values()].sort()], () =>
-      rounds.map((closed) => this.#row(closed, receiptOf(closed.round))).reverse(),
+    refill(this.#body, [rounds, own, [...this.#names.values()].sort()], () =>
+      rounds.map((closed) => this.#row(closed, receipts.get(closed.round))).reverse(),
     );
   }
 
@@ -118,7 +125,7 @@ export class Receipts {
     const { round, g, numbers } = closed;
     const { points = 0, won = false, lost = false } = awardOf(closed, this.#seat) ?? {};
     const winners = winnersOf(closed).map((seat) => this.#names.get(seat) ?? "");
-    const late = receipt?.late_ms === undefined ? "" : `: ${duration(receipt.late_ms)} after the round closed`;
+    const late = typeof receipt?.late_ms !== "number" ? "" : `: ${duration(receipt.late_ms)} after the round closed`;
     const story = numbers
       ? explainRound({ numbers, g, points, won, lost, winners }, "Won")
       : `${MISSES[receipt?.outcome ?? ""] ?? "Did not play"}${late}.`;

@@ -1,5 +1,5 @@
 // The board at any round of a record, with the controls of a video player.
-import { hasCode } from "../lib/api.js";
+import { hasCode, messageOf } from "../lib/api.js";
 import { h, setText } from "../lib/dom.js";
 import { COLLAPSE_ROUNDS, collapse, roundOf } from "../lib/explain.js";
 import { count } from "../lib/format.js";
@@ -10,7 +10,8 @@ import { NoticeBand } from "./notice.js";
 
 /** @import { Notice } from "../lib/explain.js" */
 /** @import { Timeline } from "../lib/timeline.js" */
-/** @import { Result, Standing } from "../lib/types.js" */
+/** @import { BoardRow } from "../lib/standings.js" */
+/** @import { RoundResult } from "#api" */
 
 /**
  * @typedef {object} Recording
@@ -20,8 +21,8 @@ import { NoticeBand } from "./notice.js";
  * @property {number} wildcard
  * @property {Notice | null} note What to know about this recording.
  * @property {Timeline} timeline Every round from the first.
- * @property {Standing[]} standings After the last round.
- * @property {(round: number) => Promise<Result>} result
+ * @property {BoardRow[]} standings After the last round.
+ * @property {(round: number) => Promise<RoundResult>} result
  */
 
 const SPEEDS = [0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000];
@@ -77,18 +78,17 @@ export class Replay {
     // Who was connected when the rankings were taken says nothing about an earlier round.
     for (const row of withoutRemoved(recording.standings)) row.status = undefined;
     this.#shown = { round: last, standings: recording.standings };
-    this.#slider.max = this.#field.max = String(last);
+    this.#slider.max = String(last);
+    this.#field.max = String(last);
     this.#label.style.minWidth = `${roundOf(last, recording.rounds).length - 2}ch`;
     // The whole league in about a minute.
     this.#speed.value = String(SPEEDS.find((speed) => last / speed <= 90) ?? SPEEDS.at(-1));
 
-    const step = (/** @type {string} */ label, /** @type {string} */ sign, /** @type {number} */ by) =>
-      h("button", { "aria-label": label, onclick: () => this.#seek(Math.floor(this.#position) + by) }, sign);
     const controls = [
       this.#button,
-      step("Previous round", "‹", -1),
+      this.#stepButton("Previous round", "‹", -1),
       this.#field,
-      step("Next round", "›", 1),
+      this.#stepButton("Next round", "›", 1),
       this.#slider,
       this.#speed,
     ];
@@ -102,6 +102,15 @@ export class Replay {
     const linked = Number.parseInt(new URLSearchParams(location.search).get("round") ?? "");
     this.#seek(linked || 1);
     if (Number.isNaN(linked)) this.#setPlaying(true);
+  }
+
+  /**
+   * @param {string} label
+   * @param {string} sign
+   * @param {number} rounds
+   */
+  #stepButton(label, sign, rounds) {
+    return h("button", { "aria-label": label, onclick: () => this.#seek(Math.floor(this.#position) + rounds) }, sign);
   }
 
   /** @param {number} round */
@@ -142,7 +151,7 @@ export class Replay {
       this.#render(await this.#recording.result(round));
     } catch (error) {
       this.#setPlaying(false);
-      this.#notices.show({ warning: ["This round could not be loaded", error instanceof Error ? error.message : ""] });
+      this.#notices.show({ warning: ["This round could not be loaded", messageOf(error)] });
       clearTimeout(this.#retryTimer);
       if (hasCode(error, "unreachable")) this.#retryTimer = setTimeout(() => this.#catchUp(), RETRY_MS);
       return;
@@ -152,10 +161,11 @@ export class Replay {
     if (Math.floor(this.#position) !== round) this.#catchUp();
   }
 
-  /** @param {Result} result */
+  /** @param {RoundResult} result */
   #render(result) {
     const { timeline, wildcard, id, you, note } = this.#recording;
-    const [from, round] = [this.#shown.round, result.round];
+    const from = this.#shown.round;
+    const { round } = result;
     const between = timeline.between(Math.min(from, round), Math.max(from, round));
     // Only the last round's standings say which leads could be luck.
     const all =
@@ -175,13 +185,16 @@ export class Replay {
     });
 
     if (id === null) return;
-    const address = () =>
-      Object.assign(new URL(location.href), {
-        search: `round=${round}${new URLSearchParams(location.search).has("log") ? "&log=1" : ""}`,
-      });
-    this.#link.href = address().href;
+    this.#link.href = addressAt(round);
     clearTimeout(this.#addressTimer);
     if (!this.#playing)
-      this.#addressTimer = setTimeout(() => history.replaceState(null, "", address()), ADDRESS_DELAY_MS);
+      this.#addressTimer = setTimeout(() => history.replaceState(null, "", addressAt(round)), ADDRESS_DELAY_MS);
   }
+}
+
+/** @param {number} round */
+function addressAt(round) {
+  const address = new URL(location.href);
+  address.searchParams.set("round", String(round));
+  return address.href;
 }

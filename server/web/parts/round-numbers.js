@@ -6,7 +6,7 @@ import { drawNumberLine } from "../lib/number-line.js";
 import { byDistance } from "../lib/outcome.js";
 
 /** @import { Pin } from "../lib/number-line.js" */
-/** @import { Result, Standing } from "../lib/types.js" */
+/** @import { RoundResult, Standing } from "#api" */
 
 /** Up to this many numbers, each is named where there is room. */
 const MOST_NAMED = 12;
@@ -21,7 +21,7 @@ export class RoundNumbers {
   #reach = 0;
 
   /**
-   * @param {Result | null} result
+   * @param {RoundResult | null} result
    * @param {Standing[]} standings
    * @param {{ log?: boolean, you?: number }} options `you` is a seat to point out.
    */
@@ -42,11 +42,11 @@ export class RoundNumbers {
 }
 
 /**
- * @param {Result} result
+ * @param {RoundResult} result
  * @param {Map<number, string>} names
  * @returns {string[]} Who won, and how. Where room is short, only the first part is cut.
  */
-function describe({ winners, numbers, g }, names) {
+function describe({ winners, numbers = [], g }, names) {
   if (!winners.length) return ["Only one played, so nobody wins"];
   if (winners.length > 3) return [`★ ${whole(winners.length)} players tie`];
   const who = `★ ${nameList(
@@ -58,14 +58,16 @@ function describe({ winners, numbers, g }, names) {
 
 /**
  * Which numbers get a name, and which are only dots.
- * @param {Result} result
+ * @param {RoundResult} result
  * @param {Map<number, string>} names
  * @param {number | undefined} you
  */
-function sortOut({ g, numbers, winners, wildcard }, names, you) {
+function sortOut({ g, numbers = [], winners, wildcard }, names, you) {
   const few = numbers.flatMap((own) => own ?? []).length <= MOST_NAMED;
-  /** @type {{ pins: Pin[], crowd: number[] }} */
-  const { pins, crowd } = { pins: [], crowd: [] };
+  /** @type {Pin[]} */
+  const pins = [];
+  /** @type {number[]} */
+  const crowd = [];
   numbers.forEach((own, seat) => {
     for (const value of own ?? []) {
       const won = winners.includes(seat) && value === byDistance(own ?? [], g)[0];
@@ -84,7 +86,7 @@ function sortOut({ g, numbers, winners, wildcard }, names, you) {
       });
     }
   });
-  if (wildcard !== undefined)
+  if (typeof wildcard === "number")
     pins.push({ value: wildcard, label: "wildcard", symbol: WILDCARD, colour: "series-3", weight: 1 });
   return { pins, crowd };
 }

@@ -1,15 +1,9 @@
 // Whether anything is there to play hand-ins, and what it can play.
 import { call, poll } from "../lib/api.js";
+import { NO_RUNNER } from "../lib/contests.js";
 import { h, refill } from "../lib/dom.js";
 
-/** @typedef {{ name: string, version: string }} Installed */
-/** @typedef {{ runners: number, languages: Installed[], python_packages: Installed[] }} Runners */
-
-/** @type {import("../lib/explain.js").Notice} */
-export const NO_RUNNER = [
-  "No runner",
-  "Hand-ins are kept, but nothing checks or plays them now. The organiser starts a runner with the command “gnumber runner”, on the server’s machine.",
-];
+/** @import { Runners } from "#api" */
 
 const REFRESH_MS = 5000;
 /** @type {Record<string, string>} */
@@ -22,9 +16,9 @@ const LANGUAGES = {
   rust: "Rust",
 };
 
-/** @param {Installed[]} all */
+/** @param {Runners["languages"]} all */
 function listOf(all) {
-  return all.map(({ name, version }) => `${LANGUAGES[name] ?? name} ${version}`).join(", ");
+  return all.map(({ name, version }) => `${LANGUAGES[String(name)] ?? name} ${version}`).join(", ");
 }
 
 function noRunner() {
@@ -52,6 +46,6 @@ export function runnersNote(signal) {
   /** @param {Runners} runners */
   const show = (runners) => refill(element, runners, () => [runners.runners ? abilities(runners) : noRunner()]);
   // The page around it says when the server is away.
-  poll(REFRESH_MS, () => call("GET", "/v1/runners").then(show, () => {}), signal);
+  poll(REFRESH_MS, () => call("GET /v1/runners").then(show, () => {}), signal);
   return element;
 }

@@ -1,5 +1,5 @@
 // Bots to start from.
-import { fetchFile } from "../lib/api.js";
+import { addressOf, fetchFile } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { attempt, problemBox, save } from "../lib/forms.js";
 
@@ -19,9 +19,10 @@ export function keepHint() {
 export function starters(id, token) {
   const problem = problemBox();
   const offers = Object.entries(LANGUAGES).map(([language, label]) => {
-    const href = `/v1/starters/${language}?league=${id}`;
-    if (!token) return h("a", { class: "button download", href, download: true }, label);
-    const download = async () => save(`gnumber-${language}-bot.zip`, await fetchFile("GET", href, { token }));
+    const route = "GET /v1/starters/{language}";
+    const params = { language, league: id };
+    if (!token) return h("a", { class: "button download", href: addressOf(route, params), download: true }, label);
+    const download = async () => save(`gnumber-${language}-bot.zip`, await fetchFile(route, params, { token }));
     return h("button", { class: "download", onclick: attempt(problem, download) }, label);
   });
   return h("div", { class: "starters" }, h("div", { class: "buttons" }, ...offers), problem, keepHint());

@@ -50,7 +50,10 @@ export function classroom(...flags) {
       return page;
     },
   };
-  before(async () => ([room.server, browser] = await Promise.all([Server.start(...flags), launch()])));
+  before(async () => {
+    room.server = await Server.start(...flags);
+    browser = await launch();
+  });
   after(() => Promise.all([browser?.close(), room.server?.stop()]));
   return room;
 }
@@ -74,6 +77,13 @@ export async function shows(locator, expected) {
     seen = await texts(locator);
     return Array.isArray(expected) ? JSON.stringify(seen) === JSON.stringify(expected) : expected.test(seen.join("\n"));
   }).catch(check);
+}
+
+/** Opens another tab of the same browser profile. */
+export async function newTab(page, address) {
+  const tab = await page.context().newPage();
+  await tab.goto(address);
+  return tab;
 }
 
 export function press(scope, name) {

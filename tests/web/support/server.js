@@ -112,7 +112,8 @@ export class Server {
     const socket = net.connect({ port: this.tcpPort, host: "127.0.0.1", noDelay: true }).setEncoding("utf8");
     const send = (message) => socket.write(`${JSON.stringify(message)}\n`);
     const bot = { errors: [], leave: () => socket.destroy() };
-    let [g, unread] = [50, ""];
+    let g = 50;
+    let unread = "";
     send({ type: "join", detail: "summary", ...join });
     return new Promise((resolve, reject) => {
       socket.on("error", reject).on("data", (text) => {

@@ -5,11 +5,13 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use axum::extract::ws::Utf8Bytes;
-use gnumber_protocol::{Name, SeatStatus, Standing};
+use gnumber_protocol::{LeagueInfo, Name, RoundResult, SeatStatus, Standing};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use tokio::time::Instant;
+use utoipa::ToSchema;
 
+use super::chart_points::ChartPoint;
 use crate::{
     league::{Progress, View},
     model::wire::to_json,
@@ -47,7 +49,7 @@ struct Open {
 }
 
 /// Apart from the standings, since it is long and seldom changes.
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 struct SeatRow<'a> {
     seat: usize,
     name: &'a Name,
@@ -55,7 +57,7 @@ struct SeatRow<'a> {
     status: SeatStatus,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 struct OpenNow<'a> {
     round: u64,
     left_ms: Option<u128>,
@@ -63,20 +65,33 @@ struct OpenNow<'a> {
     answered: &'a [usize],
 }
 
-#[derive(Serialize)]
+/// The parts of a league that have changed. The first update has them all.
+#[derive(Serialize, ToSchema)]
 #[serde(tag = "type", rename = "update")]
-struct Update<'a> {
+#[schema(as = LeagueUpdate)]
+pub(super) struct Update<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = LeagueInfo)]
     league: Option<&'a RawValue>,
+    /// By seat.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Vec<SeatRow>)]
     players: Option<&'a RawValue>,
+    /// Best first, each `[seat, rank, score, wins, played, missed, late, refused, tied_with_next]`.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Vec<Vec<i64>>)]
     standings: Option<&'a RawValue>,
+    /// The last closed round, or null.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<RoundResult>)]
     result: Option<&'a RawValue>,
+    /// The open round, or null.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<OpenNow>)]
     open: Option<Option<OpenNow<'a>>>,
+    /// Every round since the last update; at first, up to 5000 of the latest.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(value_type = Vec<ChartPoint>)]
     marks: Vec<&'a RawValue>,
 }
 

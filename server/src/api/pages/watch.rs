@@ -16,7 +16,10 @@ use serde::Deserialize;
 use tokio::time::{sleep, timeout};
 use utoipa::IntoParams;
 
-use super::feed::{Editions, Feeds};
+use super::{
+    feed::{Editions, Feeds},
+    frame::Update,
+};
 use crate::{
     api::extract::{LeaguePath, Query, Upgrade},
     model::{limits, wire::to_json},
@@ -37,18 +40,11 @@ pub(super) struct WatchQuery {
 /// Watch a league, over WebSocket
 ///
 /// At most ten times a second, and less often for large leagues and audiences, the server sends
-/// `{"type":"update",…}` with those of these parts that have changed. The first has them all.
-///
-/// - `league`: the league.
-/// - `players`: `seat`, `name`, `builtin` and `status`, by seat.
-/// - `standings`: best first, each `[seat, rank, score, wins, played, missed, late, refused, tied_with_next]`.
-/// - `result`: the last closed round, or null.
-/// - `open`: `round`, `left_ms` and the seats that are `awaited` or have `answered`; or null.
-/// - `marks`: every round since the last update, as from `/marks`; at first, up to 5000 of the latest.
+/// `{"type":"update",…}` with the parts that have changed.
 ///
 /// It also sends `ping` when it has been quiet, and `error` before it closes.
 #[utoipa::path(get, path = "/v1/leagues/{id}/watch", tag = "pages", params(LeaguePath, WatchQuery),
-    responses((status = SWITCHING_PROTOCOLS, description = "Send nothing.")))]
+    responses((status = SWITCHING_PROTOCOLS, description = "Send nothing. Each update is like this.", body = Update)))]
 pub(super) async fn watch(
     State(leagues): State<Arc<Registry>>,
     Extension(feeds): Extension<Arc<Feeds>>,

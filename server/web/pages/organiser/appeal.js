@@ -2,27 +2,26 @@
 import { rangeText, whyNotDealt } from "../../lib/contests.js";
 import { fill, h, table } from "../../lib/dom.js";
 import { isolated, plain, whole } from "../../lib/format.js";
-import { ask, attempt, dialog, field, input, problemBox } from "../../lib/forms.js";
+import { ask, attempt, dialog, field, input, problemBox, rowButton } from "../../lib/forms.js";
 import { order } from "./session.js";
 
-/** @import { Contest, HeatReceipt } from "../../lib/types.js" */
+/** @import { ContestInfo, HeatReceipts } from "#api" */
 
 /**
- * @param {string} contestRoute
- * @param {Contest["play"]} play
+ * @param {ContestInfo} contest
  * @param {{ seat: number, name: string }} player
  * @param {() => unknown} onOrder
  */
-export function showAppeal(contestRoute, play, { seat, name }, onOrder) {
-  const route = `${contestRoute}/players/${seat}`;
+export function showAppeal({ id, play }, { seat, name }, onOrder) {
   const content = h("div", { class: "scroller", tabindex: 0 });
   const problem = problemBox();
   /** One cause often spoils several heats. */
   let lastReason = "";
 
   async function load() {
-    /** @type {{ heats: HeatReceipt[] }} */
-    const { heats } = await order("GET", `${route}/receipts`, undefined, { long: true });
+    const { heats } = await order("GET /v1/contests/{id}/players/{seat}/receipts", { id, seat }, undefined, {
+      long: true,
+    });
     const headings = ["#Heat", "#Score", "Rounds", "Excuse"];
     fill(
       content,
@@ -30,13 +29,9 @@ export function showAppeal(contestRoute, play, { seat, name }, onOrder) {
     );
   }
 
-  /**
-   * @param {"PUT" | "DELETE"} method
-   * @param {number} heat
-   * @param {{ reason: string }} [body]
-   */
-  async function change(method, heat, body) {
-    await order(method, `${route}/excuses/${heat}`, body);
+  /** @param {number} heat */
+  async function takeBack(heat) {
+    await order("DELETE /v1/contests/{id}/players/{seat}/excuses/{heat}", { id, seat, heat });
     onOrder();
     await load();
   }
@@ -44,7 +39,12 @@ export function showAppeal(contestRoute, play, { seat, name }, onOrder) {
   /** @param {number} heat */
   function askExcuse(heat) {
     const reason = input({ name: "reason", value: lastReason });
-    const excuse = () => change("PUT", heat, { reason: (lastReason = reason.value) });
+    const excuse = async () => {
+      lastReason = reason.value;
+      await order("PUT /v1/contests/{id}/players/{seat}/excuses/{heat}", { id, seat, heat }, { reason: lastReason });
+      onOrder();
+      await load();
+    };
     const effect =
       "The heat then does not count for this player. Nobody else’s score changes, and you can take it back.";
     ask(
@@ -56,13 +56,17 @@ export function showAppeal(contestRoute, play, { seat, name }, onOrder) {
     );
   }
 
-  /** @param {HeatReceipt} receipt */
+  /** @param {HeatReceipts} receipt */
   function row({ heat, league, score, excuse, ranges }) {
-    const button = (/** @type {string} */ label, /** @type {(event: Event) => unknown} */ onclick) =>
-      h("button", { class: "small", "aria-label": `${label}: heat ${heat}`, onclick }, label);
     const rounds = ranges.map((range) => h("li", { class: range.outcome !== "played" && "missed" }, rangeText(range)));
-    const takeBack = attempt(problem, () => change("DELETE", heat));
     const isExcused = typeof excuse === "string";
+    const button = isExcused
+      ? rowButton(
+          "Take back",
+          `heat ${heat}`,
+          attempt(problem, () => takeBack(heat)),
+        )
+      : rowButton("Excuse", `heat ${heat}`, () => askExcuse(heat));
     return h(
       "tr",
       { class: isExcused && "excused" },
@@ -71,14 +75,9 @@ export function showAppeal(contestRoute, play, { seat, name }, onOrder) {
         { scope: "row", class: "number" },
         league ? h("a", { href: `/leagues/${league}/replay`, target: "_blank" }, heat) : heat,
       ),
-      h("td", { class: "number score" }, whole(score ?? 0)),
+      h("td", { class: "number score" }, whole(score)),
       h("td", {}, h("ul", {}, ...rounds, !league && h("li", { class: "missed" }, whyNotDealt(play)))),
-      h(
-        "td",
-        {},
-        isExcused && `${plain(excuse)} `,
-        isExcused ? button("Take back", takeBack) : button("Excuse", () => askExcuse(heat)),
-      ),
+      h("td", {}, isExcused && `${plain(excuse)} `, button),
     );
   }
 

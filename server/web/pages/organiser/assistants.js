@@ -1,26 +1,26 @@
 // Named tokens for teaching assistants.
 import { fill, h, panel, table } from "../../lib/dom.js";
 import { dayAndTime, isolated, plain } from "../../lib/format.js";
-import { ask, dialog, field, form, input } from "../../lib/forms.js";
+import { ask, dialog, field, form, input, rowButton } from "../../lib/forms.js";
 import { onlyHereHint } from "../../parts/join.js";
+import { codeList } from "./slips.js";
 import { order } from "./session.js";
 
-/** @typedef {{ name: string, created: string }} Assistant */
+/** @import { Assistant, NewAssistant } from "#api" */
 
 export async function assistantsPanel() {
   const list = h("div");
   const name = input({ name: "name" });
 
   async function load() {
-    /** @type {{ assistants: Assistant[] }} */
-    const { assistants } = await order("GET", "/v1/assistants");
+    const { assistants } = await order("GET /v1/assistants");
     fill(list, assistants.length > 0 && table(["Name", "Since", "Actions"], h("tbody", {}, ...assistants.map(row))));
   }
 
   /** @param {Assistant} assistant */
   function row({ name, created }) {
     const revoke = async () => {
-      await order("DELETE", `/v1/assistants/${encodeURIComponent(name)}`);
+      await order("DELETE /v1/assistants/{name}", { name });
       await load();
     };
     const onclick = () =>
@@ -35,18 +35,18 @@ export async function assistantsPanel() {
       {},
       h("th", { scope: "row" }, h("bdi", {}, plain(name))),
       h("td", {}, dayAndTime(created)),
-      h(
-        "td",
-        { class: "actions" },
-        h("button", { class: "small", "aria-label": `Revoke: ${name}`, onclick }, "Revoke"),
-      ),
+      h("td", { class: "actions" }, rowButton("Revoke", name, onclick)),
     );
   }
 
   async function add() {
-    showOnce(await order("POST", "/v1/assistants", { name: name.value }));
-    name.value = "";
-    await load();
+    try {
+      showOnce(await order("POST /v1/assistants", {}, { name: name.value }));
+      name.value = "";
+    } finally {
+      // If the answer was lost, the list shows the assistant, who can then be revoked and added again.
+      await load();
+    }
   }
 
   await load();
@@ -63,12 +63,8 @@ export async function assistantsPanel() {
   );
 }
 
-/** @param {{ name: string, token: string, link: string }} assistant */
+/** @param {NewAssistant} assistant */
 function showOnce({ name, token, link }) {
-  const line = (/** @type {string} */ term, /** @type {string} */ value) => [
-    h("dt", {}, term),
-    h("dd", {}, h("code", {}, value)),
-  ];
   dialog(
     `The link for ${isolated(name)}`,
     h("p", {}, "Send it privately. It is shown only now. If it is lost, revoke this assistant and add the name again."),
@@ -78,7 +74,7 @@ function showOnce({ name, token, link }) {
       "details",
       {},
       h("summary", {}, "Show on this screen"),
-      h("div", { class: "slip" }, h("dl", {}, ...line("Link", link), ...line("Token", token))),
+      h("div", { class: "slip" }, codeList({ Link: link, Token: token })),
     ),
   ).classList.add("wide");
 }

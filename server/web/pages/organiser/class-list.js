@@ -5,26 +5,19 @@ import { attempt, dialog, field, fileButton, problemBox } from "../../lib/forms.
 import { ColumnPicker, copyOf, noteList, who, withoutFlags } from "./column-picker.js";
 import { order } from "./session.js";
 
-/** @import { Identity, TableRead } from "./column-picker.js" */
-/** @typedef {(answer: { players: import("./new-tokens.js").Handout[], notes: string[] }) => void} OnSeated */
-/**
- * @typedef {object} Preview
- * @property {TableRead} table
- * @property {(Identity & { name: string | null, new: boolean })[]} students
- * @property {number} new_seats
- * @property {(Identity & { name: string })[]} missing
- * @property {string[]} notes
- * @property {string | null} problem
- */
+/** @import { Import as Preview, ListedStudent } from "#api" */
+/** @import { Tournament } from "../../lib/feed.js" */
+
+/** @typedef {(answer: Pick<Preview, "players" | "notes">) => void} OnSeated */
 
 const TYPING_PAUSE_MS = 400;
 
 /**
- * @param {import("./session.js").Tournament} tournament
+ * @param {Tournament} tournament
  * @param {OnSeated} onSeated
  */
-export function classListButton({ route }, onSeated) {
-  return h("button", { onclick: () => new ClassListDialog(route, onSeated) }, "Import a class list…");
+export function classListButton(tournament, onSeated) {
+  return h("button", { onclick: () => new ClassListDialog(tournament, onSeated) }, "Import a class list…");
 }
 
 class ClassListDialog {
@@ -49,14 +42,14 @@ class ClassListDialog {
     this.#removeChoice,
   );
   #seat = h("button", { class: "primary", disabled: true }, "Seat them");
-  #route;
+  #tournament;
 
   /**
-   * @param {string} route
+   * @param {Tournament} tournament
    * @param {OnSeated} onSeated
    */
-  constructor(route, onSeated) {
-    this.#route = route;
+  constructor(tournament, onSeated) {
+    this.#tournament = tournament;
     const choose = async (/** @type {File} */ file) => {
       this.#pasted.value = "";
       fill(this.#fileName, plain(file.name));
@@ -65,7 +58,11 @@ class ClassListDialog {
       await this.#ask();
     };
     const seat = async () => {
-      const { players, notes, missing } = await order("POST", `${route}/roster?${this.#query()}`, this.#list);
+      const { players, notes, missing } = await order(
+        `POST /v1/${tournament.kind}s/{id}/roster`,
+        this.#query(),
+        this.#list ?? undefined,
+      );
       element.close();
       const removed = this.#removeMissing.checked && missing.length ? [`Removed: ${missing.map(who).join("; ")}.`] : [];
       onSeated({ players, notes: [...notes.map(withoutFlags), ...removed] });
@@ -103,8 +100,8 @@ class ClassListDialog {
   }
 
   #query() {
-    const choices = { show_names: `${this.#showNames.checked}`, remove_missing: `${this.#removeMissing.checked}` };
-    return new URLSearchParams({ ...this.#picker.picks, ...choices });
+    const choices = { show_names: this.#showNames.checked, remove_missing: this.#removeMissing.checked };
+    return { id: this.#tournament.id, ...this.#picker.picks, ...choices };
   }
 
   #preview() {
@@ -115,8 +112,7 @@ class ClassListDialog {
     if (!this.#list) return;
     const version = ++this.#version;
     this.#seat.disabled = true;
-    /** @type {Preview} */
-    const preview = await order("POST", `${this.#route}/roster/preview?${this.#query()}`, this.#list);
+    const preview = await order(`POST /v1/${this.#tournament.kind}s/{id}/roster/preview`, this.#query(), this.#list);
     if (version === this.#version) this.#show(preview);
   }
 
@@ -138,7 +134,7 @@ class ClassListDialog {
       ...newcomers.map((student) => [student, "New"]),
       ...missing.map((student) => [student, this.#removeMissing.checked ? "To be removed" : "Not on this list"]),
     ].map((pair) => {
-      const [{ real_name, student_id, name }, change] = /** @type {[Preview["students"][0], string]} */ (pair);
+      const [{ real_name, student_id, name }, change] = /** @type {[ListedStudent, string]} */ (pair);
       const cells = [real_name, student_id, name ?? "(made up)", change];
       return h("tr", {}, ...cells.map((text) => h("td", {}, plain(text ?? ""))));
     });

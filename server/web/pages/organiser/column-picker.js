@@ -3,17 +3,7 @@ import { fill, h } from "../../lib/dom.js";
 import { plain } from "../../lib/format.js";
 import { field } from "../../lib/forms.js";
 
-/**
- * @typedef {object} TableRead Rows and columns count from 1.
- * @property {string[]} sheets
- * @property {string | null} sheet
- * @property {{ row: number, cells: string[] }[]} top
- * @property {number} header_row
- * @property {number} width
- * @property {{ real_name: number[], student_id: number | null, display_name: number | null, team: number | null }} columns
- * @property {boolean} teams
- */
-/** @typedef {{ real_name?: string | null, student_id?: string | null }} Identity */
+/** @import { Identity, TableRead } from "#api" */
 
 const NONE = "none";
 

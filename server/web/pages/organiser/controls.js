@@ -3,7 +3,7 @@ import { h } from "../../lib/dom.js";
 import { readNumber } from "../../lib/format.js";
 import { field, input } from "../../lib/forms.js";
 
-/** @typedef {{ element: HTMLElement, read: () => unknown, write: (value: any) => void }} Control */
+/** @typedef {{ element: HTMLElement, read: () => any, write: (value: any) => void }} Control */
 /** @typedef {Record<string, Control>} Controls By the setting's key. */
 
 /**
@@ -76,8 +76,11 @@ export function botsControl(catalogue) {
   return { element, read, write };
 }
 
-/** @returns {Control} */
-export function idControl(placeholder = "week-1") {
+/**
+ * @param {string} placeholder
+ * @returns {Control}
+ */
+export function idControl(placeholder) {
   const box = input({ maxlength: 40, placeholder });
   return {
     element: field("Name", box, "Letters a to z, digits and hyphens."),
@@ -96,7 +99,10 @@ export function fields(controls) {
   return h("div", { class: "fields" }, ...Object.values(controls).map(({ element }) => element));
 }
 
-/** @param {Controls} controls */
+/**
+ * @param {Controls} controls
+ * @returns {Record<string, any>} What she typed, which only the server can judge.
+ */
 export function readControls(controls) {
   return Object.fromEntries(Object.entries(controls).map(([key, control]) => [key, control.read()]));
 }

@@ -1,8 +1,8 @@
 // The organiser's view of a hosted contest: who has handed in, and what failed.
 import { poll } from "../../lib/api.js";
-import { fill, h, panel, refill, setText, table } from "../../lib/dom.js";
+import { fill, h, panel, refill, scrollingTable, setText } from "../../lib/dom.js";
 import { count, dayAndTime, plain, whole } from "../../lib/format.js";
-import { ask, attempt, dialog, fileButton, problemBox } from "../../lib/forms.js";
+import { ask, attempt, dialog, fileButton, problemBox, rowButton } from "../../lib/forms.js";
 import { organiserToken } from "../../lib/tokens.js";
 import { HandIn, versionBadge } from "../../parts/hand-in.js";
 import { runnersNote } from "../../parts/runners.js";
@@ -10,26 +10,8 @@ import { keepHint } from "../../parts/starters.js";
 import { timeControl } from "./controls.js";
 import { REFRESH_MS, download, order } from "./session.js";
 
-/** @import { Version } from "../../parts/hand-in.js" */
-/** @import { Tournament } from "./session.js" */
-
-/**
- * @typedef {object} Row
- * @property {number} seat
- * @property {string} name
- * @property {Version | null} latest
- * @property {number | null} playing
- * @property {string | null} extended_until
- */
-/**
- * @typedef {object} Overview
- * @property {boolean} open
- * @property {string | null} closes_at
- * @property {Row[]} players
- * @property {string[]} runners
- * @property {string | null} runner_problem
- */
-/** @typedef {{ title: string, seat: number | null, problem: string | null }} Imported */
+/** @import { HandInRow, HandIns as Overview } from "#api" */
+/** @import { ContestFeed } from "../../lib/contest-feed.js" */
 
 export class HandIns {
   #summary = h("p");
@@ -47,19 +29,19 @@ export class HandIns {
   #students;
 
   /**
-   * It keeps itself up to date.
-   * @param {Tournament} contest
+   * It keeps itself up to date until the feed is closed.
+   * @param {ContestFeed} contest
    * @param {(row: { seat: number }) => string} students Real names and student numbers.
-   * @param {AbortSignal} [signal] Ends that.
    */
-  constructor(contest, students, signal) {
+  constructor(contest, students) {
+    const { id, closed: signal } = contest;
     this.#students = students;
     this.#contest = contest;
     this.#import = fileButton("Import a platform’s download…", this.#problem, (file) => this.#importAll(file));
-    const saveAll = () => download(`${contest.route}/code`, `${contest.id}-code.zip`);
+    const saveAll = () => download(`${id}-code.zip`, "GET /v1/contests/{id}/code", { id });
     const saveButton = h("button", { class: "download", onclick: attempt(this.#problem, saveAll) }, "All the code");
     const headings = ["Name", "Student", "Latest", "#Playing", "Handed in", "Notes", "Actions"];
-    this.#table = h("div", { class: "scroller", tabindex: 0 }, table(headings, this.#body));
+    this.#table = scrollingTable(headings, this.#body);
     this.element = panel(
       "hand-in",
       ["Hand-ins", h("div", { class: "buttons" }, this.#closing, this.#import, saveButton)],
@@ -76,7 +58,7 @@ export class HandIns {
   }
 
   async #refresh() {
-    this.#overview = await order("GET", `${this.#contest.route}/hand-ins`);
+    this.#overview = await order("GET /v1/contests/{id}/hand-ins", { id: this.#contest.id });
     this.#render();
   }
 
@@ -93,24 +75,23 @@ export class HandIns {
     ];
     setText(this.#summary, sentences.filter(Boolean).join(" "));
     setText(this.#runnerProblem, runner_problem ?? "");
-    this.#import.hidden = this.#closing.hidden = !open;
+    this.#import.hidden = !open;
+    this.#closing.hidden = !open;
     this.#table.classList.toggle("discreet", !this.#showPrivate.checked);
     const students = players.map((row) => (this.#showPrivate.checked ? this.#students(row) : ""));
-    const mayExtend = open && closes_at !== null;
+    const mayExtend = open && Boolean(closes_at);
     refill(this.#body, [players, students, mayExtend], () =>
       players.map((row, index) => this.#row(row, students[index], mayExtend)),
     );
   }
 
   /**
-   * @param {Row} row
+   * @param {HandInRow} row
    * @param {string} student
    * @param {boolean} mayExtend
    */
   #row(row, student, mayExtend) {
     const { name, latest, playing, extended_until } = row;
-    const button = (/** @type {string} */ label, /** @type {() => unknown} */ onclick) =>
-      h("button", { class: "small", "aria-label": `${label}: ${name}`, onclick }, label);
     const notes = [extended_until && `Extended to ${dayAndTime(extended_until)}.`, latest?.problem];
     return h(
       "tr",
@@ -124,20 +105,18 @@ export class HandIns {
       h(
         "td",
         { class: "actions" },
-        button("Details", () => this.#showDetails(row)),
-        mayExtend && button("Extend", () => this.#extend(row)),
+        rowButton("Details", name, () => this.#showDetails(row)),
+        mayExtend && rowButton("Extend", name, () => this.#extend(row)),
       ),
     );
   }
 
-  /** @param {Row} row */
+  /** @param {HandInRow} row */
   #showDetails({ seat, name }) {
     const closed = new AbortController();
-    const part = new HandIn(this.#contest.id, seat, organiserToken.get(), {
-      signal: closed.signal,
-      forOrganiser: true,
-      isWaiting: this.#overview?.open,
-    });
+    const contest = this.#contest.info;
+    if (!contest) return;
+    const part = new HandIn(contest, seat, organiserToken.get(), { signal: closed.signal, forOrganiser: true });
     const element = dialog(`Hand-ins of ${plain(name)}`, part.element);
     element.classList.add("wide");
     element.addEventListener("close", () => closed.abort());
@@ -147,21 +126,22 @@ export class HandIns {
     const time = timeControl("Hand-ins close at", "The final then plays itself. Leave it empty to start it yourself.");
     time.write(this.#overview?.closes_at);
     const send = async () => {
-      await order("PATCH", this.#contest.route, { closes_at: time.read() });
+      await order("PATCH /v1/contests/{id}", { id: this.#contest.id }, { closes_at: time.read() });
       await this.#refresh();
     };
     ask("Closing time", "Save", send, time.element);
   }
 
-  /** @param {Row} row */
+  /** @param {HandInRow} row */
   #extend({ seat, name, extended_until }) {
     const hint = "The final waits until then. Leave it empty to take an extension back.";
     const time = timeControl("May hand in until", hint);
     time.write(extended_until ?? this.#overview?.closes_at);
-    const route = `${this.#contest.route}/players/${seat}/extension`;
+    const player = { id: this.#contest.id, seat };
     const send = async () => {
       const until = time.read();
-      await (until ? order("PUT", route, { until }) : order("DELETE", route));
+      if (until) await order("PUT /v1/contests/{id}/players/{seat}/extension", player, { until });
+      else await order("DELETE /v1/contests/{id}/players/{seat}/extension", player);
       await this.#refresh();
     };
     ask(`More time for ${plain(name)}`, "Save", send, time.element);
@@ -169,8 +149,7 @@ export class HandIns {
 
   /** @param {File} file */
   async #importAll(file) {
-    /** @type {{ submissions: Imported[] }} */
-    const { submissions } = await order("POST", `${this.#contest.route}/code`, file);
+    const { submissions } = await order("POST /v1/contests/{id}/code", { id: this.#contest.id }, file);
     const left = submissions.filter(({ problem }) => problem);
     const list = h("ul");
     fill(list, ...left.map(({ title, problem }) => h("li", {}, h("bdi", {}, plain(title)), `: ${problem}`)));

@@ -1,31 +1,31 @@
 // The organiser's page: the list of leagues and contests, beside one of them or the form for a new one.
 import { call, hasCode, poll, wrongToken } from "../../lib/api.js";
 import { fill, h, panel } from "../../lib/dom.js";
+import { hasDrafts } from "../../lib/drafts.js";
 import { count, plain } from "../../lib/format.js";
-import { ask, attempt, field, form, input, problemBox } from "../../lib/forms.js";
+import { attempt, field, form, input, problemBox } from "../../lib/forms.js";
 import { setHeading, setLinks, showPage } from "../../lib/shell.js";
-import { organiserToken, reloadOnLinkToken, takeLinkToken } from "../../lib/tokens.js";
+import { signOut } from "../../lib/storage.js";
+import { organiserToken, takeLinkToken } from "../../lib/tokens.js";
+import { askSignOut } from "../../parts/sign-out.js";
 import { assistantsPanel } from "./assistants.js";
-import { ContestPanel } from "./contest.js";
-import { LeaguePanel } from "./league.js";
-import { newContest } from "./new-contest.js";
-import { newLeague } from "./new-league.js";
 import { countUnsaved, forgetHandouts } from "./new-tokens.js";
+import { newTournament } from "./new-tournament.js";
 import { askForRoom } from "./room.js";
 import { REFRESH_MS, chosen, goTo, order, signedIn } from "./session.js";
 import { Sidebar } from "./sidebar.js";
+import { TournamentPanel } from "./tournament.js";
 
 const WRONG_TOKEN = "That is not the organiser’s token of this server.";
 
 export async function show() {
   setHeading("Organiser");
-  reloadOnLinkToken();
   const token = takeLinkToken() ?? organiserToken.get();
   try {
     if (token) return await signIn(token);
   } catch (error) {
     if (!hasCode(error, "unauthorized")) throw error;
-    if (token === organiserToken.get()) organiserToken.set(null);
+    if (token) organiserToken.forget(token);
   }
   forgetHandouts();
   const box = input({ type: "password", autocomplete: "current-password" });
@@ -44,12 +44,14 @@ export async function show() {
 
 /** @param {string} token */
 async function signIn(token) {
-  Object.assign(signedIn, await call("GET", "/v1/organiser", { token }).catch(wrongToken(WRONG_TOKEN)));
-  organiserToken.set(token);
+  Object.assign(signedIn, await call("GET /v1/organiser", {}, { token }).catch(wrongToken(WRONG_TOKEN)));
+  // A teacher who tries an assistant's link stays the organiser in her other tabs, and in new ones.
+  if (signedIn.assistant && (await browserIsOrganisers())) organiserToken.setForTab(token);
+  else organiserToken.set(token);
   setHeading(signedIn.name ? `Assistant ${plain(signedIn.name)}` : "Organiser");
-  setLinks(!signedIn.assistant && ["Assistants", () => goTo("assistants")], ["Sign out", askSignOut]);
+  setLinks(!signedIn.assistant && ["Assistants", () => goTo("assistants")], ["Sign out", leave]);
 
-  const { classic } = await call("GET", "/v1/server");
+  const { classic } = await call("GET /v1/server");
   const content = h("div");
   const sidebar = new Sidebar(
     h("button", { onclick: () => goTo("new") }, "+ New league"),
@@ -73,7 +75,7 @@ async function signIn(token) {
   }
   addEventListener("popstate", turn);
   turn();
-  poll(REFRESH_MS, () => Promise.all([sidebar.refresh(), checkToken()]));
+  poll(REFRESH_MS, () => Promise.all([sidebar.refresh(), checkToken(token)]));
 }
 
 /**
@@ -81,28 +83,44 @@ async function signIn(token) {
  * @param {() => unknown} onOrder
  */
 function chosenView(left, onOrder) {
-  const [league, contest] = [chosen("league"), chosen("contest")];
-  if (league) return new LeaguePanel(league, left, onOrder).element;
-  if (contest) return new ContestPanel(contest, left, onOrder).element;
+  const league = chosen("league");
+  if (league) return new TournamentPanel({ kind: "league", id: league }, left, onOrder).element;
+  const contest = chosen("contest");
+  if (contest) return new TournamentPanel({ kind: "contest", id: contest }, left, onOrder).element;
   const query = new URLSearchParams(location.search);
   if (query.has("assistants") && !signedIn.assistant) return assistantsPanel();
-  return (query.get("new") === "contest" ? newContest : newLeague)(chosen("from"));
+  return newTournament(query.get("new") === "contest" ? "contest" : "league", chosen("from"));
 }
 
-/** A token that has been revoked or changed must not go on showing real names. */
-async function checkToken() {
-  await order("GET", "/v1/organiser").catch((error) => hasCode(error, "unauthorized") && signOut());
+async function browserIsOrganisers() {
+  const token = organiserToken.ofBrowser();
+  if (!token) return false;
+  try {
+    return !(await call("GET /v1/organiser", {}, { token })).assistant;
+  } catch (error) {
+    if (hasCode(error, "unauthorized")) return false;
+    throw error;
+  }
 }
 
-function askSignOut() {
+/**
+ * A token that has been revoked or changed must not go on showing real names.
+ * @param {string} token
+ */
+async function checkToken(token) {
+  try {
+    await order("GET /v1/organiser");
+  } catch (error) {
+    if (!hasCode(error, "unauthorized")) return;
+    forgetHandouts();
+    organiserToken.forget(token);
+    location.reload();
+  }
+}
+
+function leave() {
   const unsaved = countUnsaved();
-  if (!unsaved) return signOut();
-  const warning = `${count(unsaved, "new token")} that you have not saved or printed will be lost.`;
-  ask("Sign out?", "Sign out anyway", signOut, h("p", {}, warning));
-}
-
-function signOut() {
-  forgetHandouts();
-  organiserToken.set(null);
-  location.reload();
+  if (!unsaved && !hasDrafts()) return signOut();
+  const loss = unsaved > 0 && `${count(unsaved, "new token")} that you have not saved or printed will be lost.`;
+  askSignOut("Sign out?", "Sign out anyway", loss);
 }

@@ -3,30 +3,20 @@ import { call } from "../../lib/api.js";
 import { fill, h, table } from "../../lib/dom.js";
 import { count, isolated, plain } from "../../lib/format.js";
 import { ask, attempt, dialog, field, fileButton, form, input, problemBox, save } from "../../lib/forms.js";
-import { ColumnPicker, copyOf, noteList, who, withoutFlags } from "./column-picker.js";
+import { ColumnPicker, copyOf, noteList, who } from "./column-picker.js";
 import { choiceControl, fields, numberControl, readControls, writeControls } from "./controls.js";
 import { download, order } from "./session.js";
 
-/** @import { Identity, TableRead } from "./column-picker.js" */
-/** @import { Tournament } from "./session.js" */
-/**
- * @typedef {object} Marks
- * @property {string} column
- * @property {boolean} new_column
- * @property {(Identity & { name: string, rank: number | null, mark: number, before: string, matched_by: string })[]} marks
- * @property {(Identity & { row: number })[]} only_in_gradebook
- * @property {(Identity & { name: string, mark: number })[]} not_in_gradebook
- * @property {string[]} notes
- * @property {string} file In Base64.
- */
+/** @import { Marks } from "#api" */
+/** @import { Tournament } from "../../lib/feed.js" */
 
 /** @param {Tournament} tournament */
 export function gradeButtons(tournament) {
   const { kind, id } = tournament;
   const problem = problemBox();
-  const graded = `${kind === "league" ? "leagues" : "contest"}=${id}`;
-  const sheet = (/** @type {string} */ label, /** @type {string} */ format) => {
-    const get = () => download(`/v1/grades?${graded}&format=${format}`, `${id}-grades.${format}`);
+  const graded = kind === "league" ? { leagues: id } : { contest: id };
+  const sheet = (/** @type {string} */ label, /** @type {"csv" | "xlsx"} */ format) => {
+    const get = () => download(`${id}-grades.${format}`, "GET /v1/grades", { ...graded, format });
     return h("button", { class: "download", onclick: attempt(problem, get) }, label);
   };
   return h(
@@ -42,8 +32,7 @@ export function gradeButtons(tournament) {
 
 /** @param {string} current */
 async function leagueChoice(current) {
-  /** @type {{ leagues: { id: string }[] }} */
-  const { leagues } = await call("GET", "/v1/leagues");
+  const { leagues } = await call("GET /v1/leagues");
   const ids = new Set([...leagues.map(({ id }) => id).reverse(), current]);
   const boxes = [...ids].map((id) => h("input", { type: "checkbox", value: id, checked: id === current }));
   const read = () => {
@@ -63,7 +52,8 @@ async function askSheet(current) {
     ["csv", "CSV"],
     ["xlsx", "Excel workbook"],
   ]);
-  const get = () => download(`/v1/grades?leagues=${leagues.read()}&format=${format.read()}`, `grades.${format.read()}`);
+  const get = () =>
+    download(`grades.${format.read()}`, "GET /v1/grades", { leagues: leagues.read(), format: format.read() });
   ask("Grades over several leagues", "Download", get, leagues.element, format.element);
 }
 
@@ -101,8 +91,7 @@ async function openGradebook({ kind, id }) {
   };
   const read = async () => {
     forget();
-    /** @type {{ table: TableRead }} */
-    const { table } = await order("POST", `/v1/roster/preview?${new URLSearchParams(picker.picks)}`, gradebook);
+    const { table } = await order("POST /v1/roster/preview", picker.picks, gradebook);
     picker.show(table);
     const cells = table.top.find(({ row }) => row === table.header_row)?.cells ?? [];
     fill(headings, ...cells.map((value) => h("option", { value })));
@@ -115,17 +104,22 @@ async function openGradebook({ kind, id }) {
     forget();
     settings.hidden = true;
     fill(fileName, plain(file.name));
-    [gradebook, picker.picks] = [await copyOf(file), {}];
+    gradebook = await copyOf(file);
+    picker.picks = {};
     await read();
   };
   const show = async () => {
     forget();
     const graded = leagues ? { leagues: leagues.read() } : { contest: id };
-    const query = new URLSearchParams(/** @type {any} */ ({ ...graded, ...readControls(controls), ...picker.picks }));
+    const query = {
+      ...graded,
+      ...readControls(controls),
+      ...picker.picks,
+      column: column.value,
+      points: controls.points.read(),
+    };
     const asked = version;
-    const marks = await order("POST", `/v1/gradebook?${query}`, gradebook).catch((error) => {
-      throw Object.assign(error, { message: withoutFlags(error.message) });
-    });
+    const marks = await order("POST /v1/gradebook", query, gradebook);
     if (asked !== version) return;
     fill(outcome, ...describe(marks, gradebook.name));
     outcome.scrollIntoView({ block: "nearest" });
@@ -141,7 +135,7 @@ async function openGradebook({ kind, id }) {
  * @param {Marks} answer
  * @param {string} fileName
  */
-function describe({ column, new_column, marks, only_in_gradebook, not_in_gradebook, notes, file }, fileName) {
+function describe({ column, new_column, marks, only_in_gradebook, not_in_gradebook, notes, file = "" }, fileName) {
   const rows = marks.map((student) => {
     const texts = [who(student), student.name, student.matched_by];
     const figures = [student.rank ?? "never played", student.before, student.mark];

@@ -1,25 +1,18 @@
 // The tokens that were made on this page. The server keeps only their hashes, so this tab keeps them until it closes.
+import { tabStore } from "../../lib/storage.js";
 
-/** @typedef {{ seat: number, name: string, real_name?: string | null, student_id?: string | null, token: string, link: string }} Handout */
+/** @import { Handout } from "#api" */
+
 /** @typedef {Handout & { saved?: boolean }} Kept `saved` once it has been saved, printed or copied down. */
 
 const KEY = "gnumber.handouts";
 
 /** @type {Map<string, Kept[]>} By the id of the league or contest. */
-let kept = new Map();
-try {
-  kept = new Map(JSON.parse(sessionStorage.getItem(KEY) ?? "[]"));
-} catch {
-  // A browser that stores nothing still has them until the page is left, and warns before that.
-}
+const kept = new Map(JSON.parse(tabStore.get(KEY) ?? "[]"));
 
 function store() {
-  try {
-    if (kept.size) sessionStorage.setItem(KEY, JSON.stringify([...kept]));
-    else sessionStorage.removeItem(KEY);
-  } catch {
-    // As above.
-  }
+  if (kept.size) tabStore.set(KEY, JSON.stringify([...kept]));
+  else tabStore.remove(KEY);
 }
 
 /** @param {string} id */
@@ -50,6 +43,6 @@ export function countUnsaved(id) {
 }
 
 addEventListener("beforeunload", (event) => {
-  // A page that has been emptied by a sign-out in another tab has to go.
+  // A page that has been emptied by a sign-out has to go.
   if (countUnsaved() && document.body.hasChildNodes()) event.preventDefault();
 });

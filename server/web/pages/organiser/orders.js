@@ -1,15 +1,18 @@
 // The buttons that steer a league or a contest.
-import { ApiError, hasCode } from "../../lib/api.js";
+import { ApiError } from "../../lib/api.js";
 import { fill, h, panel, refill } from "../../lib/dom.js";
 import { LOST } from "../../lib/explain.js";
-import { plain } from "../../lib/format.js";
+import { dayAndTime, isolated, plain } from "../../lib/format.js";
 import { ask, attempt, field, input, problemBox } from "../../lib/forms.js";
 import { stateBadge } from "../../lib/shell.js";
 import { forgetHandouts } from "./new-tokens.js";
 import { goTo, order, signedIn } from "./session.js";
 
-/** @import { Child } from "../../lib/dom.js" */
-/** @import { Tournament } from "./session.js" */
+/** @import { HandInRow, State } from "#api" */
+/** @import { Tournament } from "../../lib/feed.js" */
+
+/** @typedef {{ canPlayOn: boolean, canRunAgain: boolean, isHosted: boolean }} Offer What decides the buttons, besides the state. */
+/** @typedef {"start" | "pause" | "resume" | "stop"} Verb */
 
 /** For how long the page says what "Play on without the missing" did. */
 export const TELL_FOR_MS = 15_000;
@@ -19,71 +22,121 @@ const STOPPING = {
   contest: "The open heat is discarded and the standings become final. A stopped contest cannot go on.",
 };
 
-const FINAL = "Nobody can hand in after this, even with an extension, and the ladder is deleted. It cannot be undone.";
-
 export class Orders {
   #buttons = h("div", { class: "buttons" });
   #problem = problemBox();
   element = h("div", { class: "stack" }, this.#buttons, this.#problem);
   #tournament;
   #onOrder;
+  #onPlayOn;
 
   /**
    * @param {Tournament} tournament
    * @param {() => unknown} onOrder Called after each order that the server took.
+   * @param {() => void} onPlayOn
    */
-  constructor(tournament, onOrder) {
+  constructor(tournament, onOrder, onPlayOn) {
     this.#tournament = tournament;
     this.#onOrder = onOrder;
+    this.#onPlayOn = onPlayOn;
+  }
+
+  /**
+   * @param {State} state
+   * @param {Offer} offer
+   */
+  update(state, offer) {
+    refill(this.#buttons, [state, offer], () => this.#buttonsFor(state, offer));
+  }
+
+  /**
+   * @param {State} state
+   * @param {Offer} offer
+   */
+  #buttonsFor(state, { canPlayOn, canRunAgain, isHosted }) {
+    const { kind, id } = this.#tournament;
+    const isPlaying = state === "running" || state === "held";
+    const hasReplay = kind === "league" && state === "finished";
+    return [
+      state === "waiting" && !isHosted && this.#button("Start", "primary", () => this.#give("start")),
+      state === "waiting" && isHosted && this.#button("Start the final…", "", () => this.#askToStartFinal()),
+      state === "paused" && this.#button("Resume", "primary", () => this.#give("resume")),
+      canPlayOn && this.#button("Play on without the missing", "primary", () => this.#playOn()),
+      hasReplay && h("a", { class: "button", href: `/leagues/${id}/replay`, target: "_blank" }, "Replay ↗"),
+      isPlaying && this.#button("Pause", "", () => this.#give("pause")),
+      (isPlaying || state === "paused") && this.#button("Stop…", "", () => this.#askToStop()),
+      canRunAgain && this.#button("Run again…", "", () => goTo(`new=${kind}&from=${id}`)),
+      deleteButton(this.#tournament),
+    ];
   }
 
   /**
    * @param {string} label
-   * @param {string} verb
-   * @param {(answer: any) => void} [then]
+   * @param {string} className
+   * @param {() => unknown} action
    */
-  button(label, verb, then) {
-    const onclick = attempt(this.#problem, () => this.#give(verb).then(then));
-    return h("button", { class: verb !== "pause" && "primary", onclick }, label);
+  #button(label, className, action) {
+    return h("button", { class: className, onclick: attempt(this.#problem, action) }, label);
   }
 
-  /**
-   * @param {string} state
-   * @param {{ again?: boolean, isHosted?: boolean, key?: unknown, more?: () => Child[] }} [options] `more` is built again when `key` changes.
-   */
-  update(state, { again = true, isHosted = false, key, more } = {}) {
-    const { kind, id } = this.#tournament;
-    const stop = () => ask(`Stop ${id}?`, `Stop the ${kind}`, () => this.#give("stop"), h("p", {}, STOPPING[kind]));
-    const final = () => ask("Start the final now?", "Close hand-ins", () => this.#give("start"), h("p", {}, FINAL));
-    refill(this.#buttons, [state, key], () => [
-      state === "waiting" &&
-        (isHosted ? h("button", { onclick: final }, "Start the final…") : this.button("Start", "start")),
-      state === "paused" && this.button("Resume", "resume"),
-      ...(more?.() ?? []),
-      ["running", "held"].includes(state) && this.button("Pause", "pause"),
-      ["running", "held", "paused"].includes(state) && h("button", { onclick: stop }, "Stop…"),
-      again && h("button", { onclick: () => goTo(`new=${kind}&from=${id}`) }, "Run again…"),
-      deleteButton(this.#tournament),
-    ]);
-  }
-
-  /** @param {string} verb */
+  /** @param {Verb} verb */
   async #give(verb) {
-    const answer = await order("POST", `${this.#tournament.route}/${verb}`);
+    const { kind, id } = this.#tournament;
+    await order(`POST /v1/${kind}s/{id}/${verb}`, { id });
     fill(this.#problem);
     this.#onOrder();
-    return answer;
+  }
+
+  async #playOn() {
+    await this.#give("resume");
+    this.#onPlayOn();
+  }
+
+  #askToStop() {
+    const { kind, id } = this.#tournament;
+    ask(`Stop ${id}?`, `Stop the ${kind}`, () => this.#give("stop"), h("p", {}, STOPPING[kind]));
+  }
+
+  async #askToStartFinal() {
+    const { id } = this.#tournament;
+    const named = await runningExtensions(id);
+    const start = async () => {
+      // An assistant may have given another extension while the question was open.
+      const extended = await runningExtensions(id);
+      if (extended.some(({ seat }) => !named.some((row) => row.seat === seat))) return this.#askToStartFinal();
+      const params = { id, confirm: named.length > 0 };
+      await order("POST /v1/contests/{id}/start", params);
+      this.#onOrder();
+    };
+    ask(
+      "Start the final now?",
+      named.length ? "End the extensions and start" : "Close hand-ins",
+      start,
+      h("p", {}, "Nobody can hand in after this, and the ladder is deleted. It cannot be undone."),
+      named.length > 0 && h("p", {}, h("strong", {}, "This ends the extra time of:")),
+      named.length > 0 && h("ul", { class: "file-notes" }, ...named.map(extensionLine)),
+    );
   }
 }
 
+/** @param {string} id A hosted contest. */
+async function runningExtensions(id) {
+  const { players } = await order("GET /v1/contests/{id}/hand-ins", { id });
+  return players.filter(({ extended_until }) => extended_until && Date.parse(extended_until) > Date.now());
+}
+
+/** @param {HandInRow} row */
+function extensionLine({ name, extended_until }) {
+  return h("li", {}, `${isolated(name)}, who has until ${dayAndTime(extended_until ?? "")}`);
+}
+
 /** @param {Tournament} tournament */
-function deleteButton(tournament) {
-  const { id, route } = tournament;
+function deleteButton({ kind, id }) {
   const onclick = () => {
     const typed = input();
     const remove = async () => {
       if (typed.value.trim() !== id) throw new Error(`Type ${id} to delete it.`);
-      await order("DELETE", `${route}?confirm=${id}`, undefined, { long: true });
+      await order(`DELETE /v1/${kind}s/{id}`, { id, confirm: id }, undefined, { long: true });
       forgetHandouts(id);
       goTo("new");
     };
@@ -105,8 +158,8 @@ function deleteButton(tournament) {
  */
 export function absence(tournament, error) {
   const { kind, id } = tournament;
-  if (hasCode(error, "not_found")) return [h("p", {}, `There is no ${kind} ${id}.`)];
   if (!(error instanceof ApiError) || error.retry) return [h("p", {}, LOST[1])];
+  if (error.code === "not_found") return [h("p", {}, `There is no ${kind} ${id}.`)];
   const buttons = h("div", { class: "buttons" }, deleteButton(tournament));
   return [panel("controls", [id, stateBadge("damaged")], h("p", { class: "problem" }, plain(error.message)), buttons)];
 }

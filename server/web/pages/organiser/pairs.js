@@ -4,13 +4,11 @@ import { count, isolated, plain } from "../../lib/format.js";
 import { dialog } from "../../lib/forms.js";
 import { order } from "./session.js";
 
-/** @typedef {{ id: string, heat: number, rounds: number[], sentence: string }} Evidence */
-/** @typedef {{ name: string, spiker_name: string, met: number[], leagues: Evidence[] }} Pair */
+/** @import { Pair } from "#api" */
 
-/** @param {string} contestRoute */
-export async function showPairs(contestRoute) {
-  /** @type {{ played: number, pairs: Pair[], skilled: Pair[] }} */
-  const { played, pairs, skilled } = await order("GET", `${contestRoute}/debrief`, undefined, { long: true });
+/** @param {string} id The contest. */
+export async function showPairs(id) {
+  const { played, pairs, skilled } = await order("GET /v1/contests/{id}/debrief", { id }, undefined, { long: true });
   const advice =
     "This is evidence for you to weigh, and changes no score. If two did agree, excuse both from the heats that they shared.";
   const none = played

@@ -4,10 +4,8 @@ import { isolated } from "../../lib/format.js";
 import { ask, field, input } from "../../lib/forms.js";
 import { order } from "./session.js";
 
-/** @import { Handout } from "./new-tokens.js" */
-
-/** @typedef {{ real_name?: string | null, student_id?: string | null }} Identity */
-/** @typedef {Identity & { seat: number, name: string, members?: Identity[] }} RosterRow */
+/** @import { Handout, Identity, RosterRow } from "#api" */
+/** @import { Tournament } from "../../lib/feed.js" */
 
 /** @param {Identity} identity */
 export function describe({ real_name, student_id }) {
@@ -15,15 +13,17 @@ export function describe({ real_name, student_id }) {
 }
 
 export class PlayerOrders {
-  #route;
+  #kind;
+  #id;
   #done;
 
   /**
-   * @param {string} route Of the league or contest.
+   * @param {Tournament} tournament
    * @param {(handouts?: Handout[]) => void} done Called after each change, with any tokens that it made.
    */
-  constructor(route, done) {
-    this.#route = route;
+  constructor({ kind, id }, done) {
+    this.#kind = kind;
+    this.#id = id;
     this.#done = done;
   }
 
@@ -37,8 +37,8 @@ export class PlayerOrders {
         token,
         link,
         name: seated,
-      } = await order("POST", `${this.#route}/players`, { name: name.value, ...identity });
-      this.#done([{ seat, name: seated, ...identity, token, link }]);
+      } = await order(`POST /v1/${this.#kind}s/{id}/players`, { id: this.#id }, { name: name.value, ...identity });
+      this.#done([{ seat, name: seated, ...identity, token, link: link ?? "" }]);
     };
     ask(
       "Add a player",
@@ -54,7 +54,7 @@ export class PlayerOrders {
   rename({ seat, name }) {
     const box = input({ name: "name", value: name });
     const rename = async () => {
-      await order("PATCH", `${this.#route}/players/${seat}`, { name: box.value });
+      await order(`PATCH /v1/${this.#kind}s/{id}/players/{seat}`, { id: this.#id, seat }, { name: box.value });
       this.#done();
     };
     ask(`Rename ${isolated(name)}`, "Rename", rename, field("New name", box));
@@ -63,7 +63,7 @@ export class PlayerOrders {
   /** @param {RosterRow} player */
   remove({ seat, name }) {
     const remove = async () => {
-      await order("DELETE", `${this.#route}/players/${seat}`);
+      await order(`DELETE /v1/${this.#kind}s/{id}/players/{seat}`, { id: this.#id, seat });
       this.#done();
     };
     const effect =
@@ -76,7 +76,7 @@ export class PlayerOrders {
     const choice = h("select", {}, ...members.map((member) => h("option", {}, describe(member))));
     const reissue = async () => {
       const member = Math.max(0, choice.selectedIndex);
-      const answer = await order("POST", `${this.#route}/players/${seat}/token?member=${member}`);
+      const answer = await order(`POST /v1/${this.#kind}s/{id}/players/{seat}/token`, { id: this.#id, seat, member });
       this.#done([answer]);
     };
     ask(
@@ -90,7 +90,9 @@ export class PlayerOrders {
 
   reissueAll() {
     const reissue = async () =>
-      this.#done((await order("POST", `${this.#route}/tokens`, undefined, { long: true })).players);
+      this.#done(
+        (await order(`POST /v1/${this.#kind}s/{id}/tokens`, { id: this.#id }, undefined, { long: true })).players,
+      );
     const effect =
       "Every slip and token of these players stops working at once, in all their leagues and contests, and their bots are cut off. Their scores stay.";
     ask("New tokens for everyone?", "Replace every token", reissue, h("p", {}, effect));

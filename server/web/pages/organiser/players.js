@@ -1,17 +1,14 @@
 // The organiser's list of the players of a league or a contest.
 import { arrange, h, panel, refill, setText, table } from "../../lib/dom.js";
-import { count, plain, whole } from "../../lib/format.js";
+import { count, meanScore, plain, whole } from "../../lib/format.js";
 import { PlayerFinder } from "../../parts/find.js";
 import { classListButton } from "./class-list.js";
 import { Handouts } from "./handouts.js";
 import { PlayerOrders, describe } from "./player-orders.js";
 import { order } from "./session.js";
 
-/** @import { Handout } from "./new-tokens.js" */
-/** @import { RosterRow } from "./player-orders.js" */
-/** @import { Tournament } from "./session.js" */
-
-/** @typedef {{ seat: number, name: string, status?: string, builtin?: boolean, score: string, missed: number }} Row */
+/** @import { Handout, RosterRow } from "#api" */
+/** @import { FeedRow as Row, Tournament } from "../../lib/feed.js" */
 
 export class Players {
   #title = h("span");
@@ -30,7 +27,7 @@ export class Players {
   /** @type {Row[]} */
   #rows = [];
   #rosterVersion = "";
-  #route;
+  #tournament;
   #handouts;
   #orders;
   #adding;
@@ -43,7 +40,7 @@ export class Players {
    * @param {(player: RosterRow) => unknown} showReceipts
    */
   constructor(tournament, onOrder, showReceipts) {
-    this.#route = tournament.route;
+    this.#tournament = tournament;
     this.#showReceipts = showReceipts;
     this.#handouts = new Handouts(tournament);
     /** @type {(handouts?: Handout[], notes?: string[]) => void} */
@@ -51,7 +48,7 @@ export class Players {
       if (handouts) this.#handouts.add(handouts, notes);
       onOrder();
     };
-    this.#orders = new PlayerOrders(tournament.route, done);
+    this.#orders = new PlayerOrders(tournament, done);
     this.#adding = h(
       "div",
       { class: "buttons" },
@@ -90,8 +87,8 @@ export class Players {
   /** @param {string} version Anything that changes when the roster may have. */
   async refreshRoster(version) {
     if (version === this.#rosterVersion) return;
-    /** @type {{ code?: string | null, players: RosterRow[] }} */
-    const { code, players } = await order("GET", `${this.#route}/roster`);
+    const { kind, id } = this.#tournament;
+    const { code, players } = await order(`GET /v1/${kind}s/{id}/roster`, { id });
     this.#roster = players;
     refill(this.#code, code ?? null, () => (code ? ["Join code ", h("strong", { class: "code" }, code)] : []));
     this.#render();
@@ -127,8 +124,8 @@ export class Players {
       plain(name),
       this.#showPrivate.checked ? this.students(row) : "",
       builtin && !removed ? "built-in" : (status ?? ""),
-      row.score,
-      whole(row.missed),
+      this.#tournament.kind === "league" ? whole(row.score) : meanScore(row.score),
+      whole(row.missed ?? 0),
     ];
     texts.forEach((text, index) => setText(cells[index], text));
     refill(cells[texts.length], [name, removed], () => {

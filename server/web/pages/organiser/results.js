@@ -6,26 +6,33 @@ import { gradeButtons } from "./marks.js";
 import { showPairs } from "./pairs.js";
 import { download } from "./session.js";
 
-/** @import { Tournament } from "./session.js" */
+/** @import { Tournament } from "../../lib/feed.js" */
 
-const FORMATS = { jsonl: ["JSON Lines", "jsonl"], csv: ["CSV", "csv"], classic: ["Classic table", "txt"] };
+const FORMATS = {
+  jsonl: { label: "JSON Lines", extension: "jsonl" },
+  csv: { label: "CSV", extension: "csv" },
+  classic: { label: "Classic table", extension: "txt" },
+};
+
+/** @typedef {keyof typeof FORMATS} Format */
 
 /**
  * @param {Tournament} tournament
- * @param {(keyof typeof FORMATS)[]} formats Those that its record comes in.
+ * @param {Format[]} formats Those that its record comes in.
  */
 export function resultsPanel(tournament, formats) {
+  const { kind, id } = tournament;
   const problem = problemBox();
-  // Not a plain link, which could not say why a damaged record is refused.
+  // A plain link could not say why a damaged record is refused.
   const buttons = formats.map((format) => {
-    const [label, extension] = FORMATS[format];
-    const save = () => download(`${tournament.route}/export?format=${format}`, `${tournament.id}.${extension}`);
+    const { label, extension } = FORMATS[format];
+    const save = () => download(`${id}.${extension}`, `GET /v1/${kind}s/{id}/export`, { id, format });
     return h("button", { class: "download", onclick: attempt(problem, save) }, label);
   });
   const debrief =
-    tournament.kind === "league"
-      ? h("a", { class: "button", href: `/leagues/${tournament.id}/debrief`, target: "_blank" }, "Debrief ↗")
-      : h("button", { onclick: attempt(problem, () => showPairs(tournament.route)) }, "Debrief…");
+    kind === "league"
+      ? h("a", { class: "button", href: `/leagues/${id}/debrief`, target: "_blank" }, "Debrief ↗")
+      : h("button", { onclick: attempt(problem, () => showPairs(id)) }, "Debrief…");
   return panel(
     "results",
     ["Results", debrief],

@@ -6,7 +6,7 @@ import { goTo, order } from "./session.js";
 
 export function askForRoom() {
   const controls = {
-    id: idControl(),
+    id: idControl("room-final"),
     numbers: choiceControl("Numbers", "For each team and round.", [
       [1, "One"],
       [2, "Two"],
@@ -16,7 +16,7 @@ export function askForRoom() {
   };
   writeControls(controls, { numbers: 2, rounds: 400, duration: 5 });
   const create = async () => {
-    const { id } = await order("POST", "/v1/rooms", { tokens: true, ...readControls(controls) });
+    const { id } = await order("POST /v1/rooms", {}, { tokens: true, ...readControls(controls) });
     goTo(`league=${id}`);
   };
   ask(

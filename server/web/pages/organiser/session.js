@@ -3,36 +3,38 @@ import { LONG_LIMIT_MS, call, fetchFile, wrongToken } from "../../lib/api.js";
 import { save } from "../../lib/forms.js";
 import { organiserToken } from "../../lib/tokens.js";
 
-/** @typedef {{ kind: "league" | "contest", id: string, route: string }} Tournament A league or a contest. */
+/** @import { Body, Params, Route, SignedIn } from "#api" */
 
 export const REFRESH_MS = 2000;
 
-/** @type {{ name?: string | null, assistant?: boolean }} Whose token this page has. */
-export const signedIn = {};
+/** @type {SignedIn} Whose token this page has. */
+export const signedIn = { assistant: false };
 
 const signedOut = wrongToken("You are no longer signed in. Reload this page.");
 
 /**
  * Calls a route as the organiser.
- * @param {string} method
- * @param {string} path
- * @param {unknown} [body]
+ * @template {Route} R
+ * @param {R} route
+ * @param {Params<R>} [params]
+ * @param {Body<R>} [body]
  * @param {{ long?: boolean }} [options] `long` is for an answer that may take the server minutes, as grades do.
  */
-export function order(method, path, body, { long = false } = {}) {
+export function order(route, params, body, { long = false } = {}) {
   const limitMs = long ? LONG_LIMIT_MS : undefined;
-  return call(method, path, { token: organiserToken.get(), body, limitMs }).catch(signedOut);
+  return call(route, params, { token: organiserToken.get(), body, limitMs }).catch(signedOut);
 }
 
 /**
  * Saves a file that only the organiser may fetch, which a plain link cannot ask for.
- * @param {string} path
+ * @template {Route} R
  * @param {string} name
- * @param {unknown} [body] With one, the request is a POST.
+ * @param {R} route
+ * @param {Params<R>} params
+ * @param {Body<R>} [body]
  */
-export async function download(path, name, body) {
-  const method = body === undefined ? "GET" : "POST";
-  save(name, await fetchFile(method, path, { token: organiserToken.get(), body }).catch(signedOut));
+export async function download(name, route, params, body) {
+  save(name, await fetchFile(route, params, { token: organiserToken.get(), body }).catch(signedOut));
 }
 
 /**
@@ -45,20 +47,11 @@ export function goTo(query) {
 }
 
 /**
- * The id of a league or contest that the address names.
- * @param {"league" | "contest" | "from"} key
+ * The id that the address names.
+ * @param {"league" | "contest" | "course" | "from"} key
  */
 export function chosen(key) {
   const id = new URLSearchParams(location.search).get(key);
-  // It becomes part of routes that are called with the token, so a link must not be able to put anything else there.
+  // It becomes part of routes that are called with the token, so a link must not be able to put ".." there.
   return id !== null && /^[a-z0-9-]+$/.test(id) ? id : null;
-}
-
-/**
- * "week-2" after "week-1".
- * @param {string} id
- */
-export function nextId(id) {
-  const [, stem, number] = /^(.*?)(\d*)$/.exec(id) ?? [];
-  return number ? stem + String(Number(number) + 1).padStart(number.length, "0") : `${stem}-2`;
 }

@@ -1,10 +1,7 @@
 // The settings of a league, as fields. The server judges the values.
 import { call } from "../../lib/api.js";
-import { h } from "../../lib/dom.js";
-import { form } from "../../lib/forms.js";
-import { botsControl, choiceControl, fields, numberControl } from "./controls.js";
+import { botsControl, choiceControl, numberControl } from "./controls.js";
 
-/** @import { Child } from "../../lib/dom.js" */
 /** @import { Controls } from "./controls.js" */
 
 export function timingControls() {
@@ -19,7 +16,7 @@ export function timingControls() {
  * @returns {Promise<{ common: Controls, rare: Controls }>}
  */
 export async function ruleControls() {
-  const { bots } = await call("GET", "/v1/bots");
+  const { bots } = await call("GET /v1/bots");
   return {
     common: {
       ...timingControls(),
@@ -44,19 +41,4 @@ export async function ruleControls() {
       quorum: numberControl("Quorum", "The share of the last round’s players without whom a round is held."),
     },
   };
-}
-
-/**
- * @param {string} submitLabel
- * @param {() => unknown} action
- * @param {Controls} common
- * @param {Controls} rare These are folded away.
- * @param {...Child} above
- */
-export function settingsForm(submitLabel, action, common, rare, ...above) {
-  const more = h("details", {}, h("summary", {}, "More settings"), fields(rare));
-  const element = form(submitLabel, action, ...above, fields(common), more);
-  // A field that is folded away cannot show the browser's own complaint; the server's is clearer anyway.
-  element.noValidate = true;
-  return element;
 }

@@ -34,7 +34,7 @@ export class Sidebar {
   }
 
   async #refreshContests() {
-    this.#contests = await call("GET", "/v1/contests").then(
+    this.#contests = await call("GET /v1/contests").then(
       ({ contests }) => contests,
       () => withoutStates(this.#contests),
     );
@@ -44,8 +44,7 @@ export class Sidebar {
   async #refreshLeagues() {
     const before = this.#cursors.at(-1);
     try {
-      /** @type {{ leagues: Listed[], damaged?: Listed[], more: boolean }} */
-      const page = await call("GET", `/v1/leagues?limit=${PAGE}${before ? `&before=${before}` : ""}`);
+      const page = await call("GET /v1/leagues", { limit: PAGE, before });
       if (before !== this.#cursors.at(-1)) return;
       this.#leagues = [
         ...(page.damaged ?? []).map(({ id }) => ({ id, state: "damaged" })),

@@ -2,9 +2,14 @@
 import { fill, h, panel } from "../../lib/dom.js";
 import { form } from "../../lib/forms.js";
 import { fields, readControls, writeControls } from "./controls.js";
+import { order } from "./session.js";
 import { timingControls } from "./settings.js";
 
+/** @import { Settings } from "#api" */
+/** @import { Tournament } from "../../lib/feed.js" */
 /** @import { Controls } from "./controls.js" */
+
+/** @typedef {Pick<Settings, "deadline_ms" | "pace_ms">} Pace */
 
 export class Timing {
   #controls = timingControls();
@@ -16,8 +21,8 @@ export class Timing {
   /** The values that this form set. */
   #confirmed = "";
 
-  /** @param {(changes: Record<string, unknown>) => Promise<{ deadline_ms: number, pace_ms: number }>} change */
-  constructor(change) {
+  /** @param {Tournament} tournament */
+  constructor({ kind, id }) {
     for (const [key, control] of Object.entries(this.#controls))
       control.element.addEventListener("input", () => {
         this.#edited[key] = control;
@@ -30,7 +35,8 @@ export class Timing {
       // What is typed while the request is on its way is a new edit.
       this.#edited = {};
       try {
-        const timing = await change(changes);
+        const answer = await order(`PATCH /v1/${kind}s/{id}`, { id }, changes);
+        const timing = "league" in answer ? answer.league : answer;
         this.#confirmed = `${timing.deadline_ms} ${timing.pace_ms}`;
         this.update(timing);
       } catch (error) {
@@ -45,7 +51,7 @@ export class Timing {
     this.element = panel("timing", ["Timing"], element);
   }
 
-  /** @param {{ deadline_ms: number, pace_ms: number }} timing */
+  /** @param {Pace} timing */
   update({ deadline_ms, pace_ms }) {
     if (this.#current === `${deadline_ms} ${pace_ms}`) return;
     this.#current = `${deadline_ms} ${pace_ms}`;
