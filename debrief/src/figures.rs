@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use gnumber_protocol::Name;
 use serde::Serialize;
 
-use super::{round::ByKind, what_if::Change};
+use crate::{round::ByKind, what_if::Change};
 
 /// One seat of a league.
 #[derive(Clone, Debug, Serialize)]
@@ -14,18 +14,20 @@ pub struct Player {
     pub seat: usize,
     /// Its display name.
     pub name: Name,
-    pub(super) rank: usize,
+    pub(crate) rank: usize,
+    /// Whether the organiser removed her. She is then ranked after all others.
+    pub(crate) removed: bool,
     /// Its steps of reasoning: the median k in x = last G × factorᵏ, over its numbers that are no spike.
     pub depth: Option<f64>,
     /// The rounds in which it played far above the crowd.
     pub spikes: u64,
     /// The seats in whose spike rounds it moved too, and won, far beyond chance.
     pub ready_for: Vec<usize>,
-    pub(super) wins: ByKind,
+    pub(crate) wins: ByKind,
     /// From 1, where the two-stage model foretells its numbers exactly, to −1, where repeating its last ones does.
-    pub(super) two_stage_fit: Option<f64>,
+    pub(crate) two_stage_fit: Option<f64>,
     /// The seat that won most of her near misses.
-    pub(super) rival: Option<usize>,
+    pub(crate) rival: Option<usize>,
     /// What advice is chosen from.
     #[serde(flatten)]
     pub figures: Figures,
@@ -34,37 +36,44 @@ pub struct Player {
 /// Where one player's points went, in one league or added up over several.
 #[derive(Clone, Debug, Serialize)]
 pub struct Figures {
-    pub(super) score: i64,
-    pub(super) played: u64,
-    /// With those before she joined.
-    pub(super) missed: u64,
-    pub(super) late: u64,
+    pub(crate) score: i64,
+    pub(crate) played: u64,
+    /// This includes the rounds before she joined.
+    pub(crate) missed: u64,
+    pub(crate) late: u64,
     /// The median of her nearer number ÷ G.
-    pub(super) ratio_to_g: Option<f64>,
-    pub(super) above_g: u64,
-    pub(super) below_g: u64,
+    pub(crate) ratio_to_g: Option<f64>,
+    pub(crate) above_g: u64,
+    pub(crate) below_g: u64,
     /// Spike rounds that she would have won without the surprise, and did not.
-    pub(super) lost_to_spikes: u64,
-    /// And the other way round.
-    pub(super) won_by_spikes: u64,
+    pub(crate) lost_to_spikes: u64,
+    /// Spike rounds that she won, and would not have won without the surprise.
+    pub(crate) won_by_spikes: u64,
     /// Rounds in which she was farthest, under classic scoring.
-    pub(super) farthest: u64,
+    pub(crate) farthest: u64,
     /// Rounds in which only the winners were nearer.
-    pub(super) near_misses: u64,
-    /// By seat: who won those.
+    pub(crate) near_misses: u64,
+    /// By seat: how many of her near misses it won.
     #[serde(skip)]
-    pub(super) rivals: BTreeMap<usize, u64>,
-    pub(super) what_if: [WhatIf; Change::ALL.len()],
+    pub(crate) rivals: BTreeMap<usize, u64>,
+    pub(crate) what_if: [WhatIf; Change::ALL.len()],
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
-pub(super) struct WhatIf {
-    pub(super) change: Change,
+pub(crate) struct WhatIf {
+    pub(crate) change: Change,
     /// The points that it would have added, or cost.
-    pub(super) gain: i64,
+    pub(crate) gain: i64,
     /// The sum of each round's gain squared. Its root is what luck alone would move the gain by.
     #[serde(skip)]
-    pub(super) squares: f64,
+    pub(crate) squares: f64,
+}
+
+/// The seat that won most of a player's near misses.
+#[derive(Clone, Copy)]
+pub(crate) struct Rival {
+    pub(crate) seat: usize,
+    pub(crate) rounds: u64,
 }
 
 impl Default for Figures {
@@ -121,8 +130,8 @@ impl Figures {
         }
     }
 
-    /// Who took most of her near misses, and how many.
-    pub(super) fn rival(&self) -> Option<(usize, u64)> {
-        self.rivals.iter().rev().max_by_key(|&(_, rounds)| rounds).map(|(&seat, &rounds)| (seat, rounds))
+    /// Of equal rivals, it is the one in the first seat.
+    pub(crate) fn rival(&self) -> Option<Rival> {
+        self.rivals.iter().rev().map(|(&seat, &rounds)| Rival { seat, rounds }).max_by_key(|rival| rival.rounds)
     }
 }

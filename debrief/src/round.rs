@@ -6,9 +6,9 @@ use gnumber_protocol::{Guess, RoundResult};
 use serde::Serialize;
 
 /// Stands in for the last G in round 1.
-pub(super) const FIRST_ANCHOR: f64 = 50.0;
+pub(crate) const FIRST_ANCHOR: f64 = 50.0;
 /// The depths by which numbers are counted. The first is above the last G, and holds the spikes too.
-pub(super) const DEPTHS: [&str; 6] = ["higher", "0 steps", "1 step", "2 steps", "3 steps", "4 or more"];
+pub(crate) const DEPTHS: [&str; 6] = ["higher", "0 steps", "1 step", "2 steps", "3 steps", "4 or more"];
 /// Below this, floats are too coarse for a ratio to mean anything.
 const LEAST_G: f64 = 1e-300;
 /// The usual lift is the median over this many past rounds.
@@ -20,7 +20,7 @@ const MOST_NAMED_WINNERS: usize = 3;
 
 /// What kind of round it was. In real leagues somebody plays high in every round, so only more than usual counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Calm,
     Spike,
     AfterSpike,
@@ -28,84 +28,115 @@ pub(super) enum Kind {
 
 /// A count for each [`Kind`] of round.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub(super) struct ByKind {
-    pub(super) calm: u64,
-    pub(super) spike: u64,
-    pub(super) after_spike: u64,
+pub(crate) struct ByKind {
+    pub(crate) calm: u64,
+    pub(crate) spike: u64,
+    pub(crate) after_spike: u64,
 }
 
 impl ByKind {
-    pub(super) fn count(&mut self, kind: Kind) {
-        *match kind {
-            Kind::Calm => &mut self.calm,
-            Kind::Spike => &mut self.spike,
-            Kind::AfterSpike => &mut self.after_spike,
-        } += 1;
+    pub(crate) fn count(&mut self, kind: Kind) {
+        match kind {
+            Kind::Calm => self.calm += 1,
+            Kind::Spike => self.spike += 1,
+            Kind::AfterSpike => self.after_spike += 1,
+        }
     }
 
-    pub(super) fn all(self) -> [u64; 3] {
-        [self.calm, self.spike, self.after_spike]
+    pub(crate) fn of(self, kind: Kind) -> u64 {
+        match kind {
+            Kind::Calm => self.calm,
+            Kind::Spike => self.spike,
+            Kind::AfterSpike => self.after_spike,
+        }
     }
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Round {
-    pub(super) number: u64,
-    pub(super) g: f64,
+pub(crate) struct Round {
+    pub(crate) number: u64,
+    pub(crate) g: f64,
+    /// None once G has collapsed.
+    pub(crate) log_g: Option<f64>,
     /// The G before this round.
-    pub(super) anchor: f64,
-    /// Of the players' numbers, without a wildcard.
-    pub(super) mean: f64,
-    pub(super) median: f64,
-    pub(super) wildcard: Option<f64>,
-    pub(super) kind: Kind,
+    pub(crate) anchor: f64,
+    /// None where depth has no meaning.
+    pub(crate) depth_scale: Option<DepthScale>,
+    /// The mean and the median are of the players' numbers, without a wildcard.
+    pub(crate) mean: f64,
+    pub(crate) median: f64,
+    pub(crate) wildcard: Option<f64>,
+    pub(crate) kind: Kind,
     /// In a spike round: the seat whose number rose most, unless the wildcard did more.
-    pub(super) maker: Option<usize>,
+    pub(crate) maker: Option<usize>,
     /// Where G would have been with only the usual lift from spikes.
-    pub(super) unsurprised_g: f64,
+    pub(crate) unsurprised_g: f64,
     /// Empty if many shared the win.
-    pub(super) winners: Vec<usize>,
+    pub(crate) winners: Vec<usize>,
     /// How many numbers were at each of the [`DEPTHS`].
-    pub(super) depths: [u32; DEPTHS.len()],
+    pub(crate) depths: [u32; DEPTHS.len()],
 }
 
 impl Round {
     /// Whether `number` is far above the crowd: more than 10 above twice the highest of this G, the last and the median.
-    pub(super) fn is_spike(&self, number: f64) -> bool {
+    pub(crate) fn is_spike(&self, number: f64) -> bool {
         number > 10.0 + 2.0 * self.g.max(self.anchor).max(self.median)
     }
 
-    /// The k in number = anchor × factorᵏ, from the number's logarithm.
-    pub(super) fn depth_scale(&self, factor: f64) -> Option<impl Fn(f64) -> f64 + use<>> {
-        let (log_anchor, log_factor) = (log_of_g(self.anchor)?, libm::log(factor));
-        (factor < 1.0).then_some(move |log_number: f64| (log_number - log_anchor) / log_factor)
-    }
-
     /// The share of its numbers at each of the [`DEPTHS`], unless depth has no meaning here.
-    pub(super) fn depth_shares(&self) -> Option<[f64; DEPTHS.len()]> {
+    pub(crate) fn depth_shares(&self) -> Option<[f64; DEPTHS.len()]> {
         let numbers: u32 = self.depths.iter().sum();
         (numbers > 0).then(|| self.depths.map(|count| f64::from(count) / f64::from(numbers)))
     }
 }
 
-/// Nothing, once G has collapsed.
-pub(super) fn log_of_g(g: f64) -> Option<f64> {
+/// Turns a number into its steps of reasoning: the k in number = anchor × factorᵏ.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct DepthScale {
+    log_anchor: f64,
+    log_factor: f64,
+}
+
+impl DepthScale {
+    fn new(anchor: f64, factor: f64) -> Option<Self> {
+        let log_anchor = log_of_g(anchor)?;
+        (factor < 1.0).then(|| Self { log_anchor, log_factor: libm::log(factor) })
+    }
+
+    pub(crate) fn depth_of_log(self, log_number: f64) -> f64 {
+        (log_number - self.log_anchor) / self.log_factor
+    }
+
+    /// How many of `numbers` are at each of the [`DEPTHS`].
+    fn count(self, numbers: &[f64]) -> [u32; DEPTHS.len()] {
+        let mut counts = [0; DEPTHS.len()];
+        for &number in numbers {
+            let index = self.depth_of_log(libm::log(number)).round() + 1.0;
+            counts[index.clamp(0.0, DEPTHS.len() as f64 - 1.0) as usize] += 1;
+        }
+        counts
+    }
+}
+
+/// The logarithm, unless G has collapsed.
+pub(crate) fn log_of_g(g: f64) -> Option<f64> {
     (g >= LEAST_G).then(|| libm::log(g))
 }
 
 /// The middle of `values`, which it reorders.
-pub(super) fn median<T: Copy + Into<f64>>(values: &mut [T]) -> Option<f64> {
-    let order = |a: &T, b: &T| f64::total_cmp(&(*a).into(), &(*b).into());
-    let (middle, is_even) = (values.len().checked_sub(1)? / 2, values.len().is_multiple_of(2));
-    let (_, &mut low, above) = values.select_nth_unstable_by(middle, order);
-    let high = above.iter().copied().min_by(order).filter(|_| is_even).unwrap_or(low);
-    Some(f64::midpoint(low.into(), high.into()))
+pub(crate) fn median<T: Copy + Into<f64>>(values: &mut [T]) -> Option<f64> {
+    let middle = values.len().checked_sub(1)? / 2;
+    let is_even = values.len().is_multiple_of(2);
+    let (_, &mut low, above) = values.select_nth_unstable_by(middle, |&a, &b| f64::total_cmp(&a.into(), &b.into()));
+    let low = low.into();
+    let high = if is_even { above.iter().map(|&value| value.into()).fold(f64::INFINITY, f64::min) } else { low };
+    Some(f64::midpoint(low, high))
 }
 
 /// What has to be remembered of the last rounds to describe the next.
 #[derive(Default)]
-pub(super) struct Recent {
-    /// By how much spikes and wildcards raised G.
+pub(crate) struct Recent {
+    /// By how much spikes and wildcards raised G, newest first.
     lifts: VecDeque<f64>,
     /// By seat: its highest number in its last round that was no spike round.
     highest: Vec<f64>,
@@ -114,51 +145,85 @@ pub(super) struct Recent {
 
 impl Recent {
     /// `sorted` holds every player's numbers, lowest first.
-    pub(super) fn describe(&mut self, result: &RoundResult, sorted: &[f64], anchor: f64, factor: f64) -> Round {
-        let wildcard = result.wildcard.map(Guess::get);
+    pub(crate) fn describe(&mut self, result: &RoundResult, sorted: &[f64], anchor: f64, factor: f64) -> Round {
+        let depth_scale = DepthScale::new(anchor, factor);
         let mut round = Round {
             number: result.round,
             g: result.g,
+            log_g: log_of_g(result.g),
             anchor,
+            depth_scale,
             mean: sorted.iter().sum::<f64>() / sorted.len() as f64,
             median: f64::midpoint(sorted[(sorted.len() - 1) / 2], sorted[sorted.len() / 2]),
-            wildcard,
+            wildcard: result.wildcard.map(Guess::get),
             kind: if self.was_spike { Kind::AfterSpike } else { Kind::Calm },
             maker: None,
             unsurprised_g: result.g,
             winners: if result.winners.len() <= MOST_NAMED_WINNERS { result.winners.clone() } else { Vec::new() },
-            depths: Default::default(),
+            depths: depth_scale.map(|scale| scale.count(sorted)).unwrap_or_default(),
         };
-        if let Some(depth) = round.depth_scale(factor) {
-            for &number in sorted {
-                round.depths
-                    [(depth(libm::log(number)).round() + 1.0).clamp(0.0, DEPTHS.len() as f64 - 1.0) as usize] += 1;
-            }
-        }
 
-        let spikes = sorted.iter().copied().chain(wildcard).filter(|&number| round.is_spike(number));
-        let excess: f64 = spikes.map(|spike| spike - round.median).sum();
-        let lift = factor * excess / (sorted.len() + usize::from(wildcard.is_some())) as f64;
-        // The median takes ten rounds to notice a new habit, so what happened twice in a row is expected too.
-        let twice = self.lifts.front().zip(self.lifts.get(1)).map_or(0.0, |(last, before)| last.min(*before));
-        let surprise = lift - median(&mut Vec::from(self.lifts.clone())).unwrap_or(0.0).max(twice);
+        let lift = lift_from_spikes(&round, sorted, factor);
+        let surprise = lift - self.expected_lift();
         self.lifts.push_front(lift);
         self.lifts.truncate(USUAL_ROUNDS);
 
-        let highest = result.numbers.iter().enumerate();
-        let highest = highest.filter_map(|(seat, numbers)| Some((seat, (*numbers)?.iter().fold(0.0, f64::max))));
+        let unsurprised_g = (result.g - surprise).max(0.0);
+        self.was_spike = surprise > SURPRISE * unsurprised_g;
         self.highest.resize(self.highest.len().max(result.numbers.len()), 0.0);
-        self.was_spike = surprise > SURPRISE * (result.g - surprise).max(0.0);
         if self.was_spike {
-            let rises = highest.map(|(seat, number)| (Some(seat), number, number - self.highest[seat]));
-            let rises = rises.chain(wildcard.map(|number| (None, number, number - round.median)));
-            // Of equal rises, `max_by` takes the last.
-            let greatest = rises.rev().filter(|rise| round.is_spike(rise.1)).max_by(|a, b| a.2.total_cmp(&b.2));
-            round.maker = greatest.and_then(|(seat, ..)| seat);
-            (round.kind, round.unsurprised_g) = (Kind::Spike, (result.g - surprise).max(0.0));
+            round.kind = Kind::Spike;
+            round.unsurprised_g = unsurprised_g;
+            round.maker = self.maker(result, &round);
         } else {
-            highest.for_each(|(seat, number)| self.highest[seat] = number);
+            for (seat, number) in highest_numbers(result) {
+                self.highest[seat] = number;
+            }
         }
         round
     }
+
+    fn expected_lift(&self) -> f64 {
+        let usual = median(&mut Vec::from(self.lifts.clone())).unwrap_or(0.0);
+        // The median takes ten rounds to notice a new habit, so what happened twice in a row is expected too.
+        match (self.lifts.front(), self.lifts.get(1)) {
+            (Some(last), Some(&before)) => usual.max(last.min(before)),
+            _ => usual.max(0.0),
+        }
+    }
+
+    /// The seat whose spike rose most above its usual number, unless the wildcard rose more above the crowd.
+    fn maker(&self, result: &RoundResult, round: &Round) -> Option<usize> {
+        let mut maker = None;
+        let mut greatest_rise = f64::NEG_INFINITY;
+        for (seat, number) in highest_numbers(result) {
+            let rise = number - self.highest[seat];
+            if round.is_spike(number) && rise > greatest_rise {
+                maker = Some(seat);
+                greatest_rise = rise;
+            }
+        }
+        match round.wildcard {
+            Some(wildcard) if round.is_spike(wildcard) && wildcard - round.median > greatest_rise => None,
+            _ => maker,
+        }
+    }
+}
+
+/// How much lower G would be if every spike had been the median.
+fn lift_from_spikes(round: &Round, sorted: &[f64], factor: f64) -> f64 {
+    let mut numbers = 0.0;
+    let mut excess = 0.0;
+    for &number in sorted.iter().chain(&round.wildcard) {
+        numbers += 1.0;
+        if round.is_spike(number) {
+            excess += number - round.median;
+        }
+    }
+    factor * excess / numbers
+}
+
+/// Each seat that played, with the higher of its numbers.
+fn highest_numbers(result: &RoundResult) -> impl Iterator<Item = (usize, f64)> {
+    (0..result.numbers.len()).filter_map(|seat| Some((seat, result.numbers_of(seat)?.iter().fold(0.0, f64::max))))
 }

@@ -1,7 +1,7 @@
 //! Figures as a sentence says them.
 
 /// A guess or a G, to three digits. It may be as small as 5e-324.
-pub(super) fn number(value: f64) -> String {
+pub(crate) fn number(value: f64) -> String {
     if value != 0.0 && value < 0.001 {
         return format!("{value:.0e}");
     }
@@ -9,22 +9,22 @@ pub(super) fn number(value: f64) -> String {
     format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
-pub(super) fn percent(share: f64) -> String {
+pub(crate) fn percent(share: f64) -> String {
     format!("{:.0}%", (100.0 * share).round() + 0.0)
 }
 
 /// A depth, to one decimal.
-pub(super) fn steps(depth: f64) -> String {
+pub(crate) fn steps(depth: f64) -> String {
     format!("{:.1}", (10.0 * depth).round() / 10.0 + 0.0)
 }
 
 /// "1 round", "2 rounds"
-pub(super) fn count(amount: u64, noun: &str) -> String {
+pub(crate) fn count(amount: u64, noun: &str) -> String {
     format!("{amount} {noun}{}", if amount == 1 { "" } else { "s" })
 }
 
 /// "ada, bo and cy"
-pub(super) fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
+pub(crate) fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
     let mut items = Vec::from_iter(items.into_iter().map(|item| item.to_string()));
     let last = items.pop().unwrap_or_default();
     if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }

@@ -2,14 +2,17 @@
 
 use gnumber_debrief::{Debrief, Debriefer, Table, report, screens};
 use gnumber_engine::{Standings, settle};
-use gnumber_protocol::{Guess, Name, Numbers, Scoring, Settings};
+use gnumber_protocol::{Guess, Name, Numbers, Scoring, SeatStatus, Settings};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
 /// `play` gets the round and the last G, and gives each seat's number, or 0 for none. A second number is a tenth lower.
 fn league(settings: &Settings, rounds: u64, mut play: impl FnMut(u64, f64) -> Vec<f64>) -> Debrief {
-    let (mut results, mut standings, mut g, mut seats) = (Vec::new(), Standings::default(), 50.0, 0);
+    let mut results = Vec::new();
+    let mut standings = Standings::default();
+    let mut g = 50.0;
+    let mut seats = 0;
     for round in 1..=rounds {
         let numbers = |x: f64| match settings.numbers {
             1 => Numbers::one(Guess::nearest(x)),
@@ -18,7 +21,8 @@ fn league(settings: &Settings, rounds: u64, mut play: impl FnMut(u64, f64) -> Ve
         let played = play(round, g).into_iter().map(|x| (x != 0.0).then(|| numbers(x))).collect();
         let result = settle(settings, round, played, None).expect("someone plays");
         standings.record(&result);
-        (g, seats) = (result.g, result.numbers.len());
+        g = result.g;
+        seats = result.numbers.len();
         results.push(result);
     }
     let names = (0..seats).map(|seat| Name::lossy(&if seat == 0 { "=<b>&\"".to_owned() } else { format!("p{seat}") }));
@@ -43,7 +47,8 @@ fn told(debrief: &Debrief, seat: usize) -> String {
 fn known_depths_are_read_back_under_any_factor_and_with_two_numbers() {
     for (factor, numbers) in [(0.618, 1), (0.3, 1), (0.9, 1), (0.3, 2)] {
         let mut settings = Settings::default();
-        (settings.factor, settings.numbers) = (factor, numbers);
+        settings.factor = factor;
+        settings.numbers = numbers;
         let depths = [0.0, 1.0, 2.0, 3.0, 1.5];
         let debrief = league(&settings, 30, |_, g| depths.map(|depth| g * f64::powf(factor, depth)).into());
         for (player, depth) in debrief.players.iter().zip(depths) {
@@ -70,8 +75,9 @@ fn one_round_by_hand_gives_one_screen_with_its_figures() {
 
 #[test]
 fn a_wildcard_is_named_since_g_does_not_follow_from_the_mean_alone() {
-    let (settings, one) = (Settings::default(), |x| Some(Numbers::one(Guess::nearest(x))));
-    let result = settle(&settings, 1, vec![one(10.0), one(30.0)], Guess::new(80.0)).unwrap();
+    let settings = Settings::default();
+    let played = vec![Guess::new(10.0).map(Numbers::one), Guess::new(30.0).map(Numbers::one)];
+    let result = settle(&settings, 1, played, Guess::new(80.0)).unwrap();
     let mut debriefer = Debriefer::new(&settings, 1, Standings::default().rankings(["a", "b"].map(Name::lossy)));
     debriefer.record(&result);
     let debrief = debriefer.finish();
@@ -130,7 +136,8 @@ fn someone_who_is_high_in_every_round_makes_no_spike_rounds() {
 #[test]
 fn a_new_habit_surprises_twice_and_is_not_blamed_on_an_old_one() {
     let debrief = usual(60, |round, _| {
-        let (old, new) = (60.0 + round as f64 / 100.0, if round < 40 { 5.0 } else { 90.0 });
+        let old = 60.0 + round as f64 / 100.0;
+        let new = if round < 40 { 5.0 } else { 90.0 };
         [old, new].into_iter().chain([5.0; 8]).collect()
     });
     let rounds = Table::Rounds.csv(&debrief);
@@ -161,7 +168,9 @@ fn the_two_stage_model_fits_those_who_keep_their_level_and_not_a_constant() {
 #[test]
 fn odd_leagues_give_plain_text_and_real_numbers() {
     let mut classic = Settings::default();
-    (classic.numbers, classic.scoring, classic.factor) = (2, Scoring::Classic, 1.0);
+    classic.numbers = 2;
+    classic.scoring = Scoring::Classic;
+    classic.factor = 1.0;
     let mut tiny = Settings::default();
     tiny.factor = 1e-300;
     let collapsed = league(&tiny, 30, |_, g| vec![g.max(5e-324), 5e-324, 5e-324]);
@@ -176,7 +185,8 @@ fn odd_leagues_give_plain_text_and_real_numbers() {
         league(&classic, 25, |round, _| vec![99.9, 0.0, round as f64]),
     ];
     for debrief in debriefs {
-        let (page, tables) = (report(&debrief), [Table::Players, Table::Rounds].map(|table| table.csv(&debrief)));
+        let page = report(&debrief);
+        let tables = [Table::Players.csv(&debrief), Table::Rounds.csv(&debrief)];
         let advice = Vec::from_iter((0..debrief.players.len()).map(|seat| told(&debrief, seat)));
         for text in [&page, &tables[0], &tables[1], &advice.concat()] {
             assert!(!text.contains("NaN") && !text.contains("inf") && !text.contains("null"), "{text}");
@@ -186,6 +196,31 @@ fn odd_leagues_give_plain_text_and_real_numbers() {
             assert!(csv::Reader::from_reader(table.as_bytes()).records().all(|row| row.is_ok()), "{table}");
         }
     }
+}
+
+#[test]
+fn a_removed_leader_is_last_in_the_table_and_no_screen_names_her_as_the_best() {
+    let settings = Settings::default();
+    let mut results = Vec::new();
+    let mut standings = Standings::default();
+    for round in 1..=30 {
+        let numbers = if round <= 20 { [10.0, 20.0, 30.0] } else { [20.0, 10.0, 30.0] };
+        let played = numbers.iter().map(|&number| Guess::new(number).map(Numbers::one)).collect();
+        let result = settle(&settings, round, played, None).unwrap();
+        standings.record(&result);
+        results.push(result);
+    }
+    let mut rankings = standings.rankings_without(["gone", "ada", "bo"].map(Name::lossy), |seat| seat == 0);
+    rankings[2].status = SeatStatus::Removed;
+    let mut debriefer = Debriefer::new(&settings, 30, rankings);
+    for result in &results {
+        debriefer.record(result);
+    }
+    let debrief = debriefer.finish();
+    assert_eq!(debrief.player_table().rows[2][..3], ["3", "gone", "20"]);
+    let page = report(&debrief);
+    assert!(page.contains("1. ada: 10 points") && page.contains("Most wins went to ada"), "{page}");
+    assert!(!page.contains("gone: 20 points") && !page.contains("<bdi>gone"), "{page}");
 }
 
 #[test]

@@ -47,7 +47,8 @@ impl Blocks {
             score(leader) - score(other)
         };
         // The rounds since the last full block are a block too.
-        let (mut lead_before, mut variance) = (0, 0.0);
+        let mut lead_before = 0;
+        let mut variance = 0.0;
         for lead_after in self.scores.iter().map(lead_at).chain([lead]) {
             let gain = (lead_after - lead_before) as f64;
             variance += gain * gain;
@@ -61,30 +62,26 @@ impl Blocks {
 ///
 /// Fewer than two samples give no interval.
 pub fn mean_with_interval(samples: &[f64]) -> (f64, Option<[f64; 2]>) {
-    let (mean, variance) = mean_and_its_variance(samples);
-    let margin = variance.map(|variance| student_t_975(samples.len() - 1) * variance.sqrt());
-    (mean, margin.map(|margin| [mean - margin, mean + margin]))
+    let mean = mean_of(samples);
+    let Some(variance) = variance_of_mean(samples, samples.len()) else { return (mean, None) };
+    let margin = student_t_975(samples.len() - 1) * variance.sqrt();
+    (mean, Some([mean - margin, mean + margin]))
 }
 
-/// Whether the lead of one mean over another could be luck, by Welch's test with the smaller sample's freedom.
-#[cfg(feature = "records")]
-pub(crate) fn means_could_be_luck(leader: &[f64], other: &[f64]) -> bool {
-    let ((high, Some(a)), (low, Some(b))) = (mean_and_its_variance(leader), mean_and_its_variance(other)) else {
-        return true;
-    };
-    high - low <= student_t_975(leader.len().min(other.len()) - 1) * (a + b).sqrt()
-}
-
-fn mean_and_its_variance(samples: &[f64]) -> (f64, Option<f64>) {
-    let count = samples.len().max(1) as f64;
+fn mean_of(samples: &[f64]) -> f64 {
     // `sum` would give -0 for no samples.
-    let mean = samples.iter().fold(0.0, |sum, sample| sum + sample) / count;
-    let squares = samples.iter().map(|sample| (sample - mean) * (sample - mean)).sum::<f64>();
-    (mean, (samples.len() > 1).then(|| squares / (count - 1.0) / count))
+    samples.iter().fold(0.0, |sum, sample| sum + sample) / samples.len().max(1) as f64
+}
+
+/// The variance of the mean of `samples`, of which only so many are `evidence`. Fewer than two give none.
+pub(crate) fn variance_of_mean(samples: &[f64], evidence: usize) -> Option<f64> {
+    let mean = mean_of(samples);
+    let squares: f64 = samples.iter().map(|sample| (sample - mean) * (sample - mean)).sum();
+    (evidence > 1).then(|| squares / (evidence - 1) as f64 / evidence as f64)
 }
 
 /// The 97.5th percentile of Student's t. Past the table, its series in 1/freedom is within 0.005.
-fn student_t_975(freedom: usize) -> f64 {
+pub(crate) fn student_t_975(freedom: usize) -> f64 {
     const TABLE: [f64; 8] = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306];
     let inverse = 1.0 / freedom as f64;
     TABLE.get(freedom - 1).copied().unwrap_or(1.96 + 2.372 * inverse + 2.823 * inverse * inverse)
@@ -101,7 +98,8 @@ mod tests {
 
     /// Whether two seats come out tied when `points` gives each round's points.
     fn is_tied(rounds: u64, mut points: impl FnMut(u64) -> [i32; 2]) -> bool {
-        let (mut standings, mut result) = (Standings::default(), RoundResult::default());
+        let mut standings = Standings::default();
+        let mut result = RoundResult::default();
         result.numbers = vec![None; 2];
         for round in 1..=rounds {
             result.points = points(round).into();

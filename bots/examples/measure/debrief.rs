@@ -1,34 +1,53 @@
 //! How often the debrief names a pair, and how long it takes.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use gnumber_debrief::{Debrief, Debriefer, report};
-use gnumber_engine::contest::FILLER;
-use gnumber_sdk::{Arena, RoundResult};
+use gnumber_protocol::answers::ContestSettings;
+use gnumber_sdk::{Arena, RoundResult, Settings};
 
-use crate::class::{Class, Exam, STUDENTS, spec};
+use crate::class::{Contest, both_rules, drawn_class};
 use crate::friends::Pact;
 
-const CLASSES: u64 = 100;
+const CLASSES: u64 = 20;
+const STUDENTS: usize = 40;
 
-fn play(arena: &mut Arena, exam: Exam) -> Vec<RoundResult> {
-    (0..exam.rounds).filter_map(|_| arena.play_round().cloned()).collect()
+/// One student who was ready for another's spikes.
+struct Named {
+    students: [usize; 2],
+    has_rhythm: bool,
 }
 
-fn debrief(arena: &Arena, exam: Exam, results: &[RoundResult]) -> Debrief {
-    let mut debriefer = Debriefer::new(&exam.settings(), exam.rounds, arena.report().rankings);
-    results.iter().for_each(|result| debriefer.record(result));
+fn one_league(usual: &ContestSettings, seats: usize, rounds: u64) -> ContestSettings {
+    let mut settings = ContestSettings { heats: 1, group_size: Some(seats), ..usual.clone() };
+    settings.league.rounds = rounds;
+    settings
+}
+
+fn play(arena: &mut Arena, settings: &Settings) -> Vec<RoundResult> {
+    (0..settings.rounds).filter_map(|_| arena.play_round().cloned()).collect()
+}
+
+fn debrief(arena: &Arena, settings: &Settings, results: &[RoundResult]) -> Debrief {
+    let mut debriefer = Debriefer::new(settings, settings.rounds, arena.report().rankings);
+    for result in results {
+        debriefer.record(result);
+    }
     debriefer.finish()
 }
 
-/// Each pair that is named, and whether its spikes have a rhythm. With a pact, only the friends' leagues are played.
-fn named(class: &Class, exam: Exam, seed: u64) -> Vec<([usize; 2], bool)> {
+/// With a pact, only the friends' leagues are played.
+fn named_pairs(settings: &ContestSettings, seed: u64, pact: Option<&Pact>) -> Vec<Named> {
+    let class = drawn_class(seed, STUDENTS);
+    let contest = Contest::dealt(&class, settings, seed);
     let mut pairs = Vec::new();
-    for (_, members, mut arena) in class.leagues(exam, seed) {
-        if class.pact.is_none_or(|pact| pact.friends.iter().all(|friend| members.contains(friend))) {
-            let results = play(&mut arena, exam);
-            let found = debrief(&arena, exam, &results).readiness;
-            pairs.extend(found.iter().map(|ready| ([members[ready.seat], members[ready.spiker]], ready.rhythm)));
+    for group in contest.groups.iter().filter(|group| pact.is_none_or(|pact| pact.meets_in(group))) {
+        let mut arena = contest.arena(group, pact);
+        let results = play(&mut arena, &settings.league);
+        for ready in debrief(&arena, &settings.league, &results).readiness {
+            if let (Some(student), Some(spiker)) = (group.entrants[ready.seat], group.entrants[ready.spiker]) {
+                pairs.push(Named { students: [student, spiker], has_rhythm: ready.rhythm });
+            }
         }
     }
     pairs
@@ -36,46 +55,51 @@ fn named(class: &Class, exam: Exam, seed: u64) -> Vec<([usize; 2], bool)> {
 
 pub(crate) fn pairs() {
     println!(
-        "of {CLASSES} classes | honest with a pair, of those with no rhythm | planted pair found: 5%, 20%, 50% of rounds, by turns"
+        "of {CLASSES} classes | honest with a pair, with one of no rhythm | friends found: 5%, 20%, 50%, by turns"
     );
-    for is_classic in [false, true] {
-        for (heats, group_size, rounds) in [(20, 8, 300), (1, STUDENTS, 1700)] {
-            let exam = Exam { heats, group_size, rounds, is_classic };
-            let honest = Vec::from_iter((0..CLASSES).map(|seed| named(&Class::drawn(seed, STUDENTS), exam, seed)));
-            let alarms = honest.iter().filter(|pairs| !pairs.is_empty()).count();
-            let unexplained = honest.iter().filter(|pairs| pairs.iter().any(|&(_, rhythm)| !rhythm)).count();
-            let found = [(0.05, false), (0.2, false), (0.5, false), (0.5, true)].map(|(chance, takes_turns)| {
-                let is_found = |&seed: &u64| {
-                    let class = Class {
-                        pact: Some(Pact { friends: [0, 1], chance, takes_turns }),
-                        ..Class::drawn(seed, STUDENTS)
-                    };
-                    named(&class, exam, seed).iter().any(|(pair, _)| matches!(pair, [0, 1] | [1, 0]))
-                };
-                (0..CLASSES).filter(is_found).count()
-            });
-            println!(
-                "{}, {heats} heats of {group_size} seats | {alarms} {unexplained} | {found:?}",
-                exam.settings().scoring
-            );
-        }
+    for usual in both_rules() {
+        count_pairs(&usual);
+        count_pairs(&one_league(&usual, STUDENTS, 1700));
     }
+}
+
+fn count_pairs(settings: &ContestSettings) {
+    let mut alarms = 0;
+    let mut unexplained = 0;
+    for seed in 0..CLASSES {
+        let pairs = named_pairs(settings, seed, None);
+        alarms += usize::from(!pairs.is_empty());
+        unexplained += usize::from(pairs.iter().any(|pair| !pair.has_rhythm));
+    }
+    print!("{}, {} heats | {alarms} {unexplained} |", settings.league.scoring, settings.heats);
+    for (chance, takes_turns) in [(0.05, false), (0.2, false), (0.5, false), (0.5, true)] {
+        let pact = Pact { friends: [0, 1], chance, takes_turns };
+        let mut found = 0;
+        for seed in 0..CLASSES {
+            let pairs = named_pairs(settings, seed, Some(&pact));
+            found += usize::from(pairs.iter().any(|pair| matches!(pair.students, [0, 1] | [1, 0])));
+        }
+        print!(" {found}");
+    }
+    println!();
 }
 
 /// The quickest of three runs, with the report, and without reading the rounds from a file or a database.
 pub(crate) fn speed() {
-    for (seats, rounds, is_classic) in
-        [(200, 1700, false), (200, 17_000, false), (200, 1700, true), (200, 17_000, true), (2000, 1700, false)]
-    {
-        let exam = Exam { heats: 1, group_size: seats, rounds, is_classic };
-        let mut arena = Class::drawn(1, seats).arena(&Vec::from_iter(0..seats), exam, &spec(FILLER), 1);
-        let results = play(&mut arena, exam);
-        let time = |_| {
-            let start = Instant::now();
-            std::hint::black_box(report(&debrief(&arena, exam, &results)));
-            start.elapsed()
-        };
-        let quickest = (0..3).map(time).min().unwrap_or_default();
-        println!("{seats} seats, {rounds} rounds, {} a seat: {quickest:.2?}", exam.settings().numbers);
+    for usual in both_rules() {
+        for (seats, rounds) in [(200, 1700), (200, 17_000), (2000, 1700)] {
+            let settings = one_league(&usual, seats, rounds);
+            let class = drawn_class(1, seats);
+            let contest = Contest::dealt(&class, &settings, 1);
+            let mut arena = contest.arena(&contest.groups[0], None);
+            let results = play(&mut arena, &settings.league);
+            let mut quickest = Duration::MAX;
+            for _ in 0..3 {
+                let start = Instant::now();
+                std::hint::black_box(report(&debrief(&arena, &settings.league, &results)));
+                quickest = quickest.min(start.elapsed());
+            }
+            println!("{seats} seats, {rounds} rounds, {} a seat: {quickest:.2?}", settings.league.numbers);
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Two students who have agreed their numbers.
 
+use gnumber_engine::contest::Group;
 use gnumber_sdk::{History, Move, Rng, RngExt, Strategy, seeded_rng};
 
 /// In secret rounds one plays a secret high number, and the other waits where that takes G.
@@ -14,6 +15,10 @@ pub(crate) struct Pact {
 }
 
 impl Pact {
+    pub(crate) fn meets_in(&self, group: &Group) -> bool {
+        self.friends.iter().all(|&friend| group.seat_of(friend).is_some())
+    }
+
     /// `honest`, but for the secret rounds.
     pub(crate) fn sworn(self, member: usize, seed: u64, honest: Box<dyn Strategy>) -> Box<dyn Strategy> {
         let secret = seeded_rng(seed, u64::from(u32::MAX));
@@ -33,12 +38,14 @@ struct Friend {
 impl Strategy for Friend {
     fn choose(&mut self, history: &History, rng: &mut Rng) -> Move {
         let honest = self.honest.choose(history, rng);
-        let (is_secret, height) = (self.secret.random_bool(self.pact.chance), self.secret.random_range(40.0..99.0));
+        let is_secret = self.secret.random_bool(self.pact.chance);
+        let height = self.secret.random_range(40.0..99.0);
         let is_swapped = self.secret.random_bool(0.5) && self.pact.takes_turns;
         let unlifted =
             Vec::from_iter(history.gs().rev().zip(self.lifts.iter().rev()).take(3).map(|(g, lift)| g - lift));
         let calm_g = (unlifted.iter().sum::<f64>() / unlifted.len().max(1) as f64).max(0.01);
-        let (factor, numbers) = (history.factor(), history.settings().numbers as f64);
+        let factor = history.factor();
+        let numbers = history.settings().numbers as f64;
         let lift = factor * (height - calm_g) / (numbers * (history.seats() as f64 - factor));
         self.lifts.push(if is_secret { lift } else { 0.0 });
         match (is_secret, self.is_helper != is_swapped) {

@@ -14,7 +14,8 @@ use std::process::ExitCode;
 fn main() -> ExitCode {
     let words = Vec::from_iter(std::env::args().skip(1));
     match words.first().map(String::as_str) {
-        Some("contests") => fairness::contests(),
+        Some("contests") => fairness::contests(words.get(1).and_then(|students| students.parse().ok())),
+        Some("classmates") => fairness::classmates_only(),
         Some("filler") => fairness::filler(),
         Some("deal") => fairness::balance(),
         Some("pairs") => debrief::pairs(),
@@ -24,7 +25,7 @@ fn main() -> ExitCode {
         Some("champion") => practice::champion(),
         _ => {
             eprintln!(
-                "Say what to measure: contests, filler, deal, pairs, speed, likeness RECORD…, constants or champion."
+                "Say what to measure: contests [STUDENTS], classmates, filler, deal, pairs, speed, likeness RECORD…, constants or champion."
             );
             return ExitCode::FAILURE;
         }

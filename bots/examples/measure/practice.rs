@@ -5,7 +5,7 @@ use gnumber_engine::record::Record;
 use gnumber_sdk::{Arena, History, Move, Rng, RngExt, RoundResult, Settings, Strategy, seeded_rng};
 use rand::seq::IteratorRandom;
 
-use crate::class::{Exam, fresh, spec};
+use crate::class::{both_rules, fresh, spec};
 use crate::statistics::{mean, median, places, rank_correlation};
 
 const SEEDS: u64 = 20;
@@ -25,7 +25,9 @@ impl Strategy for Absent {
 }
 
 fn rules(rounds: u64, is_classic: bool) -> Settings {
-    let mut settings = Exam { heats: 1, group_size: 0, rounds, is_classic }.settings();
+    let [winner, classic] = both_rules();
+    let mut settings = if is_classic { classic.league } else { winner.league };
+    settings.rounds = rounds;
     settings.wildcard = 0.0;
     settings
 }
@@ -123,7 +125,9 @@ pub(crate) fn constants() {
     for (factor, wildcard) in [(0.618, 0.0), (0.618, 0.1), (0.4, 0.0), (0.9, 0.0)] {
         for (numbers, is_classic) in [(1, false), (1, true), (2, false), (2, true)] {
             let mut settings = rules(1700, is_classic);
-            (settings.numbers, settings.factor, settings.wildcard) = (numbers, factor, wildcard);
+            settings.numbers = numbers;
+            settings.factor = factor;
+            settings.wildcard = wildcard;
             let ranks = Vec::from_iter((1..=SEEDS / 2).map(|seed| best_constant(&settings, seed)));
             println!("factor {factor}, wildcard {wildcard}, {numbers} a seat, {}: {ranks:?}", settings.scoring);
         }
@@ -143,10 +147,13 @@ fn best_constant(settings: &Settings, seed: u64) -> usize {
 pub(crate) fn champion() {
     for (opponents, rounds, leagues) in [(7, 300, 20), (20, 1700, 5)] {
         for is_classic in [false, true] {
-            let (settings, mut firsts) = (rules(rounds, is_classic), 0);
+            let settings = rules(rounds, is_classic);
+            let mut firsts = 0;
             let times = [1, 2, 3, 4].map(|seed| {
-                let (class, mut rng) = (drawn("class", seed), seeded_rng(seed, 0));
-                let (mut own, mut rivals) = (Vec::new(), vec![Vec::new(); class.len()]);
+                let class = drawn("class", seed);
+                let mut rng = seeded_rng(seed, 0);
+                let mut own = Vec::new();
+                let mut rivals = vec![Vec::new(); class.len()];
                 for _ in 0..leagues {
                     let members = Vec::from_iter((0..class.len()).sample(&mut rng, opponents));
                     let field = Vec::from_iter(members.iter().map(|&member| class[member].clone()));
@@ -158,7 +165,9 @@ pub(crate) fn champion() {
                 }
                 mean(&own) / rivals.iter().map(|scores| mean(scores)).fold(0.0, f64::max)
             });
-            let (seats, scoring, leagues) = (opponents + 1, settings.scoring, 4 * leagues);
+            let seats = opponents + 1;
+            let scoring = settings.scoring;
+            let leagues = 4 * leagues;
             println!(
                 "{seats} seats, {rounds} rounds, {scoring}: first in {firsts} of {leagues}; {times:.2?} times the runner-up"
             );

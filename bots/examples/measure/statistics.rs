@@ -20,7 +20,9 @@ pub(crate) fn places(scores: &[f64]) -> Vec<f64> {
 
 /// Spearman's.
 pub(crate) fn rank_correlation(a: &[f64], b: &[f64]) -> f64 {
-    let (middle, a, b) = ((a.len() + 1) as f64 / 2.0, places(a), places(b));
+    let middle = (a.len() + 1) as f64 / 2.0;
+    let a = places(a);
+    let b = places(b);
     let product = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| (a - middle) * (b - middle)).sum::<f64>();
     product(&a, &b) / (product(&a, &a) * product(&b, &b)).sqrt()
 }

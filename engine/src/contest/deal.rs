@@ -8,9 +8,6 @@ use std::collections::HashMap;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-/// The built-in bot that takes each empty seat of a short group. docs/fairness.md says how it was chosen.
-pub const FILLER: &str = "average:window=2,noise=0.2";
-
 /// The most heats of a served contest.
 pub const MOST_HEATS: u32 = 1000;
 
@@ -113,7 +110,7 @@ impl Meetings {
 
 /// The groups of one heat: as few as hold everyone in `present`, with sizes that differ by at most one.
 ///
-/// The order of `present` does not matter. The caller brings each group up to `group_size` with [`FILLER`]s, because
+/// The order of `present` does not matter. The caller brings each group up to `group_size` with fillers, because
 /// wins come cheaper in a smaller league.
 pub fn deal(seed: u64, heat: u32, present: &[usize], group_size: usize, earlier: &Meetings) -> Vec<Vec<usize>> {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);

@@ -1,6 +1,6 @@
 //! A whole contest in one JSON Lines file. docs/fairness.md describes the format.
 
-use gnumber_protocol::{LeagueId, Name, Settings};
+use gnumber_protocol::{LeagueId, Name, Settings, answers::Measure};
 use serde::{Deserialize, Serialize};
 
 use super::standings::Place;
@@ -47,6 +47,9 @@ pub struct Contest {
     pub group_size: usize,
     /// The seats of every league, with its fillers and bots.
     pub seats: usize,
+    /// How an entrant's heats become her score.
+    #[serde(default = "Measure::when_missing")]
+    pub measure: Measure,
     /// How many heats have closed.
     pub played: u32,
     /// The rules of every league.

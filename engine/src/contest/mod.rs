@@ -4,7 +4,9 @@
 //! the leagues up. An entrant is known by her seat in the contest, and heats count from 1.
 
 mod deal;
+mod estimate;
 pub mod file;
+mod fillers;
 mod group;
 mod ladder;
 mod schedule;
@@ -12,9 +14,10 @@ mod seed;
 mod standings;
 pub mod verify;
 
-pub use deal::{FILLER, MOST_HEATS, Meetings, deal, usual_group_size};
+pub use deal::{MOST_HEATS, Meetings, deal, usual_group_size};
+pub use fillers::FILLER;
 pub use group::{Group, GroupResult};
 pub use ladder::Ladder;
 pub use schedule::{Schedule, default_settings, order_of_hand_ins};
 pub use seed::Seed;
-pub use standings::{Place, Scores, possible_scores, standings};
+pub use standings::{Place, Scores, possible_scores, standings, standings_by};

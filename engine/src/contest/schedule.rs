@@ -6,14 +6,15 @@ use std::sync::Arc;
 
 use gnumber_protocol::{
     Entry, LeagueId, Settings,
-    answers::{ContestSettings, Play},
+    answers::{ContestSettings, Measure, Play},
 };
 
 use super::{
-    deal::{Dealer, FILLER, usual_group_size},
+    deal::{Dealer, usual_group_size},
+    fillers::{FILLER, steady_bots},
     group::Group,
     seed::Seed,
-    standings::{Scores, possible_scores},
+    standings::{Place, Scores, possible_scores, standings_by},
 };
 
 /// What a contest is like unless its organiser says otherwise, on a server and in `sim`.
@@ -23,7 +24,16 @@ pub fn default_settings(id: LeagueId) -> ContestSettings {
     league.pace_ms = 0;
     league.wildcard = 0.02;
     league.entry = Entry::Roster;
-    ContestSettings { id, play: Play::Connected, heats: 20, group_size: None, league, closes_at: None }
+    ContestSettings {
+        id,
+        play: Play::Connected,
+        heats: 20,
+        group_size: None,
+        min_seats: 8,
+        measure: Measure::Middle,
+        league,
+        closes_at: None,
+    }
 }
 
 /// The order in which hand-ins are dealt, given each one's entrant, fingerprint and name.
@@ -93,12 +103,19 @@ impl Schedule {
 
     /// The most entrants in a league. Until it is fixed, it depends on how many there are.
     pub fn group_size(&self, entrants: usize) -> usize {
-        self.settings.group_size.unwrap_or_else(|| usual_group_size(entrants))
+        match self.settings.group_size {
+            Some(chosen) => chosen,
+            // Without steady bots, classmates alone have to make a league worth playing.
+            None if self.settings.min_seats == 0 => usual_group_size(entrants),
+            // Two entrants share (size − 1) ÷ (entrants − 1) of the heats. The middle half leaves out the best quarter, so
+            // a friend's help in an eighth of them moves it little.
+            None => (1 + entrants / 8).clamp(2, 4),
+        }
     }
 
     /// The seats of every league, with its built-in bots.
     pub fn seats(&self, entrants: usize) -> usize {
-        self.group_size(entrants) + self.own_bots
+        (self.group_size(entrants) + self.own_bots).max(self.settings.min_seats)
     }
 
     /// How many of a league's first seats the `bots` of the settings take. The other built-in bots are fillers.
@@ -149,8 +166,12 @@ impl Schedule {
         let mut settings = self.settings.league.clone();
         settings.id = group.id.clone();
         settings.max_players = group.entrants.len();
-        let fillers = group.entrants.len() - group.members().count() - self.own_bots;
-        settings.bots.extend(vec![FILLER.to_owned(); fillers]);
+        let members = group.members().count();
+        let free_seats = group.entrants.len() - members - self.own_bots;
+        let full_group = self.settings.group_size.unwrap_or(members);
+        let steady = self.settings.min_seats.saturating_sub(full_group + self.own_bots).min(free_seats);
+        settings.bots.extend(steady_bots(steady, self.seed.of_steady_bots(group.heat, group.number)));
+        settings.bots.extend(vec![FILLER.to_owned(); free_seats - steady]);
         settings
     }
 
@@ -200,6 +221,15 @@ impl Schedule {
         }
         scores
     }
+
+    /// The standings, best first, by the contest's measure. `entrants` is by seat.
+    ///
+    /// Each of the first `closed_heats` counts as 0 for someone who had no league in it. A ladder has no heats to miss: it
+    /// passes 0, and numbers each entrant's leagues as it likes.
+    pub fn standings(&self, entrants: &[Scores], closed_heats: u32) -> Vec<Place> {
+        let playing = entrants.iter().filter(|entrant| !entrant.removed).count();
+        standings_by(self.settings.measure, entrants, closed_heats, self.possible_scores(playing))
+    }
 }
 
 #[cfg(test)]
@@ -221,6 +251,48 @@ mod tests {
 
     fn members(groups: &[Arc<Group>]) -> Vec<Vec<usize>> {
         groups.iter().map(|group| group.members().collect()).collect()
+    }
+
+    fn begun(settings: ContestSettings, entrants: usize) -> Schedule {
+        let mut schedule = Schedule::new(settings, 0, 7, "cup-".to_owned());
+        schedule.begin(entrants, Vec::new());
+        schedule
+    }
+
+    #[test]
+    fn by_default_a_few_students_meet_in_leagues_of_eight() {
+        for (entrants, group_size) in [(2, 2), (12, 2), (16, 3), (23, 3), (24, 4), (40, 4), (120, 4)] {
+            let schedule = begun(default_settings("cup".parse().unwrap()), entrants);
+            assert_eq!(schedule.settings.group_size, Some(group_size), "{entrants}");
+            assert_eq!(schedule.seats(entrants), 8);
+        }
+    }
+
+    #[test]
+    fn all_groups_of_a_heat_meet_the_same_steady_bots_and_the_next_heat_others() {
+        let class = Vec::from_iter(0..39);
+        let mut schedule = begun(default_settings("cup".parse().unwrap()), class.len());
+        let first = schedule.deal(&class);
+        let second = schedule.deal(&class);
+        let steady = schedule.league(&first[0]).bots;
+        let kinds = Vec::from_iter(steady.iter().filter_map(|spec| spec.split(':').next()));
+        assert_eq!(kinds, ["average", "last", "average", "spiker"]);
+        assert_eq!(schedule.league(&first[1]).bots, steady);
+        assert_eq!(schedule.league(&first[9]).bots, [steady.clone(), vec![FILLER.to_owned()]].concat());
+        assert_ne!(schedule.league(&second[0]).bots, steady);
+    }
+
+    #[test]
+    fn a_contest_that_was_stored_without_a_measure_keeps_its_mean_groups_and_fillers() {
+        let mut stored = serde_json::json!(default_settings("cup".parse().unwrap()));
+        stored.as_object_mut().unwrap().retain(|key, _| key != "measure" && key != "min_seats");
+        let class = Vec::from_iter(0..26);
+        let mut schedule = begun(serde_json::from_value(stored).unwrap(), class.len());
+        assert_eq!(schedule.settings.measure, Measure::Mean);
+        assert_eq!(schedule.seats(class.len()), 5);
+        let groups = schedule.deal(&class);
+        assert!(schedule.league(&groups[0]).bots.is_empty());
+        assert_eq!(schedule.league(&groups[5]).bots, [FILLER]);
     }
 
     #[test]

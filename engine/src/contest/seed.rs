@@ -34,8 +34,17 @@ impl Seed {
 
     /// The seed of one league. A bot that is given it learns nothing about any other league.
     pub fn of_league(&self, heat: u32, group: usize) -> u64 {
-        let bytes = self.derive(&format!("heat {heat} group {group}"));
-        u64::from_le_bytes(bytes.as_chunks().0[0])
+        self.number_for(&format!("heat {heat} group {group}"))
+    }
+
+    /// The seed of a league's steady bots. All groups of a heat meet the same ones. The ladder, which is heat 0, draws
+    /// them for each league.
+    pub(super) fn of_steady_bots(&self, heat: u32, group: usize) -> u64 {
+        self.number_for(&if heat == 0 { format!("bots of group {group}") } else { format!("bots of heat {heat}") })
+    }
+
+    fn number_for(&self, purpose: &str) -> u64 {
+        u64::from_le_bytes(self.derive(purpose).as_chunks().0[0])
     }
 
     fn derive(&self, purpose: &str) -> [u8; 32] {

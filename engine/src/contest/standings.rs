@@ -1,11 +1,11 @@
-//! Leagues added up: each entrant's mean score, how sure it is, and her rank.
+//! Leagues added up: each entrant's score, how sure it is, and her rank.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use gnumber_protocol::{Scoring, Settings};
+use gnumber_protocol::{Scoring, Settings, answers::Measure};
 use serde::{Deserialize, Serialize};
 
-use crate::luck::{mean_with_interval, means_could_be_luck};
+use super::estimate::Estimate;
 use crate::{rank::ranked, rules::LOSER_POINTS};
 
 /// What is known of one entrant.
@@ -21,13 +21,12 @@ pub struct Scores {
 
 /// One row of the standings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Place {
     /// Equal scores share a rank: 1, 1, 3.
     pub rank: usize,
     /// Her seat in the contest.
     pub seat: usize,
-    /// Her mean points over the heats that count for her, or 0 if none does.
+    /// The contest's measure of the heats that count for her, or 0 if none does.
     pub score: f64,
     /// Its 95% interval. One heat gives none.
     pub score_interval: Option<[f64; 2]>,
@@ -43,56 +42,64 @@ pub struct Place {
 
 /// The least and the most points that one of `seats` can get in a league.
 pub fn possible_scores(settings: &Settings, seats: usize) -> [f64; 2] {
-    let a_round = if settings.scoring == Scoring::Classic { [LOSER_POINTS.into(), seats as f64] } else { [0.0, 1.0] };
-    a_round.map(|points| points * settings.rounds as f64)
+    let rounds = settings.rounds as f64;
+    match settings.scoring {
+        Scoring::Classic => [f64::from(LOSER_POINTS) * rounds, seats as f64 * rounds],
+        _ => [0.0, rounds],
+    }
+}
+
+/// The standings by the plain mean.
+pub fn standings(entrants: &[Scores], closed_heats: u32, possible: [f64; 2]) -> Vec<Place> {
+    standings_by(Measure::Mean, entrants, closed_heats, possible)
 }
 
 /// The standings, best first, of `entrants`, which is by seat. No interval leaves `possible`.
 ///
-/// Each of the first `closed_heats` counts as 0 for someone who had no league in it. A ladder has no heats to miss: it
-/// passes 0, and numbers each entrant's leagues as it likes.
-pub fn standings(entrants: &[Scores], closed_heats: u32, possible: [f64; 2]) -> Vec<Place> {
-    let counted = Vec::from_iter(entrants.iter().map(|entrant| entrant.counted(closed_heats)));
-    let place = |(seat, entrant): (usize, &Scores)| {
-        let (score, interval) = mean_with_interval(&Vec::from_iter(counted[seat].values().copied()));
+/// Each of the first `closed_heats` counts as 0 for someone who had no league in it.
+pub fn standings_by(measure: Measure, entrants: &[Scores], closed_heats: u32, possible: [f64; 2]) -> Vec<Place> {
+    let [least, most] = possible;
+    let mut estimates = Vec::new();
+    let mut places = Vec::new();
+    for (seat, entrant) in entrants.iter().enumerate() {
+        let counted = entrant.counted(closed_heats);
+        let estimate = Estimate::new(&counted, measure);
         let leagues = entrant.by_heat.keys().filter(|heat| !entrant.excused.contains(heat)).count();
-        Place {
+        places.push(Place {
             rank: 1,
             seat,
-            score,
-            score_interval: interval.map(|ends| ends.map(|end| end.max(possible[0]).min(possible[1]))),
+            score: estimate.score,
+            score_interval: estimate.interval().map(|[low, high]| [low.max(least), high.min(most)]),
             leagues,
-            missed: counted[seat].len() - leagues,
+            missed: counted.len() - leagues,
             excused: entrant.excused.len(),
             tied_with_next: false,
-        }
-    };
-    let places = ranked(entrants.iter().enumerate().map(place), |place| (!entrants[place.seat].removed, place.score));
+        });
+        estimates.push(estimate);
+    }
+    let places = ranked(places, |place| (!entrants[place.seat].removed, place.score));
     let mut places = Vec::from_iter(places.into_iter().map(|(rank, place)| Place { rank, ..place }));
     for below in 1..places.len() {
-        let (leader, other) = (places[below - 1].seat, places[below].seat);
-        places[below - 1].tied_with_next =
-            entrants[leader].removed == entrants[other].removed && could_be_luck(&counted[leader], &counted[other]);
+        let leader = places[below - 1].seat;
+        let other = places[below].seat;
+        places[below - 1].tied_with_next = entrants[leader].removed == entrants[other].removed
+            && estimates[leader].lead_could_be_luck(&estimates[other]);
     }
     places
 }
 
 impl Scores {
+    /// The heats whose mean is her score, worst first.
+    pub fn kept_heats(&self, measure: Measure, closed_heats: u32) -> Vec<u32> {
+        Estimate::new(&self.counted(closed_heats), measure).kept_heats
+    }
+
     fn counted(&self, closed_heats: u32) -> BTreeMap<u32, f64> {
         let mut counted: BTreeMap<u32, f64> = (1..=closed_heats).map(|heat| (heat, 0.0)).collect();
         counted.extend(&self.by_heat);
         counted.retain(|heat, _| !self.excused.contains(heat));
         counted
     }
-}
-
-/// Two who have the same heats may have shared leagues, so their lead is taken heat by heat.
-fn could_be_luck(leader: &BTreeMap<u32, f64>, other: &BTreeMap<u32, f64>) -> bool {
-    if leader.keys().eq(other.keys()) {
-        let leads = Vec::from_iter(leader.values().zip(other.values()).map(|(leader, other)| leader - other));
-        return mean_with_interval(&leads).1.is_none_or(|[low, _]| low <= 0.0);
-    }
-    means_could_be_luck(&Vec::from_iter(leader.values().copied()), &Vec::from_iter(other.values().copied()))
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::deal::{Dealer, MOST_HEATS};
 use super::file::{Contest, Group, Heat, Line};
 use super::seed::Seed;
-use super::standings::{Place, Scores, possible_scores, standings};
+use super::standings::{Place, Scores, possible_scores, standings_by};
 use crate::record::{ReadError, Record, RecordText};
 
 /// Far more than the longest line, which is the standings of the largest contest.
@@ -20,7 +20,6 @@ const EXPORT_AGAIN: &str = "It was cut off: export it again.";
 
 /// A contest that recomputes.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Verified {
     /// The file's first line.
     pub contest: Contest,
@@ -32,7 +31,6 @@ pub struct Verified {
 
 /// The first thing that is wrong with a contest's file.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Fault {
     /// The file could not be read.
     #[error(transparent)]
@@ -67,7 +65,8 @@ pub fn verify(source: impl BufRead) -> Result<Verified, Fault> {
             Line::Heat(heat) => {
                 check.deal(&heat).map_err(|problem| lines.fault(problem))?;
                 for group in &heat.leagues {
-                    let (line, record) = (lines.number + 1, lines.next_record()?);
+                    let line = lines.number + 1;
+                    let record = lines.next_record()?;
                     let in_league = |problem| Fault::Line { line, problem: format!("league {}: {problem}", group.id) };
                     check.league(group, &record).map_err(in_league)?;
                 }
@@ -150,7 +149,8 @@ impl<R: BufRead> Lines<R> {
 
     /// A league's record, which ends with its `rankings` line.
     fn next_record(&mut self) -> Result<RecordText, Fault> {
-        let (mut text, mut numbers) = (String::new(), Vec::new());
+        let mut text = String::new();
+        let mut numbers = Vec::new();
         while text.len() <= Record::MOST_BYTES {
             if !self.advance()? {
                 return Err(self.fault(format!("the file ends in the middle of a heat. {EXPORT_AGAIN}")));
@@ -257,9 +257,11 @@ impl Check {
         if heats != contest.played {
             return Err(format!("the contest had played {} heats, and the file has {heats}.", contest.played));
         }
-        let standings = standings(&scores, heats, possible_scores(&contest.league, contest.seats));
+        let possible = possible_scores(&contest.league, contest.seats);
+        let standings = standings_by(contest.measure, &scores, heats, possible);
         if let Some(row) = (0..claimed.len().max(standings.len())).find(|&row| claimed.get(row) != standings.get(row)) {
-            let [claimed, computed] = [claimed, &standings].map(|rows| serde_json::json!(rows.get(row)));
+            let claimed = serde_json::json!(claimed.get(row));
+            let computed = serde_json::json!(standings.get(row));
             return Err(format!("the standings have {claimed}, where the leagues give {computed}."));
         }
         Ok(Verified { contest, leagues, standings })

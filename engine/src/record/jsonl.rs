@@ -40,7 +40,8 @@ struct Reader {
 /// Reads every round, and keeps none.
 pub(super) fn check(text: &str) -> Result<Outline, ReadError> {
     check_line_lengths(text, LINE_BYTES)?;
-    let (mut reader, mut last_line) = (Reader::default(), 1);
+    let mut reader = Reader::default();
+    let mut last_line = 1;
     for (line, text) in (1..).zip(text.lines()).filter(|(_, text)| !text.trim().is_empty()) {
         reader.take(text.trim()).map_err(|problem| on_line(line, problem))?;
         last_line = line;

@@ -18,4 +18,4 @@ pub use export::{Exporter, Format, write_table_header, write_table_row};
 pub use outline::{Outline, ReadError};
 pub use read::{Record, RecordText};
 pub use text::{DecodeError, assumed_encoding, decode};
-pub use verify::Mismatch;
+pub use verify::{Mismatch, recorded_rankings};

@@ -8,8 +8,9 @@ use super::{
     outline::{MOST_BYTES, Outline, ReadError},
     table,
     text::decode,
-    verify::{Mismatch, verify},
+    verify::{Mismatch, recorded_rankings, verify},
 };
+use crate::Standings;
 
 /// A league's rounds, read from a JSON Lines export or a classic table.
 ///
@@ -84,6 +85,15 @@ impl RecordText {
             Format::Classic => Box::new(table::results(&self.text)),
             _ => Box::new(jsonl::results(&self.text)),
         }
+    }
+
+    /// The rankings that its rounds add up to, whether or not those follow the rules.
+    pub fn rankings(&self) -> Vec<Standing> {
+        let mut standings = Standings::default();
+        for result in self.results() {
+            standings.record(&result);
+        }
+        recorded_rankings(&standings, &self.outline.names, self.outline.rankings.as_deref().unwrap_or_default())
     }
 
     /// As [`Record::verify`].

@@ -24,9 +24,12 @@ struct Header {
 pub(super) fn check(text: &str) -> Result<Outline, ReadError> {
     check_line_lengths(text, LINE_BYTES)?;
     let header = find_header(text)?;
-    let (announced, mut rounds, mut last_line) = (header.settings.rounds, 0, header.line);
+    let announced = header.settings.rounds;
+    let mut rounds = 0;
+    let mut last_line = header.line;
     for (line, cells) in rows(text, header.line, header.delimiter) {
-        (rounds, last_line) = (rounds + 1, line);
+        rounds += 1;
+        last_line = line;
         if rounds > announced {
             let problem = format!("the header announces {announced} rounds, and this is one more.");
             return Err(on_line(line, problem + " Remove the line, or correct the header."));
@@ -97,8 +100,11 @@ fn find_header(text: &str) -> Result<Header, ReadError> {
         return Err(on_line(line, problem + " Correct the header."));
     }
     let mut settings = Settings::new("classic".parse().expect("a legal id"));
-    (settings.rounds, settings.numbers, settings.factor) = (rounds, 2, TABLE_FACTOR);
-    (settings.scoring, settings.max_players) = (Scoring::Classic, limits::PLAYERS);
+    settings.rounds = rounds;
+    settings.numbers = 2;
+    settings.factor = TABLE_FACTOR;
+    settings.scoring = Scoring::Classic;
+    settings.max_players = limits::PLAYERS;
     Ok(Header { line, delimiter, seats: columns as usize / 2, settings })
 }
 

@@ -22,7 +22,8 @@ fn write(
     let mut standings = Standings::default();
     results.iter().for_each(|result| standings.record(result));
     let mut league = LeagueInfo::new(settings.clone(), "uid");
-    (league.played, league.seats) = (standings.rounds(), names.len());
+    league.played = standings.rounds();
+    league.seats = names.len();
     let exporter = Exporter::new(format, league, standings.rankings(names.iter().map(|n| Name::lossy(n)))).unwrap();
     let mut out = Vec::new();
     exporter.begin(&mut out);
@@ -66,7 +67,8 @@ fn the_table_doubles_single_numbers_and_pads_absent_seats() {
 fn a_table_refuses_rules_that_it_cannot_express() {
     for (factor, wildcard) in [(0.5, 0.0), (0.618, 0.1)] {
         let mut league = LeagueInfo::new(Settings::default(), "uid");
-        (league.settings.factor, league.settings.wildcard) = (factor, wildcard);
+        league.settings.factor = factor;
+        league.settings.wildcard = wildcard;
         assert!(Exporter::new(Format::Classic, league, Vec::new()).is_err());
     }
 }
@@ -162,7 +164,8 @@ proptest! {
     #[test]
     fn exports_read_back_to_the_bit(rounds in vec(vec(option::of(any_numbers()), 3), 0..6)) {
         let mut settings = Settings::default();
-        (settings.numbers, settings.scoring) = (2, Scoring::Classic);
+        settings.numbers = 2;
+        settings.scoring = Scoring::Classic;
         for format in [Format::Jsonl, Format::Classic] {
             let (text, results) = write(format, &settings, &["a", "b", "c"], rounds.clone());
             let record = Record::parse(text.as_bytes())?;

@@ -1,8 +1,8 @@
 //! Recomputing a record.
 
-use std::borrow::Borrow;
+use std::{borrow::Borrow, collections::HashMap};
 
-use gnumber_protocol::{Name, RoundResult, Settings, Standing, quoted};
+use gnumber_protocol::{Name, RoundResult, SeatStatus, Settings, Standing, quoted};
 
 use super::export::Format;
 use crate::{Standings, settle};
@@ -42,11 +42,33 @@ pub(super) fn verify(
         check_round(format, settings, result).map_err(|problem| Mismatch::Round { round: result.round, problem })?;
         standings.record(result);
     }
-    let rankings = standings.rankings(names.iter().cloned());
-    for (claimed, computed) in claimed.into_iter().flatten().zip(&rankings) {
-        check_row(claimed, computed).map_err(Mismatch::Rankings)?;
+    let claimed = claimed.unwrap_or_default();
+    let rankings = recorded_rankings(&standings, names, claimed);
+    // Version 0.1.0 left removed players where their scores put them.
+    if let Err(problem) = check_rows(claimed, &rankings)
+        && check_rows(claimed, &standings.rankings(names.iter().cloned())).is_err()
+    {
+        return Err(Mismatch::Rankings(problem));
     }
     Ok(rankings)
+}
+
+/// The rankings of a record's seats by `standings`, with its removed players last.
+///
+/// The `claimed` rows give only what no round can show: who was removed, who is built in, and who was late or refused.
+pub fn recorded_rankings(standings: &Standings, names: &[Name], claimed: &[Standing]) -> Vec<Standing> {
+    let claimed: HashMap<usize, &Standing> = claimed.iter().map(|row| (row.seat, row)).collect();
+    let is_removed = |seat| claimed.get(&seat).is_some_and(|row| row.status == SeatStatus::Removed);
+    let mut rankings = standings.rankings_without(names.iter().cloned(), is_removed);
+    for row in &mut rankings {
+        if let Some(claimed) = claimed.get(&row.seat) {
+            row.status = claimed.status;
+            row.builtin = claimed.builtin;
+            row.late = claimed.late;
+            row.refused = claimed.refused;
+        }
+    }
+    rankings
 }
 
 fn check_round(format: Format, settings: &Settings, recorded: &RoundResult) -> Result<(), String> {
@@ -83,17 +105,20 @@ fn check_round(format: Format, settings: &Settings, recorded: &RoundResult) -> R
     })
 }
 
-fn check_row(claimed: &Standing, computed: &Standing) -> Result<(), String> {
-    let figures = |row: &Standing| (row.seat, row.rank, row.score, row.wins, row.played);
-    let describe = |row: &Standing| {
-        let Standing { seat, rank, score, wins, played, .. } = row;
-        format!(
-            "{} (seat {seat}) at rank {rank} with score {score}, {wins} wins and {played} played",
-            quoted(&row.name)
-        )
-    };
-    if figures(claimed) == figures(computed) {
-        return Ok(());
+fn check_rows(claimed: &[Standing], computed: &[Standing]) -> Result<(), String> {
+    for (claimed, computed) in claimed.iter().zip(computed) {
+        if figures(claimed) != figures(computed) {
+            return Err(format!("the record has {}, where the rounds give {}.", in_words(claimed), in_words(computed)));
+        }
     }
-    Err(format!("the record has {}, where the rounds give {}.", describe(claimed), describe(computed)))
+    Ok(())
+}
+
+fn figures(row: &Standing) -> impl PartialEq + use<> {
+    (row.seat, row.rank, row.score, row.wins, row.played)
+}
+
+fn in_words(row: &Standing) -> String {
+    let Standing { seat, rank, score, wins, played, .. } = row;
+    format!("{} (seat {seat}) at rank {rank} with score {score}, {wins} wins and {played} played", quoted(&row.name))
 }

@@ -2,10 +2,10 @@
 
 use gnumber_engine::contest::file::{Contest, Entrant, Group, Heat, Line};
 use gnumber_engine::contest::verify::{starts_contest, verify};
-use gnumber_engine::contest::{Meetings, Scores, deal, possible_scores, standings};
+use gnumber_engine::contest::{Meetings, Scores, deal, possible_scores, standings_by};
 use gnumber_engine::record::{Exporter, Format};
 use gnumber_engine::{Standings, settle};
-use gnumber_protocol::{Guess, LeagueInfo, Name, Numbers, Settings};
+use gnumber_protocol::{Guess, LeagueInfo, Name, Numbers, Settings, answers::Measure};
 
 const SEED: u64 = 5;
 const SEATS: usize = 3;
@@ -15,7 +15,8 @@ fn export() -> String {
     let mut league = Settings::default();
     league.rounds = 2;
     let entrants = vec![Entrant { name: Name::lossy("Zoë"), removed: false }; 5];
-    let (id, possible) = ("cup".parse().expect("an id"), possible_scores(&league, SEATS));
+    let id = "cup".parse().expect("an id");
+    let possible = possible_scores(&league, SEATS);
     let contest = Contest {
         id,
         seed: Some(SEED),
@@ -23,11 +24,14 @@ fn export() -> String {
         order: Vec::new(),
         group_size: SEATS,
         seats: SEATS,
+        measure: Measure::Middle,
         played: 3,
         league,
         entrants,
     };
-    let (mut out, mut meetings, mut scores) = (Vec::new(), Meetings::default(), vec![Scores::default(); 5]);
+    let mut out = Vec::new();
+    let mut meetings = Meetings::default();
+    let mut scores = vec![Scores::default(); 5];
     Line::Contest(Box::new(contest.clone())).write(&mut out);
     for heat in 1..=3 {
         let present = Vec::from_iter(0..if heat == 3 { 4 } else { 5 });
@@ -48,7 +52,7 @@ fn export() -> String {
     }
     scores[4].excused.insert(3);
     Line::Excuse { seat: 4, heat: 3 }.write(&mut out);
-    Line::Standings { rankings: standings(&scores, 3, possible) }.write(&mut out);
+    Line::Standings { rankings: standings_by(contest.measure, &scores, 3, possible) }.write(&mut out);
     String::from_utf8(out).expect("JSON")
 }
 
@@ -57,10 +61,12 @@ fn play(rules: &Settings, group: &Group, out: &mut Vec<u8>) -> Standings {
     let number =
         |entrant: &Option<usize>| Guess::new(entrant.map_or(90.0, |n| 50.0 - 10.0 * n as f64)).map(Numbers::one);
     let round = |round| settle(rules, round, group.entrants.iter().map(number).collect(), None).expect("a result");
-    let (results, mut played) = ([1, 2].map(round), Standings::default());
+    let results = [1, 2].map(round);
+    let mut played = Standings::default();
     results.iter().for_each(|result| played.record(result));
     let mut info = LeagueInfo::new(rules.clone(), "uid".to_owned());
-    (info.settings.id, info.played) = (group.id.clone(), 2);
+    info.settings.id = group.id.clone();
+    info.played = 2;
     let exporter = Exporter::new(Format::Jsonl, info, played.rankings(["a", "b", "c"].map(Name::lossy))).expect("JSON");
     exporter.begin(out);
     results.iter().for_each(|result| exporter.round(out, result));
@@ -109,7 +115,8 @@ fn no_line_can_be_lost_or_doubled_and_the_file_cannot_be_cut() {
     let clean = export();
     let lines = Vec::from_iter(clean.lines());
     for (index, line) in lines.iter().enumerate() {
-        let (before, after) = (&lines[..index], &lines[index + 1..]);
+        let before = &lines[..index];
+        let after = &lines[index + 1..];
         let mut changes = vec![before.join("\n"), [before, after].concat().join("\n")];
         changes.extend((!line.contains("\"excuse\"")).then(|| [before, &[line, line], after].concat().join("\n")));
         assert!(changes.iter().all(|text| verify(text.as_bytes()).is_err()), "line {}", index + 1);

@@ -11,12 +11,27 @@ answers! {
         Hosted,
     }
 
+    /// How an entrant's heats become her score.
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Measure {
+        /// Their mean, without the best and the worst quarter.
+        Middle,
+        /// Their mean.
+        Mean,
+    }
+
     pub struct ContestSettings {
         pub id: LeagueId,
         pub play: Play,
         pub heats: u32,
-        /// Entrants in a league. By default, a fifth of the roster, from 4 to 10.
+        /// Entrants in a league. By default from 2 to 4, so that two of them share about an eighth of the heats at most.
         pub group_size: Option<usize>,
+        /// Steady built-in bots bring each league up to this many seats.
+        #[serde(default)]
+        pub min_seats: usize,
+        #[serde(default = "Measure::when_missing")]
+        pub measure: Measure,
         /// The rules and the timing of each league.
         pub league: Settings,
         /// When it starts by itself, in RFC 3339.
@@ -161,5 +176,12 @@ answers! {
         pub rounds: Vec<u64>,
         pub rhythm: bool,
         pub sentence: String,
+    }
+}
+
+impl Measure {
+    /// The measure of a stored or exported contest that names none. New contests always name theirs.
+    pub fn when_missing() -> Self {
+        Self::Mean
     }
 }

@@ -205,6 +205,7 @@ impl ContestView {
             seed_hash: None,
             order: Vec::new(),
             group_size: self.group_size(roster),
+            measure: gnumber_protocol::answers::Measure::Mean,
             seats: self.league_seats(roster),
             played,
             league: settings.league,

@@ -9,11 +9,8 @@ use axum::{
     response::IntoResponse,
 };
 use futures_util::{StreamExt, stream};
-use gnumber_engine::{
-    Standings,
-    record::{Format, RecordText},
-};
-use gnumber_protocol::{ErrorCode, Name, Refusal, RoundResult, SeatStatus, Standing};
+use gnumber_engine::record::{Format, RecordText};
+use gnumber_protocol::{ErrorCode, Name, Refusal, RoundResult, Standing};
 use governor::DefaultDirectRateLimiter;
 use serde::Serialize;
 use tokio::sync::mpsc;
@@ -118,14 +115,7 @@ fn read(bytes: &[u8]) -> Result<(RecordText, Head), Refusal> {
     }
     let record = RecordText::parse(bytes).map_err(|error| Refusal::bad_request(error.to_string()))?;
     let outline = &record.outline;
-    let mut standings = Standings::default();
-    record.results().for_each(|result| standings.record(&result));
-    let claimed = |seat| outline.rankings.iter().flatten().find(|row| row.seat == seat);
-    let is_removed = |seat| claimed(seat).is_some_and(|row| row.status == SeatStatus::Removed);
-    let mut rankings = standings.rankings_without(outline.names.iter().cloned(), is_removed);
-    for row in &mut rankings {
-        (row.status, row.builtin) = claimed(row.seat).map(|row| (row.status, row.builtin)).unwrap_or_default();
-    }
+    let rankings = record.rankings();
     let (names, table) = (outline.names.clone(), outline.format == Format::Classic);
     let head = Head { names, table, rounds: outline.settings.rounds, wildcard: outline.settings.wildcard, rankings };
     Ok((record, head))
