@@ -34,14 +34,25 @@ pub(crate) fn drawn(seed: u64) -> Vec<String> {
     seats.map(|specs| with_values(specs.choose(&mut rng).expect("no group is empty"), &mut rng)).collect()
 }
 
+/// For each of those seats, what it is drawn from.
+pub(crate) fn descriptions() -> Vec<String> {
+    GROUPS.iter().flat_map(|&(seats, specs)| vec![specs.join(" or "); seats]).collect()
+}
+
 /// Draws each `LOW..HIGH`, to as many decimals as LOW has.
 fn with_values(spec: &str, rng: &mut Rng) -> String {
-    let mut draw = |option: &str| {
-        let (name, range) = option.rsplit_once('=')?;
-        let (low, high) = range.split_once("..")?;
-        let decimals = low.split_once('.').map_or(0, |(_, decimals)| decimals.len());
-        let value: f64 = rng.random_range(low.parse().ok()?..=high.parse().ok()?);
-        Some(format!("{name}={value:.decimals$}"))
-    };
-    Vec::from_iter(spec.split(',').map(|option| draw(option).unwrap_or_else(|| option.to_owned()))).join(",")
+    let mut options = Vec::new();
+    for option in spec.split(',') {
+        options.push(with_value(option, rng).unwrap_or_else(|| option.to_owned()));
+    }
+    options.join(",")
+}
+
+/// None if the option has no range.
+fn with_value(option: &str, rng: &mut Rng) -> Option<String> {
+    let (name, range) = option.rsplit_once('=')?;
+    let (low, high) = range.split_once("..")?;
+    let decimals = low.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    let value: f64 = rng.random_range(low.parse().ok()?..=high.parse().ok()?);
+    Some(format!("{name}={value:.decimals$}"))
 }

@@ -39,12 +39,28 @@ impl Field {
 
     /// Its bots. The seed decides who is in `class` and `champion`, and changes no other field.
     pub fn drawn(&self, seed: u64) -> Vec<Spec> {
-        let parse = |spec: &str| spec.parse::<Spec>().expect("a test reads every field");
-        let mut specs = Vec::from_iter(self.bots.iter().flat_map(|group| group.split_whitespace()).map(parse));
-        let free_seats = SEATS - specs.iter().map(Spec::count).sum::<usize>();
+        let mut specs = self.fixed();
+        let free_seats = self.free_seats();
         specs.extend(class::drawn(seed).iter().take(free_seats).map(|spec| parse(spec)));
         specs
     }
+
+    /// What each of its last seats is drawn from. Most fields draw none.
+    pub fn drawn_seats(&self) -> Vec<String> {
+        class::descriptions().into_iter().take(self.free_seats()).collect()
+    }
+
+    fn fixed(&self) -> Vec<Spec> {
+        self.bots.iter().flat_map(|group| group.split_whitespace()).map(parse).collect()
+    }
+
+    fn free_seats(&self) -> usize {
+        SEATS - self.fixed().iter().map(Spec::count).sum::<usize>()
+    }
+}
+
+fn parse(spec: &str) -> Spec {
+    spec.parse().expect("a test reads every field")
 }
 
 const LEVELS: &str = "level-k:k=0,noise=0.05,count=4 level-k:k=1,noise=0.05,count=5 level-k:k=2,noise=0.05,count=5 \

@@ -33,8 +33,8 @@ class Graded:
     def __init__(self, lab, files, *flags, rounds=5, repeat=1, sandbox=True, source="in", **options):
         write(lab.folder / "in", files)
         record = lab.folder / "record.jsonl"
-        flags = [*flags, "--rounds", rounds, "--repeat", repeat, "--record", record, *["--sandbox"] * sandbox]
-        command = [GNUMBER, "sim", "--submissions", source, "--bot", "random", "--group-size", 99, "--numbers", 1]
+        flags = [*flags, "--rounds", rounds, "--repeat", repeat, "--record", record, *([] if sandbox else ["--no-sandbox"])]
+        command = [GNUMBER, "sim", "--submissions", source, "--bot", "random", "--group-size", 12, "--numbers", 1]
         program = lab.start(*command, "--json", *flags, **options).ends()
         self.stderr, answer = program.stderr, json.loads(program.stdout)
         self.rows = {row["name"]: row for row in answer["rankings"]}
@@ -45,5 +45,5 @@ class Graded:
         self.numbers = {
             row["name"]: [(line["numbers"][row["seat"]] or [None])[0] for line in lines if line["type"] == "result"]
             for row in lines[-1]["rankings"]
-            if row["name"] != "random"
+            if row["name"] != "random" and not row["name"].startswith("filler")
         }

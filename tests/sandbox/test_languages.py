@@ -46,7 +46,6 @@ def test_each_form_of_hand_in_plays_every_round(lab, sandbox):
     names = ["packaged", "project", "two-files", "nested", "chinese", "node", "plain"]
     assert graded.numbers == {name: [number] * 5 for number, name in enumerate(names, 11)}, graded.stderr
     assert list(graded.problems) == ["broken"] and "missing_name" in graded.problems["broken"]
-    assert ("with your rights" in graded.stderr) != sandbox
 
 
 def test_the_five_starters_play_unchanged_and_so_do_their_own_files_alone(lab):

@@ -70,7 +70,7 @@ def test_a_bot_that_passes_a_limit_is_told_which_and_harms_nobody(lab):
 
     files = {f"{name}.py": in_round_two(excess) for name, (excess, _) in EXCESSES.items()}
     graded = Graded(lab, {**files, "honest.py": python_bot(7, "held = b'x' * (100 << 20)")})
-    assert graded.numbers == {"honest": [7] * 5, **{name: [5, None, None, None, None] for name in EXCESSES}}
+    assert graded.numbers == {"honest": [7] * 5}, "the others are stopped in their checks"
     for name, (_, words) in EXCESSES.items():
         assert words in graded.problems[name]
 
@@ -79,7 +79,7 @@ def test_a_slow_bot_runs_out_of_time_and_a_slow_start_does_not(lab):
     files = {"slow.py": python_bot(5, each_round="time.sleep(6)"), "loading.py": python_bot(6, "time.sleep(5)")}
     graded = Graded(lab, files, "--deadline-ms", 100, rounds=30)
     assert graded.numbers["loading"] == [6] * 30 and list(graded.problems) == ["slow"]
-    assert 3 <= graded.rows["slow"]["played"] < 30 and "time limit" in graded.problems["slow"]
+    assert graded.rows["slow"]["played"] < 30 and "time limit" in graded.problems["slow"]
 
 
 @pytest.mark.parametrize("sandbox", [True, False])
@@ -92,13 +92,13 @@ def test_floods_are_capped_and_named(lab, sandbox):
     assert "loud | ?[2Jnoise\n" in graded.stderr and len(graded.stderr) < 20_000
 
 
-@pytest.mark.parametrize("flags", [["--sandbox"], []])
+@pytest.mark.parametrize("flags", [["--sandbox"], ["--no-sandbox"]])
 def test_ctrl_c_saves_the_finished_heats_and_leaves_no_copy(lab, flags):
     write(lab.folder / "in", {"a.py": python_bot(5, "print('started', file=sys.stderr)"), "b.py": python_bot(6)})
     (copies := lab.folder / "tmp").mkdir()
     command = [GNUMBER, "sim", "--submissions", "in", "--repeat", 5000, "--rounds", 5, "--threads", 1, *flags]
     sim = lab.start(*command, "--json", "--sheet", "sheet.csv", env={"TMPDIR": str(copies)})
-    wait_until(lambda: sim.stderr.count("a | started") >= 3 or sim.process.poll() is not None)
+    wait_until(lambda: sim.stderr.count("a | started") >= 4 or sim.process.poll() is not None)
     os.killpg(sim.process.pid, signal.SIGINT)
     answer = json.loads(sim.ends(1).stdout)
     assert 2 <= answer["repeat"] < 5000 and f"from {answer['repeat']} of the 5000 heats" in sim.stderr
@@ -108,7 +108,7 @@ def test_ctrl_c_saves_the_finished_heats_and_leaves_no_copy(lab, flags):
 
 def test_bots_end_when_gnumber_is_killed(lab):
     name = f"bot-{time.time_ns()}"
-    write(lab.folder / "in", {f"{name}.py": python_bot(5, "print('started', file=sys.stderr); time.sleep(60)")})
+    write(lab.folder / "in", {f"{name}.py": python_bot(5, "time.sleep(60)")})
 
     def is_running():
         def command_line(process):
@@ -120,9 +120,8 @@ def test_bots_end_when_gnumber_is_killed(lab):
 
         return any(name.encode() in command_line(process) for process in filter(str.isdigit, os.listdir("/proc")))
 
-    sim = lab.start(GNUMBER, "sim", "--submissions", "in", "--sandbox", "--bot", "random")
-    sim.says("| started")
-    assert is_running()
+    sim = lab.start(GNUMBER, "sim", "--submissions", "in", "--bot", "random")
+    wait_until(is_running)
     sim.kill()
     killed = time.monotonic()
     wait_until(lambda: not is_running())
@@ -144,5 +143,5 @@ def test_without_a_sandbox_nothing_runs_and_the_fix_is_named(lab, complaint, adv
         (tools / "bwrap").chmod(0o755)
     write(lab.folder / "in", {"a.py": python_bot(5)})
     serve = ["serve", "--runner", "--http", "0", "--tcp", "0"]
-    for command in (["runner", "--list"], ["sim", "--submissions", "in", "--sandbox"], serve):
+    for command in (["runner", "--list"], ["sim", "--submissions", "in"], serve):
         assert advice in lab.start(GNUMBER, *command, env={"PATH": str(tools)}).ends(1).stderr

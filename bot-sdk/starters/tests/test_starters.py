@@ -194,7 +194,7 @@ def test_starters_are_graded_as_they_are_handed_in(lab, starter):
     shutil.copy(starter("python") / "bot.py", folder / "lone.py")
     (folder / "cpp/bot.exe").write_text("built on Windows")
     (folder / "broken.cpp").write_text("not C++")
-    options = ["--rounds", 5, "--repeat", 1, "--group-size", 6, "--json"]
+    options = ["--rounds", 5, "--repeat", 1, "--group-size", 6, "--no-sandbox", "--json"]
     sim = lab.start(GNUMBER, "sim", "--submissions", folder, *options, env={"PYTHONPATH": ""})
     answer = json.loads(sim.ends().stdout)
     assert {row["name"]: row["played"] for row in answer["rankings"]} == dict.fromkeys([*KITS, "lone"], 5)

@@ -1,6 +1,7 @@
 use std::{io::Write, path::PathBuf};
 
 use gnumber_bots::{Spec, lineup, number_namesakes};
+use gnumber_engine::{Standings, record::recorded_rankings};
 use gnumber_runner::Absent;
 use gnumber_sdk::Arena;
 use serde_json::json;
@@ -37,37 +38,54 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     }
 
     let launcher = args.programs.launcher().refuse_late_answers(USUAL_GRACE);
-    let empty = Arena::new(record.settings.clone(), args.seed);
-    let mut arena = record.names.iter().fold(empty, |arena, name| arena.with(name, Absent));
-    number_namesakes(&mut entrants, &record.names);
+    let mut arena = Arena::new(record.settings.clone(), args.seed);
+    let mut names = record.names.clone();
+    for name in &names {
+        arena = arena.with(name, Absent);
+    }
+    number_namesakes(&mut entrants, &names);
     for entrant in &entrants {
         arena = arena.with(&entrant.name, launcher.strategy(entrant).map_err(wrong_usage)?);
+        names.push(entrant.name.clone());
     }
+    let mut standings = Standings::default();
     let bar = progress_bar(record.rounds);
-    for result in text.results() {
-        arena.replay_round(&result);
+    for recorded in text.results() {
+        if let Some(result) = arena.replay_round(&recorded) {
+            standings.record(&result);
+        }
         bar.inc(1);
     }
     bar.finish_and_clear();
 
-    let (report, troubles) = (arena.report(), launcher.losses());
-    let added = || report.rankings.iter().filter(|row| row.seat >= record.names.len());
+    // The arena knows whose numbers it refused, and only the record knows who was removed.
+    let mut known = arena.report().rankings;
+    known.retain(|row| row.seat >= record.names.len());
+    known.extend(record.rankings.iter().flatten().cloned());
+    let rankings = recorded_rankings(&standings, &names, &known);
+    let added = Vec::from_iter(rankings.iter().filter(|row| row.seat >= record.names.len()));
+    let played = standings.rounds();
+    let troubles = launcher.losses();
+
     let mut out = std::io::stdout().lock();
     if args.json {
-        let added: Vec<_> = added().map(|row| &row.name).collect();
-        let (played, rankings) = (report.rounds, &report.rankings);
+        let added = Vec::from_iter(added.iter().map(|row| &row.name));
         let answer =
             json!({"played": played, "added": added, "note": CAVEAT, "rankings": rankings, "troubles": troubles});
         writeln!(out, "{answer}")?;
     } else {
-        writeln!(out, "{}\n", table::rankings(&report.rankings))?;
-        for row in added() {
-            let (seats, share) = (report.rankings.len(), 100.0 * row.wins as f64 / report.rounds as f64);
-            writeln!(out, "{} ranks {} of {seats}, and wins {share:.1}% of the rounds.", row.name, row.rank)?;
+        writeln!(out, "{}\n", table::rankings(&rankings))?;
+        for row in &added {
+            let share = 100.0 * row.wins as f64 / played as f64;
+            writeln!(out, "{} ranks {} of {}, and wins {share:.1}% of the rounds.", row.name, row.rank, names.len())?;
         }
-        troubles.iter().try_for_each(|troubles| writeln!(out, "{troubles}"))?;
+        for troubles in &troubles {
+            writeln!(out, "{troubles}")?;
+        }
         writeln!(out, "{CAVEAT}")?;
     }
-    let mut absent = added().filter(|row| row.played == 0);
-    absent.try_for_each(|row| check_has_played(&entrants[row.seat - record.names.len()], &troubles))
+    for row in added.iter().filter(|row| row.played == 0) {
+        check_has_played(&entrants[row.seat - record.names.len()], &troubles)?;
+    }
+    Ok(())
 }

@@ -1,8 +1,7 @@
 use std::{io::Write, path::PathBuf};
 
 use anyhow::ensure;
-use gnumber_debrief::{Debrief, Debriefer, Player, Table, report, screens};
-use gnumber_engine::Standings;
+use gnumber_debrief::{Debrief, Debriefer, Player, Table, TextTable, report, screens};
 use gnumber_engine::record::RecordText;
 use gnumber_protocol::{Name, nearest, quoted};
 
@@ -32,17 +31,11 @@ pub(crate) struct Args {
     rounds_csv: Option<PathBuf>,
 }
 
-type Render = fn(&Debrief) -> String;
-
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let outputs: [(_, Render); 3] = [
-        (args.report.as_deref(), report),
-        (args.players_csv.as_deref(), |debrief| Table::Players.csv(debrief)),
-        (args.rounds_csv.as_deref(), |debrief| Table::Rounds.csv(debrief)),
-    ];
-    let paths = Vec::from_iter(outputs.iter().filter_map(|(path, _)| *path));
+    let paths = [args.report.as_deref(), args.players_csv.as_deref(), args.rounds_csv.as_deref()];
+    let paths = Vec::from_iter(paths.into_iter().flatten());
     let input = args.file.canonicalize().ok();
-    let is_overwritten = paths.iter().any(|path| input.is_some() && path.canonicalize().ok() == input);
+    let is_overwritten = input.is_some() && paths.iter().any(|path| path.canonicalize().ok() == input);
     ensure!(!is_overwritten, wrong_usage("That would overwrite the record. Give the output another name."));
     files::check_writable(&paths)?;
 
@@ -54,22 +47,24 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     };
     // A closed pipe must not cost the files.
     let printed = writeln!(std::io::stdout(), "{text}");
-    for (path, write) in outputs {
-        path.map(|path| files::save(path, write(&debrief).as_bytes())).transpose()?;
+    if let Some(path) = &args.report {
+        files::save(path, report(&debrief).as_bytes())?;
+    }
+    if let Some(path) = &args.players_csv {
+        files::save(path, Table::Players.csv(&debrief).as_bytes())?;
+    }
+    if let Some(path) = &args.rounds_csv {
+        files::save(path, Table::Rounds.csv(&debrief).as_bytes())?;
     }
     Ok(printed?)
 }
 
 fn work_out(record: &RecordText) -> Debrief {
-    let outline = &record.outline;
-    let computed = record.verify().unwrap_or_else(|mismatch| {
+    let rankings = record.verify().unwrap_or_else(|mismatch| {
         say!("warning: the record does not verify, and is used as it is. {mismatch}");
-        let mut standings = Standings::default();
-        record.results().for_each(|result| standings.record(&result));
-        standings.rankings(outline.names.iter().cloned())
+        record.rankings()
     });
-    // Only a server's own rankings say which missed rounds were late.
-    let mut debriefer = Debriefer::new(&outline.settings, outline.rounds, outline.rankings.clone().unwrap_or(computed));
+    let mut debriefer = Debriefer::new(&record.outline.settings, record.outline.rounds, rankings);
     for mut result in record.results() {
         // In a record that does not verify, G can be any number, and no chart has room for 1e308.
         result.g = result.g.clamp(0.0, 100.0);
@@ -90,8 +85,8 @@ fn find<'a>(debrief: &'a Debrief, name: &str) -> anyhow::Result<&'a Player> {
 fn overview(debrief: &Debrief) -> String {
     let mut parts = vec![debrief.scope()];
     parts.extend(screens(debrief).iter().map(|screen| format!("{}\n  {}", screen.title, screen.sentence)));
-    let (header, rows) = debrief.player_table();
-    parts.push(table::columns(&header, &[1], rows));
+    let TextTable { header, text_columns, rows } = debrief.player_table();
+    parts.push(table::columns(&header, &text_columns, rows));
     parts.extend(debrief.notes());
     parts.push("For one player's advice, add --player NAME. For the charts, add --report FILE.".to_owned());
     parts.join("\n\n")

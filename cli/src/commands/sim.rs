@@ -1,21 +1,26 @@
-use std::{io::Write, num::NonZeroUsize, path::PathBuf, time::Duration};
+use std::{io::Write, num::NonZeroU32, path::PathBuf, time::Duration};
 
-use anyhow::{Context, ensure};
+use anyhow::anyhow;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use gnumber_bots::{Field, Spec, fields};
+use gnumber_engine::contest::default_settings;
+use gnumber_protocol::answers::{ContestSettings, Measure};
 use gnumber_protocol::{Scoring, Settings};
-use gnumber_runner::{Launcher, Sandbox};
+use gnumber_runner::Sandbox;
 
-use crate::lab::{Plan, Summary, USUAL_GRACE, files, html, submissions};
-use crate::{programs::Programs, signals, stderr::say, usage::wrong_usage};
+use crate::lab::submissions::{Class, Options};
+use crate::lab::{Lineup, Results, Session, Summary, USUAL_GRACE, contest, files, leagues};
+use crate::{programs::Programs, signals, usage::wrong_usage};
 
-const GRADING_HEATS: usize = 20;
+const WITHOUT_A_SANDBOX: &str = "No hand-in was run, because without the sandbox it could read and change your files. \
+    Run this command with Docker Compose, or in WSL 2 on Windows: docs/lab.md shows how. If you trust every hand-in, \
+    add --no-sandbox.";
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gnumber sim --bot \"cmd:python3 bot.py\" --field practice
   gnumber sim --bot two-stage --field level-k --repeat 100 --report report.html
-  gnumber sim --submissions download.zip --sandbox --sheet grades.csv")]
+  gnumber sim --submissions download.zip --sheet grades.csv")]
 pub(crate) struct Args {
     /// A bot to seat: a built-in one (see `gnumber bot --list`), cmd:COMMAND or classic:FOLDER
     #[arg(long = "bot", value_name = "SPEC", num_args = 1..)]
@@ -25,7 +30,7 @@ pub(crate) struct Args {
     field: Option<&'static Field>,
     /// How many leagues each bot plays [default: 1, or 20 with --submissions]
     #[arg(long, value_name = "R")]
-    repeat: Option<NonZeroUsize>,
+    repeat: Option<NonZeroU32>,
     /// Decides all that is drawn at random
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
@@ -45,10 +50,10 @@ pub(crate) struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "League settings")]
 struct Rules {
-    /// Rounds in each league
-    #[arg(long, value_name = "N", default_value_t = Settings::default().rounds)]
-    rounds: u64,
-    /// 1 or 2 a seat [default: 1, or 2 where the field or the bots are made for that]
+    /// Rounds in each league [default: 1700, or 300 with --submissions]
+    #[arg(long, value_name = "N")]
+    rounds: Option<u64>,
+    /// 1 or 2 a seat [default: 1, or 2 where the field or a bot from --bot is made for that]
     #[arg(long, value_name = "K")]
     numbers: Option<usize>,
     /// winner or classic
@@ -57,9 +62,9 @@ struct Rules {
     /// G is this times the mean
     #[arg(long, value_name = "F", default_value_t = Settings::default().factor)]
     factor: f64,
-    /// The chance that a round gets one more number, which counts only toward G
-    #[arg(long, value_name = "P", default_value_t = Settings::default().wildcard)]
-    wildcard: f64,
+    /// The chance that a round gets one more number, which counts only toward G [default: 0, or 0.02 with --submissions]
+    #[arg(long, value_name = "P")]
+    wildcard: Option<f64>,
     /// The time that a cmd: bot has each round; a later answer loses it [default: 1000, with 4 s to spare]
     #[arg(long, value_name = "MS")]
     deadline_ms: Option<u64>,
@@ -68,15 +73,24 @@ struct Rules {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Grading")]
 struct Grading {
-    /// Play each bot in this folder or .zip file, or in a learning platform's download, in new groups for every heat
+    /// Play the bots in this folder or .zip file, or in a learning platform's download, as a hosted contest does
     #[arg(long, value_name = "PATH")]
     submissions: Option<PathBuf>,
-    /// Compile and play the submissions in a sandbox (Linux with bubblewrap). Without it, they run with your rights
+    /// Run the submissions with your own rights, so that they can read and change your files
     #[arg(long, requires = "submissions")]
+    no_sandbox: bool,
+    /// The sandbox is the default
+    #[arg(long, hide = true, requires = "submissions", conflicts_with = "no_sandbox")]
     sandbox: bool,
-    /// How many submissions meet in one league [default: a fifth of them, from 4 to 10]
+    /// How many submissions meet in one league [default: from 2 to 4, by the size of the class]
+    #[arg(long, value_name = "N", requires = "submissions", value_parser = clap::value_parser!(u16).range(1..))]
+    group_size: Option<u16>,
+    /// Steady built-in bots bring each league up to this many seats [default: 8]
     #[arg(long, value_name = "N", requires = "submissions")]
-    group_size: Option<NonZeroUsize>,
+    min_seats: Option<u16>,
+    /// How a submission's heats become its score [default: middle]
+    #[arg(long, value_name = "M", requires = "submissions", value_parser = named_measure())]
+    measure: Option<Measure>,
     /// Start every submission with this command, in its folder, instead of going by its files
     #[arg(long, value_name = "COMMAND", requires = "submissions")]
     run: Option<String>,
@@ -104,83 +118,109 @@ fn named_field() -> impl TypedValueParser<Value = &'static Field> {
     PossibleValuesParser::new(names).try_map(|name| Field::named(&name))
 }
 
+pub(crate) fn named_measure() -> impl TypedValueParser<Value = Measure> {
+    let middle = PossibleValue::new("middle").help("their mean, without the best and the worst quarter");
+    let mean = PossibleValue::new("mean").help("their mean");
+    PossibleValuesParser::new([middle, mean]).map(|name| if name == "mean" { Measure::Mean } else { Measure::Middle })
+}
+
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let grace = if args.rules.deadline_ms.is_some() { Duration::ZERO } else { USUAL_GRACE };
-    let (launcher, output) = (args.programs.launcher().refuse_late_answers(grace), &args.output);
+    let launcher = args.programs.launcher().refuse_late_answers(grace);
     let interrupted = launcher.clone();
     signals::on_stop_request(move || interrupted.interrupt())?;
-    let saved = [&output.sheet, &output.report, &output.record].map(Option::as_deref);
-    files::check_writable(&Vec::from_iter(saved.into_iter().flatten()))?;
-    let mut plan = args.plan(&launcher)?;
-    if let Some(path) = &output.record {
-        files::check_record_fits(path, &plan)?;
-    }
+    let threads = args.threads.map(usize::from);
+    let session = Session { launcher, threads, keeps_record: args.output.record.is_some() };
 
-    let heats = plan.heats();
-    let played = plan.play(&launcher, args.threads.map(usize::from), output.record.is_some())?;
-    let summary = Summary::new(&plan, &played);
-    let text = if output.json { serde_json::to_string(&summary)? } else { summary.to_string() };
-    // A closed pipe must not cost the files, nor a full disk the rankings.
-    let printed = writeln!(std::io::stdout(), "{text}");
-    if let Some(path) = &output.sheet {
-        files::save(path, summary.sheet().as_bytes())?;
-    }
-    if let Some(path) = &output.report {
-        files::save(path, html::page(&summary, &played.first).context("cannot draw the report")?.as_bytes())?;
-    }
-    if let Some(path) = &output.record {
-        files::save_record(path, &plan, &played.first)?;
-    }
-    printed?;
-    ensure!(plan.heats() == heats, "Interrupted. These results are from {} of the {heats} heats.", plan.heats());
-    summary.check_attendance(&plan)
+    let (results, heats) = match &args.grading.submissions {
+        Some(path) => {
+            let settings = args.contest_settings()?;
+            let heats = settings.heats as usize;
+            args.output.check(&settings.league)?;
+            let lineup = Lineup::new(&args.bots, args.field, args.seed, heats)?;
+            let class = Class::find(path, args.hand_in_options()?)?;
+            (contest::play(&session, lineup, class, settings, args.seed)?, heats)
+        }
+        None => {
+            let settings = args.league_settings(Settings::new("sim".parse()?))?;
+            let heats = args.repeat.map_or(1, |repeat| repeat.get() as usize);
+            args.output.check(&settings)?;
+            let lineup = Lineup::new(&args.bots, args.field, args.seed, heats)?;
+            (leagues::play(&session, &lineup, settings, heats, args.seed)?, heats)
+        }
+    };
+    args.output.write(&results)?;
+    results.check_complete(heats)
 }
 
 impl Args {
-    fn hand_in_options(&self) -> anyhow::Result<submissions::Options<'_>> {
-        if !self.grading.sandbox {
-            say!(
-                "warning: the submissions run with your rights, and can read and change your files. Add --sandbox to prevent that."
-            );
+    fn hand_in_options(&self) -> anyhow::Result<Options> {
+        let mut sandbox = None;
+        if !self.grading.no_sandbox {
+            sandbox = Some(Sandbox::new().map_err(|cause| anyhow!("{cause}\n{WITHOUT_A_SANDBOX}"))?);
         }
-        let sandbox = self.grading.sandbox.then(Sandbox::new).transpose().map_err(anyhow::Error::msg)?;
-        Ok(submissions::Options { python: self.programs.python(), sandbox, command: self.grading.run.as_deref() })
+        Ok(Options { python: self.programs.python(), sandbox, command: self.grading.run.clone() })
     }
 
-    fn plan(&self, launcher: &Launcher) -> anyhow::Result<Plan> {
-        let field = self.field;
-        let specs: Vec<Spec> =
-            self.bots.iter().cloned().chain(field.into_iter().flat_map(|field| field.drawn(self.seed))).collect();
-        let handed_in = match &self.grading.submissions {
-            Some(folder) => submissions::find(folder, self.hand_in_options()?, launcher)?,
-            None => submissions::Found::default(),
-        };
-        // One stray classic bot must not change the game for a whole class.
-        let is_classic = match self.grading.submissions {
-            Some(_) => handed_in.are_all_classic(),
-            None => specs.iter().any(|spec| matches!(spec, Spec::Classic(_))),
-        };
-        let settings = self.rules.settings(if is_classic { 2 } else { field.map_or(1, |field| field.numbers) })?;
-        let usual_repeat = if self.grading.submissions.is_some() { GRADING_HEATS } else { 1 };
-        let repeat = self.repeat.map_or(usual_repeat, usize::from);
-        Plan::new(settings, &specs, handed_in, self.grading.group_size.map(usize::from), repeat, self.seed)
+    /// A contest's defaults, with what the flags change.
+    fn contest_settings(&self) -> anyhow::Result<ContestSettings> {
+        let usual = default_settings("sim".parse()?);
+        Ok(ContestSettings {
+            heats: self.repeat.map_or(usual.heats, NonZeroU32::get),
+            group_size: self.grading.group_size.map(usize::from),
+            min_seats: self.grading.min_seats.map_or(usual.min_seats, usize::from),
+            measure: self.grading.measure.unwrap_or(usual.measure),
+            league: self.league_settings(usual.league)?,
+            ..usual
+        })
     }
-}
 
-impl Rules {
-    fn settings(&self, usual_numbers: usize) -> anyhow::Result<Settings> {
-        if self.rounds == 0 {
+    /// The usual `settings`, with what the flags change.
+    fn league_settings(&self, mut settings: Settings) -> anyhow::Result<Settings> {
+        let rules = &self.rules;
+        if rules.rounds == Some(0) {
             return Err(wrong_usage("A simulated league cannot be endless. Give --rounds 1 or more."));
         }
-        let mut settings = Settings::new("sim".parse()?);
-        settings.rounds = self.rounds;
-        settings.numbers = self.numbers.unwrap_or(usual_numbers);
-        settings.scoring = self.scoring;
-        settings.factor = self.factor;
-        settings.wildcard = self.wildcard;
-        settings.deadline_ms = self.deadline_ms.unwrap_or(settings.deadline_ms);
+        if let Some(field) = self.field {
+            settings.numbers = field.numbers;
+        }
+        // One classic bot from --bot must not change the game for a whole class.
+        if self.grading.submissions.is_none() && self.bots.iter().any(|spec| matches!(spec, Spec::Classic(_))) {
+            settings.numbers = 2;
+        }
+        settings.numbers = rules.numbers.unwrap_or(settings.numbers);
+        settings.rounds = rules.rounds.unwrap_or(settings.rounds);
+        settings.scoring = rules.scoring;
+        settings.factor = rules.factor;
+        settings.wildcard = rules.wildcard.unwrap_or(settings.wildcard);
+        settings.deadline_ms = rules.deadline_ms.unwrap_or(settings.deadline_ms);
         settings.pace_ms = 0;
         settings.validate().map_err(wrong_usage)?;
         Ok(settings)
+    }
+}
+
+impl Output {
+    fn check(&self, settings: &Settings) -> anyhow::Result<()> {
+        let paths = [self.sheet.as_deref(), self.report.as_deref(), self.record.as_deref()];
+        files::check_writable(&Vec::from_iter(paths.into_iter().flatten()))?;
+        self.record.as_ref().map_or(Ok(()), |path| files::check_record_format(path, settings))
+    }
+
+    fn write(&self, results: &Results) -> anyhow::Result<()> {
+        let summary = Summary::new(results);
+        let text = if self.json { serde_json::to_string(&summary)? } else { summary.to_string() };
+        // A closed pipe must not cost the files, nor a full disk the rankings.
+        let printed = writeln!(std::io::stdout(), "{text}");
+        if let Some(path) = &self.sheet {
+            files::save(path, summary.sheet().as_bytes())?;
+        }
+        if let Some(path) = &self.report {
+            files::save(path, summary.report().as_bytes())?;
+        }
+        if let Some(path) = &self.record {
+            files::save_record(path, results)?;
+        }
+        Ok(printed?)
     }
 }

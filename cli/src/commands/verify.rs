@@ -3,6 +3,7 @@ use std::path::PathBuf;
 
 use gnumber_engine::contest::verify::{Verified, verify};
 use gnumber_engine::record::{Format, Mismatch, RecordText};
+use gnumber_protocol::SeatStatus;
 use serde_json::{Value, json};
 
 use crate::{
@@ -47,29 +48,58 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
 }
 
 fn league(record: &RecordText) -> anyhow::Result<Verdict> {
-    let (rankings, record) = (record.verify()?, &record.outline);
-    let (id, rounds, seats) = (&record.settings.id, record.rounds, record.names.len());
-    let text = if record.format == Format::Classic {
-        format!("a classic table, {rounds} rounds, {seats} seats. Every G recomputes within 1e-12.")
+    let rankings = record.verify()?;
+    let outline = &record.outline;
+    let size = format!("{} rounds, {} seats", outline.rounds, outline.names.len());
+    let mut text = if outline.format == Format::Classic {
+        format!("a classic table, {size}. Every G recomputes within 1e-12.")
     } else {
-        format!("{id}, {rounds} rounds, {seats} seats. Every round and the rankings recompute exactly.")
+        format!("{}, {size}. Every round and the rankings recompute exactly.", outline.settings.id)
     };
-    let json = json!({"verified": true, "format": record.format.to_string(), "played": rounds, "rankings": rankings});
+    text += &removals(rankings.iter().filter(|row| row.status == SeatStatus::Removed).count());
+    let format = outline.format.to_string();
+    let json = json!({"verified": true, "format": format, "played": outline.rounds, "rankings": rankings});
     Ok(Verdict { text, json })
 }
 
 fn contest(source: impl BufRead) -> anyhow::Result<Verdict> {
-    let Verified { contest, leagues, standings, .. } = verify(source)?;
-    let (id, heats, entrants) = (&contest.id, contest.played, contest.entrants.len());
+    let Verified { contest, leagues, standings } = verify(source)?;
     let excuses: usize = standings.iter().map(|place| place.excused).sum();
-    let sizes = [count(heats, "heat"), count(leagues, "league"), count(entrants, "entrant"), count(excuses, "excuse")];
-    let text =
-        format!("the contest {id}, {}. Every league, the deal and the standings recompute exactly.", sizes.join(", "));
+    let mut text = format!(
+        "the contest {}, {}, {}, {}, {}.",
+        contest.id,
+        count(contest.played, "heat"),
+        count(leagues, "league"),
+        count(contest.entrants.len(), "entrant"),
+        count(excuses, "excuse"),
+    );
+    let is_deal_checked = contest.seed.is_some();
+    text += if is_deal_checked {
+        " Every league, the deal and the standings recompute exactly."
+    } else {
+        " Every league and the standings recompute exactly. The deal could not be checked yet, because its seed is \
+         secret until the contest has finished. Export it again then."
+    };
+    text += &removals(contest.entrants.iter().filter(|entrant| entrant.removed).count());
     let mut rankings = json!(standings);
     for (row, place) in standings.iter().enumerate() {
         rankings[row]["name"] = json!(contest.entrants[place.seat].name);
     }
-    let json =
-        json!({"verified": true, "format": "contest", "played": heats, "leagues": leagues, "rankings": rankings});
+    let json = json!({
+        "verified": true,
+        "format": "contest",
+        "played": contest.played,
+        "leagues": leagues,
+        "deal_checked": is_deal_checked,
+        "rankings": rankings,
+    });
     Ok(Verdict { text, json })
+}
+
+/// No round shows a removal, and it changes the ranks, so the reader is told.
+fn removals(players: usize) -> String {
+    if players == 0 {
+        return String::new();
+    }
+    format!(" The record marks {} as removed, and so ranked last.", count(players, "player"))
 }

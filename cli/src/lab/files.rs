@@ -1,20 +1,17 @@
-//! The files that `sim` writes. What can be checked is checked before the leagues are played.
+//! The files that `sim` and `debrief` write. What can be checked is checked before the work begins.
 
 use std::{fs, path::Path};
 
 use anyhow::Context;
 use gnumber_engine::record::Exporter;
-use gnumber_protocol::{LeagueInfo, State};
+use gnumber_protocol::{LeagueInfo, Settings, State};
 
-use super::{plan::Plan, play::FirstLeague};
+use super::results::Results;
 use crate::{
     record_file::{folder_of, format_of},
     stderr::say,
     usage::wrong_usage,
 };
-
-/// The most rounds × seats in a record, which is held in memory until its rankings are known.
-const MOST_RECORDED: u64 = 10_000_000;
 
 pub(crate) fn check_writable(paths: &[&Path]) -> anyhow::Result<()> {
     for (index, path) in paths.iter().enumerate() {
@@ -35,24 +32,26 @@ pub(crate) fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     Ok(())
 }
 
-pub(crate) fn check_record_fits(path: &Path, plan: &Plan) -> anyhow::Result<()> {
-    let most_rounds = MOST_RECORDED / plan.seats() as u64;
-    if plan.settings.rounds > most_rounds {
-        return Err(wrong_usage(format!("With this many bots, --record takes at most {most_rounds} rounds.")));
-    }
-    exporter(path, plan, &FirstLeague::default()).map(drop)
+/// Refuses a format that cannot hold a league with these settings.
+pub(crate) fn check_record_format(path: &Path, settings: &Settings) -> anyhow::Result<()> {
+    Exporter::new(format_of(path), LeagueInfo::new(settings.clone(), ""), Vec::new()).map_err(wrong_usage)?;
+    Ok(())
 }
 
-pub(crate) fn save_record(path: &Path, plan: &Plan, league: &FirstLeague) -> anyhow::Result<()> {
-    let (exporter, mut bytes) = (exporter(path, plan, league)?, Vec::new());
+/// Saves the first league, if one was played.
+pub(crate) fn save_record(path: &Path, results: &Results) -> anyhow::Result<()> {
+    let Some(first) = &results.first else { return Ok(()) };
+    let rounds = first.results.as_deref().unwrap_or_default();
+    let mut info = LeagueInfo::new(first.settings.clone(), format!("seed-{}", results.seed));
+    info.state = State::Finished;
+    info.played = rounds.len() as u64;
+    info.seats = results.seats;
+    let exporter = Exporter::new(format_of(path), info, first.rankings.clone())?;
+    let mut bytes = Vec::new();
     exporter.begin(&mut bytes);
-    league.results.iter().for_each(|result| exporter.round(&mut bytes, result));
+    for result in rounds {
+        exporter.round(&mut bytes, result);
+    }
     exporter.end(&mut bytes);
     save(path, &bytes)
-}
-
-fn exporter(path: &Path, plan: &Plan, league: &FirstLeague) -> anyhow::Result<Exporter> {
-    let mut info = LeagueInfo::new(plan.settings.clone(), format!("seed-{}", plan.seed));
-    (info.state, info.played, info.seats) = (State::Finished, league.results.len() as u64, plan.seats());
-    Exporter::new(format_of(path), info, league.rankings.clone()).map_err(wrong_usage)
 }

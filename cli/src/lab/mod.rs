@@ -1,14 +1,19 @@
-//! What `sim` and `backtest` are made of. A [`Plan`] is played, and what was played is put into a [`Summary`].
+//! What `sim` is made of.
+//!
+//! A [`Lineup`] of named bots plays [`leagues`] by itself, or sits in every league of a class's [`contest`]. Either gives
+//! [`Results`], which a [`Summary`] adds up.
 
-mod charts;
+pub(crate) mod contest;
 pub(crate) mod files;
-pub(crate) mod html;
-mod plan;
-mod play;
+pub(crate) mod leagues;
+mod lineup;
+mod results;
+mod session;
 pub(crate) mod submissions;
 mod summary;
 mod views;
 
-pub(crate) use self::plan::Plan;
-pub(crate) use self::play::{USUAL_GRACE, progress_bar};
-pub(crate) use self::summary::{Summary, check_has_played};
+pub(crate) use self::lineup::{Lineup, check_has_played};
+pub(crate) use self::results::Results;
+pub(crate) use self::session::{Session, USUAL_GRACE, progress_bar};
+pub(crate) use self::summary::Summary;

@@ -1,113 +1,173 @@
-//! A class's hand-ins, made ready to play.
+//! A class's hand-ins: found in a folder or an archive, and checked as a server's runner checks them.
 
-use std::{fs, io::Read, path::Path};
+use std::{
+    fs,
+    io::Read,
+    path::Path,
+    sync::atomic::{AtomicUsize, Ordering},
+};
 
 use anyhow::{Context, ensure};
-use gnumber_bots::{Entrant, Spec};
-use gnumber_protocol::Name;
-use gnumber_runner::{Download, HandIn, Launcher, Limits, Problem, Program, Sandbox, Stderr, Toolchains};
-use rayon::prelude::*;
-use serde::Serialize;
+use gnumber_bots::{Entrant, Spec, number_namesakes};
+use gnumber_protocol::{Name, Settings, runner::Code};
+use gnumber_runner::{Download, HandIn, Kind, Limits, Problem, Sandbox, Toolchains, Worker};
 
-use crate::stderr::{say, write_line};
+use super::{results::Skipped, session::Session};
+use crate::stderr::say;
 
 /// A zipped download is held in memory.
 const MOST_ARCHIVE_BYTES: u64 = 2 << 30;
+/// Of each bot's stderr, in its check and all its leagues together.
+const LOG_LINES_SHOWN: usize = 30;
+const LOG_LINE_CHARS: usize = 300;
 
-#[derive(Default)]
-pub(crate) struct Found {
+/// How hand-ins are compiled and started.
+pub(crate) struct Options {
+    pub(crate) python: String,
+    pub(crate) sandbox: Option<Sandbox>,
+    /// Starts each of them, whatever its files are.
+    pub(crate) command: Option<String>,
+}
+
+/// The hand-ins that are bots, and the worker that plays them.
+pub(crate) struct Class {
+    pub(super) worker: Worker,
     pub(super) submissions: Vec<Submission>,
     pub(super) skipped: Vec<Skipped>,
 }
 
 pub(super) struct Submission {
+    /// No other hand-in has it.
+    pub(super) name: Name,
     /// Its student's name, or the name of its folder or file.
     pub(super) title: String,
-    pub(super) program: Program,
-    /// One for all its leagues, so that little of it is shown however many they are.
-    pub(super) stderr: Stderr,
-}
-
-/// Something in the folder that cannot be played. It still gets a row in the sheet.
-#[derive(Serialize)]
-pub(super) struct Skipped {
-    pub(super) name: Name,
-    pub(super) submission: String,
-    pub(super) problem: String,
-}
-
-/// How hand-ins are compiled and started.
-pub(crate) struct Options<'a> {
-    pub(crate) python: String,
-    pub(crate) sandbox: Option<Sandbox>,
-    /// Starts each of them, whatever its files are.
-    pub(crate) command: Option<&'a str>,
-}
-
-impl Found {
-    pub(crate) fn are_all_classic(&self) -> bool {
-        self.submissions.iter().all(|submission| matches!(submission.entrant().spec, Spec::Classic(_)))
-    }
+    pub(super) hand_in: HandIn,
+    /// Why it failed its check. As on a server, it then has no leagues, and scores 0.
+    pub(super) failure: Option<String>,
+    log_lines_seen: AtomicUsize,
 }
 
 impl Submission {
-    pub(super) fn entrant(&self) -> Entrant {
-        Entrant::new(Name::lossy(&self.title), &self.program.spec(&self.title))
+    /// What a job calls it.
+    pub(super) fn code(&self) -> Code {
+        Code { sha256: self.name.to_string(), filename: self.title.clone() }
+    }
+
+    /// Prints what it wrote to stderr, until that has been enough.
+    pub(super) fn show_log(&self, log: &str) {
+        for line in log.lines() {
+            let seen = self.log_lines_seen.fetch_add(1, Ordering::Relaxed);
+            if seen == LOG_LINES_SHOWN {
+                say!("{} | [the rest is not shown]", self.name);
+            }
+            if seen >= LOG_LINES_SHOWN {
+                return;
+            }
+            say!("{} | {}", self.name, String::from_iter(line.trim_end().chars().take(LOG_LINE_CHARS)));
+        }
     }
 }
 
-/// The submissions in a folder or a zip archive, by name.
-pub(crate) fn find(path: &Path, options: Options, launcher: &Launcher) -> anyhow::Result<Found> {
-    let Options { python, sandbox, command } = options;
-    let limits = if sandbox.is_some() { Limits::LOCAL } else { Limits::TRUSTED };
-    let limits = Limits { keeps_tool_folders: command.is_some(), ..limits };
-    let archive = path.is_file().then(|| read_archive(path)).transpose()?;
-    let download = archive.as_deref().map_or_else(|| Download::from_folder(path, limits), Download::from_zip);
-    let download = download.with_context(|| format!("cannot read the submissions in {}", path.display()))?;
-    if let Some(platform) = download.platform() {
-        say!("Read as a download from {platform}: one entry for each of {} students.", download.submissions().len());
-    }
-
-    let toolchains = Toolchains::new(python, sandbox);
-    let build = |submission: &gnumber_runner::Submission| -> Result<Program, Problem> {
-        let files = download.files(submission, limits)?;
-        let hand_in = match command {
-            Some(command) => HandIn::with_command(files, command, limits)?,
-            None => HandIn::recognise(files, limits)?,
+impl Class {
+    /// Finds the hand-ins in a folder or a zip archive. None of them is run yet.
+    pub(crate) fn find(path: &Path, options: Options) -> anyhow::Result<Self> {
+        let limits = if options.sandbox.is_some() { Limits::LOCAL } else { Limits::TRUSTED };
+        let limits = Limits { keeps_tool_folders: options.command.is_some(), ..limits };
+        let archive = if path.is_file() { Some(read_archive(path)?) } else { None };
+        let download = match &archive {
+            Some(bytes) => Download::from_zip(bytes),
+            None => Download::from_folder(path, limits),
         };
-        if hand_in.is_compiled() {
-            say!("Compiling {}", Name::lossy(&submission.title));
+        let download = download.with_context(|| format!("cannot read the submissions in {}", path.display()))?;
+        let entries = download.submissions();
+        if let Some(platform) = download.platform() {
+            say!("Read as a download from {platform}: one entry for each of {} students.", entries.len());
         }
-        toolchains.build(hand_in)
-    };
-    let wanted = download.submissions().par_iter().filter(|_| !launcher.is_interrupted());
-    let built: Vec<_> = wanted.map(|submission| (submission.title.clone(), build(submission))).collect();
-    ensure!(!launcher.is_interrupted(), "Interrupted before any league was played.");
 
-    let mut found = Found::default();
-    for (title, program) in built {
-        let name = Name::lossy(&title);
-        let stderr = Stderr::shown_as(name.clone(), write_line);
-        match program {
-            Ok(program) => found.submissions.push(Submission { title, program, stderr }),
-            Err(problem) => {
-                stderr.add(problem.log.as_bytes());
-                say!("warning: {name} is left out. {problem}");
-                found.skipped.push(Skipped { name, submission: title, problem: problem.message });
+        let worker = Worker::new(Toolchains::new(options.python, options.sandbox));
+        let mut class = Self { worker, submissions: Vec::new(), skipped: Vec::new() };
+        for (entry, name) in entries.iter().zip(unique_names(entries)) {
+            let title = entry.title.clone();
+            let hand_in = download.files(entry, limits).and_then(|files| match &options.command {
+                Some(command) => HandIn::with_command(files, command, limits),
+                None => HandIn::recognise(files, limits),
+            });
+            match hand_in {
+                Ok(hand_in) => {
+                    let log_lines_seen = AtomicUsize::new(0);
+                    class.submissions.push(Submission { name, title, hand_in, failure: None, log_lines_seen });
+                }
+                Err(problem) => class.skip(name, title, problem.message),
             }
         }
+        let has_bots = !class.submissions.is_empty();
+        ensure!(has_bots, "{} holds no bots. Give each its own folder or file in it.", path.display());
+        Ok(class)
     }
-    ensure!(!found.submissions.is_empty(), "{} holds no bots. Give each its own folder or file in it.", path.display());
-    Ok(found)
+
+    /// Compiles each hand-in, and tries it against built-in bots.
+    pub(super) fn check(&mut self, session: &Session, settings: &Settings) -> anyhow::Result<()> {
+        let done = session.in_order(self.submissions.len(), 1, |index| {
+            let submission = &self.submissions[index];
+            if submission.hand_in.is_compiled() {
+                say!("Compiling {}", submission.name);
+            }
+            let checked = self.worker.check(&submission.code(), settings, &|code| self.fetch(code), &session.launcher);
+            if let Ok(checked) = &checked {
+                submission.show_log(&checked.report.log);
+            }
+            Ok(checked)
+        })?;
+        if let Some(failure) = done.failure {
+            return Err(failure);
+        }
+        for (mut submission, checked) in std::mem::take(&mut self.submissions).into_iter().zip(done.results) {
+            match checked {
+                Ok(checked) if checked.is_ready => self.submissions.push(submission),
+                Ok(checked) if checked.is_built => {
+                    let problem = checked.report.problem.unwrap_or_default();
+                    let failure = format!("{} failed its check, and so has no leagues. {problem}", submission.name);
+                    say!("warning: {failure}");
+                    submission.failure = Some(failure);
+                    self.submissions.push(submission);
+                }
+                Ok(checked) => self.skip(submission.name, submission.title, checked.report.problem.unwrap_or_default()),
+                // A fault of this machine, such as a missing language, must not become her score of 0.
+                Err(fault) => self.skip(submission.name, submission.title, fault),
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn fetch(&self, code: &Code) -> Result<HandIn, Problem> {
+        let submission = self.submissions.iter().find(|submission| *submission.name == code.sha256);
+        let hand_in = submission.map(|submission| submission.hand_in.clone());
+        hand_in.ok_or_else(|| Problem::new(Kind::Machine, format!("There is no hand-in {}.", code.filename)))
+    }
+
+    fn skip(&mut self, name: Name, title: String, problem: String) {
+        say!("warning: {name} is left out. {problem}");
+        self.skipped.push(Skipped { name, submission: title, problem });
+    }
+}
+
+/// Their titles as names. Namesakes are numbered, as bots are.
+fn unique_names(entries: &[gnumber_runner::Submission]) -> Vec<Name> {
+    let mut entrants = Vec::new();
+    for entry in entries {
+        entrants.push(Entrant::new(Name::lossy(&entry.title), &Spec::Command(entry.title.clone())));
+    }
+    number_namesakes(&mut entrants, &[]);
+    entrants.into_iter().map(|entrant| entrant.name).collect()
 }
 
 fn read_archive(path: &Path) -> anyhow::Result<Vec<u8>> {
     let mut file = fs::File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let (size, most) = (file.metadata()?.len(), MOST_ARCHIVE_BYTES >> 30);
     ensure!(
-        size <= MOST_ARCHIVE_BYTES,
-        "{} is larger than {most} GiB. Unpack it, and name the folder.",
-        path.display()
+        file.metadata()?.len() <= MOST_ARCHIVE_BYTES,
+        "{} is larger than {} GiB. Unpack it, and name the folder.",
+        path.display(),
+        MOST_ARCHIVE_BYTES >> 30
     );
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes).with_context(|| format!("cannot read {}", path.display()))?;

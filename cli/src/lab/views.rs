@@ -1,11 +1,13 @@
-//! A summary as a table for people, and as a sheet.
+//! A summary as a table for people, as a sheet, and as a report.
 
 use std::fmt;
 
+use gnumber_debrief::{Race, ScoreBar, Simulation, TextTable};
 use gnumber_engine::record::{id_cell, sheet};
-use gnumber_protocol::steers_text;
+use gnumber_protocol::{answers::Measure, steers_text};
 
-use super::summary::{Row, Summary};
+use super::results::Skipped;
+use super::summary::{Interval, Row, Summary};
 use crate::table::{self, TIE_MARK, TIE_NOTE, count};
 
 const PERCENTILE_NOTE: &str =
@@ -33,47 +35,50 @@ const SHEET_HEADER: [&str; 17] = [
 
 impl Summary<'_> {
     /// What was played, in a line.
-    pub(super) fn caption(&self) -> String {
+    fn caption(&self) -> String {
         let Self { settings, seed, repeat, leagues, seats, .. } = *self;
-        let (rounds, numbers) = (count(settings.rounds, "round"), count(settings.numbers, "number"));
         let heats = if leagues > repeat { format!(" in {}", count(repeat, "heat")) } else { String::new() };
-        let (leagues, scoring) = (count(leagues, "league"), settings.scoring);
-        format!("{leagues}{heats}: {rounds}, {seats} seats, {numbers} a seat, {scoring} scoring, seed {seed}.")
+        let leagues = count(leagues, "league");
+        let rounds = count(settings.rounds, "round");
+        let numbers = count(settings.numbers, "number");
+        format!(
+            "{leagues}{heats}: {rounds}, {seats} seats, {numbers} a seat, {} scoring, seed {seed}.",
+            settings.scoring
+        )
     }
 
-    pub(super) fn header(&self) -> Vec<&'static str> {
-        if self.repeat == 1 {
-            vec!["Rank", "Name", "Score", "", "Won", "Percentile", "Played", "Bot"]
-        } else {
+    fn has_intervals(&self) -> bool {
+        self.repeat > 1
+    }
+
+    fn table(&self) -> TextTable {
+        let header = if self.has_intervals() {
             vec!["Rank", "Name", "Score", "", "95%", "Won", "95%", "First", "95%", "Percentile", "Played", "Bot"]
-        }
-    }
-
-    pub(super) fn text_columns(&self) -> [usize; 3] {
-        [1, 3, self.header().len() - 1]
-    }
-
-    pub(super) fn cells(&self, row: &Row) -> Vec<String> {
-        let percent = |share: f64| format!("{:.1}%", 100.0 * share);
-        let range = |interval: Option<[f64; 2]>, scale: f64, decimals: usize| {
-            interval.map(|[low, high]| format!("{:.decimals$} to {:.decimals$}", scale * low, scale * high))
+        } else {
+            vec!["Rank", "Name", "Score", "", "Won", "Percentile", "Played", "Bot"]
         };
-        let is_mean = self.leagues > 1;
-        let cells = [
-            Some(row.rank.to_string()),
-            Some(row.name.to_string()),
-            Some(format!("{:.*}", usize::from(is_mean), row.score)),
-            Some(if row.tied_with_next { TIE_MARK } else { "" }.to_owned()),
-            range(row.score_interval, 1.0, 0),
-            Some(percent(row.win_share)),
-            range(row.win_share_interval, 100.0, 1),
-            (self.repeat > 1).then(|| format!("{:.0}%", 100.0 * row.first_share)),
-            range(row.first_share_interval, 100.0, 0),
-            Some(format!("{:.1}", row.overall_percentile)),
-            Some(percent(self.played_share(row))),
-            Some(if *row.name == row.bot { String::new() } else { harmless(&row.bot) }),
-        ];
-        cells.into_iter().flatten().collect()
+        let text_columns = vec![1, 3, header.len() - 1];
+        TextTable { header, text_columns, rows: self.rankings.iter().map(|row| self.cells(row)).collect() }
+    }
+
+    fn cells(&self, row: &Row) -> Vec<String> {
+        let decimals = if self.leagues > 1 { 1 } else { 0 };
+        let mark = if row.tied_with_next { TIE_MARK } else { "" };
+        let mut cells =
+            vec![row.rank.to_string(), row.name.to_string(), format!("{:.decimals$}", row.score), mark.to_owned()];
+        if self.has_intervals() {
+            cells.push(range(row.score_interval, 1.0, 0));
+            cells.push(percent(row.win_share));
+            cells.push(range(row.win_share_interval, 100.0, 1));
+            cells.push(format!("{:.0}%", 100.0 * row.first_share));
+            cells.push(range(row.first_share_interval, 100.0, 0));
+        } else {
+            cells.push(percent(row.win_share));
+        }
+        cells.push(format!("{:.1}", row.overall_percentile));
+        cells.push(percent(self.played_share(row)));
+        cells.push(if *row.name == row.bot { String::new() } else { harmless(&row.bot) });
+        cells
     }
 
     fn played_share(&self, row: &Row) -> f64 {
@@ -81,51 +86,112 @@ impl Summary<'_> {
     }
 
     /// How to read the table, and what went wrong.
-    pub(super) fn notes(&self) -> Vec<String> {
-        let reading = if self.repeat == 1 {
-            "Won and Played are shares of the rounds. To tell skill from luck, add --repeat 20."
+    fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if self.has_intervals() {
+            notes.push(match self.measure {
+                Measure::Mean => "Score is the mean a league.".to_owned(),
+                Measure::Middle => {
+                    "Score is the mean a league, without the best and the worst quarter of them.".to_owned()
+                }
+            });
+            notes.push("Won and Played are shares of the rounds, and First of the leagues.".to_owned());
         } else {
-            "Score is the mean a league, Won and Played are shares of the rounds, and First of the leagues."
+            notes.push("Won and Played are shares of the rounds. To tell skill from luck, add --repeat 20.".to_owned());
+        }
+        notes.push(PERCENTILE_NOTE.to_owned());
+        let contenders = &self.results.contenders;
+        let hand_ins = contenders.iter().filter(|contender| contender.from_lineup.is_none()).count();
+        if 0 < hand_ins && hand_ins < contenders.len() {
+            notes.push("The bots from --bot and --field come after all hand-ins, whatever their scores.".to_owned());
+        }
+        if self.rankings.iter().any(|row| row.tied_with_next) {
+            notes.push(format!("{TIE_MARK} {TIE_NOTE}"));
+        }
+        for problem in self.rankings.iter().filter_map(|row| row.problem.as_deref()) {
+            notes.push(harmless_lines(problem));
+        }
+        for skipped in self.skipped {
+            notes.push(harmless_lines(&format!("{} was left out. {}", skipped.name, skipped.problem)));
+        }
+        notes
+    }
+
+    /// One HTML page with charts.
+    pub(crate) fn report(&self) -> String {
+        let mut bars = Vec::new();
+        for row in &self.rankings {
+            bars.push(ScoreBar { name: row.name.clone(), score: row.score, interval: row.score_interval });
+        }
+        let first = self.results.first.as_ref();
+        let no_race = Race::default();
+        let simulation = Simulation {
+            caption: self.caption(),
+            score_title: if self.has_intervals() { "Score, with 95% intervals" } else { "Score" },
+            bars,
+            table: self.table(),
+            notes: self.notes(),
+            leagues: self.leagues,
+            race: first.map_or(&no_race, |first| &first.race),
+            rankings: first.map_or(&[], |first| &first.rankings),
         };
-        let ties = self.rankings.iter().any(|row| row.tied_with_next).then(|| format!("{TIE_MARK} {TIE_NOTE}"));
-        let problems = self.rankings.iter().filter_map(|row| row.problem.clone());
-        let skipped = self.skipped.iter().map(|skipped| format!("{} was left out. {}", skipped.name, skipped.problem));
-        let notes =
-            [reading, PERCENTILE_NOTE].map(str::to_owned).into_iter().chain(ties).chain(problems).chain(skipped);
-        notes.map(|note| note.lines().map(harmless).collect::<Vec<_>>().join("\n")).collect()
+        simulation.report()
     }
 
     /// CSV that Excel opens as it is, with a row for everything that was handed in.
     pub(crate) fn sheet(&self) -> String {
-        let mut rows = vec![SHEET_HEADER.map(String::from).to_vec()];
-        let text = |text: &str| id_cell(&harmless(text)).into_owned();
-        let figure = |mean: f64, interval: Option<[f64; 2]>| {
-            let end = |end: usize| interval.map_or(String::new(), |ends| format!("{:.4}", ends[end]));
-            [format!("{mean:.4}"), end(0), end(1)]
-        };
-        for row in &self.rankings {
-            let problem = text(row.problem.as_deref().unwrap_or_default());
-            let cells = [
-                [row.rank.to_string(), text(&row.name), text(&row.bot)].as_slice(),
-                &figure(row.score, row.score_interval),
-                &[if row.tied_with_next { "yes" } else { "no" }.to_owned()],
-                &figure(row.win_share, row.win_share_interval),
-                &figure(row.first_share, row.first_share_interval),
-                &[format!("{:.4}", self.played_share(row)), self.repeat.to_string(), problem],
-                &[format!("{:.2}", row.overall_percentile)],
-            ]
-            .concat();
-            rows.push(cells);
-        }
-        for skipped in self.skipped {
-            let mut cells = SHEET_HEADER.map(|_| String::new());
-            let [_, name, bot, .., leagues, problem, _] = &mut cells;
-            (*name, *bot) = (text(&skipped.name), text(&skipped.submission));
-            (*leagues, *problem) = (0.to_string(), text(&skipped.problem));
-            rows.push(cells.into());
-        }
+        let mut rows = vec![Vec::from_iter(SHEET_HEADER.iter().map(ToString::to_string))];
+        rows.extend(self.rankings.iter().map(|row| self.sheet_row(row)));
+        rows.extend(self.skipped.iter().map(skipped_row));
         sheet(rows)
     }
+
+    fn sheet_row(&self, row: &Row) -> Vec<String> {
+        let mut cells = vec![row.rank.to_string(), text_cell(&row.name), text_cell(&row.bot)];
+        cells.extend(figure_cells(row.score, row.score_interval));
+        cells.push(if row.tied_with_next { "yes" } else { "no" }.to_owned());
+        cells.extend(figure_cells(row.win_share, row.win_share_interval));
+        cells.extend(figure_cells(row.first_share, row.first_share_interval));
+        cells.push(format!("{:.4}", self.played_share(row)));
+        cells.push(row.leagues.to_string());
+        cells.push(text_cell(row.problem.as_deref().unwrap_or_default()));
+        cells.push(format!("{:.2}", row.overall_percentile));
+        cells
+    }
+}
+
+fn skipped_row(skipped: &Skipped) -> Vec<String> {
+    let mut cells = Vec::new();
+    for column in SHEET_HEADER {
+        cells.push(match column {
+            "name" => text_cell(&skipped.name),
+            "bot" => text_cell(&skipped.submission),
+            "leagues" => "0".to_owned(),
+            "problem" => text_cell(&skipped.problem),
+            _ => String::new(),
+        });
+    }
+    cells
+}
+
+fn figure_cells(figure: f64, interval: Interval) -> [String; 3] {
+    match interval {
+        Some([low, high]) => [format!("{figure:.4}"), format!("{low:.4}"), format!("{high:.4}")],
+        None => [format!("{figure:.4}"), String::new(), String::new()],
+    }
+}
+
+fn text_cell(text: &str) -> String {
+    id_cell(&harmless(text)).into_owned()
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
+fn range(interval: Interval, scale: f64, decimals: usize) -> String {
+    let Some([low, high]) = interval else { return String::new() };
+    format!("{:.decimals$} to {:.decimals$}", scale * low, scale * high)
 }
 
 /// A file's name can hold characters that clear a terminal or turn a row around.
@@ -133,10 +199,14 @@ fn harmless(text: &str) -> String {
     text.replace(steers_text, " ")
 }
 
+fn harmless_lines(text: &str) -> String {
+    Vec::from_iter(text.lines().map(harmless)).join("\n")
+}
+
 impl fmt::Display for Summary<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let table =
-            table::columns(&self.header(), &self.text_columns(), self.rankings.iter().map(|row| self.cells(row)));
+        let TextTable { header, text_columns, rows } = self.table();
+        let table = table::columns(&header, &text_columns, rows);
         write!(f, "{}\n\n{table}\n\n{}", self.caption(), self.notes().join("\n"))
     }
 }

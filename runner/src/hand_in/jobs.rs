@@ -1,7 +1,7 @@
 //! A runner's two jobs: checking a hand-in, and playing a league.
 
 use std::{
-    collections::VecDeque,
+    collections::{BTreeMap, VecDeque},
     sync::{Mutex, PoisonError},
 };
 
@@ -48,6 +48,8 @@ impl Strategy for Absent {
 pub struct Checked {
     /// Whether the hand-in can play. A ready one may still have lost some rounds.
     pub is_ready: bool,
+    /// Whether it got as far as being run. One that does not compile did not.
+    pub is_built: bool,
     /// What its author is told.
     pub report: BotReport,
 }
@@ -100,7 +102,7 @@ impl Worker {
     ) -> Result<Checked, String> {
         match self.program(code, fetch) {
             Err(problem) if problem.kind == Kind::Machine => return Err(problem.message),
-            Err(problem) => return Ok(Checked { is_ready: false, report: report_of(problem) }),
+            Err(problem) => return Ok(Checked { is_ready: false, is_built: false, report: report_of(problem) }),
             Ok(_) => {}
         }
         let mut settings = settings.clone();
@@ -118,7 +120,7 @@ impl Worker {
         if !has_played {
             report.log.truncate(once(&report.log).len());
         }
-        Ok(Checked { is_ready: has_played && !is_given_up, report })
+        Ok(Checked { is_ready: has_played && !is_given_up, is_built: true, report })
     }
 
     fn league(
@@ -153,6 +155,22 @@ impl Worker {
         fetch: Fetch,
         launcher: &Launcher,
     ) -> Result<Played, String> {
+        self.play_beside(settings, seed, seats, BTreeMap::new(), fetch, launcher)
+    }
+
+    /// Plays a league in which the caller's `own` strategies take some seats, whatever `seats` has there.
+    ///
+    /// # Errors
+    /// As for [`play`](Self::play).
+    pub fn play_beside(
+        &self,
+        settings: &Settings,
+        seed: u64,
+        seats: &[JobSeat],
+        mut own: BTreeMap<usize, Box<dyn Strategy>>,
+        fetch: Fetch,
+        launcher: &Launcher,
+    ) -> Result<Played, String> {
         let launcher = &launcher.with_own_log();
         let mut arena = Arena::new(settings.clone(), seed);
         // Failures are kept by seat, since two seats may have one name.
@@ -160,6 +178,11 @@ impl Worker {
         let mut logs = Vec::<Result<Stderr, Problem>>::new();
         for (seat, JobSeat { name, bot }) in seats.iter().enumerate() {
             let mut log = Ok(Stderr::default());
+            if let Some(strategy) = own.remove(&seat) {
+                arena = arena.with_slow(name, strategy);
+                logs.push(log);
+                continue;
+            }
             arena = match bot {
                 SeatBot::Builtin(spec) => {
                     let strategy = spec.parse().and_then(|spec| Entrant::new(name.clone(), &spec).strategy());

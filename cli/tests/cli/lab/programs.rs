@@ -41,17 +41,20 @@ fn a_folder_is_graded_to_one_sheet() {
     desk.write("in/broken/bot.py", "exit 3");
     desk.write("in/essay.pdf", "");
     desk.write("in/gnumber/__init__.py", "");
-    let flags = "--python sh --group-size 3 --repeat 4 --rounds 3 --numbers 1 --deadline-ms 20000";
-    let answer = desk.json(&format!("sim --submissions in --sheet s.csv --report r.html {flags}"));
+    let flags = "--python sh --group-size 2 --min-seats 0 --wildcard 0 --repeat 4 --rounds 3 --deadline-ms 20000";
+    let answer = desk.json(&format!("sim --submissions in --no-sandbox --sheet s.csv --report r.html {flags}"));
 
-    assert_eq!([&answer["leagues"], &answer["seats"]], [8, 3]);
+    assert_eq!([&answer["leagues"], &answer["seats"]], [8, 2]);
     assert_eq!([&row(&answer, "low")["score"], &row(&answer, "broken")["played"]], [3.0, 0.0]);
     for name in ["o'hara; $(x)", "=1+1 <script>", "old"] {
         assert_eq!(row(&answer, name)["played"], 3.0, "{name}");
     }
     let sheet = desk.read("s.csv");
     assert!(sheet.starts_with("\u{feff}rank,name,") && sheet.lines().count() == 7, "{sheet}");
-    assert!(sheet.contains(",'=1+1") && sheet.contains("broken lost") && sheet.contains("\n,essay,"), "{sheet}");
+    assert!(
+        sheet.contains(",'=1+1") && sheet.contains("broken failed its check") && sheet.contains("\n,essay,"),
+        "{sheet}"
+    );
     assert!(!desk.read("r.html").contains("<script"));
     assert!(!desk.0.path().join("in/old/state").exists());
 }
@@ -84,16 +87,54 @@ fn a_deadline_that_is_given_is_kept_and_a_slow_start_is_no_trouble() {
 }
 
 #[test]
-fn a_class_plays_two_numbers_only_if_all_its_bots_are_classic() {
+fn hand_ins_play_by_a_contests_defaults_and_rank_before_the_named_bots() {
     let desk = Desk::new();
-    let sim = || desk.json("sim --submissions in --bot random --python sh --rounds 1 --repeat 1");
-    desk.write("in/old/get_numbers.py", "printf '10\\t20'");
+    desk.write("in/ada.py", &always(90));
+    desk.write("in/bo.py", &always(95));
     desk.write("in/notebook.ipynb", "{}");
-    let answer = sim();
-    assert_eq!(answer["settings"]["numbers"], 2);
+    desk.write("mine.sh", &always(20));
+    let answer =
+        desk.json("sim --submissions in --no-sandbox --python sh --bot cmd:sh␣mine.sh --repeat 1 --record r.jsonl");
+    assert_eq!(answer["settings"]["rounds"], 300);
+    assert_eq!(answer["settings"]["wildcard"], 0.02);
+    assert_eq!(answer["seats"], 8);
+    assert_eq!(answer["measure"], "middle");
+    assert_eq!(row(&answer, "mine")["played"], 300);
+    assert_eq!(row(&answer, "mine")["rank"], 3);
     assert!(answer["skipped"][0]["problem"].as_str().unwrap().contains("bot.py"));
-    desk.write("in/new.py", &always(20));
-    assert_eq!(sim()["settings"]["numbers"], 1);
+    assert_eq!(desk.json("verify r.jsonl")["played"], 300);
+}
+
+#[test]
+fn a_class_in_which_nothing_works_gets_its_reasons_and_fails_the_command() {
+    let desk = Desk::new();
+    desk.write("in/ada.py", "exit 3");
+    desk.fails(
+        "sim --submissions in --no-sandbox --python sh --rounds 3 --sheet s.csv --report r.html",
+        1,
+        "No hand-in passed",
+    );
+    assert!(desk.read("s.csv").contains("ada failed its check"));
+    assert!(!desk.read("r.html").contains("NaN"));
+}
+
+#[test]
+fn without_a_sandbox_no_hand_in_runs_unless_that_is_asked_for() {
+    let desk = Desk::new();
+    let trace = desk.0.path().join("ran");
+    desk.write("in/ada.py", &format!("touch '{}'\n{}", trace.display(), always(20)));
+    // It is the only bubblewrap on the path, and it cannot make a sandbox.
+    desk.write("bin/bwrap", "");
+    for flags in [&[][..], &["--sandbox"]] {
+        let mut command = desk.0.command(&["sim", "--submissions", "in", "--python", "/bin/sh"]);
+        let output = command.args(flags).env("PATH", desk.0.path().join("bin")).output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(1), "{message}");
+        assert!(["Compose", "WSL", "--no-sandbox"].iter().all(|way| message.contains(way)), "{message}");
+    }
+    assert!(!trace.exists());
+    desk.text("sim --submissions in --python /bin/sh --no-sandbox --rounds 1 --repeat 1");
+    assert!(trace.exists());
 }
 
 #[test]
@@ -104,7 +145,8 @@ fn file_names_stay_text_in_every_output() {
     }
     desk.write("in/d\u{1b}[2J\u{202e}.py", "exit 1");
     desk.write("in/e\u{1b}[2J\u{202e}.pdf", "");
-    let output = desk.run("sim --submissions in --python sh --rounds 2 --repeat 2 --sheet s.csv --report r.html");
+    let output =
+        desk.run("sim --submissions in --no-sandbox --python sh --rounds 2 --repeat 2 --sheet s.csv --report r.html");
     let sheet = desk.read("s.csv");
     for name in ["007", "1e5", "3-4"] {
         assert_eq!(sheet.matches(&format!(r#","=""{name}""""#)).count(), 2, "{sheet}");

@@ -64,11 +64,28 @@ fn a_field_brings_its_numbers_unless_they_are_given() {
 }
 
 #[test]
+fn each_league_draws_its_own_class_so_that_intervals_hold_the_true_mean() {
+    let desk = Desk::new();
+    let mut scores = Vec::new();
+    let mut intervals = Vec::new();
+    for seed in 1..=8 {
+        let answer =
+            desk.json(&format!("sim --bot average:window=4 --field class --repeat 20 --rounds 150 --seed {seed}"));
+        let mine = row(&answer, "average");
+        scores.push(mine["score"].as_f64().unwrap());
+        intervals.push(mine["score_interval"][0].as_f64().unwrap()..mine["score_interval"][1].as_f64().unwrap());
+        assert_eq!(row(&answer, "class-1")["bot"], "pusher:chance=1,height=97..99");
+    }
+    let mean = scores.iter().sum::<f64>() / 8.0;
+    assert!(intervals.iter().filter(|interval| interval.contains(&mean)).count() >= 7, "{mean} {intervals:?}");
+}
+
+#[test]
 fn a_report_is_drawn_even_when_g_dies() {
     let desk = Desk::new();
     desk.text("sim --bot level-k:k=50,count=2 --rounds 100 --report r.html");
     let page = desk.read("r.html");
-    assert!(page.matches("<svg").count() == 3 && page.contains("1e-300") && !page.contains("NaN"));
+    assert!(page.matches("<section").count() == 3 && page.contains("1e-300") && !page.contains("NaN"));
 }
 
 #[test]
@@ -80,14 +97,14 @@ fn mistakes_are_explained_before_anything_is_played() {
         ("--field nosy", 2, "noisy"),
         ("--field noisy --rounds 0", 2, "endless"),
         ("--field noisy --numbers 3", 2, "from 1 to 2"),
-        ("--field noisy --repeat 99999999999", 2, "at most 500000"),
+        ("--field noisy --repeat 999999999", 2, "at most 500000"),
         ("--field noisy --bot random:count=2000", 2, "at most 2000"),
         ("--field noisy --rounds 1000000000 --record r.jsonl", 2, "at most 500000 rounds"),
         ("--field noisy --rounds 1000000000 --sheet nowhere/s.csv", 1, "nowhere"),
         ("--field noisy --wildcard 0.1 --record r.txt", 2, "wildcard"),
         ("--field noisy --sheet x --report x", 2, "two outputs"),
         ("--field noisy --bot classic:nowhere", 2, "nowhere"),
-        ("--submissions .", 1, "holds no bots"),
+        ("--submissions . --no-sandbox", 1, "holds no bots"),
     ] {
         desk.fails(&format!("sim {flags}"), code, help);
     }
