@@ -101,7 +101,7 @@ def measure_sandbox(lab, scale):
         lab.start(GNUMBER, "sim", "--submissions", "in", "--wildcard", 0.02, *sizes, *flags).ends()
         return time.monotonic() - began
 
-    bare, sandboxed = sim(), sim("--sandbox")
+    bare, sandboxed = sim("--no-sandbox"), sim("--sandbox")
     print(f"In sim, the final takes {bare:.1f} s, and {sandboxed:.1f} s in the sandbox: {sandboxed / bare:.2f} times.")
 
 
