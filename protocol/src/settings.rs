@@ -9,7 +9,6 @@ use crate::{LeagueId, Refusal, limits, nearest, quoted};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Scoring {
     /// Every nearest seat gets 1.
     #[default]
@@ -22,7 +21,6 @@ pub enum Scoring {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Entry {
     /// Anyone.
     #[default]
@@ -148,7 +146,7 @@ impl Settings {
     pub fn from_json(fields: &Map<String, Value>) -> Result<Self, Refusal> {
         let settings = Self::default().with(fields)?;
         if !fields.contains_key("id") {
-            return Err(Refusal::bad_request("A league needs an `id`, such as \"week-1\"."));
+            return Err(Refusal::bad_request("A league needs an `id`, such as \"week-1\".").in_field("id"));
         }
         Ok(settings)
     }
@@ -161,7 +159,7 @@ impl Settings {
         for (key, value) in fields {
             let field = Field { key, value };
             match key.as_str() {
-                "id" => self.id = field.text()?.parse()?,
+                "id" => self.id = field.text()?.parse().map_err(|refusal: Refusal| refusal.in_field("id"))?,
                 "rounds" => self.rounds = field.whole()?,
                 "numbers" => self.numbers = field.whole()?,
                 "factor" => self.factor = field.real()?,
@@ -179,7 +177,7 @@ impl Settings {
                 _ => {
                     let meant = nearest(key, Self::KEYS.iter().copied()).unwrap_or_default();
                     let message = format!("There is no setting {}. Did you mean `{meant}`?", quoted(key));
-                    return Err(Refusal::bad_request(message));
+                    return Err(Refusal::bad_request(message).because("no_setting").in_field(key));
                 }
             }
         }
@@ -205,7 +203,8 @@ impl Settings {
         within("max_players", self.max_players, 1..=limits::PLAYERS)?;
         match self.start_when_players {
             Some(players) if players > self.max_players => {
-                Err(must_be("start_when_players", &format!("at most `max_players` ({})", self.max_players), players))
+                let wanted = format!("at most `max_players` ({})", self.max_players);
+                Err(must_be("start_when_players", &wanted, players).because("above_field").with("other", "max_players"))
             }
             _ => Ok(()),
         }
@@ -213,14 +212,19 @@ impl Settings {
 }
 
 fn must_be(key: &str, wanted: &str, got: impl fmt::Display) -> Refusal {
-    Refusal::bad_request(format!("`{key}` must be {wanted}, not {got}."))
+    Refusal::bad_request(format!("`{key}` must be {wanted}, not {got}.")).in_field(key)
 }
 
-fn within<T: PartialOrd + fmt::Display>(key: &str, value: T, range: RangeInclusive<T>) -> Result<(), Refusal> {
+fn within<T>(key: &str, value: T, range: RangeInclusive<T>) -> Result<(), Refusal>
+where
+    T: Copy + PartialOrd + fmt::Display + Into<Value>,
+{
     if range.contains(&value) {
         return Ok(());
     }
-    Err(must_be(key, &format!("from {} to {}", range.start(), range.end()), value))
+    let (min, max) = range.into_inner();
+    let refusal = must_be(key, &format!("from {min} to {max}"), value);
+    Err(refusal.because("out_of_range").with("min", min).with("max", max).with("value", value))
 }
 
 struct Field<'a> {

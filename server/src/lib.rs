@@ -23,9 +23,7 @@ mod registry;
 mod roster;
 mod store;
 
-pub use api::read_settings_file;
 pub use app::{Server, StartError};
-pub use gnumber_sheets::class_list::CLASS_LIST_BYTES;
 pub use model::{
     config::{Config, Database},
     secret::{fingerprint, new_token},

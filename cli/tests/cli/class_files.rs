@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use gnumber_sheets::spreadsheet::{Cell, Format, write};
 use serde_json::{Value, json};
 
 use crate::{
@@ -78,6 +79,19 @@ fn teams_play_and_change_and_each_member_gets_her_mark() {
     assert_eq!(text(&server, "grades w").matches(",Owls,player,1,").count(), 2);
     text(&server, "grades w --out grades.xlsx");
     assert!(fs::read(server.home.path().join("grades.xlsx")).unwrap().starts_with(b"PK"));
+
+    text(&server, "grades w --into book.csv --column cup --out upload.csv");
+    assert_eq!(column_of_marks(&server, "upload.csv"), ["10", "10", "5", "4"]);
+    fails(league(&server, "grades w --into book.csv --column cup --points 100"), 1, "(see --points)");
+
+    let rows = [["ID number", "Quiz: Cup (Real)", "Course total (Real)"], ["009", "-", "-"]];
+    let moodle = write(Format::Xlsx, &rows.map(|row| row.map(Cell::text).to_vec())).unwrap();
+    fs::write(server.home.path().join("moodle.xlsx"), moodle).unwrap();
+    let marking = "grades w --into moodle.xlsx --column cup --points 10";
+    assert!(text(&server, &format!("{marking} --out copy.xlsx")).contains("Upload copy-for-moodle.csv to Moodle"));
+    assert!(text(&server, &format!("{marking} --out copy.csv")).contains("Upload it to Moodle"));
+    assert!(saved(&server, "copy.csv").ends_with("009,5,-\r\n"));
+    assert_eq!(saved(&server, "copy.csv"), saved(&server, "copy-for-moodle.csv"));
 }
 
 #[test]
@@ -93,6 +107,8 @@ fn a_contest_is_graded_on_the_heats_that_count() {
         serde_json::from_slice::<Value>(&output.stdout).expect("one JSON object")
     };
     let players = contest("import cup book.csv --teams")["players"].take();
+    let too_early = server.home.run(&["contest", "--server", &format!("http://{}", server.http), "grades", "cup"]);
+    fails(too_early, 1, "nothing to grade");
     contest("start cup");
     std::thread::scope(|scope| {
         for (row, number) in [(1, 20), (2, 30), (3, 90)] {
@@ -111,11 +127,11 @@ fn a_contest_is_graded_on_the_heats_that_count() {
 
     contest("grades cup --out grades.csv");
     let sheet = saved(&server, "grades.csv");
-    assert!(sheet.contains("\"Ng, Cy\",Bats,player,1,1.00,,,1,0,0,100.00,100.00,100.00,"), "{sheet}");
+    assert!(sheet.contains("\"Ng, Cy\",Bats,player,1,1.00,,,1,0,0,100.00,100.00,"), "{sheet}");
     let marking = "grades cup --into book.csv --column Cup --points 10 --floor 6 --by percentile --out upload.csv";
     contest(marking);
     assert_eq!(column_of_marks(&server, "upload.csv"), ["8", "8", "10", "6"]);
     server.call("PUT", &format!("/v1/contests/cup/players/{}/excuses/1", players[3]["seat"]), json!({"reason": "ill"}));
-    assert!(contest(marking)["notes"].to_string().contains("excused from every heat"));
-    assert_eq!(column_of_marks(&server, "upload.csv"), ["6", "6", "10", "0"]);
+    assert!(contest(marking)["unmarked"].to_string().contains("excused from every heat"));
+    assert_eq!(column_of_marks(&server, "upload.csv"), ["6", "6", "10", "4"]);
 }

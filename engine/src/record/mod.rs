@@ -17,5 +17,5 @@ pub use cells::{Row, id_cell, sheet, split_rows, text_cell};
 pub use export::{Exporter, Format, write_table_header, write_table_row};
 pub use outline::{Outline, ReadError};
 pub use read::{Record, RecordText};
-pub use text::{DecodeError, assumed_encoding, decode};
+pub use text::{DecodeError, assumed_encoding, decode, encoding_of};
 pub use verify::{Mismatch, recorded_rankings};

@@ -48,7 +48,8 @@ pub fn assumed_encoding(bytes: &[u8]) -> Option<&'static str> {
     (encoding.output_encoding() != UTF_8).then(|| encoding.name())
 }
 
-fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+/// The encoding in which [`decode`] reads these bytes.
+pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     match Encoding::for_bom(bytes) {
         Some((encoding, _)) => encoding,
         // The detector would say the same, hundreds of times slower.

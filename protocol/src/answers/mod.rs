@@ -15,6 +15,7 @@ mod contests;
 mod courses;
 mod hand_ins;
 mod leagues;
+mod marks;
 mod people;
 
-pub use self::{contests::*, courses::*, hand_ins::*, leagues::*, people::*};
+pub use self::{contests::*, courses::*, hand_ins::*, leagues::*, marks::*, people::*};

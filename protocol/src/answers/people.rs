@@ -198,49 +198,4 @@ answers! {
         #[serde(flatten)]
         pub identity: Identity,
     }
-
-    /// A gradebook with marks filled in.
-    #[derive(Default)]
-    pub struct Marks {
-        /// The whole heading of the column that was filled.
-        pub column: String,
-        pub new_column: bool,
-        /// In the gradebook's order.
-        pub marks: Vec<Mark>,
-        /// Rows that match no player, or several. They are left as they were.
-        pub only_in_gradebook: Vec<GradebookRow>,
-        pub not_in_gradebook: Vec<UnwrittenMark>,
-        pub notes: Vec<String>,
-        /// The filled file, in Base64. It is of the same kind as the one that was sent.
-        #[serde(skip_serializing_if = "String::is_empty")]
-        pub file: String,
-    }
-
-    pub struct GradebookRow {
-        pub row: usize,
-        #[serde(flatten)]
-        pub identity: Identity,
-    }
-
-    #[cfg_attr(feature = "openapi", schema(as = GradebookMark))]
-    pub struct Mark {
-        #[serde(flatten)]
-        pub student: GradebookRow,
-        /// The display name of her seat.
-        pub name: Name,
-        /// Among the students who played. None if she never did.
-        pub rank: Option<usize>,
-        pub mark: f64,
-        /// What the cell held.
-        pub before: String,
-        /// `number`, `login` (also for an e-mail address or the platform's own id) or `name`.
-        pub matched_by: String,
-    }
-
-    pub struct UnwrittenMark {
-        pub name: Name,
-        #[serde(flatten)]
-        pub identity: Identity,
-        pub mark: f64,
-    }
 }

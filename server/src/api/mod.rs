@@ -20,7 +20,6 @@ mod router;
 mod runner;
 mod uploads;
 
-pub use self::organise::read_settings_file;
 pub(crate) use self::{
     answer::{Answer, ApiError, http_refusal, line_refusal},
     debriefs::Debriefs,

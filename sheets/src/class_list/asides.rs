@@ -2,7 +2,7 @@
 
 use gnumber_engine::record::Row;
 
-use super::cells::{has_digit, has_word};
+use super::cells::{filled_cells, has_digit, has_word};
 
 const TITLE_WORDS: &str = "class list roster course section term semester students teacher instructor exported generated printed report sheet";
 /// Also people's names, so they make a title only beside a year.
@@ -26,15 +26,13 @@ pub(super) fn is_title(row: &Row) -> bool {
 /// Takes the totals, the subheads and lines such as "-----" out of `rows`.
 pub(super) fn take(rows: &mut Vec<Row>) -> Vec<Row> {
     let is_table = rows.iter().any(|row| row.cells.len() > 1);
-    let is_subhead = |row: &Row| match row.cells.iter().filter(|cell| !cell.is_empty()).collect::<Vec<_>>()[..] {
-        [only] => names_a_group(&only.to_lowercase(), is_table),
-        _ => false,
-    };
     // Where most rows are groups, the groups are the players.
-    let has_subheads = 2 * rows.iter().filter(|row| is_subhead(row)).count() <= rows.len();
-    let is_rule = |row: &Row| row.cells.concat().chars().all(|c| c.is_ascii_punctuation());
-    rows.extract_if(.., |row| is_rule(row) || is_total(&row.cells.join(" ")) || has_subheads && is_subhead(row))
-        .collect()
+    let has_subheads = 2 * rows.iter().filter(|row| is_subhead(row, is_table)).count() <= rows.len();
+    let asides = rows.extract_if(.., |row| {
+        let is_line = row.cells.concat().chars().all(|c| c.is_ascii_punctuation());
+        is_line || is_total(&row.cells.join(" ")) || has_subheads && is_subhead(row, is_table)
+    });
+    asides.collect()
 }
 
 /// "Total: 2 students", "2 students" and "共2人", but not "Student 2" or "Total Recall".
@@ -49,13 +47,13 @@ fn is_total(text: &str) -> bool {
 }
 
 /// "Group A", "Section 02:" and "第一组".
-fn names_a_group(text: &str, is_table: bool) -> bool {
-    let text = text.trim_matches(|c: char| !c.is_alphanumeric());
-    let is_label = |label: &str| label.len() == 1 || label.len() <= 4 && has_digit(label);
-    let is_numeral = |c: char| c.is_ascii_alphanumeric() || "第一二三四五六七八九十小 ".contains(c);
-    match (text.strip_suffix(['组', '組', '班']), text.split_once(' ')) {
-        (Some(label), _) => label.chars().all(is_numeral),
-        (_, Some((word, label))) => (has_word(word, GROUP_WORDS) || is_table && word == "team") && is_label(label),
-        _ => false,
+fn is_subhead(row: &Row, is_table: bool) -> bool {
+    let [only] = filled_cells(row)[..] else { return false };
+    let text = only.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
+    if let Some(label) = text.strip_suffix(['组', '組', '班']) {
+        return label.chars().all(|c| c.is_ascii_alphanumeric() || "第一二三四五六七八九十小 ".contains(c));
     }
+    let Some((word, label)) = text.split_once(' ') else { return false };
+    let is_label = label.len() == 1 || label.len() <= 4 && has_digit(label);
+    is_label && (has_word(word, GROUP_WORDS) || is_table && word == "team")
 }

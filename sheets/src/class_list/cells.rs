@@ -1,14 +1,36 @@
 //! What a cell looks like, and how a row is refused.
 
-use std::fmt::Display;
+use std::{collections::HashSet, fmt::Display};
 
 use gnumber_engine::record::Row;
 use gnumber_protocol::Refusal;
 
-pub(crate) fn cell(row: &Row, at: usize) -> &str {
-    row.cells.get(at).map_or("", String::as_str)
+pub(crate) fn cell(row: &Row, column: usize) -> &str {
+    row.cells.get(column).map_or("", String::as_str)
 }
 
+pub(crate) fn filled_cells(row: &Row) -> Vec<&str> {
+    row.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty()).collect()
+}
+
+pub(super) fn is_filled(rows: &[Row], column: usize) -> bool {
+    rows.iter().any(|row| !cell(row, column).is_empty())
+}
+
+/// Whether most rows have such a cell in this column, and nearly each its own.
+pub(super) fn tells_apart(rows: &[Row], column: usize, is_such: impl Fn(&str) -> bool) -> bool {
+    let cells: Vec<&str> = rows.iter().map(|row| cell(row, column)).filter(|cell| is_such(cell)).collect();
+    let distinct: HashSet<&str> = cells.iter().copied().collect();
+    2 * cells.len() > rows.len() && 4 * distinct.len() > 3 * cells.len()
+}
+
+/// In lower case, with single spaces and plain brackets.
+pub(crate) fn folded(text: &str) -> String {
+    let text = text.to_lowercase().replace('（', "(").replace('）', ")").replace('：', ":");
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Whether it is mostly digits, as "s0731" is.
 pub(super) fn is_number(cell: &str) -> bool {
     let digits = cell.bytes().filter(u8::is_ascii_digit).count();
     2 * digits > cell.len() && !cell.contains([' ', ',', ';', '\t'])

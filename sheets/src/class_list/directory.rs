@@ -27,8 +27,8 @@ impl Clue {
         match self {
             Self::Number | Self::PlatformId => true,
             // A team may have given one address for all its members.
-            Self::Account => !differ(number, a, b) || may_be_namesakes(a, b),
-            Self::Name | Self::Letters => !IDS.iter().any(|id| differ(*id, a, b)),
+            Self::Account => !differ(a, number(a), b, number(b)) || may_be_namesakes(a, b),
+            Self::Name | Self::Letters => !ids(a).into_iter().zip(ids(b)).any(|(of_a, of_b)| differ(a, of_a, b, of_b)),
         }
     }
 }
@@ -53,14 +53,17 @@ pub struct Directory<'a> {
 impl<'a> Directory<'a> {
     /// Lookups answer with an index into `people`.
     pub fn new(people: impl IntoIterator<Item = &'a Identity>) -> Self {
-        let (people, mut by_clue) = (Vec::from_iter(people), HashMap::<_, Vec<usize>>::new());
+        let people = Vec::from_iter(people);
+        let mut by_clue: HashMap<_, Vec<usize>> = HashMap::new();
         for (index, person) in people.iter().enumerate() {
+            let mut her_clues = clues(person);
+            // Any of her names may be the family name, which Canvas puts first.
             let mut words = words_of(person);
-            let rotations = (0..words.len()).map(|_| {
+            for _ in 0..words.len() {
                 words.rotate_left(1);
-                (Clue::Letters, words.concat())
-            });
-            for clue in clues(person).into_iter().chain(rotations) {
+                her_clues.push((Clue::Letters, words.concat()));
+            }
+            for clue in her_clues {
                 let owners = by_clue.entry(clue).or_default();
                 if owners.last() != Some(&index) {
                     owners.push(index);
@@ -77,34 +80,38 @@ impl<'a> Directory<'a> {
 
     /// Finds each of a list's people. Where two of them fit one person here, only a surer clue counts.
     pub fn find_each<'b>(&self, list: impl IntoIterator<Item = &'b Identity>) -> Vec<Found> {
-        let all: Vec<Found> = list.into_iter().map(|wanted| self.search(wanted)).collect();
+        let mut all: Vec<Found> = list.into_iter().map(|wanted| self.search(wanted)).collect();
         let mut claims = vec![Vec::new(); self.people.len()];
         for found in &all {
             if let Found::One(index, clue) = *found {
                 claims[index].push(clue);
             }
         }
-        let settled = |found| match found {
-            Found::One(index, clue) if claims[index].iter().any(|&other| other < clue) => Found::Nobody,
-            Found::One(index, clue) if claims[index].iter().filter(|&&other| other == clue).count() > 1 => {
-                Found::Several
+        for found in &mut all {
+            let Found::One(index, clue) = *found else { continue };
+            if claims[index].iter().any(|&other| other < clue) {
+                *found = Found::Nobody;
+            } else if claims[index].iter().filter(|&&other| other == clue).count() > 1 {
+                *found = Found::Several;
             }
-            found => found,
-        };
-        all.into_iter().map(settled).collect()
+        }
+        all
     }
 
     fn search(&self, wanted: &Identity) -> Found {
-        let squashed = wanted.real_name.clone().filter(|name| name.chars().all(char::is_lowercase));
+        let mut keys = clues(wanted);
+        if let Some(letters) = wanted.real_name.as_ref().filter(|name| name.chars().all(char::is_lowercase)) {
+            keys.push((Clue::Letters, letters.clone()));
+        }
         let mut outcome = Found::Nobody;
-        for key in clues(wanted).into_iter().chain(squashed.map(|name| (Clue::Letters, name))) {
+        for key in keys {
             let clue = key.0;
-            let owners = self.by_clue.get(&key).into_iter().flatten();
-            let mut fits = owners.filter(|&&index| clue.is_enough(self.people[index], wanted));
-            match (fits.next(), fits.next()) {
-                (Some(&only), None) => return Found::One(only, clue),
-                (Some(_), Some(_)) => outcome = Found::Several,
-                (None, _) => {}
+            let mut owners = self.by_clue.get(&key).cloned().unwrap_or_default();
+            owners.retain(|&index| clue.is_enough(self.people[index], wanted));
+            match owners[..] {
+                [] => {}
+                [only] => return Found::One(only, clue),
+                _ => outcome = Found::Several,
             }
         }
         outcome
@@ -113,7 +120,8 @@ impl<'a> Directory<'a> {
 
 /// Whether two people's names have a word in common, or one name is not known.
 pub fn may_be_namesakes(a: &Identity, b: &Identity) -> bool {
-    let (a, b) = (words_of(a), words_of(b));
+    let a = words_of(a);
+    let b = words_of(b);
     a.is_empty() || b.is_empty() || a.concat() == b.concat() || a.iter().any(|word| b.contains(word))
 }
 
@@ -128,12 +136,17 @@ pub(crate) fn clues(person: &Identity) -> Vec<(Clue, String)> {
         // A login is often the student number, and stands in for it in lists that have none.
         (Clue::Account, student_id.as_deref().filter(|_| student_id != platform_id)),
     ];
-    let name = Some((Clue::Name, words_of(person).concat())).filter(|(_, name)| !name.is_empty());
-    ids.into_iter().filter_map(|(clue, id)| Some((clue, id?.to_lowercase()))).chain(name).collect()
+    let mut clues: Vec<_> = ids.into_iter().filter_map(|(clue, id)| Some((clue, id?.to_lowercase()))).collect();
+    let name = words_of(person).concat();
+    if !name.is_empty() {
+        clues.push((Clue::Name, name));
+    }
+    clues
 }
 
-type Id = fn(&Identity) -> Option<&str>;
-const IDS: [Id; 4] = [number, |it| it.platform_id.as_deref(), |it| it.login.as_deref(), |it| it.email.as_deref()];
+fn ids(person: &Identity) -> [Option<&str>; 4] {
+    [number(person), person.platform_id.as_deref(), person.login.as_deref(), person.email.as_deref()]
+}
 
 /// The student number, unless another id only stands in for it.
 fn number(person: &Identity) -> Option<&str> {
@@ -141,11 +154,15 @@ fn number(person: &Identity) -> Option<&str> {
     student_id.as_deref().filter(|_| ![platform_id, login, email].contains(&student_id))
 }
 
-/// Whether both have this id, and neither's is any id of the other's. A spreadsheet may have dropped leading zeros.
-fn differ(id: Id, a: &Identity, b: &Identity) -> bool {
-    let plain = |text: &str| text.trim_start_matches('0').to_lowercase();
-    let has = |person, text| IDS.iter().filter_map(|id| id(person)).any(|own| plain(own) == plain(text));
-    id(a).zip(id(b)).is_some_and(|(of_a, of_b)| !has(b, of_a) && !has(a, of_b))
+/// Whether both have an id of one kind, and neither's is any id of the other's.
+fn differ(a: &Identity, id_of_a: Option<&str>, b: &Identity, id_of_b: Option<&str>) -> bool {
+    id_of_a.zip(id_of_b).is_some_and(|(id_of_a, id_of_b)| !has_id(b, id_of_a) && !has_id(a, id_of_b))
+}
+
+/// A spreadsheet may have dropped the zeros at its start.
+fn has_id(person: &Identity, id: &str) -> bool {
+    let id = id.trim_start_matches('0').to_lowercase();
+    ids(person).into_iter().flatten().any(|own| own.trim_start_matches('0').to_lowercase() == id)
 }
 
 /// "Orlov, Mira" has the words of "Mira Orlov", in the same order.

@@ -7,10 +7,9 @@ use std::{
 };
 
 use gnumber_engine::record::Row;
-
 use gnumber_protocol::Name;
 
-use super::cells::is_number;
+use super::cells::{cell, is_number};
 
 /// The header is among this many rows from the top.
 pub(super) const TOP_ROWS: usize = 20;
@@ -42,9 +41,18 @@ pub(crate) enum Role {
 }
 
 impl Role {
-    /// Whether it can say who a row is. A header has at least one such role.
+    /// Whether such a column can be a class list by itself. A header has at least one.
     pub(super) fn is_main(self) -> bool {
         self <= Self::TeamName
+    }
+
+    pub(super) fn is_real_name(self) -> bool {
+        matches!(self, Self::RealName | Self::Name | Self::GivenName | Self::FamilyName)
+    }
+
+    /// Whether it belongs to one student, and is not shared as a team or a section is.
+    pub(super) fn identifies(self) -> bool {
+        self <= Self::StudentId || matches!(self, Self::PlatformId | Self::Login | Self::Email)
     }
 }
 
@@ -94,9 +102,13 @@ const HEADINGS: &[(Role, &str)] = &[
 ];
 
 static KNOWN: LazyLock<HashMap<&str, (Role, usize)>> = LazyLock::new(|| {
-    let each =
-        HEADINGS.iter().flat_map(|&(role, words)| words.split(' ').zip(0..).map(move |(word, at)| (word, (role, at))));
-    each.collect()
+    let mut known = HashMap::new();
+    for &(role, headings) in HEADINGS {
+        for (place, heading) in headings.split(' ').enumerate() {
+            known.insert(heading, (role, place));
+        }
+    }
+    known
 });
 
 pub(super) fn heading_key(heading: &str) -> String {
@@ -111,29 +123,42 @@ pub(super) fn is_exact(heading: &str) -> bool {
 }
 
 /// A heading's role, and its place among that role's headings.
-pub(super) fn role_of(heading: &str) -> Option<(Role, usize)> {
+pub(crate) fn role_of(heading: &str) -> Option<(Role, usize)> {
     // This is a whole line, which was split at the wrong delimiter.
     if heading.len() > 100 || heading.trim_matches([',', ';', '|']) != heading || heading.contains('\t') {
         return None;
     }
-    let find = |text: &str| KNOWN.get(&*heading_key(text)).copied();
-    // A remark or a translation may follow: "Name (in English)", "姓名/Name", "姓名 Name".
+    let whole = KNOWN.get(&*heading_key(heading));
+    whole.or_else(|| KNOWN.get(&*heading_key(without_remark(heading)?))).copied()
+}
+
+/// A remark or a translation may follow a heading: "Name (in English)", "姓名/Name", "姓名 Name".
+fn without_remark(heading: &str) -> Option<&str> {
     let is_chinese = heading.starts_with(|c: char| c.len_utf8() > 2);
-    let starts_remark = |c: char| "(（[/\n".contains(c) || is_chinese && c.is_ascii_alphabetic();
+    let (start, remark) =
+        heading.split_once(|c: char| "(（[/\n".contains(c) || is_chinese && c.is_ascii_alphabetic())?;
     // "Bot (771)" and "Bot [Total Pts: 10] |531" are assignments, and "Students (2026)" is not.
-    let is_assignment =
-        |remark: &str| remark.contains('|') || remark.trim_end_matches(')').parse().is_ok_and(|id: u64| id / 100 != 20);
-    find(heading).or_else(|| find(heading.split_once(starts_remark).filter(|(_, remark)| !is_assignment(remark))?.0))
+    let has_id = remark.trim_end_matches(')').parse().is_ok_and(|id: u64| !(2000..2100).contains(&id));
+    (!has_id && !remark.contains('|')).then_some(start)
 }
 
 /// The columns that these headings name, among those that `may_have` a role.
 pub(super) fn columns_of(headings: &[String], may_have: impl Fn(usize, Role) -> bool) -> Columns {
-    let mut known: Vec<_> = headings.iter().enumerate().filter_map(|(at, cell)| Some((role_of(cell)?, at))).collect();
-    known.retain(|&((role, _), at)| may_have(at, role));
-    known.sort_by_key(|&((_, place), at)| Reverse((place, at)));
-    let mut columns: Columns = known.into_iter().map(|((role, _), at)| (role, at)).collect();
-    if let Some(&at) = [Role::StudentId, Role::Login, Role::Email].iter().find_map(|role| columns.get(role)) {
-        columns.insert(Role::StudentId, at);
+    let mut named = Vec::new();
+    for (column, heading) in headings.iter().enumerate() {
+        if let Some((role, place)) = role_of(heading)
+            && may_have(column, role)
+        {
+            named.push((place, column, role));
+        }
+    }
+    named.sort_unstable();
+    let mut columns = Columns::new();
+    for (_, column, role) in named {
+        columns.entry(role).or_insert(column);
+    }
+    if let Some(&stand_in) = columns.get(&Role::Login).or(columns.get(&Role::Email)) {
+        columns.entry(Role::StudentId).or_insert(stand_in);
     }
     columns
 }
@@ -144,12 +169,15 @@ pub(super) fn main_roles(columns: &Columns) -> Vec<Role> {
 
 /// The first of the top rows that names the most roles, and how many it names.
 pub(super) fn find_header(rows: &[Row]) -> Option<(&Row, usize)> {
-    // Sid is a student, unless he stands above numbers.
-    let is_sid = |row: &Row, at: usize| {
-        let mut column = rows.iter().filter_map(|row| row.cells.get(at));
-        row.cells[at].eq_ignore_ascii_case("sid") && !column.any(|cell| is_number(cell))
-    };
     let top = rows.iter().take(TOP_ROWS).filter(|row| row.cells.len() <= MOST_COLUMNS);
-    let headers = top.map(|row| (row, main_roles(&columns_of(&row.cells, |at, _| !is_sid(row, at))).len()));
-    headers.filter(|&(_, roles)| roles > 0).min_by_key(|&(_, roles)| Reverse(roles))
+    let counted = top.map(|row| (row, count_roles(row, rows)));
+    counted.filter(|&(_, roles)| roles > 0).min_by_key(|&(_, roles)| Reverse(roles))
+}
+
+fn count_roles(header: &Row, rows: &[Row]) -> usize {
+    // Sid is a student, unless he stands above numbers.
+    let columns = columns_of(&header.cells, |column, _| {
+        !header.cells[column].eq_ignore_ascii_case("sid") || rows.iter().any(|row| is_number(cell(row, column)))
+    });
+    main_roles(&columns).len()
 }

@@ -10,12 +10,12 @@ use gnumber_protocol::{
 };
 
 use super::{
-    cells::{cell, in_row},
+    cells::{filled_cells, in_row},
     headings::Role,
     layout::Layout,
     picks::{Choices, Field, Picks},
     remembered::Remembered,
-    student::{self, Student},
+    student::{ListRow, Student},
     table::{Source, Table, too_many_students},
 };
 
@@ -42,23 +42,23 @@ pub struct ClassList {
 ///
 /// Fails only if the file is no table.
 pub fn read(bytes: &[u8], picks: &Picks, choices: Choices, earlier: &Remembered) -> Result<ClassList, Refusal> {
-    let Table { rows, source, sheets, mut notes } =
+    let Table { rows, source, sheets, is_ragged, mut notes } =
         Table::read("class list", bytes, picks.sheet.as_deref(), earlier.sheet.as_deref())?;
     let all_picks = earlier.complete(picks, &rows, &mut notes);
     let (mut layout, outcome) = all_picks.lay_out(rows);
     let remembered = earlier.after(picks, choices, layout.header.as_ref());
 
     let asks_for_teams = choices.teams == Some(true) || picks.column(Field::Team).is_some();
-    let has_teams = layout.columns.contains_key(&Role::Team);
+    let has_teams = layout.column(Role::Team).is_some();
     let teams = asks_for_teams || remembered.teams && has_teams;
     let sheet = if let Source::Sheet { name, .. } = source { Some(name) } else { None };
     let table = TableRead { sheets, sheet, teams, ..describe(&layout) };
 
     let students = outcome.and_then(|()| {
-        let mut students = students_of(&mut layout)?;
+        let mut students = students_of(&mut layout, is_ragged)?;
         check_distinct(&students)?;
         if teams && !has_teams {
-            return Err(Refusal::bad_request("No column is headed \"team\" or \"group\". Pick it (--team-column)."));
+            return Err(Refusal::bad_request("No column is headed \"team\" or \"group\". Pick it.").in_field("team"));
         }
         for student in &mut students {
             if !teams {
@@ -78,14 +78,22 @@ pub fn read(bytes: &[u8], picks: &Picks, choices: Choices, earlier: &Remembered)
 }
 
 /// Moves the rows that turn out to be no students to `layout.skipped`.
-pub(crate) fn students_of(layout: &mut Layout) -> Result<Vec<Student>, Refusal> {
+pub(crate) fn students_of(layout: &mut Layout, is_ragged: bool) -> Result<Vec<Student>, Refusal> {
     let mut students = Vec::new();
+    let mut skipped = Vec::new();
     for row in &layout.rows {
-        match student::read(row, layout).map_err(|problem| in_row(row.line, problem))? {
+        let list_row = ListRow { row, layout };
+        let continues_header = layout.header.is_some() && students.is_empty() && list_row.names_nobody();
+        if continues_header {
+            skipped.push(row.clone());
+            continue;
+        }
+        match list_row.student(is_ragged).map_err(|problem| in_row(row.line, problem))? {
             Some(student) => students.push(student),
-            None => layout.skipped.push(row.clone()),
+            None => skipped.push(row.clone()),
         }
     }
+    layout.skipped.extend(skipped);
     layout.skipped.sort_by_key(|row| row.line);
     if students.len() > limits::PLAYERS {
         return Err(too_many_students());
@@ -101,69 +109,87 @@ pub(crate) fn students_of(layout: &mut Layout) -> Result<Vec<Student>, Refusal> 
 
 /// Namesakes are told apart by their student numbers, logins or addresses, or else by their display names.
 fn check_distinct(students: &[Student]) -> Result<(), Refusal> {
-    let (mut numbers, mut names) = (HashMap::new(), HashMap::new());
-    for Student { line, name, identity, .. } in students {
-        let has_id = [&identity.student_id, &identity.login, &identity.email].iter().any(|id| id.is_some());
-        let same_number = identity.id_key().and_then(|key| numbers.insert(key, line));
-        let namesake = identity.name_key().and_then(|key| names.insert(key, (line, has_id)));
-        let (what, text, other, fix) = match (same_number, namesake) {
-            (Some(other), _) => ("student number", &identity.student_id, other, ""),
-            (_, Some((other, other_has_id))) if name.is_none() && !(has_id && other_has_id) => {
-                ("name", &identity.real_name, other, ", and tell namesakes apart by a \"student id\" column")
-            }
-            _ => continue,
-        };
-        let text = quoted(text.as_deref().unwrap_or_default());
-        return Err(in_row(*line, format!("the {what} {text} is in row {other} too. List each student once{fix}.")));
+    let mut by_number = HashMap::new();
+    let mut by_name = HashMap::new();
+    for student in students {
+        let identity = &student.identity;
+        if let Some(other) = identity.id_key().and_then(|key| by_number.insert(key, student)) {
+            let number = quoted(identity.student_id.as_deref().unwrap_or_default());
+            let problem = format!("the student number {number} is in row {} too. List each student once.", other.line);
+            return Err(in_row(student.line, problem));
+        }
+        if let Some(other) = identity.name_key().and_then(|key| by_name.insert(key, student))
+            && student.name.is_none()
+            && !(has_id(student) && has_id(other))
+        {
+            let name = quoted(identity.real_name.as_deref().unwrap_or_default());
+            let fix = "List each student once, and tell namesakes apart by a \"student id\" column.";
+            return Err(in_row(student.line, format!("the name {name} is in row {} too. {fix}", other.line)));
+        }
     }
     Ok(())
 }
 
+fn has_id(Student { identity, .. }: &Student) -> bool {
+    identity.student_id.is_some() || identity.login.is_some() || identity.email.is_some()
+}
+
 fn describe(layout: &Layout) -> TableRead {
-    let number = |role| layout.columns.get(&role).map(|at| at + 1);
-    let real_name = match [Role::GivenName, Role::Name, Role::FamilyName].map(number) {
-        [Some(given), _, Some(family)] => vec![given, family],
-        parts => parts.into_iter().flatten().collect(),
-    };
-    let [student_id, display_name, team] = [Role::StudentId, Role::DisplayName, Role::Team].map(number);
-    let mut top: Vec<&Row> = layout.skipped.iter().chain(&layout.header).chain(&layout.rows).collect();
-    top.sort_by_key(|row| row.line);
     let header_row = layout.header.as_ref().map_or(0, |row| row.line);
-    let shown = |row: &&Row| {
-        let cells = row.cells.iter().take(layout.width().max(1));
-        RowRead { row: row.line, cells: cells.map(|cell| cell.chars().take(CELL_CHARS_SHOWN).collect()).collect() }
-    };
-    let above = top.partition_point(|row| row.line < header_row);
-    TableRead {
-        top: top.iter().take(above + TOP_ROWS_SHOWN).map(shown).collect(),
-        header_row,
-        width: layout.width(),
-        columns: ColumnsRead { real_name, student_id, display_name, team, section: number(Role::Section) },
-        ..TableRead::default()
+    let width = layout.width();
+    let mut rows: Vec<&Row> = layout.skipped.iter().chain(&layout.header).chain(&layout.rows).collect();
+    rows.sort_by_key(|row| row.line);
+    let above_header = rows.partition_point(|row| row.line < header_row);
+    let top = rows.iter().take(above_header + TOP_ROWS_SHOWN).map(|row| shortened(row, width)).collect();
+    TableRead { top, header_row, width, columns: columns_read(layout), ..TableRead::default() }
+}
+
+fn shortened(row: &Row, width: usize) -> RowRead {
+    let cells = row.cells.iter().take(width.max(1)).map(|cell| cell.chars().take(CELL_CHARS_SHOWN).collect());
+    RowRead { row: row.line, cells: cells.collect() }
+}
+
+fn columns_read(layout: &Layout) -> ColumnsRead {
+    let given = column_number(layout, Role::GivenName);
+    let family = column_number(layout, Role::FamilyName);
+    let whole = column_number(layout, Role::Name).filter(|_| given.is_none() || family.is_none());
+    ColumnsRead {
+        real_name: [given, whole, family].into_iter().flatten().collect(),
+        student_id: column_number(layout, Role::StudentId),
+        display_name: column_number(layout, Role::DisplayName),
+        team: column_number(layout, Role::Team),
+        section: column_number(layout, Role::Section),
     }
 }
 
-fn notes_on(layout: &Layout, picks: &Picks, wants_teams: bool) -> Vec<String> {
-    let mut notes: Vec<String> = skipped_note(&layout.skipped).into_iter().chain(layout.notes.clone()).collect();
-    let at = |role| layout.columns.get(&role).copied();
-    let Some(header) = &layout.header else {
-        let first = layout.rows.first().filter(|_| picks.header_row.is_none());
-        notes.extend(first.map(|row| format!("There is no known heading, so {} was read as a student.", named(row))));
+/// People count columns from 1.
+fn column_number(layout: &Layout, role: Role) -> Option<usize> {
+    layout.column(role).map(|column| column + 1)
+}
+
+fn notes_on(layout: &Layout, picks: &Picks, has_teams: bool) -> Vec<String> {
+    let mut notes = Vec::from_iter(skipped_note(&layout.skipped));
+    notes.extend_from_slice(&layout.notes);
+    if layout.header.is_none() {
+        if let Some(first) = layout.rows.first().filter(|_| picks.header_row.is_none()) {
+            notes.push(format!("There is no known heading, so {} was read as a student.", named(first)));
+        }
         return notes;
-    };
-    let column = |at: usize| format!("Column {} ({})", at + 1, quoted(cell(header, at)));
-    if let Some(own) =
-        at(Role::PlatformId).filter(|&own| picks.student_id.is_none() && at(Role::StudentId) == Some(own))
-    {
-        let platform = layout.platform.name;
-        notes
-            .push(format!("{} stands in for the student numbers, though it may be {platform}'s own ids.", column(own)));
     }
-    if let Some(team) = at(Role::Team)
-        .filter(|&team| !wants_teams && at(Role::DisplayName) != Some(team) && at(Role::Section) != Some(team))
+    if let Some(own_ids) = layout.column(Role::PlatformId)
+        && picks.student_id.is_none()
+        && layout.column(Role::StudentId) == Some(own_ids)
     {
-        let fix = "For one seat a team, ask for teams (--teams).";
-        notes.push(format!("{} is not used, and each student has her own seat. {fix}", column(team)));
+        let column = layout.named(own_ids);
+        notes.push(format!("Column {column} stands in for the student numbers, though it may be Canvas's own ids."));
+    }
+    if let Some(teams) = layout.column(Role::Team)
+        && !has_teams
+        && layout.column(Role::DisplayName) != Some(teams)
+        && layout.column(Role::Section) != Some(teams)
+    {
+        let fix = "For one seat a team, ask for teams.";
+        notes.push(format!("Column {} is not used, and each student has her own seat. {fix}", layout.named(teams)));
     }
     notes
 }
@@ -177,6 +203,5 @@ pub(crate) fn skipped_note(rows: &[Row]) -> Option<String> {
 }
 
 fn named(row: &Row) -> String {
-    let filled: Vec<&str> = row.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty()).collect();
-    format!("row {} ({})", row.line, quoted(&filled.join(" ")))
+    format!("row {} ({})", row.line, quoted(&filled_cells(row).join(" ")))
 }

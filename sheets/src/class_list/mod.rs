@@ -1,32 +1,22 @@
 //! Reading class lists.
 //!
-//! A file becomes rows (`table`), the rows get a header and columns (`layout`, `picks`), and each row becomes a
+//! A file becomes rows (`table`), the rows get a header and columns (`layout`, `guess`, `picks`), and each row becomes a
 //! student (`student`, `list`). A [`Directory`] then finds the same people in another list.
 
 mod asides;
 mod cells;
 mod directory;
+mod guess;
 mod headings;
 mod layout;
 mod list;
 mod picks;
-pub(crate) mod platforms;
+mod platforms;
 mod remembered;
 mod split;
 mod student;
 mod table;
-#[cfg(test)]
-mod tests;
-mod text;
 
-pub(crate) use self::{
-    cells::cell,
-    directory::clues,
-    headings::Role,
-    layout::Layout,
-    list::{skipped_note, students_of},
-    table::{Source, Table},
-};
 pub use self::{
     cells::in_row,
     directory::{Clue, Directory, Found, may_be_namesakes},
@@ -35,5 +25,14 @@ pub use self::{
     remembered::Remembered,
     student::Student,
     table::CLASS_LIST_BYTES,
-    text::read_text,
+};
+pub(crate) use self::{
+    cells::{cell, filled_cells, folded},
+    directory::clues,
+    headings::{Role, role_of},
+    layout::Layout,
+    list::{skipped_note, students_of},
+    platforms::Platform,
+    student::POINTS_LABELS,
+    table::{Source, Table},
 };

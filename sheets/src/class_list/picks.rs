@@ -5,10 +5,10 @@ use gnumber_protocol::{Refusal, quoted};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    cells::{cell, has_digit, in_row},
+    cells::{cell, folded, has_digit, in_row},
+    guess,
     headings::{Role, TOP_ROWS, find_header},
     layout::Layout,
-    platforms::folded,
 };
 
 /// The pick that says "no column holds this".
@@ -171,7 +171,7 @@ impl Picks {
         self.apply(layout)?;
         let picked = layout.columns.clone();
         let names_are_picked = self.real_name.is_some() || self.column(Field::DisplayName).is_some();
-        match layout.guess_columns() {
+        match guess::columns(layout) {
             Ok(()) => self.apply(layout)?,
             Err(_) if names_are_picked => layout.columns = picked,
             Err(question) => return Err(question),
@@ -183,12 +183,12 @@ impl Picks {
             return Ok(());
         }
         // Only a column of numbers can tell a header from a first student.
-        let numbers = layout.columns.get(&Role::StudentId);
-        let has_numbers = numbers.is_some_and(|&column| layout.rows.iter().all(|row| has_digit(cell(row, column))));
+        let numbers = layout.column(Role::StudentId);
+        let has_numbers = numbers.is_some_and(|column| layout.rows.iter().all(|row| has_digit(cell(row, column))));
         let is_unsure = layout.header.is_none() && names_are_picked && layout.width() > 1 && !has_numbers;
         match layout.rows.first() {
-            Some(first) if is_unsure => Err(Layout::question_about(first)),
-            _ => layout.check_start(),
+            Some(first) if is_unsure => Err(guess::question_about(first)),
+            _ => guess::check_start(layout),
         }
     }
 

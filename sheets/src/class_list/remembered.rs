@@ -76,8 +76,10 @@ impl Remembered {
         let Some(header) = header else { return next };
 
         let newly_picked = all_picked(picks, header);
-        let is_newly_picked = |heading: &String| position(header, heading).is_some_and(|at| newly_picked.contains(&at));
-        next.columns.retain(|&field, headings| picks.of(field).is_none() && !headings.iter().any(is_newly_picked));
+        next.columns.retain(|&field, headings| {
+            let mut columns = headings.iter().filter_map(|heading| position(header, heading));
+            picks.of(field).is_none() && !columns.any(|column| newly_picked.contains(&column))
+        });
         for field in Field::ALL {
             let Some(columns) = picked(picks, field, header) else { continue };
             // An empty or a repeated heading would not find its column again.
@@ -94,9 +96,12 @@ impl Remembered {
 
     /// The top row that has the most of the earlier header's headings, if it has more than half of them.
     fn find_header<'a>(&self, rows: &'a [Row]) -> Option<&'a Row> {
-        let shared = |row: &Row| self.header.iter().filter(|&it| !it.is_empty() && row.cells.contains(it)).count();
-        let best = rows.iter().take(TOP_ROWS).min_by_key(|row| Reverse(shared(row)))?;
-        (2 * shared(best) > self.header.len()).then_some(best)
+        let best = rows.iter().take(TOP_ROWS).min_by_key(|row| Reverse(self.count_headings_in(row)))?;
+        (2 * self.count_headings_in(best) > self.header.len()).then_some(best)
+    }
+
+    fn count_headings_in(&self, row: &Row) -> usize {
+        self.header.iter().filter(|&heading| !heading.is_empty() && row.cells.contains(heading)).count()
     }
 
     /// When she picked `none`, she said so of the columns that she saw, and not of one that has come since.

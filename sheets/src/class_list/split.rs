@@ -14,61 +14,91 @@ const DELIMITERS: [u8; 4] = *b"\t,;|";
 /// Far more than any class, with its titles and subheads. The rest of a longer file is not worth splitting.
 pub(super) const MOST_ROWS: usize = 4 * limits::PLAYERS;
 
-/// Splits at the delimiter that gives the best header, or else at the commonest. Also returns that delimiter, if
-/// the file was saved with it.
-pub(super) fn split(saved: &str) -> Result<(Vec<Row>, Option<char>), Refusal> {
-    // A Chinese keyboard's commas are delimiters only if the plain ones are not: remarks are full of them.
-    let typed = saved.replace('，', ", ").replace('；', ";");
-    for (text, fewest_roles) in [(saved, 1), (&typed, 1), (&spaces_to_tabs(&typed), 2)] {
-        let fit = |delimiter| {
-            let top = rows(text, delimiter, TOP_ROWS);
-            find_header(&top).filter(|&(_, roles)| roles >= fewest_roles).map(|(row, roles)| (roles, row.cells.len()))
-        };
-        let fits = DELIMITERS.into_iter().filter_map(|delimiter| Some((fit(delimiter)?, delimiter)));
-        if let Some((_, delimiter)) = fits.min_by_key(|&(fit, _)| Reverse(fit)) {
-            return Ok((all_rows(text, delimiter)?, (text == saved).then_some(delimiter.into())));
-        }
-    }
-    // "Lovelace, Ada" is one name.
-    let is_last_first = |line: &str| line.matches([',', ';', '\t']).count() == usize::from(line.contains(", "));
-    let is_names = typed.lines().all(is_last_first) && !has_digit(&typed) && !typed.contains(['|', '@']);
-    let left_in_cells =
-        |delimiter: &u8| rows(&typed, *delimiter, MOST_ROWS).iter().map(|row| row.cells.concat().len()).sum::<usize>();
-    let delimiter = DELIMITERS.into_iter().min_by_key(left_in_cells).filter(|_| !is_names).unwrap_or(b'\t');
-    Ok((all_rows(&typed, delimiter)?, (typed == saved).then_some(delimiter.into())))
+pub(super) struct Split {
+    pub(super) rows: Vec<Row>,
+    /// None unless the file was saved with it.
+    pub(super) delimiter: Option<char>,
+    /// Whether the rows have unequal numbers of cells, empty ones included.
+    pub(super) is_ragged: bool,
 }
 
-fn all_rows(text: &str, delimiter: u8) -> Result<Vec<Row>, Refusal> {
+/// Splits at the delimiter that gives the best header, or else at the commonest.
+pub(super) fn split(saved: &str) -> Result<Split, Refusal> {
+    // A Chinese keyboard's commas are delimiters only if the plain ones are not: remarks are full of them.
+    let typed = saved.replace('，', ", ").replace('；', ";");
+    let lined_up = spaces_to_tabs(&typed);
+    for (text, fewest_roles) in [(saved, 1), (&typed, 1), (&lined_up, 2)] {
+        if let Some(delimiter) = delimiter_of_header(text, fewest_roles) {
+            return split_at(text, delimiter, text == saved);
+        }
+    }
+    let delimiter = if is_one_name_a_line(&typed) { b'\t' } else { commonest_delimiter(&typed) };
+    split_at(&typed, delimiter, typed == saved)
+}
+
+/// The delimiter whose header names the most roles, and then has the most cells.
+fn delimiter_of_header(text: &str, fewest_roles: usize) -> Option<u8> {
+    let mut fits = Vec::new();
+    for delimiter in DELIMITERS {
+        if let Some((header, roles)) = find_header(&rows(text, delimiter, TOP_ROWS))
+            && roles >= fewest_roles
+        {
+            fits.push((delimiter, (roles, header.cells.len())));
+        }
+    }
+    fits.into_iter().min_by_key(|&(_, fit)| Reverse(fit)).map(|(delimiter, _)| delimiter)
+}
+
+/// "Lovelace, Ada" is one name.
+fn is_one_name_a_line(text: &str) -> bool {
+    let has_only_such_commas =
+        text.lines().all(|line| line.matches([',', ';', '\t']).count() == usize::from(line.contains(", ")));
+    has_only_such_commas && !has_digit(text) && !text.contains(['|', '@'])
+}
+
+/// The one that leaves the least text in the cells.
+fn commonest_delimiter(text: &str) -> u8 {
+    let commonest = DELIMITERS.into_iter().min_by_key(|&delimiter| {
+        rows(text, delimiter, MOST_ROWS).iter().map(|row| row.cells.concat().len()).sum::<usize>()
+    });
+    commonest.unwrap_or(b'\t')
+}
+
+fn split_at(text: &str, delimiter: u8, is_as_saved: bool) -> Result<Split, Refusal> {
     let rows = rows(text, delimiter, MOST_ROWS);
     let has_open_quote = !text.matches('"').count().is_multiple_of(2);
-    match rows.iter().rfind(|row| has_open_quote && row.cells.iter().any(|cell| cell.contains('\n'))) {
-        Some(row) => Err(in_row(row.line, "a quotation mark is never closed, and swallows the next rows. Remove it.")),
-        None => Ok(rows),
+    if has_open_quote && let Some(row) = rows.iter().rfind(|row| row.cells.iter().any(|cell| cell.contains('\n'))) {
+        return Err(in_row(row.line, "a quotation mark is never closed, and swallows the next rows. Remove it."));
     }
+    let mut strict_reader = csv::ReaderBuilder::new().delimiter(delimiter).from_reader(text.as_bytes());
+    let is_ragged = strict_reader.byte_records().take(MOST_ROWS).any(|record| record.is_err());
+    Ok(Split { rows, delimiter: is_as_saved.then_some(delimiter.into()), is_ragged })
 }
 
 fn rows(text: &str, delimiter: u8, most: usize) -> Vec<Row> {
     // In `"Ada", "007"`, CSV would take the quotation marks after the space for text.
-    let mut closed = String::with_capacity(text.len());
+    let mut tidy = String::with_capacity(text.len());
     for (index, piece) in text.split_inclusive('"').enumerate() {
-        let before_quote = piece.strip_suffix('"').filter(|_| index % 2 == 0).map(|piece| piece.trim_end_matches(' '));
-        match before_quote.filter(|before| before.ends_with([char::from(delimiter), '\n'])) {
-            Some(before) => closed.extend([before, "\""]),
-            None => closed.push_str(piece),
+        let is_outside_quotes = index % 2 == 0;
+        match piece.strip_suffix('"').map(|piece| piece.trim_end_matches(' ')) {
+            Some(before) if is_outside_quotes && before.ends_with([char::from(delimiter), '\n']) => {
+                tidy.extend([before, "\""]);
+            }
+            _ => tidy.push_str(piece),
         }
     }
-    split_rows(&closed, delimiter).take(most).collect()
+    split_rows(&tidy, delimiter).take(most).collect()
 }
 
 /// Columns that were lined up by hand. A single space parts them only where no name has one: beside digits or Chinese.
 fn spaces_to_tabs(text: &str) -> String {
-    let is_latin = |c: char| c.len_utf8() < 3 && !c.is_ascii_digit();
     let mut spaced = String::new();
     for line in text.replace('\u{3000}', "  ").lines() {
         for cell in line.split("  ").map(str::trim).filter(|cell| !cell.is_empty()) {
             for word in cell.split(' ') {
                 if spaced.ends_with(|c| c != '\n' && c != '\t') {
-                    spaced.push(if spaced.ends_with(is_latin) && word.starts_with(is_latin) { ' ' } else { '\t' });
+                    let is_in_name = spaced.ends_with(may_border_space) && word.starts_with(may_border_space);
+                    spaced.push(if is_in_name { ' ' } else { '\t' });
                 }
                 spaced.push_str(word);
             }
@@ -79,12 +109,19 @@ fn spaces_to_tabs(text: &str) -> String {
     spaced
 }
 
+fn may_border_space(c: char) -> bool {
+    c.len_utf8() < 3 && !c.is_ascii_digit()
+}
+
 /// Parts the number from the name, if every row is a single cell that has both in the same order.
 pub(super) fn part_numbers(rows: &mut [Row]) {
     for part in [number_and_name, name_and_number] {
-        let cells = |row: &Row| if let [line] = &row.cells[..] { part(line) } else { None };
-        if let Some(all) = rows.iter().map(cells).collect::<Option<Vec<_>>>() {
-            rows.iter_mut().zip(all).for_each(|(row, cells)| row.cells = cells);
+        if rows.iter().any(|row| row.cells.len() != 1) {
+            return;
+        }
+        let parted: Option<Vec<Vec<String>>> = rows.iter().map(|row| part(&row.cells[0])).collect();
+        for (row, cells) in rows.iter_mut().zip(parted.unwrap_or_default()) {
+            row.cells = cells;
         }
     }
 }
@@ -108,8 +145,9 @@ fn name_and_number(line: &str) -> Option<Vec<String>> {
 /// A row for each name, where a line has several: "张三、李四", or three or more with spaces between.
 pub(super) fn one_name_a_row(mut row: Row) -> Vec<Row> {
     let [line] = &row.cells[..] else { return vec![row] };
-    let is_whole_name = |word: &str| word.chars().count() > 1 && word.chars().all(is_east_asian);
-    let is_spaced = line.split_whitespace().count() > 2 && line.split_whitespace().all(is_whole_name);
+    let words: Vec<&str> = line.split_whitespace().collect();
+    let is_spaced =
+        words.len() > 2 && words.iter().all(|word| word.chars().count() > 1 && word.chars().all(is_east_asian));
     if !is_spaced && !line.contains('、') {
         return vec![row];
     }

@@ -4,15 +4,34 @@ use gnumber_engine::record::Row;
 use gnumber_protocol::{Name, answers::Identity, quoted, steers_text};
 
 use super::{
-    cells::{cell, has_word, is_email, is_number, join_names},
+    cells::{cell, filled_cells, has_word, is_email, is_number, join_names},
     headings::Role,
     layout::Layout,
-    platforms::{STAFF_WORDS, is_other_row},
 };
 
 const MOST_CHARS: usize = 200;
-/// Labels that could be names too, and are if the row has a student number.
-const LABELS: [&str; 6] = ["muted", "points", "date", "total", "合计", "总计"];
+/// The labels of a row that says what each column is worth.
+pub(crate) const POINTS_LABELS: [&str; 10] = [
+    "points possible",
+    "possible points",
+    "max points",
+    "maximum points",
+    "max marks",
+    "max score",
+    "maximum",
+    "out of",
+    "points",
+    "满分",
+];
+/// These could be names too, and are if the row has a student number.
+const LABELS: [&str; 9] = ["muted", "date", "total", "average", "mean", "median", "合计", "总计", "平均分"];
+/// Rows that platforms put among the students. Any platform's count, because teachers delete the columns by which we
+/// would know it.
+const PLATFORM_ROWS: [&str; 5] =
+    ["points possible", "manual posting", "student, test", "test student", "class average"];
+/// In a column headed "Role", these mark those who teach.
+const STAFF_WORDS: &str = "instructor teacher lecturer professor tutor ta assistant grader marker designer builder \
+                           observer manager administrator admin enseignant trainer 教师 助教";
 
 /// A student, as a class list describes her.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,76 +48,128 @@ pub struct Student {
     pub section: Option<String>,
 }
 
-/// `None` for a row that is no student, such as a teacher's.
-pub(crate) fn read(row: &Row, layout: &Layout) -> Result<Option<Student>, String> {
-    let text = |role| layout.columns.get(&role).map_or(Ok(None), |&at| clean(cell(row, at)));
-    // Platforms write a lone sign for what they do not know.
-    let known = |role| text(role).map(|text| text.filter(|text| !["-", "_", "#"].contains(&&**text)));
-    let real_name = match (known(Role::GivenName)?, known(Role::FamilyName)?, known(Role::Name)?) {
-        (Some(given), Some(family), _) => Some(join_names(&given, &family)),
-        // "Name" beside only one of the two is the other, unless it holds both.
-        (Some(given), None, Some(name)) if !name.contains(&given) => Some(join_names(&given, &name)),
-        (None, Some(family), Some(name)) if !name.contains(&family) => Some(join_names(&name, &family)),
-        (given, family, name) => name.or(given).or(family),
-    };
-    let (display, student_id) = (text(Role::DisplayName)?, known(Role::StudentId)?);
-    // An odd cell in a column that only helps must not stop the import.
-    let helper = |role| known(role).ok().flatten();
+/// A row whose cells are asked for by their roles.
+pub(super) struct ListRow<'a> {
+    pub(super) row: &'a Row,
+    pub(super) layout: &'a Layout,
+}
 
-    let filled: Vec<&str> = row.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty()).collect();
-    let label = real_name.as_deref().or(filled.first().copied()).unwrap_or_default();
-    let is_nameless = real_name.is_none() && display.is_none();
-    let is_only_numbered = is_nameless && student_id.is_none() && filled.len() == 1 && label.parse::<u32>().is_ok();
-    let label = label.to_lowercase();
-    let is_date = |id: &str| id.matches(['-', '/', '.']).count() == 2 && is_number(id);
-    let has_number = !is_nameless && student_id.as_deref().is_some_and(|id| !is_date(id));
-    let word = label.trim_end_matches([':', '：']);
-    let is_label = LABELS.contains(&word) && (!has_number || word != label);
-    let is_staff = helper(Role::Position).is_some_and(|position| has_word(&position, STAFF_WORDS));
-    // Under Canvas's header, a row says how each assignment is posted.
-    let is_about_columns = is_nameless && layout.platform.points_row.is_some() && helper(Role::PlatformId).is_none();
-    if is_only_numbered || is_staff || is_about_columns || is_other_row(word) || is_label && display.is_none() {
-        return Ok(None);
+impl ListRow<'_> {
+    /// Whether no cell says who it is about. Below the header, such a row is more of the header.
+    pub(super) fn names_nobody(&self) -> bool {
+        let mut naming = self.layout.columns.iter().filter(|(role, _)| role.identifies());
+        naming.all(|(_, &column)| cell(self.row, column).is_empty())
     }
-    if let Some(header) = layout.header.as_ref().filter(|header| row.cells.len() > header.cells.len()) {
-        let (cells, width) = (row.cells.len(), header.cells.len());
-        return Err(format!(
-            "it has {cells} cells, and the header has {width}. Put a name that has a comma in double quotes, and \
-             give every column a heading."
-        ));
+
+    /// `None` for a row that is no student, such as a teacher's. `may_be_shifted` says that a stray delimiter could
+    /// have moved its cells.
+    pub(super) fn student(&self, may_be_shifted: bool) -> Result<Option<Student>, String> {
+        let real_name = self.real_name()?;
+        let display_name = self.text(Role::DisplayName)?;
+        let student_id = self.known(Role::StudentId)?;
+        if self.is_staff() || self.is_label(real_name.as_deref(), display_name.is_some(), student_id.as_deref()) {
+            return Ok(None);
+        }
+        if let Some(header) = &self.layout.header {
+            let width = header.cells.len();
+            if may_be_shifted && !cell(self.row, width).is_empty() {
+                return Err(format!(
+                    "it has {} cells, and the header has {width}. Put a name that has a comma in double quotes, and \
+                     give every column a heading.",
+                    self.row.cells.len()
+                ));
+            }
+            // A remark beside the table may stand in a row of its own.
+            if self.row.cells.iter().take(width).all(String::is_empty) {
+                return Ok(None);
+            }
+        }
+        let is_nameless = real_name.is_none() && display_name.is_none();
+        if is_nameless && (self.layout.has_names() || student_id.is_none()) {
+            let cells = filled_cells(self.row).join(", ");
+            return Err(format!("{} has no name. Fill it in, or delete the row.", quoted(&cells)));
+        }
+        if let Some(name) = real_name.as_ref().filter(|name| holds_columns(name)) {
+            let fix = "Give each student a row, and each column a heading.";
+            return Err(format!("{} is more than a name. {fix}", quoted(name)));
+        }
+        let identity = Identity {
+            real_name,
+            student_id: student_id.map(|id| plain_id(&id)).transpose()?,
+            login: self.extra(Role::Login).and_then(|id| plain_id(&id).ok()),
+            email: self.extra(Role::Email).filter(|email| is_email(email)),
+            platform_id: self.extra(Role::PlatformId).and_then(|id| plain_id(&id).ok()),
+        };
+        let name = match display_name {
+            Some(name) => Some(name.parse().map_err(|refusal| format!("{}: {refusal}", quoted(&name)))?),
+            None => None,
+        };
+        let team = self.extra(Role::Team);
+        let section = self.extra(Role::Section);
+        Ok(Some(Student { line: self.row.line, name, identity, team, section }))
     }
-    let has_name_column = layout.columns.range(..Role::StudentId).next().is_some();
-    if is_nameless && (has_name_column || student_id.is_none()) {
-        return Err(format!("{} has no name. Fill it in, or delete the row.", quoted(&filled.join(", "))));
+
+    fn text(&self, role: Role) -> Result<Option<String>, String> {
+        match self.layout.column(role) {
+            Some(column) => clean(cell(self.row, column)),
+            None => Ok(None),
+        }
     }
-    if let Some(name) = real_name.as_ref().filter(|name| holds_columns(name)) {
-        return Err(format!(
-            "{} is more than a name. Give each student a row, and each column a heading.",
-            quoted(name)
-        ));
+
+    /// Platforms write a lone sign for what they do not know.
+    fn known(&self, role: Role) -> Result<Option<String>, String> {
+        Ok(self.text(role)?.filter(|text| !["-", "_", "#"].contains(&text.as_str())))
     }
-    let name = display.map(|name| name.parse::<Name>().map_err(|refusal| format!("{}: {refusal}", quoted(&name))));
-    let helper_id = |role| plain_id(&helper(role)?).ok();
-    let identity = Identity {
-        real_name,
-        student_id: student_id.map(|id| plain_id(&id)).transpose()?,
-        login: helper_id(Role::Login),
-        email: helper(Role::Email).filter(|email| is_email(email)),
-        platform_id: helper_id(Role::PlatformId),
-    };
-    Ok(Some(Student {
-        line: row.line,
-        name: name.transpose()?,
-        identity,
-        team: helper(Role::Team),
-        section: helper(Role::Section),
-    }))
+
+    /// An odd cell in a column that only helps must not stop the import.
+    fn extra(&self, role: Role) -> Option<String> {
+        self.known(role).ok().flatten()
+    }
+
+    fn real_name(&self) -> Result<Option<String>, String> {
+        let given = self.known(Role::GivenName)?;
+        let family = self.known(Role::FamilyName)?;
+        let name = self.known(Role::Name)?;
+        Ok(match (given, family, name) {
+            (Some(given), Some(family), _) => Some(join_names(&given, &family)),
+            // "Name" beside only one of the two is the other, unless it holds both.
+            (Some(given), None, Some(name)) if !name.contains(&given) => Some(join_names(&given, &name)),
+            (None, Some(family), Some(name)) if !name.contains(&family) => Some(join_names(&name, &family)),
+            (given, family, name) => name.or(given).or(family),
+        })
+    }
+
+    fn is_staff(&self) -> bool {
+        self.extra(Role::Position).is_some_and(|position| has_word(&position, STAFF_WORDS))
+    }
+
+    /// Whether the row has a label such as "Total" in place of a name, or nothing but its number in the list.
+    fn is_label(&self, real_name: Option<&str>, has_display_name: bool, student_id: Option<&str>) -> bool {
+        let filled = filled_cells(self.row);
+        let text = real_name.or(filled.first().copied()).unwrap_or_default().to_lowercase();
+        let word = text.trim_end_matches([':', '：']);
+        if PLATFORM_ROWS.contains(&word) {
+            return true;
+        }
+        if has_display_name {
+            return false;
+        }
+        if real_name.is_none() && student_id.is_none() && filled.len() == 1 && text.parse::<u32>().is_ok() {
+            return true;
+        }
+        let has_number = real_name.is_some() && student_id.is_some_and(|id| !is_date(id));
+        let ends_with_colon = word != text;
+        (LABELS.contains(&word) || POINTS_LABELS.contains(&word)) && (!has_number || ends_with_colon)
+    }
+}
+
+fn is_date(cell: &str) -> bool {
+    cell.matches(['-', '/', '.']).count() == 2 && is_number(cell)
 }
 
 /// A cell with single spaces, and without the unseen marks that come with pasted text.
 fn clean(cell: &str) -> Result<Option<String>, String> {
-    let is_mark = |c: char| c == '\u{200b}' || steers_text(c) && !c.is_control() && !c.is_whitespace();
-    let text = cell.replace(is_mark, "").split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = cell.replace(is_unseen_mark, "").split_whitespace().collect::<Vec<_>>().join(" ");
     if cell.contains(['\n', '\t']) || text.contains(steers_text) {
         Err(format!("{} holds a line break, a tab or a control character. Type it again.", quoted(cell)))
     } else if text.chars().count() > MOST_CHARS {
@@ -108,18 +179,22 @@ fn clean(cell: &str) -> Result<Option<String>, String> {
     }
 }
 
+fn is_unseen_mark(c: char) -> bool {
+    c == '\u{200b}' || steers_text(c) && !c.is_control() && !c.is_whitespace()
+}
+
 /// Whether there is a number, an address or another name beside the name.
 fn holds_columns(name: &str) -> bool {
-    let is_id = |word: &str| is_email(word) || is_number(word) && word.len() > 5;
-    name.contains('、')
-        || name.contains([',', ';']) && name.split([',', ';']).any(|part| part.trim().parse::<u64>().is_ok())
-        || name.contains([' ', ',', ';']) && name.split([' ', ',', ';']).any(is_id)
+    let has_number = name.contains([',', ';']) && name.split([',', ';']).any(|part| part.trim().parse::<u64>().is_ok());
+    let has_id = name.contains([' ', ',', ';'])
+        && name.split([' ', ',', ';']).any(|word| is_email(word) || is_number(word) && word.len() > 5);
+    has_number || has_id || name.contains('、')
 }
 
 /// A student number without the wrappings that keep it text: `="007"`, `'007` and `#007`.
 fn plain_id(cell: &str) -> Result<String, String> {
-    let id = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
-    let id = id.or(cell.strip_prefix(['\'', '#'])).filter(|id| !id.is_empty()).unwrap_or(cell);
+    let in_formula = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
+    let id = in_formula.or(cell.strip_prefix(['\'', '#'])).filter(|id| !id.is_empty()).unwrap_or(cell);
     if id.to_uppercase().contains("E+") && id.replace(',', ".").parse::<f64>().is_ok() {
         return Err(format!(
             "the student number {} has lost digits in a spreadsheet. Format that column as Text, enter the numbers \

@@ -6,18 +6,23 @@ use gnumber_protocol::{ErrorCode, Refusal, limits, quoted};
 use super::{
     headings::find_header,
     split::{MOST_ROWS, split},
+};
+use crate::{
+    spreadsheet::{Sheet, Workbook},
     text::{check_size, read_text},
 };
-use crate::spreadsheet::{Sheet, Workbook};
 
 /// The largest class list: room for a learning platform's whole gradebook.
 pub const CLASS_LIST_BYTES: usize = 4 << 20;
+const MOST_SHEETS_NAMED: usize = 10;
 
 pub(crate) struct Table {
     pub(crate) rows: Vec<Row>,
     pub(crate) source: Source,
     /// The names of a workbook's sheets that hold anything.
     pub(super) sheets: Vec<String>,
+    /// Whether its rows have unequal numbers of cells. A spreadsheet never saves them so, and a stray delimiter does.
+    pub(crate) is_ragged: bool,
     /// What was assumed, for the teacher to check.
     pub(crate) notes: Vec<String>,
 }
@@ -34,23 +39,13 @@ pub(crate) enum Source {
 }
 
 impl Table {
-    /// `what` is the file's name in messages, such as "class list". Of a workbook, it reads the `sheet` with that
-    /// name, or else the `usual` one if it is there, or else the first that has a header.
-    pub(crate) fn read(what: &str, bytes: &[u8], sheet: Option<&str>, usual: Option<&str>) -> Result<Self, Refusal> {
+    /// `what` is the file's name in messages, such as "class list". Of a workbook, it reads the `picked` sheet, or
+    /// else the `usual` one if it is there, or else the first that has a header.
+    pub(crate) fn read(what: &str, bytes: &[u8], picked: Option<&str>, usual: Option<&str>) -> Result<Self, Refusal> {
         check_size(what, bytes, CLASS_LIST_BYTES)?;
         let table = match Workbook::read(bytes)? {
-            Some((workbook, sheets)) => Self::of_workbook(workbook, sheets, sheet, usual)?,
-            None => {
-                let (rows, delimiter) = split(&read_text(what, bytes, CLASS_LIST_BYTES)?)?;
-                let note = |encoding| {
-                    format!(
-                        "The file does not say how it is encoded, and was read as {encoding}. Check the names. If \
-                         they are garbled, save it as .xlsx or \"CSV UTF-8\"."
-                    )
-                };
-                let notes = assumed_encoding(bytes).map(note).into_iter().collect();
-                Self { rows, source: Source::Text { delimiter }, sheets: Vec::new(), notes }
-            }
+            Some((workbook, sheets)) => Self::of_workbook(workbook, sheets, picked, usual)?,
+            None => Self::of_text(what, bytes)?,
         };
         if table.rows.len() >= MOST_ROWS {
             return Err(too_many_students());
@@ -58,34 +53,50 @@ impl Table {
         Ok(table)
     }
 
+    fn of_text(what: &str, bytes: &[u8]) -> Result<Self, Refusal> {
+        let split = split(&read_text(what, bytes, CLASS_LIST_BYTES)?)?;
+        let mut notes = Vec::new();
+        if let Some(encoding) = assumed_encoding(bytes) {
+            notes.push(format!(
+                "The file does not say how it is encoded, and was read as {encoding}. Check the names. If they are \
+                 garbled, save it as .xlsx or \"CSV UTF-8\"."
+            ));
+        }
+        let source = Source::Text { delimiter: split.delimiter };
+        Ok(Self { rows: split.rows, source, sheets: Vec::new(), is_ragged: split.is_ragged, notes })
+    }
+
     fn of_workbook(
         workbook: Workbook,
         mut sheets: Vec<Sheet>,
-        wanted: Option<&str>,
+        picked: Option<&str>,
         usual: Option<&str>,
     ) -> Result<Self, Refusal> {
+        if sheets.is_empty() {
+            return Err(Refusal::bad_request("The workbook is empty."));
+        }
         let names: Vec<String> = sheets.iter().map(|sheet| sheet.name.clone()).collect();
-        let listed = names.iter().take(10).map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
-        let index = match wanted {
-            _ if sheets.is_empty() => return Err(Refusal::bad_request("The workbook is empty.")),
+        let listed = names.iter().take(MOST_SHEETS_NAMED).map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
+        let index = match picked {
+            Some(picked) => position(&names, picked).ok_or_else(|| {
+                let message = format!("There is no sheet {}. Choose from {listed}.", quoted(picked));
+                Refusal::bad_request(message).in_field("sheet")
+            })?,
             None => usual
                 .and_then(|usual| position(&names, usual))
                 .or_else(|| sheets.iter().position(|sheet| find_header(&sheet.rows).is_some()))
                 .unwrap_or(0),
-            Some(wanted) => position(&names, wanted).ok_or_else(|| {
-                Refusal::bad_request(format!("There is no sheet {}. Choose from {listed}.", quoted(wanted)))
-            })?,
         };
         let Sheet { name, rows } = sheets.swap_remove(index);
         let mut notes = Vec::new();
-        if wanted.is_none() && names.len() > 1 {
+        if picked.is_none() && names.len() > 1 {
             notes.push(format!("Of the sheets {listed}, only {} was read.", quoted(&name)));
         }
         if workbook == Workbook::Xls {
             let note = "Check the student numbers. If they lack zeros at the start, save the .xls file as .xlsx.";
             notes.push(note.to_owned());
         }
-        Ok(Self { rows, source: Source::Sheet { workbook, name }, sheets: names, notes })
+        Ok(Self { rows, source: Source::Sheet { workbook, name }, sheets: names, is_ragged: false, notes })
     }
 }
 

@@ -1,14 +1,18 @@
 //! Grades in a contest.
 
 use gnumber_engine::{Closeness, Percentiles};
-use gnumber_protocol::{SeatStatus, State, answers::ContestRankings, quoted};
+use gnumber_protocol::{
+    Refusal, SeatStatus, State,
+    answers::{ContestRankings, ContestStanding},
+};
 
 use super::{
     matching::GradedSeat,
-    sheet::{GradedStudent, Grades, Kind, Totals, decimal, whole, yes_or_no},
+    sheet::{GradedStudent, Grades, Kind, Totals, blanks, decimal, not_played, unfinished_note, whole, yes_or_no},
 };
+use crate::spreadsheet::Cell;
 
-const HEADINGS: [&str; 11] = [
+const HEADINGS: [&str; 10] = [
     "rank",
     "score",
     "score_low",
@@ -17,7 +21,6 @@ const HEADINGS: [&str; 11] = [
     "missed",
     "excused",
     "participation",
-    "mean_percentile",
     "overall_percentile",
     "tied_with_next",
 ];
@@ -49,42 +52,52 @@ impl GradedContest {
         totals.percentiles = totals.percentiles + closeness.of(seat);
     }
 
-    /// A row for each student, in the order of the rankings.
-    pub fn grades(self) -> Grades {
-        let ContestRankings { contest, state, played, rankings } = self.rankings;
-        let mut notes = Vec::from_iter((state != State::Finished).then(|| Grades::unfinished(&contest)));
+    /// A row for each student, in the order of the rankings. It is refused until a heat has closed.
+    pub fn grades(self) -> Result<Grades, Refusal> {
+        let ContestRankings { contest, state, played, rankings, .. } = self.rankings;
+        if played == 0 {
+            return Err(not_played(format!(
+                "{contest} has not played a heat yet, so there is nothing to grade. In a hosted contest only the final \
+                 counts, and not the ladder."
+            )));
+        }
         let mut students = Vec::new();
         for row in rankings {
             let (seat, totals) = &self.seats[row.seat];
-            if played > 0 && row.leagues + row.missed == 0 {
-                notes.push(format!(
-                    "{} is excused from every heat, and counts as never having played.",
-                    quoted(&seat.name)
-                ));
-            }
-            let figures = vec![
-                whole(row.rank),
-                decimal(Some(row.score)),
-                decimal(row.score_interval.map(|[low, _]| low)),
-                decimal(row.score_interval.map(|[_, high]| high)),
-                whole(row.leagues),
-                whole(row.missed),
-                whole(row.excused),
-                decimal(totals.participation()),
-                decimal(totals.percentiles.mean()),
-                decimal(totals.percentiles.overall()),
-                yes_or_no(row.tied_with_next),
-            ];
+            let kind = if row.status == SeatStatus::Removed {
+                Kind::Removed
+            } else if row.leagues + row.missed == 0 {
+                Kind::Excused
+            } else {
+                Kind::Player
+            };
             students.extend(seat.people.iter().map(|person| GradedStudent {
                 identity: person.identity.clone(),
                 section: person.section.clone(),
                 name: seat.name.clone(),
-                kind: if row.status == SeatStatus::Removed { Kind::Removed } else { Kind::Player },
+                kind,
                 seats: vec![Some(row.seat)],
+                hand_in: seat.hand_in.clone(),
                 totals: *totals,
-                figures: figures.clone(),
+                figures: if kind == Kind::Excused { blanks(HEADINGS.len()) } else { figures(&row, totals) },
             }));
         }
-        Grades { headings: HEADINGS.map(String::from).into(), students, notes }
+        let notes = if state == State::Finished { Vec::new() } else { vec![unfinished_note(&contest)] };
+        Ok(Grades { headings: HEADINGS.map(String::from).into(), students, notes })
     }
+}
+
+fn figures(row: &ContestStanding, totals: &Totals) -> Vec<Cell> {
+    vec![
+        whole(row.rank),
+        decimal(Some(row.score)),
+        decimal(row.score_interval.map(|[low, _]| low)),
+        decimal(row.score_interval.map(|[_, high]| high)),
+        whole(row.leagues),
+        whole(row.missed),
+        whole(row.excused),
+        decimal(totals.participation()),
+        decimal(totals.percentiles.overall()),
+        yes_or_no(row.tied_with_next),
+    ]
 }

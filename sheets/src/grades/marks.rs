@@ -1,80 +1,177 @@
-//! From ranks to marks.
+//! From results to marks.
 
+use std::collections::BTreeMap;
+
+use gnumber_engine::ranked;
 use gnumber_protocol::Refusal;
 use serde::Deserialize;
 
-use super::sheet::{GradedStudent, Grades, Kind, ranks};
+use super::sheet::{GradedStudent, Grades, Kind};
 
 const MOST_POINTS: f64 = 1e6;
+/// One in so many can be a runaway winner, and always at least one.
+const PLAYERS_FOR_EACH_RUNAWAY: usize = 10;
+/// Their lead counts up to this share of the others' spread, so the others keep two thirds of the scale.
+const LONGEST_LEAD: f64 = 0.5;
 
-/// What students are ranked by.
+/// What the marks follow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, utoipa::ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Measure {
     /// The points that she won.
     #[default]
     Score,
+    /// Her place by score, however small the gaps are.
+    Rank,
     /// The grade sheet's `overall_percentile`, in which a missed round counts as 0.
     Percentile,
-    /// The share of all rounds that she played.
+    /// The percentage of all rounds that she played.
     Participation,
 }
 
 /// How results become marks.
-#[derive(Clone, Copy, Debug, Deserialize, utoipa::IntoParams)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, utoipa::IntoParams)]
 #[into_params(parameter_in = Query)]
+#[serde(default)]
 pub struct Scale {
-    /// The mark of the first place.
-    pub points: f64,
-    /// The mark of the last who played. By default, 0.
-    #[serde(default)]
-    pub floor: f64,
-    /// What to rank by. By default, the score.
-    #[serde(default)]
+    /// The best mark. By default, what the gradebook says that the column is worth.
+    pub points: Option<f64>,
+    /// The lowest mark of those who played. By default, half the points.
+    pub floor: Option<f64>,
+    /// What the marks follow. By default, the score.
     #[param(inline)]
     pub by: Measure,
 }
 
+pub(super) struct Marking<'a> {
+    pub(super) floor: f64,
+    pub(super) students: Vec<Marked<'a>>,
+    /// How the marks were worked out, so that a student can do it again.
+    pub(super) notes: Vec<String>,
+}
+
 pub(super) struct Marked<'a> {
     pub(super) student: &'a GradedStudent,
-    /// None if she never played.
+    /// Her score, percentile or participation, and her place by it. She has neither if she never played.
+    pub(super) result: Option<f64>,
     pub(super) rank: Option<usize>,
-    pub(super) mark: f64,
+    /// None if she is excused.
+    pub(super) mark: Option<f64>,
+}
+
+/// The values that earn the floor and the full points.
+#[derive(Clone, Copy)]
+struct Ends {
+    worst: f64,
+    best: f64,
 }
 
 impl Scale {
     /// Refuses numbers that make no scale.
     pub fn check(&self) -> Result<(), Refusal> {
-        if !(self.points > 0.0 && self.points <= MOST_POINTS) {
-            return Err(Refusal::bad_request(format!("`points` must be above 0, and at most {MOST_POINTS}.")));
+        if self.points.is_some_and(|points| !(points > 0.0 && points <= MOST_POINTS)) {
+            let message = format!("The points must be above 0, and at most {MOST_POINTS}.");
+            return Err(Refusal::bad_request(message).in_field("points"));
         }
-        if !(0.0..=self.points).contains(&self.floor) {
-            return Err(Refusal::bad_request(format!("`floor` must be from 0 to `points`, which is {}.", self.points)));
+        let most = self.points.unwrap_or(MOST_POINTS);
+        if self.floor.is_some_and(|floor| !(0.0..=most).contains(&floor)) {
+            let points = self.points.map(|points| format!(", which are {points}")).unwrap_or_default();
+            let message = format!("The floor must be from 0 to the points{points}.");
+            return Err(Refusal::bad_request(message).in_field("floor"));
         }
         Ok(())
     }
 
-    /// Built-in bots and removed players get no mark, and move nobody's.
-    pub(super) fn marks<'a>(&self, grades: &'a Grades) -> Vec<Marked<'a>> {
-        let students = || grades.students.iter().filter(|student| student.kind == Kind::Player);
-        let ranks = ranks(students().filter(|student| student.totals.played > 0), |student| {
-            let measure = match self.by {
-                Measure::Score => Some(student.totals.score),
-                Measure::Percentile => student.totals.percentiles.overall(),
-                Measure::Participation => student.totals.participation(),
-            };
-            // Sums of the same figures in another order must not break a tie.
-            measure.map(|measure| (measure * 1e9).round())
-        });
-        let steps = ranks.values().max().map_or(1, |last| (last - 1).max(1));
-        let mark = |rank: usize| {
-            let exact = self.points - (self.points - self.floor) * (rank - 1) as f64 / steps as f64;
-            ((exact * 100.0).round() / 100.0).clamp(self.floor, self.points)
+    /// Built-in bots, the removed and the excused get no mark, and move nobody's. A team counts once.
+    pub(super) fn mark<'a>(&self, points: f64, grades: &'a Grades) -> Marking<'a> {
+        let floor = self.floor.unwrap_or(points / 2.0);
+        let mut results = BTreeMap::new();
+        for student in grades.students.iter().filter(|it| it.kind == Kind::Player && it.totals.played > 0) {
+            results.insert(&student.seats, self.by.of(student));
+        }
+        let ranking = ranked(results, |&(_, result)| result);
+        let best_first: Vec<f64> = ranking.iter().map(|&(_, (_, result))| result).collect();
+        let ends = match self.by {
+            Measure::Score | Measure::Percentile => Ends::without_runaways(&best_first),
+            Measure::Rank => Ends { worst: ranking.last().map_or(1.0, |&(rank, _)| rank as f64), best: 1.0 },
+            // From the class's worst to its best, one missed round in a thousand could cost half the points.
+            Measure::Participation => Ends { worst: 0.0, best: 100.0 },
         };
-        let marked = |student: &'a GradedStudent| {
-            let rank = ranks.get(&student.seats).copied();
-            Marked { student, rank, mark: rank.map_or(0.0, mark) }
-        };
-        students().map(marked).collect()
+        let places: BTreeMap<_, _> =
+            ranking.into_iter().map(|(rank, (seats, result))| (seats, (rank, result))).collect();
+
+        let mut students = Vec::new();
+        for student in &grades.students {
+            match (student.kind, places.get(&student.seats)) {
+                (Kind::Builtin | Kind::Removed, _) => {}
+                (Kind::Excused, _) => students.push(Marked { student, result: None, rank: None, mark: None }),
+                (Kind::Player, None) => students.push(Marked { student, result: None, rank: None, mark: Some(0.0) }),
+                (Kind::Player, Some(&(rank, result))) => {
+                    let value = if self.by == Measure::Rank { rank as f64 } else { result };
+                    let mark = rounded(floor + (points - floor) * ends.share(value)).clamp(floor, points);
+                    students.push(Marked { student, result: Some(result), rank: Some(rank), mark: Some(mark) });
+                }
+            }
+        }
+        Marking { floor, students, notes: self.explain(ends, floor, points, &best_first) }
     }
+
+    fn explain(&self, ends: Ends, floor: f64, points: f64, best_first: &[f64]) -> Vec<String> {
+        let measure = self.by.name();
+        if ends.worst == ends.best {
+            return vec![format!("All who played have the same {measure}, and get {points}.")];
+        }
+        let worst = rounded(ends.worst);
+        let best = rounded(ends.best);
+        let mut notes = vec![format!(
+            "Marks rise evenly from {floor} for the {measure} {worst} to {points} for the {measure} {best}."
+        )];
+        if self.by != Measure::Rank && best_first.first().is_some_and(|&top| top > ends.best) {
+            notes.push(format!("Whoever is far ahead gets {points} too, so that the others' marks stay apart."));
+        }
+        notes
+    }
+}
+
+impl Measure {
+    fn of(self, student: &GradedStudent) -> f64 {
+        let result = match self {
+            Self::Score | Self::Rank => Some(student.totals.score),
+            Self::Percentile => student.totals.percentiles.overall(),
+            Self::Participation => student.totals.participation(),
+        };
+        // Sums of the same figures in another order must not break a tie.
+        (result.unwrap_or(0.0) * 1e9).round() / 1e9
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Score => "score",
+            Self::Rank => "rank",
+            Self::Percentile => "percentile",
+            Self::Participation => "participation",
+        }
+    }
+}
+
+impl Ends {
+    /// The worst and the best result, unless the best is so far ahead that all the others would be near the floor.
+    fn without_runaways(best_first: &[f64]) -> Self {
+        let best = best_first.first().copied().unwrap_or(0.0);
+        let worst = best_first.last().copied().unwrap_or(0.0);
+        let runaways = best_first.len().div_ceil(PLAYERS_FOR_EACH_RUNAWAY);
+        match best_first.get(runaways) {
+            Some(&next) if next > worst => Self { worst, best: best.min(next + LONGEST_LEAD * (next - worst)) },
+            _ => Self { worst, best },
+        }
+    }
+
+    /// How far `value` is on the way from the worst to the best, from 0 to 1.
+    fn share(self, value: f64) -> f64 {
+        if self.worst == self.best { 1.0 } else { ((value - self.worst) / (self.best - self.worst)).min(1.0) }
+    }
+}
+
+fn rounded(number: f64) -> f64 {
+    (number * 100.0).round() / 100.0
 }

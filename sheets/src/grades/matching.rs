@@ -14,6 +14,8 @@ use crate::class_list::{Clue, clues, may_be_namesakes};
 pub struct GradedLeague {
     /// It heads the league's columns in a sheet of several.
     pub id: LeagueId,
+    /// The one section that it is for. Those without a seat in such a league have not missed it.
+    pub section: Option<String>,
     /// How many rounds have closed.
     pub played: u64,
     /// If not, the teacher is told that the results may change.
@@ -55,6 +57,17 @@ pub(super) struct Matched<'a> {
     pub(super) rows: Vec<Vec<&'a Standing>>,
 }
 
+/// One person in one seat, or a built-in bot.
+struct Appearance<'a> {
+    league: usize,
+    row: &'a Standing,
+    name: &'a Name,
+    person: Option<&'a GradedPerson>,
+    /// Her identity, without a number that someone else has too.
+    trusted: Identity,
+}
+
+/// What a student is recognised by.
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
     Person(String),
@@ -63,20 +76,58 @@ enum Key {
     Builtin(String),
 }
 
-/// "Ada Li" is also "LI, Ada" and "Ada", and "李雷" is "李 雷".
-fn could_be_one_person(a: &str, b: &str) -> bool {
-    let words = |name: &str| -> Vec<String> {
-        name.split([' ', ',', '.', '-']).filter(|word| !word.is_empty()).map(|word| Name::lossy(word).key()).collect()
-    };
-    let (a, b) = (words(a), words(b));
-    a.concat() == b.concat() || a.iter().all(|word| b.contains(word)) || b.iter().all(|word| a.contains(word))
+/// A course's student is known for sure. Others are matched as in a gradebook, and in an open league by their display
+/// names. A clue that fits two students matches neither.
+pub(super) fn people(leagues: &[GradedLeague]) -> Vec<Matched<'_>> {
+    let mut known = Known { leagues: leagues.len(), people: Vec::new(), owners: HashMap::new() };
+    for appearance in best_known_first(appearances(leagues)) {
+        known.add(&appearance);
+    }
+    known.people
+}
+
+fn appearances(leagues: &[GradedLeague]) -> Vec<Appearance<'_>> {
+    let disputed = disputed_numbers(leagues);
+    let mut all = Vec::new();
+    for (index, league) in leagues.iter().enumerate() {
+        for row in &league.rankings {
+            let GradedSeat { name, people, .. } = &league.seats[row.seat];
+            if people.is_empty() {
+                all.push(Appearance { league: index, row, name, person: None, trusted: Identity::default() });
+            }
+            for person in people {
+                let mut trusted = person.identity.clone();
+                if trusted.id_key().is_some_and(|number| disputed.contains(&number)) {
+                    trusted.student_id = None;
+                }
+                all.push(Appearance { league: index, row, name, person: Some(person), trusted });
+            }
+        }
+    }
+    all
+}
+
+/// In this order, the order of the leagues changes nothing.
+fn best_known_first(mut appearances: Vec<Appearance<'_>>) -> Vec<Appearance<'_>> {
+    let mut counts: HashMap<Option<&String>, usize> = HashMap::new();
+    for appearance in &appearances {
+        *counts.entry(appearance.person.map(|person| &person.id)).or_default() += 1;
+    }
+    appearances.sort_by_cached_key(|Appearance { row, person, trusted, .. }| {
+        let surest_clue = clues(trusted).first().map(|&(clue, _)| clue);
+        let count = counts[&person.map(|person| &person.id)];
+        (surest_clue.is_none(), surest_clue, trusted.real_name.is_none(), Reverse((count, row.played)))
+    });
+    appearances
 }
 
 /// The numbers that stand beside different real names, as those of lists that only count their rows do.
 fn disputed_numbers(leagues: &[GradedLeague]) -> HashSet<String> {
     let mut names: HashMap<String, HashSet<&str>> = HashMap::new();
-    for GradedPerson { identity, .. } in leagues.iter().flat_map(|league| &league.seats).flat_map(|seat| &seat.people) {
-        if let (Some(number), Some(name)) = (identity.id_key(), &identity.real_name) {
+    for person in leagues.iter().flat_map(|league| &league.seats).flat_map(|seat| &seat.people) {
+        if let Some(number) = person.identity.id_key()
+            && let Some(name) = &person.identity.real_name
+        {
             names.entry(number).or_default().insert(name);
         }
     }
@@ -84,87 +135,108 @@ fn disputed_numbers(leagues: &[GradedLeague]) -> HashSet<String> {
     names.into_keys().collect()
 }
 
-/// Someone who was carried from league to league is known for sure. Others are matched as in a gradebook, and
-/// in an open league by their display names. A clue that fits two students matches neither.
-pub(super) fn people(leagues: &[GradedLeague]) -> Vec<Matched<'_>> {
-    let mut seats: Vec<(usize, &Standing, Option<&GradedPerson>, Identity)> = Vec::new();
-    for (index, league) in leagues.iter().enumerate() {
-        for row in &league.rankings {
-            let people = &league.seats[row.seat].people;
-            seats.extend(people.iter().map(|person| (index, row, Some(person), person.identity.clone())));
-            seats.extend(people.is_empty().then(|| (index, row, None, Identity::default())));
-        }
-    }
-    let disputed = disputed_numbers(leagues);
-    let trusted = |identity: &Identity| {
-        let is_disputed = identity.id_key().is_some_and(|number| disputed.contains(&number));
-        Identity { student_id: identity.student_id.clone().filter(|_| !is_disputed), ..identity.clone() }
-    };
-    // The best known come first, so that the order of the leagues changes nothing.
-    let mut leagues_of: HashMap<Option<&str>, usize> = HashMap::new();
-    seats.iter().for_each(|&(_, _, who, _)| *leagues_of.entry(who.map(|who| &*who.id)).or_default() += 1);
-    seats.sort_by_cached_key(|(_, row, who, identity)| {
-        let surest = clues(&trusted(identity)).first().map(|&(clue, _)| clue);
-        (
-            surest.is_none(),
-            surest,
-            identity.real_name.is_none(),
-            Reverse((leagues_of[&who.map(|who| &*who.id)], row.played)),
-        )
-    });
+/// "Ada Li" is also "LI, Ada" and "Ada", and "李雷" is "李 雷".
+fn could_be_one_person(a: &str, b: &str) -> bool {
+    let a = words(a);
+    let b = words(b);
+    a.concat() == b.concat() || a.iter().all(|word| b.contains(word)) || b.iter().all(|word| a.contains(word))
+}
 
-    let mut people: Vec<Matched<'_>> = Vec::new();
-    let mut known: HashMap<Key, Vec<usize>> = HashMap::new();
-    for (league, row, who, identity) in seats {
-        let (name, trusted) = (&leagues[league].seats[row.seat].name, trusted(&identity));
-        let display = if row.builtin { Key::Builtin(name.key()) } else { Key::DisplayName(name.key()) };
-        let keys = Vec::from_iter(
-            who.map(|who| Key::Person(who.id.clone())).into_iter().chain(clues(&trusted).into_iter().map(Key::Clue)),
-        );
-        // In an open league, students are told to play under their own names.
-        let as_real_name = Identity { real_name: (!row.builtin).then(|| name.to_string()), ..Identity::default() };
-        let as_real_name = clues(&as_real_name).pop().map(Key::Clue);
-        let last_resorts = [&display].into_iter().chain(&as_real_name).filter(|_| trusted == Identity::default());
-        let has_room = |&person: &usize| {
-            let is_removed = |row: &Standing| row.status == SeatStatus::Removed;
-            // Anyone can join under another's name, so a seat without an identity is never a second one.
-            let may_be_second =
-                |other: &&Standing| identity != Identity::default() && (is_removed(other) || is_removed(row));
-            people[person].rows[league].iter().all(may_be_second)
-        };
-        let only_fit = |key: &Key| {
-            // A team's members may share an address, and those who come later are not known yet.
-            let is_her = |&person: &usize| match (key, &people[person].identity) {
-                (Key::Clue((Clue::Account, _)), known) => may_be_namesakes(known, &trusted),
-                (Key::Clue((clue, _)), known) => clue.is_enough(known, &trusted),
-                _ => true,
-            };
-            let mut fits = known.get(key)?.iter().copied().filter(has_room).filter(is_her);
-            fits.next().filter(|_| fits.next().is_none())
-        };
-        let found = keys.iter().chain(last_resorts).find_map(only_fit);
-        let person = found.unwrap_or_else(|| {
-            people.push(Matched { identity: identity.clone(), section: None, rows: vec![Vec::new(); leagues.len()] });
-            people.len() - 1
+fn words(name: &str) -> Vec<String> {
+    name.split([' ', ',', '.', '-']).filter(|word| !word.is_empty()).map(|word| Name::lossy(word).key()).collect()
+}
+
+impl Appearance<'_> {
+    /// Surest first.
+    fn keys(&self) -> Vec<Key> {
+        let id = self.person.map(|person| Key::Person(person.id.clone()));
+        id.into_iter().chain(clues(&self.trusted).into_iter().map(Key::Clue)).collect()
+    }
+
+    fn display_key(&self) -> Key {
+        if self.row.builtin { Key::Builtin(self.name.key()) } else { Key::DisplayName(self.name.key()) }
+    }
+
+    fn is_nameless(&self) -> bool {
+        self.person.is_none_or(|person| person.identity == Identity::default())
+    }
+}
+
+/// The students who have been seen so far.
+struct Known<'a> {
+    leagues: usize,
+    people: Vec<Matched<'a>>,
+    owners: HashMap<Key, Vec<usize>>,
+}
+
+impl<'a> Known<'a> {
+    fn add(&mut self, appearance: &Appearance<'a>) {
+        let index = self.find(appearance).unwrap_or_else(|| {
+            let identity = appearance.person.map(|person| person.identity.clone()).unwrap_or_default();
+            self.people.push(Matched { identity, section: None, rows: vec![Vec::new(); self.leagues] });
+            self.people.len() - 1
         });
-        people[person].rows[league].push(row);
-        people[person].section = people[person].section.take().or_else(|| who?.section.clone());
-        let own = &mut people[person].identity;
-        let Identity { real_name, login, email, platform_id, .. } = identity;
-        for (own, other) in [
-            (&mut own.real_name, real_name),
-            (&mut own.login, login),
-            (&mut own.email, email),
-            (&mut own.platform_id, platform_id),
-        ] {
-            *own = own.take().or(other);
+        let matched = &mut self.people[index];
+        matched.rows[appearance.league].push(appearance.row);
+        if let Some(GradedPerson { identity, section, .. }) = appearance.person {
+            fill_in(&mut matched.identity.real_name, &identity.real_name);
+            fill_in(&mut matched.identity.login, &identity.login);
+            fill_in(&mut matched.identity.email, &identity.email);
+            fill_in(&mut matched.identity.platform_id, &identity.platform_id);
+            fill_in(&mut matched.section, section);
         }
-        for key in keys.into_iter().chain([display]) {
-            let owners = known.entry(key).or_default();
-            if !owners.contains(&person) {
-                owners.push(person);
+        for key in appearance.keys().into_iter().chain([appearance.display_key()]) {
+            let owners = self.owners.entry(key).or_default();
+            if !owners.contains(&index) {
+                owners.push(index);
             }
         }
     }
-    people
+
+    fn find(&self, appearance: &Appearance<'_>) -> Option<usize> {
+        let mut keys = appearance.keys();
+        if appearance.trusted == Identity::default() {
+            keys.push(appearance.display_key());
+            // In an open league, students are told to play under their own names.
+            if !appearance.row.builtin {
+                let as_real_name = Identity { real_name: Some(appearance.name.to_string()), ..Identity::default() };
+                keys.extend(clues(&as_real_name).into_iter().map(Key::Clue));
+            }
+        }
+        for key in &keys {
+            let mut owners = self.owners.get(key).cloned().unwrap_or_default();
+            owners.retain(|&index| self.people[index].could_be(appearance, key));
+            if let [only] = owners[..] {
+                return Some(only);
+            }
+        }
+        None
+    }
+}
+
+impl Matched<'_> {
+    /// Whether an `appearance` that has this `key` in common with her may be hers.
+    fn could_be(&self, appearance: &Appearance<'_>, key: &Key) -> bool {
+        // She has a second seat in a league only after a removal. Anyone can join under another's name, so a seat
+        // without an identity is never a second one.
+        let has_room = self.rows[appearance.league].iter().all(|other| {
+            !appearance.is_nameless() && [other.status, appearance.row.status].contains(&SeatStatus::Removed)
+        });
+        let section = appearance.person.and_then(|person| person.section.as_ref());
+        let is_in_other_section = section.zip(self.section.as_ref()).is_some_and(|(one, other)| one != other);
+        let agrees = match key {
+            // A team's members may share an address, and those who come later are not known yet.
+            Key::Clue((Clue::Account, _)) => may_be_namesakes(&self.identity, &appearance.trusted),
+            Key::Clue((Clue::Name, _)) if is_in_other_section => false,
+            Key::Clue((clue, _)) => clue.is_enough(&self.identity, &appearance.trusted),
+            Key::Person(_) | Key::DisplayName(_) | Key::Builtin(_) => true,
+        };
+        has_room && agrees
+    }
+}
+
+fn fill_in(own: &mut Option<String>, other: &Option<String>) {
+    if own.is_none() {
+        own.clone_from(other);
+    }
 }

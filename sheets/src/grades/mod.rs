@@ -1,17 +1,23 @@
-//! Grades out: the grade sheet, and marks filled into a platform's gradebook.
+//! Grades out: the grade sheet, and marks filled into a gradebook.
+//!
+//! The results of `leagues` or of a `contest` become [`Grades`], with an entry for each student. `marks` turns those
+//! into marks, and `fill` puts each into its student's row of a `gradebook`, in the `column` that the teacher named.
 
+mod column;
 mod contest;
+mod fill;
 mod gradebook;
+mod headings;
 mod leagues;
 mod marks;
 mod matching;
 mod sheet;
-#[cfg(test)]
-mod tests;
 
-pub use contest::GradedContest;
-pub use gradebook::fill;
-pub use leagues::of_leagues;
-pub use marks::{Measure, Scale};
-pub use matching::{GradedLeague, GradedPerson, GradedSeat};
-pub use sheet::Grades;
+pub use self::{
+    contest::GradedContest,
+    fill::fill,
+    leagues::of_leagues,
+    marks::{Measure, Scale},
+    matching::{GradedLeague, GradedPerson, GradedSeat},
+    sheet::Grades,
+};

@@ -1,25 +1,37 @@
 //! The grade sheet, of leagues or of a contest: a row for each student.
 
-use std::collections::{BTreeMap, HashMap};
-
-use gnumber_engine::{Percentiles, ranked};
-use gnumber_protocol::{Name, answers::Identity};
+use gnumber_engine::Percentiles;
+use gnumber_protocol::{ErrorCode, Name, Refusal, answers::Identity};
 
 use crate::spreadsheet::Cell;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     Player,
+    /// From every heat of a contest.
+    Excused,
     Removed,
     Builtin,
+}
+
+impl Kind {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Player => "player",
+            Self::Excused => "excused",
+            Self::Removed => "removed",
+            Self::Builtin => "built-in",
+        }
+    }
 }
 
 /// What a student achieved, over everything that is graded.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Totals {
     pub(super) score: f64,
-    /// The rounds that she played, and those that she could have.
+    /// The rounds that she played.
     pub(super) played: u64,
+    /// The rounds that she could have played.
     pub(super) rounds: u64,
     pub(super) percentiles: Percentiles,
 }
@@ -37,9 +49,18 @@ pub(super) struct GradedStudent {
     pub(super) kind: Kind,
     /// Her seat in each league. Those who always shared a seat take one place in a ranking.
     pub(super) seats: Vec<Option<usize>>,
+    /// The SHA-256 of her hand-in.
+    pub(super) hand_in: Option<String>,
     pub(super) totals: Totals,
     /// What the sheet says after who she is.
     pub(super) figures: Vec<Cell>,
+}
+
+impl GradedStudent {
+    /// Whether she joined by name, so that nothing says who she is.
+    pub(super) fn is_guest(&self) -> bool {
+        self.identity == Identity::default()
+    }
 }
 
 /// What each student achieved, in some leagues or in a contest.
@@ -53,10 +74,6 @@ pub struct Grades {
 }
 
 impl Grades {
-    pub(super) fn unfinished(id: &str) -> String {
-        format!("{id} has not finished, so its results may change.")
-    }
-
     /// The sheet, header first.
     pub fn rows(self) -> Vec<Vec<Cell>> {
         let has_sections = self.students.iter().any(|student| student.section.is_some());
@@ -67,16 +84,11 @@ impl Grades {
         }
         let mut rows = vec![header];
         for student in self.students {
-            let kind = match student.kind {
-                Kind::Player => "player",
-                Kind::Removed => "removed",
-                Kind::Builtin => "built-in",
-            };
             let mut row = vec![
                 Cell::Text(student.identity.student_id.unwrap_or_default()),
                 Cell::Text(student.identity.real_name.unwrap_or_default()),
                 Cell::text(&student.name),
-                Cell::text(kind),
+                Cell::text(student.kind.name()),
             ];
             row.extend(student.figures);
             if has_sections {
@@ -88,13 +100,17 @@ impl Grades {
     }
 }
 
-/// The rank of each team, or student without one, by her `seats`.
-pub(super) fn ranks<'a, S: PartialOrd>(
-    students: impl IntoIterator<Item = &'a GradedStudent>,
-    score: impl Fn(&GradedStudent) -> S,
-) -> HashMap<Vec<Option<usize>>, usize> {
-    let teams: BTreeMap<_, _> = students.into_iter().map(|student| (&student.seats, student)).collect();
-    ranked(teams, |(_, student)| score(student)).into_iter().map(|(rank, (seats, _))| (seats.clone(), rank)).collect()
+pub(super) fn unfinished_note(id: &str) -> String {
+    format!("{id} has not finished, so its results may change.")
+}
+
+pub(super) fn not_played(message: impl Into<String>) -> Refusal {
+    Refusal::new(ErrorCode::NotRunning, message).because("not_played")
+}
+
+/// For one who has no figures. A 0 would look like a result.
+pub(super) fn blanks(count: usize) -> Vec<Cell> {
+    vec![Cell::text(""); count]
 }
 
 pub(super) fn whole(number: impl TryInto<i64>) -> Cell {

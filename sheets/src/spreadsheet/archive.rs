@@ -1,6 +1,9 @@
 //! The zip archive that an .xlsx or .ods file is.
 
-use std::io::{self, Cursor, Read, Write};
+use std::{
+    collections::BTreeMap,
+    io::{self, Cursor, Read, Write},
+};
 
 use gnumber_protocol::Refusal;
 use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
@@ -25,7 +28,9 @@ impl<'a> Archive<'a> {
                 return Err(locked());
             }
             let file = self.0.by_index(index).map_err(unreadable)?;
-            room.checked_sub(file.size()).ok_or_else(too_large)?;
+            if file.size() > room {
+                return Err(too_large());
+            }
             let size = io::copy(&mut file.take(room + 1), &mut io::sink()).map_err(unreadable)?;
             room = room.checked_sub(size).ok_or_else(too_large)?;
         }
@@ -38,11 +43,15 @@ impl<'a> Archive<'a> {
         Ok(text)
     }
 
-    /// The archive with new text in one file. Every other file is copied as it is.
-    pub(super) fn with(mut self, path: &str, text: &str) -> Result<Vec<u8>, Refusal> {
-        let (changed, mut copy) = (self.0.index_for_name(path), ZipWriter::new(Cursor::new(Vec::new())));
+    /// The archive with new text in some files, by path. Every other file is copied as it is.
+    pub(super) fn with(mut self, new_files: &BTreeMap<String, String>) -> Result<Vec<u8>, Refusal> {
+        let mut new_by_index = BTreeMap::new();
+        for (path, text) in new_files {
+            new_by_index.insert(self.0.index_for_name(path), (path, text));
+        }
+        let mut copy = ZipWriter::new(Cursor::new(Vec::new()));
         for index in 0..self.0.len() {
-            if Some(index) == changed {
+            if let Some((path, text)) = new_by_index.get(&Some(index)) {
                 copy.start_file(path, SimpleFileOptions::default()).map_err(unreadable)?;
                 copy.write_all(text.as_bytes()).map_err(unreadable)?;
             } else {

@@ -1,12 +1,14 @@
 //! Cells, and sheets of them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use gnumber_engine::record::Row;
 use gnumber_protocol::{ErrorCode, Refusal};
 
 /// A small workbook can stand for billions of cells, so the memory that they take is counted.
 const ROOM_BYTES: usize = 64 << 20;
+/// A format that asks for more digits than this is not for student numbers.
+pub(super) const MOST_DIGITS: usize = 30;
 
 /// A value to write.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,8 +26,20 @@ impl Cell {
     }
 }
 
-/// New values by row, counted from 1, and then by column, counted from 0.
-pub(crate) type Changes = BTreeMap<usize, BTreeMap<usize, Cell>>;
+/// What to change in one sheet.
+#[derive(Default)]
+pub(crate) struct Changes {
+    /// New values by row, counted from 1, and then by column, counted from 0.
+    pub(crate) cells: BTreeMap<usize, BTreeMap<usize, Cell>>,
+    /// The formulas in these columns do not depend on the new values, and keep their stored results.
+    pub(crate) unaffected_columns: BTreeSet<usize>,
+}
+
+impl Changes {
+    pub(crate) fn set(&mut self, line: usize, column: usize, value: Cell) {
+        self.cells.entry(line).or_default().insert(column, value);
+    }
+}
 
 #[derive(Debug)]
 pub(crate) struct Sheet {
@@ -88,8 +102,4 @@ pub(super) fn unreadable<E>(_cause: E) -> Refusal {
 
 pub(super) fn locked() -> Refusal {
     Refusal::bad_request("This file is locked with a password. Open it, and save a copy without one.")
-}
-
-pub(super) fn holds_formula(line: usize) -> Refusal {
-    Refusal::bad_request(format!("Row {line} has a formula in that column. Choose another column."))
 }

@@ -11,8 +11,12 @@ mod write;
 mod xlsx;
 mod xml;
 
-pub(crate) use delimited::change_text;
-pub use grid::Cell;
-pub(crate) use grid::{Changes, Sheet};
-pub(crate) use workbook::Workbook;
-pub use write::{Format, write};
+pub(crate) use self::{
+    delimited::TextFormat,
+    grid::{Changes, Sheet},
+    workbook::Workbook,
+};
+pub use self::{
+    grid::Cell,
+    write::{Format, write},
+};

@@ -3,109 +3,189 @@
 //! calamine does not read these for us: it drops the zeros of a number shown as 00731, and one cell far from the
 //! others makes it fill gigabytes.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+};
 
 use gnumber_protocol::Refusal;
 use quick_xml::escape::escape;
 
 use super::{
     archive::Archive,
-    grid::{Cell, Changes, Grid, holds_formula, locked, shown, unreadable},
+    grid::{Cell, Changes, Grid, MOST_DIGITS, locked, shown},
     xml::{Element, elements, spliced},
 };
 
 const CONTENT: &str = "content.xml";
+const REPEATED_ROWS: &str = "number-rows-repeated";
 const REPEATED_COLUMNS: &str = "number-columns-repeated";
+/// The attributes in which a cell stores the result of its formula.
+const RESULT: [&str; 7] =
+    ["value-type", "value", "string-value", "boolean-value", "date-value", "time-value", "currency"];
+/// As many as LibreOffice has.
+const MOST_COLUMNS: usize = 16_384;
+
+/// One element can stand for several equal rows or cells.
+struct Run<'a> {
+    places: Range<usize>,
+    element: Element<'a>,
+}
 
 pub(super) fn read(archive: &mut Archive<'_>, grid: &mut Grid) -> Result<(), Refusal> {
     if archive.text("META-INF/manifest.xml").is_ok_and(|manifest| manifest.contains("encryption-data")) {
         return Err(locked());
     }
     for table in elements(&archive.text(CONTENT)?, &["table"])? {
-        for (lines, row) in rows_of(&table)? {
-            for (columns, cell) in cells_of(&row)? {
-                let text = text_of(&cell)?;
-                for line in lines.clone().take_while(|_| !text.is_empty()) {
-                    columns.clone().try_for_each(|column| grid.put(line, column, text.clone()))?;
+        for row in rows_of(&table)? {
+            for cell in cells_of(&row.element)? {
+                let text = text_of(&cell.element)?;
+                // A sheet ends with a million empty rows, which are not worth a visit each.
+                if text.is_empty() {
+                    continue;
+                }
+                for line in row.places.clone() {
+                    for column in cell.places.clone() {
+                        grid.put(line, column, text.clone())?;
+                    }
                 }
             }
         }
-        grid.end_sheet(table.attribute("name").unwrap_or_default());
+        grid.end_sheet(name_of(&table));
     }
     Ok(())
 }
 
-/// One element can stand for a run of equal rows or cells.
-type Runs<'a> = Vec<(Range<usize>, Element<'a>)>;
-
-fn runs<'a>(elements: Vec<Element<'a>>, mut next: usize, repeated: &str) -> Runs<'a> {
-    let with_run = |element: Element<'a>| {
-        let count = element.attribute(repeated).and_then(|count| count.parse().ok()).unwrap_or(1).max(1);
-        let run = next..next.saturating_add(count);
-        next = run.end;
-        (run, element)
-    };
-    elements.into_iter().map(with_run).filter(|(run, _)| !run.is_empty()).collect()
+fn name_of(table: &Element<'_>) -> String {
+    table.attribute("name").unwrap_or_default()
 }
 
-fn rows_of<'a>(table: &Element<'a>) -> Result<Runs<'a>, Refusal> {
-    Ok(runs(elements(table.inner, &["table-row"])?, 1, "number-rows-repeated"))
+fn rows_of<'a>(table: &Element<'a>) -> Result<Vec<Run<'a>>, Refusal> {
+    Ok(runs(elements(table.inner, &["table-row"])?, 1, REPEATED_ROWS))
 }
 
-fn cells_of<'a>(row: &Element<'a>) -> Result<Runs<'a>, Refusal> {
+fn cells_of<'a>(row: &Element<'a>) -> Result<Vec<Run<'a>>, Refusal> {
     Ok(runs(elements(row.inner, &["table-cell", "covered-table-cell"])?, 0, REPEATED_COLUMNS))
 }
 
-fn text_of(cell: &Element<'_>) -> Result<String, Refusal> {
-    let parts = elements(cell.inner, &["annotation", "p"])?;
-    let text = parts.iter().filter(|part| part.is("p")).map(Element::text).collect::<Result<Vec<_>, _>>()?.join("\n");
-    let digits = if text.bytes().all(|byte| byte.is_ascii_digit()) { text.len().min(30) } else { 0 };
-    Ok(cell.attribute("value").and_then(|number| number.parse().ok()).map_or(text, |number| shown(number, digits)))
+fn runs<'a>(elements: Vec<Element<'a>>, first: usize, count_attribute: &str) -> Vec<Run<'a>> {
+    let mut runs = Vec::new();
+    let mut next = first;
+    for element in elements {
+        let count = element.attribute(count_attribute).and_then(|count| count.parse().ok()).unwrap_or(1).max(1);
+        let Some(end) = next.checked_add(count) else { break };
+        runs.push(Run { places: next..end, element });
+        next = end;
+    }
+    runs
 }
 
-/// The workbook with these cells of one sheet changed, and all else as it was.
+fn text_of(cell: &Element<'_>) -> Result<String, Refusal> {
+    let mut paragraphs = Vec::new();
+    // A comment has paragraphs too, which are not the cell's.
+    for part in elements(cell.inner, &["annotation", "p"])? {
+        if part.is("p") {
+            paragraphs.push(part.text()?);
+        }
+    }
+    let text = paragraphs.join("\n");
+    let Some(number) = cell.attribute("value").and_then(|number| number.parse().ok()) else { return Ok(text) };
+    let digits = if text.bytes().all(|byte| byte.is_ascii_digit()) { text.len().min(MOST_DIGITS) } else { 0 };
+    Ok(shown(number, digits))
+}
+
+fn has_formula(cell: &Run<'_>) -> bool {
+    cell.element.attribute("formula").is_some()
+}
+
+pub(super) fn formula_columns(bytes: &[u8], sheet: &str, lines: &BTreeSet<usize>) -> Result<BTreeSet<usize>, Refusal> {
+    let xml = Archive::open(bytes)?.text(CONTENT)?;
+    let mut columns = BTreeSet::new();
+    for table in elements(&xml, &["table"])?.iter().filter(|table| name_of(table) == sheet) {
+        for row in rows_of(table)?.into_iter().filter(|row| lines.range(row.places.clone()).next().is_some()) {
+            for cell in cells_of(&row.element)?.into_iter().filter(has_formula) {
+                columns.extend(cell.places.take_while(|&column| column < MOST_COLUMNS));
+            }
+        }
+    }
+    Ok(columns)
+}
+
 pub(super) fn change(bytes: &[u8], sheet: &str, changes: &Changes) -> Result<Vec<u8>, Refusal> {
     let mut archive = Archive::open(bytes)?;
     let xml = archive.text(CONTENT)?;
-    let table = elements(&xml, &["table"])?.into_iter().find(|it| it.attribute("name").unwrap_or_default() == sheet);
-    let table = table.ok_or_else(|| unreadable(()))?;
-    let mut parts = Vec::new();
-    for (lines, row) in rows_of(&table)? {
-        if changes.range(lines.clone()).next().is_some() {
-            let copy = |line| Ok(row.rewritten("number-rows-repeated", "", &changed_row(&row, line, changes)?));
-            parts.push((row.span.clone(), lines.map(copy).collect::<Result<_, Refusal>>()?));
-        }
+    let no_changes = Changes::default();
+    let mut edits = Vec::new();
+    for table in elements(&xml, &["table"])? {
+        let changes = if name_of(&table) == sheet { changes } else { &no_changes };
+        edits.push((table.span.clone(), table.rewritten(&[], "", &changed_table(&table, changes)?)));
     }
-    let changed = table.rewritten("", "", &spliced(table.inner, parts));
-    archive.with(CONTENT, &spliced(&xml, [(table.span, changed)]))
+    archive.with(&BTreeMap::from([(CONTENT.to_owned(), spliced(&xml, edits))]))
 }
 
-fn changed_row(row: &Element<'_>, line: usize, changes: &Changes) -> Result<String, Refusal> {
-    let unchanged = BTreeMap::new();
-    let values = changes.get(&line).unwrap_or(&unchanged);
-    let mut cells = cells_of(row)?;
-    // A row may end before a column that changes.
-    let (end, last) = (cells.last().map_or(0, |(run, _)| run.end), values.keys().next_back().map_or(0, |at| at + 1));
-    cells.extend(elements("<table:table-cell/>", &["table-cell"])?.pop().map(|blank| (end..last.max(end), blank)));
+fn changed_table(table: &Element<'_>, changes: &Changes) -> Result<String, Refusal> {
+    let mut edits = Vec::new();
+    for Run { places: lines, element: row } in rows_of(table)? {
+        let cells = without_results(&row, &changes.unaffected_columns)?;
+        let mut xml = String::new();
+        if changes.cells.range(lines.clone()).next().is_none() {
+            xml = row.rewritten(&[], "", &cells);
+        } else {
+            for line in lines {
+                let changed = match changes.cells.get(&line) {
+                    Some(values) => with_values(&cells, values)?,
+                    None => cells.clone(),
+                };
+                xml += &row.rewritten(&[REPEATED_ROWS], "", &changed);
+            }
+        }
+        edits.push((row.span, xml));
+    }
+    Ok(spliced(table.inner, edits))
+}
 
-    let mut out = String::new();
-    for (columns, cell) in cells {
-        let repeated = |count: usize| match count {
-            0 => String::new(),
-            1 => cell.rewritten(REPEATED_COLUMNS, "", cell.inner),
-            _ => cell.rewritten(REPEATED_COLUMNS, &format!(" table:{REPEATED_COLUMNS}=\"{count}\""), cell.inner),
-        };
+/// A row's cells, without the stored results of their formulas.
+fn without_results(row: &Element<'_>, kept_columns: &BTreeSet<usize>) -> Result<String, Refusal> {
+    let mut edits = Vec::new();
+    for Run { places, element: cell } in cells_of(row)?.into_iter().filter(has_formula) {
+        if !kept_columns.contains(&places.start) {
+            let parts = elements(cell.inner, &["annotation", "p"])?;
+            let paragraphs = parts.into_iter().filter(|part| part.is("p"));
+            let inner = spliced(cell.inner, paragraphs.map(|paragraph| (paragraph.span, String::new())));
+            edits.push((cell.span.clone(), cell.rewritten(&RESULT, "", &inner)));
+        }
+    }
+    Ok(spliced(row.inner, edits))
+}
+
+/// A row's `cells` with these `values`, by column.
+fn with_values(cells: &str, values: &BTreeMap<usize, Cell>) -> Result<String, Refusal> {
+    let mut cells = runs(elements(cells, &["table-cell", "covered-table-cell"])?, 0, REPEATED_COLUMNS);
+    // A row may end before a column that changes.
+    let width = cells.last().map_or(0, |cell| cell.places.end);
+    if let Some((&last, _)) = values.range(width..).next_back() {
+        let blank = elements("<table:table-cell/>", &["table-cell"])?.pop();
+        cells.extend(blank.map(|element| Run { places: width..last + 1, element }));
+    }
+    let mut xml = String::new();
+    for Run { places: columns, element: cell } in cells {
         let mut next = columns.start;
         for (&column, value) in values.range(columns.clone()) {
-            if cell.attribute("formula").is_some() {
-                return Err(holds_formula(line));
-            }
-            out.extend([repeated(column - next), new_cell(value, cell.attribute("style-name"))]);
+            xml += &repeated(&cell, column - next);
+            xml += &new_cell(value, cell.attribute("style-name"));
             next = column + 1;
         }
-        out.push_str(&repeated(columns.end - next));
+        xml += &repeated(&cell, columns.end - next);
     }
-    Ok(out)
+    Ok(xml)
+}
+
+fn repeated(cell: &Element<'_>, count: usize) -> String {
+    match count {
+        0 => String::new(),
+        1 => cell.rewritten(&[REPEATED_COLUMNS], "", cell.inner),
+        _ => cell.rewritten(&[REPEATED_COLUMNS], &format!(" table:{REPEATED_COLUMNS}=\"{count}\""), cell.inner),
+    }
 }
 
 fn new_cell(value: &Cell, style: Option<String>) -> String {

@@ -37,8 +37,10 @@ fn ods(rows: &str, manifest: &str) -> Vec<u8> {
 }
 
 fn changes(cells: impl IntoIterator<Item = (usize, usize, Cell)>) -> Changes {
-    let mut changes = Changes::new();
-    cells.into_iter().for_each(|(line, column, cell)| drop(changes.entry(line).or_default().insert(column, cell)));
+    let mut changes = Changes::default();
+    for (line, column, cell) in cells {
+        changes.set(line, column, cell);
+    }
     changes
 }
 
@@ -54,14 +56,10 @@ fn an_excel_workbook_reads_as_it_is_shown_and_changes_only_where_asked() {
     assert_eq!(read(&bytes), ["R&D", "2:|007||20230001|2.023123456789E+17", "3:00731||1462"]);
 
     let marks = changes([(2, 0, Cell::text("<&>")), (2, 3, Cell::Number(7.5, 2)), (3, 27, Cell::Number(1.0, 2))]);
-    let changed = Workbook::Xlsx.change(&bytes, "R&D", &marks).unwrap();
-    assert_eq!(
-        read(&changed)[1..],
-        ["2:<&>|007||7.5|2.023123456789E+17", &format!("3:00731||1462{}1", "|".repeat(25))]
-    );
+    let changed = Workbook::Xlsx.change(&bytes, "R&D", &marks).unwrap().unwrap();
+    assert_eq!(read(&changed)[1..], ["2:<&>|007||7.5|2.023123456789E+17", &format!("3:00731{}1", "|".repeat(27))]);
     assert_eq!(values(&changed).get_value((1, 3)), Some(&Data::Float(7.5)));
-    let refusal = Workbook::Xlsx.change(&bytes, "R&D", &changes([(3, 2, Cell::Number(1.0, 0))])).unwrap_err();
-    assert!(refusal.message.starts_with("Row 3 has a formula"));
+    assert_eq!(Workbook::Xlsx.formula_columns(&bytes, "R&D", &[2, 3].into()), Ok([2].into()));
 }
 
 #[test]
@@ -70,7 +68,7 @@ fn an_opendocument_workbook_reads_and_changes_through_its_repeated_cells() {
     let bytes = ods(rows, "");
     assert_eq!(read(&bytes), ["A & B", "3:00731|A& Li|-|-|-"]);
     let marks = changes([(3, 3, Cell::Number(7.5, 2)), (3, 6, Cell::text("<new>"))]);
-    let changed = Workbook::Ods.change(&bytes, "A & B", &marks).unwrap();
+    let changed = Workbook::Ods.change(&bytes, "A & B", &marks).unwrap().unwrap();
     assert_eq!(read(&changed), ["A & B", "3:00731|A& Li|-|7.5|-||<new>"]);
     assert_eq!(values(&changed).get_value((2, 3)), Some(&Data::Float(7.5)));
 }
@@ -79,7 +77,7 @@ fn an_opendocument_workbook_reads_and_changes_through_its_repeated_cells() {
 fn an_old_excel_workbook_reads_and_cannot_be_changed() {
     let bytes = include_bytes!("../../tests/workbooks/class.xls");
     assert_eq!(read(bytes), ["Class", "2:|Name|Student ID", "3:|Zoë Li|007", "4:|李雷|20230008"]);
-    assert!(Workbook::Xls.change(bytes, "Class", &Changes::new()).is_err());
+    assert_eq!(Workbook::Xls.change(bytes, "Class", &Changes::default()), Ok(None));
     for end in (8..bytes.len()).step_by(257) {
         assert!(!matches!(Workbook::read(&bytes[..end]), Ok(None)), "cut at {end}");
     }

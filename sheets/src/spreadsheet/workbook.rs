@@ -1,6 +1,6 @@
 //! A workbook of any kind.
 
-use std::panic::catch_unwind;
+use std::{collections::BTreeSet, panic::catch_unwind};
 
 use gnumber_protocol::Refusal;
 
@@ -22,34 +22,52 @@ impl Workbook {
     /// The kind of workbook, and its sheets that hold anything. `None` if the file is no workbook, whatever its name.
     pub(crate) fn read(bytes: &[u8]) -> Result<Option<(Self, Vec<Sheet>)>, Refusal> {
         // calamine can panic on a damaged file.
-        catch_unwind(|| {
-            let mut grid = Grid::default();
-            let kind = if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-                xlsx::read_old(bytes, &mut grid).map(|()| Self::Xls)?
-            } else if bytes.starts_with(b"PK\x03\x04") {
-                let mut archive = Archive::open(bytes)?;
-                archive.check()?;
-                if archive.text("mimetype").is_ok_and(|kind| kind.contains("opendocument.spreadsheet")) {
-                    ods::read(&mut archive, &mut grid).map(|()| Self::Ods)?
-                } else {
-                    xlsx::read(bytes, &mut grid).map(|()| Self::Xlsx)?
-                }
-            } else {
-                return Ok(None);
-            };
-            Ok(Some((kind, grid.sheets)))
-        })
-        .map_err(unreadable)?
+        catch_unwind(|| Self::read_unguarded(bytes)).map_err(unreadable)?
     }
 
-    /// A workbook that has been [read](Self::read), with these cells of one sheet changed.
-    pub(crate) fn change(self, bytes: &[u8], sheet: &str, changes: &Changes) -> Result<Vec<u8>, Refusal> {
+    fn read_unguarded(bytes: &[u8]) -> Result<Option<(Self, Vec<Sheet>)>, Refusal> {
+        let mut grid = Grid::default();
+        if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+            xlsx::read_old(bytes, &mut grid)?;
+            return Ok(Some((Self::Xls, grid.sheets)));
+        }
+        if !bytes.starts_with(b"PK\x03\x04") {
+            return Ok(None);
+        }
+        let mut archive = Archive::open(bytes)?;
+        archive.check()?;
+        if archive.text("mimetype").is_ok_and(|kind| kind.contains("opendocument.spreadsheet")) {
+            ods::read(&mut archive, &mut grid)?;
+            return Ok(Some((Self::Ods, grid.sheets)));
+        }
+        xlsx::read(bytes, &mut grid)?;
+        Ok(Some((Self::Xlsx, grid.sheets)))
+    }
+
+    /// The columns that have a formula in any of these rows, in a workbook that has been [read](Self::read).
+    pub(crate) fn formula_columns(
+        self,
+        bytes: &[u8],
+        sheet: &str,
+        lines: &BTreeSet<usize>,
+    ) -> Result<BTreeSet<usize>, Refusal> {
         match self {
-            Self::Xlsx => xlsx::change(bytes, sheet, changes),
-            Self::Ods => ods::change(bytes, sheet, changes),
-            Self::Xls => Err(Refusal::bad_request(
-                "This is an Excel 2003 workbook, which gnumber can read and cannot write. Save it as .xlsx or CSV.",
-            )),
+            Self::Xlsx => xlsx::formula_columns(bytes, sheet, lines),
+            Self::Ods => ods::formula_columns(bytes, sheet, lines),
+            Self::Xls => xlsx::old_formula_columns(bytes, sheet, lines),
+        }
+    }
+
+    /// A workbook that has been [read](Self::read), with these cells of one sheet changed. `None` for Excel 2003's,
+    /// which cannot be written.
+    ///
+    /// The formulas of all sheets lose their stored results. A spreadsheet would otherwise show the old totals, and
+    /// not work them out again.
+    pub(crate) fn change(self, bytes: &[u8], sheet: &str, changes: &Changes) -> Result<Option<Vec<u8>>, Refusal> {
+        match self {
+            Self::Xlsx => xlsx::change(bytes, sheet, changes).map(Some),
+            Self::Ods => ods::change(bytes, sheet, changes).map(Some),
+            Self::Xls => Ok(None),
         }
     }
 }

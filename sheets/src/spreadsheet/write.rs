@@ -38,23 +38,27 @@ impl Format {
 
 /// The first row is the header.
 pub fn write(format: Format, rows: &[Vec<Cell>]) -> Result<Vec<u8>, Refusal> {
-    let in_csv = |cell: &Cell| match cell {
-        Cell::Text(text) => id_cell(text).into_owned(),
-        Cell::Number(number, decimals) => format!("{number:.decimals$}"),
-    };
     match format {
-        Format::Csv => Ok(sheet(rows.iter().map(|row| row.iter().map(in_csv).collect())).into_bytes()),
+        Format::Csv => Ok(sheet(rows.iter().map(|row| row.iter().map(csv_cell).collect())).into_bytes()),
         Format::Xlsx => xlsx(rows).map_err(|error| {
             Refusal::new(ErrorCode::TooLarge, format!("This does not fit an Excel sheet: {error} Save it as CSV."))
         }),
     }
 }
 
+fn csv_cell(cell: &Cell) -> String {
+    match cell {
+        Cell::Text(text) => id_cell(text).into_owned(),
+        Cell::Number(number, decimals) => format!("{number:.decimals$}"),
+    }
+}
+
 fn xlsx(rows: &[Vec<Cell>]) -> Result<Vec<u8>, XlsxError> {
     let mut book = Workbook::new();
     let sheet = book.add_worksheet();
+    let heading = Style::new().set_bold();
     // With the format for text, 007 stays 007 even after somebody edits the cell.
-    let (heading, text) = (Style::new().set_bold(), Style::new().set_num_format("@"));
+    let text = Style::new().set_num_format("@");
     for (row, cells) in (0..RowNum::MAX).zip(rows) {
         for (column, cell) in (0..ColNum::MAX).zip(cells) {
             match cell {

@@ -20,16 +20,16 @@ pub(super) struct Element<'a> {
 
 /// The outermost elements with one of these names, whatever their prefix.
 pub(super) fn elements<'a>(xml: &'a str, names: &[&str]) -> Result<Vec<Element<'a>>, Refusal> {
-    let (mut reader, mut found) = (Reader::from_str(xml), Vec::new());
-    let is_wanted = |tag: &BytesStart<'_>| names.contains(&tag.local_name().as_ref());
+    let mut reader = Reader::from_str(xml);
+    let mut found = Vec::new();
     loop {
         let start = reader.buffer_position() as usize;
         let (tag, inner) = match reader.read_event().map_err(unreadable)? {
-            Event::Start(tag) if is_wanted(&tag) => {
+            Event::Start(tag) if names.contains(&tag.local_name().as_ref()) => {
                 let inner = reader.read_to_end(tag.name()).map_err(unreadable)?;
                 (tag, xml.get(inner.start as usize..inner.end as usize).unwrap_or_default())
             }
-            Event::Empty(tag) if is_wanted(&tag) => (tag, ""),
+            Event::Empty(tag) if names.contains(&tag.local_name().as_ref()) => (tag, ""),
             Event::Eof => return Ok(found),
             _ => continue,
         };
@@ -39,7 +39,8 @@ pub(super) fn elements<'a>(xml: &'a str, names: &[&str]) -> Result<Vec<Element<'
 
 /// `xml` with other text in these spans, which are in order.
 pub(super) fn spliced(xml: &str, parts: impl IntoIterator<Item = (Range<usize>, String)>) -> String {
-    let (mut out, mut kept_from) = (String::with_capacity(xml.len()), 0);
+    let mut out = String::with_capacity(xml.len());
+    let mut kept_from = 0;
     for (span, text) in parts {
         out.extend([&xml[kept_from..span.start], &text]);
         kept_from = span.end;
@@ -62,16 +63,21 @@ impl Element<'_> {
         unescape(&found.value).ok().map(String::from)
     }
 
-    /// The element again, without one attribute, with `more` of them, and around `inner`.
-    pub(super) fn rewritten(&self, without: &str, more: &str, inner: &str) -> String {
-        let kept = self.tag.attributes().flatten().filter(|attribute| attribute.key.local_name().as_ref() != without);
-        let kept = kept.map(|kept| format!(" {}=\"{}\"", kept.key.as_ref(), kept.value.replace('"', "&quot;")));
-        format!("<{name}{}{more}>{inner}</{name}>", kept.collect::<String>(), name = self.tag.name().as_ref())
+    /// The element again, `without` some attributes, with `more` of them, and around `inner`.
+    pub(super) fn rewritten(&self, without: &[&str], more: &str, inner: &str) -> String {
+        let mut attributes = String::new();
+        for attribute in self.tag.attributes().flatten() {
+            if !without.contains(&attribute.key.local_name().as_ref()) {
+                attributes += &format!(" {}=\"{}\"", attribute.key.as_ref(), attribute.value.replace('"', "&quot;"));
+            }
+        }
+        format!("<{name}{attributes}{more}>{inner}</{name}>", name = self.tag.name().as_ref())
     }
 
     /// The text inside, without any tags. OpenDocument's tag for spaces, `s`, is one space.
     pub(super) fn text(&self) -> Result<String, Refusal> {
-        let (mut reader, mut escaped) = (Reader::from_str(self.inner), String::new());
+        let mut reader = Reader::from_str(self.inner);
+        let mut escaped = String::new();
         loop {
             match reader.read_event().map_err(unreadable)? {
                 Event::Text(text) => escaped.push_str(&text.into_inner()),

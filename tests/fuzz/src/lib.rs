@@ -7,7 +7,10 @@ use gnumber_engine::{contest, record::Record};
 use gnumber_protocol::{ClientMessage, Name, ServerMessage, Settings, Submit, parse_object, steers_text};
 use gnumber_runner::{Download, HandIn, Limits};
 use gnumber_sdk::{Window, seeded_rng};
-use gnumber_sheets::class_list::{self, Choices, Picks, Remembered};
+use gnumber_sheets::{
+    class_list::{self, Choices, Picks, Remembered},
+    settings_file,
+};
 use serde_json::to_vec;
 
 /// The value, once it is sure that an error in its place would be short and safe to show on a terminal.
@@ -54,7 +57,7 @@ pub fn settings(input: &[u8]) {
 }
 
 pub fn settings_files(input: &[u8]) {
-    if let Some(fields) = accepted(gnumber_server::read_settings_file(input)) {
+    if let Some(fields) = accepted(settings_file::read_league(input)) {
         Settings::default().with(&fields).unwrap().validate().unwrap();
     }
 }
@@ -95,9 +98,7 @@ pub fn class_lists(input: &[u8]) {
     };
     assert!(!list.notes.concat().contains(steers_text), "{:?}", list.notes);
     for student in accepted(list.students).unwrap_or_default() {
-        if let Some(name) = &student.name {
-            check_name(name);
-        }
+        student.name.iter().for_each(check_name);
     }
 }
 

@@ -108,7 +108,7 @@ impl Importer {
     }
 
     fn new(list_path: &Path, mut options: ImportOptions) -> anyhow::Result<Self> {
-        let list = read_within(list_path, gnumber_server::CLASS_LIST_BYTES)?;
+        let list = read_within(list_path, gnumber_sheets::class_list::CLASS_LIST_BYTES)?;
         let out = TokenFile::prepare(options.out.take())?;
         Ok(Self { list, list_path: list_path.into(), options, remove_missing: false, out })
     }

@@ -107,7 +107,7 @@ impl LeagueOptions {
 fn in_file(path: Option<&Path>) -> anyhow::Result<Fields> {
     let Some(path) = path else { return Ok(Fields::new()) };
     let bytes = read_within(path, limits::MESSAGE_BYTES)?;
-    gnumber_server::read_settings_file(&bytes).with_context(|| path.display().to_string())
+    gnumber_sheets::settings_file::read_league(&bytes).with_context(|| path.display().to_string())
 }
 
 /// The fields that have a value.

@@ -78,6 +78,7 @@ impl Graded {
             let view = league.view();
             graded.push(GradedLeague {
                 id: view.info.settings.id.clone(),
+                section: None,
                 played: view.info.played,
                 is_finished: view.is_finished(),
                 rankings: view.rankings(),
@@ -104,7 +105,7 @@ async fn of_contest(contest: &Contest, leagues: &Registry, wants_percentiles: bo
             }
         }
     }
-    Ok(graded.grades())
+    graded.grades()
 }
 
 /// It takes every round to work out, so it is left empty unless it is wanted. A damaged league is refused either way.
@@ -170,7 +171,7 @@ struct ColumnQuery {
 /// Fill marks into a gradebook
 ///
 /// The body is a learning platform's export of its gradebook. The answer has the same file with the marks in it, and
-/// says who got what and who was not matched. The server keeps nothing.
+/// a workbook also as CSV. It says who got what, who gets no mark and who was not matched. The server keeps nothing.
 #[utoipa::path(post, path = "/v1/gradebook", tag = "organise", params(Graded, ColumnQuery, Scale, Picks),
     security(("organiser" = [])), responses((status = OK, body = Marks)),
     request_body(content = String, content_type = "text/csv", example = "student id,name\n007,Ada Lovelace\n"))]

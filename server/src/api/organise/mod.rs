@@ -10,10 +10,8 @@ mod orders;
 mod players;
 mod presets;
 mod settings;
-mod settings_file;
 mod tokens;
 
-pub use self::settings_file::read_settings_file;
 use super::Routes;
 
 pub(super) fn routes() -> Routes {

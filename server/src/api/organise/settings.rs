@@ -3,16 +3,17 @@
 use axum::Json;
 use gnumber_engine::contest::default_settings;
 use gnumber_protocol::{Settings, answers::Presets};
+use gnumber_sheets::settings_file;
 use serde_json::{Map, Value};
 use utoipa_axum::routes;
 
-use super::{
-    presets,
-    settings_file::{read_contest_file, read_settings_file},
-};
-use crate::api::{
-    Answer, Routes,
-    extract::{Body, Organiser},
+use super::presets;
+use crate::{
+    api::{
+        Answer, Routes,
+        extract::{Body, Organiser},
+    },
+    contest,
 };
 
 pub(super) fn routes() -> Routes {
@@ -34,7 +35,7 @@ async fn list_presets() -> Json<Presets> {
     request_body(content = String, content_type = "application/toml", example = "id = \"week-1\"\nrounds = 100\n"),
     responses((status = OK, body = Settings)))]
 async fn read_settings(_: Organiser, Body(bytes): Body) -> Answer<Json<Settings>> {
-    Ok(Json(Settings::from_json(&read_settings_file(&bytes)?)?))
+    Ok(Json(Settings::from_json(&settings_file::read_league(&bytes)?)?))
 }
 
 /// Read a TOML file of a contest's settings
@@ -44,5 +45,10 @@ async fn read_settings(_: Organiser, Body(bytes): Body) -> Answer<Json<Settings>
     request_body(content = String, content_type = "application/toml", example = "heats = 10\nrounds = 100\n"),
     responses((status = OK, description = "The settings.", body = Object)))]
 async fn read_contest_settings(_: Organiser, Body(bytes): Body) -> Answer<Json<Map<String, Value>>> {
-    Ok(Json(read_contest_file(&bytes)?))
+    let fields = settings_file::read_contest(&bytes)?;
+    // The file may leave the id to the form or the command.
+    let mut with_id = fields.clone();
+    with_id.entry("id").or_insert("final".into());
+    contest::settings::read(&with_id)?;
+    Ok(Json(fields))
 }

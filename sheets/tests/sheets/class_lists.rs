@@ -1,7 +1,6 @@
 use gnumber_protocol::answers::Identity;
-use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
-
-use super::*;
+use gnumber_sheets::class_list::*;
+use proptest::{collection::vec, prelude::*, sample::select};
 
 /// `query` is as in the route: "real_name=1&teams=true".
 fn read_after(earlier: &Remembered, bytes: impl AsRef<[u8]>, query: &str) -> Result<ClassList, String> {
@@ -327,6 +326,33 @@ fn a_team_is_one_seat_only_when_the_teacher_asks() {
 }
 
 #[test]
+fn a_header_may_have_two_rows() {
+    assert_reads(
+        &[
+            "ID,Name,Coursework,\n,,Quiz,Cup\n007,Ada Li,7,",
+            "ID,Name,,Quiz\n,First,Last,\n007,Ada,Li,7",
+            "ID,Name,Quiz\nMax points,,10\n007,Ada Li,7\nAverage,,7",
+        ],
+        "|Ada Li|007",
+    );
+}
+
+#[test]
+fn a_remark_beside_the_table_is_no_shifted_name() {
+    let lists = [
+        "ID,Name,\n007,Ada,ill\n008,Bob,",
+        "ID,Name\n007,Ada,,ill\n008,Bob",
+        "ID,Name,,\n007,Ada,,\n008,Bob,,\n,,,ask Bob",
+    ];
+    assert_reads(&lists, "|Ada|007 / |Bob|008");
+}
+
+#[test]
+fn marks_under_the_heading_bot_stay_private() {
+    assert_reads(&["Name,Exam,Bot\nAda,70,9.5\nBob,60,EX"], "|Ada| / |Bob|");
+}
+
+#[test]
 fn sections_are_read_by_their_heading_or_picked() {
     assert_reads(&["Name,Section\nAda,02\nBob,", "姓名,教学班\nAda,02\nBob,"], "|Ada| at 02 / |Bob|");
     assert_eq!(import_with("Name,Group\nAda,Monday", "section=Group").unwrap(), ["|Ada| at Monday"]);
@@ -386,7 +412,8 @@ fn people_are_found_by_the_surest_clue_and_never_by_a_guess() {
     let people = |list| Vec::from_iter(students(list, "").unwrap().into_iter().map(|student| student.identity));
     let roster = people("name,id,login\nAda Li,007,ali\nBob Wu,008,\n王伟,009,\n王伟,010,\n李雷,,\nCy Ng,012,");
     let wanted = people("name,id,login\nZed,007,\nAda Li,,ali\n\"Wu, Bob\",8,\n王 伟,,w\n\"李, 雷\",011,\nCy Ng,013,");
-    let (one, directory) = (Found::One, Directory::new(&roster));
+    let one = Found::One;
+    let directory = Directory::new(&roster);
     let expected =
         [one(0, Clue::Number), Found::Nobody, one(1, Clue::Name), Found::Several, one(4, Clue::Name), Found::Nobody];
     assert_eq!(directory.find_each(&wanted), expected);
@@ -395,7 +422,7 @@ fn people_are_found_by_the_surest_clue_and_never_by_a_guess() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(618), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn a_list_that_a_csv_library_wrote_reads_back(

@@ -1,6 +1,8 @@
+//! A teacher's file as text.
+
 use gnumber_protocol::{ErrorCode, Refusal};
 
-pub(super) fn check_size(what: &str, bytes: &[u8], most_bytes: usize) -> Result<(), Refusal> {
+pub(crate) fn check_size(what: &str, bytes: &[u8], most_bytes: usize) -> Result<(), Refusal> {
     if bytes.len() <= most_bytes {
         return Ok(());
     }
@@ -9,7 +11,7 @@ pub(super) fn check_size(what: &str, bytes: &[u8], most_bytes: usize) -> Result<
 }
 
 /// The text of a file that a teacher saved. `what` is its name in messages, such as "class list".
-pub fn read_text(what: &str, bytes: &[u8], most_bytes: usize) -> Result<String, Refusal> {
+pub(crate) fn read_text(what: &str, bytes: &[u8], most_bytes: usize) -> Result<String, Refusal> {
     check_size(what, bytes, most_bytes)?;
     let text = gnumber_engine::record::decode(bytes)
         .map_err(|error| Refusal::bad_request(format!("This is no {what}, or it is damaged. {error}")))?;
