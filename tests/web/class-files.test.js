@@ -59,16 +59,23 @@ test("marks are shown before the gradebook is saved, and never beside other sett
   await press(page, "Marks for your gradebook…");
   await upload(dialog, "Choose the gradebook", "book.csv", gradebook("-", "-"));
   await dialog.getByRole("combobox", { name: "Column" }).fill("Cup");
+  await press(dialog, "Show the marks");
+  await shows(dialog.getByRole("alert"), /“Points”: The gradebook does not say what/);
+  await dialog.getByRole("textbox", { name: "Points" }).fill("10");
   await dialog.getByLabel("Floor").fill("11");
   await press(dialog, "Show the marks");
-  await shows(dialog.getByRole("alert"), /“Floor” must be from 0 to “Points”/);
+  await shows(dialog.getByRole("alert"), /“Floor”: The floor must be from 0 to the points, which are 10/);
   await dialog.getByLabel("Floor").fill("6,5");
   await press(dialog, "Show the marks");
   await shows(dialog.getByRole("status"), ["2 marks in the column “Quiz: Cup (Real)”."]);
   await shows(dialog.getByRole("listitem"), [
     "No match, so left as it was: row 4, Zoë Ut.",
     "Not found in the gradebook: stranger, whose mark is 6.5.",
+    "Marks rise evenly from 6.5 for the score 0 to 10 for the score 1.",
+    "Players who were on no class list are matched by the names that they chose. Anyone could take any.",
   ]);
+  const height = async (title) => (await dialog.getByTitle(title).boundingBox()).y;
+  assert.ok((await height("Ada Li: score 1, mark 10")) < (await height("Bob Wu: score 0, mark 6.5")));
   const save = dialog.getByRole("button", { name: "Save the filled gradebook" });
   const filled = await saved(page, save);
   assert.deepEqual([filled.name, String(filled.bytes)], ["book-marks.csv", gradebook("10", "6,5")]);

@@ -4,6 +4,7 @@ use gnumber_engine::contest::{FILLER, Meetings, Place, Scores, deal};
 use gnumber_engine::ranked;
 use gnumber_protocol::answers::{ContestSettings, Measure};
 use gnumber_sdk::{Arena, Settings};
+use gnumber_sheets::grades::marks_by_score;
 
 use crate::class::{Contest, both_rules, drawn_class, fresh, spec};
 use crate::friends::Pact;
@@ -19,13 +20,15 @@ struct Findings {
     correlations: Vec<f64>,
     /// 1 where a student's two scores differ by no more than their intervals allow, and otherwise 0.
     within_intervals: Vec<f64>,
+    /// 1 where her two marks, with the default floor, differ by less than 1 of 10, and otherwise 0.
+    steady_marks: Vec<f64>,
     helped: Vec<f64>,
     by_turns: Vec<f64>,
     helped_by_ring: Vec<f64>,
     ring_by_turns: Vec<f64>,
 }
 
-const HEADER: &str = "students classes rules | a rerun correlates, is within the intervals | \
+const HEADER: &str = "students classes rules | a rerun correlates, is within the intervals, moves a mark by under 1 | \
                       places gained: helped, by turns, helped by a ring, in a ring by turns";
 
 /// The default contest, for each size of class, or only for the given number of `students`.
@@ -54,10 +57,11 @@ fn measure(settings: &ContestSettings, students: usize, classes: u64) {
         findings.add_class(settings, students, seed);
     }
     println!(
-        "{students:3} {classes:2} {:7} | {:.3} {:.0}% | {:4.1} {:4.1} {:4.1} {:4.1}",
+        "{students:3} {classes:2} {:7} | {:.3} {:.0}% {:.1}% | {:4.1} {:4.1} {:4.1} {:4.1}",
         settings.league.scoring.to_string(),
         mean(&findings.correlations),
         100.0 * mean(&findings.within_intervals),
+        100.0 * mean(&findings.steady_marks),
         mean(&findings.helped),
         mean(&findings.by_turns),
         mean(&findings.helped_by_ring),
@@ -77,6 +81,11 @@ impl Findings {
         for (first, second) in first_run.iter().zip(&second_run) {
             let is_within = (first.score - second.score).abs() <= margin(first).hypot(margin(second));
             self.within_intervals.push(f64::from(is_within));
+        }
+        let first_marks = marks_by_score(&scores_of(&first_run), 5.0, 10.0);
+        let second_marks = marks_by_score(&scores_of(&second_run), 5.0, 10.0);
+        for (first, second) in first_marks.iter().zip(second_marks) {
+            self.steady_marks.push(f64::from((first - second).abs() < 1.0));
         }
 
         // The friends are neighbours three quarters down the first run. A large class has more sets of them, because

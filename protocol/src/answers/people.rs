@@ -165,6 +165,8 @@ answers! {
         pub columns: ColumnsRead,
         /// Whether each team gets one seat.
         pub teams: bool,
+        /// Whether real names go on the board where the list has no display name.
+        pub show_names: bool,
     }
 
     pub struct RowRead {

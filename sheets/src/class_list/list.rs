@@ -52,7 +52,7 @@ pub fn read(bytes: &[u8], picks: &Picks, choices: Choices, earlier: &Remembered)
     let has_teams = layout.column(Role::Team).is_some();
     let teams = asks_for_teams || remembered.teams && has_teams;
     let sheet = if let Source::Sheet { name, .. } = source { Some(name) } else { None };
-    let table = TableRead { sheets, sheet, teams, ..describe(&layout) };
+    let table = TableRead { sheets, sheet, teams, show_names: remembered.show_names, ..describe(&layout) };
 
     let students = outcome.and_then(|()| {
         let mut students = students_of(&mut layout, is_ragged)?;

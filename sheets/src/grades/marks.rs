@@ -108,7 +108,7 @@ impl Scale {
                 (Kind::Player, None) => students.push(Marked { student, result: None, rank: None, mark: Some(0.0) }),
                 (Kind::Player, Some(&(rank, result))) => {
                     let value = if self.by == Measure::Rank { rank as f64 } else { result };
-                    let mark = rounded(floor + (points - floor) * ends.share(value)).clamp(floor, points);
+                    let mark = ends.mark(value, floor, points);
                     students.push(Marked { student, result: Some(result), rank: Some(rank), mark: Some(mark) });
                 }
             }
@@ -131,6 +131,16 @@ impl Scale {
         }
         notes
     }
+}
+
+/// The marks for these `scores`, in the same order, if everyone has played and plays alone.
+///
+/// # Panics
+/// If a score is NaN.
+pub fn marks_by_score(scores: &[f64], floor: f64, points: f64) -> Vec<f64> {
+    let best_first = Vec::from_iter(ranked(scores, |&&score| score).into_iter().map(|(_, &score)| score));
+    let ends = Ends::without_runaways(&best_first);
+    scores.iter().map(|&score| ends.mark(score, floor, points)).collect()
 }
 
 impl Measure {
@@ -166,9 +176,9 @@ impl Ends {
         }
     }
 
-    /// How far `value` is on the way from the worst to the best, from 0 to 1.
-    fn share(self, value: f64) -> f64 {
-        if self.worst == self.best { 1.0 } else { ((value - self.worst) / (self.best - self.worst)).min(1.0) }
+    fn mark(self, value: f64, floor: f64, points: f64) -> f64 {
+        let share = if self.worst == self.best { 1.0 } else { (value - self.worst) / (self.best - self.worst) };
+        rounded(floor + (points - floor) * share).clamp(floor, points)
     }
 }
 

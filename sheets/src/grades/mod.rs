@@ -17,7 +17,7 @@ pub use self::{
     contest::GradedContest,
     fill::fill,
     leagues::of_leagues,
-    marks::{Measure, Scale},
+    marks::{Measure, Scale, marks_by_score},
     matching::{GradedLeague, GradedPerson, GradedSeat},
     sheet::Grades,
 };

@@ -1,5 +1,5 @@
 use gnumber_protocol::answers::Marks;
-use gnumber_sheets::grades::{Measure, Scale, of_leagues};
+use gnumber_sheets::grades::{Measure, Scale, marks_by_score, of_leagues};
 
 use crate::results::{SCALE, class, contest, fill, league, seat};
 
@@ -18,7 +18,9 @@ fn marks_for(scores: &[f64]) -> Vec<f64> {
         gradebook += &format!("s{index}\n");
         entrants.push((seat("cup", &format!("bot-{index}||s{index}")), Some(score)));
     }
-    marks(&fill(gradebook, OF_TEN, &contest(1, entrants).unwrap()).unwrap())
+    let marks = marks(&fill(gradebook, OF_TEN, &contest(1, entrants).unwrap()).unwrap());
+    assert_eq!(marks, marks_by_score(scores, 5.0, 10.0));
+    marks
 }
 
 #[test]

@@ -4,10 +4,11 @@ import { fill, h, table } from "../../lib/dom.js";
 import { count, isolated, plain } from "../../lib/format.js";
 import { ask, attempt, dialog, field, fileButton, form, input, problemBox, save } from "../../lib/forms.js";
 import { ColumnPicker, copyOf, noteList, who } from "./column-picker.js";
-import { choiceControl, fields, numberControl, readControls, writeControls } from "./controls.js";
+import { choiceControl, fields, numberControl, readControls } from "./controls.js";
+import { marksPlot, rounded } from "./marks-plot.js";
 import { download, order } from "./session.js";
 
-/** @import { Marks } from "#api" */
+/** @import { GradebookMark, Marks } from "#api" */
 /** @import { Tournament } from "../../lib/feed.js" */
 
 /** @param {Tournament} tournament */
@@ -72,15 +73,15 @@ async function openGradebook({ kind, id }) {
       read: () => column.value,
       write: () => {},
     },
-    points: numberControl("Points", "The mark of the first place."),
-    floor: numberControl("Floor", "The mark of the last who played."),
-    by: choiceControl("Rank by", "A missed round has the percentile 0.", [
+    points: numberControl("Points", "The best mark. If empty, what the gradebook says.", { optional: true }),
+    floor: numberControl("Floor", "The lowest mark of those who played. If empty, half.", { optional: true }),
+    by: choiceControl("Marks follow", "A missed round has the percentile 0.", [
       ["score", "Score"],
+      ["rank", "Rank"],
       ["percentile", "Percentile"],
       ["participation", "Participation"],
     ]),
   };
-  writeControls(controls, { points: 10, floor: 0 });
 
   const outcome = h("div", { class: "outcome-of-file" });
   // Marks must never stay on show beside other settings than those that gave them.
@@ -111,17 +112,11 @@ async function openGradebook({ kind, id }) {
   const show = async () => {
     forget();
     const graded = leagues ? { leagues: leagues.read() } : { contest: id };
-    const query = {
-      ...graded,
-      ...readControls(controls),
-      ...picker.picks,
-      column: column.value,
-      points: controls.points.read(),
-    };
+    const query = { ...graded, ...readControls(controls), ...picker.picks, column: column.value };
     const asked = version;
     const marks = await order("POST /v1/gradebook", query, gradebook);
     if (asked !== version) return;
-    fill(outcome, ...describe(marks, gradebook.name));
+    fill(outcome, ...describe(marks, controls.by.read()), saveButtons(marks, gradebook.name));
     outcome.scrollIntoView({ block: "nearest" });
   };
   const settings = form("Show the marks", show, columns, leagues?.element, fields(controls), headings);
@@ -133,33 +128,72 @@ async function openGradebook({ kind, id }) {
 
 /**
  * @param {Marks} answer
- * @param {string} fileName
+ * @param {string} by What the marks follow.
  */
-function describe({ column, new_column, marks, only_in_gradebook, not_in_gradebook, notes, file = "" }, fileName) {
-  const rows = marks.map((student) => {
-    const texts = [who(student), student.name, student.matched_by];
-    const figures = [student.rank ?? "never played", student.before, student.mark];
-    const cell = (/** @type {unknown} */ text, isNumber = false) =>
-      h("td", { class: isNumber && "number" }, plain(String(text)));
-    return h("tr", {}, ...texts.map((text) => cell(text)), ...figures.map((text) => cell(text, true)));
-  });
-  const headings = ["Student", "Played as", "Matched by", "#Rank", "#Before", "#Mark"];
-  const unmatched = [
+function describe(answer, by) {
+  const { column, new_column, marks } = answer;
+  const measure = by === "rank" ? "score" : by;
+  const summary = `${count(marks.length, "mark")} in the ${new_column ? "new " : ""}column “${isolated(column)}”.`;
+  const resultHeading = `#${measure[0].toUpperCase()}${measure.slice(1)}`;
+  const headings = ["Student", "Played as", "Matched by", "#Rank", resultHeading, "#Before", "#Mark"];
+  return [
+    h("p", { role: "status" }, h("strong", {}, summary)),
+    marksPlot(answer, measure),
+    noteList([...peopleToCheck(answer), ...answer.notes]),
+    h("div", { class: "scroller", tabindex: 0 }, table(headings, h("tbody", {}, ...marks.map(markRow)))),
+  ];
+}
+
+/** @param {Marks} answer */
+function peopleToCheck({ same_hand_ins, unmarked, only_in_gradebook, not_in_gradebook }) {
+  return [
+    ...same_hand_ins.map((students) => `The same file was handed in by: ${students.map(who).join("; ")}.`),
+    ...unmarked.map((student) => `No mark for ${who(student)}: ${plain(student.reason)}.`),
     ...only_in_gradebook.map((student) => `No match, so left as it was: row ${student.row}, ${who(student)}.`),
     ...not_in_gradebook.map((student) => `Not found in the gradebook: ${who(student)}, whose mark is ${student.mark}.`),
   ];
-  const contents = new Blob([Uint8Array.from(atob(file), (byte) => byte.charCodeAt(0))]);
+}
+
+/** @param {GradebookMark} student */
+function markRow(student) {
+  const { name, matched_by, rank, result, before, mark } = student;
+  const texts = [who(student), name, matched_by];
+  const figures = [rank ?? "never played", typeof result === "number" ? rounded(result) : "", before, mark];
+  return h(
+    "tr",
+    {},
+    ...texts.map((text) => h("td", {}, plain(text))),
+    ...figures.map((figure) => h("td", { class: "number" }, plain(String(figure)))),
+  );
+}
+
+/**
+ * A platform imports only text, so its workbook is saved as CSV. The teacher's own workbook stays one.
+ * @param {Marks} answer
+ * @param {string} fileName The gradebook's.
+ */
+function saveButtons({ file, csv, platform }, fileName) {
   const copyName = fileName.replace(/(\.\w+)?$/, "-marks$1");
-  const summary = `${count(marks.length, "mark")} in the ${new_column ? "new " : ""}column “${isolated(column)}”.`;
-  return [
-    h("p", { role: "status" }, h("strong", {}, summary)),
-    noteList([...notes, ...unmatched]),
-    h("div", { class: "scroller", tabindex: 0 }, table(headings, h("tbody", {}, ...rows))),
-    h(
-      "div",
-      { class: "buttons" },
-      h("button", { class: "primary download", onclick: () => save(copyName, contents) }, "Save the filled gradebook"),
-      h("span", { class: "hint" }, "Then upload it to the platform."),
-    ),
-  ];
+  const csvName = fileName.replace(/(\.\w+)?$/, "-marks.csv");
+  const label = "Save the filled gradebook";
+  const buttons = [];
+  if (csv && (platform || !file)) {
+    buttons.push(saveButton(label, csvName, csv));
+  } else if (file) {
+    buttons.push(saveButton(label, copyName, file));
+    if (csv) buttons.push(saveButton("Save as CSV, for a learning platform", csvName, csv));
+  }
+  buttons[0]?.classList.add("primary");
+  const hint = platform && h("span", { class: "hint" }, `Then upload it to ${platform}.`);
+  return h("div", { class: "buttons" }, ...buttons, hint);
+}
+
+/**
+ * @param {string} label
+ * @param {string} fileName
+ * @param {string} base64
+ */
+function saveButton(label, fileName, base64) {
+  const contents = new Blob([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))]);
+  return h("button", { class: "download", onclick: () => save(fileName, contents) }, label);
 }

@@ -1,0 +1,69 @@
+// Each student's mark against her result, so that the teacher sees gaps, crowds and runaway winners before she saves.
+import { h } from "../../lib/dom.js";
+import { count } from "../../lib/format.js";
+import { who } from "./column-picker.js";
+
+/** @import { GradebookMark } from "#api" */
+
+/**
+ * @param {{ marks: GradebookMark[], points: number, floor: number }} answer
+ * @param {string} measure What the results are, such as "score".
+ */
+export function marksPlot({ marks, points, floor }, measure) {
+  const results = marks.flatMap(({ result }) => result ?? []);
+  if (!results.length) return null;
+  const worst = Math.min(...results);
+  const best = Math.max(...results);
+
+  const area = h("div", { class: "area" });
+  for (const level of new Set([0, floor, points])) {
+    area.append(placed(h("span", { class: "level" }, h("span", {}, level)), 0, level / points));
+  }
+  for (const student of marks) {
+    const { result, mark } = student;
+    const hasPlayed = typeof result === "number";
+    const title = `${who(student)}: ${hasPlayed ? `${measure} ${rounded(result)}` : "never played"}, mark ${mark}`;
+    const dot = h("span", { class: hasPlayed ? "student" : "student absent", title });
+    area.append(placed(dot, hasPlayed ? shareOf(result, worst, best) : 0, mark / points));
+  }
+
+  const absent = marks.length - results.length;
+  const label = `The marks of ${count(marks.length, "student")}, by ${measure}. The table below has each.`;
+  return h(
+    "figure",
+    { class: "marks-plot" },
+    h("div", { role: "img", "aria-label": label }, area),
+    h(
+      "figcaption",
+      {},
+      h("span", {}, rounded(worst)),
+      h("span", {}, `Mark by ${measure}`, absent > 0 && ` (○ never played: ${absent})`),
+      h("span", {}, rounded(best)),
+    ),
+  );
+}
+
+/**
+ * @param {number} result
+ * @param {number} worst
+ * @param {number} best
+ */
+function shareOf(result, worst, best) {
+  return best > worst ? (result - worst) / (best - worst) : 1;
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {number} across From 0 at the left to 1 at the right.
+ * @param {number} up From 0 at the bottom to 1 at the top.
+ */
+function placed(element, across, up) {
+  element.style.left = `${100 * across}%`;
+  element.style.bottom = `${100 * up}%`;
+  return element;
+}
+
+/** @param {number} result */
+export function rounded(result) {
+  return Number(result.toFixed(2));
+}
