@@ -39,10 +39,13 @@ pub struct RunnerInfo {
     pub languages: Vec<Installed>,
     /// What a Python bot can import, besides the standard library and `gnumber`.
     pub python_packages: Vec<Installed>,
+    /// How many leagues it plays at a time.
+    pub leagues_at_once: usize,
 }
 
 /// A language or a package.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Installed {
     /// Such as `python` or `numpy`.
     pub name: String,
@@ -100,6 +103,8 @@ pub struct Code {
     pub sha256: String,
     /// As it was handed in: `bot.py`, `my-bot.zip`.
     pub filename: String,
+    /// The file that its author has chosen to be started.
+    pub start: Option<String>,
 }
 
 /// One seat of a league to play.
@@ -151,6 +156,7 @@ pub enum JobResult {
 /// What only a bot's authors and the organisers may read.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct BotReport {
     /// What went wrong, and what to change.
     pub problem: Option<String>,

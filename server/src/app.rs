@@ -7,9 +7,9 @@ use tokio::net::TcpListener;
 use url::Url;
 
 use crate::{
-    api::{self, Doors, EveryPart, Guard, Handouts, HttpServer, Members, Organisers, Parts, Uploads},
+    api::{self, EveryPart, Guard, HttpServer, Members, Organisers, Parts, Seating, Uploads},
     classic::{self, Classic},
-    contest::{Contests, hosted::Hosting},
+    contest::Contests,
     league::Services,
     model::{
         config::{Config, Database},
@@ -118,17 +118,16 @@ impl Server {
     /// Serves until `stop` completes, then closes every connection and the database.
     pub async fn run(self, stop: impl Future<Output = ()>) {
         let Self { parts, classic, http, tcp } = self;
-        let EveryPart { services, doors, guard, .. } = &*parts.0;
+        let EveryPart { services, seating, guard, .. } = &*parts.0;
         let connections = Connections::new(services.metrics.connections.clone(), services.stopping.clone());
         let pages = http_server(&parts, classic.clone());
         let serve_http = |socket, slot| Arc::clone(&pages).serve(socket, slot);
-        let serve_tcp = |socket, slot| api::serve_tcp(socket, Arc::clone(doors), Arc::clone(guard), slot);
+        let serve_tcp = |socket, slot| api::serve_tcp(socket, Arc::clone(seating), Arc::clone(guard), slot);
         tokio::select! {
             () = stop => {}
             () = listener::accept_all(http.0, &services.tasks, &connections, serve_http, api::http_refusal) => {}
             () = listener::accept_all(tcp.0, &services.tasks, &connections, serve_tcp, api::line_refusal) => {}
             () = tidy(&parts.0, classic.as_deref()) => {}
-            () = parts.0.hosting.keep_up() => {}
             () = services.store.watch() => {}
         }
         services.close().await;
@@ -155,16 +154,15 @@ async fn build(
     let classic = classic::start(services, &leagues, config.classic).await?;
     let contests = Contests::open(Arc::clone(services), Arc::clone(&leagues)).await?;
     let practice = Arc::new(Practice::new(Arc::clone(&leagues)));
-    let hosting = Arc::new(Hosting::new(Arc::clone(services), Arc::clone(&leagues), Arc::clone(&contests)));
-    hosting.look_at_all().await;
     let organisers = Arc::new(Organisers::open(Arc::clone(services), &config.organiser_token).await?);
     let members = Arc::new(Members {
         only: config.members_only,
         leagues: Arc::clone(&leagues),
+        contests: Arc::clone(&contests),
         organisers: Arc::clone(&organisers),
     });
     let parts = EveryPart {
-        doors: Arc::new(Doors {
+        seating: Arc::new(Seating {
             leagues: Arc::clone(&leagues),
             contests: Arc::clone(&contests),
             members: Arc::clone(&members),
@@ -174,13 +172,11 @@ async fn build(
         }),
         debriefs,
         guard: Arc::new(Guard::new(Arc::clone(services))),
-        handouts: Arc::new(Handouts { leagues: Arc::clone(&leagues), addresses: Arc::clone(&addresses) }),
         uploads: Arc::new(Uploads::new(limits::UPLOADS_BYTES)),
         config: Arc::new(config),
         services: Arc::clone(services),
         addresses,
         contests,
-        hosting,
         leagues,
         members,
         organisers,
@@ -198,11 +194,13 @@ fn http_server(parts: &Parts, classic: Option<Arc<Classic>>) -> Arc<HttpServer> 
 async fn tidy(parts: &EveryPart, classic: Option<&Classic>) {
     loop {
         tokio::time::sleep(TIDY_EVERY).await;
-        parts.doors.practice.sweep().await;
+        parts.seating.practice.sweep().await;
         if let Some(classic) = classic {
             classic::sweep(classic).await;
         }
+        parts.contests.sweep().await;
         parts.leagues.sweep().await;
+        parts.services.courses.sweep();
         parts.guard.wrong_tokens.forget_old();
     }
 }

@@ -15,12 +15,12 @@ mod api;
 mod app;
 mod classic;
 mod contest;
+mod course;
 mod league;
 mod model;
 mod net;
 mod practice;
 mod registry;
-mod roster;
 mod store;
 
 pub use app::{Server, StartError};

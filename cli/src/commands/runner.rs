@@ -77,7 +77,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let link = Link::new(args.server.clone(), found.context(no_token)?.token)?;
     let name = std::fs::read_to_string("/proc/sys/kernel/hostname").unwrap_or_default().trim().to_owned();
     let (id, version) = (format!("{:016x}", getrandom::u64()?), env!("CARGO_PKG_VERSION").to_owned());
-    let info = RunnerInfo { id, name, version, languages, python_packages };
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let leagues_at_once = args.leagues.map_or(cores.div_ceil(CORES_A_LEAGUE), usize::from);
+    let info = RunnerInfo { id, name, version, languages, python_packages, leagues_at_once };
     tracing::info!("the runner's sandbox works, with {has}; taking work from {}", args.server);
     let (worker, stop) = (Worker::new(toolchains), CancellationToken::new());
     let runner = Runner { link, info, worker, is_once: args.once, stop, is_cut_off: false.into() };
@@ -103,8 +105,7 @@ async fn work(runner: Arc<Runner>, args: &Args) -> anyhow::Result<()> {
         });
     }
 
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    let leagues = args.leagues.map_or(cores.div_ceil(CORES_A_LEAGUE), usize::from);
+    let leagues = runner.info.leagues_at_once;
     let mut places = JoinSet::from_iter((0..=leagues).map(|place| Arc::clone(&runner).take_jobs(place == leagues)));
     let mut outcome = Ok(());
     while let Some(ended) = places.join_next().await {

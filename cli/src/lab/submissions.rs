@@ -50,7 +50,7 @@ pub(super) struct Submission {
 impl Submission {
     /// What a job calls it.
     pub(super) fn code(&self) -> Code {
-        Code { sha256: self.name.to_string(), filename: self.title.clone() }
+        Code { start: None, sha256: self.name.to_string(), filename: self.title.clone() }
     }
 
     /// Prints what it wrote to stderr, until that has been enough.

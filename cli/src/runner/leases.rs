@@ -124,7 +124,7 @@ impl Runner {
     async fn fetch(&self, code: &Code) -> Result<HandIn, Problem> {
         let fetch = || self.link.send(self.link.request(Method::GET, &format!("/v1/runner/code/{}", code.sha256)));
         match self.insist(PATIENCE, fetch).await {
-            Ok(bytes) => HandIn::unpack(&code.filename, &bytes, None),
+            Ok(bytes) => HandIn::unpack(&code.filename, &bytes, code.start.as_deref()),
             Err(error) => Err(Problem::new(Kind::Machine, format!("The hand-in cannot be fetched: {error}"))),
         }
     }

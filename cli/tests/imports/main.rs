@@ -11,9 +11,10 @@ use std::{
 use source::{Crate, Module};
 
 /// The server's folders, lowest floor first. docs/architecture.md says what each holds.
-const FLOORS: [&[&str]; 7] = [
+const FLOORS: [&[&str]; 8] = [
     &["model", "net"],
-    &["store", "roster"],
+    &["store"],
+    &["course"],
     &["league"],
     &["registry"],
     &["contest", "practice"],

@@ -12,3 +12,4 @@ pub use self::{
     orders::Order,
     state::{Closing, Event, League, Phase, Saved, Seat, SeatKind},
 };
+pub use seating::check_room;

@@ -27,7 +27,7 @@ impl League {
         if self.phase == Phase::Finished {
             return Err(Refusal::new(ErrorCode::NotRunning, "This league has finished. Join another, or `practice`."));
         }
-        self.check_room(&players, 0)?;
+        self.check_room_for(&players)?;
         let mut keys = HashSet::new();
         for (name, kind) in &players {
             let key = name.key();
@@ -46,42 +46,38 @@ impl League {
         Ok(first)
     }
 
-    /// Whether these new players would fit, beside so many `returning` ones.
-    ///
-    /// # Errors
-    /// `league_full`.
-    pub fn check_room(&self, players: &[(Name, SeatKind)], returning: usize) -> Result<(), Refusal> {
-        let (max_players, wanted) = (self.settings.max_players, self.seats_taken() + players.len() + returning);
+    fn check_room_for(&self, players: &[(Name, SeatKind)]) -> Result<(), Refusal> {
+        let max_players = self.settings.max_players;
+        let wanted = self.seats_taken() + players.len();
         let is_a_join = matches!(players, [(_, SeatKind::Joined)]);
-        let problem = if wanted > max_players {
-            let fix = match (is_a_join, max_players < limits::PLAYERS) {
-                (true, _) => "Ask the organiser to make room.",
-                (false, true) => "Seat fewer, or make a league with a larger `max_players`.",
-                (false, false) => "No league can have more. Split the class.",
-            };
-            format!("This league has room for {max_players} players (`max_players`), not {wanted}. {fix}")
-        } else if self.seats.len() + players.len() > MOST_SEATS {
+        if is_a_join && wanted > max_players {
+            return Err(full(max_players, wanted, "Ask the organiser to make room."));
+        }
+        check_room(max_players, wanted)?;
+        if self.seats.len() + players.len() > MOST_SEATS {
             let fix = if is_a_join { "Ask the organiser for a new league." } else { "Run it again under a new id." };
-            format!("A league has {MOST_SEATS} seats at most, counting those of removed players. {fix}")
-        } else {
-            return Ok(());
-        };
-        Err(Refusal::new(ErrorCode::LeagueFull, problem))
+            let message = format!("A league has {MOST_SEATS} seats at most, counting those of removed players. {fix}");
+            return Err(Refusal::new(ErrorCode::LeagueFull, message));
+        }
+        Ok(())
     }
 
-    /// Undoes a [removal](Self::remove). The caller has [checked](Self::check_room) that there is room.
-    pub fn reinstate(&mut self, seat: usize) {
-        self.seats[seat].removed = false;
-        self.round.first_awaited = self.round.first_awaited.min(seat);
+    /// Stops waiting for a seat until it has answered a round.
+    pub fn bench(&mut self, seat: usize) {
+        self.seats[seat].benched = true;
         self.events.push(Event::SeatChanged(seat));
     }
 
-    /// Stops waiting for the players who have yet to come to their seats. They can still come and play.
-    pub fn bench_absent(&mut self) {
-        for (number, seat) in self.seats.iter_mut().enumerate().filter(|(_, seat)| seat.kind == SeatKind::Reserved) {
-            seat.benched = true;
-            self.events.push(Event::SeatChanged(number));
+    /// Sets the names of these seats, and whether each is removed. The caller keeps the names distinct.
+    ///
+    /// There is no event, because the caller has these from elsewhere and does not store them with the league.
+    pub fn show_as(&mut self, seats: Vec<(usize, Name, bool)>) {
+        for (seat, name, is_removed) in seats {
+            self.seats[seat].name = name;
+            self.seats[seat].removed = is_removed;
+            self.round.first_awaited = self.round.first_awaited.min(seat);
         }
+        self.names = self.seats.iter().map(|seat| seat.name.key()).collect();
     }
 
     /// Until when the caller should put off [seating](Self::seat) a new name. The open round waits for every new seat, so
@@ -125,12 +121,13 @@ impl League {
         Ok(())
     }
 
-    /// Takes a player out of the game. Its score, and numbers already accepted, stand.
+    /// Takes a player out of the game, or brings it back. Its score, and numbers already accepted, stand.
     ///
     /// # Errors
     /// `not_found`.
-    pub fn remove(&mut self, seat: usize) -> Result<(), Refusal> {
-        self.seats.get_mut(seat).ok_or_else(|| no_seat(seat))?.removed = true;
+    pub fn set_removed(&mut self, seat: usize, is_removed: bool) -> Result<(), Refusal> {
+        self.seats.get_mut(seat).ok_or_else(|| no_seat(seat))?.removed = is_removed;
+        self.round.first_awaited = self.round.first_awaited.min(seat);
         self.events.push(Event::SeatChanged(seat));
         Ok(())
     }
@@ -175,7 +172,8 @@ impl League {
             let was_benched = self.seats[seat].benched;
             let has_had_its_wait = has_many_no_shows && !was_benched && self.is_no_show(seat);
             let attendance = &mut self.attendance[seat];
-            // Counted from its start, a wait as long as the patience would earn the next at once.
+            // The next wait is counted from the end of this one. Counted from its start, a wait of 15 s would use up
+            // a patience of 15 s, and the seat would earn another in the very next round.
             if let Some((_, since)) = attendance.grace.as_mut().filter(|(waiting, _)| *waiting == round) {
                 *since = now;
             }
@@ -200,6 +198,24 @@ impl League {
             }
         }
     }
+}
+
+/// Whether the organiser can seat this many players in all.
+///
+/// # Errors
+/// `league_full`.
+pub fn check_room(max_players: usize, wanted: usize) -> Result<(), Refusal> {
+    let fix = if max_players < limits::PLAYERS {
+        "Seat fewer, or make a league with a larger `max_players`."
+    } else {
+        "No league can have more. Split the class."
+    };
+    if wanted > max_players { Err(full(max_players, wanted, fix)) } else { Ok(()) }
+}
+
+fn full(max_players: usize, wanted: usize, fix: &str) -> Refusal {
+    let message = format!("This league has room for {max_players} players (`max_players`), not {wanted}. {fix}");
+    Refusal::new(ErrorCode::LeagueFull, message)
 }
 
 fn no_seat(seat: usize) -> Refusal {

@@ -225,7 +225,7 @@ fn seats_are_taken_all_or_none_and_reserved_ones_count_once_they_come() {
     table.tick();
     assert_eq!(table.league.state(), State::Waiting);
     table.league.arrive(3, table.now).unwrap();
-    table.league.remove(2).unwrap();
+    table.league.set_removed(2, true).unwrap();
     table.tick();
     table.play([0, 1, 3]);
     assert_eq!(table.league.played(), 1);

@@ -56,6 +56,12 @@ answers! {
         pub at_door: usize,
         /// Roughly how many seconds of play are left.
         pub estimate_s: u64,
+        /// The hash of the secret from which the deal and every league's seed follow.
+        pub seed_hash: String,
+        /// That secret, once the contest has finished.
+        pub seed: Option<u64>,
+        /// Why it waits for the organiser, although its time has come.
+        pub notice: Option<String>,
     }
 
     pub struct Contests {
@@ -123,13 +129,19 @@ answers! {
         pub heats: Vec<HeatReceipts>,
     }
 
+    #[derive(Default)]
     pub struct HeatReceipts {
         pub heat: u32,
         /// Null if she was not there when the heat was dealt.
         pub league: Option<LeagueId>,
         pub score: i64,
+        /// Whether it is one of the heats whose mean is her score.
+        pub counted: bool,
         /// The reason, if she is excused.
         pub excuse: Option<String>,
+        /// In hosted play: the version of her code that played, and what went wrong with it.
+        pub version: Option<u32>,
+        pub problem: Option<String>,
         pub ranges: Vec<ReceiptRange>,
     }
 

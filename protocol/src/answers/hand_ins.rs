@@ -20,6 +20,11 @@ answers! {
         pub bytes: usize,
         /// Null for a compiled program, and where no bot was found.
         pub language: Option<String>,
+        /// The file that is started. Null where no bot was found.
+        pub start: Option<String>,
+        /// The other files that could be.
+        #[serde(default)]
+        pub other_starts: Vec<String>,
         /// In RFC 3339.
         pub handed_in: String,
         pub state: CheckState,
@@ -94,5 +99,9 @@ answers! {
         pub seat: Option<usize>,
         /// Why it was left out.
         pub problem: Option<String>,
+        /// Whether it has become her next version.
+        pub changed: bool,
+        /// Why not, if she has handed in those files before.
+        pub note: Option<String>,
     }
 }

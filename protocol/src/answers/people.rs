@@ -1,5 +1,5 @@
 use super::ContestInfo;
-use crate::{LeagueInfo, Name, Token};
+use crate::{LeagueId, LeagueInfo, Name, Refusal, Token};
 
 answers! {
     /// Who a player really is. Only the organiser sees it.
@@ -19,6 +19,10 @@ answers! {
     pub struct Roster {
         /// The join code, where `entry` is `code`.
         pub code: Option<String>,
+        /// None for a league that has only guests.
+        pub course: Option<LeagueId>,
+        /// None if it is for the whole course.
+        pub section: Option<String>,
         pub players: Vec<RosterRow>,
     }
 
@@ -30,6 +34,8 @@ answers! {
         /// Who plays the seat: one person, a team, or nobody for a built-in bot. The first is also above.
         #[serde(default)]
         pub members: Vec<Identity>,
+        /// The numbers of the members in the course. A guest, who has joined by name, has none.
+        pub students: Vec<usize>,
         pub builtin: bool,
         pub removed: bool,
     }
@@ -43,7 +49,10 @@ answers! {
 
     /// What a player needs to take her seat.
     pub struct Handout {
-        pub seat: usize,
+        /// None in a course, and for a student of another section.
+        pub seat: Option<usize>,
+        /// Her number in the course. A guest has none.
+        pub student: Option<usize>,
         /// The display name.
         pub name: Name,
         #[serde(flatten)]
@@ -148,7 +157,7 @@ answers! {
         /// Those who have a seat and are not on the list.
         pub missing: Vec<SeatedStudent>,
         /// In a preview, why the list cannot be imported as it is.
-        pub problem: Option<String>,
+        pub problem: Option<Refusal>,
     }
 
     /// How a file was understood. Rows and columns count from 1.
@@ -186,6 +195,9 @@ answers! {
 
     pub struct ListedStudent {
         pub row: usize,
+        /// Her number in the course. A preview has none for a new student.
+        pub student: Option<usize>,
+        pub section: Option<String>,
         /// The display name of her seat, unless one is made up.
         pub name: Option<Name>,
         #[serde(flatten)]
@@ -195,7 +207,8 @@ answers! {
     }
 
     pub struct SeatedStudent {
-        pub seat: usize,
+        /// Her number in the course.
+        pub student: usize,
         pub name: Name,
         #[serde(flatten)]
         pub identity: Identity,

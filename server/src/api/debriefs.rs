@@ -86,9 +86,7 @@ impl Debriefs {
 
     /// Of a league of one of the contest's closed heats, or of its ladder.
     pub(crate) async fn findings(&self, contest: &Contest, id: &LeagueId) -> Result<Arc<Findings>, Refusal> {
-        // The ladder deletes leagues and may use their ids again. A heat's are known without loading them.
-        let owner = if contest.view().is_ladder() { &contest.leagues.league(id).await? } else { &contest.roster };
-        let key = format!("{} {id}", owner.view().info.uid);
+        let key = format!("{} {id}", contest.view().record.uid);
         let find = async {
             let league = contest.leagues.league(id).await?;
             let Debrief { players, readiness, .. } = work_out(&league, &league.view()).await?;

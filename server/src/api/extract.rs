@@ -3,18 +3,21 @@
 use std::sync::Arc;
 
 use axum::{
-    extract::{self, FromRequestParts, MatchedPath, ws::WebSocketUpgrade},
+    extract::{self, FromRequestParts, ws::WebSocketUpgrade},
     http::{HeaderMap, header, request::Parts as Head},
 };
 use gnumber_protocol::{ErrorCode, Refusal, quoted};
 use serde::{Deserialize, de::DeserializeOwned};
 
 pub(crate) use super::body::{Body, JsonBody};
-use super::{Answer, ApiError, Parts};
+use super::{
+    Answer, ApiError, Parts,
+    roster::{Roster, RosterKind, RosterOf},
+};
 use crate::{
     contest::Contest,
-    league::{Actor, LeagueHandle, Player},
-    model::secret::TokenHash,
+    league::{LeagueHandle, Player},
+    model::{Actor, secret::TokenHash},
     net::Slot,
 };
 
@@ -23,6 +26,10 @@ pub(crate) struct SeatNumber(pub(crate) usize);
 
 /// The path's `{seat}`, for a request that bears that seat's token or the organiser's.
 pub(crate) struct OwnSeat(pub(crate) usize);
+
+/// The same two for a contest.
+pub(crate) struct EntrantSeat(pub(crate) usize);
+pub(crate) struct OwnEntrantSeat(pub(crate) usize);
 
 /// Proof that the request bears the organiser's token, or an assistant's.
 pub(crate) struct Organiser(pub(crate) Actor);
@@ -46,7 +53,7 @@ pub(crate) struct Upgrade(pub(crate) WebSocketUpgrade);
 #[derive(Deserialize, utoipa::IntoParams)]
 #[into_params(parameter_in = Path)]
 pub(crate) struct LeaguePath {
-    /// The id of the league, or of the contest.
+    /// The id of the league, the contest or the course.
     pub(crate) id: String,
 }
 
@@ -56,6 +63,26 @@ pub(crate) struct SeatPath {
     /// The seat, counted from 0.
     #[param(value_type = usize)]
     seat: String,
+}
+
+impl SeatPath {
+    /// The seat, if it is one of this many.
+    pub(super) fn among(&self, seats: usize) -> Result<usize, Refusal> {
+        self.seat.parse().ok().filter(|&seat| seat < seats).ok_or_else(|| {
+            let message = format!("There is no seat {}. The {seats} seats count from 0.", quoted(&self.seat));
+            Refusal::new(ErrorCode::NotFound, message)
+        })
+    }
+}
+
+/// Refuses unless the request bears the organiser's token, or one that opens `seat`.
+fn check_own(head: &Head, parts: &Parts, seat: usize, seat_of: impl Fn(TokenHash) -> Option<usize>) -> Answer<usize> {
+    let Bearer(token) = Bearer::of(&head.headers);
+    if token.and_then(seat_of) != Some(seat) && parts.0.organisers.find(token).is_none() {
+        let message = "That is for the seat's player and the organiser. Send `Authorization: Bearer TOKEN`.";
+        return Err(Refusal::new(ErrorCode::Unauthorized, message).into());
+    }
+    Ok(seat)
 }
 
 async fn path<T: DeserializeOwned + Send>(head: &mut Head) -> Answer<T> {
@@ -99,35 +126,41 @@ from_head!(Upgrade, |head, parts| {
 
 from_head!(LeaguePath, |head, _| path(head).await);
 
-// Under /v1/contests, it is the contest's roster.
-from_head!(LeagueHandle, |head, parts| {
-    let LeaguePath { id } = path(head).await?;
-    let is_contest =
-        head.extensions.get::<MatchedPath>().is_some_and(|path| path.as_str().starts_with("/v1/contests/"));
-    Ok(if is_contest { parts.0.leagues.roster(&id).await? } else { parts.0.leagues.league(&id).await? })
-});
+from_head!(SeatPath, |head, _| path(head).await);
+
+from_head!(LeagueHandle, |head, parts| Ok(parts.0.leagues.league(&path::<LeaguePath>(head).await?.id).await?));
 
 from_head!(Arc<Contest>, |head, parts| Ok(parts.0.contests.contest(&path::<LeaguePath>(head).await?.id).await?));
 
+from_head!(Roster, |head, parts| {
+    let LeaguePath { id } = path(head).await?;
+    Ok(parts.roster(match head.extensions.get().expect("the router gives these routes their kind") {
+        RosterKind::League => RosterOf::League(parts.0.leagues.league(&id).await?),
+        RosterKind::Contest => RosterOf::Contest(parts.0.contests.contest(&id).await?),
+        RosterKind::Course => RosterOf::Course(parts.0.services.courses.named(&id).await?),
+    }))
+});
+
 from_head!(SeatNumber, |head, parts| {
     let seats = LeagueHandle::from_request_parts(head, parts).await?.view().info.seats;
-    let SeatPath { seat } = path(head).await?;
-    let message = || format!("There is no seat {}. The {seats} seats count from 0.", quoted(&seat));
-    Ok(Self(
-        seat.parse().ok().filter(|&seat| seat < seats).ok_or_else(|| Refusal::new(ErrorCode::NotFound, message()))?,
-    ))
+    Ok(Self(path::<SeatPath>(head).await?.among(seats)?))
 });
 
 from_head!(OwnSeat, |head, parts| {
-    let SeatNumber(seat) = SeatNumber::from_request_parts(head, parts).await?;
-    let (league, Bearer(token)) = (LeagueHandle::from_request_parts(head, parts).await?, Bearer::of(&head.headers));
-    if token.and_then(|token| league.view().seats.seat_of(&token)) != Some(seat)
-        && parts.0.organisers.find(token).is_none()
-    {
-        let message = "That is for the seat's player and the organiser. Send `Authorization: Bearer TOKEN`.";
-        return Err(Refusal::new(ErrorCode::Unauthorized, message).into());
-    }
-    Ok(Self(seat))
+    let view = LeagueHandle::from_request_parts(head, parts).await?.view();
+    let seat = path::<SeatPath>(head).await?.among(view.info.seats)?;
+    check_own(head, parts, seat, |token| view.seats.seat_of(&token)).map(Self)
+});
+
+from_head!(EntrantSeat, |head, parts| {
+    let seats = Arc::<Contest>::from_request_parts(head, parts).await?.view().entrants.len();
+    Ok(Self(path::<SeatPath>(head).await?.among(seats)?))
+});
+
+from_head!(OwnEntrantSeat, |head, parts| {
+    let view = Arc::<Contest>::from_request_parts(head, parts).await?.view();
+    let seat = path::<SeatPath>(head).await?.among(view.entrants.len())?;
+    check_own(head, parts, seat, |token| view.seat_of(token)).map(Self)
 });
 
 from_head!(Organiser, |head, parts| {
@@ -143,7 +176,8 @@ from_head!(Organiser, |head, parts| {
 from_head!(Owner, |head, parts| match Organiser::from_request_parts(head, parts).await?.0 {
     Actor::Organiser => Ok(Self),
     _ => {
-        let message = "An assistant cannot delete a league or a contest, nor manage assistants. Ask the organiser.";
+        let message =
+            "An assistant cannot delete a league, a contest or a course, nor manage assistants. Ask the organiser.";
         Err(Refusal::new(ErrorCode::Unauthorized, message).into())
     }
 });

@@ -5,16 +5,13 @@ use std::sync::Arc;
 use gnumber_protocol::{Entry, ErrorCode, Refusal};
 
 use super::Organisers;
-use crate::{
-    league::Player,
-    model::{LeagueKind, secret::TokenHash},
-    registry::Registry,
-};
+use crate::{contest::Contests, league::Player, model::secret::TokenHash, registry::Registry};
 
 pub(crate) struct Members {
     /// Otherwise anyone may.
     pub(crate) only: bool,
     pub(crate) leagues: Arc<Registry>,
+    pub(crate) contests: Arc<Contests>,
     pub(crate) organisers: Arc<Organisers>,
 }
 
@@ -24,17 +21,17 @@ impl Members {
         if !self.only || self.organisers.find(token).is_some() {
             return Ok(());
         }
-        let seats = match token {
-            Some(token) => self.leagues.seats_of(token).await?,
-            None => Vec::new(),
-        };
-        let is_member = |player: &Player| {
-            let view = player.league.view();
+        if let Some(token) = token {
             // Anyone can get a token from an open league.
-            view.info.settings.entry != Entry::Open && view.record.kind != LeagueKind::Practice
-        };
+            let is_member = |player: &Player| player.league.view().info.settings.entry != Entry::Open;
+            if self.leagues.seats_of(token).await?.iter().any(is_member)
+                || !self.contests.seats_of(token).await?.is_empty()
+            {
+                return Ok(());
+            }
+        }
         let message = "On this server, that is only for members of a class. Give your bot the token that the organiser \
                        gave you (--token), or in a browser open your personal link first.";
-        if seats.iter().any(is_member) { Ok(()) } else { Err(Refusal::new(ErrorCode::Unauthorized, message)) }
+        Err(Refusal::new(ErrorCode::Unauthorized, message))
     }
 }

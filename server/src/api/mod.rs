@@ -3,10 +3,8 @@
 mod answer;
 mod body;
 mod debriefs;
-mod doors;
 pub(crate) mod extract;
 mod guard;
-mod handouts;
 mod http_connection;
 mod members;
 mod openapi;
@@ -16,16 +14,16 @@ mod pages;
 mod parts;
 mod play;
 mod read;
+mod roster;
 mod router;
 mod runner;
+mod seating;
 mod uploads;
 
 pub(crate) use self::{
     answer::{Answer, ApiError, http_refusal, line_refusal},
     debriefs::Debriefs,
-    doors::Doors,
     guard::Guard,
-    handouts::Handouts,
     http_connection::HttpServer,
     members::Members,
     openapi::DOCS_POLICY,
@@ -33,5 +31,6 @@ pub(crate) use self::{
     parts::{EveryPart, Parts, Routes},
     play::serve_tcp,
     router::{no_route, router},
+    seating::Seating,
     uploads::Uploads,
 };

@@ -7,9 +7,9 @@ use parking_lot::RwLock;
 use tokio::sync::Mutex;
 
 use crate::{
-    league::{Actor, Services},
+    league::Services,
     model::{
-        limits,
+        Actor, limits,
         secret::{TokenHash, new_token},
         wire::to_json,
     },

@@ -5,20 +5,24 @@ use std::sync::Arc;
 use axum::extract::FromRef;
 use utoipa_axum::router::OpenApiRouter;
 
-use super::{Debriefs, Doors, Guard, Handouts, Members, Organisers, Uploads};
-use crate::{
-    contest::{Contests, hosted::Hosting},
-    league::Services,
-    model::config::Config,
-    net::Addresses,
-    registry::Registry,
+use super::{
+    Debriefs, Guard, Members, Organisers, Seating, Uploads,
+    roster::{Roster, RosterOf},
 };
+use crate::{contest::Contests, league::Services, model::config::Config, net::Addresses, registry::Registry};
 
 pub(crate) type Routes = OpenApiRouter<Parts>;
 
 /// Behind one `Arc`, because axum clones it for every request.
 #[derive(Clone)]
 pub(crate) struct Parts(pub(crate) Arc<EveryPart>);
+
+impl Parts {
+    pub(super) fn roster(&self, of: RosterOf) -> Roster {
+        let EveryPart { services, leagues, addresses, .. } = &*self.0;
+        Roster { of, services: Arc::clone(services), leagues: Arc::clone(leagues), addresses: Arc::clone(addresses) }
+    }
+}
 
 macro_rules! parts {
     ($($name:ident: $part:ty,)*) => {
@@ -39,13 +43,11 @@ parts! {
     config: Config,
     contests: Contests,
     debriefs: Debriefs,
-    doors: Doors,
     guard: Guard,
-    handouts: Handouts,
-    hosting: Hosting,
     leagues: Registry,
     members: Members,
     organisers: Organisers,
+    seating: Seating,
     services: Services,
     uploads: Uploads,
 }

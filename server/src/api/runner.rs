@@ -18,7 +18,7 @@ use super::{
     extract::{Body, JsonBody, Runner},
 };
 use crate::{
-    contest::hosted::{Hosting, hand_ins::read_file},
+    contest::{Contests, read_file},
     league::Services,
     model::limits,
     net::off_thread,
@@ -34,17 +34,21 @@ pub(super) fn routes() -> Routes {
     responses((status = OK, description = "A lease, or null if there is no work", body = Object)))]
 async fn take_lease(
     _: Runner,
-    State(hosting): State<Arc<Hosting>>,
+    State(contests): State<Arc<Contests>>,
     JsonBody(request): JsonBody<LeaseRequest>,
 ) -> Answer<Json<LeaseOffer>> {
-    Ok(Json(hosting.lease(request).await?))
+    Ok(Json(contests.lease(request).await?))
 }
 
 /// Keep a lease
 #[utoipa::path(post, path = "/v1/runner/leases/{lease}/renew", tag = "runner", security(("runner" = [])),
     params(("lease" = String, Path)), responses((status = OK, body = Done)))]
-async fn renew_lease(_: Runner, State(hosting): State<Arc<Hosting>>, Path(lease): Path<String>) -> Answer<Json<Done>> {
-    hosting.renew(&lease).await?;
+async fn renew_lease(
+    _: Runner,
+    State(contests): State<Arc<Contests>>,
+    Path(lease): Path<String>,
+) -> Answer<Json<Done>> {
+    contests.renew(lease).await?;
     Ok(Json(Done {}))
 }
 
@@ -55,14 +59,14 @@ async fn renew_lease(_: Runner, State(hosting): State<Arc<Hosting>>, Path(lease)
     params(("lease" = String, Path)), request_body = Object, responses((status = OK, body = Done)))]
 async fn finish_lease(
     _: Runner,
-    State(hosting): State<Arc<Hosting>>,
+    State(contests): State<Arc<Contests>>,
     Path(lease): Path<String>,
     Body(body): Body<{ limits::RESULT_BYTES }>,
 ) -> Answer<Json<Done>> {
     let unreadable =
         |error| Refusal::bad_request(format!("That is no result ({error}). Has the runner the server's version?"));
     let result = off_thread(move || serde_json::from_slice::<JobResult>(&body).map_err(unreadable)).await?;
-    hosting.finish(&lease, result).await?;
+    contests.finish(lease, result).await?;
     Ok(Json(Done {}))
 }
 
@@ -71,10 +75,10 @@ async fn finish_lease(
     params(("lease" = String, Path)), responses((status = OK, body = Done)))]
 async fn give_lease_back(
     _: Runner,
-    State(hosting): State<Arc<Hosting>>,
+    State(contests): State<Arc<Contests>>,
     Path(lease): Path<String>,
 ) -> Answer<Json<Done>> {
-    hosting.give_back(&lease).await?;
+    contests.give_back(lease).await?;
     Ok(Json(Done {}))
 }
 

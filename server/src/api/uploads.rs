@@ -8,7 +8,6 @@ use axum::{
 };
 use bytes::Bytes;
 use gnumber_protocol::{ErrorCode, Refusal};
-use jiff::Timestamp;
 use tokio_util::sync::CancellationToken;
 
 use super::{Answer, body::Body};
@@ -21,8 +20,6 @@ pub(crate) struct Uploads(Arc<MemoryBudget>);
 
 pub(super) struct Received {
     pub(super) bytes: Bytes,
-    /// When its last byte came, which may be well before its turn.
-    pub(super) arrived: Timestamp,
     /// Take it along to the work, which goes on even if the sender hangs up.
     pub(super) permit: Permit,
     /// The body counts against the budget for as long as this is kept.
@@ -47,8 +44,7 @@ impl Uploads {
         claim.set(size as usize);
         let upload = Body::<LIMIT>::from_request(request, &());
         let Body(bytes) = pushed_out.run_until_cancelled(upload).await.ok_or_else(busy)??;
-        let arrived = Timestamp::now();
         let permit = pushed_out.run_until_cancelled(services.cpu.bulk.permit()).await.ok_or_else(busy)?;
-        Ok(Received { bytes, arrived, permit, claim, pushed_out })
+        Ok(Received { bytes, permit, claim, pushed_out })
     }
 }

@@ -1,6 +1,6 @@
 //! The organiser's way to make a room: the only way to make one that requires tokens.
 
-use std::{collections::HashSet, ops::RangeInclusive, sync::Arc};
+use std::{ops::RangeInclusive, sync::Arc};
 
 use axum::{Extension, Json, http::StatusCode};
 use gnumber_protocol::{
@@ -23,7 +23,7 @@ use crate::{
         Answer, Routes,
         extract::{JsonBody, Organiser},
     },
-    league::Enrolment,
+    course::{Course, NewStudent},
     model::{Identity, secret},
 };
 
@@ -77,28 +77,42 @@ async fn create_room(
         requires_tokens: tokens || !teams.is_empty(),
         bots,
     };
-    let room = NewRoom { actor, id, seats: seats_for(&mut teams)?, ..NewRoom::new(plan, Maker::Organiser) };
-    let room = classic.rooms.make(room).await?;
+    let courses = &classic.rooms.services.courses;
+    let mut course = None;
+    if !teams.is_empty() {
+        let course_id = id.clone().map_or_else(|| "room".parse(), Ok)?;
+        course = Some(courses.create(course_of(course_id, &mut teams)?, &actor).await?);
+    }
+    let room = NewRoom { actor, id, course: course.clone(), ..NewRoom::new(plan, Maker::Organiser) };
+    let room = classic.rooms.make(room).await;
+    if let Some(course) = course.filter(|_| room.is_err()) {
+        courses.delete_if_unused(&course.uid).await?;
+    }
+    let room = room?;
     Ok((StatusCode::CREATED, Json(MadeRoom { league: room.league.view().info.clone(), teams })))
 }
 
-/// Gives a secret to each team that has none.
-fn seats_for(teams: &mut [RoomTeam]) -> Result<Vec<Enrolment>, Refusal> {
-    let mut seen = HashSet::new();
-    let seat = |team: &mut RoomTeam| {
-        let secret = team.secret.as_ref().map_or_else(secret::new_token, |given| Token::new(given.expose().trim()));
-        let (least, most) = SECRET_CHARS.into_inner();
-        let problem = if !SECRET_CHARS.contains(&secret.expose().chars().count()) {
-            format!("must have {least} to {most} characters")
-        } else if !seen.insert(secret.expose().to_owned()) {
-            "is another team's too, so each could play for the other".to_owned()
-        } else {
-            return Ok(Enrolment::invited(
-                team.name.clone(),
-                &[(Identity::default(), team.secret.insert(secret).clone())],
-            ));
+/// A course that has each team as one student. A team that has no secret is given one.
+fn course_of(id: LeagueId, teams: &mut [RoomTeam]) -> Result<Course, Refusal> {
+    let mut course = Course::implicit(id);
+    course.keeps_tokens = true;
+    for team in teams {
+        let token = team.secret.as_ref().map_or_else(secret::new_token, |given| Token::new(given.expose().trim()));
+        let refuse = |problem: &str| {
+            Refusal::bad_request(format!("The secret of {} {problem}. Leave it out to get one.", quoted(&team.name)))
         };
-        Err(Refusal::bad_request(format!("The secret of {} {problem}. Leave it out to get one.", quoted(&team.name))))
-    };
-    teams.iter_mut().map(seat).collect()
+        if !SECRET_CHARS.contains(&token.expose().chars().count()) {
+            return Err(refuse(&format!("must have {} to {} characters", SECRET_CHARS.start(), SECRET_CHARS.end())));
+        }
+        if course.student_with((&token).into()).is_some() {
+            return Err(refuse("is another team's too, so each could play for the other"));
+        }
+        team.secret = Some(token.clone());
+        let name = Some(team.name.clone());
+        course.add(
+            NewStudent { name, identity: Identity::default(), section: None, team: None, token },
+            &course.everyone(),
+        )?;
+    }
+    Ok(course)
 }

@@ -15,8 +15,8 @@ use uuid::Uuid;
 
 use super::{ids, limits, signature::Signature, users::User};
 use crate::{
-    league::{Actor, LeagueHandle, Player, Reader, Span, View},
-    model::{LeagueRecord, TransportRecord, secret::TokenHash},
+    league::{LeagueHandle, Player, Reader, Span, View},
+    model::{Actor, LeagueRecord, Person, TransportRecord, secret::TokenHash},
     net::Permit,
 };
 
@@ -151,14 +151,20 @@ impl Room {
         let message =
             "Invalid token. This room needs `token`: Base64 of the SHA-256 of uid + rid + your team's secret.";
         let invalid = || Refusal::new(ErrorCode::Unauthorized, message);
-        let (view, signature) = (self.league.view(), signature.ok_or_else(invalid)?);
-        let (seats, alias) = (view.seats.all(), user.to_string());
+        let signature = signature.ok_or_else(invalid)?;
+        let view = self.league.view();
+        let seats = view.seats.all();
+        let alias = user.to_string();
         let own = view.seats.with_alias(&alias).map(|seat| &seats[seat]);
-        let signer = own
-            .chain(seats)
-            .map(|seat| &seat.record)
-            .find(|record| record.secret.as_ref().is_some_and(|secret| signature.was_made_with(secret)));
-        match signer.and_then(|record| record.people.first()?.token.zip(Some(&record.alias))).ok_or_else(invalid)? {
+        let mut signer = None;
+        for record in own.chain(seats).map(|seat| &seat.record).filter(|record| !record.seat.removed) {
+            let has_signed = |person: &&Person| person.secret.as_ref().is_some_and(|it| signature.was_made_with(it));
+            if let Some(person) = record.people.iter().find(has_signed) {
+                signer = person.token.zip(Some(&record.alias));
+                break;
+            }
+        }
+        match signer.ok_or_else(invalid)? {
             (token, known) if known.as_ref() == Some(&alias) => self.league.player(token),
             (token, _) => self.league.join_as(alias, token, Err(invalid())).await,
         }

@@ -14,8 +14,9 @@ use super::{
     room::{Maker, Room, RoomRecord},
 };
 use crate::{
-    league::{Actor, Enrolment, LeagueState, Services, builtin_entrants},
-    model::{LeagueKind, LeagueRecord, secret},
+    course::Course,
+    league::{Enrolment, LeagueState, Services, builtin_entrants},
+    model::{Actor, LeagueKind, LeagueRecord, secret},
     registry::Registry,
     store::{StoreError, Write},
 };
@@ -26,7 +27,7 @@ pub(super) const HOUSE_ROOMS: u32 = 2;
 const NEXT_NUMBER_FACT: &str = "classic_next_room";
 
 pub(super) struct Rooms {
-    services: Arc<Services>,
+    pub(super) services: Arc<Services>,
     pub(super) leagues: Arc<Registry>,
     /// The rooms in play. A finished one is found in the store.
     open: RwLock<BTreeMap<u32, Arc<Room>>>,
@@ -44,12 +45,13 @@ pub(super) struct NewRoom {
     pub(super) number: Option<u32>,
     /// By default, `room-` and its number.
     pub(super) id: Option<LeagueId>,
-    pub(super) seats: Vec<Enrolment>,
+    /// The course that has its teams, if it has any yet.
+    pub(super) course: Option<Arc<Course>>,
 }
 
 impl NewRoom {
     pub(super) fn new(plan: Plan, maker: Maker) -> Self {
-        Self { plan, maker, actor: maker.actor(), number: None, id: None, seats: Vec::new() }
+        Self { plan, maker, actor: maker.actor(), number: None, id: None, course: None }
     }
 }
 
@@ -101,7 +103,7 @@ impl Rooms {
     }
 
     async fn add(&self, new: NewRoom) -> Result<Arc<Room>, Refusal> {
-        let NewRoom { plan, maker, actor, number, id, seats } = new;
+        let NewRoom { plan, maker, actor, number, id, course } = new;
         let mut settings = plan.settings()?;
         let bots = builtin_entrants(&settings)?.into_iter().map(|entrant| Enrolment::builtin(entrant.name));
 
@@ -117,7 +119,10 @@ impl Rooms {
             None => usual.parse()?,
         };
         let record = RoomRecord { number, closing: plan.closing(), maker, key: secret::new_token() }.to_stored();
-        let state = LeagueState::create(settings, LeagueKind::Ordinary, record, bots.chain(seats).collect(), &actor)?;
+        let mut state = LeagueState::create(settings, LeagueKind::Ordinary, record, bots.collect(), &actor)?;
+        if let Some(course) = course {
+            state = state.with_class(course.everyone(), course)?;
+        }
         if maker != Maker::House {
             self.make_space(maker).await?;
             let after = Write::Fact { name: NEXT_NUMBER_FACT, value: (number + 1).to_string() };

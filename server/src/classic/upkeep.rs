@@ -14,7 +14,8 @@ use super::{
     users::Users,
 };
 use crate::{
-    league::{Actor, Change, LeagueHandle, Services},
+    league::{Change, LeagueHandle, Services},
+    model::Actor,
     registry::Registry,
     store::{Store, Write},
 };

@@ -1,22 +1,37 @@
-//! Contests: a roster that is dealt into small leagues, heat after heat, and one ranking over all of them.
+//! Contests: a class that is dealt into small leagues, heat after heat, and one ranking over all of them.
 //!
-//! The roster is a league that never plays, so entrants, teams, tokens and the log work as they do in any league. A
-//! heat is stored before its leagues are made, and again when they have all finished. The contest's [`Driver`] only
-//! compares what is stored with what is there and does what is missing, so it needs nothing special after a crash.
+//! A contest works as a league does. Its task owns the `state`, and applies the commands that come through a
+//! [`Contest`]. It stores what they changed, and only then publishes a [`ContestView`] and replies.
 //!
-//! [`Driver`]: driver::Driver
+//! The engine's schedule deals and closes the heats. `connected` has the students' own bots play their leagues, and
+//! `jobs` has runners play their hand-ins.
 
-mod door;
-mod driver;
-mod group;
-pub(crate) mod hosted;
+mod connected;
+mod deadline;
+mod entrant;
+mod hand_ins;
+mod handle;
+mod jobs;
+mod join;
+mod leagues;
+mod leases;
 mod list;
 mod orders;
+mod overview;
 mod receipts;
 mod records;
+mod runners;
 pub(crate) mod settings;
 mod state;
+mod task;
 mod view;
 mod waiting;
 
-pub(crate) use self::{list::Contests, state::Contest};
+pub(crate) use self::{
+    entrant::Entrant,
+    hand_ins::{Sender, Upload, refusal_of},
+    handle::Contest,
+    list::Contests,
+    records::read_file,
+    view::ContestView,
+};

@@ -1,25 +1,30 @@
 //! An entrant's receipts over a whole contest, for an appeal.
 
 use gnumber_protocol::{
-    Refusal,
+    Receipt, Refusal,
     answers::{HeatReceipts, ReceiptRange},
 };
 
-use super::state::Contest;
+use super::handle::Contest;
 use crate::league::{LeagueHandle, View};
 
 impl Contest {
     pub(crate) async fn receipts(&self, entrant: usize) -> Result<Vec<HeatReceipts>, Refusal> {
-        let (view, mut heats) = (self.view(), Vec::new());
-        for heat in view.counted_heats() {
-            let excuse = view.excuses.get(&(entrant, heat.number)).cloned();
-            let mut receipts = HeatReceipts { heat: heat.number, league: None, score: 0, excuse, ranges: Vec::new() };
-            if let Some((index, seat)) = heat.find(entrant)
-                && let Some(league) = self.leagues.find(&heat.groups[index].id).await?
+        let view = self.view();
+        let counted = view.counted_heats(entrant);
+        let mut heats = Vec::new();
+        for (groups, heat) in Vec::from_iter(view.shown_heats().zip(1..)) {
+            let excuse = view.excuses.get(&(entrant, heat)).cloned();
+            let mut receipts =
+                HeatReceipts { heat, counted: counted.contains(&heat), excuse, ..HeatReceipts::default() };
+            if let Some((group, seat)) = groups.iter().find_map(|group| Some((group, group.seat_of(entrant)?)))
+                && let Some(league) = self.leagues.find(&group.id).await?
             {
                 let played = league.view();
-                (receipts.league, receipts.score) =
-                    (Some(played.info.settings.id.clone()), played.standings.tally(seat).score);
+                receipts.league = Some(group.id.clone());
+                receipts.score = played.standings.tally(seat).score;
+                receipts.version = group.version_of(entrant);
+                receipts.problem = group.result.as_ref().and_then(|result| result.problems.get(&entrant).cloned());
                 receipts.ranges = ranges(&league, &played, seat).await?;
             }
             heats.push(receipts);
@@ -37,9 +42,13 @@ async fn ranges(league: &LeagueHandle, view: &View, seat: usize) -> Result<Vec<R
         league.check_whole(view).await?;
         let times = league.services().store.close_times(&view.info.uid, first.round..=last.round).await?;
         for (receipt, time) in receipts.iter().zip(times) {
-            let (outcome, round, time) = (receipt.outcome, receipt.round, time.to_string());
+            let Receipt { outcome, round, .. } = *receipt;
+            let time = time.to_string();
             match ranges.last_mut().filter(|range| range.outcome == outcome) {
-                Some(range) => (range.last_round, range.to) = (round, time),
+                Some(range) => {
+                    range.last_round = round;
+                    range.to = time;
+                }
                 None => ranges.push(ReceiptRange {
                     outcome,
                     first_round: round,

@@ -1,135 +1,277 @@
-//! One contest in memory.
+//! A contest's state in memory, with what has yet to be stored. It does no I/O.
 
-use std::{
-    collections::{BTreeSet, HashMap},
-    sync::Arc,
-    time::Duration,
-};
+use std::{collections::HashMap, mem, sync::Arc};
 
-use gnumber_engine::league::Phase;
-use gnumber_protocol::{
-    Refusal,
-    answers::{ContestInfo, ContestRankings, SlowPlayer},
+use gnumber_engine::{
+    contest::{Group, Schedule},
+    league::Phase,
 };
-use parking_lot::Mutex;
-use tokio::{
-    sync::{Notify, watch},
-    time::Instant,
-};
+use gnumber_protocol::{answers::Action, limits::PLAYERS, quoted};
+use jiff::Timestamp;
+use tokio::time::Instant;
+use tokio_util::task::TaskTracker;
 
 use super::{
-    records::{self, ContestRecord, HeatRecord},
+    entrant::Entrant,
+    records::{ContestRecord, LeaseRecord, Rows, StoredContest, Unsaved, id_start},
+    runners::Runners,
     view::ContestView,
+    waiting::Attendance,
 };
-use crate::{league::LeagueHandle, registry::Registry, store::Write};
+use crate::{
+    course::{Course, CourseNews},
+    model::{Actor, Person, limits},
+    store::{StoreError, Write},
+};
 
-const SLOWEST_SHOWN: usize = 10;
-
-pub(crate) struct Contest {
-    pub(crate) roster: LeagueHandle,
-    pub(crate) leagues: Arc<Registry>,
-    pub(super) uid: String,
-    pub(super) views: watch::Sender<Arc<ContestView>>,
-    /// Held while the contest is changed.
-    pub(super) changing: tokio::sync::Mutex<()>,
-    /// Has the driver look now, and not only at its next tick.
-    pub(super) nudge: Notify,
-    pub(super) attendance: Mutex<Attendance>,
-    /// Why it cannot go on, while it cannot.
-    pub(super) trouble: Mutex<Option<Refusal>>,
-}
-
-/// What a restart forgets.
-#[derive(Default)]
-pub(super) struct Attendance {
-    /// Until when each entrant who has knocked counts as being at the door.
-    pub(super) knocks: HashMap<usize, Instant>,
-    /// How long others have waited for each entrant.
-    pub(super) waited: HashMap<usize, Duration>,
-    /// Whether the organiser has said to play on without the missing.
+pub(crate) struct ContestState {
+    /// What will be published once `unsaved` is on disk.
+    pub(super) view: ContestView,
+    pub(super) unsaved: Unsaved,
+    is_record_changed: bool,
+    /// Whether those who wait for a league have something to hear.
+    pub(super) is_news: bool,
+    /// The leagues that do not count, and have yet to be deleted.
+    pub(super) spent: Vec<Arc<Group>>,
+    /// When it was read from the store. It may have missed a deadline before that. None if it has just been made.
+    pub(super) loaded: Option<Timestamp>,
+    /// Whether the organiser has said to play on without the missing players, or without the missing runner.
     pub(super) is_released: bool,
+    pub(super) attendance: Attendance,
+    pub(super) runners: Arc<Runners>,
+    pub(super) leases: HashMap<String, HeldLease>,
+    pub(super) next_ladder_league: usize,
+    /// The hand-ins that began in time and are still arriving. The final waits for them.
+    pub(super) uploads: TaskTracker,
 }
 
-impl Contest {
-    pub(super) async fn load(roster: LeagueHandle, leagues: Arc<Registry>) -> Result<Arc<Self>, Refusal> {
-        let (info, services) = (&roster.view().info, roster.services());
-        let stored = records::read(&services.store, &info.uid).await;
-        let (record, heats, excuses) = stored.map_err(|error| services.name_damage(&info.settings.id, error))?;
-        let view = ContestView {
-            record,
-            heats,
-            leagues: Arc::default(),
-            excuses: Arc::new(excuses),
-            is_held: false,
-            hosted: Arc::default(),
+pub(super) struct HeldLease {
+    pub(super) record: LeaseRecord,
+    /// None after a restart.
+    pub(super) started: Option<Instant>,
+    /// It is not stored, so that a renewal costs no write. After a restart every lease has its whole time again.
+    pub(super) ends: Instant,
+    /// Its runner has failed at it. It is kept until it ends, so that other jobs get their turn.
+    pub(super) has_failed: bool,
+}
+
+impl HeldLease {
+    pub(super) fn new(record: LeaseRecord, started: Option<Instant>) -> Self {
+        Self { record, started, ends: Instant::now() + limits::LEASE, has_failed: false }
+    }
+}
+
+impl ContestState {
+    pub(super) fn restore(rows: Rows, course: Arc<Course>, runners: Arc<Runners>) -> Result<Self, StoreError> {
+        let StoredContest { settings, seed, played, order, record } = rows.contest;
+        if !rows.holders.iter().all(|holder| course.knows(holder)) {
+            return Err(StoreError::Damaged("a student of its course is missing".to_owned()));
+        }
+        let mut entrants = Vec::new();
+        for holder in rows.holders {
+            let occupant = course.occupant(&record.class, &holder);
+            entrants.push(Entrant::new(holder, occupant));
+        }
+        for (seat, hand_in) in rows.hand_ins {
+            entrants[seat].hand_ins.push(Arc::new(hand_in));
+        }
+
+        let id_start = id_start(&settings.id, &record.uid);
+        let schedule = gnumber_bots::contest::schedule(settings, seed, id_start);
+        let mut schedule = schedule.map_err(|error| StoreError::Damaged(format!("its bots cannot play ({error})")))?;
+        let (ladder, heats): (Vec<Group>, Vec<Group>) = rows.groups.into_iter().partition(|group| group.heat == 0);
+        if let Some(order) = order {
+            schedule.begin(entrants.len(), order);
+            schedule.restore(heats, played);
+        }
+
+        let uploads = TaskTracker::new();
+        // Only a tracker that is closed can be waited for. It still counts new uploads.
+        uploads.close();
+        let mut state = Self {
+            unsaved: Unsaved::new(record.uid.clone()),
+            view: ContestView {
+                record: Arc::new(record),
+                course: Arc::clone(&course),
+                schedule: Arc::new(schedule),
+                ladder: Arc::default(),
+                entrants: Arc::new(entrants.into_iter().map(Arc::new).collect()),
+                by_token: Arc::default(),
+                excuses: Arc::new(rows.excuses),
+                leagues: Arc::default(),
+                is_held: false,
+                waiting: 0,
+                trouble: None,
+            },
+            is_record_changed: false,
+            is_news: true,
+            spent: Vec::new(),
+            loaded: Some(Timestamp::now()),
+            is_released: false,
+            attendance: Attendance::new(Instant::now()),
+            runners,
+            leases: rows.leases.into_iter().map(|lease| (lease.id.clone(), HeldLease::new(lease, None))).collect(),
+            next_ladder_league: 0,
+            uploads,
         };
-        Ok(Self::new(roster, leagues, view))
+        for group in ladder {
+            state.next_ladder_league = group.number + 1;
+            state.add_to_ladder(Arc::new(group));
+        }
+        state.seat_class();
+        state.discard_what_does_not_count();
+        Ok(state)
     }
 
-    pub(super) fn new(roster: LeagueHandle, leagues: Arc<Registry>, view: ContestView) -> Arc<Self> {
-        let (uid, views) = (roster.view().info.uid.clone(), watch::Sender::new(Arc::new(view)));
-        let (changing, nudge, attendance, trouble) = Default::default();
-        Arc::new(Self { roster, leagues, uid, views, changing, nudge, attendance, trouble })
+    /// Changes the record, which the next commit then stores.
+    pub(super) fn record_mut(&mut self) -> &mut ContestRecord {
+        self.is_record_changed = true;
+        self.is_news = true;
+        Arc::make_mut(&mut self.view.record)
     }
 
-    pub(crate) fn view(&self) -> Arc<ContestView> {
-        Arc::clone(&self.views.borrow())
+    /// Changes the schedule. The next commit stores its settings, its order and its count of closed heats.
+    pub(super) fn schedule_mut(&mut self) -> &mut Schedule {
+        self.is_record_changed = true;
+        self.is_news = true;
+        Arc::make_mut(&mut self.view.schedule)
     }
 
-    pub(super) fn publish(&self, change: impl FnOnce(&mut ContestView)) {
-        self.views.send_modify(|view| change(Arc::make_mut(view)));
+    /// The caller stores what it changes.
+    pub(super) fn entrant_mut(&mut self, seat: usize) -> &mut Entrant {
+        Arc::make_mut(&mut Arc::make_mut(&mut self.view.entrants)[seat])
     }
 
-    pub(super) fn at_door(&self, now: Instant) -> BTreeSet<usize> {
-        let (roster, attendance) = (self.roster.view(), self.attendance.lock());
-        let has_knocked = |entrant: &usize| attendance.knocks.get(entrant).is_some_and(|&until| now < until);
-        roster.seats.players().map(|(entrant, _)| entrant).filter(has_knocked).collect()
+    pub(super) fn has_unsaved(&self) -> bool {
+        self.is_record_changed || !self.unsaved.writes.is_empty()
     }
 
-    pub(crate) fn info(&self) -> ContestInfo {
-        let view = self.view();
-        ContestInfo {
-            heat: view.open_heat().map(|heat| heat.number),
-            held: view.is_held && view.record.phase == Phase::Playing,
-            at_door: if view.is_finished() { 0 } else { self.at_door(Instant::now()).len() },
-            estimate_s: view.estimate_s(),
-            ..view.record.info(&self.uid, self.roster.view().info.seats)
+    pub(super) fn take_writes(&mut self) -> Vec<Write> {
+        if mem::take(&mut self.is_record_changed) {
+            let schedule = &self.view.schedule;
+            self.unsaved.contest(&StoredContest {
+                settings: schedule.settings.clone(),
+                seed: schedule.seed().number(),
+                played: schedule.played(),
+                order: schedule.order().map(<[usize]>::to_vec),
+                record: ContestRecord::clone(&self.view.record),
+            });
+        }
+        mem::take(&mut self.unsaved.writes)
+    }
+
+    pub(crate) fn log(&mut self, action: &str, actor: &Actor) {
+        let action = actor.sign(action);
+        tracing::info!(contest = %self.view.settings().id, action, "{}", actor.role());
+        let action = Action { time: Timestamp::now().to_string(), played: self.view.schedule.played().into(), action };
+        let record = self.record_mut();
+        record.actions += 1;
+        let write = Write::Action { league: record.uid.as_str().into(), number: record.actions, action };
+        self.unsaved.writes.push(write);
+    }
+
+    /// Such as `seat 3 ("ada")`.
+    pub(crate) fn describe(&self, seat: usize) -> String {
+        format!("seat {seat} ({})", quoted(&self.view.entrants[seat].occupant.name))
+    }
+
+    pub(super) fn follow(&mut self, CourseNews { course, action }: CourseNews) {
+        if course.revision <= self.view.course.revision {
+            return;
+        }
+        self.view.course = course;
+        if self.seat_class()
+            && let Some((action, actor)) = action
+        {
+            self.log(&action, &actor);
         }
     }
 
-    pub(crate) fn rankings(&self) -> ContestRankings {
-        // In this order, so that the roster has every seat that the heats name.
-        let (view, roster) = (self.view(), self.roster.view());
-        view.rankings(&roster, if view.is_ladder() { view.ladder_places(&roster) } else { view.places(&roster) })
-    }
-
-    pub(crate) fn slowest(&self) -> Vec<SlowPlayer> {
-        let (roster, waited) = (self.roster.view(), self.attendance.lock().waited.clone());
-        let slow = |(seat, record): (usize, &crate::model::SeatRecord)| {
-            Some(SlowPlayer { seat, name: record.seat.name.clone(), waited_ms: waited.get(&seat)?.as_millis() as u64 })
-        };
-        let mut players = Vec::from_iter(roster.seats.players().filter_map(slow));
-        players.sort_by_key(|player| std::cmp::Reverse(player.waited_ms));
-        players.truncate(SLOWEST_SHOWN);
-        players
-    }
-
-    /// Stores the next heat, dealt or already played, together with `writes`. The contest finishes when its last heat
-    /// closes. The caller holds `changing`.
-    pub(super) async fn store_heat(&self, heat: HeatRecord, mut writes: Vec<Write>) -> Result<(), Refusal> {
-        let mut record = self.view().record.clone();
-        if heat.closed.is_some() {
-            let phase = if heat.number == record.settings.heats { Phase::Finished } else { record.phase };
-            record = ContestRecord { played: heat.number, phase, ..record };
-            tracing::info!(contest = %record.settings.id, heat = heat.number, of = record.settings.heats, "heat played");
+    /// Shows the entrants as the course now has them, and seats its newcomers. Returns whether anything has changed.
+    fn seat_class(&mut self) -> bool {
+        let course = Arc::clone(&self.view.course);
+        let class = self.view.record.class.clone();
+        let mut holders = Vec::from_iter(self.view.entrants.iter().map(|entrant| entrant.holder.clone()));
+        if !self.view.is_finished() {
+            let newcomers = course.regroup(&class, holders.iter_mut().collect());
+            holders.extend(newcomers);
+            // If the contest is full, whoever added her sees that she has no seat.
+            holders.truncate(PLAYERS.max(self.view.entrants.len()));
         }
-        writes.extend([heat.write(&self.uid), record.write(&self.uid)]);
-        self.roster.services().store.commit(writes).await?;
-        self.publish(|view| {
-            view.heats.truncate(heat.number as usize - 1);
-            view.heats.push(Arc::new(heat));
-            (view.record, view.leagues) = (record, Arc::default());
-        });
-        Ok(())
+        let mut is_changed = false;
+        let mut by_token = HashMap::new();
+        for (seat, holder) in holders.into_iter().enumerate() {
+            let occupant = course.occupant(&class, &holder);
+            if !occupant.is_removed {
+                by_token.extend(occupant.people.iter().flat_map(Person::tokens).map(|token| (token, seat)));
+            }
+            let before = self.view.entrants.get(seat).cloned();
+            if before.as_ref().is_none_or(|before| before.holder != holder) {
+                self.unsaved.entrant(seat, &holder);
+            }
+            match before {
+                Some(before) if before.holder == holder && before.occupant == occupant => continue,
+                Some(before) => *self.entrant_mut(seat) = Entrant { holder, occupant, ..Entrant::clone(&before) },
+                None => Arc::make_mut(&mut self.view.entrants).push(Arc::new(Entrant::new(holder, occupant))),
+            }
+            is_changed = true;
+        }
+        self.view.by_token = Arc::new(by_token);
+        self.is_news |= is_changed;
+        is_changed
+    }
+
+    /// Deals the next heat, and stores its groups.
+    pub(super) fn deal(&mut self, present: &[usize]) {
+        for group in self.schedule_mut().deal(present) {
+            self.unsaved.group(&group);
+        }
+    }
+
+    /// Takes a group that has just been played. The contest finishes when its last heat closes.
+    pub(super) fn record(&mut self, group: Group) {
+        self.unsaved.group(&group);
+        if group.heat == 0 {
+            return self.add_to_ladder(Arc::new(group));
+        }
+        let played_before = self.view.schedule.played();
+        self.schedule_mut().record(group);
+        let played = self.view.schedule.played();
+        if played > played_before {
+            let settings = self.view.settings();
+            tracing::info!(contest = %settings.id, heat = played, of = settings.heats, "heat played");
+        }
+        if self.view.schedule.is_complete() {
+            self.set_phase(Phase::Finished);
+        }
+    }
+
+    /// A league counts for those whose code has not changed since it began.
+    fn add_to_ladder(&mut self, group: Arc<Group>) {
+        let is_current = |&seat: &usize| group.version_of(seat) == self.view.entrants[seat].playing_version();
+        let entrants = Vec::from_iter(group.members().filter(is_current));
+        let most = self.view.settings().heats as usize;
+        let dropped = Arc::make_mut(&mut self.view.ladder).add(group, &entrants, most);
+        self.spent.extend(dropped);
+    }
+
+    pub(super) fn set_phase(&mut self, phase: Phase) {
+        if self.view.record.phase != phase {
+            self.record_mut().phase = phase;
+            // Time spent waiting or paused counts against nobody.
+            self.attendance.start_afresh(Instant::now());
+            self.discard_what_does_not_count();
+        }
+    }
+
+    /// The ladder goes once the final has its entrants, and the open heats of a hosted contest that was stopped.
+    pub(super) fn discard_what_does_not_count(&mut self) {
+        if self.view.schedule.order().is_some() || self.view.is_finished() {
+            self.spent.extend(mem::take(&mut self.view.ladder).leagues());
+        }
+        if self.view.is_hosted() && self.view.is_finished() && !self.view.record.is_wound_up {
+            // The last goes first, so that a crash in between leaves no gap among the stored groups.
+            self.spent.extend(self.view.schedule.open_heats().iter().flatten().rev().cloned());
+        }
     }
 }

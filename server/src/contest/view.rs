@@ -1,163 +1,215 @@
-//! What a contest has published. All of it is on disk.
+//! What a contest has published. All of it is on disk, but for who is waiting to play.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 use gnumber_engine::{
-    contest::{Place, Scores, file, possible_scores, standings, usual_group_size},
+    contest::{Group, Ladder, Place, Schedule, Scores, file},
     league::Phase,
 };
 use gnumber_protocol::{
-    SeatStatus, State,
-    answers::{ContestInfo, ContestLeague, ContestRankings, ContestStanding, Play},
+    Refusal, SeatStatus, State,
+    answers::{ContestInfo, ContestLeague, ContestRankings, ContestSettings, ContestStanding, Play},
 };
 
-use super::records::{ContestRecord, Excuses, Group, HeatRecord};
+use super::{
+    entrant::Entrant,
+    records::{ContestRecord, Excuses, HandIn, Obstacle},
+};
 use crate::{
-    league::{LeagueHandle, View, builtin_entrants},
-    model::state_in,
+    course::Course,
+    league::LeagueHandle,
+    model::{secret::TokenHash, state_in},
 };
 
-/// A round that is not paced, on a lecture hall's Wi-Fi. It is a guess, for use until a heat has been timed.
+/// A round that is not paced, on a lecture hall's Wi-Fi. It is a guess, for use until a league has been timed.
 const USUAL_ROUND_MS: u64 = 20;
 
+/// A copy is cheap, and shares whatever has not changed.
 #[derive(Clone)]
 pub(crate) struct ContestView {
-    pub(crate) record: ContestRecord,
-    /// Every heat that has been dealt, in order. The last may be open, or discarded by a stop.
-    pub(super) heats: Vec<Arc<HeatRecord>>,
-    /// The leagues of the open heat, by group, once they have all been made.
-    pub(super) leagues: Arc<[LeagueHandle]>,
+    pub(crate) record: Arc<ContestRecord>,
+    pub(crate) course: Arc<Course>,
+    pub(crate) schedule: Arc<Schedule>,
+    pub(crate) ladder: Arc<Ladder>,
+    /// By seat.
+    pub(crate) entrants: Arc<Vec<Arc<Entrant>>>,
+    /// The seats that have not been removed.
+    pub(super) by_token: Arc<HashMap<TokenHash, usize>>,
     pub(crate) excuses: Arc<Excuses>,
+    /// In connected play: the leagues of the open heat, by group, once they have all been made.
+    pub(super) leagues: Arc<[LeagueHandle]>,
     /// Whether it stands still because too few players are there.
     pub(super) is_held: bool,
-    pub(super) hosted: Arc<HostedView>,
-}
-
-/// What hosted play adds. It is empty in a connected contest.
-#[derive(Default)]
-pub(super) struct HostedView {
-    /// For each entrant who has a working bot: her points in the ladder's leagues that count for her, by their number.
-    pub(super) scores: BTreeMap<usize, BTreeMap<u32, f64>>,
-    /// The ladder's leagues by number, each with only the entrants for whom it counts.
-    pub(super) ladder: BTreeMap<u32, Group>,
-    /// The leagues that have been played and are in no closed heat, with all their entrants.
-    pub(super) loose: Vec<Group>,
-    pub(super) has_leases: bool,
+    /// How many entrants are waiting for a league.
+    pub(super) waiting: usize,
+    /// Why it cannot go on, while it cannot.
+    pub(super) trouble: Option<Refusal>,
 }
 
 impl ContestRecord {
     /// What anyone may see. A contest in play knows more.
-    pub(super) fn info(&self, uid: &str, seats: usize) -> ContestInfo {
-        let (settings, uid, state) = (self.settings.clone(), uid.to_owned(), state_in(self.phase));
+    pub(super) fn info(&self, settings: ContestSettings, seed: u64, played: u32, seats: usize) -> ContestInfo {
+        let notice = self.obstacle.map(|obstacle| match obstacle {
+            Obstacle::MissedDeadline => {
+                "The server could not take hand-ins when a deadline came, so they are still open. The final waits \
+                 until the organiser starts it, or sets a new closing time."
+            }
+            Obstacle::NoBots => {
+                "Nobody has a bot that works. The final waits until the organiser starts it, or sets a new closing time."
+            }
+        });
         ContestInfo {
             settings,
-            uid,
-            state,
-            played: self.played,
+            uid: self.uid.clone(),
+            state: state_in(self.phase),
+            played,
             seats,
             heat: None,
             held: false,
             at_door: 0,
             estimate_s: 0,
+            seed_hash: self.seed_hash.clone(),
+            seed: (self.phase == Phase::Finished).then_some(seed),
+            notice: notice.map(str::to_owned),
         }
     }
 }
 
 impl ContestView {
+    pub(crate) fn settings(&self) -> &ContestSettings {
+        &self.schedule.settings
+    }
+
     pub(crate) fn is_finished(&self) -> bool {
         self.record.phase == Phase::Finished
     }
 
-    pub(crate) fn closed_heats(&self) -> &[Arc<HeatRecord>] {
-        &self.heats[..self.record.played as usize]
-    }
-
-    pub(crate) fn open_heat(&self) -> Option<&Arc<HeatRecord>> {
-        self.heats.get(self.record.played as usize).filter(|_| !self.is_finished())
-    }
-
-    /// The closed heats, and then the open one.
-    pub(crate) fn counted_heats(&self) -> impl Iterator<Item = &Arc<HeatRecord>> {
-        self.closed_heats().iter().chain(self.open_heat())
-    }
-
-    pub(crate) fn group_size(&self, roster: &View) -> usize {
-        self.record.settings.group_size.unwrap_or_else(|| usual_group_size(roster.seats.players().count()))
-    }
-
-    /// The seats of each league.
-    pub(crate) fn league_seats(&self, roster: &View) -> usize {
-        self.group_size(roster) + builtin_entrants(&self.record.settings.league).map_or(0, |bots| bots.len())
-    }
-
-    pub(super) fn estimate_s(&self) -> u64 {
-        let (settings, heats) = (&self.record.settings, self.closed_heats().iter());
-        let mut timed: Vec<u64> =
-            heats.filter_map(|heat| heat.closed?.duration_since(heat.dealt).as_millis().try_into().ok()).collect();
-        timed.sort_unstable();
-        // The shorter half, because a pause or a player who quit says little about the heats to come.
-        let usual = timed.get(timed.len().saturating_sub(1) / 2).copied();
-        let a_heat_ms = usual.unwrap_or(settings.league.rounds * settings.league.pace_ms.max(USUAL_ROUND_MS));
-        let left = if self.is_finished() { 0 } else { settings.heats - self.record.played };
-        (a_heat_ms.saturating_mul(left.into())).div_ceil(1000)
-    }
-
-    pub(crate) fn places(&self, roster: &View) -> Vec<Place> {
-        let seats = roster.seats.all().iter();
-        let mut entrants =
-            Vec::from_iter(seats.map(|seat| Scores { removed: seat.record.seat.removed, ..Scores::default() }));
-        for heat in self.closed_heats() {
-            for (entrant, score) in heat.groups.iter().flat_map(|group| group.entrants.iter().zip(&group.scores)) {
-                if let Some(entrant) = entrant.and_then(|entrant| entrants.get_mut(entrant)) {
-                    entrant.by_heat.insert(heat.number, *score as f64);
-                }
-            }
-        }
-        for &(entrant, heat) in self.excuses.keys() {
-            entrants.get_mut(entrant).map(|entrant| entrant.excused.insert(heat));
-        }
-        standings(
-            &entrants,
-            self.record.played,
-            possible_scores(&self.record.settings.league, self.league_seats(roster)),
-        )
+    pub(crate) fn is_hosted(&self) -> bool {
+        self.settings().play == Play::Hosted
     }
 
     pub(crate) fn is_ladder(&self) -> bool {
-        self.record.settings.play == Play::Hosted && self.record.phase == Phase::Waiting
+        self.is_hosted() && self.record.phase == Phase::Waiting
     }
 
-    pub(super) fn ladder_places(&self, roster: &View) -> Vec<Place> {
-        let entrants = roster.seats.all().iter().enumerate().map(|(seat, served)| Scores {
-            by_heat: self.hosted.scores.get(&seat).cloned().unwrap_or_default(),
-            removed: served.record.seat.removed,
-            ..Scores::default()
-        });
-        let possible = possible_scores(&self.record.settings.league, self.league_seats(roster));
-        standings(&Vec::from_iter(entrants), 0, possible)
+    pub(crate) fn seat_of(&self, token: TokenHash) -> Option<usize> {
+        self.by_token.get(&token).copied()
     }
 
-    pub(crate) fn ladder_leagues(&self) -> impl Iterator<Item = ContestLeague> {
-        let groups = self.hosted.ladder.values().filter(|_| self.is_ladder()).cloned();
-        groups.map(|Group { id, entrants, .. }| ContestLeague { id, heat: 0, state: State::Finished, entrants })
+    /// The entrants who have not been removed, each with her seat.
+    pub(crate) fn players(&self) -> impl Iterator<Item = (usize, &Entrant)> {
+        self.entrants.iter().map(Arc::as_ref).enumerate().filter(|(_, entrant)| !entrant.occupant.is_removed)
     }
 
-    /// The ladder's leagues that count for `entrant`, each with everyone who played in it.
-    pub(crate) fn ladder_of(&self, entrant: usize) -> impl Iterator<Item = &Group> {
-        let hers =
-            self.hosted.ladder.values().filter(move |it| self.is_ladder() && it.entrants.contains(&Some(entrant)));
-        hers.filter_map(|group| self.hosted.loose.iter().find(|whole| whole.id == group.id))
+    /// The version that plays for each of those who has one, with her seat.
+    pub(super) fn working_bots(&self) -> impl Iterator<Item = (usize, &HandIn)> {
+        self.players().filter_map(|(seat, entrant)| Some((seat, entrant.playing()?)))
     }
 
-    pub(crate) fn rankings(&self, roster: &View, places: Vec<Place>) -> ContestRankings {
-        let row = |place: Place| {
-            let Place { rank, seat, score, score_interval, leagues, missed, excused, tied_with_next, .. } = place;
-            let served = &roster.seats.all()[seat];
-            let name = served.record.public_name(seat);
+    /// The groups of the heat that connected bots are playing.
+    pub(crate) fn open_heat(&self) -> Option<&[Arc<Group>]> {
+        let is_played_here = !self.is_finished() && !self.is_hosted();
+        self.schedule.open_heats().first().map(Vec::as_slice).filter(|_| is_played_here)
+    }
+
+    /// The closed heats, and then the open one.
+    pub(crate) fn shown_heats(&self) -> impl Iterator<Item = &[Arc<Group>]> {
+        self.schedule.closed_heats().iter().map(Vec::as_slice).chain(self.open_heat())
+    }
+
+    pub(crate) fn closed_groups(&self) -> impl Iterator<Item = &Arc<Group>> {
+        self.schedule.closed_heats().iter().flatten()
+    }
+
+    pub(crate) fn is_excused(&self, entrant: usize, heat: u32) -> bool {
+        self.excuses.contains_key(&(entrant, heat))
+    }
+
+    /// `leagues_at_once` is how many the runners can play between them.
+    pub(super) fn info(&self, leagues_at_once: usize) -> ContestInfo {
+        let seed = self.schedule.seed().number();
+        ContestInfo {
+            heat: self.open_heat().map(|_| self.schedule.played() + 1),
+            held: self.is_held && self.record.phase == Phase::Playing,
+            at_door: if self.is_finished() { 0 } else { self.waiting },
+            estimate_s: if self.is_finished() { 0 } else { self.estimate_ms(leagues_at_once).div_ceil(1000) },
+            ..self.record.info(self.settings().clone(), seed, self.schedule.played(), self.entrants.len())
+        }
+    }
+
+    fn estimate_ms(&self, leagues_at_once: usize) -> u64 {
+        let rules = &self.settings().league;
+        let guess = rules.rounds * rules.pace_ms.max(USUAL_ROUND_MS);
+        let heats_left = u64::from(self.settings().heats - self.schedule.played());
+        if !self.is_hosted() {
+            return self.usual_heat_ms().unwrap_or(guess).saturating_mul(heats_left);
+        }
+        let timed = mean_ms(self.closed_groups()).or(self.record.ladder_league_ms);
+        let a_league = timed.or_else(|| self.ladder_league_ms()).unwrap_or(guess);
+        let bots = self.working_bots().count();
+        let leagues = heats_left * bots.div_ceil(self.schedule.group_size(bots)).max(1) as u64;
+        a_league.saturating_mul(leagues.div_ceil(leagues_at_once.max(1) as u64))
+    }
+
+    /// The middle of the shorter half, because a pause or a player who quit says little about the heats to come.
+    fn usual_heat_ms(&self) -> Option<u64> {
+        let heats = self.schedule.closed_heats().iter();
+        let mut times = Vec::from_iter(heats.filter_map(|heat| heat.iter().filter_map(|group| took_ms(group)).max()));
+        times.sort_unstable();
+        times.get(times.len().saturating_sub(1) / 2).copied()
+    }
+
+    /// Each entrant counts once, as in the final, so a slow bot weighs as much as its share of the final's leagues.
+    pub(super) fn ladder_league_ms(&self) -> Option<u64> {
+        let means = Vec::from_iter(self.working_bots().filter_map(|(seat, _)| mean_ms(self.ladder.of(seat))));
+        means.iter().sum::<u64>().checked_div(means.len() as u64)
+    }
+
+    /// The standings over the closed heats.
+    pub(crate) fn places(&self) -> Vec<Place> {
+        self.places_of(self.scores(), self.schedule.played())
+    }
+
+    /// The closed heats whose mean is an entrant's score.
+    pub(super) fn counted_heats(&self, entrant: usize) -> Vec<u32> {
+        self.scores()[entrant].kept_heats(self.settings().measure, self.schedule.played())
+    }
+
+    fn scores(&self) -> Vec<Scores> {
+        let mut scores = self.schedule.scores(self.entrants.len());
+        for &(entrant, heat) in self.excuses.keys() {
+            scores.get_mut(entrant).map(|scores| scores.excused.insert(heat));
+        }
+        scores
+    }
+
+    fn places_of(&self, mut scores: Vec<Scores>, heats: u32) -> Vec<Place> {
+        for (scores, entrant) in scores.iter_mut().zip(self.entrants.iter()) {
+            scores.removed = entrant.occupant.is_removed;
+        }
+        self.schedule.standings(&scores, heats)
+    }
+
+    /// While a hosted contest waits, they are its ladder.
+    pub(crate) fn rankings(&self) -> ContestRankings {
+        let places =
+            if self.is_ladder() { self.places_of(self.ladder.scores(self.entrants.len()), 0) } else { self.places() };
+        let in_leagues = self.online_in_leagues();
+        let mut rankings = Vec::new();
+        for Place { rank, seat, score, score_interval, leagues, missed, excused, tied_with_next, .. } in places {
+            let entrant = &self.entrants[seat];
             // A hand-in that works is always there to play.
-            let is_hosted = self.hosted.scores.contains_key(&seat) && !served.record.seat.removed;
-            let status = if is_hosted { SeatStatus::Online } else { served.status(false) };
-            ContestStanding {
+            let is_online = entrant.playing().is_some() || entrant.presence.is_online() || in_leagues.contains(&seat);
+            let status = match (entrant.occupant.is_removed, is_online) {
+                (true, _) => SeatStatus::Removed,
+                (false, true) => SeatStatus::Online,
+                (false, false) => SeatStatus::Offline,
+            };
+            let name = entrant.public_name(seat);
+            rankings.push(ContestStanding {
                 rank,
                 seat,
                 name,
@@ -168,58 +220,74 @@ impl ContestView {
                 excused,
                 status,
                 tied_with_next,
-            }
-        };
-        let ContestRecord { settings, phase, played, .. } = &self.record;
-        let rankings = places.into_iter().map(row).collect();
-        ContestRankings { contest: settings.id.clone(), state: state_in(*phase), played: *played, rankings }
+            });
+        }
+        let state = state_in(self.record.phase);
+        ContestRankings { contest: self.settings().id.clone(), state, played: self.schedule.played(), rankings }
     }
 
-    pub(crate) fn leagues_of(&self, heat: &HeatRecord) -> Vec<ContestLeague> {
-        let state = |index: usize| match heat.closed {
+    fn online_in_leagues(&self) -> HashSet<usize> {
+        let mut online = HashSet::new();
+        for (group, league) in self.open_leagues() {
+            let league = league.view();
+            online.extend(group.seats().filter(|&(_, seat)| league.seats.all()[seat].is_online()).map(|(it, _)| it));
+        }
+        online
+    }
+
+    /// Each group of the open heat with its league, once they have all been made.
+    pub(super) fn open_leagues(&self) -> impl Iterator<Item = (&Arc<Group>, &LeagueHandle)> {
+        self.open_heat().unwrap_or_default().iter().zip(self.leagues.iter())
+    }
+
+    /// A league of the ladder shows only the entrants for whom it counts.
+    pub(crate) fn league_row(&self, group: &Group) -> ContestLeague {
+        let state = match &group.result {
             Some(_) => State::Finished,
-            None => self.leagues.get(index).map_or(State::Waiting, |league| league.view().info.state),
+            None => self.leagues.get(group.number).map_or(State::Waiting, |league| league.view().info.state),
         };
-        let groups = heat.groups.iter().cloned().enumerate();
-        groups
-            .map(|(index, group)| ContestLeague {
-                id: group.id,
-                heat: heat.number,
-                state: state(index),
-                entrants: group.entrants,
-            })
-            .collect()
+        let counts = |entrant: &usize| group.heat > 0 || self.ladder.counts(group, *entrant);
+        let entrants = group.entrants.iter().map(|entrant| entrant.filter(counts)).collect();
+        ContestLeague { id: group.id.clone(), heat: group.heat, state, entrants }
     }
 
     /// The lines of its export. Each heat's line is to be followed by the records of its leagues.
-    pub(crate) fn file_lines(&self, roster: &View) -> Vec<file::Line> {
-        let ContestRecord { settings, seed, played, .. } = self.record.clone();
-        let entrants = roster.seats.all().iter().enumerate();
-        let entrants = entrants.map(|(seat, served)| file::Entrant {
-            name: served.record.public_name(seat),
-            removed: served.record.seat.removed,
-        });
-        let contest = file::Contest {
-            id: settings.id,
-            seed: Some(seed),
-            seed_hash: None,
-            order: Vec::new(),
-            group_size: self.group_size(roster),
-            measure: gnumber_protocol::answers::Measure::Mean,
-            seats: self.league_seats(roster),
-            played,
-            league: settings.league,
-            entrants: entrants.collect(),
-        };
-        let heat = |heat: &Arc<HeatRecord>| {
-            let groups =
-                heat.groups.iter().cloned().map(|group| file::Group { id: group.id, entrants: group.entrants });
-            file::Line::Heat(file::Heat { heat: heat.number, present: heat.present.clone(), leagues: groups.collect() })
-        };
-        let mut lines = vec![file::Line::Contest(Box::new(contest))];
-        lines.extend(self.closed_heats().iter().map(heat));
+    pub(crate) fn file_lines(&self) -> Vec<file::Line> {
+        let players = self.players().count();
+        let mut entrants = Vec::new();
+        for (seat, entrant) in self.entrants.iter().enumerate() {
+            entrants.push(file::Entrant { name: entrant.public_name(seat), removed: entrant.occupant.is_removed });
+        }
+        let mut lines = vec![file::Line::Contest(Box::new(file::Contest {
+            id: self.settings().id.clone(),
+            seed: self.is_finished().then(|| self.schedule.seed().number()),
+            seed_hash: Some(self.record.seed_hash.clone()),
+            order: self.schedule.order().unwrap_or_default().to_vec(),
+            group_size: self.schedule.group_size(players),
+            seats: self.schedule.seats(players),
+            played: self.schedule.played(),
+            measure: self.settings().measure,
+            league: self.settings().league.clone(),
+            entrants,
+        }))];
+        for (groups, heat) in self.schedule.closed_heats().iter().zip(1..) {
+            let mut present = Vec::from_iter(groups.iter().flat_map(|group| group.members()));
+            present.sort_unstable();
+            let leagues =
+                groups.iter().map(|group| file::Group { id: group.id.clone(), entrants: group.entrants.clone() });
+            lines.push(file::Line::Heat(file::Heat { heat, present, leagues: leagues.collect() }));
+        }
         lines.extend(self.excuses.keys().map(|&(seat, heat)| file::Line::Excuse { seat, heat }));
-        lines.push(file::Line::Standings { rankings: self.places(roster) });
+        lines.push(file::Line::Standings { rankings: self.places() });
         lines
     }
+}
+
+fn took_ms(group: &Group) -> Option<u64> {
+    group.result.as_ref()?.took_ms
+}
+
+fn mean_ms<'a>(groups: impl IntoIterator<Item = &'a Arc<Group>>) -> Option<u64> {
+    let times = Vec::from_iter(groups.into_iter().filter_map(|group| took_ms(group)));
+    times.iter().sum::<u64>().checked_div(times.len() as u64)
 }

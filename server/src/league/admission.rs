@@ -5,7 +5,7 @@ use gnumber_protocol::{Entry, ErrorCode, Join, Name, PROTOCOL, Refusal, Token, l
 use super::View;
 use crate::model::secret;
 
-pub(super) fn unknown_token() -> Refusal {
+pub(crate) fn unknown_token() -> Refusal {
     let message = "That token has no seat in this league. Check the league and the token; the organiser may have \
                    issued a new one, or removed the seat.";
     Refusal::new(ErrorCode::Unauthorized, message)

@@ -132,7 +132,10 @@ mod tests {
     use tokio::time::Instant;
 
     use super::*;
-    use crate::league::{Actor, Change, Enrolment, LeagueState};
+    use crate::{
+        league::{Change, Enrolment, LeagueState},
+        model::Actor,
+    };
 
     struct Plays(Option<f64>);
 

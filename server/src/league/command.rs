@@ -3,13 +3,16 @@
 use std::sync::Arc;
 
 use gnumber_engine::league::{Order, SeatKind};
-use gnumber_protocol::{Name, Numbers, Refusal, Token};
+use gnumber_protocol::{Name, Numbers, Refusal};
 use tokio::sync::oneshot;
 
 use super::presence::Listener;
 use crate::{
-    model::{Identity, NewToken, Person, SeatRecord, secret::TokenHash},
-    store::Write,
+    course::CourseNews,
+    model::{
+        Actor, Class, Holder, Identity, NewToken, Person,
+        secret::{TokenHash, new_uid},
+    },
 };
 
 /// Where a command's outcome goes, once its effects are on disk and in the view.
@@ -57,6 +60,8 @@ pub(super) enum Command {
         round: u64,
         moves: Vec<(usize, Option<Numbers>)>,
     },
+    /// The league's course has changed.
+    Follow(Box<CourseNews>),
     Change(Box<Change>, Actor),
 }
 
@@ -68,48 +73,27 @@ pub(super) struct Applicant {
     pub(super) alias: Option<String>,
 }
 
-/// Who made a change, for the league's log.
-#[derive(Clone)]
-pub(crate) enum Actor {
-    Organiser,
-    Assistant(Name),
-    Server,
-    /// As the log describes them, in words that follow "by".
-    Other(String),
-}
-
 /// What is done to a league from above, and logged.
 pub(crate) enum Change {
     Order(Order),
     /// Starts the league, and waits no longer for those who have yet to come to their seats.
     StartWithoutAbsent,
-    /// Logs something that was done to a contest, and stores it in the same commit.
-    Note {
-        action: String,
-        writes: Vec<Write>,
-    },
     Retime {
         pace_ms: Option<u64>,
         deadline_ms: Option<u64>,
     },
-    /// Seats all of these, or none. A student who was removed gets her own seat back.
-    Enrol(Vec<Enrolment>),
+    /// Has a league of guests belong to a course from now on.
+    JoinCourse(Class, CourseNews),
+    /// These three are for guests and built-in bots. A student is changed in her course.
     Rename {
         seat: usize,
         name: Name,
     },
-    Remove(Vec<usize>),
-    /// Gives a removed seat back, with its score.
-    Reinstate(usize, Enrolment),
-    /// Changes who plays a seat: a team's members, or what is known of them.
-    SetPeople {
+    SetRemoved {
         seat: usize,
-        people: Vec<Person>,
+        is_removed: bool,
     },
-    /// Gives new tokens to those of these people who play here.
     Reissue(Arc<[NewToken]>),
-    /// Ends a contest's roster, so that it costs nothing. The contest has logged its end itself.
-    Close,
     Delete,
 }
 
@@ -117,33 +101,25 @@ pub(crate) enum Change {
 pub(crate) struct Enrolment {
     pub(super) name: Name,
     pub(super) kind: SeatKind,
-    pub(super) people: Vec<Person>,
-    /// Its first person's token itself, for a league that keeps tokens.
-    pub(super) secret: Option<Token>,
+    pub(super) guest: Option<Person>,
+    pub(super) holder: Option<Holder>,
+    /// Whether the league should not wait for her until she has answered a round.
+    pub(crate) is_benched: bool,
 }
 
 impl Enrolment {
-    pub(crate) fn name(&self) -> &Name {
-        &self.name
-    }
-
     pub(crate) fn builtin(name: Name) -> Self {
-        Self { name, kind: SeatKind::Builtin, people: Vec::new(), secret: None }
+        Self { name, kind: SeatKind::Builtin, guest: None, holder: None, is_benched: false }
     }
 
-    /// A seat for people who have their tokens from another league, and have yet to come.
-    pub(crate) fn carried(seat: &SeatRecord) -> Self {
-        Self { name: seat.seat.name.clone(), kind: SeatKind::Reserved, people: seat.people.clone(), secret: None }
+    /// A seat for a student or a team, who has yet to come. Until the course gives its name, it has one that is free.
+    pub(crate) fn student(holder: Holder) -> Self {
+        let name = Name::lossy(&new_uid());
+        Self { kind: SeatKind::Reserved, holder: Some(holder), ..Self::builtin(name) }
     }
 
-    /// A seat for a new person, or a team of them, with the tokens that the organiser is about to hand out.
-    pub(crate) fn invited(name: Name, people: &[(Identity, Token)]) -> Self {
-        let secret = people.first().map(|(_, token)| token.clone());
-        let people = people.iter().map(|(identity, token)| Person::new(identity.clone(), token.into())).collect();
-        Self { name, kind: SeatKind::Reserved, people, secret }
-    }
-
-    pub(crate) fn joined(name: Name, token: TokenHash) -> Self {
-        Self { name, kind: SeatKind::Joined, people: vec![Person::new(Identity::default(), token)], secret: None }
+    /// A seat for someone who has just joined by name.
+    pub(crate) fn guest(name: Name, token: TokenHash) -> Self {
+        Self { kind: SeatKind::Joined, guest: Some(Person::new(Identity::default(), token)), ..Self::builtin(name) }
     }
 }

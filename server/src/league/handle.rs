@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use futures_util::future::BoxFuture;
 use gnumber_protocol::{ErrorCode, Join, Name, Numbers, Refusal, Token};
 use tokio::{
     sync::{mpsc, oneshot, watch},
@@ -9,12 +10,15 @@ use tokio::{
 };
 
 use super::{
-    Actor, Change, Services, View,
+    Change, Services, View,
     admission::{self, unknown_token},
     command::{Applicant, Command, Reply},
     presence::{Listener, Presence},
 };
-use crate::model::secret::TokenHash;
+use crate::{
+    course::{CourseNews, Follower},
+    model::{Actor, secret::TokenHash},
+};
 
 #[derive(Clone)]
 pub(crate) struct LeagueHandle(Arc<Inner>);
@@ -32,6 +36,17 @@ pub(crate) struct Player {
     pub(crate) seat: usize,
     pub(crate) presence: Arc<Presence>,
     token: TokenHash,
+}
+
+impl Follower for Inner {
+    fn follow(&self, news: CourseNews) -> BoxFuture<'_, ()> {
+        // A league that cannot take the news is gone, or will read its course when it is loaded again.
+        Box::pin(async {
+            let (reply, outcome) = oneshot::channel();
+            self.commands.send((Command::Follow(Box::new(news)), Reply::Caller(reply))).await.ok();
+            outcome.await.ok();
+        })
+    }
 }
 
 impl LeagueHandle {
@@ -55,6 +70,11 @@ impl LeagueHandle {
 
     pub(crate) fn services(&self) -> &Services {
         &self.0.services
+    }
+
+    /// Has the league hear of every change to its course, for as long as it is in memory.
+    pub(crate) async fn follow_course(&self, uid: &str) -> Result<(), Refusal> {
+        Ok(self.services().courses.add_follower(uid, Arc::<Inner>::clone(&self.0)).await?)
     }
 
     /// Whether anyone else holds this league.
@@ -133,7 +153,8 @@ impl LeagueHandle {
 impl Player {
     /// Fails once the seat has been removed or its token reissued.
     pub(crate) fn check(&self, view: &View) -> Result<(), Refusal> {
-        if view.seats.all()[self.seat].record.people.iter().any(|person| person.token == Some(self.token)) {
+        let record = &view.seats.all()[self.seat].record;
+        if !record.seat.removed && record.people.iter().any(|person| person.has_token(self.token)) {
             Ok(())
         } else {
             Err(unknown_token())

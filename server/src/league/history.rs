@@ -1,7 +1,7 @@
 //! Reading a league's past: from the view where it is recent, and otherwise from the store.
 
 use bytes::Bytes;
-use gnumber_protocol::{Detail, Numbers, Receipt, Refusal, RoundResult, answers::Action};
+use gnumber_protocol::{Detail, Numbers, Receipt, Refusal, RoundResult};
 
 use super::{LeagueHandle, View};
 use crate::{
@@ -155,10 +155,6 @@ impl LeagueHandle {
         let first = wanted.max(receipts::first_known(&entries)).max(view.seats.all()[seat].record.seat.first_round);
         let last = (first + limit - 1).min(played);
         Ok((receipts::expand(&entries, first..=last), last < played))
-    }
-
-    pub(crate) async fn actions(&self) -> Result<Vec<Action>, Refusal> {
-        Ok(self.services().store.actions(&self.view().info.uid).await?)
     }
 }
 

@@ -19,10 +19,10 @@ mod view;
 
 pub(crate) use self::{
     builtin_bots::builtin_entrants,
-    command::{Actor, Change, Enrolment},
+    command::{Change, Enrolment},
     handle::{LeagueHandle, Player},
     history::{Reader, Span},
-    presence::Listener,
+    presence::{Listener, Presence},
     services::Services,
     state::LeagueState,
     task::spawn,

@@ -41,6 +41,9 @@ struct Links {
     newest: (u64, u32),
     /// How many rounds had closed at its last long poll, and how many polls it has made since the last of them did.
     polled: (u64, u32),
+    /// These two are kept only in a contest's leagues.
+    last_answer: Option<Instant>,
+    kept_others_waiting: Duration,
 }
 
 /// A long poll in progress.
@@ -55,7 +58,7 @@ impl Drop for Poll {
 }
 
 impl Presence {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { links: Mutex::default(), allowance: limits::SEAT_RATE.limiter() }
     }
 
@@ -88,6 +91,21 @@ impl Presence {
 
     pub(crate) fn note_request(&self) {
         self.links.lock().last_request = Some(Instant::now());
+    }
+
+    /// Notes for how long another player of the round had been ready when this one answered, or when it closed.
+    pub(super) fn note_wait(&self, wait: Duration, answered: Option<Instant>) {
+        let mut links = self.links.lock();
+        links.kept_others_waiting += wait;
+        links.last_answer = answered.or(links.last_answer);
+    }
+
+    pub(crate) fn last_answer(&self) -> Option<Instant> {
+        self.links.lock().last_answer
+    }
+
+    pub(crate) fn kept_others_waiting(&self) -> Duration {
+        self.links.lock().kept_others_waiting
     }
 
     /// For a player who sleeps through the round between its requests.

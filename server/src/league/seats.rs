@@ -45,7 +45,9 @@ impl Seats {
     /// Seats that `earlier` also has keep their connections.
     pub(super) fn restore(records: Vec<SeatRecord>, earlier: &Self) -> Self {
         let mut seats = Self::default();
-        records.into_iter().for_each(|record| seats.push(record));
+        for record in records {
+            seats.push(record);
+        }
         for (seat, earlier) in Arc::make_mut(&mut seats.by_number).iter_mut().zip(earlier.all()) {
             seat.presence = Arc::clone(&earlier.presence);
         }
@@ -73,8 +75,7 @@ impl Seats {
     }
 
     pub(super) fn push(&mut self, record: SeatRecord) {
-        let (number, tokens) = (self.by_number.len(), record.people.iter().filter_map(|person| person.token));
-        Arc::make_mut(&mut self.by_token).extend(tokens.map(|token| (token, number)));
+        index(Arc::make_mut(&mut self.by_token), self.by_number.len(), &record);
         let seat = ServedSeat { record: Arc::new(record), presence: Arc::new(Presence::new()) };
         Arc::make_mut(&mut self.by_number).push(seat);
     }
@@ -83,15 +84,18 @@ impl Seats {
         Arc::make_mut(&mut Arc::make_mut(&mut self.by_number)[seat].record)
     }
 
-    pub(super) fn set_people(&mut self, seat: usize, people: Vec<Person>) {
-        let by_token = Arc::make_mut(&mut self.by_token);
-        for token in self.by_number[seat].record.people.iter().filter_map(|person| person.token) {
-            // A team's member may have taken her token to another seat already.
-            if by_token.get(&token) == Some(&seat) {
-                by_token.remove(&token);
-            }
+    /// Call it after changing who plays a seat, or whether it is removed.
+    pub(super) fn index_tokens(&mut self) {
+        let mut by_token = HashMap::new();
+        for (number, seat) in self.by_number.iter().enumerate() {
+            index(&mut by_token, number, &seat.record);
         }
-        by_token.extend(people.iter().filter_map(|person| Some((person.token?, seat))));
-        self.record_mut(seat).people = people;
+        self.by_token = Arc::new(by_token);
+    }
+}
+
+fn index(by_token: &mut HashMap<TokenHash, usize>, seat: usize, record: &SeatRecord) {
+    if !record.seat.removed {
+        by_token.extend(record.people.iter().flat_map(Person::tokens).map(|token| (token, seat)));
     }
 }

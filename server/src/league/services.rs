@@ -6,14 +6,18 @@ use tokio::sync::Semaphore;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
+    course::{Course, Courses},
     model::{limits, metrics::Metrics},
     net::CpuBudgets,
-    store::{self, Store, StoreError},
+    store::{self, Store, StoreError, StoredLeague},
 };
+
+pub(super) type LoadedLeague = (StoredLeague, Option<Arc<Course>>);
 
 /// What every league needs to run.
 pub(crate) struct Services {
-    pub(crate) store: Store,
+    pub(crate) store: Arc<Store>,
+    pub(crate) courses: Arc<Courses>,
     pub(crate) metrics: Arc<Metrics>,
     pub(crate) cpu: CpuBudgets,
     pub(crate) tasks: TaskTracker,
@@ -26,20 +30,33 @@ pub(crate) struct Services {
 
 impl Services {
     pub(crate) fn new(store: Store, metrics: Arc<Metrics>) -> Arc<Self> {
-        let (cpu, tasks, stopping) = (CpuBudgets::new(), TaskTracker::new(), CancellationToken::new());
+        let store = Arc::new(store);
+        let tasks = TaskTracker::new();
         Arc::new(Self {
+            courses: Courses::new(Arc::clone(&store), tasks.clone()),
             store,
             metrics,
-            cpu,
+            cpu: CpuBudgets::new(),
             tasks,
-            stopping,
+            stopping: CancellationToken::new(),
             damaged: Mutex::default(),
             practice_turns: Semaphore::new(limits::PRACTICE_TURNS),
         })
     }
 
+    /// A league as the store has it, with its course.
+    pub(crate) async fn load_league(&self, uid: &str) -> Result<Option<LoadedLeague>, StoreError> {
+        let Some(stored) = self.store.league(uid).await? else { return Ok(None) };
+        let Some(class) = &stored.record.class else { return Ok(Some((stored, None))) };
+        let course = self.courses.get(&class.course).await?;
+        if !stored.seats.iter().flat_map(|seat| &seat.holder).all(|holder| course.knows(holder)) {
+            return Err(StoreError::Damaged("a student of its course is missing".to_owned()));
+        }
+        Ok(Some((stored, Some(course))))
+    }
+
     /// Why a league's task has ended.
-    pub(super) fn why_gone(&self) -> Refusal {
+    pub(crate) fn why_gone(&self) -> Refusal {
         if self.stopping.is_cancelled() {
             Refusal::new(ErrorCode::Unavailable, "The server is stopping. Try again once it is back.")
         } else {

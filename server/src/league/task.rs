@@ -82,7 +82,8 @@ impl Task {
                 },
                 () = &mut timer, if wake.is_some() => {}
             }
-            let (now, has_commands) = (Instant::now(), !commands.is_empty());
+            let now = Instant::now();
+            let has_commands = !commands.is_empty();
             for (command, reply) in commands.drain(..) {
                 self.replies.push((reply, self.state.apply(command, now)));
             }
@@ -131,11 +132,13 @@ impl Task {
         let held = self.views.borrow().held_by_store();
         self.replies.iter_mut().for_each(|(_, outcome)| *outcome = Err(store::unavailable()));
         self.publish(held.clone(), true);
-        let (store, uid, views) = (&self.services.store, self.state.uid(), &self.views);
+        let services = &self.services;
+        let uid = self.state.uid();
+        let views = &self.views;
         let reload = async {
             loop {
                 sleep(RETRY_STORE_EVERY).await;
-                match store.check().and_then(|()| store.league(uid)).await {
+                match services.store.check().and_then(|()| services.load_league(uid)).await {
                     Ok(stored) => return stored,
                     Err(StoreError::Damaged(problem)) if views.borrow().trouble.is_none() => {
                         let id = &held.info.settings.id;

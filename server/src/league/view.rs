@@ -10,9 +10,12 @@ use gnumber_protocol::{Hold, LeagueInfo, OpenRound, Refusal, ServerMessage, Stan
 use tokio::time::Instant;
 
 use super::seats::Seats;
-use crate::model::{
-    LeagueRecord,
-    wire::{self, EncodedResult},
+use crate::{
+    course::Course,
+    model::{
+        LeagueRecord,
+        wire::{self, EncodedResult},
+    },
 };
 
 #[derive(Clone)]
@@ -20,6 +23,8 @@ pub(crate) struct View {
     pub(crate) info: LeagueInfo,
     /// Holds the join code, so it is for the organiser's routes only.
     pub(crate) record: Arc<LeagueRecord>,
+    /// What the seats of its students show.
+    pub(crate) course: Option<Arc<Course>>,
     /// Changes with the state or the settings.
     pub(crate) revision: u64,
     /// Changes whenever seats should be asked: for a new round, or again after a pause.
@@ -82,10 +87,19 @@ impl View {
         for row in &mut rows {
             let seat = &seats[row.seat];
             let has_ended = self.is_finished() && row.played + row.missed > 0;
-            (row.status, row.builtin) = (seat.status(has_ended), seat.is_builtin());
-            (row.late, row.refused) = (seat.record.receipts.late, seat.record.receipts.refused);
+            row.status = seat.status(has_ended);
+            row.builtin = seat.is_builtin();
+            row.late = seat.record.receipts.late;
+            row.refused = seat.record.receipts.refused;
         }
         rows
+    }
+
+    /// Whether some of its class have no seat, because it is full.
+    pub(crate) fn has_unseated_students(&self) -> bool {
+        let Some((class, course)) = self.record.class.as_ref().zip(self.course.as_ref()) else { return false };
+        let mut holders = Vec::from_iter(self.seats.all().iter().filter_map(|seat| seat.record.holder.clone()));
+        !course.regroup(class, holders.iter_mut().collect()).is_empty()
     }
 
     pub(crate) fn for_organiser(&self) -> OwnLeague {
@@ -101,7 +115,8 @@ impl View {
     pub(super) fn held_by_store(&self) -> Self {
         let mut view = self.clone();
         if view.open.take().is_some() {
-            (view.info.state, view.info.hold) = (State::Held, Some(Hold::Store));
+            view.info.state = State::Held;
+            view.info.hold = Some(Hold::Store);
             view.revision += 1;
         }
         view

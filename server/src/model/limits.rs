@@ -27,6 +27,10 @@ pub(crate) const GROUP_SEATS: usize = 500;
 pub(crate) const GROUP_ROUNDS: u64 = 100_000;
 /// The reason for an excuse.
 pub(crate) const REASON_CHARS: usize = 500;
+/// The students of a course, with those who have been removed.
+pub(crate) const STUDENTS: usize = 4000;
+/// A real name, a student number, or the title of a team or a section, as the organiser types it.
+pub(crate) const IDENTITY_CHARS: usize = 200;
 /// Teaching assistants.
 pub(crate) const ASSISTANTS: usize = 100;
 /// Practice leagues at once.

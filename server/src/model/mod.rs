@@ -12,8 +12,8 @@ pub(crate) mod wire;
 pub(crate) use gnumber_protocol::answers::Identity;
 
 pub(crate) use self::{
-    person::{NewToken, Person, PersonId},
-    records::{LeagueKind, LeagueRecord, SeatRecord, TransportRecord, state_in},
+    person::{Actor, Class, Holder, NewToken, Owner, Person},
+    records::{LeagueKind, LeagueRecord, SeatRecord, TransportRecord, public_name, state_in},
 };
 
 #[cfg(test)]

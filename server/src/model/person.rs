@@ -1,39 +1,117 @@
-//! A student is one person all term, whatever becomes of her name and her token.
+//! Who plays a seat, and who gives orders.
 
-use gnumber_protocol::{Token, answers::Identity};
+use gnumber_protocol::{Name, Token, answers::Identity, quoted};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::secret::TokenHash;
 
-/// The same in every league that she is carried into. It never leaves the server.
+/// It never leaves the server.
 pub(crate) type PersonId = Uuid;
 
-/// One of those who play a seat. A team's seat has several.
-#[derive(Clone, Serialize, Deserialize)]
+/// A student of a course, or a guest who has joined one league by name.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Person {
     pub(crate) id: PersonId,
     pub(crate) identity: Identity,
-    /// None once her seat has been removed.
+    /// None for someone who was removed before there were courses, until she is given a new one.
     pub(crate) token: Option<TokenHash>,
+    /// Before there were courses, a latecomer got a token for each league. They all work until she is given a new one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) other_tokens: Vec<TokenHash>,
+    /// The token itself, only where a classic room checks signatures that are made with it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) secret: Option<Token>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) section: Option<String>,
 }
 
 impl Person {
     pub(crate) fn new(identity: Identity, token: TokenHash) -> Self {
-        Self { id: Uuid::new_v4(), identity, token: Some(token) }
+        Self { id: Uuid::new_v4(), identity, token: Some(token), other_tokens: Vec::new(), secret: None, section: None }
+    }
+
+    pub(crate) fn tokens(&self) -> impl Iterator<Item = TokenHash> {
+        self.token.iter().chain(&self.other_tokens).copied()
+    }
+
+    pub(crate) fn has_token(&self, token: TokenHash) -> bool {
+        self.tokens().any(|own| own == token)
     }
 }
 
-/// A token to replace a person's, wherever she plays.
+/// A token that replaces those of a person.
 #[derive(Clone)]
 pub(crate) struct NewToken {
+    /// As she was before.
     pub(crate) person: Person,
     pub(crate) token: Token,
 }
 
 impl NewToken {
-    /// She may also have brought her old token to an open league by herself.
-    pub(crate) fn is_for(&self, other: &Person) -> bool {
-        other.token.is_some() && (other.id == self.person.id || other.token == self.person.token)
+    /// Whether a guest is this person. She may have brought her token to an open league by herself.
+    pub(crate) fn is_for(&self, guest: &Person) -> bool {
+        guest.id == self.person.id || guest.tokens().any(|token| self.person.has_token(token))
+    }
+}
+
+/// The students whom a league or a contest is for.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Class {
+    /// The course's uid.
+    pub(crate) course: String,
+    /// None is the whole course.
+    pub(crate) section: Option<String>,
+    /// For what was made before there were courses: the key of its students' exceptions.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) old_roster: Option<String>,
+}
+
+/// Whose seat it is, by number in the course.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Owner {
+    Student(usize),
+    Team(usize),
+}
+
+/// All that a league or a contest stores about who has a seat. The rest is in the course.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Holder {
+    pub(crate) owner: Owner,
+    /// Those who play it, with any who have been removed. It is fixed at the finish, so that a later change of team
+    /// or section moves no mark.
+    pub(crate) students: Vec<usize>,
+}
+
+/// Who made a change, for the log.
+#[derive(Clone)]
+pub(crate) enum Actor {
+    Organiser,
+    Assistant(Name),
+    Server,
+    /// As the log describes them, in words that follow "by".
+    Other(String),
+}
+
+impl Actor {
+    /// An action as the log has it. It ends with who did it, unless that was the organiser.
+    pub(crate) fn sign(&self, action: &str) -> String {
+        match self {
+            Self::Organiser => action.to_owned(),
+            Self::Assistant(name) => format!("{action} (by the assistant {})", quoted(name)),
+            Self::Server => format!("{action} (by the server itself)"),
+            Self::Other(who) => format!("{action} (by {who})"),
+        }
+    }
+
+    /// The word under which the server's own log shows this actor's changes.
+    pub(crate) fn role(&self) -> &'static str {
+        match self {
+            Self::Organiser => "organiser",
+            Self::Assistant(_) => "assistant",
+            Self::Server => "upkeep",
+            Self::Other(_) => "change",
+        }
     }
 }

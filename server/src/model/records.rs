@@ -1,11 +1,11 @@
 //! What the `body` columns hold. Later versions must still read these, so a new field needs a default.
 
 use gnumber_engine::league::{Closing, Phase, Seat};
-use gnumber_protocol::{Entry, Heat, LeagueInfo, Name, Settings, State, Token, answers::Identity};
+use gnumber_protocol::{Entry, ErrorCode, Heat, LeagueInfo, Name, Refusal, Settings, State};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Person, receipts::ReceiptTotals};
+use super::{Class, Holder, Person, receipts::ReceiptTotals};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -13,8 +13,6 @@ pub(crate) enum LeagueKind {
     Ordinary,
     /// Private to one player, unlisted and short-lived.
     Practice,
-    /// The roster of a contest. It holds the entrants, their tokens and the log, and never plays.
-    Contest,
     /// One group of one heat. It is unlisted, and its contest runs it.
     Group,
 }
@@ -35,6 +33,9 @@ pub(crate) struct LeagueRecord {
     /// The heat, for a group.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) heat: Option<Heat>,
+    /// None in a league that has only guests.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) class: Option<Class>,
 }
 
 /// Kept with a league that a transport made for clients of its own.
@@ -52,13 +53,22 @@ impl LeagueRecord {
     /// What anyone may see. A running league's task knows more: whether it is held.
     pub(crate) fn info(&self, played: u64, seats: usize) -> LeagueInfo {
         let mut info = LeagueInfo::new(self.settings.clone(), &self.uid);
-        (info.played, info.seats) = (played, seats);
+        info.played = played;
+        info.seats = seats;
         info.room = self.transport.as_ref().map(|transport| transport.number);
-        (info.state, info.contest) = (state_in(self.phase), self.heat.clone());
+        info.state = state_in(self.phase);
+        info.contest = self.heat.clone();
         info
     }
 
-    /// Whether seats keep their tokens in clear, because its transport checks signatures that are made with them.
+    /// Refuses an order to one of a contest's leagues.
+    pub(crate) fn check_is_no_group(&self) -> Result<(), Refusal> {
+        let Some(heat) = &self.heat else { return Ok(()) };
+        let message = format!("This league belongs to the contest \"{}\". Do that to the contest.", heat.id);
+        Err(Refusal::new(ErrorCode::NotRunning, message))
+    }
+
+    /// Whether its students' tokens are kept in clear, because its transport checks signatures that are made with them.
     pub(crate) fn keeps_tokens(&self) -> bool {
         self.transport.is_some() && self.settings.entry == Entry::Roster
     }
@@ -67,28 +77,44 @@ impl LeagueRecord {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct SeatRecord {
     pub(crate) seat: Seat,
-    /// Empty for a built-in bot.
+    /// None for a built-in bot and for a guest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) holder: Option<Holder>,
+    /// Nobody for a built-in bot. Those of a holder come from the course, and are not [stored](Self::stored) here.
     pub(crate) people: Vec<Person>,
     #[serde(rename = "account")]
     pub(crate) receipts: ReceiptTotals,
     /// The id under which a transport knows this seat's player.
     #[serde(rename = "user", default, skip_serializing_if = "Option::is_none")]
     pub(crate) alias: Option<String>,
-    /// The token itself, only where the league [keeps tokens](LeagueRecord::keeps_tokens).
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) secret: Option<Token>,
 }
 
 impl SeatRecord {
-    /// Who its first person is.
-    pub(crate) fn identity(&self) -> Identity {
-        self.people.first().map(|person| person.identity.clone()).unwrap_or_default()
+    /// What goes into its row. A student's name, token and removal are in her course alone.
+    pub(crate) fn stored(&self) -> Self {
+        let mut record = self.clone();
+        if record.holder.is_some() {
+            record.seat.name = Name::lossy("student");
+            record.seat.removed = false;
+            record.people.clear();
+        }
+        record
     }
 
-    /// The name that anyone may see. A player may have been removed for her name.
-    pub(crate) fn public_name(&self, seat: usize) -> Name {
-        if self.seat.removed { Name::lossy(&format!("removed-{seat}")) } else { self.seat.name.clone() }
+    /// Whoever joined by name, and is no student of the league's course.
+    pub(crate) fn guest(&self) -> Option<&Person> {
+        self.people.first().filter(|_| self.holder.is_none())
     }
+
+    /// The name that anyone may see.
+    pub(crate) fn public_name(&self, seat: usize) -> Name {
+        public_name(&self.seat.name, seat, self.seat.removed)
+    }
+}
+
+/// A removed player has no public name, since her name may have been the reason.
+pub(crate) fn public_name(name: &Name, seat: usize, is_removed: bool) -> Name {
+    if is_removed { Name::lossy(&format!("removed-{seat}")) } else { name.clone() }
 }
 
 /// The state to show for a stored phase.

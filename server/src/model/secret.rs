@@ -24,6 +24,13 @@ pub fn fingerprint(token: &Token) -> Option<String> {
     is_generated.then(|| TokenHash::of(&format!("gnumber server {}", token.expose())).to_hex())
 }
 
+/// A contest's seed is below this, so that JavaScript reads it exactly.
+pub(crate) const SEEDS: u64 = 1 << 53;
+
+pub(crate) fn new_seed() -> u64 {
+    u64::from_le_bytes(random_bytes()) % SEEDS
+}
+
 pub(crate) fn new_uid() -> String {
     hex::encode(random_bytes::<8>())
 }

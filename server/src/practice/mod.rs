@@ -1,4 +1,4 @@
-//! The `practice` door: a private league against built-in bots for whoever joins it.
+//! Practice: a private league against built-in bots for whoever joins `practice`.
 
 mod level;
 
@@ -11,8 +11,8 @@ use tokio::{sync::Mutex, time::timeout};
 use self::level::Level;
 pub(crate) use self::level::verdict;
 use crate::{
-    league::{Actor, Enrolment, LeagueHandle, LeagueState, Player, admission, builtin_entrants},
-    model::{LeagueKind, limits},
+    league::{Enrolment, LeagueHandle, LeagueState, Player, admission, builtin_entrants},
+    model::{Actor, LeagueKind, limits},
     registry::Registry,
 };
 
@@ -20,7 +20,7 @@ use crate::{
 const DEADLINE_MS: u64 = 10 * 60 * 1000;
 
 /// The league or contest that a student is preparing for.
-pub(crate) struct Course {
+pub(crate) struct Goal {
     /// Her name in it.
     pub(crate) name: Name,
     pub(crate) rules: Settings,
@@ -41,7 +41,7 @@ impl Practice {
     pub(crate) async fn enter(
         &self,
         join: &Join,
-        course: Option<Course>,
+        goal: Option<Goal>,
         peer: IpAddr,
     ) -> Result<(Player, Token), Refusal> {
         if join.uid.is_some() {
@@ -50,8 +50,8 @@ impl Practice {
             return Err(Refusal::new(ErrorCode::NotFound, message));
         }
         let (token, level) = (admission::token(join)?, Level::named(join.level.as_deref())?);
-        let name = match &course {
-            Some(course) if join.name.is_none() => course.name.clone(),
+        let name = match &goal {
+            Some(goal) if join.name.is_none() => goal.name.clone(),
             _ => admission::new_name(join)?,
         };
         let busy = |why| Refusal::new(ErrorCode::RateLimited, format!("{why} Try again in a moment."));
@@ -64,7 +64,7 @@ impl Practice {
         let front_of_line = timeout(limits::PRACTICE_WAIT, front_of_line).await;
         let mut askers = front_of_line.map_err(|_| busy("Practice leagues are being started too fast."))?;
 
-        let settings = settings(level, course)?;
+        let settings = settings(level, goal)?;
         // Any name is free here, even `two-stage`.
         let yielding =
             |bot: Name| if bot.key() == name.key() { Name::lossy(&format!("{bot} (built-in)")) } else { bot };
@@ -72,7 +72,7 @@ impl Practice {
             .into_iter()
             .map(|entrant| Enrolment::builtin(yielding(entrant.name)))
             .collect();
-        seats.push(Enrolment::joined(name, (&token).into()));
+        seats.push(Enrolment::guest(name, (&token).into()));
 
         while self.leagues.loaded(LeagueKind::Practice).len() >= limits::PRACTICE_LEAGUES {
             let spare = least_missed(self.leagues.loaded(LeagueKind::Practice), &askers);
@@ -108,9 +108,9 @@ impl Practice {
     }
 }
 
-fn settings(level: Level, course: Option<Course>) -> Result<Settings, Refusal> {
+fn settings(level: Level, goal: Option<Goal>) -> Result<Settings, Refusal> {
     let mut settings = Settings::new(level.new_id()?);
-    if let Some(Course { rules, .. }) = course {
+    if let Some(Goal { rules, .. }) = goal {
         (settings.numbers, settings.scoring) = (rules.numbers, rules.scoring);
         (settings.factor, settings.wildcard) = (rules.factor, rules.wildcard);
     }

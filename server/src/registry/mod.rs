@@ -1,8 +1,9 @@
 //! Leagues by id. A finished league is loaded when someone asks for it, and let go when nobody holds it.
 
-mod people;
-
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
+};
 
 use gnumber_protocol::{
     ErrorCode, LeagueId, LeagueInfo, PRACTICE_DOOR, Refusal, Settings,
@@ -10,11 +11,13 @@ use gnumber_protocol::{
     nearest, quoted,
 };
 use parking_lot::RwLock;
+use sqlx::query_as;
 use tokio::sync::Mutex;
 
 use crate::{
-    league::{self, Actor, Change, Enrolment, LeagueHandle, LeagueState, Services, builtin_entrants},
-    model::{LeagueKind, LeagueRecord, limits},
+    course::Course,
+    league::{self, Change, Enrolment, LeagueHandle, LeagueState, Player, Services, builtin_entrants},
+    model::{Actor, Class, LeagueKind, LeagueRecord, NewToken, limits, secret::TokenHash},
     store::{self, StoreError, Write},
 };
 
@@ -53,7 +56,7 @@ impl Registry {
         if store.fact(HAS_HAD_MAIN).await?.is_none() {
             let main = Settings::default();
             if !registry.is_taken(&main.id).await? {
-                registry.create(main, Vec::new(), &Actor::Organiser).await?;
+                registry.create(main, None, &Actor::Organiser).await?;
             }
             store.commit(vec![Write::Fact { name: HAS_HAD_MAIN, value: true.to_string() }]).await?;
         }
@@ -61,32 +64,10 @@ impl Registry {
     }
 
     pub(crate) async fn league(&self, id: &str) -> Result<LeagueHandle, Refusal> {
-        let league = self.league_or_roster(id).await?;
-        if league.view().record.kind == LeagueKind::Contest {
-            let message =
-                format!("\"{id}\" is a contest, not a league. Join it as a league, and read it at /v1/contests/{id}.");
-            return Err(Refusal::new(ErrorCode::NotFound, message));
-        }
-        Ok(league)
-    }
-
-    /// The roster of the contest `id`.
-    pub(crate) async fn roster(&self, id: &str) -> Result<LeagueHandle, Refusal> {
-        match self.league_or_roster(id).await {
-            Ok(roster) if roster.view().record.kind == LeagueKind::Contest => Ok(roster),
-            Err(refusal) if refusal.code != ErrorCode::NotFound => Err(refusal),
-            _ => {
-                let message = format!("There is no contest {}. GET /v1/contests lists them.", quoted(id));
-                Err(Refusal::new(ErrorCode::NotFound, message))
-            }
-        }
-    }
-
-    pub(crate) async fn league_or_roster(&self, id: &str) -> Result<LeagueHandle, Refusal> {
         match self.find(id).await? {
             Some(league) if league.is_gone() => Err(league.gone()),
             Some(league) => Ok(league),
-            None => Err(Refusal::new(ErrorCode::NotFound, Box::pin(self.no_such_league(id)).await?)),
+            None => Err(Box::pin(self.no_such_league(id)).await?),
         }
     }
 
@@ -139,16 +120,48 @@ impl Registry {
         Ok(Leagues { leagues, more, damaged: damaged.collect() })
     }
 
-    async fn no_such_league(&self, id: &str) -> Result<String, Refusal> {
+    async fn no_such_league(&self, id: &str) -> Result<Refusal, Refusal> {
+        let store = &self.services.store;
         if id == PRACTICE_DOOR {
-            return Ok("`practice` is a door, not a league. Join it, then use the id in the welcome's `league`.".into());
+            let message = "`practice` is not one league. Join it, then use the id in the welcome's `league`.";
+            return Ok(Refusal::new(ErrorCode::NotFound, message));
+        }
+        if id.parse::<LeagueId>().is_ok() && store.find_contest(id).await?.is_some() {
+            let message =
+                format!("\"{id}\" is a contest, not a league. Join it as a league, and read it at /v1/contests/{id}.");
+            return Ok(Refusal::new(ErrorCode::NotFound, message).because("is_contest"));
         }
         let Leagues { leagues, .. } = self.list(None, true, SUGGESTED_FROM).await?;
-        let contests: Vec<_> = self.loaded(LeagueKind::Contest).iter().map(LeagueHandle::view).collect();
-        let known = leagues.iter().chain(contests.iter().map(|roster| &roster.info));
-        let ids = known.map(|league| &*league.settings.id).chain([PRACTICE_DOOR]);
-        let meant = nearest(id, ids).unwrap_or(PRACTICE_DOOR);
-        Ok(format!("There is no league {}. Did you mean \"{meant}\"? GET /v1/leagues lists them.", quoted(id)))
+        let contests: Vec<(String,)> = store.rows(query_as("SELECT id FROM contests WHERE finished = 0")).await?;
+        let ids = leagues.iter().map(|league| &*league.settings.id).chain(contests.iter().map(|(id,)| id.as_str()));
+        let meant = nearest(id, ids.chain([PRACTICE_DOOR])).unwrap_or(PRACTICE_DOOR);
+        let message = format!("There is no league {}. Did you mean \"{meant}\"?", quoted(id));
+        Ok(Refusal::new(ErrorCode::NotFound, message).because("no_league"))
+    }
+
+    /// The seats that a token opens, newest first. A contest's groups and unreadable leagues are left out.
+    pub(crate) async fn seats_of(&self, token: TokenHash) -> Result<Vec<Player>, Refusal> {
+        let mut players = Vec::new();
+        for id in self.services.store.leagues_for(token).await?.iter().take(limits::HOME_ENTRIES) {
+            let _permit = self.services.cpu.browsing.permit().await;
+            players.extend(self.find(id).await.ok().flatten().and_then(|league| league.player(token).ok()));
+        }
+        Ok(players)
+    }
+
+    /// Replaces these people's tokens wherever they are guests. After an error, do it again with new tokens.
+    pub(crate) async fn reissue(&self, tokens: Arc<[NewToken]>, actor: &Actor) -> Result<(), Refusal> {
+        let mut ids = BTreeSet::new();
+        for new in tokens.iter() {
+            ids.extend(self.services.store.leagues_of_guest(&new.person).await?);
+        }
+        for id in ids {
+            let reissue =
+                async { self.league(&id).await?.change(actor.clone(), Change::Reissue(Arc::clone(&tokens))).await };
+            // No token opens a league that is damaged or has just been deleted.
+            reissue.await.or_else(|refusal| if refusal.retry { Err(refusal) } else { Ok(()) })?;
+        }
+        Ok(())
     }
 
     async fn load_finished(&self, id: &str) -> Result<Option<LeagueHandle>, Refusal> {
@@ -165,14 +178,17 @@ impl Registry {
     }
 
     async fn load(&self, id: &str, uid: &str) -> Result<Option<LeagueHandle>, Refusal> {
-        let stored = self.services.store.league(uid).await.map_err(|error| self.services.name_damage(id, error))?;
+        let stored = self.services.load_league(uid).await.map_err(|error| self.services.name_damage(id, error))?;
         let Some(stored) = stored else { return Ok(None) };
         Ok(Some(self.start(LeagueState::restore(stored, None)).await?))
     }
 
-    async fn start(&self, state: LeagueState) -> Result<LeagueHandle, StoreError> {
+    async fn start(&self, state: LeagueState) -> Result<LeagueHandle, Refusal> {
         let id = state.id().to_string();
         let league = league::spawn(state, &self.services).await?;
+        if let Some(class) = &league.view().record.class {
+            league.follow_course(&class.course).await?;
+        }
         self.loaded.write().insert(id, league.clone());
         Ok(league)
     }
@@ -183,7 +199,7 @@ impl Registry {
         self.unload_beyond(0).await;
     }
 
-    /// Does so once there are more than `most` of them. Practice leagues stay: their door deletes them.
+    /// Does so once there are more than `most` of them. Practice leagues stay until they are deleted.
     async fn unload_beyond(&self, most: usize) {
         let is_spare = |league: &LeagueHandle| {
             let view = league.view();
@@ -207,15 +223,29 @@ impl Registry {
         self.services.damaged.lock().contains_key(id)
     }
 
+    /// Leagues and contests share their ids, since a bot joins either in the same way.
     pub(crate) async fn is_taken(&self, id: &str) -> Result<bool, StoreError> {
-        Ok(id == PRACTICE_DOOR || self.services.store.find_league(id).await?.is_some())
+        let store = &self.services.store;
+        Ok(id == PRACTICE_DOOR || store.find_league(id).await?.is_some() || store.find_contest(id).await?.is_some())
     }
 
-    /// Makes an ordinary league, with its built-in bots and then these seats.
+    /// Call it within [`Self::exclusively`], before something gets this id.
+    pub(crate) async fn check_id_is_free(&self, id: &str) -> Result<(), Refusal> {
+        if !self.is_taken(id).await? {
+            return Ok(());
+        }
+        let message = match id {
+            PRACTICE_DOOR => "`practice` leads to private leagues. Choose another id.".to_owned(),
+            id => format!("There is already a league or a contest \"{id}\". Choose another id, or delete it."),
+        };
+        Err(Refusal::new(ErrorCode::Exists, message).in_field("id"))
+    }
+
+    /// Makes an ordinary league, with its built-in bots and then its class.
     pub(crate) async fn create(
         self: &Arc<Self>,
         settings: Settings,
-        seats: Vec<Enrolment>,
+        class: Option<(Class, Arc<Course>)>,
         actor: &Actor,
     ) -> Result<LeagueHandle, Refusal> {
         settings.validate()?;
@@ -226,7 +256,10 @@ impl Registry {
             return Err(Refusal::new(ErrorCode::TooLarge, message));
         }
         let bots = builtin_entrants(&settings)?.into_iter().map(|entrant| Enrolment::builtin(entrant.name));
-        let state = LeagueState::create(settings, LeagueKind::Ordinary, None, bots.chain(seats).collect(), actor);
+        let mut state = LeagueState::create(settings, LeagueKind::Ordinary, None, bots.collect(), actor);
+        if let Some((class, course)) = class {
+            state = state.and_then(|state| state.with_class(class, course));
+        }
         self.add(state.map_err(|refusal| Refusal::bad_request(refusal.message))?).await
     }
 
@@ -238,29 +271,27 @@ impl Registry {
                 registry.services.store.commit(vec![Write::Delete { league }]).await?;
                 doubtful.pop();
             }
-            if registry.is_taken(state.id()).await? {
-                let message = match &**state.id() {
-                    PRACTICE_DOOR => "`practice` is the door to private leagues. Choose another id.".to_owned(),
-                    id => format!("There is already a league or a contest \"{id}\". Choose another id, or delete it."),
-                };
-                return Err(Refusal::new(ErrorCode::Exists, message));
-            }
+            registry.check_id_is_free(state.id()).await?;
             let uid = state.uid().to_string();
-            Ok(registry.start(state).await.inspect_err(|_| doubtful.push(uid.into()))?)
+            registry.start(state).await.inspect_err(|_| doubtful.push(uid.into()))
         })
         .await
     }
 
     /// It need not be loaded, nor even readable. With a `uid`, a later league of the same id is spared.
     pub(crate) async fn delete(self: &Arc<Self>, id: &str, uid: Option<&str>, actor: Actor) -> Result<(), Refusal> {
-        let (id, wanted) = (id.to_owned(), uid.map(str::to_owned));
+        let id = id.to_owned();
+        let wanted = uid.map(str::to_owned);
         self.exclusively(move |registry| async move {
             let _loading = registry.loading.lock().await;
-            let (services, loaded) = (&registry.services, registry.in_memory(&id));
+            let services = &registry.services;
+            let loaded = registry.in_memory(&id);
             let stored = services.store.find_league(&id).await?.map(|(uid, _)| uid);
             if stored.is_some() && wanted.is_some() && stored != wanted {
                 return Ok(());
             }
+            let course =
+                services.store.texts("SELECT course FROM leagues WHERE id = $1 AND course IS NOT NULL", &id).await?;
             match (loaded.filter(|league| !league.is_gone() && league.view().trouble.is_none()), stored) {
                 (Some(league), _) => league.change(actor, Change::Delete).await?,
                 (None, Some(uid)) => services.store.commit(vec![Write::Delete { league: uid.into() }]).await?,
@@ -268,9 +299,21 @@ impl Registry {
             }
             registry.loaded.write().remove(&id);
             services.damaged.lock().remove(&id);
+            for uid in course {
+                services.courses.delete_if_unused(&uid).await?;
+            }
             Ok(())
         })
         .await
+    }
+
+    /// Lets go of finished leagues that a contest has deleted from the store.
+    pub(crate) async fn forget(&self, ids: &[LeagueId]) {
+        let _loading = self.loading.lock().await;
+        for id in ids {
+            self.loaded.write().remove(&**id);
+            self.services.damaged.lock().remove(&**id);
+        }
     }
 
     pub(crate) async fn delete_league(self: &Arc<Self>, league: &LeagueHandle, actor: Actor) -> Result<(), Refusal> {
@@ -278,7 +321,7 @@ impl Registry {
         self.delete(&view.info.settings.id, Some(&view.info.uid), actor).await
     }
 
-    /// Runs `work` to its end, while no league is added or deleted.
+    /// Runs `work` to its end, while no league or contest is added, and no league is deleted.
     pub(crate) async fn exclusively<T: Send + 'static, F: Future<Output = Result<T, Refusal>> + Send>(
         self: &Arc<Self>,
         work: impl FnOnce(Arc<Self>) -> F + Send + 'static,

@@ -26,6 +26,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("lookups", include_str!("../../migrations/0003_lookups.sql")),
     ("contests", include_str!("../../migrations/0004_contests.sql")),
     ("hosted", include_str!("../../migrations/0005_hosted.sql")),
+    ("courses", include_str!("../../migrations/0006_courses.sql")),
 ];
 
 const READERS: u32 = 4;
@@ -151,9 +152,12 @@ impl Owner {
             let sql = sqlx::AssertSqlSafe(sql.replace('\r', "")).into_sql_str();
             Migration::new(version, name.into(), MigrationType::Simple, sql, false)
         });
-        Migrator::with_migrations(migrations.collect()).run_direct(None, &mut *connection, false).await?;
-        upgrade::fill_lookups(connection).await?;
-        Ok(Write::Fact { name: "run", value: self.run.clone() }.execute(connection).await?)
+        // One transaction holds the whole upgrade, so after a failure or a kill the older version still opens it.
+        let mut transaction = connection.begin().await?;
+        Migrator::with_migrations(migrations.collect()).run_direct(None, &mut *transaction, false).await?;
+        upgrade::convert_rows(&mut transaction, version).await?;
+        Write::Fact { name: "run", value: self.run.clone() }.execute(&mut transaction).await?;
+        Ok(transaction.commit().await?)
     }
 
     /// How many migrations the database has had. It only reads, so that a database that is refused stays untouched.

@@ -16,7 +16,7 @@ use sqlx::{
 };
 
 use super::{Store, StoreError};
-use crate::model::{LeagueRecord, PersonId, SeatRecord, receipts::ReceiptEntry, secret::TokenHash, wire::with_newline};
+use crate::model::{LeagueRecord, Person, SeatRecord, receipts::ReceiptEntry, secret::TokenHash, wire::with_newline};
 
 /// All that is needed to bring a league back.
 pub(crate) struct StoredLeague {
@@ -53,6 +53,11 @@ impl Store {
         T: Send + Unpin + for<'row> FromRow<'row, AnyRow>,
     {
         Ok(self.in_time(query.fetch_all(&self.readers)).await?)
+    }
+
+    /// The one column of a query that has one parameter.
+    pub(crate) async fn texts(&self, sql: &'static str, key: &str) -> Result<Vec<String>, StoreError> {
+        Ok(self.in_time(query_scalar(sql).bind(key).fetch_all(&self.readers)).await?)
     }
 
     pub(crate) async fn fact(&self, name: &str) -> Result<Option<String>, StoreError> {
@@ -148,7 +153,9 @@ impl Store {
             .bind(uid)
             .bind(rounds.start().cast_signed())
             .bind(rounds.end().cast_signed());
-        let (mut rows, mut lines, mut size) = (query.fetch(&self.readers), Vec::new(), 0);
+        let mut rows = query.fetch(&self.readers);
+        let mut lines = Vec::new();
+        let mut size = 0;
         while size < bytes
             && let Some((round, json)) = self.in_time(rows.try_next()).await?
             && round.cast_unsigned() == rounds.start() + lines.len() as u64
@@ -176,19 +183,29 @@ impl Store {
         })
     }
 
-    /// The ids of the leagues, newest first, in which this person or this token has a seat, and whether each is a group.
-    pub(crate) async fn leagues_of(
-        &self,
-        person: Option<PersonId>,
-        token: Option<TokenHash>,
-    ) -> Result<Vec<(String, bool)>, StoreError> {
-        let sql = "SELECT id, kind FROM leagues WHERE league IN \
-                   (SELECT league FROM people WHERE person = $1 UNION SELECT league FROM people WHERE token = $2) \
+    /// The uid of the contest that has this id.
+    pub(crate) async fn find_contest(&self, id: &str) -> Result<Option<String>, StoreError> {
+        Ok(self.texts("SELECT league FROM contests WHERE id = $1", id).await?.pop())
+    }
+
+    /// The ids of the leagues in which this token may open a seat, as a guest's or as a student's. Newest first.
+    pub(crate) async fn leagues_for(&self, token: TokenHash) -> Result<Vec<String>, StoreError> {
+        let sql = "SELECT id FROM leagues WHERE kind = 'ordinary' AND league IN \
+                   (SELECT league FROM people WHERE token = $1 UNION \
+                   SELECT league FROM leagues WHERE course IN (SELECT course FROM tokens WHERE token = $1)) \
                    ORDER BY created_ns DESC";
-        let nobody = || "-".to_owned();
-        let query = query_as(sql).bind(person.map_or_else(nobody, |id| id.to_string()));
-        let rows: Vec<(String, String)> = self.rows(query.bind(token.map_or_else(nobody, TokenHash::to_hex))).await?;
-        Ok(rows.into_iter().map(|(id, kind)| (id, kind == "group")).collect())
+        self.texts(sql, &token.to_hex()).await
+    }
+
+    /// The ids of the leagues in which this person is a guest.
+    pub(crate) async fn leagues_of_guest(&self, person: &Person) -> Result<Vec<String>, StoreError> {
+        let by_id = "SELECT id FROM leagues WHERE league IN (SELECT league FROM people WHERE person = $1)";
+        let by_token = "SELECT id FROM leagues WHERE league IN (SELECT league FROM people WHERE token = $1)";
+        let mut ids = self.texts(by_id, &person.id.to_string()).await?;
+        for token in person.tokens() {
+            ids.extend(self.texts(by_token, &token.to_hex()).await?);
+        }
+        Ok(ids)
     }
 
     /// A seat's receipt entries, oldest first.

@@ -11,9 +11,10 @@ use sqlx::{AnyConnection, Connection, raw_sql};
 
 use crate::model::config::Database;
 
-/// Every commit is synced; on macOS only `fullfsync` makes the disk itself keep it. A log that has grown during a long read, such as a backup, is cut back to 16 MiB.
+/// Every commit is synced; on macOS only `fullfsync` makes the disk itself keep it. A log that has grown during a long
+/// read, such as a backup, is cut back to 16 MiB. What is deleted is overwritten, since it may be students' names.
 pub(super) const WRITER_SETTINGS: &str =
-    "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 16777216";
+    "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 16777216; PRAGMA secure_delete = ON";
 
 /// `mode` is `ro`, `rw`, or `rwc` to create the file too.
 pub(super) fn url(path: &Path, mode: &str) -> String {

@@ -49,6 +49,7 @@ fn league(uid: &str) -> Write {
         actions: 0,
         transport: None,
         heat: None,
+        class: None,
     };
     Write::League(Box::new(record))
 }
@@ -99,7 +100,8 @@ async fn a_league_comes_back_as_it_was_stored() {
 
         let store = open(database).await.unwrap();
         let mut stored = store.league("a").await.unwrap().unwrap();
-        let real_names: Vec<_> = stored.seats.iter().flat_map(|seat| seat.identity().real_name).collect();
+        let real_names: Vec<_> =
+            stored.seats.iter().flat_map(|seat| seat.people[0].identity.real_name.clone()).collect();
         assert_eq!(real_names, ["Ada", AWKWARD]);
         assert_eq!((stored.standings, stored.last), (standings_after(12), Some(result(12))));
         stored.accepted.sort_by_key(|&(seat, _)| seat);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use gnumber_engine::{Standings, league::Phase};
 use gnumber_protocol::{Detail, Numbers, answers::Action};
+use serde::Serialize;
 use sqlx::{AnyConnection, AssertSqlSafe, query};
 
 use crate::model::{
@@ -27,14 +28,13 @@ const LEAGUE_TABLES: &[&str] = &[
     "receipts",
     "actions",
     "contests",
-    "heats",
+    "entrants",
+    "contest_groups",
     "excuses",
     "hand_ins",
     "code",
     "leases",
-    "hosted_leagues",
     "reports",
-    "closings",
 ];
 
 /// 256 KiB. A full disk still takes a small write, in the room that a failed one left, and would pass for mended.
@@ -48,8 +48,8 @@ pub(crate) enum Write {
         seat: usize,
         record: Arc<SeatRecord>,
     },
-    /// The lookups for a seat whose people are new or have changed.
-    People {
+    /// The lookup for a seat whose guest is new or has changed.
+    Guest {
         league: Arc<str>,
         seat: usize,
         record: Arc<SeatRecord>,
@@ -115,6 +115,10 @@ impl Statement {
         self
     }
 
+    pub(crate) fn json(self, body: &impl Serialize) -> Self {
+        self.text(to_json(body))
+    }
+
     pub(crate) fn bytes(mut self, bytes: Bytes) -> Self {
         self.values.push(Value::Bytes(bytes));
         self
@@ -135,7 +139,7 @@ impl From<Statement> for Write {
 impl Write {
     /// One statement is atomic without a transaction around it.
     pub(super) fn is_one_statement(&self) -> bool {
-        !matches!(self, Self::Delete { .. } | Self::People { .. })
+        !matches!(self, Self::Delete { .. } | Self::Guest { .. })
     }
 
     /// Splits writes into the runs that [`Self::execute_run`] takes. Rounds that follow each other share a statement,
@@ -157,9 +161,9 @@ impl Write {
             "INSERT INTO facts VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value";
         let statement = match self {
             Self::League(record) => query(
-                "INSERT INTO leagues VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (league) DO UPDATE SET \
+                "INSERT INTO leagues VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (league) DO UPDATE SET \
                  body = excluded.body, kind = excluded.kind, finished = excluded.finished, \
-                 created_ns = excluded.created_ns, number = excluded.number",
+                 created_ns = excluded.created_ns, number = excluded.number, course = excluded.course",
             )
             .bind(&record.uid)
             .bind(&*record.settings.id)
@@ -167,13 +171,14 @@ impl Write {
             .bind(to_json(&record.kind).replace('"', ""))
             .bind(i64::from(record.phase == Phase::Finished))
             .bind(record.created.as_nanosecond() as i64)
-            .bind(record.transport.as_ref().map(|transport| i64::from(transport.number))),
+            .bind(record.transport.as_ref().map(|transport| i64::from(transport.number)))
+            .bind(record.class.as_ref().map(|class| class.course.clone())),
             Self::Seat { league, seat, record } => query(
                 "INSERT INTO seats VALUES ($1, $2, $3) ON CONFLICT (league, seat) DO UPDATE SET body = excluded.body",
             )
             .bind(&**league)
             .bind(*seat as i64)
-            .bind(to_json(record)),
+            .bind(to_json(&record.stored())),
             Self::Round { .. } => return insert_rounds(&[self], connection).await,
             Self::Submissions { league, round, accepted } => query("INSERT INTO submissions VALUES ($1, $2, $3)")
                 .bind(&**league)
@@ -206,10 +211,10 @@ impl Write {
                 })
             }
             Self::Probe => query(SET_FACT).bind("probe").bind(new_uid().repeat(PROBE_UIDS)),
-            Self::People { league, seat, record } => {
+            Self::Guest { league, seat, record } => {
                 let in_seat = |sql: &'static str| query(sql).bind(&**league).bind(*seat as i64);
                 in_seat("DELETE FROM people WHERE league = $1 AND seat = $2").execute(&mut *connection).await?;
-                for person in &record.people {
+                if let Some(person) = record.guest() {
                     let token = person.token.map(TokenHash::to_hex).unwrap_or_default();
                     let insert = in_seat("INSERT INTO people VALUES ($1, $2, $3, $4)").bind(person.id.to_string());
                     insert.bind(token).execute(&mut *connection).await?;

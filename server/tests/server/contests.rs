@@ -13,7 +13,7 @@ async fn cup(server: &TestServer, entrants: usize, heats: u32, group_size: usize
     for (key, usual) in [("rounds", 3), ("deadline_ms", 600_000), ("patience_ms", 600_000)] {
         league.as_object_mut().expect("an object").entry(key).or_insert(json!(usual));
     }
-    let settings = json!({"id": "cup", "heats": heats, "group_size": group_size, "league": league});
+    let settings = json!({"id": "cup", "heats": heats, "group_size": group_size, "min_seats": 0, "measure": "mean", "league": league});
     server.call("POST", "/v1/contests", ADMIN, settings).await;
     let mut tokens = Vec::new();
     for seat in 0..entrants {
@@ -227,7 +227,7 @@ async fn a_damaged_contest_is_deleted_with_its_leagues() {
     let tokens = cup(&server, 2, 1, 2, json!({})).await;
     organise(&server, "POST", "/start", Value::Null).await;
     let league = format!("/v1/leagues/{}", seated(&server, &tokens).await[0].welcome["league"]["id"].as_str().unwrap());
-    let server = server.restart_after("UPDATE heats SET body = 'x'").await;
+    let server = server.restart_after("UPDATE contest_groups SET body = 'x'").await;
     organise(&server, "DELETE", "?confirm=cup", Value::Null).await;
     for gone in [CUP, &league] {
         assert_eq!(server.request("GET", gone, "", Value::Null).await.0, 404);
@@ -258,7 +258,7 @@ async fn it_starts_by_itself_at_its_time_with_the_people_of_an_earlier_league() 
         json!({"id": "cup", "from": "class", "heats": 2, "league": league, "closes_at": jiff::Timestamp::now()});
     server.call("POST", "/v1/contests", ADMIN, settings).await;
     assert_eq!(attend(&server, token.as_str().unwrap(), 20.0).await.0, [1, 2]);
-    assert_eq!(server.get(CUP).await["group_size"], 4);
+    assert_eq!(server.get(CUP).await["group_size"], 2);
 }
 
 #[tokio::test]
@@ -270,7 +270,7 @@ async fn impossible_settings_and_orders_are_refused_with_their_fix() {
         (json!({"heets": 3}), "`heats`"),
         (json!({"heats": 0}), "from 1 to 1000"),
         (json!({"rounds": 10}), "Put it in `league`"),
-        (json!({"group_size": 1}), "2 or more"),
+        (json!({"group_size": 1, "min_seats": 0}), "2 or more"),
         (json!({"group_size": 500, "league": {"bots": ["random"]}}), "the limit is 500"),
         (json!({"league": {"rounds": 0}}), "so that each league ends"),
         (json!({"league": {"entry": "open"}}), "Leave out `entry`"),

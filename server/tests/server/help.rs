@@ -72,7 +72,7 @@ async fn every_http_mistake_is_one_of_the_protocols_errors() {
     for (request, token, body, status, code, fix) in [
         ("GET /v1/ranking", "", json!(null), 404, "not_found", "/docs"),
         ("GET /v1/leagues/main/players", "", json!(null), 404, "not_found", "POST"),
-        ("GET /v1/leagues/practice", "", json!(null), 404, "not_found", "door"),
+        ("GET /v1/leagues/practice", "", json!(null), 404, "not_found", "not one league"),
         ("GET /v1/leagues/%ff", "", json!(null), 404, "not_found", "UTF-8"),
         ("GET /v1/leagues/main/rounds?after=-1", "", json!(null), 400, "bad_request", "after"),
         ("GET /v1/leagues/main/next", "", json!(null), 401, "unauthorized", "Bearer"),

@@ -28,7 +28,7 @@ impl Cup {
     async fn new(entrants: usize, closes_at: Value) -> Self {
         let server = TestServer::start_with(|config| config.runner_token = Some(Token::new(RUNNER))).await;
         let settings = json!({
-            "id": "cup", "play": "hosted", "heats": 3, "group_size": 4, "closes_at": closes_at,
+            "id": "cup", "play": "hosted", "heats": 3, "group_size": 4, "min_seats": 0, "measure": "mean", "closes_at": closes_at,
             "league": {"rounds": 4, "wildcard": 0},
         });
         server.call("POST", "/v1/contests", ADMIN, settings).await;

@@ -132,7 +132,9 @@ impl Importer {
         }
         remote.report(&answer, parts.join("\n\n"))?;
         match imported.problem {
-            Some(problem) => Err(anyhow!(plain(&problem)).context(self.cannot_import(None))),
+            Some(problem) => {
+                Err(anyhow!(plain(&problem.message)).context(self.cannot_import(problem.field.as_deref())))
+            }
             None => Ok(()),
         }
     }

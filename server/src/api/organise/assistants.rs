@@ -20,7 +20,7 @@ use crate::{
         answer::Done,
         extract::{JsonBody, Organiser, Owner},
     },
-    league::Actor,
+    model::Actor,
     net::Addresses,
 };
 

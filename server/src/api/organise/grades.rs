@@ -5,7 +5,7 @@ use std::{collections::HashSet, sync::Arc};
 use axum::{Json, extract::State, response::Response};
 use gnumber_engine::Closeness;
 use gnumber_protocol::{
-    Refusal,
+    Name, Refusal,
     answers::{Handout, Marks},
     parse_object,
 };
@@ -18,7 +18,6 @@ use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::class_list;
 use crate::{
     api::{
         Answer, Routes,
@@ -27,13 +26,13 @@ use crate::{
     },
     contest::{Contest, Contests},
     league::{LeagueHandle, View},
+    model::Person,
     net::off_thread,
     registry::Registry,
 };
 
 pub(super) fn routes() -> Routes {
-    let routes = Routes::new().routes(routes!(grade_sheet)).routes(routes!(fill_marks)).routes(routes!(token_sheet));
-    routes.merge(class_list::routes_without_seats())
+    Routes::new().routes(routes!(grade_sheet)).routes(routes!(fill_marks)).routes(routes!(token_sheet))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -78,7 +77,7 @@ impl Graded {
             let view = league.view();
             graded.push(GradedLeague {
                 id: view.info.settings.id.clone(),
-                section: None,
+                section: view.record.class.as_ref().and_then(|class| class.section.clone()),
                 played: view.info.played,
                 is_finished: view.is_finished(),
                 rankings: view.rankings(),
@@ -91,18 +90,20 @@ impl Graded {
 }
 
 async fn of_contest(contest: &Contest, leagues: &Registry, wants_percentiles: bool) -> Result<Grades, Refusal> {
-    let (view, roster) = (contest.view(), contest.roster.view());
-    let rankings = view.rankings(&roster, view.places(&roster));
-    let mut graded = GradedContest::new(rankings, seats_of(&roster), view.record.settings.league.rounds);
-    for heat in view.closed_heats() {
-        for group in &heat.groups {
-            let league = leagues.league(&group.id).await?;
-            let league_view = league.view();
-            let closeness = closeness(&league, &league_view, wants_percentiles).await?;
-            for (entrant, seat) in group.seats().filter(|&(it, _)| !view.excuses.contains_key(&(it, heat.number))) {
-                let played = league_view.standings.tally(seat).played;
-                graded.add(entrant, (seat, played, league_view.info.played), &closeness);
-            }
+    let view = contest.view();
+    let mut seats = Vec::new();
+    for entrant in view.entrants.iter() {
+        let hand_in = entrant.playing().map(|hand_in| hand_in.content().to_owned());
+        seats.push(graded_seat(&entrant.occupant.name, &entrant.occupant.people, hand_in));
+    }
+    let mut graded = GradedContest::new(view.rankings(), seats, view.settings().league.rounds);
+    for group in Vec::from_iter(view.closed_groups()) {
+        let league = leagues.league(&group.id).await?;
+        let league_view = league.view();
+        let closeness = closeness(&league, &league_view, wants_percentiles).await?;
+        for (entrant, seat) in group.seats().filter(|&(entrant, _)| !view.is_excused(entrant, group.heat)) {
+            let played = league_view.standings.tally(seat).played;
+            graded.add(entrant, (seat, played, league_view.info.played), &closeness);
         }
     }
     graded.grades()
@@ -118,16 +119,16 @@ async fn closeness(league: &LeagueHandle, view: &View, is_wanted: bool) -> Resul
 }
 
 fn seats_of(view: &View) -> Vec<GradedSeat> {
-    let mut seats = Vec::new();
-    for seat in view.seats.all() {
-        let people = seat.record.people.iter().map(|person| GradedPerson {
-            id: person.id.to_string(),
-            identity: person.identity.clone(),
-            section: None,
-        });
-        seats.push(GradedSeat { name: seat.record.seat.name.clone(), people: people.collect(), hand_in: None });
-    }
-    seats
+    view.seats.all().iter().map(|seat| graded_seat(&seat.record.seat.name, &seat.record.people, None)).collect()
+}
+
+fn graded_seat(name: &Name, people: &[Person], hand_in: Option<String>) -> GradedSeat {
+    let people = people.iter().map(|person| GradedPerson {
+        id: person.id.to_string(),
+        identity: person.identity.clone(),
+        section: person.section.clone(),
+    });
+    GradedSeat { name: name.clone(), people: people.collect(), hand_in }
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -1,6 +1,7 @@
 //! The hand-ins of a whole class.
 
 use std::{
+    collections::HashMap,
     io::{self, Seek, Write},
     sync::Arc,
 };
@@ -12,7 +13,6 @@ use axum::{
     response::Response,
 };
 use bytes::Bytes;
-use futures_util::stream;
 use gnumber_protocol::{
     ErrorCode, Refusal,
     answers::{HandIns, Identity, ImportedCode, ImportedSubmission},
@@ -20,7 +20,7 @@ use gnumber_protocol::{
 use gnumber_runner::{Download, Limits, Submission};
 use jiff::Timestamp;
 use serde::Deserialize;
-use tokio::io::AsyncReadExt;
+use tokio_util::io::ReaderStream;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
@@ -31,18 +31,11 @@ use crate::{
     api::{
         Answer, Routes, Uploads,
         answer::{Done, attachment},
-        extract::{JsonBody, LeaguePath, Organiser, SeatNumber, SeatPath},
+        extract::{EntrantSeat, JsonBody, LeaguePath, Organiser, SeatPath},
         uploads::Received,
     },
-    contest::{
-        Contest,
-        hosted::{
-            Hosting,
-            hand_ins::{Sender, Upload, admit, hand_in, read_file, refusal_of},
-        },
-    },
-    league::View,
-    model::{SeatRecord, limits},
+    contest::{Contest, ContestView, Entrant, Sender, Upload, read_file, refusal_of},
+    model::limits,
     net::off_thread,
 };
 
@@ -56,8 +49,9 @@ pub(super) fn routes() -> Routes {
 /// Who has handed in, and what failed
 #[utoipa::path(get, path = "/v1/contests/{id}/hand-ins", tag = "organise", params(LeaguePath),
     security(("organiser" = [])), responses((status = OK, body = HandIns)))]
-async fn hand_ins(_: Organiser, contest: Arc<Contest>, State(hosting): State<Arc<Hosting>>) -> Answer<Json<HandIns>> {
-    Ok(Json(hosting.overview(&contest).await?))
+async fn hand_ins(_: Organiser, contest: Arc<Contest>) -> Answer<Json<HandIns>> {
+    contest.view().check_is_hosted()?;
+    Ok(Json(contest.ask(|state| Ok(state.overview())).await?))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -74,13 +68,13 @@ struct Extension {
     security(("organiser" = [])), request_body = Extension, responses((status = OK, body = Done)))]
 async fn extend(
     Organiser(actor): Organiser,
-    SeatNumber(seat): SeatNumber,
+    EntrantSeat(seat): EntrantSeat,
     contest: Arc<Contest>,
-    State(hosting): State<Arc<Hosting>>,
     JsonBody(Extension { until }): JsonBody<Extension>,
 ) -> Answer<Json<Done>> {
     let no_time = |_| Refusal::bad_request("Give `until` with its time zone, as in 2026-03-09T18:00:00+01:00.");
-    hosting.extend(&contest, seat, Some(until.parse().map_err(no_time)?), actor).await?;
+    let until = until.parse().map_err(no_time)?;
+    contest.ask(move |state| state.extend(seat, Some(until), &actor)).await?;
     Ok(Json(Done {}))
 }
 
@@ -89,11 +83,10 @@ async fn extend(
     params(LeaguePath, SeatPath), security(("organiser" = [])), responses((status = OK, body = Done)))]
 async fn end_extension(
     Organiser(actor): Organiser,
-    SeatNumber(seat): SeatNumber,
+    EntrantSeat(seat): EntrantSeat,
     contest: Arc<Contest>,
-    State(hosting): State<Arc<Hosting>>,
 ) -> Answer<Json<Done>> {
-    hosting.extend(&contest, seat, None, actor).await?;
+    contest.ask(move |state| state.extend(seat, None, &actor)).await?;
     Ok(Json(Done {}))
 }
 
@@ -102,20 +95,17 @@ async fn end_extension(
 /// A zip file with a folder for each seat. It holds the version that plays, or else her latest.
 #[utoipa::path(get, path = "/v1/contests/{id}/code", tag = "organise", params(LeaguePath),
     security(("organiser" = [])), responses((status = OK, content_type = "application/zip")))]
-async fn all_code(_: Organiser, contest: Arc<Contest>, State(hosting): State<Arc<Hosting>>) -> Answer<Response> {
+async fn all_code(_: Organiser, contest: Arc<Contest>) -> Answer<Response> {
     let no_room =
         |error: io::Error| Refusal::new(ErrorCode::Unavailable, format!("Cannot write the zip file: {error}."));
-    let (roster, store) = (contest.roster.view(), &contest.roster.services().store);
-    let seats = Vec::from_iter(roster.seats.players().map(|(seat, _)| seat));
-    let versions = hosting.with(&contest, |ledger, _| {
-        let chosen = |seat| ledger.playing(seat).map(|bot| ledger.version(bot)).or(ledger.versions(seat).last());
-        Ok(Vec::from_iter(seats.into_iter().filter_map(|seat| Some((seat, chosen(seat)?.clone())))))
-    });
-    // On disk, since a class's code may not fit in memory.
+    let view = contest.view();
+    view.check_is_hosted()?;
+    // It is written to disk, since a class's code may not fit in memory.
     let mut zip = ZipWriter::new(tempfile::tempfile().map_err(no_room)?);
-    for (seat, version) in versions.await? {
-        let path = format!("{}/{}", folder_of(seat, &roster.seats.all()[seat].record), version.filename);
-        let file = read_file(store, &version.sha256).await?;
+    for (seat, entrant) in Vec::from_iter(view.players()) {
+        let Some(code) = entrant.code() else { continue };
+        let path = format!("{seat}-{}/{}", folder_of(entrant), code.shown.filename);
+        let file = read_file(&contest.services.store, &code.shown.sha256).await?;
         let add = move || {
             zip.start_file(path, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))?;
             zip.write_all(&file).map(|()| zip)
@@ -124,93 +114,126 @@ async fn all_code(_: Organiser, contest: Arc<Contest>, State(hosting): State<Arc
     }
     let mut file = zip.finish().map_err(|error| no_room(error.into()))?;
     file.rewind().map_err(no_room)?;
-    let pieces = stream::try_unfold(tokio::fs::File::from_std(file), async |mut file| {
-        let mut piece = Vec::with_capacity(1 << 16);
-        io::Result::Ok((file.read_buf(&mut piece).await? > 0).then_some((piece, file)))
-    });
-    Ok(attachment(&format!("{}-code.zip", roster.info.settings.id), "application/zip", Body::from_stream(pieces)))
+    let body = Body::from_stream(ReaderStream::new(tokio::fs::File::from_std(file)));
+    Ok(attachment(&format!("{}-code.zip", view.settings().id), "application/zip", body))
 }
 
-/// Such as `3-frost-wren-20231234`: the seat, the name on the board, and her student number.
-fn folder_of(seat: usize, record: &SeatRecord) -> String {
-    let numbers = record.people.iter().take(1).filter_map(|person| person.identity.student_id.clone());
-    let parts = Vec::from_iter([seat.to_string(), record.seat.name.to_string()].into_iter().chain(numbers));
-    parts.join("-").chars().take(60).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect()
+/// What follows the seat in the name of her folder, such as `frost-wren-20231234`: her display name and her number.
+fn folder_of(entrant: &Entrant) -> String {
+    let number = entrant.occupant.people.first().and_then(|person| person.identity.student_id.clone());
+    let parts = Vec::from_iter([entrant.occupant.name.to_string()].into_iter().chain(number));
+    parts.join("-").chars().take(56).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect()
 }
 
 /// Import a learning platform's download of submissions
 ///
-/// The body is its zip file, of at most 64 MiB. Each submission that fits exactly one student becomes her next version.
+/// The body is its zip file, of at most 64 MiB. Each submission that fits exactly one student becomes her next version,
+/// unless she has handed in those files before.
 #[utoipa::path(post, path = "/v1/contests/{id}/code", tag = "organise", params(LeaguePath), security(("organiser" = [])),
     request_body(content = String, content_type = "application/zip"), responses((status = OK, body = ImportedCode)))]
 async fn import_code(
     Organiser(actor): Organiser,
     contest: Arc<Contest>,
-    State(hosting): State<Arc<Hosting>>,
     State(uploads): State<Arc<Uploads>>,
     request: Request,
 ) -> Answer<Json<ImportedCode>> {
-    let upload = uploads.receive::<{ limits::DOWNLOAD_BYTES }>(contest.roster.services(), request);
-    let (Received { bytes, permit, claim: _claim, .. }, roster) = (upload.await?, contest.roster.view());
-    let found = off_thread(move || split(&bytes, &roster).inspect(|_| drop(permit))).await?;
-    let import = hosting.with(&contest, |ledger, terms| {
-        let now = Timestamp::now();
+    let Received { bytes, permit, claim: _claim, .. } =
+        uploads.receive::<{ limits::DOWNLOAD_BYTES }>(&contest.services, request).await?;
+    let view = contest.view();
+    view.check_is_hosted()?;
+    let found = off_thread(move || split(&bytes, &view).inspect(|_| drop(permit))).await?;
+    let import = contest.ask(move |state| {
         // Everyone is let in before anyone is stored, so that nobody is half imported.
-        for (row, _) in &found {
-            row.seat.map_or(Ok(()), |seat| admit(ledger, terms, seat, Sender::Organiser, now))?;
+        for seat in found.iter().filter_map(|(row, _)| row.seat) {
+            drop(state.begin_upload(seat, Sender::Organiser)?);
         }
-        let store = |(row, upload): (ImportedSubmission, Option<Upload>)| {
-            row.seat.zip(upload).map(|(seat, upload)| hand_in(ledger, seat, upload, now));
-            row
-        };
-        Ok(Vec::from_iter(found.into_iter().map(store)))
+        let mut submissions = Vec::new();
+        for (mut row, upload) in found {
+            if let Some((seat, upload)) = row.seat.zip(upload) {
+                row.note = why_not_new(&state.view().entrants[seat], &upload);
+                row.changed =
+                    row.note.is_none() && state.hand_in(seat, Sender::Organiser, upload, Timestamp::now()).is_ok();
+            }
+            submissions.push(row);
+        }
+        let changed = submissions.iter().filter(|row| row.changed).count();
+        state.log(&format!("import {changed} of {} submissions", submissions.len()), &actor);
+        Ok(submissions)
     });
-    let submissions = import.await?;
-    let taken = submissions.iter().filter(|row| row.problem.is_none()).count();
-    contest.log(format!("import {taken} of {} submissions", submissions.len()), Vec::new(), actor).await?;
-    Ok(Json(ImportedCode { submissions }))
+    Ok(Json(ImportedCode { submissions: import.await? }))
+}
+
+/// A download that is imported again must not put a student's old code over what she has handed in since.
+fn why_not_new(entrant: &Entrant, upload: &Upload) -> Option<String> {
+    let same = entrant.hand_ins.iter().rfind(|earlier| upload.has_files_of(earlier))?.shown.version;
+    let latest = entrant.hand_ins.len();
+    Some(if same as usize == latest {
+        format!("It is the same as her latest version, {same}.")
+    } else {
+        format!("It is the same as her version {same}. Her newer version {latest} is kept.")
+    })
 }
 
 /// Each submission, with its files unless it is left out.
-fn split(zip: &Bytes, roster: &View) -> Result<Vec<(ImportedSubmission, Option<Upload>)>, Refusal> {
+fn split(zip: &Bytes, view: &ContestView) -> Result<Vec<(ImportedSubmission, Option<Upload>)>, Refusal> {
     let download = Download::from_zip(zip).map_err(refusal_of)?;
-    let seats = seats_of(download.submissions(), roster);
+    let seats = seats_of(download.submissions(), view);
     let mut room = limits::DOWNLOAD_BYTES;
-    let take = |(submission, seat): (&Submission, &Result<usize, &str>)| {
-        let upload = seat.map_err(Refusal::bad_request).and_then(|seat| {
-            if seats.iter().filter(|&&other| other == Ok(seat)).count() > 1 {
-                return Err(Refusal::bad_request(
-                    "Another one is for the same student or team. Hand the right one in.",
-                ));
+    let mut found = Vec::new();
+    for (submission, &seat) in download.submissions().iter().zip(&seats) {
+        let upload = match seat {
+            None => Err(Refusal::bad_request(
+                "It fits nobody on the roster, or several students. Hand it in for the right one.",
+            )),
+            Some(_) if seats.iter().filter(|&&other| other == seat).count() > 1 => {
+                Err(Refusal::bad_request("Another one is for the same student or team. Hand the right one in."))
             }
-            let file = download.files(submission, Limits::UPLOAD).map_err(refusal_of)?.zip();
-            let too_much = || Refusal::bad_request("The download unpacks to too much. Import it in parts.");
-            room = room.checked_sub(file.len()).ok_or_else(too_much)?;
-            Upload::inspect("submission.zip", file.into())
-        });
+            Some(seat) => pack(&download, submission, &view.entrants[seat], &mut room),
+        };
         let problem = upload.as_ref().err().map(|refusal| refusal.message.clone());
-        (ImportedSubmission { title: submission.title.clone(), seat: seat.ok(), problem }, upload.ok())
-    };
-    Ok(download.submissions().iter().zip(&seats).map(take).collect())
+        found.push((
+            ImportedSubmission { title: submission.title.clone(), seat, problem, changed: false, note: None },
+            upload.ok(),
+        ));
+    }
+    Ok(found)
 }
 
-/// By submission: the seat of the one student whom it fits, or why there is none.
-fn seats_of(submissions: &[Submission], roster: &View) -> Vec<Result<usize, &'static str>> {
-    let people =
-        roster.seats.players().flat_map(|(seat, record)| record.people.iter().map(move |person| (seat, person)));
-    let people = Vec::from_iter(people);
-    let author = |Submission { title, real_name, login, platform_id, .. }: &Submission| {
-        // A plain folder may be named after her name, her number or her login.
-        let plain = (real_name.is_none() && login.is_none() && platform_id.is_none()).then(|| title.clone());
-        Identity {
-            real_name: real_name.clone().or(plain.clone()),
-            student_id: plain.clone(),
-            login: login.clone().or(plain),
-            platform_id: platform_id.clone(),
-            ..Identity::default()
-        }
-    };
-    let directory = Directory::new(people.iter().map(|(_, person)| &person.identity));
-    let unsure = "It fits nobody on the roster, or several students. Hand it in for the right one.";
-    submissions.iter().map(|submission| Ok(people[directory.find(&author(submission)).ok_or(unsure)?].0)).collect()
+/// `room` is how many bytes the whole download may still unpack to.
+fn pack(download: &Download, submission: &Submission, entrant: &Entrant, room: &mut usize) -> Result<Upload, Refusal> {
+    let file = download.files(submission, Limits::UPLOAD).map_err(refusal_of)?.zip();
+    let too_much = || Refusal::bad_request("The download unpacks to too much. Import it in parts.");
+    *room = room.checked_sub(file.len()).ok_or_else(too_much)?;
+    Upload::inspect("submission.zip", file.into(), None, entrant.chosen_start())
+}
+
+/// By submission: the seat of the one student whom it fits.
+fn seats_of(submissions: &[Submission], view: &ContestView) -> Vec<Option<usize>> {
+    let mut people = Vec::new();
+    let mut own_folders = HashMap::new();
+    for (seat, entrant) in view.players() {
+        people.extend(entrant.occupant.people.iter().map(|person| (seat, &person.identity)));
+        own_folders.entry(folder_of(entrant)).and_modify(|only| *only = None).or_insert(Some(seat));
+    }
+    let directory = Directory::new(people.iter().map(|&(_, identity)| identity));
+    let mut seats = Vec::new();
+    for submission in submissions {
+        // Our own download starts each folder with a seat, which may be one of another contest.
+        let own_folder = submission.title.split_once('-').filter(|(seat, _)| seat.parse::<usize>().is_ok());
+        let by_folder = own_folder.and_then(|(_, folder)| *own_folders.get(folder)?);
+        seats.push(by_folder.or_else(|| directory.find(&author_of(submission)).map(|person| people[person].0)));
+    }
+    seats
+}
+
+fn author_of(Submission { title, real_name, login, platform_id, .. }: &Submission) -> Identity {
+    // A plain folder may be named after her name, her number or her login.
+    let plain = (real_name.is_none() && login.is_none() && platform_id.is_none()).then(|| title.clone());
+    Identity {
+        real_name: real_name.clone().or(plain.clone()),
+        student_id: plain.clone(),
+        login: login.clone().or(plain),
+        platform_id: platform_id.clone(),
+        ..Identity::default()
+    }
 }

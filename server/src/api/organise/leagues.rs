@@ -3,19 +3,21 @@
 use std::sync::Arc;
 
 use axum::{Json, extract::State, http::StatusCode};
-use gnumber_protocol::{Refusal, Settings, answers::OwnLeague, quoted};
+use gnumber_protocol::{ErrorCode, Refusal, Settings, answers::OwnLeague, quoted};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
+use super::audience::Audience;
 use crate::{
     api::{
-        Answer, Routes,
+        Answer, Parts, Routes,
         answer::Done,
         extract::{JsonBody, LeaguePath, Organiser, Owner, Query},
     },
-    league::{Actor, Change, Enrolment, LeagueHandle},
+    league::{Change, LeagueHandle},
+    model::Actor,
     registry::Registry,
 };
 
@@ -24,16 +26,37 @@ pub(super) fn routes() -> Routes {
     routes.routes(routes!(again))
 }
 
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "it only describes a body")]
+struct NewLeague {
+    #[serde(flatten)]
+    settings: Settings,
+    #[serde(flatten)]
+    audience: Audience,
+}
+
 /// Make a league
 #[utoipa::path(post, path = "/v1/leagues", tag = "organise", security(("organiser" = [])),
-    request_body(content = Settings, example = json!({"id": "week-1", "bots": ["two-stage", "random:count=3"]})),
+    request_body(content = NewLeague, example = json!({"id": "week-1", "bots": ["two-stage", "random:count=3"]})),
     responses((status = CREATED, body = OwnLeague)))]
 async fn create(
     Organiser(actor): Organiser,
-    State(leagues): State<Arc<Registry>>,
-    JsonBody(fields): JsonBody<Map<String, Value>>,
+    State(parts): State<Parts>,
+    JsonBody(mut fields): JsonBody<Map<String, Value>>,
 ) -> Answer<(StatusCode, Json<OwnLeague>)> {
-    let league = leagues.create(Settings::from_json(&fields)?, Vec::new(), &actor).await?;
+    let audience = Audience::take(&mut fields)?;
+    make(&parts, Settings::from_json(&fields)?, audience, &actor).await
+}
+
+async fn make(
+    parts: &Parts,
+    settings: Settings,
+    audience: Audience,
+    actor: &Actor,
+) -> Answer<(StatusCode, Json<OwnLeague>)> {
+    // First, so that a league that cannot be made does not turn the guests of `from` into students.
+    parts.0.leagues.check_id_is_free(&settings.id).await?;
+    let league = parts.0.leagues.create(settings, audience.class(parts, actor).await?, actor).await?;
     Ok((StatusCode::CREATED, Json(league.view().for_organiser())))
 }
 
@@ -41,21 +64,24 @@ async fn create(
 ///
 /// Makes a league with the same settings, players and tokens. The body has the new `id`, and any settings to change.
 #[utoipa::path(post, path = "/v1/leagues/{id}/again", tag = "organise", params(LeaguePath), security(("organiser" = [])),
-    request_body(content = Settings, example = json!({"id": "week-2"})), responses((status = CREATED, body = OwnLeague)))]
+    request_body(content = NewLeague, example = json!({"id": "week-2"})), responses((status = CREATED, body = OwnLeague)))]
 async fn again(
     Organiser(actor): Organiser,
-    State(leagues): State<Arc<Registry>>,
+    State(parts): State<Parts>,
     league: LeagueHandle,
-    JsonBody(fields): JsonBody<Map<String, Value>>,
+    JsonBody(mut fields): JsonBody<Map<String, Value>>,
 ) -> Answer<(StatusCode, Json<OwnLeague>)> {
     let view = league.view();
     if view.record.transport.is_some() {
         let message = "A classic room cannot be run again. Make a new one with `gnumber league room`, or NewRoom.";
         return Err(Refusal::bad_request(message).into());
     }
-    let seats = view.seats.players().map(|(_, seat)| Enrolment::carried(seat)).collect();
-    let league = leagues.create(view.info.settings.clone().with(&fields)?, seats, &actor).await?;
-    Ok((StatusCode::CREATED, Json(league.view().for_organiser())))
+    let mut audience = Audience::take(&mut fields)?;
+    let has_players = view.course.is_some() || view.seats.players().next().is_some();
+    if has_players && audience.course.is_none() {
+        audience.from.get_or_insert(view.info.settings.id.to_string());
+    }
+    make(&parts, view.info.settings.clone().with(&fields)?, audience, &actor).await
 }
 
 /// The settings that can change in a league that exists.
@@ -107,17 +133,21 @@ impl Confirmation {
 }
 
 /// Delete a league and all its rounds
+///
+/// A course that was made for its players goes with the last of its leagues and contests.
 #[utoipa::path(delete, path = "/v1/leagues/{id}", tag = "organise", params(LeaguePath, Confirmation),
     security(("organiser" = [])), responses((status = OK, body = Done)))]
 async fn delete(
     _: Owner,
     State(leagues): State<Arc<Registry>>,
     LeaguePath { id }: LeaguePath,
-    league: Answer<LeagueHandle>,
     Query(confirmation): Query<Confirmation>,
 ) -> Answer<Json<Done>> {
-    if !leagues.is_damaged(&id) {
-        league?;
+    // A damaged league can be deleted. A damaged contest has no league of its id, and is refused as any contest is.
+    if let Err(refusal) = leagues.league(&id).await
+        && (refusal.code == ErrorCode::NotFound || !leagues.is_damaged(&id))
+    {
+        return Err(refusal.into());
     }
     confirmation.check(&id)?;
     leagues.delete(&id, None, Actor::Organiser).await?;

@@ -56,20 +56,23 @@ pub(super) async fn latest_groups(
     contest: Arc<Contest>,
     Query(query): Query<GroupsQuery>,
 ) -> Answer<Json<LatestGroups>> {
-    let Some(heat) = contest.view().counted_heats().last().cloned() else { return Ok(Json::default()) };
-    let own = query.seat.and_then(|seat| heat.find(seat));
-    let seat_in = |index| own.filter(|&(group, _)| group == index).map(|(_, seat)| seat);
-    let mut order = Vec::from_iter(0..heat.groups.len());
+    let Some(heat) = contest.view().shown_heats().last().map(<[_]>::to_vec) else { return Ok(Json::default()) };
+    let seat_in = |index: usize| heat[index].seat_of(query.seat?);
+    let mut order = Vec::from_iter(0..heat.len());
     order.sort_by_key(|&index| seat_in(index).is_none());
 
     let mut groups = Vec::new();
     for &index in order.iter().take(MOST_GROUPS) {
         // A heat is stored before its leagues are made.
-        let Ok(league) = leagues.league(&heat.groups[index].id).await else { continue };
+        let Ok(league) = leagues.league(&heat[index].id).await else { continue };
         let (view, you) = (league.view(), seat_in(index));
         let rows = view.rankings().into_iter().enumerate();
         let rankings = rows.filter(|(place, row)| *place < MOST_LEADERS || Some(row.seat) == you).map(|(_, row)| row);
         groups.push(LiveGroup { number: index + 1, league: view.info.clone(), rankings: rankings.collect(), you });
     }
-    Ok(Json(LatestGroups { heat: Some(heat.number), groups, more: order.len().saturating_sub(MOST_GROUPS) }))
+    Ok(Json(LatestGroups {
+        heat: heat.first().map(|group| group.heat),
+        groups,
+        more: order.len().saturating_sub(MOST_GROUPS),
+    }))
 }

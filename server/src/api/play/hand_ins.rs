@@ -13,6 +13,7 @@ use gnumber_protocol::{
     runner::{BotReport, Installed, UPLOAD_BYTES},
 };
 use gnumber_sdk::starters::{self, Language};
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -21,23 +22,23 @@ use crate::{
     api::{
         Answer, Organisers, Routes, Uploads,
         answer::attachment,
-        extract::{Bearer, LeaguePath, OwnSeat, Query, SeatPath},
+        extract::{Bearer, JsonBody, LeaguePath, OwnEntrantSeat, Query, SeatPath},
         uploads::Received,
     },
-    contest::{
-        Contest,
-        hosted::{
-            Hosting,
-            hand_ins::{Sender, Upload, admit, check_subject, hand_in, read_file, read_report},
-        },
-    },
+    contest::{Contest, Contests, Sender, Upload, read_file},
+    model::Actor,
     net::off_thread,
 };
 
 pub(super) fn routes() -> Routes {
-    let routes = Routes::new().routes(routes!(put_code, latest_code)).routes(routes!(code_file));
-    let routes = routes.routes(routes!(hand_in_history)).routes(routes!(league_log));
-    routes.routes(routes!(runners)).routes(routes!(python_starter))
+    Routes::new()
+        .routes(routes!(put_code, latest_code))
+        .routes(routes!(choose_start))
+        .routes(routes!(code_file))
+        .routes(routes!(hand_in_history))
+        .routes(routes!(league_log))
+        .routes(routes!(runners))
+        .routes(routes!(python_starter))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -45,6 +46,8 @@ pub(super) fn routes() -> Routes {
 struct CodeQuery {
     /// Such as `bot.py` or `my-bot.zip`. Its ending says what it is.
     filename: String,
+    /// The file to start, by its path in the zip. The choice is remembered for her later hand-ins.
+    start: Option<String>,
 }
 
 /// Hand in a bot
@@ -53,48 +56,89 @@ struct CodeQuery {
 #[utoipa::path(put, path = "/v1/contests/{id}/players/{seat}/code", tag = "play", params(LeaguePath, SeatPath, CodeQuery),
     security(("player" = []), ("organiser" = [])), request_body(content = String, content_type = "application/octet-stream"),
     responses((status = OK, body = LatestVersion)))]
-#[expect(clippy::too_many_arguments, reason = "each is an extractor")]
 async fn put_code(
-    OwnSeat(seat): OwnSeat,
+    OwnEntrantSeat(seat): OwnEntrantSeat,
     contest: Arc<Contest>,
-    State(hosting): State<Arc<Hosting>>,
     State(organisers): State<Arc<Organisers>>,
     State(uploads): State<Arc<Uploads>>,
     Bearer(token): Bearer,
-    Query(CodeQuery { filename }): Query<CodeQuery>,
+    Query(CodeQuery { filename, start }): Query<CodeQuery>,
     request: Request,
 ) -> Answer<Json<LatestVersion>> {
     let actor = organisers.find(token);
-    let sender = if actor.is_some() { Sender::Organiser } else { Sender::Entrant };
-    // The body is read first, because most clients take no answer until they have sent it.
-    let Received { bytes, arrived, permit, claim: _claim, .. } =
-        uploads.receive::<UPLOAD_BYTES>(contest.roster.services(), request).await?;
-    hosting.with(&contest, move |ledger, terms| admit(ledger, terms, seat, sender, arrived)).await?;
-    let upload = off_thread(move || Upload::inspect(&filename, bytes).inspect(|_| drop(permit))).await?;
-    let store = hosting.with(&contest, move |ledger, terms| {
-        admit(ledger, terms, seat, sender, arrived)?;
-        Ok(hand_in(ledger, seat, upload, arrived).version)
+    let sender = Sender::of(actor.as_ref());
+    let began = Timestamp::now();
+    let admitted = contest.ask(move |state| state.begin_upload(seat, sender)).await;
+    // A refusal waits for the body, because most clients take no answer until they have sent it.
+    let Received { bytes, permit, claim: _claim, .. } =
+        uploads.receive::<UPLOAD_BYTES>(&contest.services, request).await?;
+    let _in_time = admitted?;
+    let remembered = contest.view().entrants[seat].chosen_start();
+    let upload =
+        off_thread(move || Upload::inspect(&filename, bytes, start, remembered).inspect(|_| drop(permit))).await?;
+    store(contest, seat, upload, began, actor).await
+}
+
+async fn store(
+    contest: Arc<Contest>,
+    seat: usize,
+    upload: Upload,
+    began: Timestamp,
+    actor: Option<Actor>,
+) -> Answer<Json<LatestVersion>> {
+    let hand_in = contest.ask(move |state| {
+        let version = state.hand_in(seat, Sender::of(actor.as_ref()), upload, began)?;
+        if let Some(actor) = actor {
+            state.log(&format!("hand in version {version} of {}", state.describe(seat)), &actor);
+        }
+        Ok(())
     });
-    let version = store.await?;
-    if let Some(actor) = actor {
-        contest.log_about(seat, &format!("hand in version {version}"), actor).await?;
-    }
-    latest_code(OwnSeat(seat), contest, State(hosting)).await
+    hand_in.await?;
+    latest_code(OwnEntrantSeat(seat), contest).await
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Start {
+    /// One of her latest version's `other_starts`.
+    start: String,
+}
+
+/// Choose the file that is started
+///
+/// Her latest files become a new version, which is checked as any is.
+#[utoipa::path(put, path = "/v1/contests/{id}/players/{seat}/start", tag = "play", params(LeaguePath, SeatPath),
+    security(("player" = []), ("organiser" = [])), request_body = Start, responses((status = OK, body = LatestVersion)))]
+async fn choose_start(
+    OwnEntrantSeat(seat): OwnEntrantSeat,
+    contest: Arc<Contest>,
+    State(organisers): State<Arc<Organisers>>,
+    Bearer(token): Bearer,
+    JsonBody(Start { start }): JsonBody<Start>,
+) -> Answer<Json<LatestVersion>> {
+    let actor = organisers.find(token);
+    let sender = Sender::of(actor.as_ref());
+    let began = Timestamp::now();
+    let _in_time = contest.ask(move |state| state.begin_upload(seat, sender)).await?;
+    let latest = contest.view().entrants[seat].hand_ins.last().cloned().ok_or_else(nothing_handed_in)?;
+    let file = read_file(&contest.services.store, &latest.shown.sha256).await?;
+    let permit = contest.services.cpu.bulk.permit().await;
+    let inspect =
+        move || Upload::inspect(&latest.shown.filename, file.into(), Some(start), None).inspect(|_| drop(permit));
+    store(Arc::clone(&contest), seat, off_thread(inspect).await?, began, actor).await
+}
+
+fn nothing_handed_in() -> Refusal {
+    Refusal::new(ErrorCode::NotFound, "Nothing has been handed in. PUT the file here, with ?filename=bot.py.")
 }
 
 /// Her latest hand-in, and what came of its check
 #[utoipa::path(get, path = "/v1/contests/{id}/players/{seat}/code", tag = "play", params(LeaguePath, SeatPath),
     security(("player" = []), ("organiser" = [])), responses((status = OK, body = LatestVersion)))]
-async fn latest_code(
-    OwnSeat(seat): OwnSeat,
-    contest: Arc<Contest>,
-    State(hosting): State<Arc<Hosting>>,
-) -> Answer<Json<LatestVersion>> {
-    let HandInHistory { versions, playing, .. } = hosting.history(&contest, seat).await?;
-    let nothing =
-        || Refusal::new(ErrorCode::NotFound, "Nothing has been handed in. PUT the file here, with ?filename=bot.py.");
-    let mut version = versions.into_iter().next().ok_or_else(nothing)?;
-    let report = read_report(&contest, &check_subject(version.version), seat).await?;
+async fn latest_code(OwnEntrantSeat(seat): OwnEntrantSeat, contest: Arc<Contest>) -> Answer<Json<LatestVersion>> {
+    let HandInHistory { versions, playing, .. } = contest.view().history(seat)?;
+    let mut version = versions.into_iter().next().ok_or_else(nothing_handed_in)?;
+    let report = contest.report_of_check(seat, version.version).await?;
     version.problem = report.problem;
     Ok(Json(LatestVersion { version, log: report.log, playing }))
 }
@@ -104,16 +148,15 @@ async fn latest_code(
     params(LeaguePath, SeatPath, ("version" = u32, Path)), security(("player" = []), ("organiser" = [])),
     responses((status = OK, content_type = "application/octet-stream")))]
 async fn code_file(
-    OwnSeat(seat): OwnSeat,
+    OwnEntrantSeat(seat): OwnEntrantSeat,
     contest: Arc<Contest>,
-    State(hosting): State<Arc<Hosting>>,
     Path((_, _, wanted)): Path<(String, String, String)>,
 ) -> Answer<Response> {
-    let versions = hosting.history(&contest, seat).await?.versions;
+    let versions = contest.view().history(seat)?.versions;
     let unknown =
         || Refusal::new(ErrorCode::NotFound, format!("There is no such version. She has {}.", versions.len()));
     let version = versions.iter().find(|version| version.version.to_string() == wanted).ok_or_else(unknown)?;
-    let file = read_file(&contest.roster.services().store, &version.sha256).await?;
+    let file = read_file(&contest.services.store, &version.sha256).await?;
     let name = version.filename.replace(|c: char| !c.is_ascii_alphanumeric() && !".-".contains(c), "_");
     Ok(attachment(&name, "application/octet-stream", file))
 }
@@ -121,33 +164,24 @@ async fn code_file(
 /// Her versions, and her latest leagues
 #[utoipa::path(get, path = "/v1/contests/{id}/players/{seat}/hand-ins", tag = "play", params(LeaguePath, SeatPath),
     security(("player" = []), ("organiser" = [])), responses((status = OK, body = HandInHistory)))]
-async fn hand_in_history(
-    OwnSeat(seat): OwnSeat,
-    contest: Arc<Contest>,
-    State(hosting): State<Arc<Hosting>>,
-) -> Answer<Json<HandInHistory>> {
-    Ok(Json(hosting.history(&contest, seat).await?))
+async fn hand_in_history(OwnEntrantSeat(seat): OwnEntrantSeat, contest: Arc<Contest>) -> Answer<Json<HandInHistory>> {
+    Ok(Json(contest.view().history(seat)?))
 }
 
 /// Her bot's stderr in one league
 #[utoipa::path(get, path = "/v1/contests/{id}/players/{seat}/logs/{league}", tag = "play",
     params(LeaguePath, SeatPath, ("league" = String, Path)), security(("player" = []), ("organiser" = [])),
-    responses((status = OK, description = "`problem` and `log`", body = Object)))]
+    responses((status = OK, body = BotReport)))]
 async fn league_log(
-    OwnSeat(seat): OwnSeat,
+    OwnEntrantSeat(seat): OwnEntrantSeat,
     contest: Arc<Contest>,
-    State(hosting): State<Arc<Hosting>>,
     Path((_, _, league)): Path<(String, String, String)>,
 ) -> Answer<Json<BotReport>> {
-    let has_played = hosting.with(&contest, move |ledger, _| {
-        let hers = ledger
-            .leagues()
-            .values()
-            .find(|played| *played.id == league && played.results().any(|(bot, _)| bot.seat == seat));
+    if !contest.view().leagues_played_by(seat).iter().any(|group| *group.id == league) {
         let message = "Her bot has played no such league. The ladder forgets those that no longer count.";
-        hers.map(|played| played.id.clone()).ok_or_else(|| Refusal::new(ErrorCode::NotFound, message))
-    });
-    Ok(Json(read_report(&contest, &has_played.await?, seat).await?))
+        return Err(Refusal::new(ErrorCode::NotFound, message).into());
+    }
+    Ok(Json(contest.report_of_league(seat, &league).await?))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -155,17 +189,15 @@ struct Runners {
     /// How many are there now.
     runners: usize,
     /// Each has a `name` and a `version`, as the packages do.
-    #[schema(value_type = Vec<Object>)]
     languages: BTreeSet<Installed>,
     /// Those that every runner with Python has.
-    #[schema(value_type = Vec<Object>)]
     python_packages: Vec<Installed>,
 }
 
 /// What the runners can play
 #[utoipa::path(get, path = "/v1/runners", tag = "read", responses((status = OK, body = Runners)))]
-async fn runners(State(hosting): State<Arc<Hosting>>) -> Json<Runners> {
-    let runners = hosting.runners.all();
+async fn runners(State(contests): State<Arc<Contests>>) -> Json<Runners> {
+    let runners = Vec::from_iter(contests.runners.all().iter().map(|runner| runner.info.clone()));
     let with_python = runners.iter().filter(|runner| runner.languages.iter().any(|language| language.name == "python"));
     let common = with_python.map(|runner| runner.python_packages.clone()).reduce(|mut common, packages| {
         common.retain(|package| packages.iter().any(|other| other.name == package.name));

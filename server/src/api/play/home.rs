@@ -12,8 +12,7 @@ use utoipa_axum::routes;
 use crate::{
     api::{Answer, Routes, extract::Bearer},
     contest::{Contest, Contests},
-    league::Player,
-    model::LeagueKind,
+    league::{Player, Services},
     registry::Registry,
 };
 
@@ -26,23 +25,24 @@ pub(super) fn routes() -> Routes {
 async fn home(
     State(leagues): State<Arc<Registry>>,
     State(contests): State<Arc<Contests>>,
+    State(services): State<Arc<Services>>,
     Bearer(token): Bearer,
 ) -> Answer<Json<Home>> {
-    let seats = match token {
-        Some(token) => leagues.seats_of(token).await?,
-        None => Vec::new(),
+    let message = "That token has no seat on this server. The organiser may have issued a new one: ask for it.";
+    let unknown = Refusal::new(ErrorCode::Unauthorized, message);
+    let Some(token) = token else { return Err(unknown.into()) };
+    let home = Home {
+        leagues: leagues.seats_of(token).await?.iter().filter_map(in_league).collect(),
+        contests: contests
+            .seats_of(token)
+            .await?
+            .iter()
+            .filter_map(|(contest, seat)| in_contest(contest, *seat))
+            .collect(),
     };
-    if seats.is_empty() {
-        let message = "That token has no seat on this server. The organiser may have issued a new one: ask for it.";
-        return Err(Refusal::new(ErrorCode::Unauthorized, message).into());
-    }
-    let mut home = Home { leagues: Vec::new(), contests: Vec::new() };
-    for player in seats {
-        if player.league.view().record.kind != LeagueKind::Contest {
-            home.leagues.extend(in_league(&player));
-        } else if let Ok(contest) = contests.of(player.league).await {
-            home.contests.extend(in_contest(&contest, player.seat));
-        }
+    // A student's link works from the start of her course, before there is anything to play.
+    if home.leagues.is_empty() && home.contests.is_empty() && !services.courses.has_student(token).await? {
+        return Err(unknown.into());
     }
     Ok(Json(home))
 }
@@ -57,7 +57,7 @@ fn in_league(player: &Player) -> Option<HomeLeague> {
 
 fn in_contest(contest: &Contest, seat: usize) -> Option<HomeContest> {
     let ContestStanding { name, rank, score, leagues, status, .. } =
-        contest.rankings().rankings.into_iter().find(|row| row.seat == seat)?;
-    let ranked = contest.roster.view().seats.players().count();
+        contest.view().rankings().rankings.into_iter().find(|row| row.seat == seat)?;
+    let ranked = contest.view().players().count();
     Some(HomeContest { contest: contest.info(), seat, name, rank, ranked, score, leagues, status })
 }

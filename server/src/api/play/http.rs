@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use axum::{Extension, Json, extract::State, response::Response};
 use gnumber_engine::league::SeatKind;
 use gnumber_protocol::{
-    Detail, Join, PRACTICE_DOOR, ServerMessage, Submit, Turn, Welcome, answers::Handout, parse_object,
+    Detail, Join, PRACTICE_DOOR, Refusal, ServerMessage, Submit, Turn, Welcome, answers::Handout, parse_object,
 };
 use serde::{Deserialize, Serialize};
 use tokio::time::timeout;
@@ -15,9 +15,10 @@ use utoipa_axum::routes;
 use super::websocket::serve_websocket;
 use crate::{
     api::{
-        Answer, Doors, Guard, Handouts, Routes,
+        Answer, Guard, Parts, Routes, Seating,
         answer::with_results,
         extract::{Body, JsonBody, LeaguePath, Organiser, Query, Upgrade},
+        roster::{RosterOf, TypedStudent},
     },
     league::{Player, Reader, Span, View},
     model::{LeagueKind, limits},
@@ -44,29 +45,33 @@ struct Joined {
 /// Join a league
 ///
 /// The id `practice` makes a private league against built-in bots: go on with the id in the answer's `league`. With the
-/// organiser's token, it makes a seat for a player who has yet to come, whatever the league's `entry`. The
-/// body may then have her `real_name` and `student_id` too.
+/// organiser's token, it adds a student to the league's course, whatever the league's `entry`. The body may then have
+/// her `real_name`, `student_id` and `team` too.
 #[utoipa::path(post, path = "/v1/leagues/{id}/players", tag = "play", params(LeaguePath),
     request_body(content = Join, example = json!({"name": "ada"})), responses((status = OK, body = Joined)))]
 async fn join(
-    State(doors): State<Arc<Doors>>,
+    State(seating): State<Arc<Seating>>,
     Extension(slot): Extension<Arc<Slot>>,
     LeaguePath { id }: LeaguePath,
     organiser: Answer<Organiser>,
-    State(handouts): State<Arc<Handouts>>,
+    State(parts): State<Parts>,
     Body(body): Body,
 ) -> Answer<Json<Joined>> {
     let join: Join = parse_object(&body)?;
     if let Some(Organiser(actor)) = organiser.ok().filter(|_| id != PRACTICE_DOOR) {
-        let league = doors.leagues.league(&id).await?;
-        let Handout { seat, token, link, .. } = handouts.add_player(league.clone(), &body, actor).await?;
-        return Ok(Json(Joined { welcome: doors.welcome(&league.view(), seat, token), link: Some(link) }));
+        let league = seating.leagues.league(&id).await?;
+        let student = parse_object::<TypedStudent>(&body)?.parse()?;
+        let Handout { seat, token, link, .. } =
+            parts.roster(RosterOf::League(league.clone())).add(student, actor).await?;
+        let message = "She is in the course, but not in this league's section. Issue her token on the course's page.";
+        let seat = seat.ok_or_else(|| Refusal::bad_request(message))?;
+        return Ok(Json(Joined { welcome: seating.welcome(&league.view(), seat, token), link: Some(link) }));
     }
-    let (player, token) = doors.join(&id, &join, slot.peer).await?;
+    let (player, token) = seating.join(&id, &join, slot.peer).await?;
     // The seat is now played over HTTP, so a stream that had it is replaced.
     player.presence.attach(None, join.attempt.as_ref())?;
     player.presence.note_request();
-    Ok(Json(Joined { welcome: doors.welcome(&player.league.view(), player.seat, token), link: None }))
+    Ok(Json(Joined { welcome: seating.welcome(&player.league.view(), player.seat, token), link: None }))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -152,10 +157,10 @@ async fn pass(player: Player, JsonBody(Round { round }): JsonBody<Round>) -> Ans
 /// The messages are those of the TCP port, one JSON object to a text message.
 #[utoipa::path(get, path = "/v1/ws", tag = "play", responses((status = SWITCHING_PROTOCOLS, description = "Send `join`.")))]
 async fn websocket(
-    State(doors): State<Arc<Doors>>,
+    State(seating): State<Arc<Seating>>,
     State(guard): State<Arc<Guard>>,
     Extension(slot): Extension<Arc<Slot>>,
     Upgrade(upgrade): Upgrade,
 ) -> Response {
-    serve_websocket(upgrade, doors, guard, slot)
+    serve_websocket(upgrade, seating, guard, slot)
 }

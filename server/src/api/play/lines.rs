@@ -21,7 +21,7 @@ use super::{
     session::converse,
 };
 use crate::{
-    api::{Doors, Guard, http_refusal},
+    api::{Guard, Seating, http_refusal},
     net::{Metered, Slot},
 };
 
@@ -32,16 +32,16 @@ const LINGER: Duration = Duration::from_secs(1);
 const LINGER_BYTES: u64 = 2 * 1024 * 1024;
 const READ_BYTES: usize = 1024;
 
-pub(crate) async fn serve_tcp(socket: TcpStream, doors: Arc<Doors>, guard: Arc<Guard>, slot: Arc<Slot>) {
+pub(crate) async fn serve_tcp(socket: TcpStream, seating: Arc<Seating>, guard: Arc<Guard>, slot: Arc<Slot>) {
     let (reader, writer) = socket.into_split();
     let lines = Lines {
         socket: Metered::new(join(reader, Shortcut(Arc::new(writer))), &slot),
         codec: AnyDelimiterCodec::new_with_max_length(b"\n".to_vec(), Vec::new(), MESSAGE_BYTES + 1),
         input: BytesMut::new(),
         missing_newline: None,
-        http_url: Some(doors.addresses.http_url.clone()),
+        http_url: Some(seating.addresses.http_url.clone()),
     };
-    converse(lines, doors, guard, slot).await;
+    converse(lines, seating, guard, slot).await;
 }
 
 struct Lines {

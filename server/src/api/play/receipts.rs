@@ -9,7 +9,7 @@ use utoipa_axum::routes;
 use crate::{
     api::{
         Answer, Routes,
-        extract::{LeaguePath, OwnSeat, Query, SeatPath},
+        extract::{LeaguePath, OwnEntrantSeat, OwnSeat, Query, SeatPath},
     },
     contest::Contest,
     league::LeagueHandle,
@@ -47,6 +47,9 @@ async fn receipts(
 /// What became of an entrant's rounds, heat by heat
 #[utoipa::path(get, path = "/v1/contests/{id}/players/{seat}/receipts", tag = "play", params(LeaguePath, SeatPath),
     security(("player" = []), ("organiser" = [])), responses((status = OK, body = ContestReceipts)))]
-async fn contest_receipts(contest: Arc<Contest>, OwnSeat(seat): OwnSeat) -> Answer<Json<ContestReceipts>> {
+async fn contest_receipts(
+    contest: Arc<Contest>,
+    OwnEntrantSeat(seat): OwnEntrantSeat,
+) -> Answer<Json<ContestReceipts>> {
     Ok(Json(ContestReceipts { heats: contest.receipts(seat).await? }))
 }

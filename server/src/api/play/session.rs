@@ -15,7 +15,7 @@ use super::{
     link::{Link, Shortcut},
 };
 use crate::{
-    api::{Doors, Guard},
+    api::{Guard, Seating},
     model::{limits, wire},
     net::Slot,
 };
@@ -31,7 +31,7 @@ enum Event {
 }
 
 struct Session {
-    doors: Arc<Doors>,
+    seating: Arc<Seating>,
     guard: Arc<Guard>,
     slot: Arc<Slot>,
     shortcut: Option<Shortcut>,
@@ -43,10 +43,10 @@ struct Session {
     blanks_in_a_row: u32,
 }
 
-pub(super) async fn converse(mut link: impl Link, doors: Arc<Doors>, guard: Arc<Guard>, slot: Arc<Slot>) {
+pub(super) async fn converse(mut link: impl Link, seating: Arc<Seating>, guard: Arc<Guard>, slot: Arc<Slot>) {
     let mut last_sent = Instant::now();
     let mut session = Session {
-        doors,
+        seating,
         guard,
         slot,
         shortcut: link.shortcut(),
@@ -153,11 +153,11 @@ impl Session {
         if let Err(flood) = self.admit_unseated() {
             return self.hang_up(flood);
         }
-        match self.doors.join(join.league.as_deref().unwrap_or(MAIN_LEAGUE), join, self.slot.peer).await {
+        match self.seating.join(join.league.as_deref().unwrap_or(MAIN_LEAGUE), join, self.slot.peer).await {
             Ok((player, token)) => {
                 let view = player.league.view();
-                let welcome = self.doors.welcome(&view, player.seat, token);
-                match Feed::attach(player, &view, join, &self.doors.debriefs, self.shortcut.clone()) {
+                let welcome = self.seating.welcome(&view, player.seat, token);
+                match Feed::attach(player, &view, join, &self.seating.debriefs, self.shortcut.clone()) {
                     Ok(feed) => self.feed = Some(feed),
                     Err(given_up) => return self.hang_up(given_up),
                 }

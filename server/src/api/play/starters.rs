@@ -10,19 +10,16 @@ use axum::{
     http::{HeaderMap, header},
     response::IntoResponse,
 };
-use futures_util::future::OptionFuture;
-use gnumber_protocol::{Entry, ErrorCode, LeagueId, Refusal, Token, answers::Play};
+use gnumber_protocol::{Entry, ErrorCode, LeagueId, Refusal, Token};
 use gnumber_sdk::starters::{self, Admission, File, Language, StarterError};
 use serde::Deserialize;
 use utoipa_axum::routes;
 use zip::{CompressionMethod, ZipWriter, result::ZipResult, write::SimpleFileOptions};
 
 use crate::{
-    api::{Answer, Organisers, Routes, answer::attachment, extract::Query},
-    contest::Contests,
-    league::LeagueHandle,
+    api::{Answer, Organisers, Routes, Seating, answer::attachment, extract::Query, seating::Joinable},
+    league::admission::unknown_token,
     net::Addresses,
-    registry::Registry,
 };
 
 pub(super) fn routes() -> Routes {
@@ -45,8 +42,7 @@ struct StarterQuery {
     responses((status = OK, description = "The starter's files", content_type = "application/zip")))]
 async fn starter(
     State(addresses): State<Arc<Addresses>>,
-    State(leagues): State<Arc<Registry>>,
-    State(contests): State<Arc<Contests>>,
+    State(seating): State<Arc<Seating>>,
     State(organisers): State<Arc<Organisers>>,
     language: Result<Path<String>, PathRejection>,
     Query(query): Query<StarterQuery>,
@@ -54,18 +50,19 @@ async fn starter(
 ) -> Answer<impl IntoResponse> {
     let language: Language = (language.map(|Path(name)| name).unwrap_or_default().parse())
         .map_err(|error: StarterError| Refusal::new(ErrorCode::NotFound, error.to_string()))?;
-    let league = query.league.filter(|id| !id.is_empty()).map(|id| id.parse::<LeagueId>()).transpose()?;
+    let mut league = query.league.filter(|id| !id.is_empty()).map(|id| id.parse::<LeagueId>()).transpose()?;
 
     // An organiser's token must never get into a file that is made to be handed round.
     let token = token_in(&headers).filter(|token| organisers.find(Some(token.into())).is_none());
-    let admission = match &league {
-        Some(id) => admission(leagues.league_or_roster(id).await, token)?,
-        None => Admission::Name,
-    };
-
-    // No bot can join a hosted contest, so its starter practises, by the contest's rules.
-    let contest = OptionFuture::from(league.as_ref().map(|id| contests.contest(id))).await.and_then(Result::ok);
-    let league = league.filter(|_| contest.is_none_or(|contest| contest.view().record.settings.play != Play::Hosted));
+    let mut admission = Admission::Name;
+    if let Some(id) = &league {
+        let target = seating.find(id).await;
+        // No bot can join a hosted contest, so its starter practises, by the contest's rules.
+        if matches!(&target, Ok(Joinable::Contest(contest)) if contest.view().is_hosted()) {
+            league = None;
+        }
+        admission = admission_to(target, token)?;
+    }
 
     let addresses = addresses.reached_at(headers.get(header::HOST).and_then(|host| host.to_str().ok()));
     let server = if language.speaks(&addresses.http_url) { &addresses.http_url } else { &addresses.tcp_url };
@@ -76,13 +73,20 @@ async fn starter(
     Ok(attachment(&format!("gnumber-{language}-bot.zip"), "application/zip", zip))
 }
 
-fn admission(league: Result<LeagueHandle, Refusal>, token: Option<Token>) -> Result<Admission, Refusal> {
-    match token {
-        Some(token) => league?.player((&token).into()).map(|_| Admission::Token(token)),
-        None if league.is_ok_and(|league| league.view().info.settings.entry == Entry::Roster) => Ok(Admission::Roster),
-        // The league may be one that has yet to be made.
-        None => Ok(Admission::Name),
-    }
+fn admission_to(target: Result<Joinable, Refusal>, token: Option<Token>) -> Result<Admission, Refusal> {
+    let Some(token) = token else {
+        return Ok(match target {
+            Ok(Joinable::Contest(_)) => Admission::Roster,
+            Ok(Joinable::League(league)) if league.view().info.settings.entry == Entry::Roster => Admission::Roster,
+            // The league may be one that has yet to be made.
+            _ => Admission::Name,
+        });
+    };
+    let seat = match target? {
+        Joinable::League(league) => league.view().seats.seat_of(&(&token).into()),
+        Joinable::Contest(contest) => contest.view().seat_of((&token).into()),
+    };
+    seat.map(|_| Admission::Token(token)).ok_or_else(unknown_token)
 }
 
 fn token_in(headers: &HeaderMap) -> Option<Token> {

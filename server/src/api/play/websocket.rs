@@ -16,7 +16,7 @@ use super::{
     session::converse,
 };
 use crate::{
-    api::{Doors, Guard},
+    api::{Guard, Seating},
     net::Slot,
 };
 
@@ -27,13 +27,13 @@ const LINGER: Duration = Duration::from_secs(1);
 
 pub(super) fn serve_websocket(
     upgrade: WebSocketUpgrade,
-    doors: Arc<Doors>,
+    seating: Arc<Seating>,
     guard: Arc<Guard>,
     slot: Arc<Slot>,
 ) -> Response {
     let upgrade = upgrade.max_message_size(READ_AT_MOST).max_frame_size(READ_AT_MOST);
     upgrade.read_buffer_size(BUFFER_BYTES).write_buffer_size(BUFFER_BYTES).on_upgrade(|socket| async move {
-        slot.closing.clone().run_until_cancelled(converse(socket, doors, guard, slot)).await;
+        slot.closing.clone().run_until_cancelled(converse(socket, seating, guard, slot)).await;
     })
 }
 

@@ -38,7 +38,7 @@ async fn show_contest(contest: Arc<Contest>) -> Json<ContestInfo> {
 #[utoipa::path(get, path = "/v1/contests/{id}/rankings", tag = "read", params(LeaguePath),
     responses((status = OK, body = ContestRankings)))]
 async fn contest_rankings(contest: Arc<Contest>) -> Json<ContestRankings> {
-    Json(contest.rankings())
+    Json(contest.view().rankings())
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -56,14 +56,15 @@ struct LeaguesQuery {
 #[utoipa::path(get, path = "/v1/contests/{id}/leagues", tag = "read", params(LeaguePath, LeaguesQuery),
     responses((status = OK, body = ContestLeagues)))]
 async fn contest_leagues(contest: Arc<Contest>, Query(query): Query<LeaguesQuery>) -> Json<ContestLeagues> {
-    let (view, mut leagues) = (contest.view(), Vec::new());
+    let view = contest.view();
     let is_wanted = |league: &ContestLeague| query.seat.is_none() || league.entrants.contains(&query.seat);
-    leagues.extend(view.ladder_leagues().filter(is_wanted));
-    let mut heats = view.counted_heats().skip(query.after.unwrap_or(0) as usize);
+    let ladder = if view.is_ladder() { view.ladder.leagues() } else { Vec::new() };
+    let mut leagues = Vec::from_iter(ladder.iter().map(|group| view.league_row(group)).filter(is_wanted));
+    let mut heats = view.shown_heats().skip(query.after.unwrap_or(0) as usize);
     while leagues.len() < limits::LEAGUES_PAGE
         && let Some(heat) = heats.next()
     {
-        leagues.extend(view.leagues_of(heat).into_iter().filter(is_wanted));
+        leagues.extend(heat.iter().map(|group| view.league_row(group)).filter(is_wanted));
     }
     Json(ContestLeagues { leagues, more: heats.next().is_some() })
 }

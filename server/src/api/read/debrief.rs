@@ -25,7 +25,7 @@ use crate::{
     api::{
         Answer, Debriefs, Routes,
         answer::{CSV, attachment},
-        extract::{LeaguePath, Organiser, Query, SeatNumber, SeatPath},
+        extract::{EntrantSeat, LeaguePath, Organiser, Query, SeatNumber, SeatPath},
     },
     contest::Contest,
     league::LeagueHandle,
@@ -110,14 +110,17 @@ async fn player_debrief(
 async fn entrant_debrief(
     State(debriefs): State<Arc<Debriefs>>,
     contest: Arc<Contest>,
-    SeatNumber(entrant): SeatNumber,
+    EntrantSeat(entrant): EntrantSeat,
 ) -> Answer<Json<Value>> {
-    let (view, mut figures, mut leagues) = (contest.view(), Figures::default(), 0);
-    let mut groups = Vec::from_iter(view.ladder_of(entrant));
-    for heat in view.closed_heats().iter().filter(|heat| !view.excuses.contains_key(&(entrant, heat.number))) {
-        match heat.find(entrant) {
-            Some((index, _)) => groups.push(&heat.groups[index]),
-            None => figures.miss(view.record.settings.league.rounds),
+    let view = contest.view();
+    let mut figures = Figures::default();
+    let mut leagues = 0;
+    let mut groups = Vec::from_iter(view.ladder.of(entrant));
+    for (dealt, heat) in view.schedule.closed_heats().iter().zip(1..) {
+        match dealt.iter().find(|group| group.seat_of(entrant).is_some()) {
+            _ if view.is_excused(entrant, heat) => {}
+            Some(group) => groups.push(group),
+            None => figures.miss(view.settings().league.rounds),
         }
     }
     for group in groups {
@@ -131,8 +134,7 @@ async fn entrant_debrief(
             leagues += 1;
         }
     }
-    let roster = contest.roster.view();
-    let mut lines = advice(&figures, |seat| roster.seats.all()[seat].record.public_name(seat));
+    let mut lines = advice(&figures, |seat| view.entrants[seat].public_name(seat));
     match (leagues, view.is_ladder()) {
         (0, true) => lines = vec!["Your present code has played no league on the ladder yet.".to_owned()],
         (2.., true) => lines.insert(0, format!("These figures add up your latest {leagues} leagues on the ladder.")),
@@ -152,11 +154,10 @@ async fn contest_debrief(
     State(debriefs): State<Arc<Debriefs>>,
     contest: Arc<Contest>,
 ) -> Answer<Json<ContestPairs>> {
-    let (view, roster) = (contest.view(), contest.roster.view());
-    let name = |seat: usize| roster.seats.all()[seat].record.public_name(seat);
+    let view = contest.view();
+    let name = |seat: usize| view.entrants[seat].public_name(seat);
     let mut evidence = BTreeMap::<[usize; 2], Vec<PairEvidence>>::new();
-    let groups = view.closed_heats().iter().flat_map(|heat| heat.groups.iter().map(|group| (heat.number, group)));
-    for (heat, group) in Vec::from_iter(groups) {
+    for group in Vec::from_iter(view.closed_groups()) {
         for ready in &debriefs.findings(&contest, &group.id).await?.readiness {
             // Built-in bots have no friends.
             let [Some(&Some(seat)), Some(&Some(spiker))] =
@@ -166,7 +167,7 @@ async fn contest_debrief(
             };
             evidence.entry([seat, spiker]).or_default().push(PairEvidence {
                 id: group.id.clone(),
-                heat,
+                heat: group.heat,
                 spikes: ready.spikes,
                 won: ready.won,
                 rounds: ready.rounds.clone(),
@@ -176,13 +177,11 @@ async fn contest_debrief(
         }
     }
     let pair = |([seat, spiker], leagues): ([usize; 2], _)| {
-        let together = view.closed_heats().iter().filter(|heat| {
-            heat.find(seat).is_some_and(|(index, _)| heat.groups[index].entrants.contains(&Some(spiker)))
-        });
-        let met = Vec::from_iter(together.map(|heat| heat.number));
+        let together = view.closed_groups().filter(|group| group.seat_of(seat).and(group.seat_of(spiker)).is_some());
+        let met = Vec::from_iter(together.map(|group| group.heat));
         Pair { seat, name: name(seat), spiker, spiker_name: name(spiker), met, leagues }
     };
     let most_first = ranked(evidence.into_iter().map(pair), |pair| pair.leagues.len()).into_iter().map(|(_, it)| it);
     let (skilled, pairs) = most_first.partition(|pair| pair.leagues.iter().all(|league| league.rhythm));
-    Ok(Json(ContestPairs { played: view.record.played, pairs, skilled }))
+    Ok(Json(ContestPairs { played: view.schedule.played(), pairs, skilled }))
 }

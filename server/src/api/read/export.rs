@@ -96,8 +96,10 @@ async fn export_contest(
     Extension(slot): Extension<Arc<Slot>>,
     contest: Arc<Contest>,
 ) -> Answer<Response> {
-    let (place, services, view) = (downloads.take_place(slot.peer)?, contest.roster.services(), contest.view());
-    let lines = view.file_lines(&contest.roster.view());
+    let place = downloads.take_place(slot.peer)?;
+    let services = &contest.services;
+    let view = contest.view();
+    let lines = view.file_lines();
     for group in lines.iter().flat_map(leagues_after) {
         let _permit = services.cpu.bulk.permit().await;
         let league = leagues.league(&group.id).await?;
@@ -112,7 +114,7 @@ async fn export_contest(
         }
         Some(output)
     };
-    let name = format!("{}.jsonl", view.record.settings.id);
+    let name = format!("{}.jsonl", view.settings().id);
     Ok(attachment(&name, JSON_LINES, Body::from_stream(start(services, place, write))))
 }
 
@@ -236,8 +238,7 @@ mod tests {
 
     use super::*;
     use crate::{
-        league::Actor,
-        model::{config::Database, metrics::Metrics},
+        model::{Actor, config::Database, metrics::Metrics},
         store::Store,
     };
 
@@ -245,7 +246,7 @@ mod tests {
         let (folder, metrics) = (TempDir::new().unwrap(), Arc::new(Metrics::new()));
         let store = Store::open(&Database::Sqlite(folder.path().join("leagues.db")), Arc::clone(&metrics)).await;
         let registry = Registry::open(&Services::new(store.unwrap(), metrics)).await.unwrap();
-        let league = registry.create(settings, Vec::new(), &Actor::Organiser).await.unwrap();
+        let league = registry.create(settings, None, &Actor::Organiser).await.unwrap();
         (registry, league, folder)
     }
 

@@ -9,11 +9,11 @@ use tokio::time::Instant;
 use super::LeagueState;
 use crate::{
     league::{
-        Actor, Change, Enrolment,
+        Change, Enrolment,
         admission::unknown_token,
         command::{Applicant, Command},
     },
-    model::{LeagueKind, secret::TokenHash},
+    model::{Actor, LeagueKind, secret::TokenHash},
     store::Write,
 };
 
@@ -41,6 +41,10 @@ impl LeagueState {
                 }
                 Ok(())
             }
+            Command::Follow(news) => {
+                self.follow(*news);
+                Ok(())
+            }
             Command::Change(change, actor) => self.change(*change, actor, now),
         };
         self.note_events();
@@ -59,7 +63,7 @@ impl LeagueState {
                 self.league.arrive(seat, now)?;
                 self.journal.is_progress_changed |= had_answered != self.league.has_answered(seat);
             }
-            None => self.enrol(vec![Enrolment::joined(name?, token)])?,
+            None => self.enrol(vec![Enrolment::guest(name?, token)])?,
         }
         if alias.is_some() {
             let seat = self.seat_of(&token)?;
@@ -92,23 +96,15 @@ impl LeagueState {
     }
 
     fn change(&mut self, change: Change, actor: Actor, now: std::time::Instant) -> Result<(), Refusal> {
-        let is_open_to_organisers = matches!(change, Change::Order(Order::Resume) | Change::Reissue(_));
-        if let Some(heat) =
-            self.record.heat.as_ref().filter(|_| !is_open_to_organisers && !matches!(actor, Actor::Server))
-        {
-            let message = format!("This league belongs to the contest \"{}\". Do that to the contest.", heat.id);
-            return Err(Refusal::new(ErrorCode::NotRunning, message));
+        if !matches!(change, Change::Order(Order::Resume)) && !matches!(actor, Actor::Server) {
+            self.record.check_is_no_group()?;
         }
         let played = self.league.played();
         let action = match change {
             Change::StartWithoutAbsent => {
                 self.league.order(Order::Start, now)?;
-                self.league.bench_absent();
+                self.bench_absent();
                 Order::Start.to_string()
-            }
-            Change::Note { action, writes } => {
-                self.journal.writes.extend(writes);
-                action
             }
             Change::Order(order) => {
                 self.league.order(order, now)?;
@@ -116,51 +112,39 @@ impl LeagueState {
             }
             Change::Retime { pace_ms, deadline_ms } => {
                 let settings = self.league.settings();
-                let (pace_ms, deadline_ms) =
-                    (pace_ms.unwrap_or(settings.pace_ms), deadline_ms.unwrap_or(settings.deadline_ms));
+                let pace_ms = pace_ms.unwrap_or(settings.pace_ms);
+                let deadline_ms = deadline_ms.unwrap_or(settings.deadline_ms);
                 self.league.retime(pace_ms, deadline_ms, now)?;
                 format!("set pace_ms to {pace_ms} and deadline_ms to {deadline_ms}")
             }
-            Change::Enrol(seats) => self.invite(seats)?,
+            Change::JoinCourse(class, news) => {
+                self.join_course(class, news);
+                return Ok(());
+            }
             Change::Rename { seat, name } => {
                 let action = format!("rename {} to {}", self.describe(seat), quoted(&name));
                 self.league.rename(seat, name)?;
                 action
             }
-            Change::Remove(seats) => self.remove(&seats)?,
-            Change::Reinstate(seat, enrolment) => {
-                self.reinstate(seat, enrolment);
-                format!("reinstate {}", self.describe(seat))
-            }
-            Change::SetPeople { seat, people } => {
-                self.check_player(seat)?;
-                self.set_people(seat, people);
-                format!("change who plays {}", self.describe(seat))
-            }
+            Change::SetRemoved { seat, is_removed } => self.set_removed(seat, is_removed)?,
             Change::Reissue(tokens) => match self.reissue(&tokens) {
                 Some(action) => action,
                 None => return Ok(()),
             },
-            Change::Close => return self.league.order(Order::Stop, now),
             Change::Delete => {
                 self.journal.is_deleted = true;
                 "delete".to_owned()
             }
         };
-        self.log(action, played, &actor);
+        self.log(&action, played, &actor);
         Ok(())
     }
 
-    pub(super) fn log(&mut self, action: String, played: u64, actor: &Actor) {
-        let (who, action) = match actor {
-            Actor::Organiser => ("organiser", action),
-            Actor::Assistant(name) => ("assistant", format!("{action} (by the assistant {})", quoted(name))),
-            Actor::Server => ("upkeep", format!("{action} (by the server itself)")),
-            Actor::Other(who) => ("change", format!("{action} (by {who})")),
-        };
+    pub(super) fn log(&mut self, action: &str, played: u64, actor: &Actor) {
+        let action = actor.sign(action);
         let record = Arc::make_mut(&mut self.record);
-        if matches!(record.kind, LeagueKind::Ordinary | LeagueKind::Contest) {
-            tracing::info!(league = %record.settings.id, action, "{who}");
+        if record.kind == LeagueKind::Ordinary {
+            tracing::info!(league = %record.settings.id, action, "{}", actor.role());
         }
         record.actions += 1;
         let action = Action { time: jiff::Timestamp::now().to_string(), played, action };

@@ -7,6 +7,7 @@ use gnumber_engine::{
     league::{Event, Phase},
 };
 use gnumber_protocol::{Detail, Outcome, RoundResult};
+use tokio::time::Instant;
 
 use super::{Journal, LeagueState};
 use crate::{
@@ -36,7 +37,7 @@ pub(in crate::league) struct Batch {
 
 impl Journal {
     fn is_news(&self) -> bool {
-        self.has_opened || self.closed.is_some() || self.is_record_changed
+        self.has_opened || self.closed.is_some() || self.is_record_changed || self.are_people_changed
     }
 }
 
@@ -54,20 +55,21 @@ impl LeagueState {
 
     pub(in crate::league) fn take_batch(&mut self) -> Batch {
         let is_news = self.journal.is_news();
-        let Journal { mut writes, seats, people, accepted, is_record_changed, is_deleted, has_opened, closed, .. } =
+        let Journal { mut writes, seats, guests, accepted, is_record_changed, is_deleted, has_opened, closed, .. } =
             mem::take(&mut self.journal);
         let league = || Arc::clone(&self.uid);
         let is_finished = self.league.phase() == Phase::Finished;
         if is_record_changed {
             let record = Arc::make_mut(&mut self.record);
-            (record.settings, record.phase) = (self.league.settings().clone(), self.league.phase());
+            record.settings = self.league.settings().clone();
+            record.phase = self.league.phase();
             writes.push(Write::League(Box::new(record.clone())));
         }
         for seat in seats {
             writes.push(Write::Seat { league: league(), seat, record: Arc::clone(&self.seats.all()[seat].record) });
         }
-        for seat in people.into_iter().filter(|_| self.record.kind != LeagueKind::Practice) {
-            writes.push(Write::People { league: league(), seat, record: Arc::clone(&self.seats.all()[seat].record) });
+        for seat in guests.into_iter().filter(|_| self.record.kind != LeagueKind::Practice) {
+            writes.push(Write::Guest { league: league(), seat, record: Arc::clone(&self.seats.all()[seat].record) });
         }
         if (closed.is_some() || is_finished) && mem::take(&mut self.has_stored_submissions) {
             writes.push(Write::ClearSubmissions { league: league() });
@@ -113,9 +115,13 @@ impl LeagueState {
                 }
                 Event::Opened => {
                     self.asking += 1;
+                    self.first_answer = None;
                     self.journal.has_opened = true;
                 }
-                Event::Accepted { seat, numbers } => self.journal.accepted.push((seat, numbers)),
+                Event::Accepted { seat, numbers } => {
+                    self.journal.accepted.push((seat, numbers));
+                    self.note_answer(seat);
+                }
                 Event::Late { seat, round, by } => {
                     let open = self.league.played() + 1;
                     self.add_receipt(seat, |receipts| receipts.came_late(open, round, by));
@@ -131,17 +137,27 @@ impl LeagueState {
         self.journal.seats.insert(seat);
     }
 
+    fn note_answer(&mut self, seat: usize) {
+        let seat = &self.seats.all()[seat];
+        if self.record.kind == LeagueKind::Group && !seat.is_builtin() {
+            let now = Instant::now();
+            seat.presence.note_wait(now - *self.first_answer.get_or_insert(now), Some(now));
+        }
+    }
+
     fn note_change(&mut self) {
         self.revision += 1;
         self.journal.is_record_changed = true;
         if self.record.kind == LeagueKind::Ordinary {
-            let (state, played) = (self.league.state(), self.league.played());
+            let state = self.league.state();
+            let played = self.league.played();
             let hold = self.league.hold().map(tracing::field::debug);
             tracing::info!(league = %self.record.settings.id, %state, hold, played, "league");
         }
     }
 
     fn note_close(&mut self, result: RoundResult, passed: &[usize]) {
+        let first_answer = self.first_answer.take();
         for (seat, numbers) in result.numbers.iter().enumerate() {
             let served = &self.seats.all()[seat];
             let outcome = match numbers {
@@ -150,6 +166,11 @@ impl LeagueState {
                 None if served.is_online() && !served.record.seat.removed => Outcome::Silent,
                 None => Outcome::Offline,
             };
+            let was_awaited = !served.record.seat.benched && !served.record.seat.removed;
+            if let Some(first) = first_answer.filter(|_| was_awaited && numbers.is_none() && outcome != Outcome::Passed)
+            {
+                served.presence.note_wait(first.elapsed(), None);
+            }
             if outcome != served.record.receipts.usual {
                 self.add_receipt(seat, |receipts| receipts.changed(result.round, outcome));
             }
@@ -158,7 +179,8 @@ impl LeagueState {
         let kept = (RECENT_BYTES / result.line(Detail::Full).len()).clamp(2, RECENT_ROUNDS);
         self.recent.drain(..self.recent.len().saturating_sub(kept - 1));
         self.recent.push_back(Arc::clone(&result));
-        let (league, closed) = (Arc::clone(&self.uid), jiff::Timestamp::now());
+        let league = Arc::clone(&self.uid);
+        let closed = jiff::Timestamp::now();
         self.journal.writes.push(Write::Round { league, result: Arc::clone(&result), closed });
         self.journal.accepted.clear();
         self.journal.closed = Some(result);

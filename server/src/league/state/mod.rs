@@ -14,12 +14,14 @@ use gnumber_protocol::{Entry, Heat, Hold, LeagueId, Numbers, Refusal, Settings};
 use tokio::time::Instant;
 
 use super::{
-    Actor, Enrolment, View,
+    Enrolment, View,
     seats::Seats,
+    services::LoadedLeague,
     view::{Open, Progress},
 };
 use crate::{
-    model::{LeagueKind, LeagueRecord, TransportRecord, secret, wire::EncodedResult},
+    course::{Course, CourseNews},
+    model::{Actor, Class, LeagueKind, LeagueRecord, TransportRecord, secret, wire::EncodedResult},
     store::{StoredLeague, Write},
 };
 
@@ -27,12 +29,15 @@ pub(crate) struct LeagueState {
     uid: Arc<str>,
     league: League,
     record: Arc<LeagueRecord>,
+    course: Option<Arc<Course>>,
     seats: Seats,
     recent: VecDeque<Arc<EncodedResult>>,
     revision: u64,
     asking: u64,
     /// Whether the store has rows in `submissions` for this league.
     has_stored_submissions: bool,
+    /// In a contest's league: when the first player answered the open round. The others keep her waiting.
+    first_answer: Option<Instant>,
     journal: Journal,
 }
 
@@ -41,13 +46,15 @@ pub(crate) struct LeagueState {
 struct Journal {
     writes: Vec<Write>,
     seats: BTreeSet<usize>,
-    /// The seats whose people are new or have changed.
-    people: BTreeSet<usize>,
+    /// The seats whose guest is new, has a new token or has become a student.
+    guests: BTreeSet<usize>,
     /// Stored only if their round is still open at the commit. Otherwise its row has them.
     accepted: Vec<(usize, Numbers)>,
     is_record_changed: bool,
     is_deleted: bool,
     has_new_seats: bool,
+    /// The course has changed a seat, which connections must hear of, but which needs no write.
+    are_people_changed: bool,
     /// Who is awaited has changed, which needs a new view but no write.
     is_progress_changed: bool,
     has_opened: bool,
@@ -73,49 +80,62 @@ impl LeagueState {
             actions: 0,
             transport,
             heat: None,
+            class: None,
         };
         let stored =
             StoredLeague { record, seats: Vec::new(), standings: Default::default(), last: None, accepted: Vec::new() };
-        let mut state = Self::restore(stored, None);
-        state.log("create".to_owned(), 0, actor);
+        let mut state = Self::restore((stored, None), None);
+        state.log("create", 0, actor);
         state.enrol(seats)?;
         Ok(state)
     }
 
-    /// One group of a contest's heat, not yet stored.
-    pub(crate) fn create_group(settings: Settings, heat: Heat, seats: Vec<Enrolment>) -> Result<Self, Refusal> {
+    /// One group of a contest's heat, not yet stored. Its seats get their names once it follows its course.
+    pub(crate) fn create_group(
+        settings: Settings,
+        heat: Heat,
+        class: Class,
+        seats: Vec<Enrolment>,
+    ) -> Result<Self, Refusal> {
         let mut state = Self::create(settings, LeagueKind::Group, None, seats, &Actor::Server)?;
-        Arc::make_mut(&mut state.record).heat = Some(heat);
+        let record = Arc::make_mut(&mut state.record);
+        record.heat = Some(heat);
+        record.class = Some(class);
         Ok(state)
     }
 
-    /// Has `write` stored in one commit with the league's next change.
-    pub(crate) fn store_too(&mut self, write: Write) {
-        self.journal.writes.push(write);
-    }
-
     /// A league as the store has it: after a restart, or after a failed write that made `earlier` the last view.
-    pub(crate) fn restore(stored: StoredLeague, earlier: Option<&View>) -> Self {
+    pub(crate) fn restore((stored, course): LoadedLeague, earlier: Option<&View>) -> Self {
         let StoredLeague { record, seats, standings, last, accepted } = stored;
         let recent = last.iter().map(|last| Arc::new(EncodedResult::new(last.clone()))).collect();
         let has_stored_submissions = !accepted.is_empty();
-        let mut saved = Saved::default();
-        (saved.settings, saved.phase) = (record.settings.clone(), record.phase);
-        saved.closing = record.transport.as_ref().map(|transport| transport.closing).unwrap_or_default();
-        saved.seats = seats.iter().map(|record| record.seat.clone()).collect();
-        (saved.standings, saved.last, saved.accepted) = (standings, last, accepted);
+        let saved = Saved {
+            settings: record.settings.clone(),
+            phase: record.phase,
+            closing: record.transport.as_ref().map(|transport| transport.closing).unwrap_or_default(),
+            seats: seats.iter().map(|record| record.seat.clone()).collect(),
+            standings,
+            last,
+            accepted,
+        };
         let reason = if earlier.is_some() { Hold::Store } else { Hold::Restart };
-        Self {
+        let mut state = Self {
             uid: record.uid.as_str().into(),
             league: League::restore(saved, reason, secret::random_bytes(), Instant::now().into_std()),
             record: Arc::new(record),
+            course: None,
             seats: Seats::restore(seats, &earlier.map(|view| view.seats.clone()).unwrap_or_default()),
             recent,
             revision: earlier.map_or(0, |view| view.revision + 1),
             asking: earlier.map_or(0, |view| view.asking),
             has_stored_submissions,
+            first_answer: None,
             journal: Journal { is_record_changed: earlier.is_some(), ..Journal::default() },
+        };
+        if let Some(course) = course {
+            state.follow(CourseNews { course, action: None });
         }
+        state
     }
 
     pub(crate) fn id(&self) -> &LeagueId {
@@ -143,7 +163,8 @@ impl LeagueState {
     pub(super) fn view(&self, now: Instant) -> View {
         let league = &self.league;
         let mut info = self.record.info(league.played(), league.seats().len());
-        (info.state, info.hold) = (league.state(), league.hold());
+        info.state = league.state();
+        info.hold = league.hold();
         let progress = |seat| match (league.has_answered(seat), league.awaits(seat)) {
             (true, _) => Progress::Answered,
             (false, true) => Progress::Awaited,
@@ -157,6 +178,7 @@ impl LeagueState {
         View {
             info,
             record: Arc::clone(&self.record),
+            course: self.course.clone(),
             revision: self.revision,
             asking: self.asking,
             open,

@@ -135,7 +135,7 @@ async fn the_organiser_is_told_what_is_wrong_with_a_room() {
         (json!({"teams": [team("a", "the same"), team("b", "the same ")]}), "another team"),
         (json!({"teams": [team("a", "short")]}), "6 to 256"),
         (json!({"teams": [{"name": "a"}, {"name": "A"}]}), "taken"),
-        (json!({"id": "practice"}), "door"),
+        (json!({"id": "practice"}), "private leagues"),
         (json!({"id": "main"}), "already"),
         (json!({"bots": ["cmd:true"]}), "built-in"),
         (json!({"token": true}), "tokens"),

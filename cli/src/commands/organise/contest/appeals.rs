@@ -70,9 +70,11 @@ pub(super) fn receipts(remote: &Remote, player: &Player) -> anyhow::Result<()> {
             return format!("{} has had no heat yet.", row.name);
         }
         let mut rows = Vec::new();
-        for HeatReceipts { heat, league, score, excuse, ranges } in heats {
+        for HeatReceipts { heat, league, score, excuse, problem, ranges, .. } in heats {
             let rounds = match league {
-                Some(_) => Vec::from_iter(ranges.iter().map(range_text)).join("\n"),
+                Some(_) => {
+                    Vec::from_iter(ranges.iter().map(range_text).chain(problem.as_deref().map(plain))).join("\n")
+                }
                 None => why_not_dealt.to_owned(),
             };
             let league = league.map(|id| id.to_string()).unwrap_or_default();

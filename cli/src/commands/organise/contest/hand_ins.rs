@@ -147,13 +147,12 @@ fn hand_in_cells(row: HandInRow) -> Vec<String> {
 
 fn report_of_import(id: &LeagueId, ImportedCode { submissions }: ImportedCode) -> String {
     let mut lines = Vec::new();
-    let mut taken = 0;
     for submission in &submissions {
-        match &submission.problem {
-            Some(problem) => lines.push(format!("Left out {}: {}", plain(&submission.title), plain(problem))),
-            None => taken += 1,
-        }
+        let title = plain(&submission.title);
+        lines.extend(submission.problem.iter().map(|problem| format!("Left out {title}: {}", plain(problem))));
+        lines.extend(submission.note.iter().map(|note| format!("Unchanged {title}: {}", plain(note))));
     }
+    let taken = submissions.iter().filter(|submission| submission.changed).count();
     let next = format!("`gnumber contest hand-ins {id}` shows how their checks go.");
     lines.push(format!("Handed in {taken} of {} submissions. {next}", submissions.len()));
     lines.join("\n")

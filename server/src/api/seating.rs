@@ -1,20 +1,21 @@
 //! Where a join leads, whichever transport it came by.
 
-use std::{net::IpAddr, sync::Arc};
+use std::{cmp::Reverse, net::IpAddr, sync::Arc};
 
-use gnumber_protocol::{ErrorCode, Join, PRACTICE_DOOR, Refusal, ServerMessage, State, Token, Welcome, answers::Play};
+use gnumber_protocol::{ErrorCode, Join, PRACTICE_DOOR, Refusal, ServerMessage, State, Token, Welcome};
+use jiff::Timestamp;
 
 use super::{Debriefs, Members};
 use crate::{
-    contest::Contests,
-    league::{Player, View},
-    model::LeagueKind,
+    contest::{Contest, Contests},
+    league::{LeagueHandle, Player, View},
+    model::state_in,
     net::Addresses,
-    practice::{Course, Practice},
+    practice::{Goal, Practice},
     registry::Registry,
 };
 
-pub(crate) struct Doors {
+pub(crate) struct Seating {
     pub(crate) leagues: Arc<Registry>,
     pub(crate) contests: Arc<Contests>,
     pub(crate) members: Arc<Members>,
@@ -29,23 +30,32 @@ struct Opened {
     state: State,
     /// False for a hosted contest, which takes hand-ins instead.
     takes_bots: bool,
-    course: Course,
+    created: Timestamp,
+    goal: Goal,
 }
 
-impl Doors {
+/// What a bot can join.
+pub(super) enum Joinable {
+    League(LeagueHandle),
+    Contest(Arc<Contest>),
+}
+
+impl Seating {
     /// Seats a player in the league `id`, in her league of the contest `id`, or in a new practice league.
     pub(super) async fn join(&self, id: &str, join: &Join, peer: IpAddr) -> Result<(Player, Token), Refusal> {
         if id == PRACTICE_DOOR {
             self.members.admit(join.token.as_ref().map(Into::into)).await?;
-            return self.practice.enter(join, self.course(join).await?, peer).await;
+            return self.practice.enter(join, self.goal(join).await?, peer).await;
         }
-        let league = self.leagues.league_or_roster(id).await?;
-        if league.view().record.kind == LeagueKind::Contest {
-            let entered = self.contests.of(league).await?.enter(join, self.addresses.contest_url(id)).await;
-            let Err(Refusal { place: Some(mut place), .. }) = entered else { return entered };
-            place.next_league = self.league_after(&place.contest, join).await?;
-            return Err(Refusal::contest_over(*place));
-        }
+        let league = match self.find(id).await? {
+            Joinable::League(league) => league,
+            Joinable::Contest(contest) => {
+                let joined = contest.join(join, self.addresses.contest_url(id)).await;
+                let Err(Refusal { place: Some(mut place), .. }) = joined else { return joined };
+                place.next_league = self.league_after(&place.contest, join).await?;
+                return Err(Refusal::contest_over(*place));
+            }
+        };
         if league.view().is_finished() && is_new_run(join) {
             let id = league.view().info.settings.id.to_string();
             if let Some(next) = self.league_after(&id, join).await? {
@@ -55,6 +65,16 @@ impl Doors {
             }
         }
         league.join(join).await
+    }
+
+    pub(super) async fn find(&self, id: &str) -> Result<Joinable, Refusal> {
+        if let Some(contest) = self.contests.in_memory(id) {
+            return Ok(Joinable::Contest(contest));
+        }
+        match self.leagues.league(id).await {
+            Err(refusal) if refusal.is("is_contest") => Ok(Joinable::Contest(self.contests.contest(id).await?)),
+            league => league.map(Joinable::League),
+        }
     }
 
     /// Of what the join's token opens and was made after `finished`: the first that is being played, or else the first
@@ -68,10 +88,10 @@ impl Doors {
 
     /// Of what the join's token opens: the newest that is being played, or else the newest that has yet to start, or
     /// else the newest.
-    async fn course(&self, join: &Join) -> Result<Option<Course>, Refusal> {
+    async fn goal(&self, join: &Join) -> Result<Option<Goal>, Refusal> {
         let all = self.opened_by(join).await?.into_iter();
         let present = all.min_by_key(|opened| (opened.state == State::Finished, opened.state == State::Waiting));
-        Ok(present.map(|opened| opened.course))
+        Ok(present.map(|opened| opened.goal))
     }
 
     /// Newest first.
@@ -82,16 +102,20 @@ impl Doors {
             let view = player.league.view();
             let id = view.info.settings.id.to_string();
             let name = view.seats.all()[player.seat].record.seat.name.clone();
-            if view.record.kind != LeagueKind::Contest {
-                let course = Course { name, rules: view.info.settings.clone() };
-                all.push(Opened { id, state: view.info.state, takes_bots: true, course });
-            } else if let Ok(contest) = self.contests.of(player.league).await {
-                let info = contest.info();
-                let takes_bots = info.settings.play != Play::Hosted;
-                let course = Course { name, rules: info.settings.league };
-                all.push(Opened { id, state: info.state, takes_bots, course });
-            }
+            let goal = Goal { name, rules: view.info.settings.clone() };
+            all.push(Opened { id, state: view.info.state, takes_bots: true, created: view.record.created, goal });
         }
+        for (contest, seat) in self.contests.seats_of(token.into()).await? {
+            let view = contest.view();
+            all.push(Opened {
+                id: view.settings().id.to_string(),
+                state: state_in(view.record.phase),
+                takes_bots: !view.is_hosted(),
+                created: view.record.created,
+                goal: Goal { name: view.entrants[seat].occupant.name.clone(), rules: view.settings().league.clone() },
+            });
+        }
+        all.sort_by_key(|opened| Reverse(opened.created));
         Ok(all)
     }
 

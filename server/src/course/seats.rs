@@ -1,0 +1,106 @@
+//! Which seats a class has, and who is in each.
+
+use std::collections::HashMap;
+
+use gnumber_protocol::Name;
+
+use super::students::{Course, Exception};
+use crate::model::{Class, Holder, Owner, Person};
+
+/// A seat as the course has it now.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Occupant {
+    pub(crate) name: Name,
+    /// Those who play it. A removed seat keeps them all, so that the organiser can see whose it was.
+    pub(crate) people: Vec<Person>,
+    pub(crate) is_removed: bool,
+}
+
+impl Course {
+    pub(crate) fn occupant(&self, class: &Class, holder: &Holder) -> Occupant {
+        let (own_name, is_team_removed) = match holder.owner {
+            Owner::Student(student) => (&self.students[student].name, false),
+            Owner::Team(team) => (&self.teams[team].name, self.teams[team].removed),
+        };
+        let old_name = holder.students.iter().find_map(|&student| match self.exception(class, student) {
+            Some(Exception::Named(name)) => Some(name),
+            _ => None,
+        });
+        Occupant {
+            name: old_name.unwrap_or(own_name).clone(),
+            people: self.shown(class, holder).into_iter().map(|student| self.person(student).clone()).collect(),
+            is_removed: is_team_removed || !holder.students.iter().any(|&student| self.plays_in(class, student)),
+        }
+    }
+
+    /// The students who are an occupant's `people`.
+    pub(crate) fn shown(&self, class: &Class, holder: &Holder) -> Vec<usize> {
+        let playing = Vec::from_iter(holder.students.iter().copied().filter(|&student| self.plays_in(class, student)));
+        if playing.is_empty() { holder.students.clone() } else { playing }
+    }
+
+    /// Brings the seats of something unfinished up to date with the teams and the sections, and returns those who
+    /// need a new seat.
+    ///
+    /// A new team takes over the seat of one of its members, so that her score and her code are not lost.
+    pub(crate) fn regroup(&self, class: &Class, mut seated: Vec<&mut Holder>) -> Vec<Holder> {
+        let seat_of: HashMap<Owner, usize> = seated.iter().map(|holder| holder.owner).zip(0..).collect();
+        for holder in &mut seated {
+            holder.students.clear();
+        }
+        let mut newcomers = Vec::new();
+        for wanted in self.holders(class) {
+            let mut own_seats = wanted.students.iter().filter_map(|&student| seat_of.get(&Owner::Student(student)));
+            match seat_of.get(&wanted.owner).or_else(|| own_seats.next()) {
+                Some(&seat) => *seated[seat] = wanted,
+                None if self.occupant(class, &wanted).is_removed => {}
+                None => newcomers.push(wanted),
+            }
+        }
+        newcomers
+    }
+
+    /// A seat for each team of a class, and for each of its students who is in none.
+    fn holders(&self, class: &Class) -> Vec<Holder> {
+        let mut holders = Vec::new();
+        let mut places = HashMap::new();
+        for number in self.students_of(class) {
+            let owner = self.students[number].team.map_or(Owner::Student(number), Owner::Team);
+            let place = *places.entry(owner).or_insert(holders.len());
+            if place == holders.len() {
+                holders.push(Holder { owner, students: Vec::new() });
+            }
+            holders[place].students.push(number);
+        }
+        holders
+    }
+
+    /// With those who have been removed.
+    pub(super) fn students_of(&self, class: &Class) -> impl Iterator<Item = usize> {
+        (0..self.students.len())
+            .filter(|&student| class.section.is_none() || self.person(student).section == class.section)
+    }
+
+    pub(super) fn plays_in(&self, class: &Class, student: usize) -> bool {
+        !self.students[student].removed && self.exception(class, student) != Some(&Exception::Absent)
+    }
+
+    fn exception(&self, class: &Class, student: usize) -> Option<&Exception> {
+        self.students[student].exceptions.get(class.old_roster.as_ref()?)
+    }
+
+    /// Whether the course has everyone whom a stored seat names.
+    pub(crate) fn knows(&self, holder: &Holder) -> bool {
+        let knows_owner = match holder.owner {
+            Owner::Student(student) => student < self.students.len(),
+            Owner::Team(team) => team < self.teams.len(),
+        };
+        knows_owner && holder.students.iter().all(|&student| student < self.students.len())
+    }
+
+    /// The seat that a guest has once she has become a student. None while she is a guest.
+    pub(crate) fn holder_for(&self, guest: &Person) -> Option<Holder> {
+        let student = self.students.iter().position(|student| student.person.id == guest.id)?;
+        Some(Holder { owner: Owner::Student(student), students: vec![student] })
+    }
+}
