@@ -99,7 +99,11 @@ fn a_contest_is_graded_on_the_heats_that_count() {
     let server = Served::start(&[]);
     save(&server, "book.csv", GRADEBOOK);
     let settings = json!({"rounds": 1, "wildcard": 0, "deadline_ms": 600_000, "patience_ms": 600_000});
-    server.call("POST", "/v1/contests", json!({"id": "cup", "heats": 1, "group_size": 3, "league": settings}));
+    server.call(
+        "POST",
+        "/v1/contests",
+        json!({"id": "cup", "heats": 1, "group_size": 3, "min_seats": 0, "league": settings}),
+    );
     let contest = |line: &str| {
         let mut command = server.home.command(&["contest", "--server", &format!("http://{}", server.http), "--json"]);
         let output = command.args(line.split(' ')).output().expect("gnumber runs");

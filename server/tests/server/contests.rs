@@ -186,6 +186,33 @@ async fn a_removal_a_new_token_and_a_pause_reach_the_open_heat_and_a_stop_discar
 }
 
 #[tokio::test]
+async fn an_entrant_who_joins_and_never_answers_delays_one_heat() {
+    let server = TestServer::start().await;
+    let tokens = cup(&server, 3, 2, 3, json!({"deadline_ms": 300, "patience_ms": 600})).await;
+    let start = async {
+        server.until(CUP, |contest| contest["at_door"] == 3).await;
+        organise(&server, "POST", "/start", Value::Null).await;
+    };
+    let (mut lines, ()) = tokio::join!(seated(&server, &tokens), start);
+    join_all(lines[..2].iter_mut().map(|line| play_league(line, 10.0))).await;
+    server.until(CUP, |contest| contest["played"] == 1).await;
+    assert_eq!(organise(&server, "GET", "/slowest", Value::Null).await["players"][0]["name"], "entrant 2");
+
+    // The pause lets all three ask for heat 2, and the long deadline keeps its first round open.
+    organise(&server, "POST", "/pause", Value::Null).await;
+    organise(&server, "PATCH", "", json!({"deadline_ms": 600_000})).await;
+    let resume = async {
+        server.until(CUP, |contest| contest["at_door"] == 3).await;
+        organise(&server, "POST", "/resume", Value::Null).await;
+    };
+    let (lines, ()) = tokio::join!(seated(&server, &tokens), resume);
+    let rankings =
+        server.get(&format!("/v1/leagues/{}/rankings", lines[0].welcome["league"]["id"].as_str().unwrap())).await;
+    let rows = rankings["rankings"].as_array().unwrap();
+    assert!(rows.iter().any(|row| row["name"] == "entrant 2" && row["status"] == "benched"), "{rankings}");
+}
+
+#[tokio::test]
 async fn an_entrant_who_was_removed_by_mistake_returns_to_her_league() {
     let server = TestServer::start().await;
     let mut tokens = cup(&server, 2, 1, 3, json!({})).await;

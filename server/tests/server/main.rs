@@ -4,10 +4,13 @@
 mod class_files;
 mod classic;
 mod contests;
+mod courses;
+mod cup;
 mod damage;
 mod database;
 mod debrief;
 mod exports;
+mod finals;
 mod help;
 mod hosted;
 mod http_play;

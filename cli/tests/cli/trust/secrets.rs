@@ -26,6 +26,7 @@ impl Route {
     fn path(&self, query: &str) -> String {
         let values = [("contests/{id}", "contests/cup"), ("{id}", "class"), ("{seat}", "0"), ("{heat}", "1")];
         let values = values.into_iter().chain([("{language}", "python"), ("{name}", "eve"), ("{version}", "1")]);
+        let values = values.chain([("{student}", "0"), ("{team}", "0")]);
         let values = values.chain(["{league}", "{lease}", "{sha256}"].map(|parameter| (parameter, "class")));
         let path = values.fold(self.template.clone(), |path, (parameter, value)| path.replace(parameter, value));
         assert!(!path.contains('{'), "give the walk a value for the parameter in {path}");

@@ -61,7 +61,7 @@ impl LeagueState {
             Some(seat) => {
                 let had_answered = self.league.has_answered(seat);
                 self.league.arrive(seat, now)?;
-                self.journal.is_progress_changed |= had_answered != self.league.has_answered(seat);
+                self.journal.is_view_changed |= had_answered != self.league.has_answered(seat);
             }
             None => self.enrol(vec![Enrolment::guest(name?, token)])?,
         }
@@ -92,7 +92,7 @@ impl LeagueState {
 
     fn pass(&mut self, seat: usize, round: u64) {
         self.league.pass(seat, round);
-        self.journal.is_progress_changed = true;
+        self.journal.is_view_changed = true;
     }
 
     fn change(&mut self, change: Change, actor: Actor, now: std::time::Instant) -> Result<(), Refusal> {

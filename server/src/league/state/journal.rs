@@ -45,7 +45,7 @@ impl LeagueState {
     /// Whether anything has changed since the last batch.
     pub(in crate::league) fn is_dirty(&self) -> bool {
         let journal = &self.journal;
-        journal.is_news() || journal.is_progress_changed || !journal.accepted.is_empty() || !journal.seats.is_empty()
+        journal.is_news() || journal.is_view_changed || !journal.accepted.is_empty() || !journal.seats.is_empty()
     }
 
     /// Whether the next batch should not wait for more to join it.

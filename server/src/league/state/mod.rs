@@ -55,8 +55,8 @@ struct Journal {
     has_new_seats: bool,
     /// The course has changed a seat, which connections must hear of, but which needs no write.
     are_people_changed: bool,
-    /// Who is awaited has changed, which needs a new view but no write.
-    is_progress_changed: bool,
+    /// Who is awaited has changed, or the course has, which needs a new view but no write.
+    is_view_changed: bool,
     has_opened: bool,
     closed: Option<Arc<EncodedResult>>,
 }

@@ -73,6 +73,7 @@ impl LeagueState {
             self.show_occupants(&course, &class);
         }
         self.course = Some(course);
+        self.journal.is_view_changed = true;
         if let Some((action, actor)) = action.filter(|_| is_changed || has_newcomers)
             && self.record.kind == LeagueKind::Ordinary
         {
