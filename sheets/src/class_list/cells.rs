@@ -9,7 +9,7 @@ pub(crate) fn cell(row: &Row, column: usize) -> &str {
     row.cells.get(column).map_or("", String::as_str)
 }
 
-pub(crate) fn filled_cells(row: &Row) -> Vec<&str> {
+pub(super) fn filled_cells(row: &Row) -> Vec<&str> {
     row.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty()).collect()
 }
 

@@ -52,7 +52,11 @@ impl Role {
 
     /// Whether it belongs to one student, and is not shared as a team or a section is.
     pub(super) fn identifies(self) -> bool {
-        self <= Self::StudentId || matches!(self, Self::PlatformId | Self::Login | Self::Email)
+        self == Self::DisplayName || self.is_real_name() || self.is_id()
+    }
+
+    pub(super) fn is_id(self) -> bool {
+        matches!(self, Self::StudentId | Self::PlatformId | Self::Login | Self::Email)
     }
 }
 

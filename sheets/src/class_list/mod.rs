@@ -27,7 +27,7 @@ pub use self::{
     table::CLASS_LIST_BYTES,
 };
 pub(crate) use self::{
-    cells::{cell, filled_cells, folded},
+    cells::{cell, folded},
     directory::clues,
     headings::{Role, role_of},
     layout::Layout,

@@ -4,7 +4,7 @@ use gnumber_engine::record::Row;
 use gnumber_protocol::{Name, answers::Identity, quoted, steers_text};
 
 use super::{
-    cells::{cell, filled_cells, has_word, is_email, is_number, join_names},
+    cells::{cell, filled_cells, has_word, is_email, is_filled, is_number, join_names},
     headings::Role,
     layout::Layout,
 };
@@ -57,8 +57,10 @@ pub(super) struct ListRow<'a> {
 impl ListRow<'_> {
     /// Whether no cell says who it is about. Below the header, such a row is more of the header.
     pub(super) fn names_nobody(&self) -> bool {
+        // Canvas gives every student its own id, and labels its other rows in the column of names, in any language.
+        let has_own_ids = self.layout.column(Role::PlatformId).is_some_and(|ids| is_filled(&self.layout.rows, ids));
         let mut naming = self.layout.columns.iter().filter(|(role, _)| role.identifies());
-        naming.all(|(_, &column)| cell(self.row, column).is_empty())
+        naming.all(|(&role, &column)| cell(self.row, column).is_empty() || has_own_ids && !role.is_id())
     }
 
     /// `None` for a row that is no student, such as a teacher's. `may_be_shifted` says that a stray delimiter could

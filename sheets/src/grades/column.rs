@@ -5,7 +5,7 @@ use gnumber_protocol::{Refusal, quoted, steers_text};
 
 use super::{gradebook::Gradebook, headings};
 use crate::{
-    class_list::{POINTS_LABELS, Platform, Role, cell, filled_cells, folded, role_of},
+    class_list::{POINTS_LABELS, Platform, Role, cell, folded, role_of},
     spreadsheet::{Cell, Changes},
 };
 
@@ -245,10 +245,13 @@ fn unfitness_of_heading(heading: &str, platform: Option<Platform>) -> Option<&'s
 
 /// The row that says what each column is worth, such as Canvas's "Points Possible".
 fn points_row<'a>(book: &'a Gradebook<'_>) -> Option<&'a Row> {
-    book.layout.skipped.iter().find(|row| {
-        let label = folded(filled_cells(row).first().copied().unwrap_or_default());
-        POINTS_LABELS.contains(&label.trim_end_matches(':'))
-    })
+    let labelled = book.layout.skipped.iter().find(|row| row.cells.iter().any(|cell| is_points_label(cell)));
+    // Canvas writes the label in the teacher's language, and has the row just above the students.
+    labelled.or_else(|| book.rows_under_header().last().filter(|_| book.layout.platform == Some(Platform::Canvas)))
+}
+
+fn is_points_label(cell: &str) -> bool {
+    POINTS_LABELS.contains(&folded(cell).trim_end_matches(':'))
 }
 
 fn stated_points(book: &Gradebook<'_>, heading: &Heading<'_>) -> Option<f64> {

@@ -13,6 +13,8 @@ const MOST_POINTS: f64 = 1e6;
 const PLAYERS_FOR_EACH_RUNAWAY: usize = 10;
 /// Their lead counts up to this share of the others' spread, so the others keep two thirds of the scale.
 const LONGEST_LEAD: f64 = 0.5;
+/// Among a few players, wide gaps are usual: with the scores 100, 50 and 0, nobody has run away.
+const LONGEST_LEAD_AMONG_FEW: f64 = 1.0;
 
 /// What the marks follow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, utoipa::ToSchema)]
@@ -170,8 +172,10 @@ impl Ends {
         let best = best_first.first().copied().unwrap_or(0.0);
         let worst = best_first.last().copied().unwrap_or(0.0);
         let runaways = best_first.len().div_ceil(PLAYERS_FOR_EACH_RUNAWAY);
+        let is_few = best_first.len() < PLAYERS_FOR_EACH_RUNAWAY;
+        let lead = if is_few { LONGEST_LEAD_AMONG_FEW } else { LONGEST_LEAD };
         match best_first.get(runaways) {
-            Some(&next) if next > worst => Self { worst, best: best.min(next + LONGEST_LEAD * (next - worst)) },
+            Some(&next) if next > worst => Self { worst, best: best.min(next + lead * (next - worst)) },
             _ => Self { worst, best },
         }
     }

@@ -96,6 +96,8 @@ fn the_points_are_those_that_the_column_states() {
     for gradebook in [
         "Student,ID,SIS User ID,Cup (5)\n  Points Possible,,,100.00\n\"Li, Ada\",1,007,",
         "Student;ID;SIS User ID;Cup (5)\n;;;Manual Posting\n  Points Possible;;;100,00\nAda Li;1;007;",
+        "Student,ID,SIS User ID,Cup (5)\n  Mögliche Punkte,,,100\nAda Li,1,007,",
+        "Cup,Name\n100,Max points\n,Ada Li",
         "OrgDefinedId,Cup Points Grade <Numeric MaxPoints:100 Weight:10>,End-of-Line Indicator\n#007,,#",
         "Username,Student ID,Availability,Cup [Total Pts: 100 Score] |53\nali,007,Yes,",
         "id,Cup [Total Pts: up to 100 Score] |53\n007,",

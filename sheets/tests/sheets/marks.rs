@@ -27,13 +27,14 @@ fn marks_for(scores: &[f64]) -> Vec<f64> {
 fn a_mark_rises_evenly_with_the_score_from_half_the_points() {
     assert_eq!(marks_for(&[200.0, 180.0, 149.7, 149.55, 100.0]), [10.0, 9.0, 7.49, 7.48, 5.0]);
     assert_eq!(marks_for(&[10.0, 0.0, -40.0]), [10.0, 9.0, 5.0]);
+    assert_eq!(marks_for(&[100.0, 50.0, 0.0]), [10.0, 7.5, 5.0]);
     assert_eq!(marks_for(&[3.0, 3.0]), [10.0, 10.0]);
     assert_eq!(marks_for(&[9.0, 0.0, 0.0]), [10.0, 5.0, 5.0]);
 }
 
 #[test]
-fn runaway_winners_leave_the_others_two_thirds_of_the_scale() {
-    assert_eq!(marks_for(&[9000.0, 30.0, 20.0, 10.0]), [10.0, 8.33, 6.67, 5.0]);
+fn runaway_winners_do_not_push_the_others_to_the_floor() {
+    assert_eq!(marks_for(&[9000.0, 30.0, 20.0, 10.0]), [10.0, 7.5, 6.25, 5.0]);
     let mut scores = vec![9000.0, 8000.0];
     scores.extend((0..=10).rev().map(f64::from));
     assert_eq!(marks_for(&scores)[..4], [10.0, 10.0, 8.33, 8.0]);
@@ -42,7 +43,7 @@ fn runaway_winners_leave_the_others_two_thirds_of_the_scale() {
 #[test]
 fn only_who_never_played_gets_0_and_a_team_counts_once() {
     let by = |by| marks(&fill(CLASS, Scale { by, ..OF_TEN }, &class()).unwrap());
-    assert_eq!(by(Measure::Score), [10.0, 10.0, 8.33, 8.33, 5.0, 0.0]);
+    assert_eq!(by(Measure::Score), [10.0, 10.0, 7.5, 7.5, 5.0, 0.0]);
     assert_eq!(by(Measure::Participation), [10.0, 10.0, 10.0, 10.0, 5.71, 0.0]);
     assert_eq!(by(Measure::Percentile)[4], 5.0, "one good round is not enough");
     assert_eq!(marks(&fill(CLASS, SCALE, &class()).unwrap()), [10.0, 10.0, 8.67, 8.67, 6.0, 0.0]);

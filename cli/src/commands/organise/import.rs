@@ -194,6 +194,13 @@ impl Importer {
 
     fn summary(&self, imported: &Imported) -> String {
         let mut lines = Vec::from_iter(imported.notes.iter().map(|note| format!("Note: {}", plain(note))));
+        let columns = &imported.table.columns;
+        if !imported.table.teams
+            && columns.team.is_some()
+            && ![columns.display_name, columns.section].contains(&columns.team)
+        {
+            lines.push("To ask for teams, add --teams.".to_owned());
+        }
         let new = Vec::from_iter(imported.students.iter().filter(|student| student.new));
         let kept = imported.students.len() - new.len();
         if kept > 0 {

@@ -19,11 +19,13 @@ export function marksPlot({ marks, points, floor }, measure) {
   for (const level of new Set([0, floor, points])) {
     area.append(placed(h("span", { class: "level" }, h("span", {}, level)), 0, level / points));
   }
-  for (const student of marks) {
-    const { result, mark } = student;
+  for (const students of sameResults(marks)) {
+    const { result, mark } = students[0];
     const hasPlayed = typeof result === "number";
-    const title = `${who(student)}: ${hasPlayed ? `${measure} ${rounded(result)}` : "never played"}, mark ${mark}`;
-    const dot = h("span", { class: hasPlayed ? "student" : "student absent", title });
+    const names = students.map(who).join("; ");
+    const title = `${names}: ${hasPlayed ? `${measure} ${rounded(result)}` : "never played"}, mark ${mark}`;
+    const crowd = students.length > 1 && h("span", {}, `×${students.length}`);
+    const dot = h("span", { class: hasPlayed ? "student" : "student absent", title }, crowd);
     area.append(placed(dot, hasPlayed ? shareOf(result, worst, best) : 0, mark / points));
   }
 
@@ -41,6 +43,17 @@ export function marksPlot({ marks, points, floor }, measure) {
       h("span", {}, rounded(best)),
     ),
   );
+}
+
+/**
+ * Students with one result share a dot, which must say how many they are.
+ * @param {GradebookMark[]} marks
+ */
+function sameResults(marks) {
+  /** @type {Map<GradebookMark["result"], GradebookMark[]>} */
+  const byResult = new Map();
+  for (const student of marks) byResult.set(student.result, [...(byResult.get(student.result) ?? []), student]);
+  return byResult.values();
 }
 
 /**
