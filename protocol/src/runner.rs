@@ -1,5 +1,7 @@
 //! What a runner and the server say to each other. Both ends are ours, so these types may change in any release.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Name, Settings};
@@ -94,6 +96,15 @@ pub enum Job {
         /// By seat.
         seats: Vec<JobSeat>,
     },
+}
+
+/// A league that has been played, for an organiser who wants to play it again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlayedJob {
+    /// As its runner was given it.
+    pub job: Job,
+    /// By the hash of each hand-in: the route that has its file.
+    pub files: BTreeMap<String, String>,
 }
 
 /// A hand-in, which the runner fetches by its hash.

@@ -1,4 +1,4 @@
-//! The layout of every crate: no import circles, and nothing in the server imports from a floor above its own.
+//! The layout of every crate: no import circles, and nothing in the server imports from a layer above its own.
 
 mod source;
 
@@ -10,8 +10,8 @@ use std::{
 
 use source::{Crate, Module};
 
-/// The server's folders, lowest floor first. docs/architecture.md says what each holds.
-const FLOORS: [&[&str]; 8] = [
+/// The server's folders, lowest layer first. docs/architecture.md says what each holds.
+const LAYERS: [&[&str]; 8] = [
     &["model", "net"],
     &["store"],
     &["course"],
@@ -55,12 +55,12 @@ fn circles(source: &Crate) -> Vec<String> {
 }
 
 fn upward_imports(source: &Crate) -> Vec<String> {
-    let floor = |module: &Module| {
-        let Some(top) = module.first() else { return FLOORS.len() };
-        let floor = FLOORS.iter().position(|floor| floor.contains(&top.as_str()));
-        floor.unwrap_or_else(|| panic!("server/src/{top} is on no floor. Move it into a folder, or add it to FLOORS"))
+    let layer = |module: &Module| {
+        let Some(top) = module.first() else { return LAYERS.len() };
+        let layer = LAYERS.iter().position(|layer| layer.contains(&top.as_str()));
+        layer.unwrap_or_else(|| panic!("server/src/{top} is on no layer. Move it into a folder, or add it to LAYERS"))
     };
-    let upward = source.imports().into_iter().filter(|(from, to)| floor(from) < floor(to));
+    let upward = source.imports().into_iter().filter(|(from, to)| layer(from) < layer(to));
     upward.map(|(from, to)| format!("{} uses {}", name(&from), name(&to))).collect()
 }
 
@@ -106,7 +106,7 @@ fn no_crate_has_an_import_circle() {
 }
 
 #[test]
-fn the_server_imports_from_no_floor_above() {
+fn the_server_imports_from_no_layer_above() {
     let found = upward_imports(&read("server"));
     assert!(found.is_empty(), "These imports point up.\n{}", found.join("\n"));
 }

@@ -11,7 +11,7 @@ use gnumber_engine::{
 };
 use gnumber_protocol::{
     ErrorCode, Refusal, quoted,
-    runner::{BotReport, Code, Job, JobSeat, Lease, SeatBot},
+    runner::{BotReport, Code, Job, JobSeat, Lease, PlayedJob, SeatBot},
 };
 use jiff::Timestamp;
 use tokio::time::Instant;
@@ -48,7 +48,7 @@ fn code_of(hand_in: &HandIn) -> Code {
 
 impl ContestView {
     /// A group's league as a job. A member who has no version in `versions` is absent.
-    pub(crate) fn job(&self, group: &Group, versions: &BTreeMap<usize, u32>) -> Result<Job, Refusal> {
+    fn job(&self, group: &Group, versions: &BTreeMap<usize, u32>) -> Result<Job, Refusal> {
         let mut players = Vec::new();
         for seat in group.members() {
             let entrant = &self.entrants[seat];
@@ -58,6 +58,25 @@ impl ContestView {
         }
         let job = gnumber_bots::contest::league_job(&self.schedule, group, players);
         job.map_err(|error| Refusal::bad_request(error.to_string()))
+    }
+
+    /// What a runner was given for a league that has been played, and is still kept.
+    pub(crate) fn played_job(&self, league: &str) -> Result<PlayedJob, Refusal> {
+        self.check_is_hosted()?;
+        let ladder = self.ladder.leagues();
+        let mut groups = ladder.iter().chain(self.closed_groups());
+        let Some((group, result)) =
+            groups.find(|group| *group.id == *league).and_then(|it| Some((it, it.result.as_ref()?)))
+        else {
+            let message = format!("The contest has no league {} in a closed heat or on its ladder.", quoted(league));
+            return Err(Refusal::new(ErrorCode::NotFound, message));
+        };
+        let mut files = BTreeMap::new();
+        for (&seat, &version) in &result.versions {
+            let route = format!("/v1/contests/{}/players/{seat}/code/{version}", self.settings().id);
+            files.extend(self.entrants[seat].version(version).map(|hand_in| (hand_in.shown.sha256.clone(), route)));
+        }
+        Ok(PlayedJob { job: self.job(group, &result.versions)?, files })
     }
 
     /// The code with which a group would be played now. A member who has been removed has none.

@@ -1,4 +1,4 @@
-//! Plain types and limits that every floor shares.
+//! Plain types and limits that every layer shares.
 
 pub(crate) mod config;
 pub(crate) mod limits;

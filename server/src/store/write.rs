@@ -93,7 +93,7 @@ pub(crate) enum Write {
     Probe,
 }
 
-/// SQL for a table that belongs to a higher floor, with the values of `$1`, `$2` and so on.
+/// SQL for a table that belongs to a higher layer, with the values of `$1`, `$2` and so on.
 pub(crate) struct Statement {
     sql: &'static str,
     values: Vec<Value>,

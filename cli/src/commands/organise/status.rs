@@ -11,6 +11,8 @@ use serde_json::Value;
 use super::remote::{Kind, Remote, plain};
 use crate::table;
 
+pub(super) const NO_RUNNER: &str = "There is no runner. Start one with `gnumber runner`, or `gnumber serve --runner`.";
+
 pub(super) fn fetch(remote: &Remote, id: &LeagueId) -> anyhow::Result<String> {
     let answer = remote.call(remote.order(Method::GET, &remote.route(id, ""))?)?;
     Ok(of(remote.kind, &answer)?)
@@ -61,13 +63,18 @@ pub(super) fn of_contest(contest: &ContestInfo) -> String {
     let id = &settings.id;
     let outlook = match state {
         State::Finished => String::new(),
-        State::Waiting if settings.play == Play::Hosted => String::new(),
+        State::Waiting if settings.play == Play::Hosted => match &contest.notice {
+            Some(notice) => format!("\n{}", plain(notice)),
+            None => String::new(),
+        },
         State::Waiting => format!(" Connected: {at_door}.\n{}", length(contest)),
         _ if contest.held => {
             format!(" Too few players are connected; `gnumber contest resume {id}` plays on without the others.")
         }
         // Until a heat has ended, the server can only guess.
-        _ if *played == 0 => " The time to go is known after the first heat.".to_owned(),
+        _ if *played == 0 && settings.play == Play::Connected => {
+            " The time to go is known after the first heat.".to_owned()
+        }
         _ => format!(" About {} to go.", duration(contest.estimate_s * 1000)),
     };
     format!("{id} is {state}. Heats played: {played} of {}. Seats: {seats}.{outlook}", settings.heats)

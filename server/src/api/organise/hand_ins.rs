@@ -9,13 +9,14 @@ use std::{
 use axum::{
     Json,
     body::Body,
-    extract::{Request, State},
+    extract::{Path, Request, State},
     response::Response,
 };
 use bytes::Bytes;
 use gnumber_protocol::{
     ErrorCode, Refusal,
     answers::{HandIns, Identity, ImportedCode, ImportedSubmission},
+    runner::PlayedJob,
 };
 use gnumber_runner::{Download, Limits, Submission};
 use jiff::Timestamp;
@@ -44,6 +45,7 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(hand_ins))
         .routes(routes!(all_code, import_code))
         .routes(routes!(extend, end_extension))
+        .routes(routes!(played_job))
 }
 
 /// Who has handed in, and what failed
@@ -88,6 +90,19 @@ async fn end_extension(
 ) -> Answer<Json<Done>> {
     contest.ask(move |state| state.extend(seat, None, &actor)).await?;
     Ok(Json(Done {}))
+}
+
+/// What a runner was given for one league
+///
+/// `gnumber contest replay` plays it again from this. The answer may change in any release.
+#[utoipa::path(get, path = "/v1/contests/{id}/leagues/{league}/job", tag = "organise",
+    params(LeaguePath, ("league" = String, Path)), security(("organiser" = [])), responses((status = OK, body = Object)))]
+async fn played_job(
+    _: Organiser,
+    contest: Arc<Contest>,
+    Path((_, league)): Path<(String, String)>,
+) -> Answer<Json<PlayedJob>> {
+    Ok(Json(contest.view().played_job(&league)?))
 }
 
 /// Everyone's code

@@ -70,7 +70,7 @@ pub(super) fn receipts(remote: &Remote, player: &Player) -> anyhow::Result<()> {
             return format!("{} has had no heat yet.", row.name);
         }
         let mut rows = Vec::new();
-        for HeatReceipts { heat, league, score, excuse, problem, ranges, .. } in heats {
+        for HeatReceipts { heat, league, score, counted, excuse, problem, ranges, .. } in heats {
             let rounds = match league {
                 Some(_) => {
                     Vec::from_iter(ranges.iter().map(range_text).chain(problem.as_deref().map(plain))).join("\n")
@@ -78,9 +78,21 @@ pub(super) fn receipts(remote: &Remote, player: &Player) -> anyhow::Result<()> {
                 None => why_not_dealt.to_owned(),
             };
             let league = league.map(|id| id.to_string()).unwrap_or_default();
-            rows.push(vec![heat.to_string(), league, score.to_string(), rounds, plain(&excuse.unwrap_or_default())]);
+            let counted = if counted { "yes" } else { "no" }.to_owned();
+            rows.push(vec![
+                heat.to_string(),
+                league,
+                score.to_string(),
+                counted,
+                rounds,
+                plain(&excuse.unwrap_or_default()),
+            ]);
         }
-        table::columns(&["Heat", "League", "Score", "Rounds (times in UTC)", "Excused because"], &[1, 3, 4], rows)
+        table::columns(
+            &["Heat", "League", "Score", "Counts", "Rounds (times in UTC)", "Excused because"],
+            &[1, 3, 4, 5],
+            rows,
+        )
     })
 }
 

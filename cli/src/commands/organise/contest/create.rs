@@ -106,7 +106,7 @@ pub(super) fn again(remote: &Remote, Again { id, new_id, options }: Again) -> an
     let ContestInfo { mut settings, .. } = remote.call(remote.get(&remote.route(&id, "")))?;
     settings.closes_at = None;
     let mut fields = options.over(remote, given(settings))?;
-    fields.extend(given(json!({"id": new_id, "from": id})));
+    fields.extend(given(json!({"id": new_id, "from": id, "with_code": true})));
     create(remote, fields, Players::default(), describe)
 }
 

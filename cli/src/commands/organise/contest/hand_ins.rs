@@ -21,6 +21,7 @@ use crate::{
         players::{Player, roster_cells},
         remote::{Remote, plain},
         shared::Id,
+        status::NO_RUNNER,
     },
     table,
 };
@@ -119,7 +120,7 @@ fn overview(HandIns { players, runners, runner_problem, .. }: HandIns, roster: &
     let working = players.iter().filter(|row| row.playing.is_some()).count();
     let mut notes = vec![format!("Players with a bot that works: {working} of {}.", players.len())];
     if runners.is_empty() {
-        notes.push("There is no runner. Start one with `gnumber runner`, or `gnumber serve --runner`.".to_owned());
+        notes.push(NO_RUNNER.to_owned());
     }
     notes.extend(runner_problem.as_deref().map(plain));
     let mut rows = Vec::new();

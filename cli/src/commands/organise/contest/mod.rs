@@ -4,6 +4,7 @@ mod appeals;
 mod create;
 mod hand_ins;
 mod pairs;
+mod replay;
 mod views;
 
 use gnumber_protocol::LeagueId;
@@ -33,7 +34,7 @@ enum Action {
     Show(Id),
     /// Create a contest from a TOML file and flags, which override the file
     Create(Box<create::Args>),
-    /// Create a contest with another's players and tokens, and its settings unless you change them
+    /// Create a contest with another's players, tokens and hand-ins, and its settings unless you change them
     Again(Box<create::Again>),
     /// List the players with their real names and student numbers, and who is connected
     Players(Id),
@@ -49,6 +50,8 @@ enum Action {
     Debrief(Id),
     /// Show what became of a player's rounds, heat by heat
     Receipts(Player),
+    /// Play a hosted league again on this machine, and compare it with its record
+    Replay(replay::Args),
     /// Let some heats not count for a player, or take that back
     Excuse(appeals::Excuse),
     #[command(flatten)]
@@ -76,6 +79,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         Action::Leagues(Id { id }) => views::leagues(remote, &id),
         Action::Debrief(Id { id }) => pairs::show(remote, &id),
         Action::Receipts(player) => appeals::receipts(remote, &player),
+        Action::Replay(args) => replay::run(remote, args),
         Action::Excuse(args) => appeals::excuse(remote, args),
         Action::HandIns(action) => hand_ins::act(remote, action),
         Action::Export { id, target } => target.receive(remote, remote.get(&remote.route(&id, "/export"))),

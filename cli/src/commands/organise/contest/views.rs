@@ -4,14 +4,21 @@ use std::collections::HashMap;
 
 use gnumber_protocol::{
     LeagueId, Settings, State,
-    answers::{ContestInfo, ContestLeagues, ContestRankings, ContestStanding, Contests, Roster, Slowest},
+    answers::{
+        ContestInfo, ContestLeagues, ContestRankings, ContestStanding, Contests, HandIns, Play, Roster, Slowest,
+    },
 };
 use reqwest::Method;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
-    commands::organise::{players::roster_cells, remote::Remote, status, views::settings_table},
+    commands::organise::{
+        players::roster_cells,
+        remote::{Remote, plain},
+        status,
+        views::settings_table,
+    },
     table::{self, TIE_MARK, TIE_NOTE},
 };
 
@@ -31,6 +38,16 @@ pub(super) fn show(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
     let mut answer: Value = remote.call(remote.get(&remote.route(id, "")))?;
     let contest = ContestInfo::deserialize(&answer)?;
     let mut parts = vec![format!("{}\nBoard: {}", status::of_contest(&contest), remote.page(id)?)];
+    if contest.settings.play == Play::Hosted && contest.state != State::Finished {
+        let HandIns { runners, runner_problem, .. } =
+            remote.call(remote.order(Method::GET, &remote.route(id, "/hand-ins"))?)?;
+        if runners.is_empty() {
+            parts.push(status::NO_RUNNER.to_owned());
+        } else if contest.state == State::Waiting {
+            parts.push(format!("The final will take about {}.", status::duration(contest.estimate_s * 1000)));
+        }
+        parts.extend(runner_problem.as_deref().map(plain));
+    }
     if matches!(contest.state, State::Running | State::Paused) {
         let Slowest { players } = remote.call(remote.order(Method::GET, &remote.route(id, "/slowest"))?)?;
         if !players.is_empty() {
