@@ -16,6 +16,7 @@ type AnyRoute = { [Path in keyof paths]: RouteOf<Path, Method> }[keyof paths];
 type Operations = { [Each in AnyRoute as Each["route"]]: Each["operation"] };
 
 type Json<Value> = { content: { "application/json": Value } };
+type Optional<Fields> = { [Key in keyof Fields]?: Fields[Key] extends unknown[] ? Fields[Key] : Partial<Fields[Key]> };
 type OrNothing<Values> = [NonNullable<Values>] extends [never] ? unknown : NonNullable<Values>;
 
 /** A method and a path as /openapi.json has them, such as "GET /v1/leagues/{id}". */
@@ -27,8 +28,8 @@ export type Params<R extends Route> = Operations[R] extends { parameters: { path
   : never;
 
 /** The server has defaults for many fields that it always sends, so a request may leave any field out. */
-export type Body<R extends Route> = Operations[R] extends { requestBody: Json<infer Value> }
-  ? { [Key in keyof Value]?: Value[Key] extends object ? Partial<Value[Key]> : Value[Key] }
+export type Body<R extends Route> = Operations[R] extends { requestBody?: Json<infer Value> }
+  ? Optional<NonNullable<Value>>
   : Blob;
 
 export type Answer<R extends Route> = Operations[R] extends {

@@ -10,7 +10,7 @@ const room = classroom();
 /** A contest that waits for its players for as long as a test can take. */
 async function contest(id, names, { heats, group_size, rounds }) {
   const league = { rounds, wildcard: 0, deadline_ms: 600_000, patience_ms: 600_000 };
-  await room.server.call("POST", "/v1/contests", { id, heats, group_size, league });
+  await room.server.call("POST", "/v1/contests", { id, heats, group_size, min_seats: 0, measure: "mean", league });
   const route = `/v1/contests/${id}`;
   const tokens = [];
   for (const name of names) tokens.push((await room.server.call("POST", `${route}/players`, { name })).token);
@@ -44,24 +44,27 @@ test("a student plays every heat by hand, and her home and the projector follow"
   await shows(projector.locator(".arrivals h2"), ["1 of 3 players connected"]);
   await room.server.call("POST", `${route}/start`);
 
+  const outcome = "rank 1 of 3, with 1 point. In its last round, G was 12.36. ★ You won with 10: +1";
   for (const heat of [1, 2]) {
     const [bob, cy] = await Promise.all([enter(1), enter(2)]);
     await Promise.all([bob(1, 20), cy(1, 30)]);
     await shows(projector.locator(".progress strong"), [`Heat ${heat} of 2`]);
     await shows(projector.locator(".group header"), ["Group 1 0 of 1"]);
     await shows(phone.locator("h1"), [`Heat ${heat} of 2`]);
-    if (heat === 2) await shows(phone.locator(".note"), ["Heat 1: rank 1 of 3, with 1 point."]);
+    if (heat === 2) await shows(phone.locator(".note"), [`Heat 1: ${outcome}`]);
     await phone.getByLabel("Your number").fill("10");
     await press(phone, "Send");
   }
 
   await shows(projector.locator(".podium strong"), ["ada", "bob and cy"]);
   await shows(projector.locator(".rankings .score span:first-child"), ["1.00", "0.00", "0.00"]);
-  await phone.waitForURL("/contests/cup");
+  await shows(phone.locator(".note"), [`Heat 2: ${outcome}`]);
+  await phone.getByRole("link", { name: "See who won" }).click();
   await shows(phone.locator("tr.own bdi"), ["ada"]);
   await phone.getByRole("link", { name: "My home" }).click();
   await phone.getByText("Rank 1 of 3, with 1.00 points a heat").waitFor();
   await shows(phone.locator(".own tbody tr"), ["2 1 Replay Debrief", "1 1 Replay Debrief"]);
+  await shows(phone.locator(".sum"), ["The score is 2 points ÷ 2 heats = 1.00."]);
   await room.server.call("PUT", `${route}/players/0/excuses/1`, { reason: "ill" });
   await phone.reload();
   await shows(phone.locator(".own tbody tr"), /^2 1 Replay Debrief\n1 1 Excused.*ill Replay/);
@@ -80,6 +83,8 @@ test("her home says whether her bot is connected, and the room is told whom the 
   await shows(phone.locator(".presence"), ["✓ Your bot is connected"]);
   await phone.getByRole("link", { name: "Play by hand" }).click();
   await shows(phone.getByRole("dialog"), /the bot stops/);
+  await press(phone, "Cancel");
+  await shows(phone.locator(".presence"), ["✓ Your bot is connected"]);
   await shows(teacher.locator(".outlook"), /^1 connected. Missing: bob. /);
 
   await room.server.call("POST", `${route}/start`);
@@ -98,10 +103,8 @@ for (const [size, group_size] of [
     const id = `class-${size}`;
     const names = Array.from({ length: size }, (_, seat) => `amber-heron-${seat}`);
     const { route, tokens, enter } = await contest(id, names, { heats: 3, group_size, rounds: 1 });
-    const [projector, phone] = [
-      await room.open(t, `/contests/${id}`, PROJECTOR),
-      await room.open(t, `/home#token=${tokens[size - 1]}`, PHONE),
-    ];
+    const projector = await room.open(t, `/contests/${id}`, PROJECTOR);
+    const phone = await room.open(t, `/home#token=${tokens[size - 1]}`, PHONE);
     await phone.getByRole("link", { name: "Standings" }).click();
     await room.server.call("POST", `${route}/start`);
     const everyone = () => Promise.all(names.map((_, seat) => enter(seat)));

@@ -36,8 +36,14 @@ test("a teacher steps through a class by hand, and reveals the marks", async (t)
 });
 
 test("no words of a bots' league overlap or are cut off", async (t) => {
-  const bots = ["level-k:noise=0.3,count=5", "last:noise=0.1,count=3", "spiker:chance=0.2,count=2", "random"];
-  const route = await room.server.league("bots", { rounds: 60, bots });
+  // The server's own bots and wildcards draw at random, so these bots follow a fixed sequence.
+  const route = await room.server.league("bots", { rounds: 60 });
+  for (let seat = 0; seat < 11; seat++) {
+    const noise = (round) => 1 + 0.3 * Math.sin(seat * 7 + round * round);
+    const spikes = (round) => seat >= 9 && (round * round + seat) % 5 === 0;
+    const guess = (g, round) => (spikes(round) ? 99 : Math.min(99, (g + 1) * 0.618 ** (seat % 3) * noise(round)));
+    await room.server.bot({ league: "bots", name: `amber-heron-${seat}` }, guess);
+  }
   await room.server.call("POST", `${route}/start`);
   await until("the league to end", async () => (await room.server.call("GET", route)).state === "finished");
   for (const device of [PROJECTOR, PHONE]) {

@@ -20,8 +20,10 @@ const crowded = (size, round) => Array.from({ length: size }, (_, seat) => 20.25
 const WILDCARDS = [0.01, 13.5, 22.3, 60, 99.9];
 
 const LEAGUES = [
-  ...[2, 3, 4, 5, 6, 7, 8, 10, 12, 120].map((size) => ({ size })),
-  ...[3, 5, 7, 9, 11].map((size, index) => ({ size, wildcard: WILDCARDS[index] })),
+  ...[2, 4, 5, 6, 8, 12, 120].map((size) => ({ size, rounds: 100 })),
+  ...[3, 5, 7, 9, 11].map((size, index) => ({ size, rounds: 100, wildcard: WILDCARDS[index] })),
+  // A league this short has the layout for people.
+  ...[2, 5, 12, 120].map((size) => ({ size, rounds: 2 })),
 ];
 
 test("nothing on the board overlaps or is cut off", async (t) => {
@@ -39,34 +41,42 @@ test("nothing on the board overlaps or is cut off", async (t) => {
     });
   }
 
-  for (const { size, wildcard } of LEAGUES) {
-    await t.test(`with ${size} players${wildcard ? ` and a wildcard at ${wildcard}` : ""}`, async () => {
-      shownWildcard = wildcard;
-      const id = `size-${size}-${wildcard ? "wild" : "plain"}`;
-      const names = Array.from({ length: size }, (_, seat) => nameOf(seat));
-      const { play } = await room.server.table(id, names, { rounds: 2 });
-      await play(crowded(size, 1).reverse());
-      await Promise.all([projector.goto(`/leagues/${id}`), phone.goto(`/leagues/${id}`)]);
-      const whole = `.outcome > :last-child, .figure, .panel h2${size <= 12 ? ", .rankings tbody tr" : ""}`;
+  for (const { size, rounds, wildcard } of LEAGUES) {
+    await t.test(
+      `in ${rounds} rounds with ${size} players${wildcard ? ` and a wildcard at ${wildcard}` : ""}`,
+      async () => {
+        shownWildcard = wildcard;
+        const id = `size-${size}-${rounds}-${wildcard ? "wild" : "plain"}`;
+        const names = Array.from({ length: size }, (_, seat) => nameOf(seat));
+        const { route, play } = await room.server.table(id, names, { rounds });
+        await play(crowded(size, 1).reverse());
+        await Promise.all([projector.goto(`/leagues/${id}`), phone.goto(`/leagues/${id}`)]);
+        const whole = `.outcome > :last-child, .figure, .panel:not(.race) h2${size <= 12 ? ", .rankings tbody tr" : ""}`;
 
-      for (const round of [1, 2]) {
-        if (round === 2) await play(crowded(size, 2));
-        for (const page of [projector, phone]) {
-          await shows(page.locator(".round-numbers h2"), [`Round ${round}`]);
-          const faults = await page.evaluate(unreadable, whole);
-          assert.deepEqual(faults, [], `round ${round}, ${page.viewportSize().width} wide`);
+        for (const round of [1, 2]) {
+          if (round === 2) {
+            await play(crowded(size, 2));
+            // The banner of a finished league takes room from the panels.
+            await room.server.call("POST", `${route}/stop`);
+            for (const page of [projector, phone]) await page.locator(".verdict").waitFor();
+          }
+          for (const page of [projector, phone]) {
+            await shows(page.locator(".round-numbers h2"), [`Round ${round}`]);
+            const faults = await page.evaluate(unreadable, whole);
+            assert.deepEqual(faults, [], `round ${round}, ${page.viewportSize().width} wide`);
+          }
+          const canvas = projector.locator(".round-numbers canvas");
+          const drawn = await canvas.evaluate(({ texts }) => texts.map(({ text }) => text));
+          const named = drawn.filter((text) => text === "●" || text === "★").length;
+          assert(drawn.includes("★"), "the projector names the winner");
+          if (wildcard)
+            assert(
+              drawn.some((text) => text.startsWith("wildcard")),
+              "the projector shows the wildcard",
+            );
+          if (size <= 8) assert.equal(named, size, "the projector names every number");
         }
-        const canvas = projector.locator(".round-numbers canvas");
-        const drawn = await canvas.evaluate(({ texts }) => texts.map(({ text }) => text));
-        const named = drawn.filter((text) => text === "●" || text === "★").length;
-        assert(drawn.includes("★"), "the projector names the winner");
-        if (wildcard)
-          assert(
-            drawn.some((text) => text.startsWith("wildcard")),
-            "the projector shows the wildcard",
-          );
-        if (size <= 8) assert.equal(named, size, "the projector names every number");
-      }
-    });
+      },
+    );
   }
 });

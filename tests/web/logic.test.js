@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { outline } from "../../server/web/lib/chart.js";
+import { scoreSum } from "../../server/web/lib/contests.js";
 import { collapse, settingsLine, verdict } from "../../server/web/lib/explain.js";
 import { decimal, plain, readNumber } from "../../server/web/lib/format.js";
 import { Speed } from "../../server/web/lib/speed.js";
@@ -140,6 +141,14 @@ test("a player is found however her name is typed", () => {
   const abroad = { Søren: "soren", Łukasz: "luk", 王小明: "小明", ada7: "ＡＤＡ７", "Zoe\u0308y": "zoey" };
   for (const [name, query] of Object.entries({ ...found, ...abroad })) assert(matches(name, query), query);
   for (const query of ["zoo", "zoe x", "明"]) assert(!matches("Zoë", query), query);
+});
+
+test("a contest's score is spelt out from the heats that count", () => {
+  const counted = [3, 4].map((score) => ({ score, counted: true }));
+  const others = [{ score: 0 }, { score: 9 }, { score: 50, excuse: "ill" }];
+  const sum = "The score is 7 points ÷ 2 heats = 3.50.";
+  assert.equal(scoreSum(counted), sum);
+  assert.equal(scoreSum([...counted, ...others]), `${sum} The best 1 and the worst 1 do not count.`);
 });
 
 test("names stay text", () => {

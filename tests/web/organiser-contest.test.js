@@ -14,6 +14,9 @@ test("a contest is made from a league's players, played, appealed, exported and 
   await page.getByRole("combobox", { name: "Players" }).selectOption("week-1");
   const settings = { Name: "final", Heats: "1", Rounds: "0", "Deadline, in seconds": "600", Wildcard: "0" };
   for (const [label, value] of Object.entries(settings)) await page.getByLabel(label, { exact: true }).fill(value);
+  await page.getByText("More settings").click();
+  await page.getByLabel("Fewest seats").fill("0");
+  await page.getByLabel("Group size").fill("3");
   await press(page, "Create the contest");
   await shows(page.locator("form").getByRole("alert"), /“Rounds” must be from 1/);
   await page.getByLabel("Rounds", { exact: true }).fill("2");

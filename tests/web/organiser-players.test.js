@@ -1,29 +1,14 @@
 // The organiser's list of players, and the tokens that it hands out.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, classroom, press, saved, shows } from "./support/browser.js";
+import { PHONE, classroom, press, saved, shows, slips } from "./support/browser.js";
 import { ORGANISER } from "./support/server.js";
 
 const room = classroom();
 const organiser = (t, id, options) => room.open(t, `/organiser?league=${id}#token=${ORGANISER}`, options);
 const nameOf = async (route, token) => (await room.server.call("POST", `${route}/players`, { token }, null)).name;
 
-/** Reads the slips of the open dialog as [name, token], and closes it. */
-async function slips(page) {
-  const dialog = page.getByRole("dialog", { name: "to hand out" });
-  await dialog.getByText("Show on this screen").click();
-  await dialog
-    .locator(".slip img")
-    .first()
-    .evaluate((image) => image.decode());
-  const lines = await dialog
-    .locator(".slip")
-    .evaluateAll((all) => all.map((slip) => [...slip.querySelectorAll("dd")].map((dd) => dd.innerText)));
-  await press(dialog, "Close");
-  return lines.map(([, name, token]) => [name, token]);
-}
-
-test("players are added, renamed, given a new token and removed", async (t) => {
+test("players are added, renamed, given a new token, removed and restored", async (t) => {
   const { route, tokens } = await room.server.table("people", ["rude", "bob"]);
   const page = await organiser(t, "people", { expected: /400|409/ });
   const dialog = page.getByRole("dialog");
@@ -54,6 +39,9 @@ test("players are added, renamed, given a new token and removed", async (t) => {
   await shows(page.locator(".players bdi"), ["polite", "removed-1", "late"]);
   await page.getByLabel("Show real names").check();
   await shows(page.locator(".players bdi"), ["polite", "bob", "late"]);
+  await press(page, "Restore: bob");
+  await page.getByRole("button", { name: "Remove: bob" }).waitFor();
+  assert.equal(await nameOf(route, tokens[1]), "bob");
 
   await page.setViewportSize(PHONE.viewport);
   assert(await page.locator(".players .scroller").evaluate((list) => list.scrollWidth <= list.clientWidth));

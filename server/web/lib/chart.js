@@ -37,18 +37,35 @@ export class Pen {
   }
 
   /**
-   * Cuts bold text down to a width. A number at its end stays, since it may be all that tells "random-1" from "random-2".
+   * Cuts bold text down to a width. Its end stays, since that may be all that tells "Night Owls A" from "Night Owls B".
    * @param {string} text
    * @param {number} width
    */
   shorten(text, width) {
-    const [ending] = /\d{0,4}\u2069?$/.exec(text) ?? [""];
+    const [ending] = /( \S{1,6}|\d{1,4}|)\u2069?$/u.exec(text) ?? [""];
     const letters = [...text.slice(0, text.length - ending.length)];
     while (letters.length > 1 && this.measure(text, true) > width) {
       letters.pop();
       text = `${letters.join("")}…${ending}`;
     }
     return text;
+  }
+
+  /**
+   * Writes the labels of a horizontal axis, without those that would touch the one before.
+   * @param {{ x: number, label: string }[]} ticks From left to right.
+   * @param {number} y
+   * @param {number} end Where the room for them ends.
+   */
+  tickLabels(ticks, y, end) {
+    let taken = -Infinity;
+    for (const { x, label } of ticks) {
+      const width = this.measure(label);
+      const left = Math.max(0, Math.min(x - width / 2, end - width));
+      if (left < taken + 0.6 * this.em) continue;
+      this.text(label, left, y);
+      taken = left + width;
+    }
   }
 
   /**
@@ -173,7 +190,8 @@ export function drawRounds(pen, first, series, axis) {
     axis,
   );
   const left = Math.max(...vertical.ticks.map(({ label }) => pen.measure(label)), 1.5 * em) + 0.6 * em;
-  const right = pen.width - (series.some(({ label }) => label) ? Math.min(8.5 * em, 0.33 * pen.width) : 0.6 * em);
+  const labelWidths = series.map(({ label }) => (label ? pen.measure(label, true) + 1.4 * em : 0.6 * em));
+  const right = pen.width - Math.min(Math.max(0.6 * em, ...labelWidths), 0.4 * pen.width);
   const last = first + Math.max(2, ...series.map(({ values }) => values.length)) - 1;
   const rounds = linearScale(first, last, (right - left) / (5 * em), { whole: true, widen: false });
   const x = (/** @type {number} */ round) => left + rounds.place(round) * (right - left);
@@ -183,7 +201,8 @@ export function drawRounds(pen, first, series, axis) {
     pen.rule([left, y(value)], [right, y(value)]);
     pen.text(label, left - 0.5 * em, y(value), { anchor: 1 });
   }
-  for (const { value, label } of rounds.ticks) pen.text(label, x(value), bottom + 1.1 * em, { anchor: 0.5 });
+  const ticks = rounds.ticks.map(({ value, label }) => ({ x: x(value), label }));
+  pen.tickLabels(ticks, bottom + 1.1 * em, pen.width);
 
   const ends = [];
   for (const line of [...series].reverse()) {

@@ -1,8 +1,8 @@
 // A contest in words.
-import { clock, count, duration, nameList, whole } from "./format.js";
+import { clock, count, duration, meanScore, nameList, whole } from "./format.js";
 
 /** @import { Notice } from "./explain.js" */
-/** @import { ContestInfo, ReceiptRange } from "#api" */
+/** @import { ContestInfo, HeatReceipts, ReceiptRange } from "#api" */
 
 /** @type {Notice} */
 export const NO_RUNNER = [
@@ -14,6 +14,13 @@ export const NO_RUNNER = [
 export function heatOf({ state, played, heats }) {
   if (state === "finished") return `${count(played, "heat")} played`;
   return `Heat ${whole(Math.min(played + 1, heats))} of ${whole(heats)}`;
+}
+
+/** @param {Pick<ContestInfo, "measure">} contest */
+export function contestRules({ measure }) {
+  const score =
+    measure === "middle" ? "your mean, without your best and worst quarter of the heats" : "your mean over the heats";
+  return `Each heat deals you into small groups, and each group plays a league. Your score is ${score}.`;
 }
 
 /** @param {ContestInfo} contest */
@@ -32,7 +39,8 @@ export function contestLine({ heats, group_size, league, play }) {
  * @param {ContestInfo} contest
  * @returns {Notice | null}
  */
-export function contestStandstill({ state, held }) {
+export function contestStandstill({ state, held, notice }) {
+  if (notice) return ["Waiting for the organiser", notice];
   if (state === "paused") return ["Paused", "The organiser has paused the contest."];
   return held ? ["Held", "Too few players are connected. Play goes on when they are back."] : null;
 }
@@ -65,6 +73,33 @@ export function firstWait({ state, play, played, heat, held, league }, standings
   const missing = isWaiting && absentees(standings);
   if (!missing) return null;
   return [`Waiting up to ${duration(league.patience_ms)}`, `for ${missing}. Whoever comes later joins the next heat.`];
+}
+
+/**
+ * How an entrant's heats give her score, so that she can work it out herself.
+ * @param {HeatReceipts[]} heats Those that have closed.
+ */
+export function scoreSum(heats) {
+  const counted = heats.filter((heat) => heat.counted);
+  if (!counted.length) return "";
+  const total = counted.reduce((sum, heat) => sum + heat.score, 0);
+  const sum = `The score is ${count(total, "point")} ÷ ${count(counted.length, "heat")} = ${meanScore(total / counted.length)}.`;
+  const leftOut = heats.filter(isLeftOut).length / 2;
+  return leftOut ? `${sum} The best ${whole(leftOut)} and the worst ${whole(leftOut)} do not count.` : sum;
+}
+
+/**
+ * Whether a closed heat is among her best or her worst, which do not count.
+ * @param {HeatReceipts} heat
+ */
+export function isLeftOut({ counted, excuse }) {
+  return !counted && typeof excuse !== "string";
+}
+
+/** @param {ContestInfo} contest */
+export function seedLine({ seed, seed_hash }) {
+  if (typeof seed === "number") return `The groups were dealt from the seed ${seed}, whose hash is ${seed_hash}.`;
+  return `The groups are dealt from a seed that is secret until the end. Its hash is ${seed_hash}.`;
 }
 
 /**

@@ -82,6 +82,14 @@ export function longestRoundMs({ deadline_ms, pace_ms }) {
   return Math.max(deadline_ms, pace_ms);
 }
 
+/**
+ * Whether people play it by hand, as far as its settings tell. Bots play hundreds of rounds, and quickly.
+ * @param {{ rounds: number, pace_ms?: number }} league
+ */
+export function isForPeople({ rounds, pace_ms = 0 }) {
+  return (rounds > 0 && rounds <= 30) || pace_ms >= 5000;
+}
+
 /** @param {LeagueInfo} league */
 export function isClassicRoom({ room }) {
   return typeof room === "number";

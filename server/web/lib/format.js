@@ -82,6 +82,16 @@ export function isolated(name) {
 }
 
 /**
+ * Where room is short, a long name is cut before its last word, since that may be all that tells two teams apart.
+ * @param {string} name
+ * @returns {[start: string, lastWord?: string]}
+ */
+export function splitLongName(name) {
+  const parts = /^(.{15,}) (\S{1,10})$/u.exec(name);
+  return parts ? [parts[1], parts[2]] : [name];
+}
+
+/**
  * "ada, bob and 3 more"
  * @param {string[]} names
  * @param {number} most

@@ -18,6 +18,11 @@ import { linearScale, scaleFor } from "./scale.js";
 
 /** The least distance between two lines of names, in em. */
 const LINE = 1.2;
+/** In em, from the best to the least that will do. The widest label holds a whole name of 40 letters. */
+const LABEL_WIDTHS = [26, 14, 9, 6];
+/** In em. A stack gets the largest dots with which it fits. */
+const DOT_RADII = [0.6, 0.5, 0.4, 0.32, 0.26];
+const FEWEST_COUNTED = 3;
 
 /**
  * @param {Pen} pen
@@ -36,10 +41,9 @@ export function drawNumberLine(pen, { g, pins, crowd, reach }) {
   const axis = pen.height - 1.7 * em;
 
   pen.rule([0, axis], [end, axis], { width: 2 });
-  for (const { value, label } of scale.ticks) {
-    pen.rule([x(value), axis], [x(value), axis + 0.3 * em], { width: 2 });
-    pen.text(label, x(value), axis + 1.1 * em, { anchor: 0.5 });
-  }
+  const ticks = scale.ticks.map(({ value, label }) => ({ x: x(value), label }));
+  for (const tick of ticks) pen.rule([tick.x, axis], [tick.x, axis + 0.3 * em], { width: 2 });
+  pen.tickLabels(ticks, axis + 1.1 * em, end);
 
   const beyond = crowd.filter((value) => !fits(value));
   if (beyond.length) {
@@ -55,33 +59,85 @@ export function drawNumberLine(pen, { g, pins, crowd, reach }) {
   const placed = pins.filter((pin) => fits(pin.value)).map((pin) => ({ ...pin, x: x(pin.value) }));
   const { named, unnamed } = nameWhatFits(pen, placed, x(g), end, lines);
 
-  const radius = em * (crowd.length <= 40 ? 0.4 : 0.26);
-  const dots = [...crowd.filter(fits).map(x), ...unnamed.map((pin) => pin.x)];
-  pen.dots(pile(dots, radius, axis - radius - 0.3 * em, top + 1.7 * em), radius, "dot");
+  // A crowd has a dot for each of its named numbers already.
+  const dots = crowd.length ? crowd.filter(fits).map(x) : unnamed.map((pin) => pin.x);
+  const namesEnd = first + Math.max(0, ...named.map(({ level }) => level)) * 1.5 * em + 0.7 * em;
+  const ceiling = crowd.length ? namesEnd : top + 1.7 * em;
+  drawStacks(pen, dots, axis - 0.3 * em, Math.min(ceiling, axis - 1.2 * em), crowd.length > 0);
   pen.rule([x(g), top], [x(g), axis], { colour: "gold", width: 0.14 * em });
   pen.text(`G = ${decimal(g)}`, x(g), 0.7 * em, { anchor: 0.5, colour: "gold-text", bold: true });
   drawPins(pen, named, first, axis);
 }
 
 /**
- * Stacks dots that would overlap, closer together where a stack would grow too tall.
+ * Stacks the dots that would overlap. Where the dots are too close to count, equal numbers say how many they are.
+ * @param {Pen} pen
  * @param {number[]} places
- * @param {number} radius
  * @param {number} floor
  * @param {number} ceiling
- * @returns {[number, number][]}
+ * @param {boolean} isCrowd Otherwise the room above the dots belongs to names.
  */
-function pile(places, radius, floor, ceiling) {
-  /** @type {Map<number, number>} */
-  const heights = new Map();
-  const stacked = places.map((x) => {
-    const column = Math.round(x / (2.2 * radius));
-    const level = heights.get(column) ?? 0;
-    heights.set(column, level + 1);
-    return { x, level };
-  });
-  const step = Math.min(2.2 * radius, Math.max(0, floor - ceiling) / Math.max(1, ...heights.values()));
-  return stacked.map(({ x, level }) => [x, floor - level * step]);
+function drawStacks(pen, places, floor, ceiling, isCrowd) {
+  const { em } = pen;
+  const room = floor - ceiling;
+  const radii = (isCrowd ? DOT_RADII : [0.4]).map((radius) => radius * em);
+  const fitting = radii.find((radius) =>
+    stacksOf(places, radius).every((stack) => 2.1 * radius * stack.length <= room),
+  );
+  const radius = fitting ?? radii[radii.length - 1];
+  const stacks = stacksOf(places, radius);
+  const hasCounts = isCrowd && fitting === undefined && room > 2 * em;
+  const tallest = Math.max(1, ...stacks.map((stack) => stack.length));
+  // All stacks have one scale, so that their heights can be compared.
+  const step = Math.min(
+    2.1 * radius,
+    Math.max(0, room - 2 * radius - (hasCounts ? 1.2 * em : 0)) / Math.max(1, tallest - 1),
+  );
+  for (const stack of stacks) {
+    pen.dots(
+      stack.map((x, level) => [x, floor - radius - level * step]),
+      radius,
+      "dot",
+    );
+  }
+  if (!hasCounts) return;
+
+  /** @type {number[]} */
+  const taller = [];
+  for (const stack of stacks.sort((a, b) => b.length - a.length)) {
+    const { x, times } = commonest(stack);
+    const hasRoom = taller.every((other) => Math.abs(other - x) > 2.6 * em);
+    taller.push(x);
+    if (times < FEWEST_COUNTED || !hasRoom) continue;
+    const y = floor - 2 * radius - (stack.length - 1) * step - 0.6 * em;
+    pen.text(`×${times}`, x, y, { anchor: 0.5, colour: "text" });
+  }
+}
+
+/** @param {number[]} stack In order. */
+function commonest(stack) {
+  let best = { x: stack[0], times: 0 };
+  for (const x of new Set(stack)) {
+    const times = stack.lastIndexOf(x) - stack.indexOf(x) + 1;
+    if (times > best.times) best = { x, times };
+  }
+  return best;
+}
+
+/**
+ * @param {number[]} places
+ * @param {number} radius
+ * @returns {number[][]} From left to right.
+ */
+function stacksOf(places, radius) {
+  /** @type {number[][]} */
+  const stacks = [];
+  for (const x of [...places].sort((a, b) => a - b)) {
+    const last = stacks.at(-1);
+    if (last && x - last[0] < 2 * radius) last.push(x);
+    else stacks.push([x]);
+  }
+  return stacks;
 }
 
 /**
@@ -95,7 +151,7 @@ function pile(places, radius, floor, ceiling) {
 function nameWhatFits(pen, pins, gAt, end, lines) {
   const wanted = [...pins].sort((a, b) => b.weight - a.weight || Math.abs(a.x - gAt) - Math.abs(b.x - gAt));
   for (let kept = wanted.length; kept > 0; kept--) {
-    for (const longest of [9, 6]) {
+    for (const longest of LABEL_WIDTHS) {
       const named = stagger(pen, wanted.slice(0, kept), gAt, end, Math.min(longest * pen.em, end / 2 - pen.em));
       if (named.every(({ level }) => level < lines)) return { named, unnamed: wanted.slice(kept) };
     }

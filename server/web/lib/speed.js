@@ -23,9 +23,8 @@ export class Speed {
     }
     if (league.played === this.#samples.at(-1)?.played) return;
     this.#samples.push({ time: now, played: league.played });
-    const stale = (/** @type {number} */ time) =>
-      Number.isNaN(time) || (now - time > WINDOW_MS && this.#samples.length > FEWEST_SAMPLES);
-    while (stale(this.#samples[0].time)) this.#samples.shift();
+    if (Number.isNaN(this.#samples[0].time)) this.#samples.shift();
+    while (this.#samples.length > FEWEST_SAMPLES && now - this.#samples[0].time > WINDOW_MS) this.#samples.shift();
   }
 
   /** Null until two rounds were seen to close. */

@@ -63,9 +63,15 @@ export function ranked(standings, round) {
  * @param {number} round
  */
 export function movement(timeline, standings, round) {
-  const span = round <= 30 ? 1 : round <= 300 ? 10 : 100;
+  const span = movementSpan(round);
   const before = ranked(shifted(standings, timeline.between(round - span, round), -1), round - span);
   const ranks = new Map(before.map((row) => [row.seat, row.rank]));
   const climbed = new Map(standings.map((row) => [row.seat, (ranks.get(row.seat) ?? row.rank) - row.rank]));
   return { span, climbed };
+}
+
+/** @param {number} round */
+function movementSpan(round) {
+  if (round <= 30) return 1;
+  return round <= 300 ? 10 : 100;
 }

@@ -3,15 +3,16 @@ import { ApiError, call, hasCode, sleep } from "../lib/api.js";
 import { contestStandstill } from "../lib/contests.js";
 import { h, panel } from "../lib/dom.js";
 import { LOST } from "../lib/explain.js";
-import { count, whole } from "../lib/format.js";
+import { count, decimal, whole } from "../lib/format.js";
+import { ask } from "../lib/forms.js";
 import { LeagueFeed } from "../lib/league-feed.js";
 import { setHeading, setLinks, showMessage, showPage } from "../lib/shell.js";
 import { homeToken, seatToken } from "../lib/tokens.js";
-import { ByHand } from "../parts/by-hand.js";
+import { ByHand, ownOutcome } from "../parts/by-hand.js";
 import { NoticeBand } from "../parts/notice.js";
 
-/** @import { Notice } from "../lib/explain.js" */
 /** @import { ContestInfo, LeagueInfo } from "#api" */
+/** @import { Notice } from "../lib/explain.js" */
 
 const RETRY_MS = 1000;
 /** The server keeps a join waiting for up to ten seconds. */
@@ -21,78 +22,134 @@ const JOIN_LIMIT_MS = 20_000;
 export async function show(id) {
   const token = seatToken(id).get() ?? homeToken();
   if (!token) return location.replace("/home");
-  const notices = new NoticeBand();
-  /** @type {Notice | null} How her last heat went. */
-  let last = null;
+  setHeading(id);
   setLinks(["Standings", `/contests/${id}`]);
+  try {
+    if (await isSeatInUse(id, token)) await askToTakeSeat();
+    await new HeatsByHand(id, token).play();
+  } catch (error) {
+    if (!hasCode(error, "unauthorized")) throw error;
+    showMessage("You have no seat in this contest", "Open your newest personal link.");
+  }
+}
 
-  for (; ; await sleep(RETRY_MS)) {
-    try {
-      const contest = await call("GET /v1/contests/{id}", { id });
-      if (contest.state === "finished") return location.replace(`/contests/${id}`);
-      setHeading(id, contest.state);
-      notices.show({ warning: contestStandstill(contest), note: last });
-      showPage("play", notices.element, waiting(contest));
-      const welcome = await call("POST /v1/leagues/{id}/players", { id }, { body: { token }, limitMs: JOIN_LIMIT_MS });
-      last = (await playHeat(welcome.league, { seat: welcome.seat, token }, notices, last)) ?? last;
-    } catch (error) {
-      if (!(error instanceof ApiError)) throw error;
-      if (hasCode(error, "unauthorized"))
-        return showMessage("You have no seat in this contest", "Open your newest personal link.");
-      if (hasCode(error, "not_running")) continue;
-      if (!error.retry) throw error;
-      setHeading(id, "offline");
-      notices.show({ warning: LOST, note: last });
-      showPage("play", notices.element);
+/**
+ * @param {string} id
+ * @param {string} token
+ */
+async function isSeatInUse(id, token) {
+  const { contests } = await call("GET /v1/home", {}, { token });
+  const own = contests.find((contest) => contest.id === id);
+  return own?.state !== "finished" && (own?.status === "online" || own?.status === "benched");
+}
+
+/** The page asks whatever led to it, since the Back button or a restored tab must not stop her bot. */
+function askToTakeSeat() {
+  return new Promise((resolve) => {
+    let isTaken = false;
+    const effect = "Your seat is in use. If your bot is playing it, this page takes the seat, and the bot stops.";
+    const question = ask("Play by hand?", "Take the seat", () => (isTaken = true), h("p", {}, effect));
+    question.addEventListener("close", () => (isTaken ? resolve(undefined) : location.replace("/home")));
+  });
+}
+
+class HeatsByHand {
+  #notices = new NoticeBand();
+  /** @type {Notice | null} How her last heat went. */
+  #lastHeat = null;
+  #id;
+  #token;
+
+  /**
+   * @param {string} id
+   * @param {string} token
+   */
+  constructor(id, token) {
+    this.#id = id;
+    this.#token = token;
+  }
+
+  async play() {
+    for (;;) {
+      try {
+        const contest = await call("GET /v1/contests/{id}", { id: this.#id });
+        setHeading(this.#id, contest.state);
+        this.#notices.show({ warning: contestStandstill(contest), note: this.#lastHeat });
+        showPage("play", this.#notices.element, betweenHeats(contest));
+        if (contest.state === "finished") return;
+        const options = { body: { token: this.#token }, limitMs: JOIN_LIMIT_MS };
+        const { league, seat } = await call("POST /v1/leagues/{id}/players", { id: this.#id }, options);
+        await this.#playHeat(league, seat);
+      } catch (error) {
+        this.#endure(error);
+        await sleep(RETRY_MS);
+      }
     }
+  }
+
+  /** @param {unknown} error It is thrown again, unless waiting may help. */
+  #endure(error) {
+    if (hasCode(error, "not_running")) return;
+    if (!(error instanceof ApiError && error.retry)) throw error;
+    setHeading(this.#id, "offline");
+    this.#notices.show({ warning: LOST, note: this.#lastHeat });
+    showPage("play", this.#notices.element);
+  }
+
+  /**
+   * Shows one league until it is over.
+   * @param {LeagueInfo} joined
+   * @param {number} seat
+   */
+  async #playHeat({ id, contest }, seat) {
+    /** @type {ByHand | undefined} */
+    let screen;
+    const feed = new LeagueFeed(id, () => {
+      const { info: league, link, warning } = feed;
+      if (link === "missing") return feed.close();
+      if (!league || !contest) return;
+      if (league.state === "finished") {
+        this.#lastHeat = heatOutcome(feed, contest.heat, seat) ?? this.#lastHeat;
+        return feed.close();
+      }
+      screen ??= new ByHand(feed, league, { seat, token: this.#token }, () => feed.close());
+      screen.update();
+      setHeading(`Heat ${contest.heat} of ${contest.heats}`, feed.state);
+      this.#notices.show({ warning, note: !league.played && this.#lastHeat });
+      showPage("play", this.#notices.element, screen.element);
+    });
+    await new Promise((resolve) => feed.closed.addEventListener("abort", resolve));
+    screen?.close();
   }
 }
 
 /** @param {ContestInfo} contest */
-function waiting({ state, played, heats }) {
-  const title = state === "waiting" ? "Waiting for the start" : "Waiting for your next league";
-  const lines = [
-    h("p", { class: "big" }, title),
-    h("p", { class: "hint" }, "Keep this page open, or the next heat is dealt without you."),
-  ];
-  return panel(
-    "turn",
-    [`${whole(played)} of ${count(heats, "heat")} played`],
-    h("div", { class: "status", role: "status" }, ...lines),
-  );
+function betweenHeats({ id, state, played, heats }) {
+  const lines =
+    state === "finished"
+      ? [
+          h("p", { class: "big" }, "The contest is over"),
+          h("a", { class: "button primary", href: `/contests/${id}` }, "See who won"),
+        ]
+      : [
+          h("p", { class: "big" }, state === "waiting" ? "Waiting for the start" : "Waiting for your next league"),
+          h("p", { class: "hint" }, "Keep this page open, or the next heat is dealt without you."),
+        ];
+  const title = `${whole(played)} of ${count(heats, "heat")} played`;
+  return panel("turn", [title], h("div", { class: "status", role: "status" }, ...lines));
 }
 
 /**
- * Shows one league until it is over.
- * @param {LeagueInfo} joined
- * @param {{ seat: number, token: string }} player
- * @param {NoticeBand} notices
- * @param {Notice | null} last
- * @returns {Promise<Notice | null>} How it went.
+ * The next heat may begin at once, so this is also the only place where she sees the last round's result.
+ * @param {LeagueFeed} feed Its league has finished.
+ * @param {number} heat
+ * @param {number} seat
+ * @returns {Notice | null}
  */
-function playHeat({ id, contest }, player, notices, last) {
-  return new Promise((resolve) => {
-    /** @type {ByHand | undefined} */
-    let screen;
-    const end = (/** @type {Notice | null} */ outcome) => {
-      screen?.close();
-      feed.close();
-      resolve(outcome);
-    };
-    const feed = new LeagueFeed(id, () => {
-      const { info: league, ranked, link, warning } = feed;
-      if (link === "missing") return end(null);
-      if (!league || !contest) return;
-      if (league.state === "finished") {
-        const me = ranked.find((row) => row.seat === player.seat);
-        const place = me && `rank ${whole(me.rank)} of ${whole(ranked.length)}, with ${count(me.score, "point")}.`;
-        return end(place ? [`Heat ${contest.heat}:`, place] : null);
-      }
-      screen ??= new ByHand(feed, league, player, () => end(null));
-      screen.update();
-      setHeading(`Heat ${contest.heat} of ${contest.heats}`, feed.state);
-      notices.show({ warning, note: !league.played && last });
-      showPage("play", notices.element, screen.element);
-    });
-  });
+function heatOutcome({ ranked, standings, result }, heat, seat) {
+  const own = ranked.find((row) => row.seat === seat);
+  if (!own || !result) return null;
+  const place = `rank ${whole(own.rank)} of ${whole(ranked.length)}, with ${count(own.score, "point")}.`;
+  const lastRound = `In its last round, G was ${decimal(result.g)}. ${ownOutcome(result, seat, standings)}`;
+  return [`Heat ${heat}:`, `${place} ${lastRound}`];
 }

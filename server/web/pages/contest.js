@@ -1,6 +1,6 @@
 // A contest on the projector: the lobby, then the standings beside the groups that are playing, then the podium.
 import { ContestFeed } from "../lib/contest-feed.js";
-import { contestLine, firstWait, heatOf, msToGo } from "../lib/contests.js";
+import { contestLine, contestRules, firstWait, heatOf, msToGo } from "../lib/contests.js";
 import { arrange, h, refill, setText } from "../lib/dom.js";
 import { count, dayAndTime, duration, whole } from "../lib/format.js";
 import { Groups } from "../parts/groups.js";
@@ -10,9 +10,6 @@ import { Projector, showAbsence } from "../parts/projector.js";
 import { Rankings } from "../parts/rankings.js";
 
 /** @import { ContestInfo } from "#api" */
-
-const RULES =
-  "Each heat deals you into small groups, and each group plays a league. Your score is your mean over the heats.";
 
 /** @param {string} id */
 export function show(id) {
@@ -43,7 +40,7 @@ class ContestPage {
     this.#projector.update({ notices: { note: firstWait(contest, ranked) } });
     if (contest.state === "waiting" && contest.play === "connected") {
       return this.#projector.showLobby({
-        rules: RULES,
+        rules: contestRules(contest),
         settings: contestLine(contest),
         join: () => contestJoining(contest),
         automaticStart: closingLine(contest),
@@ -71,7 +68,7 @@ class ContestPage {
   }
 
   /** @param {ContestInfo} contest */
-  #showStandings({ state }) {
+  #showStandings({ state, measure }) {
     const { ranked, you } = this.#feed;
     const isLadder = state === "waiting";
     // A bot is on the ladder from its first league.
@@ -84,7 +81,8 @@ class ContestPage {
     }));
     const entrants = count(ranked.length, "entrant");
     const who = isLadder ? `${whole(rows.length)} of ${entrants} on the ladder` : entrants;
-    this.#rankings.update(rows, { legend: `${who} · mean points, 95% interval`, you });
+    const score = measure === "middle" ? "mean of the middle half" : "mean points";
+    this.#rankings.update(rows, { legend: `${who} · ${score}, 95% interval`, you });
     this.#panels.classList.toggle("small", rows.length <= 12);
   }
 

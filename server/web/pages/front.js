@@ -97,7 +97,8 @@ function place({ state, isRoom }) {
 
 /** @param {LeagueInfo["state"]} state */
 function pageLabel(state) {
-  return state === "waiting" ? "Lobby" : state === "finished" ? "Results" : "Watch";
+  if (state === "waiting") return "Lobby";
+  return state === "finished" ? "Results" : "Watch";
 }
 
 /**

@@ -117,12 +117,11 @@ class HomePage {
     for (const { id } of all) seatToken(id).set(this.#token);
     if (all.length) setHeading(plain(all[0].name));
 
-    const card = (/** @type {HomeLeague | HomeContest} */ entry) => this.#card(entry, isLive);
-    const present = all.filter(({ state }) => state !== "finished").map(card);
+    const present = all.filter(({ state }) => state !== "finished").map((entry) => this.#card(entry, isLive));
     const finished = leagues.filter(({ state }) => state === "finished");
     refill(this.#pastLeagues, finished, () => finished.map(resultRow));
     arrange(this.#present, present.length ? present : [this.#nothing]);
-    const pastContests = contests.filter(({ state }) => state === "finished").map(card);
+    const pastContests = contests.filter(({ state }) => state === "finished").map((entry) => this.#card(entry, isLive));
     arrange(this.#past, finished.length ? [...pastContests, this.#results] : pastContests);
     showPage("home", this.#notices.element, this.#present, this.#past, this.#tokenPanel);
   }

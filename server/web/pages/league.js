@@ -1,6 +1,6 @@
 // A league on the projector: the lobby while it waits, then the live board.
 import { h } from "../lib/dom.js";
-import { COLLAPSE_ROUNDS, collapse, rules, settingsLine, verdict } from "../lib/explain.js";
+import { COLLAPSE_ROUNDS, collapse, isForPeople, rules, settingsLine, verdict } from "../lib/explain.js";
 import { whole } from "../lib/format.js";
 import { dialog } from "../lib/forms.js";
 import { LeagueFeed } from "../lib/league-feed.js";
@@ -48,7 +48,7 @@ export function show(id) {
     progress.update();
     replayOffer.hidden = !hasResults;
     projector.showBoard(progress.element, board.element, progress.attendance);
-    board.update({ timeline, round: played, standings, result, you });
+    board.update({ timeline, round: played, standings, result, isForPeople: isForPeople(league), you });
   }
 }
 

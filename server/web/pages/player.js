@@ -80,14 +80,20 @@ export function show(id, seatText) {
  */
 function figures({ rank, score, wins, played, missed = 0, late = 0, refused = 0, status }, players) {
   return [
-    status === "removed" ? ["Rank", "–", "removed"] : ["Rank", whole(rank), `of ${whole(players)}`],
-    ["Score", whole(score), ""],
-    ["Wins", whole(wins), played ? `${((100 * wins) / played).toFixed(1)}%` : ""],
-    ["Played", whole(played), ""],
-    ["Missed", whole(missed), late || refused ? `${whole(late)} late, ${whole(refused)} refused` : ""],
-  ].map(([term, value, note]) =>
-    h("div", { class: "panel" }, h("dt", {}, term), h("dd", {}, value, " ", h("small", {}, note))),
-  );
+    status === "removed" ? tile("Rank", "–", "removed") : tile("Rank", whole(rank), `of ${whole(players)}`),
+    tile("Score", whole(score)),
+    tile("Wins", whole(wins), played ? `${((100 * wins) / played).toFixed(1)}%` : ""),
+    tile("Played", whole(played)),
+    tile("Missed", whole(missed), late || refused ? `${whole(late)} late, ${whole(refused)} refused` : ""),
+  ];
+}
+
+/**
+ * @param {string} term
+ * @param {string} value
+ */
+function tile(term, value, note = "") {
+  return h("div", { class: "panel" }, h("dt", {}, term), h("dd", {}, value, " ", h("small", {}, note)));
 }
 
 /** The panels that are drawn from the player's closed rounds. */

@@ -61,8 +61,7 @@ export class Advice {
     if (!this.#lines.hasChildNodes()) fill(this.#lines, h("p", { class: "hint" }, "Working it out…"));
     const route = /** @type {const} */ (`GET /v1/${kind}s/{id}/players/{seat}/debrief`);
     try {
-      const advice = await call(route, { id, seat: this.#seat }, { limitMs: LONG_LIMIT_MS });
-      const lines = /** @type {string[]} */ (advice.lines);
+      const { lines } = await call(route, { id, seat: this.#seat }, { limitMs: LONG_LIMIT_MS });
       if (asked !== this.#asked) return;
       const nextStep = lines.pop();
       fill(this.#lines, ...lines.map((line) => h("p", {}, line)), h("p", {}, h("strong", {}, nextStep)));

@@ -18,11 +18,14 @@ import { RoundNumbers } from "./round-numbers.js";
  * @property {number} round
  * @property {BoardRow[]} standings After that round, best first.
  * @property {RoundResult | null} result
+ * @property {boolean} isForPeople Then the round's numbers are the main picture, and there is no race.
  * @property {number} [you] The seat of the person who is looking.
  */
 
 /** Up to this many players, the board makes room to name every number. */
 const SMALL_LEAGUE = 12;
+/** Up to this many, a long name in the rankings may take two lines. */
+const ROOMY_LEAGUE = 5;
 
 /** Lines differ in dashes as well as in colour. */
 const RACE_STYLES = [[], [4, 2], [0.1, 2], [6, 2, 0.1, 2], [2, 2]].map((dash, index) => ({
@@ -32,6 +35,8 @@ const RACE_STYLES = [[], [4, 2], [0.1, 2], [6, 2, 0.1, 2], [2, 2]].map((dash, in
 
 export class Board {
   #g = h("p", { class: "figure" });
+  #gTitle = h("span");
+  #raceTitle = h("span");
   #gChart = new Chart();
   #race = new Chart();
   #numbers = new RoundNumbers();
@@ -49,26 +54,31 @@ export class Board {
       "div",
       { class: "board" },
       this.#rankings.element,
-      panel("g", ["G over the rounds", this.#log.element, this.#g], this.#gChart.element),
+      panel("g", [this.#gTitle, this.#log.element, this.#g], this.#gChart.element),
       this.#numbers.element,
-      panel("race", ["The leaders’ race"], this.#race.element),
+      panel("race", [this.#raceTitle], this.#race.element),
     );
   }
 
   /** @param {Scene} scene */
   update(scene) {
     this.#scene = scene;
-    const { timeline, round, standings, result, you } = scene;
+    const { timeline, round, standings, result, isForPeople, you } = scene;
     const rounds = timeline.between(0, round);
     const ranked = withoutRemoved(standings);
     const log = this.#log.on;
-    this.element.classList.toggle("few", ranked.length < RACE_STYLES.length);
+    this.element.classList.toggle("for-people", isForPeople);
+    this.element.classList.toggle("few", !isForPeople && ranked.length < RACE_STYLES.length);
+    const span = timeline.first > 1 ? ` from round ${whole(timeline.first)}` : "";
+    setText(this.#gTitle, `G${span || " over the rounds"}`);
+    setText(this.#raceTitle, `The leaders’ race${span}`);
+    this.element.classList.toggle("roomy", ranked.length <= ROOMY_LEAGUE);
     this.element.classList.toggle("small", ranked.length <= SMALL_LEAGUE);
-    const { span, climbed } = movement(timeline, ranked, round);
-    const legend = `${count(ranked.length, "player")} · ▲▼ ${span === 1 ? "in the last round" : `over ${span} rounds`}`;
+    const { span: lately, climbed } = movement(timeline, ranked, round);
+    const legend = `${count(ranked.length, "player")} · ▲▼ ${lately === 1 ? "in the last round" : `over ${lately} rounds`}`;
     this.#rankings.update(ranked, { legend, climbed, you });
     this.#numbers.update(result, standings, { log, you });
-    this.#drawRace(rounds, timeline.first, ranked.slice(0, RACE_STYLES.length));
+    if (!isForPeople) this.#drawRace(rounds, timeline.first, ranked.slice(0, RACE_STYLES.length));
 
     const values = rounds.map((closed) => closed.g);
     const latest = values.length ? `G = ${decimal(values[values.length - 1])}` : "";

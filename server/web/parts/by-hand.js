@@ -171,7 +171,7 @@ function turnTitle(league) {
  * @param {number} seat
  * @param {Standing[]} standings
  */
-function ownOutcome({ numbers = [], points = [], winners, losers, g }, seat, standings) {
+export function ownOutcome({ numbers = [], points = [], winners, losers, g }, seat, standings) {
   const own = numbers[seat];
   if (!own) return "You did not play this round.";
   const names = standings.filter((row) => winners.includes(row.seat)).map((row) => row.name);

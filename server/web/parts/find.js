@@ -50,13 +50,15 @@ export class PlayerFinder {
    */
   filter(rows, textOf = (row) => row.name) {
     const { query } = this;
-    const isFound = (/** @type {string} */ text) => {
-      if (!this.#known.has(text)) this.#known.set(text, matches(text, query));
-      return this.#known.get(text);
-    };
-    const found = query ? rows.filter((row) => isFound(textOf(row))) : rows;
+    const found = query ? rows.filter((row) => this.#isFound(textOf(row))) : rows;
     this.element.hidden = rows.length < FEWEST_ROWS && !query;
     setText(this.miss, query && !found.length ? `No player matches “${isolated(query)}”.` : "");
     return found;
+  }
+
+  /** @param {string} text */
+  #isFound(text) {
+    if (!this.#known.has(text)) this.#known.set(text, matches(text, this.query));
+    return this.#known.get(text);
   }
 }

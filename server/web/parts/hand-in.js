@@ -8,7 +8,7 @@ import { isEditable, openEditor } from "./editor.js";
 import { runnersNote } from "./runners.js";
 import { starters } from "./starters.js";
 
-/** @import { ContestInfo, HandInLeague, LatestVersion, Version } from "#api" */
+/** @import { BotReport, ContestInfo, HandInLeague, Version } from "#api" */
 
 const REFRESH_MS = 2000;
 
@@ -17,7 +17,7 @@ export function versionBadge(state) {
   return h("span", { class: "badge", "data-state": state }, state);
 }
 
-/** @param {Partial<LatestVersion>} report */
+/** @param {Partial<BotReport>} report */
 function reportOf({ problem, log }) {
   return [problem && h("p", { class: "trouble" }, problem), log && h("pre", { class: "output", tabindex: 0 }, log)];
 }
@@ -133,7 +133,7 @@ export class HandIn {
 
   /** @param {Version | undefined} newest */
   async #showLatest(newest) {
-    const key = JSON.stringify([newest?.version, newest?.state, this.playing]);
+    const key = JSON.stringify([newest?.version, newest?.state, this.playing, this.#sending.hidden]);
     if (this.#latest.dataset.shown === key) return;
     if (!newest) return fill(this.#latest, h("p", {}, "Nothing has been handed in."));
     // The report may be of a still newer version, so the title is made from it too.
@@ -141,8 +141,25 @@ export class HandIn {
     const { version, filename, state, playing } = latest;
     const plays = playing ? `Version ${playing} plays.` : state === "failed" && "No version plays yet.";
     const title = h("p", {}, versionBadge(state), ` Version ${version}, ${plain(filename)}. `, plays);
-    fill(this.#latest, title, ...reportOf(latest));
+    fill(this.#latest, title, ...reportOf(latest), this.#startChoice(latest));
     this.#latest.dataset.shown = key;
+  }
+
+  /** @param {Version} version */
+  #startChoice({ start, other_starts = [] }) {
+    if (!other_starts.length || this.#sending.hidden) return null;
+    const buttons = other_starts.map((file) => {
+      const onclick = attempt(this.#problem, () => this.#chooseStart(file));
+      return h("button", { class: "small", onclick }, `Start ${plain(file)}`);
+    });
+    const text = start ? `${plain(start)} is started. If your bot is another file:` : "Which file is your bot?";
+    return h("p", { class: "buttons" }, h("span", {}, text), ...buttons);
+  }
+
+  /** @param {string} start */
+  async #chooseStart(start) {
+    await call("PUT /v1/contests/{id}/players/{seat}/start", this.#player, { token: this.#token, body: { start } });
+    await this.#refresh().catch(() => {});
   }
 
   /** @param {HandInLeague[]} leagues */

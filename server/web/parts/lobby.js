@@ -16,7 +16,10 @@ import { organiserToken } from "../lib/tokens.js";
  * @property {string | null} automaticStart How it starts by itself, if it does.
  */
 
-const NAME_SIZES = [1.8, 1.45, 1.2, 1, 0.85, 0.72, 0.62];
+/** In rem. The back of a room cannot read less than the last. */
+const NAME_SIZES = [1.8, 1.45, 1.2, 1];
+/** So many of those who have just come stand first, so that each sees her own name arrive. */
+const NEWEST = 8;
 
 export class Lobby {
   #join = h("section", { class: "panel" });
@@ -34,6 +37,11 @@ export class Lobby {
 
   /** @type {Map<number, HTMLElement>} */
   #chips = new Map();
+  #more = h("li", { class: "more" });
+  /** @type {Set<number>} The seats that are here, in the order in which they came. */
+  #arrivals = new Set();
+  /** @type {FeedRow[]} In the order of the list. */
+  #players = [];
 
   constructor() {
     new ResizeObserver(() => this.#fitNames()).observe(this.element);
@@ -55,20 +63,41 @@ export class Lobby {
     const people = players.filter((row) => !row.builtin);
     setText(this.#count, isLive ? headCount(people) : count(people.length, "player"));
 
-    // The newest first, so that each sees their own name arrive however long the list is.
-    const sorted = [...players].sort((a, b) => place(a) - place(b) || b.seat - a.seat);
-    this.#chips = new Map(sorted.map((row) => [row.seat, this.#chip(row)]));
-    arrange(this.#names, [...this.#chips.values()]);
+    this.#players = this.#inOrder(players);
+    this.#chips = new Map(this.#players.map((row) => [row.seat, this.#chip(row)]));
+    arrange(this.#names, [...this.#chips.values(), this.#more]);
     this.#fitNames();
   }
 
-  /** Takes the largest type in which every name is on the screen. */
+  /**
+   * The newest come first, then the missing, then the others who are here, and then built-in bots.
+   * @param {FeedRow[]} players
+   */
+  #inOrder(players) {
+    const people = players.filter((row) => !row.builtin).sort((a, b) => a.seat - b.seat);
+    const here = new Map(people.filter(isHere).map((row) => [row.seat, row]));
+    this.#arrivals = new Set([...this.#arrivals, ...here.keys()].filter((seat) => here.has(seat)));
+    const newestFirst = [...this.#arrivals].reverse().flatMap((seat) => here.get(seat) ?? []);
+    const missing = people.filter((row) => !isHere(row)).reverse();
+    const bots = players.filter((row) => row.builtin);
+    return [...newestFirst.slice(0, NEWEST), ...missing, ...newestFirst.slice(NEWEST), ...bots];
+  }
+
+  /** Takes the largest type in which every name is on the screen. If there is none, it counts the last names instead. */
   #fitNames() {
     const list = this.#names;
+    const chips = [...this.#chips.values()];
+    for (const chip of chips) chip.hidden = false;
+    this.#more.hidden = true;
     for (const size of NAME_SIZES) {
       list.style.fontSize = `min(${size}rem, 5vw)`;
-      if (list.scrollHeight <= list.clientHeight + 1) break;
+      if (list.scrollHeight <= list.clientHeight + 1) return;
     }
+    // The last line is left for the count.
+    const shown = chips.filter((chip) => chip.offsetTop + 2.3 * chip.offsetHeight <= list.clientHeight).length;
+    for (const chip of chips.slice(shown)) chip.hidden = true;
+    setText(this.#more, othersLine(this.#players.slice(shown)));
+    this.#more.hidden = false;
   }
 
   /** @param {FeedRow} row */
@@ -96,13 +125,17 @@ function headCount(people) {
   return `${here < people.length ? `${whole(here)} of ` : ""}${count(people.length, "player")} connected`;
 }
 
-/**
- * Where a name stands: those who are here come first, then the absent, then built-in bots.
- * @param {FeedRow} row
- */
-function place(row) {
-  if (row.builtin) return 2;
-  return isHere(row) ? 0 : 1;
+/** @param {FeedRow[]} others Those whose names have no room. */
+function othersLine(others) {
+  const bots = others.filter((row) => row.builtin).length;
+  const here = others.filter((row) => !row.builtin && isHere(row)).length;
+  const missing = others.length - bots - here;
+  const counts = [
+    missing > 0 && `${whole(missing)} more missing`,
+    here > 0 && `${whole(here)} more connected`,
+    bots > 0 && count(bots, "built-in bot"),
+  ];
+  return `and ${counts.filter(Boolean).join(", ")}`;
 }
 
 /**

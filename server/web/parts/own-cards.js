@@ -1,9 +1,8 @@
 // A league or a contest, on the home of a student who has a seat in it.
 import { call } from "../lib/api.js";
-import { rangeText, whyNotDealt } from "../lib/contests.js";
+import { isLeftOut, rangeText, scoreSum, seedLine, whyNotDealt } from "../lib/contests.js";
 import { h, panel, refill, scrollingTable, setText } from "../lib/dom.js";
 import { count, meanScore, plain, whole } from "../lib/format.js";
-import { ask } from "../lib/forms.js";
 import { stateBadge } from "../lib/shell.js";
 import { Advice } from "./advice.js";
 import { HandIn } from "./hand-in.js";
@@ -76,9 +75,10 @@ export class OwnContest {
   #place = h("p", { class: "big" });
   #progress = h("p", { class: "hint" });
   #presence = h("p", { class: "presence", role: "status" });
-  #isConnected = false;
   #heats = h("tbody");
   #table = scrollingTable(["#Heat", "#Points", "Notes", ""], this.#heats);
+  #sum = h("p", { class: "hint sum" });
+  #seed = h("p", { class: "hint seed" });
   /** What is of use only while she can still play. */
   #playing = h("div", { class: "stack" });
   #token;
@@ -100,12 +100,6 @@ export class OwnContest {
     this.#token = token;
     const page = `/contests/${id}`;
     const byHand = linkButton("Play by hand", `${page}/play`);
-    byHand.addEventListener("click", (event) => {
-      if (!this.#isConnected) return;
-      event.preventDefault();
-      const effect = "This page then takes the seat from the bot that is playing it, and the bot stops.";
-      ask("Play by hand?", "Take the seat", () => location.assign(byHand.href), h("p", {}, effect));
-    });
     if (play === "connected")
       this.#playing.append(
         this.#presence,
@@ -127,6 +121,8 @@ export class OwnContest {
       this.#playing,
       this.#handIn?.element,
       this.#table,
+      this.#sum,
+      h("details", {}, h("summary", {}, "How the groups are dealt"), this.#seed),
       this.#advice.element,
     );
   }
@@ -147,11 +143,12 @@ export class OwnContest {
         ? "A contest. Until it starts, its ranks are a ladder, which does not count."
         : `A contest: ${whole(played)} of ${count(heats, "heat")} played.`,
     );
+    setText(this.#seed, seedLine(contest));
     this.#playing.hidden = state === "finished";
-    this.#isConnected = contest.status === "online" || contest.status === "benched";
+    const isConnected = contest.status === "online" || contest.status === "benched";
     this.#presence.hidden = !isLive;
-    this.#presence.classList.toggle("missing", !this.#isConnected);
-    setText(this.#presence, this.#isConnected ? "✓ Your bot is connected" : "Your bot is not connected");
+    this.#presence.classList.toggle("missing", !isConnected);
+    setText(this.#presence, isConnected ? "✓ Your bot is connected" : "Your bot is not connected");
     this.#contest = contest;
     this.#updateAdvice();
     // A failure is tried again with the next update.
@@ -175,6 +172,7 @@ export class OwnContest {
     const { heats } = await call("GET /v1/contests/{id}/players/{seat}/receipts", { id, seat }, { token: this.#token });
     this.#table.dataset.loaded = key;
     this.#table.hidden = !heats.length;
+    setText(this.#sum, scoreSum(heats.filter(({ heat }) => heat <= played)));
     refill(this.#heats, [heats, played], () => heats.map((heat) => heatRow(heat, heat.heat > played, play)).reverse());
   }
 }
@@ -184,11 +182,15 @@ export class OwnContest {
  * @param {boolean} isOpen
  * @param {HomeContest["play"]} play
  */
-function heatRow({ heat, league, score, excuse, ranges }, isOpen, play) {
+function heatRow(receipt, isOpen, play) {
+  const { heat, league, score, excuse, ranges, version, problem } = receipt;
   const notes = [
     isOpen && league && "not over yet",
+    !isOpen && isLeftOut(receipt) && "among your best or worst, so it does not count",
+    version && `version ${version}`,
     typeof excuse === "string" && `Excused, so it does not count: ${plain(excuse)}`,
     !league && whyNotDealt(play),
+    problem,
     ...ranges.filter(({ outcome }) => outcome !== "played").map(rangeText),
   ];
   return h(

@@ -64,10 +64,9 @@ export class Progress {
   #outlook(league) {
     const { rounds, played } = league;
     const ms = this.#speed.msPerRound;
-    const speed =
-      ms === null ? "" : ms < 500 ? `${whole(Math.round(1000 / ms))} rounds a second` : `${duration(ms)} a round`;
+    if (ms === null) return rounds ? `ends by ${clock(Date.now() + (rounds - played) * longestRoundMs(league))}` : "";
+    const speed = ms < 500 ? `${whole(Math.round(1000 / ms))} rounds a second` : `${duration(ms)} a round`;
     if (!rounds) return speed;
-    if (ms === null) return `ends by ${clock(Date.now() + (rounds - played) * longestRoundMs(league))}`;
     const left = Math.ceil(((rounds - played) * ms) / 1000) * 1000;
     return `${speed} · ends in ${duration(left)}, at ${clock(Date.now() + left)}`;
   }

@@ -1,6 +1,6 @@
 // The rankings table of the board.
-import { arrange, h, panel, setText, table } from "../lib/dom.js";
-import { meanScore, plain, whole } from "../lib/format.js";
+import { arrange, h, panel, refill, setText, table } from "../lib/dom.js";
+import { meanScore, plain, splitLongName, whole } from "../lib/format.js";
 import { PlayerFinder } from "./find.js";
 
 /** @import { FeedRow } from "../lib/feed.js" */
@@ -10,6 +10,14 @@ import { PlayerFinder } from "./find.js";
 /** Rows are made as they are scrolled to, so 2000 players cost what 40 do. */
 const ROWS_AT_A_TIME = 40;
 const GLIDE_MS = 350;
+/** A name with more letters than this is set in smaller type. */
+const LONG_NAME = 16;
+
+/** @param {string} name */
+function nameParts(name) {
+  const [start, lastWord] = splitLongName(name);
+  return lastWord ? [h("span", { class: "cut" }, start), h("span", {}, ` ${lastWord}`)] : [name];
+}
 
 /** @param {string | undefined} href */
 function makeRow(href) {
@@ -114,7 +122,8 @@ export class Rankings {
       const status = standing.status ?? "online";
       setText(row.rank, String(standing.rank));
       setText(row.move, climbed ? `${climbed > 0 ? "▲" : "▼"}${Math.abs(climbed)}` : "");
-      setText(row.name, plain(standing.name));
+      refill(row.name, standing.name, () => nameParts(plain(standing.name)));
+      row.name.classList.toggle("long", standing.name.length > LONG_NAME);
       const isOwn = standing.seat === this.#you;
       const tags = [isOwn && "you", status !== "online" ? status : standing.builtin && "built-in"];
       setText(row.tag, tags.filter(Boolean).join(", "));

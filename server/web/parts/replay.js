@@ -1,7 +1,7 @@
 // The board at any round of a record, with the controls of a video player.
 import { hasCode, messageOf } from "../lib/api.js";
 import { h, setText } from "../lib/dom.js";
-import { COLLAPSE_ROUNDS, collapse, roundOf } from "../lib/explain.js";
+import { COLLAPSE_ROUNDS, collapse, isForPeople, roundOf } from "../lib/explain.js";
 import { count } from "../lib/format.js";
 import { showPage } from "../lib/shell.js";
 import { ranked, shifted, withoutRemoved } from "../lib/standings.js";
@@ -181,6 +181,7 @@ export class Replay {
       round,
       standings: [...ranked(withoutRemoved(all), round), ...removed],
       result,
+      isForPeople: isForPeople({ rounds: this.#recording.rounds || timeline.last }),
       you,
     });
 

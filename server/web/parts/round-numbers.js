@@ -1,7 +1,7 @@
 // One round's numbers around G.
 import { Chart } from "../lib/chart.js";
 import { h, panel, refill, setText } from "../lib/dom.js";
-import { decimal, isolated, nameList, whole } from "../lib/format.js";
+import { decimal, isolated, nameList, splitLongName, whole } from "../lib/format.js";
 import { drawNumberLine } from "../lib/number-line.js";
 import { byDistance } from "../lib/outcome.js";
 
@@ -11,6 +11,9 @@ import { byDistance } from "../lib/outcome.js";
 /** Up to this many numbers, each is named where there is room. */
 const MOST_NAMED = 12;
 const WILDCARD = "◆";
+const WINNER = { symbol: "★", colour: "gold-text", weight: 2 };
+const OWN = { symbol: "●", colour: "series-1", weight: 3 };
+const OTHER = { symbol: "●", colour: "text", weight: 0 };
 
 export class RoundNumbers {
   #title = h("span", {}, "The last round");
@@ -48,12 +51,13 @@ export class RoundNumbers {
  */
 function describe({ winners, numbers = [], g }, names) {
   if (!winners.length) return ["Only one played, so nobody wins"];
-  if (winners.length > 3) return [`★ ${whole(winners.length)} players tie`];
-  const who = `★ ${nameList(
-    winners.map((seat) => names.get(seat) ?? ""),
-    3,
-  )}`;
-  return [who, winners.length > 1 ? "tie" : `wins with ${decimal(byDistance(numbers[winners[0]] ?? [g], g)[0])}`];
+  const who = winners.map((seat) => names.get(seat) ?? "");
+  // Two numbers win when G lies halfway between them.
+  const nearest = winners.map((seat) => byDistance(numbers[seat] ?? [g], g)[0]);
+  const winning = [...new Set(nearest.sort((a, b) => a - b).map((number) => decimal(number)))].join(" and ");
+  if (who.length > 1) return [`★ ${nameList(who, who.length > 4 ? 3 : 4)}`, `tie with ${winning}`];
+  const [start, lastWord] = splitLongName(who[0]);
+  return [`★ ${isolated(start)}`, `${lastWord ? `${isolated(lastWord)} ` : ""}wins with ${winning}`];
 }
 
 /**
@@ -68,24 +72,21 @@ function sortOut({ g, numbers = [], winners, wildcard }, names, you) {
   const pins = [];
   /** @type {number[]} */
   const crowd = [];
-  numbers.forEach((own, seat) => {
+  const marked = new Set();
+  for (const [seat, own] of numbers.entries()) {
     for (const value of own ?? []) {
       const won = winners.includes(seat) && value === byDistance(own ?? [], g)[0];
-      if (!few && seat !== you && !(won && seat === winners[0])) {
-        crowd.push(value);
-        continue;
+      const name = isolated(names.get(seat) ?? "");
+      if (seat === you) pins.push({ value, label: "you", ...(won ? WINNER : OWN), weight: 3 });
+      else if (few) pins.push({ value, label: name, ...(won ? WINNER : OTHER) });
+      else if (won && !marked.has(value)) {
+        marked.add(value);
+        pins.push({ value, label: winners.length === 1 ? name : `${winners.length} tie`, ...WINNER });
       }
-      const name = few || winners.length === 1 ? isolated(names.get(seat) ?? "") : `${winners.length} tie`;
-      const colour = won ? "gold-text" : seat === you ? "series-1" : "text";
-      pins.push({
-        value,
-        label: seat === you ? "you" : name,
-        symbol: won ? "★" : "●",
-        colour,
-        weight: seat === you ? 3 : won ? 2 : 0,
-      });
+      // In a crowd every number is a dot, the named ones too, so that a stack can be counted.
+      if (!few) crowd.push(value);
     }
-  });
+  }
   if (typeof wildcard === "number")
     pins.push({ value: wildcard, label: "wildcard", symbol: WILDCARD, colour: "series-3", weight: 1 });
   return { pins, crowd };

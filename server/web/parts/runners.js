@@ -3,7 +3,7 @@ import { call, poll } from "../lib/api.js";
 import { NO_RUNNER } from "../lib/contests.js";
 import { h, refill } from "../lib/dom.js";
 
-/** @import { Runners } from "#api" */
+/** @import { Installed, Runners } from "#api" */
 
 const REFRESH_MS = 5000;
 /** @type {Record<string, string>} */
@@ -16,9 +16,9 @@ const LANGUAGES = {
   rust: "Rust",
 };
 
-/** @param {Runners["languages"]} all */
+/** @param {Installed[]} all */
 function listOf(all) {
-  return all.map(({ name, version }) => `${LANGUAGES[String(name)] ?? name} ${version}`).join(", ");
+  return all.map(({ name, version }) => `${LANGUAGES[name] ?? name} ${version}`).join(", ");
 }
 
 function noRunner() {

@@ -104,3 +104,18 @@ export async function fitsItsWidth(page) {
   const width = await page.evaluate(() => document.documentElement.scrollWidth);
   assert(width <= page.viewportSize().width, `${page.url()} is ${width} pixels wide`);
 }
+
+/** Reads the slips of the open dialog as [name, token], and closes it. */
+export async function slips(page) {
+  const dialog = page.getByRole("dialog", { name: "to hand out" });
+  await dialog.getByText("Show on this screen").click();
+  await dialog
+    .locator(".slip img")
+    .first()
+    .evaluate((image) => image.decode());
+  const lines = await dialog
+    .locator(".slip")
+    .evaluateAll((all) => all.map((slip) => [...slip.querySelectorAll("dd")].map((dd) => dd.innerText)));
+  await press(dialog, "Close");
+  return lines.map(([, name, token]) => [name, token]);
+}

@@ -70,7 +70,8 @@ export class Server {
 
   async call(method, route, body, token = ORGANISER) {
     const headers = token ? { authorization: `Bearer ${token}` } : {};
-    const response = await fetch(this.url + route, { method, headers, body: body && JSON.stringify(body) });
+    const text = typeof body === "string" ? body : JSON.stringify(body);
+    const response = await fetch(this.url + route, { method, headers, body: text });
     const answer = await response.json();
     if (!response.ok) throw new Error(`${method} ${route}: ${answer.message}`);
     return answer;

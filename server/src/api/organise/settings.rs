@@ -2,7 +2,10 @@
 
 use axum::Json;
 use gnumber_engine::contest::default_settings;
-use gnumber_protocol::{Settings, answers::Presets};
+use gnumber_protocol::{
+    Settings,
+    answers::{ContestSettings, Presets},
+};
 use gnumber_sheets::settings_file;
 use serde_json::{Map, Value};
 use utoipa_axum::routes;
@@ -43,7 +46,7 @@ async fn read_settings(_: Organiser, Body(bytes): Body) -> Answer<Json<Settings>
 /// The answer has only what the file sets. Nothing is created: send it to `POST /v1/contests`.
 #[utoipa::path(post, path = "/v1/settings/contest", tag = "organise", security(("organiser" = [])),
     request_body(content = String, content_type = "application/toml", example = "heats = 10\nrounds = 100\n"),
-    responses((status = OK, description = "The settings.", body = Object)))]
+    responses((status = OK, description = "The settings.", body = ContestSettings)))]
 async fn read_contest_settings(_: Organiser, Body(bytes): Body) -> Answer<Json<Map<String, Value>>> {
     let fields = settings_file::read_contest(&bytes)?;
     // The file may leave the id to the form or the command.

@@ -16,9 +16,9 @@ use gnumber_protocol::{
     answers::{ContestPairs, Pair, PairEvidence},
     quoted,
 };
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use utoipa::IntoParams;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use crate::{
@@ -85,33 +85,41 @@ async fn league_debrief(
     })
 }
 
+#[derive(Serialize, ToSchema)]
+struct Advice {
+    /// A few plain sentences. The last is what to try next.
+    lines: Vec<String>,
+    /// In a league: the player's row of the league's debrief.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Object>)]
+    player: Option<Value>,
+    /// In a contest: how many leagues it rests on. They are those of the closed heats, or on a ladder those that count now.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    leagues: Option<usize>,
+}
+
 /// Why a player wins or loses
-///
-/// `lines` are a few plain sentences, and the last is what to try next. `player` is its row of the league's debrief.
 #[utoipa::path(get, path = "/v1/leagues/{id}/players/{seat}/debrief", tag = "read", params(LeaguePath, SeatPath),
-    responses((status = OK, description = "The advice.", body = Object)))]
+    responses((status = OK, body = Advice)))]
 async fn player_debrief(
     State(debriefs): State<Arc<Debriefs>>,
     league: LeagueHandle,
     SeatNumber(seat): SeatNumber,
-) -> Answer<Json<Value>> {
+) -> Answer<Json<Advice>> {
     let debrief = debriefs.of(&league).await?;
     let player = debrief.players.get(seat).ok_or_else(|| league.gone())?;
     let lines = [debrief.advice(seat), practice::verdict(&league.view(), seat)].concat();
-    Ok(Json(json!({"lines": lines, "player": player})))
+    Ok(Json(Advice { lines, player: Some(json!(player)), leagues: None }))
 }
 
 /// Why an entrant wins or loses, over her leagues
-///
-/// `lines` are a few plain sentences, and the last is what to try next. `leagues` is how many they rest on:
-/// those of the closed heats, or on a ladder those that count for her now.
 #[utoipa::path(get, path = "/v1/contests/{id}/players/{seat}/debrief", tag = "read", params(LeaguePath, SeatPath),
-    responses((status = OK, description = "The advice.", body = Object)))]
+    responses((status = OK, body = Advice)))]
 async fn entrant_debrief(
     State(debriefs): State<Arc<Debriefs>>,
     contest: Arc<Contest>,
     EntrantSeat(entrant): EntrantSeat,
-) -> Answer<Json<Value>> {
+) -> Answer<Json<Advice>> {
     let view = contest.view();
     let mut figures = Figures::default();
     let mut leagues = 0;
@@ -141,7 +149,7 @@ async fn entrant_debrief(
         (2.., false) => lines.insert(0, format!("These figures add up your {leagues} leagues.")),
         _ => {}
     }
-    Ok(Json(json!({"lines": lines, "leagues": leagues})))
+    Ok(Json(Advice { lines, player: None, leagues: Some(leagues) }))
 }
 
 /// The pairs of a contest in which one was ready for the other's spikes

@@ -1,5 +1,5 @@
 // A student's receipts in a contest, heat by heat, with the means to excuse her from one.
-import { rangeText, whyNotDealt } from "../../lib/contests.js";
+import { isLeftOut, rangeText, scoreSum, whyNotDealt } from "../../lib/contests.js";
 import { fill, h, table } from "../../lib/dom.js";
 import { isolated, plain, whole } from "../../lib/format.js";
 import { ask, attempt, dialog, field, input, problemBox, rowButton } from "../../lib/forms.js";
@@ -12,8 +12,9 @@ import { order } from "./session.js";
  * @param {{ seat: number, name: string }} player
  * @param {() => unknown} onOrder
  */
-export function showAppeal({ id, play }, { seat, name }, onOrder) {
+export function showAppeal({ id, play, played }, { seat, name }, onOrder) {
   const content = h("div", { class: "scroller", tabindex: 0 });
+  const sum = h("p");
   const problem = problemBox();
   /** One cause often spoils several heats. */
   let lastReason = "";
@@ -22,6 +23,7 @@ export function showAppeal({ id, play }, { seat, name }, onOrder) {
     const { heats } = await order("GET /v1/contests/{id}/players/{seat}/receipts", { id, seat }, undefined, {
       long: true,
     });
+    fill(sum, scoreSum(heats.filter(({ heat }) => heat <= played)));
     const headings = ["#Heat", "#Score", "Rounds", "Excuse"];
     fill(
       content,
@@ -57,7 +59,8 @@ export function showAppeal({ id, play }, { seat, name }, onOrder) {
   }
 
   /** @param {HeatReceipts} receipt */
-  function row({ heat, league, score, excuse, ranges }) {
+  function row(receipt) {
+    const { heat, league, score, excuse, ranges, version, problem: trouble } = receipt;
     const rounds = ranges.map((range) => h("li", { class: range.outcome !== "played" && "missed" }, rangeText(range)));
     const isExcused = typeof excuse === "string";
     const button = isExcused
@@ -69,18 +72,29 @@ export function showAppeal({ id, play }, { seat, name }, onOrder) {
       : rowButton("Excuse", `heat ${heat}`, () => askExcuse(heat));
     return h(
       "tr",
-      { class: isExcused && "excused" },
+      { class: (isExcused || (heat <= played && isLeftOut(receipt))) && "excused" },
       h(
         "th",
         { scope: "row", class: "number" },
         league ? h("a", { href: `/leagues/${league}/replay`, target: "_blank" }, heat) : heat,
       ),
       h("td", { class: "number score" }, whole(score)),
-      h("td", {}, h("ul", {}, ...rounds, !league && h("li", { class: "missed" }, whyNotDealt(play)))),
+      h(
+        "td",
+        {},
+        h(
+          "ul",
+          {},
+          ...rounds,
+          !league && h("li", { class: "missed" }, whyNotDealt(play)),
+          version && h("li", {}, `version ${version}`),
+          trouble && h("li", { class: "missed" }, trouble),
+        ),
+      ),
       h("td", {}, isExcused && `${plain(excuse)} `, button),
     );
   }
 
-  dialog(`Receipts of ${isolated(name)}`, problem, content).classList.add("wide", "appeal");
+  dialog(`Receipts of ${isolated(name)}`, problem, sum, content).classList.add("wide", "appeal");
   attempt(problem, load)();
 }

@@ -18,18 +18,19 @@ export class ColumnPicker {
     number: this.#menu("Student number", "student_id"),
     display: this.#menu("Display name (public)", "display_name"),
     team: this.#menu("Team (public)", "team"),
+    section: this.#menu("Section", "section"),
   };
   #rows = h("div", { class: "scroller file-rows", tabindex: 0 });
   #onChange;
 
   /**
    * @param {() => unknown} onChange
-   * @param {{ seating: boolean }} options Display names and teams matter only for `seating`.
+   * @param {{ seating: boolean }} options Display names, teams and sections matter only for `seating`.
    */
   constructor(onChange, { seating }) {
     this.#onChange = onChange;
-    const { sheet, header, name, family, number, display, team } = this.#menus;
-    const menus = [sheet, header, name, family, number, ...(seating ? [display, team] : [])];
+    const { sheet, header, name, family, number, display, team, section } = this.#menus;
+    const menus = [sheet, header, name, family, number, ...(seating ? [section, team, display] : [])];
     const fields = h("div", { class: "fields" }, ...menus.map(({ element }) => element));
     this.element = h("div", { class: "column-picker" }, this.#rows, fields);
   }
@@ -59,36 +60,23 @@ export class ColumnPicker {
   }
 
   /** @param {TableRead} table */
-  show({ sheets, sheet, top, header_row, width, columns, teams }) {
+  show(table) {
+    const { sheets, sheet, top, header_row, width, columns, teams } = table;
     const numbers = Array.from({ length: width }, (_, index) => index + 1);
     const headings = top.find(({ row }) => row === header_row)?.cells ?? [];
-    const menus = this.#menus;
-    /** @type {(menu: { select: HTMLSelectElement }, choices: (string | number)[][], chosen: unknown) => void} */
-    const offer = ({ select }, choices, chosen) => {
-      fill(select, ...choices.map(([value, text]) => h("option", { value }, plain(String(text)))));
-      select.value = String(chosen ?? NONE);
-    };
     const choices = numbers.map((number) => [number, `${number}  ${(headings[number - 1] ?? "").slice(0, 40)}`]);
     const sheetChoices = sheets.map((name) => [name, name]);
+    const menus = this.#menus;
     offer(menus.sheet, sheetChoices, sheet);
     menus.sheet.element.hidden = sheets.length < 2;
     offer(menus.header, [[0, "None"], ...top.map(({ row }) => [row, `Row ${row}`])], header_row);
     offer(menus.name, [[NONE, "None"], ...choices], columns.real_name[0]);
     offer(menus.family, [[NONE, "None"], ...choices], columns.real_name[1]);
     offer(menus.number, [[NONE, "None"], ...choices], columns.student_id);
-    offer(menus.display, [[NONE, "Made up"], ...choices], columns.display_name);
+    offer(menus.section, [[NONE, "None"], ...choices], columns.section);
     offer(menus.team, [[NONE, "A seat each"], ...choices], teams ? columns.team : null);
-
-    const used = [...columns.real_name, columns.student_id, columns.display_name, teams && columns.team];
-    const line = (/** @type {TableRead["top"][0]} */ { row, cells }) =>
-      h(
-        "tr",
-        { class: row === header_row && "header" },
-        h("th", { scope: "row" }, row),
-        ...numbers.map((number) => h("td", { class: used.includes(number) && "used" }, plain(cells[number - 1] ?? ""))),
-      );
-    const head = h("tr", {}, h("th", {}, "Row"), ...numbers.map((number) => h("th", { scope: "col" }, number)));
-    fill(this.#rows, h("table", {}, h("thead", {}, head), h("tbody", {}, ...top.map(line))));
+    offer(menus.display, [[NONE, "Made up"], ...choices], columns.display_name);
+    fill(this.#rows, firstRows(table, numbers));
   }
 
   /** Takes the row that the menu shows as the header, where the server was unsure of it. */
@@ -98,16 +86,36 @@ export class ColumnPicker {
 }
 
 /**
- * The server's words, without the flags that the command line would need.
- * @param {string} message
+ * @param {{ select: HTMLSelectElement }} menu
+ * @param {(string | number)[][]} choices Each a value and its text.
+ * @param {string | number | null | undefined} chosen
  */
-export function withoutFlags(message) {
-  return message.replace(/ \(--[^)]*\)/g, "");
+function offer({ select }, choices, chosen) {
+  fill(select, ...choices.map(([value, text]) => h("option", { value }, plain(String(text)))));
+  select.value = String(chosen ?? NONE);
+}
+
+/**
+ * @param {TableRead} table
+ * @param {number[]} numbers Of its columns.
+ */
+function firstRows({ top, header_row, columns, teams }, numbers) {
+  const { real_name, student_id, display_name, section, team } = columns;
+  const used = [...real_name, student_id, display_name, section, teams && team];
+  const head = h("tr", {}, h("th", {}, "Row"), ...numbers.map((number) => h("th", { scope: "col" }, number)));
+  const body = h("tbody");
+  for (const { row, cells } of top) {
+    const texts = numbers.map((number) =>
+      h("td", { class: used.includes(number) && "used" }, plain(cells[number - 1] ?? "")),
+    );
+    body.append(h("tr", { class: row === header_row && "header" }, h("th", { scope: "row" }, row), ...texts));
+  }
+  return h("table", {}, h("thead", {}, head), body);
 }
 
 /** @param {string[]} notes */
 export function noteList(notes) {
-  return notes.length > 0 && h("ul", { class: "file-notes" }, ...notes.map((it) => h("li", {}, withoutFlags(it))));
+  return notes.length > 0 && h("ul", { class: "file-notes" }, ...notes.map((it) => h("li", {}, plain(it))));
 }
 
 /** @param {Identity & { name?: string | null }} student */

@@ -1,6 +1,6 @@
 // The parts of the organiser's panel that only a contest has.
 import { ContestFeed } from "../../lib/contest-feed.js";
-import { absentees, contestLine, firstWait, heatOf, msToGo } from "../../lib/contests.js";
+import { absentees, contestLine, firstWait, heatOf, msToGo, seedLine } from "../../lib/contests.js";
 import { h, panel, refill, setText, table } from "../../lib/dom.js";
 import { longestRoundMs } from "../../lib/explain.js";
 import { clock, dayAndTime, duration, plain, whole } from "../../lib/format.js";
@@ -28,7 +28,8 @@ export class ContestParts {
   #heat = h("strong");
   #bar = h("progress", { "aria-label": "Heats played" });
   #outlook = h("p", { class: "outlook" });
-  progress = [this.#heat, this.#bar, this.#outlook];
+  #seed = h("p", { class: "hint seed" });
+  progress = [this.#heat, this.#bar, this.#outlook, this.#seed];
   #slowBody = h("tbody");
   #slowest = panel(
     "slowest",
@@ -73,6 +74,7 @@ export class ContestParts {
     this.#bar.value = played / heats;
     this.#bar.hidden = state === "waiting";
     setText(this.#outlook, link === "live" ? outlook(contest, ranked) : "");
+    setText(this.#seed, seedLine(contest));
     this.#slowest.hidden = !this.#slow.length || state === "finished";
     refill(this.#slowBody, this.#slow, () => this.#slow.map(slowRow));
 

@@ -1,5 +1,5 @@
 // A form's fields for settings, each of which reads and writes its value as the server has it.
-import { h } from "../../lib/dom.js";
+import { fill, h } from "../../lib/dom.js";
 import { readNumber } from "../../lib/format.js";
 import { field, input } from "../../lib/forms.js";
 
@@ -32,20 +32,44 @@ export function numberControl(label, hint, { unit, optional = false } = {}) {
   };
 }
 
+/** @typedef {[value: string | number, text: string][]} Choices */
+
 /**
  * @param {string} label
  * @param {string} hint
- * @param {[string | number, string][]} choices
- * @returns {Control}
+ * @param {Choices} choices
+ * @returns {Control & { offer: (choices: Choices) => void }}
  */
 export function choiceControl(label, hint, choices) {
-  const select = h("select", {}, ...choices.map(([value, text]) => h("option", { value }, text)));
+  const select = h("select");
+  /** @param {Choices} offered */
+  function offer(offered) {
+    choices = offered;
+    fill(select, ...choices.map(([value, text]) => h("option", { value }, text)));
+  }
+  offer(choices);
   return {
     element: field(label, select, hint),
     write: (value) => (select.value = String(value)),
-    read: () => choices[select.selectedIndex][0],
+    read: () => choices[select.selectedIndex]?.[0],
+    offer,
   };
 }
+
+/**
+ * @param {string} label
+ * @param {string} hint
+ * @param {string[]} [suggestions]
+ * @returns {Control} It may be left empty.
+ */
+export function textControl(label, hint, suggestions = []) {
+  const list = h("datalist", { id: `suggestions-${lists++}` }, ...suggestions.map((value) => h("option", { value })));
+  const box = input({ required: false, list: suggestions.length > 0 && list.id });
+  const element = field(label, box, hint);
+  element.append(list);
+  return { element, write: (text) => (box.value = text), read: () => box.value.trim() };
+}
+let lists = 0;
 
 /**
  * @param {{ name: string, summary: string }[]} catalogue

@@ -1,6 +1,6 @@
 // The organiser's view of a hosted contest: who has handed in, and what failed.
 import { poll } from "../../lib/api.js";
-import { fill, h, panel, refill, scrollingTable, setText } from "../../lib/dom.js";
+import { h, panel, refill, scrollingTable, setText } from "../../lib/dom.js";
 import { count, dayAndTime, plain, whole } from "../../lib/format.js";
 import { ask, attempt, dialog, fileButton, problemBox, rowButton } from "../../lib/forms.js";
 import { organiserToken } from "../../lib/tokens.js";
@@ -150,11 +150,14 @@ export class HandIns {
   /** @param {File} file */
   async #importAll(file) {
     const { submissions } = await order("POST /v1/contests/{id}/code", { id: this.#contest.id }, file);
-    const left = submissions.filter(({ problem }) => problem);
-    const list = h("ul");
-    fill(list, ...left.map(({ title, problem }) => h("li", {}, h("bdi", {}, plain(title)), `: ${problem}`)));
-    const taken = `${whole(submissions.length - left.length)} of ${count(submissions.length, "submission")}`;
-    dialog("Imported", h("p", {}, `${taken} became new versions. The table shows how their checks go.`), list);
+    const changed = submissions.filter((submission) => submission.changed).length;
+    const list = h("ul", { class: "file-notes" });
+    for (const { title, problem, note } of submissions) {
+      if (problem || note) list.append(h("li", {}, h("bdi", {}, plain(title)), `: ${problem ?? note}`));
+    }
+    const taken = `${whole(changed)} of ${count(submissions.length, "submission")}`;
+    const summary = h("p", {}, `${taken} became new versions. The table shows how their checks go.`);
+    dialog("Imported", summary, list).classList.add("wide");
     await this.#refresh();
   }
 }

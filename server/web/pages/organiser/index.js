@@ -1,4 +1,4 @@
-// The organiser's page: the list of leagues and contests, beside one of them or the form for a new one.
+// The organiser's page: the list of courses, contests and leagues, beside one of them or the form for a new one.
 import { call, hasCode, poll, wrongToken } from "../../lib/api.js";
 import { fill, h, panel } from "../../lib/dom.js";
 import { hasDrafts } from "../../lib/drafts.js";
@@ -9,7 +9,8 @@ import { signOut } from "../../lib/storage.js";
 import { organiserToken, takeLinkToken } from "../../lib/tokens.js";
 import { askSignOut } from "../../parts/sign-out.js";
 import { assistantsPanel } from "./assistants.js";
-import { countUnsaved, forgetHandouts } from "./new-tokens.js";
+import { CoursePanel, newCourse } from "./course.js";
+import { changeKeptTokens, countUnsaved } from "./new-tokens.js";
 import { newTournament } from "./new-tournament.js";
 import { askForRoom } from "./room.js";
 import { REFRESH_MS, chosen, goTo, order, signedIn } from "./session.js";
@@ -27,7 +28,7 @@ export async function show() {
     if (!hasCode(error, "unauthorized")) throw error;
     if (token) organiserToken.forget(token);
   }
-  forgetHandouts();
+  changeKeptTokens(() => []);
   const box = input({ type: "password", autocomplete: "current-password" });
   const hint = "gnumber serve prints a link that signs you in, and says where the token is kept.";
   showPage(
@@ -54,6 +55,7 @@ async function signIn(token) {
   const { classic } = await call("GET /v1/server");
   const content = h("div");
   const sidebar = new Sidebar(
+    h("button", { onclick: () => goTo("new=course") }, "+ New course"),
     h("button", { onclick: () => goTo("new") }, "+ New league"),
     h("button", { onclick: () => goTo("new=contest") }, "+ New contest"),
     classic && h("button", { onclick: askForRoom }, "+ New classic room"),
@@ -88,8 +90,11 @@ function chosenView(left, onOrder) {
   const contest = chosen("contest");
   if (contest) return new TournamentPanel({ kind: "contest", id: contest }, left, onOrder).element;
   const query = new URLSearchParams(location.search);
+  const course = chosen("course");
+  if (course && !query.has("new")) return new CoursePanel(course, left, onOrder).element;
   if (query.has("assistants") && !signedIn.assistant) return assistantsPanel();
-  return newTournament(query.get("new") === "contest" ? "contest" : "league", chosen("from"));
+  if (query.get("new") === "course") return newCourse();
+  return newTournament(query.get("new") === "contest" ? "contest" : "league", chosen("from"), course);
 }
 
 async function browserIsOrganisers() {
@@ -112,7 +117,7 @@ async function checkToken(token) {
     await order("GET /v1/organiser");
   } catch (error) {
     if (!hasCode(error, "unauthorized")) return;
-    forgetHandouts();
+    changeKeptTokens(() => []);
     organiserToken.forget(token);
     location.reload();
   }

@@ -1,40 +1,47 @@
-// What the organiser and her assistants did to a league or a contest.
+// What the organiser and her assistants did to a course, a league or a contest.
 import { h, panel, refill, scrollingTable } from "../../lib/dom.js";
 import { dayAndTime, plain, whole } from "../../lib/format.js";
 import { order } from "./session.js";
 
-/** @import { Tournament } from "../../lib/feed.js" */
 /** @import { Action } from "#api" */
+/** @import { Owner } from "./session.js" */
+
+const HEADINGS = {
+  course: ["Time", "Action"],
+  league: ["Time", "#After round", "Action"],
+  contest: ["Time", "#After heat", "Action"],
+};
 
 export class Log {
   #body = h("tbody");
-  #tournament;
+  #owner;
   /** How many entries there are. It grows with every change, also one from elsewhere. */
   length = 0;
 
-  /** @param {Tournament} tournament */
-  constructor(tournament) {
-    const { kind } = tournament;
-    this.#tournament = tournament;
-    const headings = ["Time", kind === "league" ? "#After round" : "#After heat", "Action"];
-    this.element = panel("log", ["Log"], scrollingTable(headings, this.#body));
+  /** @param {Owner} owner */
+  constructor(owner) {
+    this.#owner = owner;
+    this.element = panel("log", ["Log"], scrollingTable(HEADINGS[owner.kind], this.#body));
   }
 
   async refresh() {
-    const { kind, id } = this.#tournament;
+    const { kind, id } = this.#owner;
     const { entries } = await order(`GET /v1/${kind}s/{id}/log`, { id });
     this.length = entries.length;
-    refill(this.#body, [entries.length, entries[0]], () => entries.reverse().map(row));
+    refill(this.#body, [entries.length, entries[0]], () => entries.reverse().map((entry) => row(entry, kind)));
   }
 }
 
-/** @param {Action} entry */
-function row({ time, played, action }) {
+/**
+ * @param {Action} entry
+ * @param {Owner["kind"]} kind
+ */
+function row({ time, played, action }, kind) {
   return h(
     "tr",
     {},
     h("td", {}, dayAndTime(time)),
-    h("td", { class: "number" }, whole(played)),
+    kind !== "course" && h("td", { class: "number" }, whole(played)),
     h("td", {}, plain(action)),
   );
 }

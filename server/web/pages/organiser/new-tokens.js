@@ -2,44 +2,48 @@
 import { tabStore } from "../../lib/storage.js";
 
 /** @import { Handout } from "#api" */
+/** @import { Owner } from "./session.js" */
 
-/** @typedef {Handout & { saved?: boolean }} Kept `saved` once it has been saved, printed or copied down. */
+/**
+ * @typedef {object} Origin
+ * @property {Owner} owner On whose panel it was made.
+ * @property {string | null} [course] A student's token outlasts that league, and is offered throughout her course.
+ * @property {boolean} [saved] It has been saved, printed or copied down.
+ * @property {boolean} [isRemoved] Its player has been removed, so it does not work now.
+ */
+/** @typedef {Handout & Origin} Kept */
 
-const KEY = "gnumber.handouts";
+const KEY = "gnumber.tokens";
 
-/** @type {Map<string, Kept[]>} By the id of the league or contest. */
-const kept = new Map(JSON.parse(tabStore.get(KEY) ?? "[]"));
+/** @type {Kept[]} */
+let kept = JSON.parse(tabStore.get(KEY) ?? "[]");
 
-function store() {
-  if (kept.size) tabStore.set(KEY, JSON.stringify([...kept]));
-  else tabStore.remove(KEY);
-}
-
-/** @param {string} id */
-export function keptHandouts(id) {
-  return kept.get(id) ?? [];
+/**
+ * @param {Owner} owner
+ * @param {string | null} [course] The owner's.
+ */
+export function keptTokens(owner, course = owner.kind === "course" ? owner.id : null) {
+  return kept.filter((each) => isSameOwner(each.owner, owner) || (course !== null && each.course === course));
 }
 
 /**
- * @param {string} id
- * @param {Kept[]} handouts
+ * @param {Owner} one
+ * @param {Owner} other
  */
-export function keepHandouts(id, handouts) {
-  if (handouts.length) kept.set(id, handouts);
-  else kept.delete(id);
-  store();
+export function isSameOwner(one, other) {
+  return one.kind === other.kind && one.id === other.id;
 }
 
-/** @param {string} [id] Without one, those of every league and contest. */
-export function forgetHandouts(id) {
-  if (id) kept.delete(id);
-  else kept.clear();
-  store();
+/** @param {(kept: Kept[]) => Kept[]} change */
+export function changeKeptTokens(change) {
+  kept = change(kept);
+  if (kept.length) tabStore.set(KEY, JSON.stringify(kept));
+  else tabStore.remove(KEY);
 }
 
-/** @param {string} [id] Without one, those of every league and contest. */
-export function countUnsaved(id) {
-  return (id ? keptHandouts(id) : [...kept.values()].flat()).filter(({ saved }) => !saved).length;
+/** @param {Kept[]} [tokens] By default, all that this tab has. */
+export function countUnsaved(tokens = kept) {
+  return tokens.filter(({ saved, isRemoved }) => !saved && !isRemoved).length;
 }
 
 addEventListener("beforeunload", (event) => {

@@ -11,6 +11,7 @@ import {
   timeControl,
   writeControls,
 } from "./controls.js";
+import { audienceFields } from "./audience.js";
 import { goTo, order } from "./session.js";
 import { ruleControls } from "./settings.js";
 
@@ -18,6 +19,8 @@ import { ruleControls } from "./settings.js";
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Tournament } from "../../lib/feed.js" */
 /** @import { Controls } from "./controls.js" */
+
+/** @typedef {Awaited<ReturnType<typeof audienceFields>>} Audience */
 
 /**
  * What the forms for a league and for a contest do not share.
@@ -31,23 +34,24 @@ import { ruleControls } from "./settings.js";
 
 /** @type {Record<string, string>} */
 const PRESET_TITLES = { quick: "Quick bot league", contest: "Graded league", "by-hand": "By hand" };
-/** How many of the newest leagues are offered as the source of the players. */
-const SOURCES = 50;
 
 /**
  * @param {Tournament["kind"]} kind
  * @param {string | null} from The one whose settings, players and tokens the new one takes.
+ * @param {string | null} course The one that it is for, at first.
  */
-export async function newTournament(kind, from) {
-  const own = await (kind === "league" ? leagueFields(from) : contestFields(from));
-  if (from) own.common.id.write(nextId(from));
+export async function newTournament(kind, from, course) {
+  const audience = await audienceFields(from ? { kind, id: from } : null, course);
+  const own = await (kind === "league" ? leagueFields(from, audience) : contestFields(from, audience));
+  const { id: name, ...common } = own.common;
+  if (from) name.write(nextId(from));
 
   async function create() {
     const { id } = await own.create();
     goTo(`${kind}=${id}`);
   }
   const more = h("details", {}, h("summary", {}, "More settings"), fields(own.rare));
-  const settings = form(`Create the ${kind}`, create, fields(own.common), more);
+  const settings = form(`Create the ${kind}`, create, fields({ id: name, ...audience.controls, ...common }), more);
   // A field that is folded away cannot show the browser's own complaint, and the server's is clearer anyway.
   settings.noValidate = true;
 
@@ -58,19 +62,20 @@ export async function newTournament(kind, from) {
 
 /**
  * @param {string | null} from
+ * @param {Audience} audience
  * @returns {Promise<OwnFields>}
  */
-async function leagueFields(from) {
+async function leagueFields(from, audience) {
   const rules = await ruleControls();
   const offered = await call("GET /v1/presets");
   const earlier = from ? await call("GET /v1/leagues/{id}", { id: from }) : null;
   const common = {
     id: idControl("week-1"),
     rounds: numberControl("Rounds", "0 is endless."),
-    entry: choiceControl("Who may join", "You import a class list in the next step.", [
+    entry: choiceControl("Who may join", "Besides those who have a seat.", [
       ["open", "Anyone"],
       ["code", "Anyone with the code"],
-      ["roster", "The roster"],
+      ["roster", "Nobody else"],
     ]),
     ...rules.common,
   };
@@ -81,11 +86,13 @@ async function leagueFields(from) {
   };
   const controls = { ...common, ...rare };
   const presets = presetChoice(earlier ? presetsAfter(earlier, offered.presets) : offered.presets, controls);
+  // A league for a course is for that course alone, until she says otherwise.
+  const closeToOthers = () => audience.read().course && common.entry.write("roster");
+  presets.addEventListener("change", closeToOthers);
+  audience.controls.course.element.addEventListener("change", closeToOthers);
+  closeToOthers();
   return {
-    introduction: [
-      from && h("p", {}, `The new league has the players and tokens of ${from}, and starts from zero.`),
-      presets,
-    ],
+    introduction: [from && h("p", {}, "The new league starts from zero."), presets],
     common,
     rare,
     async openFile(file) {
@@ -93,8 +100,10 @@ async function leagueFields(from) {
       for (const radio of presets.querySelectorAll("input")) radio.checked = false;
     },
     create() {
-      const settings = readControls(controls);
-      if (from) return order("POST /v1/leagues/{id}/again", { id: from }, settings);
+      const players = audience.read();
+      const settings = { ...readControls(controls), ...players };
+      if (from && players.from === from)
+        return order("POST /v1/leagues/{id}/again", { id: from }, { ...settings, from: undefined });
       return order("POST /v1/leagues", {}, settings);
     },
   };
@@ -130,27 +139,18 @@ function presetChoice(presets, controls) {
 
 /**
  * @param {string | null} from
+ * @param {Audience} audience
  * @returns {Promise<OwnFields>}
  */
-async function contestFields(from) {
+async function contestFields(from, audience) {
   const rules = await ruleControls();
   const start = from ? await call("GET /v1/contests/{id}", { id: from }) : (await call("GET /v1/presets")).contest;
-  const { contests } = await call("GET /v1/contests");
-  const { leagues } = await call("GET /v1/leagues", { limit: SOURCES });
-  /** @type {[string, string][]} */
-  const sources = [...contests, ...leagues]
-    .filter(({ id, seats }) => seats > 0 || id === from)
-    .map(({ id }) => [id, `Those of ${id}`]);
   const contest = {
     id: idControl("final"),
-    from: choiceControl("Players", "Those of an earlier league or contest keep their tokens.", [
-      ["", "From a class list, in the next step"],
-      ...sources,
-    ]),
     heats: numberControl("Heats", "In each, the class is dealt into new groups. More heats leave less to luck."),
     group_size: numberControl(
       "Group size",
-      "Empty: a fifth of the class, from 4 to 10. In smaller groups, friends gain less.",
+      "Empty: from 2 to 4, by the size of the class. In smaller groups, friends gain less.",
       { optional: true },
     ),
     play: choiceControl("Where the bots run", "Hosted play needs a runner.", [
@@ -159,27 +159,40 @@ async function contestFields(from) {
     ]),
     closes_at: timeControl("Start by itself at", "Empty: you start it."),
   };
+  const rare = {
+    min_seats: numberControl("Fewest seats", "Steady built-in bots bring each league up to this many."),
+    measure: choiceControl("Score", "A student’s, from her heats.", [
+      ["middle", "Mean without the best and worst quarter"],
+      ["mean", "Mean of all"],
+    ]),
+  };
   const common = { rounds: numberControl("Rounds", "In each heat."), ...rules.common };
   const league = { ...common, ...rules.rare };
-  writeControls(contest, { ...start, id: "", from: from ?? "", closes_at: null });
+  const own = { ...contest, ...rare };
+  writeControls(own, { ...start, id: "", closes_at: null });
   writeControls(league, start?.league ?? {});
   const purpose =
     "A contest ranks the class over many small leagues, so that luck counts for little. Students start their bots once.";
   return {
-    introduction: [h("p", {}, purpose)],
+    introduction: [
+      h("p", {}, purpose),
+      from && start?.play === "hosted" && h("p", {}, `The players of ${from} keep their code.`),
+    ],
     common: { ...contest, ...common },
-    rare: rules.rare,
+    rare: { ...rare, ...rules.rare },
     async openFile(file) {
       const settings = await order("POST /v1/settings/contest", {}, file);
-      writeControls(contest, settings);
+      writeControls(own, settings);
+      // The answer has only what the file sets.
       writeControls(league, settings.league ?? {});
     },
     create() {
-      const settings = readControls(contest);
-      settings.from ||= undefined;
+      const settings = readControls(own);
       settings.group_size ??= undefined;
       settings.closes_at ??= undefined;
-      return order("POST /v1/contests", {}, { ...settings, league: readControls(league) });
+      const players = audience.read();
+      const with_code = from !== null && players.from === from;
+      return order("POST /v1/contests", {}, { ...settings, ...players, with_code, league: readControls(league) });
     },
   };
 }

@@ -1,12 +1,9 @@
 // The buttons that steer a league or a contest.
-import { ApiError } from "../../lib/api.js";
-import { fill, h, panel, refill } from "../../lib/dom.js";
-import { LOST } from "../../lib/explain.js";
-import { dayAndTime, isolated, plain } from "../../lib/format.js";
-import { ask, attempt, field, input, problemBox } from "../../lib/forms.js";
-import { stateBadge } from "../../lib/shell.js";
-import { forgetHandouts } from "./new-tokens.js";
-import { goTo, order, signedIn } from "./session.js";
+import { fill, h, refill } from "../../lib/dom.js";
+import { dayAndTime, isolated } from "../../lib/format.js";
+import { ask, attempt, problemBox } from "../../lib/forms.js";
+import { deleteButton } from "./deletion.js";
+import { goTo, order } from "./session.js";
 
 /** @import { HandInRow, State } from "#api" */
 /** @import { Tournament } from "../../lib/feed.js" */
@@ -104,8 +101,7 @@ export class Orders {
       // An assistant may have given another extension while the question was open.
       const extended = await runningExtensions(id);
       if (extended.some(({ seat }) => !named.some((row) => row.seat === seat))) return this.#askToStartFinal();
-      const params = { id, confirm: named.length > 0 };
-      await order("POST /v1/contests/{id}/start", params);
+      await order("POST /v1/contests/{id}/start", { id, confirm: named.length > 0 });
       this.#onOrder();
     };
     ask(
@@ -128,38 +124,4 @@ async function runningExtensions(id) {
 /** @param {HandInRow} row */
 function extensionLine({ name, extended_until }) {
   return h("li", {}, `${isolated(name)}, who has until ${dayAndTime(extended_until ?? "")}`);
-}
-
-/** @param {Tournament} tournament */
-function deleteButton({ kind, id }) {
-  const onclick = () => {
-    const typed = input();
-    const remove = async () => {
-      if (typed.value.trim() !== id) throw new Error(`Type ${id} to delete it.`);
-      await order(`DELETE /v1/${kind}s/{id}`, { id, confirm: id }, undefined, { long: true });
-      forgetHandouts(id);
-      goTo("new");
-    };
-    ask(
-      `Delete ${id}?`,
-      "Delete for good",
-      remove,
-      h("p", {}, "Its players, rounds and grades go with it. This cannot be undone."),
-      field("Type its name to confirm", typed),
-    );
-  };
-  return !signedIn.assistant && h("button", { class: "danger", onclick }, "Delete…");
-}
-
-/**
- * What stands in for a league or contest that cannot be shown.
- * @param {Tournament} tournament
- * @param {unknown} error Why not.
- */
-export function absence(tournament, error) {
-  const { kind, id } = tournament;
-  if (!(error instanceof ApiError) || error.retry) return [h("p", {}, LOST[1])];
-  if (error.code === "not_found") return [h("p", {}, `There is no ${kind} ${id}.`)];
-  const buttons = h("div", { class: "buttons" }, deleteButton(tournament));
-  return [panel("controls", [id, stateBadge("damaged")], h("p", { class: "problem" }, plain(error.message)), buttons)];
 }

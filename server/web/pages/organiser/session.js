@@ -1,9 +1,13 @@
 // What every part of the organiser's page shares.
 import { LONG_LIMIT_MS, call, fetchFile, wrongToken } from "../../lib/api.js";
+import { h } from "../../lib/dom.js";
 import { save } from "../../lib/forms.js";
 import { organiserToken } from "../../lib/tokens.js";
 
 /** @import { Body, Params, Route, SignedIn } from "#api" */
+/** @import { Child } from "../../lib/dom.js" */
+
+/** @typedef {{ kind: "course" | "league" | "contest", id: string }} Owner What has a panel, players and a log. */
 
 export const REFRESH_MS = 2000;
 
@@ -44,6 +48,21 @@ export async function download(name, route, params, body) {
 export function goTo(query) {
   history.pushState(null, "", `?${query}`);
   dispatchEvent(new PopStateEvent("popstate"));
+}
+
+/**
+ * A link to a panel. It turns the page without loading it again, which would ask about unsaved tokens.
+ * @param {Owner} owner
+ * @param {...Child} children
+ */
+export function pageLink({ kind, id }, ...children) {
+  const link = h("a", { href: `?${kind}=${id}` }, ...children);
+  link.addEventListener("click", (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    goTo(`${kind}=${id}`);
+  });
+  return link;
 }
 
 /**

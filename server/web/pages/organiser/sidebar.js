@@ -1,18 +1,21 @@
-// The list of contests and leagues. It shows a short page of leagues at a time, since a school may have thousands.
+// The list of courses, contests and leagues. It shows a short page of leagues at a time, since a school may have thousands.
 import { call, hasCode } from "../../lib/api.js";
 import { h, refill } from "../../lib/dom.js";
 import { input } from "../../lib/forms.js";
 import { stateBadge } from "../../lib/shell.js";
-import { countUnsaved } from "./new-tokens.js";
-import { chosen, goTo } from "./session.js";
+import { countUnsaved, keptTokens } from "./new-tokens.js";
+import { chosen, goTo, order, pageLink } from "./session.js";
 
 /** @import { Child } from "../../lib/dom.js" */
+/** @import { Owner } from "./session.js" */
 
 /** @typedef {{ id: string, state?: string }} Listed */
 
 const PAGE = 25;
+const TITLES = { course: "Courses", contest: "Contests", league: "Leagues" };
 
 export class Sidebar {
+  #courseList = h("div");
   #contestList = h("div");
   #leagueList = h("div");
   #pager = h("div", { class: "stack" });
@@ -25,12 +28,18 @@ export class Sidebar {
 
   /** @param {...Child} buttons */
   constructor(...buttons) {
-    const lists = [this.#contestList, this.#leagueList, this.#pager];
-    this.element = h("nav", { class: "sidebar", "aria-label": "Leagues and contests" }, ...buttons, ...lists);
+    const lists = [this.#courseList, this.#contestList, this.#leagueList, this.#pager];
+    this.element = h("nav", { class: "sidebar", "aria-label": "Courses, contests and leagues" }, ...buttons, ...lists);
   }
 
   refresh() {
-    return Promise.all([this.#refreshContests(), this.#refreshLeagues()]);
+    return Promise.all([this.#refreshCourses(), this.#refreshContests(), this.#refreshLeagues()]);
+  }
+
+  async #refreshCourses() {
+    // A course has no state that could go out of date, so the list stays as it is while the server is away.
+    const answer = await order("GET /v1/courses").catch(() => null);
+    if (answer) showList(this.#courseList, "course", answer.courses);
   }
 
   async #refreshContests() {
@@ -62,13 +71,6 @@ export class Sidebar {
 
   /** @param {string} [last] This page's last league, if there are older ones. */
   #pagerControls(last) {
-    const turn = (/** @type {string} */ label, /** @type {string[]} */ cursors) => {
-      const onclick = () => {
-        this.#cursors = cursors;
-        this.refresh();
-      };
-      return h("button", { class: "small", onclick }, label);
-    };
     const label = "Open a league by name";
     const id = input({ placeholder: label, "aria-label": label, pattern: "\\s*[A-Za-z0-9\\-]+\\s*" });
     const onsubmit = (/** @type {Event} */ event) => {
@@ -79,11 +81,23 @@ export class Sidebar {
       h(
         "div",
         { class: "buttons" },
-        this.#cursors.length > 0 && turn("← Newer", this.#cursors.slice(0, -1)),
-        last && turn("Older →", [...this.#cursors, last]),
+        this.#cursors.length > 0 && this.#turnButton("← Newer", this.#cursors.slice(0, -1)),
+        last && this.#turnButton("Older →", [...this.#cursors, last]),
       ),
       h("form", { onsubmit }, id),
     ];
+  }
+
+  /**
+   * @param {string} label
+   * @param {string[]} cursors
+   */
+  #turnButton(label, cursors) {
+    const onclick = () => {
+      this.#cursors = cursors;
+      this.refresh();
+    };
+    return h("button", { class: "small", onclick }, label);
   }
 }
 
@@ -97,28 +111,25 @@ function withoutStates(listed) {
 
 /**
  * @param {HTMLElement} parent
- * @param {"league" | "contest"} kind
+ * @param {Owner["kind"]} kind
  * @param {Listed[]} listed
  */
 function showList(parent, kind, listed) {
+  const current = new URLSearchParams(location.search).has("new") ? null : chosen(kind);
   const rows = listed.map(({ id, state }) => ({
     id,
     state,
-    current: id === chosen(kind),
-    unsaved: countUnsaved(id) > 0,
+    isCurrent: id === current,
+    hasUnsaved: countUnsaved(keptTokens({ kind, id })) > 0,
   }));
-  const entry = (/** @type {(typeof rows)[0]} */ { id, state, current, unsaved }) => {
-    const onclick = (/** @type {Event} */ event) => {
-      event.preventDefault();
-      goTo(`${kind}=${id}`);
-    };
-    const name = h("span", {}, id, unsaved && h("small", {}, "unsaved tokens"));
-    return h(
-      "li",
-      {},
-      h("a", { href: `?${kind}=${id}`, "aria-current": current && "page", onclick }, name, state && stateBadge(state)),
-    );
-  };
-  const title = kind === "league" ? "Leagues" : "Contests";
-  refill(parent, rows, () => (rows.length ? [h("h3", {}, title), h("ul", {}, ...rows.map(entry))] : []));
+  refill(parent, rows, () => {
+    const list = h("ul");
+    for (const { id, state, isCurrent, hasUnsaved } of rows) {
+      const name = h("span", {}, id, hasUnsaved && h("small", {}, "unsaved tokens"));
+      const link = pageLink({ kind, id }, name, state && stateBadge(state));
+      if (isCurrent) link.setAttribute("aria-current", "page");
+      list.append(h("li", {}, link));
+    }
+    return rows.length ? [h("h3", {}, TITLES[kind]), list] : [];
+  });
 }

@@ -6,19 +6,18 @@ import { onlyHereHint } from "../../parts/join.js";
 import { download, order } from "./session.js";
 
 /** @import { Handout } from "#api" */
-
-/** @typedef {{ kind: string, id: string }} Issuer The course, league or contest that a slip names. */
+/** @import { Owner } from "./session.js" */
 
 /** So many links fit well in one request. */
 const QR_BATCH = 200;
 
 /**
- * @param {Issuer} issuer
+ * @param {Owner} owner
  * @param {Handout[]} handouts At least one.
  * @param {string[]} notes
  * @param {() => void} onSaved Called once she has them outside this tab.
  */
-export function showSlips(issuer, handouts, notes, onSaved) {
+export function showSlips(owner, handouts, notes, onSaved) {
   const problem = problemBox();
   const slips = h("div");
   // They are out of sight until she asks, in case the room is watching.
@@ -29,7 +28,7 @@ export function showSlips(issuer, handouts, notes, onSaved) {
   async function drawSlips() {
     if (slips.hasChildNodes()) return;
     const codes = await qrCodes(handouts.map(({ link }) => link));
-    fill(slips, ...handouts.map((handout, index) => slip(issuer, handout, codes[index])));
+    fill(slips, ...handouts.map((handout, index) => slip(owner, handout, codes[index])));
   }
 
   async function reveal() {
@@ -67,7 +66,7 @@ export function showSlips(issuer, handouts, notes, onSaved) {
    */
   function sheetButton(label, format) {
     const onclick = attempt(problem, async () => {
-      await download(`${issuer.id}-tokens.${format}`, "POST /v1/tokens/sheet", { format }, { players: handouts });
+      await download(`${owner.id}-tokens.${format}`, "POST /v1/tokens/sheet", { format }, { players: handouts });
       markSaved();
     });
     return h("button", { class: "download", onclick }, label);
@@ -111,7 +110,7 @@ async function qrCodes(links) {
 }
 
 /**
- * @param {Issuer} issuer
+ * @param {Owner} owner
  * @param {Handout} handout
  * @param {string} qr The link, as an SVG picture.
  */

@@ -4,9 +4,10 @@ import { h, panel, refill, setText } from "../../lib/dom.js";
 import { stateBadge } from "../../lib/shell.js";
 import { NoticeBand } from "../../parts/notice.js";
 import { ContestParts } from "./contest.js";
+import { absence } from "./deletion.js";
 import { LeagueParts } from "./league.js";
 import { Log } from "./log.js";
-import { Orders, absence } from "./orders.js";
+import { Orders } from "./orders.js";
 import { Players } from "./players.js";
 import { resultsPanel } from "./results.js";
 import { REFRESH_MS } from "./session.js";
@@ -75,7 +76,7 @@ export class TournamentPanel {
     try {
       await Promise.all([this.#own.refresh(), this.#log.refresh()]);
       const { info } = this.#own.feed;
-      await this.#players.refreshRoster(`${info?.uid} ${info?.seats} ${this.#log.length}`);
+      await this.#players.refresh(`${info?.uid} ${info?.seats} ${this.#log.length}`);
     } catch {
       // The feed says why the server does not answer, and the next refresh tries again.
     }
