@@ -69,7 +69,7 @@ impl ContestView {
             groups.find(|group| *group.id == *league).and_then(|it| Some((it, it.result.as_ref()?)))
         else {
             let message = format!("The contest has no league {} in a closed heat or on its ladder.", quoted(league));
-            return Err(Refusal::new(ErrorCode::NotFound, message));
+            return Err(Refusal::new(ErrorCode::NotFound, message).because("no_contest_league"));
         };
         let mut files = BTreeMap::new();
         for (&seat, &version) in &result.versions {

@@ -166,6 +166,7 @@ impl fmt::Display for Failure {
             LinkError::Refused(refusal) => match refusal.reason.as_deref() {
                 Some("no_league") => write!(f, " `gnumber league list` lists them."),
                 Some("no_contest") => write!(f, " `gnumber contest list` lists them."),
+                Some("no_contest_league") => write!(f, " `gnumber contest receipts` lists a student's leagues."),
                 Some("no_course") => write!(f, " `gnumber course list` lists them."),
                 Some("no_assistant") => write!(f, " `gnumber assistant list` lists them."),
                 _ => Ok(()),
