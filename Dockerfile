@@ -6,11 +6,15 @@ ARG PROFILE=release
 RUN --mount=type=cache,target=/compiled \
     cargo install --locked --profile "$PROFILE" --path cli --target-dir /compiled --root /usr/local
 
-# A runner, with the sandbox and every starter's language. Add Python packages here, such as python3-numpy.
+# A runner, with the sandbox, every starter's language, and Python's usual packages. Add others here.
 FROM rust:1-slim-bookworm AS runner
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends bubblewrap python3 nodejs default-jdk-headless g++ \
+        python3-numpy python3-scipy python3-pandas python3-sklearn \
     && rm -rf /var/lib/apt/lists/*
+# Debian has no .NET.
+COPY --from=mcr.microsoft.com/dotnet/sdk:10.0 /usr/share/dotnet /usr/share/dotnet
+RUN ln -s /usr/share/dotnet/dotnet /usr/local/bin/dotnet
 COPY --from=build /usr/local/bin/gnumber /usr/local/bin/
 RUN useradd --uid 10001 --create-home gnumber && install -d -o gnumber /data
 USER 10001

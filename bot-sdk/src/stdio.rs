@@ -44,7 +44,12 @@ fn answer_all(mut strategy: impl Strategy, questions: impl BufRead, mut answers:
         }
         let history = window.seen_by(seat, seats, &settings).with_left_ms(left_ms);
         let rng = rng.get_or_insert_with(|| seeded_rng(seed, 0));
-        let chosen = catch_unwind(AssertUnwindSafe(|| strategy.choose(&history, rng))).unwrap_or(Move::Skip);
+        let chosen = catch_unwind(AssertUnwindSafe(|| strategy.choose(&history, rng))).unwrap_or_else(|panic| {
+            let words = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            let _ =
+                writeln!(io::stderr(), "Round {} is skipped: it panicked: {}", history.round(), words.unwrap_or("?"));
+            Move::Skip
+        });
         let numbers = chosen.numbers(&settings).unwrap_or_else(|refusal| {
             let _ = writeln!(io::stderr(), "Round {} is skipped: {refusal}", history.round());
             None

@@ -1,4 +1,6 @@
-//! The flags for bots that are other programs.
+//! What the commands that start or hand in another program share.
+
+use std::{fs, path::Path};
 
 use gnumber_runner::Launcher;
 
@@ -19,4 +21,10 @@ impl Programs {
         let absolute = self.python.contains(std::path::is_separator).then(|| std::path::absolute(&self.python));
         absolute.and_then(Result::ok).map_or_else(|| self.python.clone(), |path| path.display().to_string())
     }
+}
+
+/// A starter from a student's home page comes with her token, in a file of its `folder`.
+pub(crate) fn starters_token(folder: &Path) -> Option<String> {
+    let text = fs::read_to_string(folder.join("gnumber-token.txt")).ok()?;
+    Some(text.trim_start_matches('\u{feff}').trim().to_owned()).filter(|token| !token.is_empty())
 }

@@ -6,14 +6,15 @@
 //! there, nothing is run. A [`Worker`] compiles hand-ins with this machine's [`Toolchains`], and checks or plays them, in
 //! a [`Sandbox`] or without one.
 
+mod build;
 pub mod fuzz;
 mod hand_in;
 mod program;
 mod sandbox;
+mod worker;
 
-pub use hand_in::{
-    Absent, Checked, Copy, Download, Fetch, Files, HandIn, Kind, Limits, Played, PlayedSeat, Problem, Program, Stderr,
-    Submission, Toolchains, Worker,
-};
+pub use build::{Inventory, Toolchains};
+pub use hand_in::{Download, Files, FolderCopy, HandIn, Kind, Limits, Problem, Submission};
 pub use program::{Cause, Failure, Launcher, Troubles, is_classic_bot};
 pub use sandbox::Sandbox;
+pub use worker::{Absent, Checked, Fetch, Played, PlayedSeat, Worker};

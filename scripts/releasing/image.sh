@@ -20,6 +20,7 @@ EOF
   images() { as_root "${own[@]}" buildah "$@"; }
 
   images inspect rust:1-slim-bookworm >/dev/null 2>&1 || make_bases
+  images inspect mcr.microsoft.com/dotnet/sdk:10.0 >/dev/null 2>&1 || make_dotnet_base
   for stage in server runner; do
     say "Building the image $stage"
     # What is tried here is the Dockerfile. The optimised binary has been tried already.
@@ -49,4 +50,12 @@ make_bases() {
   as_root install -d -m 777 "$files/usr/local/cargo"
   images config --env CARGO_HOME=/usr/local/cargo --env "PATH=/usr/local/rust/bin:\$PATH" "$base"
   images commit --quiet --rm "$base" docker.io/library/rust:1-slim-bookworm
+}
+
+# The .NET SDK from conda-forge, where Microsoft's image has it.
+make_dotnet_base() {
+  local base
+  base=$(images from scratch)
+  images copy --quiet "$base" "$(from_conda dotnet-sdk)/../lib/dotnet" /usr/share/dotnet
+  images commit --quiet --rm "$base" mcr.microsoft.com/dotnet/sdk:10.0
 }

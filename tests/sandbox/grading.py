@@ -33,7 +33,16 @@ class Graded:
     def __init__(self, lab, files, *flags, rounds=5, repeat=1, sandbox=True, source="in", **options):
         write(lab.folder / "in", files)
         record = lab.folder / "record.jsonl"
-        flags = [*flags, "--rounds", rounds, "--repeat", repeat, "--record", record, *([] if sandbox else ["--no-sandbox"])]
+        flags = [
+            *flags,
+            "--rounds",
+            rounds,
+            "--repeat",
+            repeat,
+            "--record",
+            record,
+            *([] if sandbox else ["--no-sandbox"]),
+        ]
         command = [GNUMBER, "sim", "--submissions", source, "--bot", "random", "--group-size", 12, "--numbers", 1]
         program = lab.start(*command, "--json", *flags, **options).ends()
         self.stderr, answer = program.stderr, json.loads(program.stdout)

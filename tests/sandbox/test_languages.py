@@ -1,5 +1,8 @@
 """Hand-ins as students make them, compiled and played."""
 
+import sys
+from pathlib import Path
+
 import pytest
 from grading import Graded, python_bot, zipped
 
@@ -15,6 +18,21 @@ CPP = """#include <iostream>
 int think();
 int main() { for (std::string line; getline(std::cin, line);) std::cout << think() << std::endl; }"""
 RUST = 'fn main() { std::io::stdin().lines().for_each(|_| println!("%s")) }'
+C_BOT = """#include <math.h>
+#include <stdio.h>
+volatile double square = 169;
+int main() { for (int c; (c = getchar()) != EOF;) if (c == 10) { printf("%f\\n", sqrt(square)); fflush(stdout); } }"""
+NUMPY_CLASSIC = """import atexit, random, sys
+import numpy, statistics
+assert __name__ == "__main__" and statistics.MINE and not hasattr(numpy, "mark")
+numpy.mark = True
+rows = int(sys.stdin.readline().split()[0])
+never_closed = open("drawn", "a")
+drawn = open("drawn").read().split()
+assert len(set(drawn)) == len(drawn) == 2 * rows
+print(random.random(), numpy.random.rand(), file=never_closed)
+atexit.register(print, f"{rows + 1}\\t50")
+"""
 COUNTING_CLASSIC = """import os, sys
 rows = int(sys.stdin.readline().split()[0])
 open("starts", "a").write(".")
@@ -48,15 +66,60 @@ def test_each_form_of_hand_in_plays_every_round(lab, sandbox):
     assert list(graded.problems) == ["broken"] and "missing_name" in graded.problems["broken"]
 
 
-def test_the_five_starters_play_unchanged_and_so_do_their_own_files_alone(lab):
-    languages = ["python", "javascript", "java", "cpp", "rust"]
-    for language in languages:
+def test_the_starters_play_unchanged_and_so_do_their_own_files_alone(lab):
+    need("dotnet")
+    for language in ["python", "javascript", "java", "c", "cpp", "csharp", "rust"]:
         lab.start(GNUMBER, "new", language, f"in/{language}").ends()
-    alone = {"py": "python/bot.py", "mjs": "javascript/bot.mjs", "java": "java/Bot.java"}
+    alone = {"py": "python/bot.py", "mjs": "javascript/bot.mjs", "java": "java/Bot.java", "c": "c/bot.c"}
     graded = Graded(lab, {f"alone-{end}.{end}": (lab.folder / "in" / path).read_text() for end, path in alone.items()})
     assert graded.problems == {}, graded.stderr
-    assert len(graded.numbers) == 8 and graded.numbers["python"][0] == 20 and None not in graded.numbers["python"]
+    assert len(graded.numbers) == 11 and graded.numbers["python"][0] == 20 and None not in graded.numbers["python"]
     assert all(numbers == graded.numbers["python"] for numbers in graded.numbers.values())
+
+
+def test_projects_are_built_as_their_own_tools_would(lab):
+    resource = 'new java.util.Scanner(Bot.class.getResourceAsStream("/n.txt")).next()'
+    files = {
+        "maven/src/main/java/Bot.java": JAVA % f"new Second().of({resource})",
+        "maven/src/main/java/Helpers.java": "class First {}\nclass Second { String of(String n) { return n; } }",
+        "maven/src/main/resources/n.txt": "11",
+        "cmake/app/main.cpp": CPP,
+        "cmake/lib/think.cpp": '#include "n.h"\n// Called by main() each round.\nconsteval int n() { return N; }\n'
+        "int think() { return n(); }",
+        "cmake/lib/include/n.h": "#define N 12",
+        "cmake/tests/think_test.cpp": "#include <gtest/gtest.h>",
+        "older/main.c": C_BOT,
+        "package/README.md": "python -m mine.main",
+        "package/mine/__init__.py": "",
+        "package/mine/main.py": python_bot("N", "from .guess import N"),
+        "package/mine/guess.py": "N = 14",
+        "data/src/bot.py": python_bot("open('data/n.txt').read()"),
+        "data/data/n.txt": "15",
+        "named.py": python_bot(16, "import getpass, pwd; assert pwd.getpwuid(os.getuid())[0] == getpass.getuser()"),
+    }
+    graded = Graded(lab, files)
+    names = ["maven", "cmake", "older", "package", "data", "named"]
+    assert graded.numbers == {name: [number] * 5 for number, name in enumerate(names, 11)}, graded.stderr
+
+
+def test_a_classic_bot_cannot_tell_that_its_libraries_were_loaded_once(lab):
+    graded = Graded(lab, {"old/get_numbers.py": NUMPY_CLASSIC, "old/statistics.py": "MINE = 1"}, rounds=6)
+    assert graded.problems == {}, graded.stderr
+    assert graded.numbers["old"] == [1, 2, 3, 4, 5, 6]
+
+
+def test_a_language_is_found_behind_links_and_stand_ins_or_its_absence_is_explained(lab):
+    # As uv lays it out: a link on the PATH, to a folder that is itself a link.
+    python = Path(sys._base_executable).resolve()
+    (tools := lab.folder / "local/bin").mkdir(parents=True)
+    (lab.folder / "minor").symlink_to(python.parent.parent)
+    (tools / "python3").symlink_to(lab.folder / "minor/bin" / python.name)
+    for name, line in {"javac": f'exec {need("javac")} "$@"', "node": "echo no version is set; exit 1"}.items():
+        (tools / name).write_text(f"#!/bin/sh\n{line}")
+        (tools / name).chmod(0o755)
+    listed = lab.start(GNUMBER, "runner", "--list", env={"PATH": f"{tools}:/usr/bin:/bin"}).ends().stdout
+    assert "Languages: python 3" in listed and ", java " in listed
+    assert "No javascript: node does not work: no version is set" in listed
 
 
 def test_a_classic_bot_keeps_its_files_for_one_league_and_no_longer(lab):

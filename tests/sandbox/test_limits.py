@@ -9,7 +9,7 @@ import time
 import pytest
 from grading import Graded, python_bot, write
 
-from harness import GNUMBER, wait_until
+from harness import GNUMBER, free_ports, wait_until
 
 CURIOUS = """
 import socket
@@ -73,6 +73,13 @@ def test_a_bot_that_passes_a_limit_is_told_which_and_harms_nobody(lab):
     assert graded.numbers == {"honest": [7] * 5}, "the others are stopped in their checks"
     for name, (_, words) in EXCESSES.items():
         assert words in graded.problems[name]
+
+
+def test_workers_share_their_memory_and_a_bare_pool_is_small(lab):
+    pool = "import multiprocessing as m\nheld = b'x' * (100 << 20)\nassert os.cpu_count() == 2\n"
+    pool += "m.get_context('fork').Pool(8).map(time.sleep, [0.3] * 8)"
+    graded = Graded(lab, {"pool.py": python_bot(7, pool)})
+    assert graded.problems == {} and graded.numbers["pool"] == [7] * 5
 
 
 def test_a_slow_bot_runs_out_of_time_and_a_slow_start_does_not(lab):
@@ -142,6 +149,8 @@ def test_without_a_sandbox_nothing_runs_and_the_fix_is_named(lab, complaint, adv
         (tools / "bwrap").write_text(f"#!/bin/sh\necho 'bwrap: {complaint}' >&2; exit 1")
         (tools / "bwrap").chmod(0o755)
     write(lab.folder / "in", {"a.py": python_bot(5)})
-    serve = ["serve", "--runner", "--http", "0", "--tcp", "0"]
-    for command in (["runner", "--list"], ["sim", "--submissions", "in"], serve):
+    for command in (["runner", "--list"], ["sim", "--submissions", "in"]):
         assert advice in lab.start(GNUMBER, *command, env={"PATH": str(tools)}).ends(1).stderr
+    port = free_ports(1)[0]
+    lab.start(GNUMBER, "serve", "--runner", "--http", port, "--tcp", 0, env={"PATH": str(tools)}).says(advice)
+    lab.start(GNUMBER, "health", "--server", f"http://127.0.0.1:{port}").ends()

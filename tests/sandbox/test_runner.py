@@ -9,9 +9,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from grading import python_bot, zipped
 
-from harness import GNUMBER, wait_until
+from harness import GNUMBER, need, wait_until
 
 TOKEN = "the-runners-token-in-these-tests"
+CUP = {"id": "cup", "rounds": 100}
+SDK_BOT = "import gnumber\ngnumber.main(lambda history: %s)"
 SLOW = python_bot(5, each_round="time.sleep(0.5)")
 
 
@@ -28,18 +30,17 @@ class Script(ThreadingHTTPServer):
         return {"sha256": sha256, "filename": filename}
 
     def check(self, lease, text, filename="bot.py"):
-        self.jobs.append((lease, {"type": "check", "code": self.hand_in(text, filename), "settings": {"id": "cup"}}))
+        self.jobs.append((lease, {"type": "check", "code": self.hand_in(text, filename), "settings": CUP}))
 
     def league(self, lease, bots, rounds):
         seats = [{"name": f"seat {seat}", "bot": bot} for seat, bot in enumerate(bots)]
         settings = {"id": lease, "rounds": rounds, "wildcard": 0.5}
         self.jobs.append((lease, {"type": "league", "settings": settings, "seed": 7, "seats": seats}))
 
-    def start_runner(self, lab, *flags, token=TOKEN):
+    def start_runner(self, lab, *flags, token=TOKEN, leagues=("--leagues", 1), **env):
         server = f"http://127.0.0.1:{self.server_port}"
-        return lab.start(
-            GNUMBER, "runner", "--server", server, "--leagues", 1, *flags, env={"GNUMBER_RUNNER_TOKEN": token}
-        )
+        env["GNUMBER_RUNNER_TOKEN"] = token
+        return lab.start(GNUMBER, "runner", "--server", server, *leagues, *flags, env=env)
 
     def answer(self, method, path, body):
         self.calls.append((method, path))
@@ -112,8 +113,69 @@ def test_a_check_says_ready_or_gives_the_programs_own_words(lab, script):
     assert "pytest" in [package["name"] for package in script.runner["python_packages"]]
 
 
+def test_a_broken_bot_never_looks_healthy(lab, script):
+    script.check("late", SDK_BOT % "5 if history.round < 21 else typo")
+    script.check("rare", SDK_BOT % "5 if history.round != 90 else typo")
+    script.check("shy", SDK_BOT % "5 if history.round % 10 == 0 else None")
+    script.check("bare", "def choose(history):\n    return 5")
+    script.check("windows", zipped({"bot.py": python_bot(5, r"open('data\\n.txt')"), "data/n.txt": ""}), "bot.zip")
+    script.check("wants", zipped({"bot.py": python_bot(5), "requirements.txt": "pytest\ntorch==2"}), "bot.zip")
+    script.start_runner(lab, "--once").ends()
+    expected = {
+        "late": (False, "It lost 80 rounds. In round 21: An error cost it the round: NameError: name 'typo'"),
+        "rare": (True, "It lost 1 round. In round 90"),
+        "bare": (False, "gnumber.main(choose)"),
+        "windows": (False, 'as "data/n.txt"'),
+        "wants": (True, 'does not have "torch".'),
+    }
+    for lease, (is_ready, words) in expected.items():
+        result = script.results[lease]
+        assert result["ready"] == is_ready and words in result["report"]["problem"], result
+    assert script.results["windows"]["report"]["log"].startswith("Only Windows")
+    assert script.results["shy"]["ready"] and script.results["shy"]["report"]["problem"] is None
+
+
+def test_a_fault_of_the_machine_fails_the_job_and_never_the_bot(lab, script):
+    fail_once, tools = lab.folder / "fail-once", lab.folder / "bin"
+    tools.mkdir()
+    fault = f"if rm {fail_once} 2>/dev/null; then echo bwrap: no room >&2; exit 1; fi"
+    (tools / "bwrap").write_text(f'#!/bin/sh\n{fault}\nexec {need("bwrap")} "$@"')
+    (tools / "node").write_text("#!/bin/sh\nexit 1")
+    for tool in tools.iterdir():
+        tool.chmod(0o755)
+    script.start_runner(lab, PATH=f"{tools}:/usr/bin:/bin").says("taking work")
+
+    def result(lease):
+        wait_until(lambda: lease in script.results)
+        return script.results[lease]
+
+    seats = [{"hand_in": script.hand_in(python_bot(5))}, {"builtin": "random"}]
+    fail_once.touch()
+    script.check("first", python_bot(5))
+    assert result("first")["type"] == "failed" and "no room" in result("first")["problem"]
+    script.check("second", python_bot(5))
+    assert result("second") == {"type": "checked", "ready": True, "report": {"problem": None, "log": ""}}
+    fail_once.touch()
+    script.league("league", seats, rounds=5)
+    assert result("league")["type"] == "failed"
+    script.check("no-node", "process.stdin", "bot.js")
+    assert result("no-node")["type"] == "failed" and "javascript" in result("no-node")["problem"]
+
+
+def test_the_same_job_gives_the_same_league_and_a_slow_one_holds_up_no_other(lab, script):
+    script.league("slow", [{"hand_in": script.hand_in(SLOW)}, {"builtin": "random"}], rounds=6000)
+    drawing = {"hand_in": script.hand_in("import random\n" + SDK_BOT % "random.uniform(1, 99)")}
+    for lease in ("one", "two"):
+        script.league(lease, [drawing, drawing, {"builtin": "random"}], rounds=20)
+    script.start_runner(lab, leagues=())
+    wait_until(lambda: len(script.results) == 2)
+    one, two = (script.results[lease]["record"].splitlines()[1:-1] for lease in ("one", "two"))
+    numbers = json.loads(one[0])["numbers"]
+    assert one == two and len(one) == 20 and numbers[0] != numbers[1]
+
+
 def test_a_hand_in_that_no_machine_can_set_up_fails_its_check_and_holds_up_no_final(lab, script):
-    # Unpacked, its class has a longer path than Linux allows.
+    # Unpacked, its class would have a longer path than Linux allows.
     folder = ("a" * 245 + "/") * 4
     file = zipped({f"{folder}Bot.java": f"package {'p' * 60};\npublic class {'B' * 60} {{ void main() {{}} }}"})
     for _ in range(3):

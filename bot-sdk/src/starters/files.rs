@@ -40,6 +40,8 @@ pub(super) fn of(language: Language) -> Vec<(String, &'static str)> {
         Language::JavaScript => &[&embed!("starters/javascript": "bot.mjs", "gnumber.mjs", "gnumber-web.mjs")],
         Language::Java => &[&embed!("starters/java": "Bot.java", "GNumber.java", "GNumberWeb.java", "Json.java")],
         Language::Cpp => &[&embed!("starters/cpp": "bot.cpp", "gnumber.hpp", "json.hpp", "sha256.hpp", "system.hpp")],
+        Language::C => &[&embed!("starters/c": "bot.c", "gnumber.h")],
+        Language::CSharp => &[&embed!("starters/csharp": "Bot.cs", "GNumber.cs", "bot.csproj")],
     };
     let mut files: Vec<_> = listed.concat().into_iter().map(|(path, text)| (path.to_owned(), text)).collect();
     if language == Language::Rust {

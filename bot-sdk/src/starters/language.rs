@@ -20,6 +20,10 @@ pub enum Language {
     Java,
     /// Speaks TCP, as its standard library has no HTTP.
     Cpp,
+    /// Plays on stdin and stdout.
+    C,
+    /// Plays on stdin and stdout.
+    CSharp,
 }
 
 /// What a student is told about a starter.
@@ -34,7 +38,8 @@ pub(super) struct Facts {
 
 impl Language {
     /// Every language.
-    pub const ALL: &[Self] = &[Self::Python, Self::Rust, Self::JavaScript, Self::Java, Self::Cpp];
+    pub const ALL: &[Self] =
+        &[Self::Python, Self::Rust, Self::JavaScript, Self::Java, Self::Cpp, Self::C, Self::CSharp];
 
     /// Whether its starter can play at this address, going by the scheme.
     pub fn speaks(self, server: &str) -> bool {
@@ -43,6 +48,11 @@ impl Language {
             Some(("http" | "https", _)) => self != Self::Cpp,
             _ => false,
         }
+    }
+
+    /// Whether its starter has a network client of its own. The others connect through `gnumber bot`.
+    pub fn connects_itself(self) -> bool {
+        !matches!(self, Self::C | Self::CSharp)
     }
 
     /// The commands that build and run its starter on this system.
@@ -77,6 +87,19 @@ impl Language {
                 unix: &["g++ -std=c++11 bot.cpp -o bot", "./bot"],
                 windows: &["g++ -std=c++11 bot.cpp -o bot -lws2_32", r".\bot"],
             },
+            Self::C => Facts {
+                name: "c",
+                needs: "a C99 compiler, and the `gnumber` command",
+                bot: "bot.c",
+                unix: &["gcc bot.c -o bot -lm", "gnumber bot cmd:./bot"],
+                windows: &["gcc bot.c -o bot", r"gnumber bot cmd:.\bot"],
+            },
+            Self::CSharp => everywhere(
+                "csharp",
+                "the .NET SDK 8 or later, and the `gnumber` command",
+                "Bot.cs",
+                &["dotnet build --output out", "gnumber bot \"cmd:dotnet out/bot.dll\""],
+            ),
         }
     }
 }
@@ -96,6 +119,7 @@ impl FromStr for Language {
             "py" | "python3" => "python",
             "js" | "node" => "javascript",
             "c++" => "cpp",
+            "c#" | "cs" => "csharp",
             name => name,
         };
         Self::ALL.iter().copied().find(|language| language.facts().name == name).ok_or_else(|| {

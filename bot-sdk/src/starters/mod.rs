@@ -1,4 +1,4 @@
-//! Ready-made bots in five languages, as `gnumber new` writes them and the server hands them out.
+//! Ready-made bots in seven languages, as `gnumber new` writes them and the server hands them out.
 
 mod files;
 mod language;
@@ -93,7 +93,11 @@ fn readme(language: Language, server: &str, league: &str, admission: &Admission)
              anyone who has it can play as you. Use this option in the command:\n\n    --league {league}"
         }
     };
-    let options = if league == PRACTICE_DOOR { "" } else { " --league practice" };
+    let options = match league {
+        _ if !language.connects_itself() => format!(" --server {server} --league practice"),
+        PRACTICE_DOOR => String::new(),
+        _ => " --league practice".to_owned(),
+    };
     let block = |commands: &[&str]| format!("    {}{options}", commands.join("\n    "));
     let mut run = block(facts.unix);
     if facts.windows != facts.unix {
@@ -122,7 +126,11 @@ mod tests {
             let text = |path| &files.iter().find(|file| file.path == path).unwrap().text;
             let bot = text(language.bot_file());
             assert_eq!(bot.matches("CHANGE THIS FUNCTION").count(), 1, "{language}");
-            assert!(bot.contains(&format!("\"{server}\"")) && bot.contains("\"week-1\""), "{bot}");
+            if language.connects_itself() {
+                assert!(bot.contains(&format!("\"{server}\"")) && bot.contains("\"week-1\""), "{bot}");
+            } else {
+                assert!(text("README.md").contains(&format!("--server {server} ")));
+            }
             assert!(!text("README.md").contains('{') && text("README.md").contains("--league week-1"));
             assert_eq!(language.to_string().parse(), Ok(language));
         }

@@ -1,4 +1,4 @@
-use std::{io::Write, time::Duration};
+use std::{io::Write, path::Path, time::Duration};
 
 use anyhow::{Context, ensure};
 use gnumber_bots::{BotOption, Entrant, Spec, catalogue, lineup};
@@ -11,7 +11,11 @@ use gnumber_sdk::{
 use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
-use crate::{programs::Programs, stderr::say, usage::wrong_usage};
+use crate::{
+    programs::{Programs, starters_token},
+    stderr::say,
+    usage::wrong_usage,
+};
 
 /// Long enough for a shell to find that there is no such command, or Python that there is no such file.
 const FALSE_START: Duration = Duration::from_millis(500);
@@ -37,7 +41,7 @@ pub(crate) struct Args {
     /// The name in the rankings; run again with it to return to the seat [default: after the bot]
     #[arg(long)]
     name: Option<Name>,
-    /// The token of a seat that the organiser made
+    /// The token of a seat that the organiser made [default: without --name, a program's gnumber-token.txt]
     #[arg(long, env = "GNUMBER_TOKEN", hide_env_values = true, allow_hyphen_values = true)]
     token: Option<String>,
     /// The league's join code
@@ -63,12 +67,14 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     ensure!(!has_given_up(&launcher), HOPELESS);
 
     let mut client = Client::new(args.server).league(&*args.league).show_progress();
+    let is_from_a_starter = args.name.is_none() && matches!(entrant.spec, Spec::Command(_));
+    let token = args.token.or_else(|| starters_token(Path::new(".")).filter(|_| is_from_a_starter));
     // A mistyped token must be refused. With a name, it would quietly get a new seat.
-    let needs_name = args.token.is_none() || &*args.league == PRACTICE_DOOR;
+    let needs_name = token.is_none() || &*args.league == PRACTICE_DOOR;
     if let Some(name) = args.name.or_else(|| needs_name.then(|| entrant.name.clone())) {
         client = client.name(&*name);
     }
-    client = args.token.into_iter().fold(client, Client::token);
+    client = token.into_iter().fold(client, Client::token);
     client = args.level.into_iter().fold(client, Client::level);
     client = args.code.into_iter().fold(client, Client::code);
     client = args.seed.into_iter().fold(client, Client::seed);

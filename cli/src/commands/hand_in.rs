@@ -9,6 +9,7 @@ use anyhow::{Context, bail, ensure};
 use gnumber_protocol::{
     LeagueId, State, Token,
     answers::{Home, HomeContest, Play},
+    quoted,
     runner::UPLOAD_BYTES,
     steers_text,
 };
@@ -18,12 +19,11 @@ use serde_json::Value;
 
 use crate::{
     link::{Link, ServerFlag},
+    programs::starters_token,
     stderr::say,
     usage::wrong_usage,
 };
 
-/// A starter from a student's home page comes with her token in this file.
-const TOKEN_FILE: &str = "gnumber-token.txt";
 const ASK_EVERY: Duration = Duration::from_millis(300);
 const SAY_AFTER: Duration = Duration::from_secs(15);
 const WAIT_AT_MOST: Duration = Duration::from_secs(300);
@@ -41,6 +41,9 @@ pub(crate) struct Args {
     /// The contest [default: the only one that takes your code now]
     #[arg(long, value_name = "ID")]
     contest: Option<LeagueId>,
+    /// The file at which the bot starts. It is remembered for your later versions
+    #[arg(long, value_name = "FILE")]
+    start: Option<String>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -48,8 +51,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let (filename, bytes) = pack(&args.path)?;
-    // What the server would refuse need not be sent.
-    HandIn::unpack(&filename, &bytes, None)?;
+    let start = args.start.as_deref().map(|start| within(&args.path, start));
+    check_before_sending(&filename, &bytes, start.as_deref())?;
     let link = Link::new(args.server.address.clone(), token(&args)?)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let (contest, version) = runtime.block_on(async {
@@ -57,7 +60,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         let HomeContest { contest, seat, .. } = choose(home.contests, args.contest.as_ref())?;
         let id = contest.settings.id;
         let path = format!("/v1/contests/{id}/players/{seat}/code");
-        let version = link.json(link.request(Method::PUT, &path).query(&[("filename", &filename)]).body(bytes)).await?;
+        let query = [("filename", Some(&filename)), ("start", start.as_ref())];
+        let version = link.json(link.request(Method::PUT, &path).query(&query).body(bytes)).await?;
         anyhow::Ok((id, checked(&link, &path, version).await?))
     })?;
 
@@ -74,8 +78,10 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
             "ready" => format!("Version {number} is ready, and now plays for you in {contest}."),
             _ => String::new(),
         };
-        let parts = [text("log"), text("problem"), verdict];
-        parts.iter().filter(|part| !part.is_empty()).try_for_each(|part| writeln!(io::stdout(), "{part}"))?;
+        let parts = [text("log"), text("problem"), starts(&version), verdict];
+        for part in parts.iter().filter(|part| !part.is_empty()) {
+            writeln!(io::stdout(), "{part}")?;
+        }
     }
     ensure!(
         state != "checking",
@@ -83,6 +89,40 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     );
     ensure!(state == "ready", "Version {number} cannot play. If an earlier version was ready, that one plays on.");
     Ok(())
+}
+
+/// She may give the file's path from where she stands, as her shell completes it, or from within the bot's folder.
+fn within(folder: &Path, start: &str) -> String {
+    let path = Path::new(start);
+    path.strip_prefix(folder).ok().filter(|_| folder.is_dir()).unwrap_or(path).to_string_lossy().replace('\\', "/")
+}
+
+/// What the server would refuse need not be sent.
+fn check_before_sending(filename: &str, bytes: &[u8], start: Option<&str>) -> anyhow::Result<()> {
+    match (HandIn::unpack(filename, bytes, start), start) {
+        (Ok(hand_in), Some(start)) if !hand_in.starts_at(start) => Err(wrong_usage(format!(
+            "{} is not among the bot's source files. Without --start, it starts at {}.",
+            quoted(start),
+            quoted(hand_in.start())
+        ))),
+        (Ok(_), _) => Ok(()),
+        // The server may remember which of several files she chose.
+        (Err(problem), None) if !problem.starts.is_empty() => Ok(()),
+        (Err(problem), _) => Err(problem.into()),
+    }
+}
+
+/// Which file is started, and which others could be.
+fn starts(version: &Value) -> String {
+    let mut sentences = Vec::new();
+    if let Some(start) = version["start"].as_str() {
+        sentences.push(format!("It starts at {start}."));
+    }
+    let others = Vec::from_iter(version["other_starts"].as_array().into_iter().flatten().filter_map(Value::as_str));
+    if !others.is_empty() {
+        sentences.push(format!("To choose the file, hand in again with --start and one of: {}", others.join(", ")));
+    }
+    sentences.join(" ").replace(steers_text, "\u{fffd}")
 }
 
 /// The name and the bytes to upload. A folder is zipped without its clutter.
@@ -108,8 +148,8 @@ fn pack(path: &Path) -> anyhow::Result<(String, Vec<u8>)> {
 
 fn token(args: &Args) -> anyhow::Result<Token> {
     let folder = if args.path.is_dir() { &args.path } else { args.path.parent().unwrap_or(Path::new(".")) };
-    let text = args.token.clone().or_else(|| fs::read_to_string(folder.join(TOKEN_FILE)).ok()).unwrap_or_default();
-    match text.trim_start_matches('\u{feff}').trim() {
+    let text = args.token.clone().or_else(|| starters_token(folder)).unwrap_or_default();
+    match text.trim() {
         "" => Err(wrong_usage("Give your token with --token. It is on your home page, and in the link to that page.")),
         token => Ok(Token::new(token)),
     }

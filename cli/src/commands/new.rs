@@ -11,7 +11,7 @@ use crate::{stderr::say, usage::wrong_usage};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// python, rust, javascript, java or cpp
+    /// python, rust, javascript, java, cpp, c or csharp
     language: Language,
     /// The folder to write it in. No file there is overwritten
     dir: PathBuf,
@@ -34,13 +34,20 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         write(&dir, file).with_context(|| format!("cannot write {}", dir.join(&file.path).display()))?;
     }
 
-    let name = if league.is_some() { " --name YOUR-NAME" } else { "" };
+    let mut options = String::new();
+    if !language.connects_itself() {
+        options.extend(server.iter().map(|server| format!(" --server {server}")));
+        options.extend(league.iter().map(|league| format!(" --league {league}")));
+    }
+    if league.is_some() {
+        options += " --name YOUR-NAME";
+    }
     say!("Wrote the {language} starter. To play, go to the folder {} and run:\n", dir.display());
-    say!("    {}{name}\n", language.commands().join("\n    "));
+    say!("    {}{options}\n", language.commands().join("\n    "));
     if server.is_none() {
         say!("It needs a server on this machine (`gnumber serve`), or another's address after --server.");
     }
-    say!("The function to change is `choose`, in {}.", language.bot_file());
+    say!("The function to change is marked in {}.", language.bot_file());
     Ok(())
 }
 

@@ -6,7 +6,7 @@ use std::{
 
 use anyhow::{Context, anyhow, ensure};
 use gnumber_protocol::runner::{Installed, RunnerInfo};
-use gnumber_runner::{Sandbox, Toolchains, Worker};
+use gnumber_runner::{Inventory, Sandbox, Toolchains, Worker};
 use gnumber_sdk::client::Address;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
@@ -22,7 +22,9 @@ use crate::{
 };
 
 /// The bots of one league think side by side, so it keeps several cores busy.
-const CORES_A_LEAGUE: usize = 4;
+const CORES_A_LEAGUE: usize = 2;
+/// So many jobs may go on in the place of one, while they are slow.
+const SLOW_JOBS_A_PLACE: usize = 8;
 
 #[derive(clap::Args)]
 #[command(after_help = "The token is GNUMBER_RUNNER_TOKEN. For a server on this machine it is found by itself.\n\
@@ -34,7 +36,7 @@ pub(crate) struct Args {
     /// Exit once the server has no more work, as a batch job should
     #[arg(long)]
     once: bool,
-    /// How many leagues to play at once [default: one for every four cores]
+    /// The most leagues to play at once [default: one for every two cores, and more beside slow ones]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     leagues: Option<u16>,
     #[command(flatten)]
@@ -53,6 +55,14 @@ pub(crate) struct Args {
     until_stdin_closes: bool,
 }
 
+impl Args {
+    /// How many quick leagues are played at once, and how many slow ones in the place of each.
+    fn league_places(&self) -> (usize, usize) {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        self.leagues.map_or((cores.div_ceil(CORES_A_LEAGUE), SLOW_JOBS_A_PLACE), |leagues| (leagues.into(), 1))
+    }
+}
+
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     logs::start(args.log_format, LevelFilter::INFO);
     if args.prepare {
@@ -63,10 +73,18 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         return Ok(writeln!(io::stdout(), "The Rust SDK is ready in {}", libraries.display())?);
     }
     let toolchains = Toolchains::new(args.programs.python(), Some(Sandbox::new().map_err(anyhow::Error::msg)?));
-    let (languages, python_packages) = toolchains.installed();
-    let (has, has_packages) = (listed(&languages), listed(&python_packages));
+    let Inventory { languages, missing, python_packages } = toolchains.inventory();
+    let has = listed(&languages);
     if args.list {
-        return Ok(writeln!(io::stdout(), "The sandbox works.\nLanguages: {has}\nPython packages: {has_packages}")?);
+        let mut out = io::stdout().lock();
+        writeln!(out, "The sandbox works.\nLanguages: {has}\nPython packages: {}", listed(&python_packages))?;
+        for (language, why) in missing {
+            writeln!(out, "No {language}: {why}")?;
+        }
+        return Ok(());
+    }
+    for (language, why) in missing {
+        tracing::info!("this runner cannot play {language}: {why}");
     }
     ensure!(!languages.is_empty(), "No language works in the sandbox. Install python3, or name it with --python.");
 
@@ -77,12 +95,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let link = Link::new(args.server.clone(), found.context(no_token)?.token)?;
     let name = std::fs::read_to_string("/proc/sys/kernel/hostname").unwrap_or_default().trim().to_owned();
     let (id, version) = (format!("{:016x}", getrandom::u64()?), env!("CARGO_PKG_VERSION").to_owned());
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    let leagues_at_once = args.leagues.map_or(cores.div_ceil(CORES_A_LEAGUE), usize::from);
+    let (leagues_at_once, _) = args.league_places();
     let info = RunnerInfo { id, name, version, languages, python_packages, leagues_at_once };
     tracing::info!("the runner's sandbox works, with {has}; taking work from {}", args.server);
     let (worker, stop) = (Worker::new(toolchains), CancellationToken::new());
-    let runner = Runner { link, info, worker, is_once: args.once, stop, is_cut_off: false.into() };
+    let runner =
+        Runner { link, info, worker, is_once: args.once, stop, is_cut_off: false.into(), failures_in_a_row: 0.into() };
 
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let outcome = runtime.block_on(work(Arc::new(runner), &args));
@@ -105,8 +123,12 @@ async fn work(runner: Arc<Runner>, args: &Args) -> anyhow::Result<()> {
         });
     }
 
-    let leagues = runner.info.leagues_at_once;
-    let mut places = JoinSet::from_iter((0..=leagues).map(|place| Arc::clone(&runner).take_jobs(place == leagues)));
+    let mut places = JoinSet::new();
+    let (league_places, leagues_a_place) = args.league_places();
+    for _ in 0..league_places {
+        places.spawn(Arc::clone(&runner).take_jobs(false, leagues_a_place));
+    }
+    places.spawn(Arc::clone(&runner).take_jobs(true, SLOW_JOBS_A_PLACE));
     let mut outcome = Ok(());
     while let Some(ended) = places.join_next().await {
         if let Err(error) = ended.context("the runner failed").flatten() {

@@ -112,9 +112,6 @@ async fn serve(args: Args) -> anyhow::Result<()> {
     logs::start(args.log_format, LevelFilter::INFO);
     let stop = signals::stop_requested()?;
     signals::survive_full_files()?;
-    if args.runner {
-        gnumber_runner::Sandbox::new().map_err(anyhow::Error::msg)?;
-    }
     let organiser = saved_token::ORGANISER.find_or_create()?;
     if organiser.token.expose().len() < SAFE_TOKEN_CHARS {
         tracing::warn!("the organiser's token could be guessed; use {SAFE_TOKEN_CHARS} or more random characters");

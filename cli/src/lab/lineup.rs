@@ -3,7 +3,7 @@
 use anyhow::{Context, ensure};
 use gnumber_bots::{Entrant, Field, Spec, lineup, number_namesakes};
 use gnumber_protocol::Name;
-use gnumber_runner::{Cause, Copy, Files, Launcher, Limits, Troubles, is_classic_bot};
+use gnumber_runner::{Cause, Files, FolderCopy, Launcher, Limits, Troubles, is_classic_bot};
 use gnumber_sdk::{RngExt, Strategy, seeded_rng};
 
 use crate::usage::wrong_usage;
@@ -68,7 +68,7 @@ impl Lineup {
         &self,
         entrant: &Entrant,
         launcher: &Launcher,
-        copies: &mut Vec<Copy>,
+        copies: &mut Vec<FolderCopy>,
     ) -> anyhow::Result<Box<dyn Strategy>> {
         let mut entrant = entrant.clone();
         // A classic bot keeps its state in its folder, and none of it may carry over to the next league.

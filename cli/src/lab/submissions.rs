@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::{Context, ensure};
 use gnumber_bots::{Entrant, Spec, number_namesakes};
-use gnumber_protocol::{Name, Settings, runner::Code};
+use gnumber_protocol::{Name, Settings, runner::Code, steers_text};
 use gnumber_runner::{Download, HandIn, Kind, Limits, Problem, Sandbox, Toolchains, Worker};
 
 use super::{results::Skipped, session::Session};
@@ -94,6 +94,11 @@ impl Class {
             });
             match hand_in {
                 Ok(hand_in) => {
+                    if !hand_in.other_starts().is_empty() {
+                        let others = hand_in.other_starts().join(", ");
+                        let starts = format!("starts at {}, and could also start at {others}", hand_in.start());
+                        say!("{name} {}.", starts.replace(steers_text, "?"));
+                    }
                     let log_lines_seen = AtomicUsize::new(0);
                     class.submissions.push(Submission { name, title, hand_in, failure: None, log_lines_seen });
                 }

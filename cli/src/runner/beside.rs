@@ -1,6 +1,9 @@
 //! `serve --runner`. The runner is a process of its own, so the server's process never runs a student's program.
 
-use std::{process::Stdio, time::Duration};
+use std::{
+    process::Stdio,
+    time::{Duration, Instant},
+};
 
 use clap::ValueEnum;
 use tokio::process::Command;
@@ -11,6 +14,8 @@ use crate::{
 };
 
 const PAUSE_BEFORE_RESTART: Duration = Duration::from_secs(5);
+/// A runner that cannot work, as without a sandbox, says why at every start. So its pause doubles, up to this.
+const LONGEST_PAUSE: Duration = Duration::from_secs(300);
 
 /// Keeps a runner going for the server at `url`. The runner ends when its stdin closes, as that does however we end.
 pub(crate) fn start(url: &str, log_format: LogFormat) -> anyhow::Result<()> {
@@ -23,7 +28,9 @@ pub(crate) fn start(url: &str, log_format: LogFormat) -> anyhow::Result<()> {
         .env_remove("GNUMBER_DB");
     let mut runner = command.spawn();
     tokio::spawn(async move {
+        let mut pause = PAUSE_BEFORE_RESTART;
         loop {
+            let started = Instant::now();
             let ended = match &mut runner {
                 Ok(runner) => {
                     // Waiting would close it.
@@ -32,9 +39,16 @@ pub(crate) fn start(url: &str, log_format: LogFormat) -> anyhow::Result<()> {
                 }
                 Err(error) => error.to_string(),
             };
-            // After a Ctrl-C, the server ends within this pause.
+            if started.elapsed() > LONGEST_PAUSE {
+                pause = PAUSE_BEFORE_RESTART;
+            }
+            // After a Ctrl-C, the server ends within this first part of the pause.
             tokio::time::sleep(PAUSE_BEFORE_RESTART).await;
-            tracing::warn!("the runner ended ({ended}); starting it again");
+            tracing::warn!(
+                "the runner ended ({ended}), and will be started again; hand-ins wait, and all else goes on"
+            );
+            tokio::time::sleep(pause - PAUSE_BEFORE_RESTART).await;
+            pause = (2 * pause).min(LONGEST_PAUSE);
             runner = command.spawn();
         }
     });

@@ -3,7 +3,7 @@
 use std::{
     sync::{
         Arc,
-        atomic::{AtomicBool, Ordering},
+        atomic::{AtomicBool, AtomicU32, Ordering},
     },
     time::{Duration, Instant},
 };
@@ -17,6 +17,7 @@ use gnumber_runner::{HandIn, Kind, Launcher, Problem, Worker};
 use reqwest::Method;
 use tokio::{
     runtime::Handle,
+    task::JoinSet,
     time::{sleep, timeout},
 };
 use tokio_util::sync::CancellationToken;
@@ -24,6 +25,8 @@ use tokio_util::sync::CancellationToken;
 use crate::link::{Link, LinkError};
 
 const PAUSE: Duration = Duration::from_secs(1);
+/// After jobs have failed, the wait is a pause for each, and at most so many.
+const LONGEST_PAUSES: u32 = 30;
 /// With `--once`, there is no more work when the server has had none for this long, and no other runner is at work.
 const ONCE_WAIT_MS: u64 = 3000;
 /// How long a silent server is tried again: for a job's code or result, and with `--once` for a lease.
@@ -32,6 +35,8 @@ const PATIENCE: Duration = Duration::from_secs(60);
 const MOST_FAILURES: u32 = 5;
 /// For ending a job and giving it back, once we are told to stop.
 const TIME_TO_STOP: Duration = Duration::from_secs(3);
+/// A job that has lasted this long has a slow bot, which may well be asleep. The next job then begins beside it.
+const SLOW_JOB: Duration = Duration::from_secs(1);
 
 pub(crate) struct Runner {
     pub(crate) link: Link,
@@ -41,37 +46,59 @@ pub(crate) struct Runner {
     pub(crate) stop: CancellationToken,
     /// An outage is logged once, however many requests fail.
     pub(crate) is_cut_off: AtomicBool,
+    pub(crate) failures_in_a_row: AtomicU32,
 }
 
 impl Runner {
-    /// Does one job after another. A runner has several of these going at once.
-    pub(crate) async fn take_jobs(self: Arc<Self>, checks_only: bool) -> anyhow::Result<()> {
-        let wait_ms = if self.is_once { ONCE_WAIT_MS } else { LONGEST_WAIT_MS };
-        let request = LeaseRequest { runner: self.info.clone(), checks_only, wait_ms };
-        let patience = if self.is_once { PATIENCE } else { Duration::MAX };
-        let mut failures = 0;
+    /// Does one job after another, but waits for a slow one only when `most_at_once` are going. A runner has several of
+    /// these loops.
+    pub(crate) async fn take_jobs(self: Arc<Self>, checks_only: bool, most_at_once: usize) -> anyhow::Result<()> {
+        let mut jobs = JoinSet::new();
+        let outcome = self.begin_jobs(&mut jobs, checks_only, most_at_once).await;
+        if outcome.is_err() {
+            self.stop.cancel();
+        }
+        jobs.join_all().await;
+        outcome
+    }
+
+    async fn begin_jobs(
+        self: &Arc<Self>,
+        jobs: &mut JoinSet<()>,
+        checks_only: bool,
+        most_at_once: usize,
+    ) -> anyhow::Result<()> {
         loop {
-            let ask =
-                || self.link.json::<LeaseOffer>(self.link.request(Method::POST, "/v1/runner/leases").json(&request));
-            let Some(offer) = self.stop.run_until_cancelled(self.insist(patience, ask)).await else { return Ok(()) };
-            let LeaseOffer { lease, is_busy } = offer.map_err(explain)?;
-            let Some(lease) = lease else {
-                if self.is_once && !is_busy {
-                    return Ok(());
-                }
-                continue;
-            };
-            failures = if self.work(lease).await { 0 } else { failures + 1 };
+            while jobs.try_join_next().is_some() {}
+            if jobs.len() >= most_at_once {
+                jobs.join_next().await;
+            }
+            let failures = self.failures_in_a_row.load(Ordering::Relaxed);
             ensure!(!self.is_once || failures < MOST_FAILURES, "{failures} jobs in a row failed on this machine.");
-            if failures > 0 {
-                // Another runner gets the chance to take the job.
-                self.stop.run_until_cancelled(sleep(PAUSE * failures.min(30))).await;
+            // After a failure, another runner gets the chance to take the job.
+            self.stop.run_until_cancelled(sleep(PAUSE * failures.min(LONGEST_PAUSES))).await;
+
+            let Some(offer) = self.stop.run_until_cancelled(self.ask_for_job(checks_only)).await else { return Ok(()) };
+            match offer.map_err(explain)? {
+                LeaseOffer { lease: Some(lease), .. } => {
+                    jobs.spawn(Arc::clone(self).work(lease));
+                    let _ = timeout(SLOW_JOB, jobs.join_next()).await;
+                }
+                LeaseOffer { is_busy: false, .. } if self.is_once && jobs.is_empty() => return Ok(()),
+                LeaseOffer { .. } => {}
             }
         }
     }
 
-    /// False if the job failed through this machine's fault.
-    async fn work(self: &Arc<Self>, Lease { id, lasts_ms, job }: Lease) -> bool {
+    async fn ask_for_job(&self, checks_only: bool) -> Result<LeaseOffer, LinkError> {
+        let wait_ms = if self.is_once { ONCE_WAIT_MS } else { LONGEST_WAIT_MS };
+        let request = LeaseRequest { runner: self.info.clone(), checks_only, wait_ms };
+        let patience = if self.is_once { PATIENCE } else { Duration::MAX };
+        self.insist(patience, || self.link.json(self.link.request(Method::POST, "/v1/runner/leases").json(&request)))
+            .await
+    }
+
+    async fn work(self: Arc<Self>, Lease { id, lasts_ms, job }: Lease) {
         let (path, started) = (format!("/v1/runner/leases/{id}"), Instant::now());
         let what = match &job {
             Job::Check { code, .. } => format!("check of {:.12}", code.sha256),
@@ -79,7 +106,7 @@ impl Runner {
         };
         let launcher = Launcher::default();
         let mut work = tokio::task::spawn_blocking({
-            let (runner, launcher) = (Arc::clone(self), launcher.clone());
+            let (runner, launcher) = (Arc::clone(&self), launcher.clone());
             move || runner.worker.work(&job, &|code| Handle::current().block_on(runner.fetch(code)), &launcher)
         });
         let result = tokio::select! {
@@ -93,20 +120,30 @@ impl Runner {
             launcher.interrupt();
             let give_back = self.link.send(self.link.request(Method::DELETE, &path));
             let _ = timeout(TIME_TO_STOP, async { tokio::join!(work, give_back) }).await;
-            return true;
+            return;
         };
 
         let send = self.insist(PATIENCE, || self.link.send(self.link.request(Method::PUT, &path).json(&result)));
+        // A long record can take longer to send than a lease lasts. Once it has arrived, the lease is gone.
+        let keep_lease = async {
+            self.renew_until_lost(&path, lasts_ms).await;
+            std::future::pending().await
+        };
         let sent = tokio::select! {
             sent = send => sent,
-            () = async { self.stop.cancelled().await; sleep(TIME_TO_STOP).await } => return true,
+            () = keep_lease => return,
+            () = async { self.stop.cancelled().await; sleep(TIME_TO_STOP).await } => return,
         };
         match (&result, sent) {
             (JobResult::Failed { problem }, _) => tracing::error!("cannot do the {what}: {problem}"),
             (_, Err(error)) => tracing::warn!("the server did not take the result of the {what}: {error}"),
             (_, Ok(_)) => tracing::info!("finished the {what} in {:.1?}", started.elapsed()),
         }
-        !matches!(result, JobResult::Failed { .. })
+        if matches!(result, JobResult::Failed { .. }) {
+            self.failures_in_a_row.fetch_add(1, Ordering::Relaxed);
+        } else {
+            self.failures_in_a_row.store(0, Ordering::Relaxed);
+        }
     }
 
     /// While the server is silent the work goes on, since the lease may well outlast its restart.

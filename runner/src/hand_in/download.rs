@@ -5,9 +5,10 @@ use std::{collections::BTreeMap, path::Path};
 use gnumber_protocol::quoted;
 
 use super::{
-    files::{Files, stem_and_ending},
+    files::Files,
     language::{Language, is_library},
-    listing::{Limits, Listed, Reader, enclosed, list_folder, list_zip},
+    listing::{Limits, Listed, Reader, list_folder, list_zip},
+    paths::{enclosed, ending_of, stem_of},
     platforms::{self, Part},
     problem::{Kind, Problem},
 };
@@ -24,7 +25,7 @@ pub struct Download<'a> {
 pub struct Submission {
     /// What to call it: her name or login, or else the name of its folder or file.
     pub title: String,
-    /// As the platform writes it. Canvas has only its letters, family name first: `orlovmira`.
+    /// Her name or her team's, without any number. Canvas has only its letters, family name first: `orlovmira`.
     pub real_name: Option<String>,
     /// From Blackboard.
     pub login: Option<String>,
@@ -32,6 +33,22 @@ pub struct Submission {
     pub platform_id: Option<String>,
     files: Vec<Listed>,
     problem: Option<Problem>,
+}
+
+impl Submission {
+    /// Whether a student number stands as a word in its title, or in the path of one of its files. The platform's own
+    /// numbers are in neither, and a number of fewer than four characters would be found by chance.
+    pub fn mentions(&self, student_number: &str) -> bool {
+        let number = student_number.to_lowercase();
+        let mut texts = self.files.iter().map(|file| &file.path).chain([&self.title]);
+        number.len() >= 4 && texts.any(|text| has_word(&text.to_lowercase(), &number))
+    }
+}
+
+fn has_word(text: &str, word: &str) -> bool {
+    let is_part_of_word = |character: char| character.is_ascii_alphanumeric();
+    text.match_indices(word)
+        .any(|(at, _)| !text[..at].ends_with(is_part_of_word) && !text[at + word.len()..].starts_with(is_part_of_word))
 }
 
 impl<'a> Download<'a> {
@@ -104,8 +121,8 @@ fn without_wrapper(listed: &[Listed]) -> Option<Vec<Listed>> {
 }
 
 fn is_one_bot(listed: &[Listed]) -> bool {
-    let is_start = |path: &str| ["bot", "main", "get_numbers"].contains(&&*stem_and_ending(path).0.to_lowercase());
-    listed.iter().any(|file| !file.path.contains('/') && is_start(&file.path))
+    let mut top_files = listed.iter().filter(|file| !file.path.contains('/'));
+    top_files.any(|file| matches!(&*stem_of(&file.path).to_lowercase(), "bot" | "main" | "get_numbers"))
 }
 
 /// Each folder, and each file beside the folders, is one hand-in.
@@ -114,7 +131,7 @@ fn by_entry<'a>(listed: impl Iterator<Item = &'a Listed>) -> Vec<Submission> {
     for file in listed.filter(|file| !file.path.is_empty() && !file.path.starts_with('.')) {
         let (entry, title, path) = match file.path.split_once('/') {
             Some((folder, inside)) => (folder, folder, inside),
-            None => (&*file.path, stem_and_ending(&file.path).0, &*file.path),
+            None => (&*file.path, stem_of(&file.path), &*file.path),
         };
         // A teacher may keep a starter's library beside the hand-ins.
         if entry != "gnumber" && !is_library(entry) {
@@ -142,24 +159,21 @@ fn latest_attempt(mut parts: Vec<(Part, &Listed)>) -> Submission {
     parts.sort_by_key(|(part, file)| (part.time, part.serial, &file.path));
     let Some((last, _)) = parts.last() else { return Submission::default() };
     let title = last.real_name.clone().or(last.login.clone()).unwrap_or_default();
-    let (real_name, login, platform_id) = (last.real_name.clone(), last.login.clone(), last.platform_id.clone());
+    let real_name = last.real_name.as_deref().map(without_numbers);
+    let login = last.login.clone();
+    let platform_id = last.platform_id.clone();
     let mut submission = Submission { title, real_name, login, platform_id, ..Default::default() };
 
     let (latest, earlier): (Vec<_>, Vec<_>) = parts.iter().partition(|(part, _)| part.attempt == last.attempt);
     if let Some((other, _)) = earlier.iter().find(|(part, _)| part.time.is_none() || part.time == last.time) {
-        let (first, second) = (quoted(&other.attempt), quoted(&last.attempt));
+        let first = quoted(&other.attempt);
+        let second = quoted(&last.attempt);
         let message =
             format!("It is not clear whether the attempt of {first} or of {second} is later. Delete the earlier.");
         submission.problem = Some(Problem::new(Kind::NoBot, message));
     }
     for (part, file) in latest {
-        // A data file may really be called `model-2.txt`, so it is kept under both names.
-        let is_code = |name: &&String| Language::of(name).is_some() || stem_and_ending(name).1 == "zip";
-        let names = part
-            .name_sent_again
-            .iter()
-            .chain(part.name.iter().filter(|name| part.name_sent_again.is_none() || !is_code(name)));
-        for name in names {
+        for name in names_of(part) {
             match enclosed(name) {
                 Ok(path) => submission.files.extend((!path.is_empty()).then(|| file.renamed(&path))),
                 Err(problem) => submission.problem = Some(problem),
@@ -167,4 +181,20 @@ fn latest_attempt(mut parts: Vec<(Part, &Listed)>) -> Submission {
         }
     }
     submission
+}
+
+/// `S1001_Mira_Orlov` and `S1001 - Mira Orlov` become `Mira Orlov`. `Team 7` stays.
+fn without_numbers(name: &str) -> String {
+    let words = name.split([' ', '_']).filter(|word| !matches!(*word, "" | "-"));
+    Vec::from_iter(words.filter(|word| word.matches(|character: char| character.is_ascii_digit()).count() < 4))
+        .join(" ")
+}
+
+/// Code that was sent again gets its first name back. Data may really be called `model-2.txt`, so it is kept under both.
+fn names_of(part: &Part) -> Vec<&String> {
+    match (&part.name_sent_again, &part.name) {
+        (Some(first), Some(name)) if Language::of(name).is_none() && ending_of(name) != "zip" => vec![first, name],
+        (Some(name), _) | (None, Some(name)) => vec![name],
+        (None, None) => Vec::new(),
+    }
 }

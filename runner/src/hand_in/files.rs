@@ -1,14 +1,16 @@
 //! A hand-in's files, in memory.
 
 use std::{
+    borrow::Cow,
     collections::BTreeMap,
     fs,
     io::{self, Cursor, Write},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use tempfile::TempDir;
-use zip::{ZipWriter, write::SimpleFileOptions};
+use zip::{ZipWriter, result::ZipResult, write::SimpleFileOptions};
 
 /// A file takes whole pages of a disk.
 const PAGE_BYTES: u64 = 64 << 10;
@@ -18,15 +20,15 @@ const PAGE_BYTES: u64 = 64 << 10;
 pub struct Files(BTreeMap<String, File>);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct File {
-    pub(super) bytes: Vec<u8>,
+pub(crate) struct File {
+    pub(super) bytes: Arc<[u8]>,
     pub(super) is_executable: bool,
 }
 
 /// Files on the disk, until this is dropped.
-pub struct Copy(TempDir);
+pub struct FolderCopy(TempDir);
 
-impl Copy {
+impl FolderCopy {
     /// The folder that holds them.
     pub fn path(&self) -> PathBuf {
         self.0.path().join("bot")
@@ -45,7 +47,7 @@ impl Files {
     }
 
     /// A file as text; empty if there is none.
-    pub(super) fn text(&self, path: &str) -> std::borrow::Cow<'_, str> {
+    pub(crate) fn text(&self, path: &str) -> Cow<'_, str> {
         String::from_utf8_lossy(self.get(path).unwrap_or_default())
     }
 
@@ -54,22 +56,46 @@ impl Files {
         for (end, _) in path.match_indices('/') {
             self.0.remove(&path[..end]);
         }
-        let folder = format!("{path}/");
-        while let Some((inside, _)) =
-            self.0.range(folder.clone()..).next().filter(|(next, _)| next.starts_with(&folder))
-        {
-            self.0.remove(&inside.clone());
+        while let Some(inside) = self.first_inside(&path) {
+            self.0.remove(&inside);
         }
         self.0.insert(path, file);
     }
 
-    pub(super) fn insert_text(&mut self, path: String, text: impl Into<String>) {
-        self.insert(path, File { bytes: text.into().into_bytes(), is_executable: false });
+    pub(crate) fn insert_text(&mut self, path: String, text: impl Into<String>) {
+        self.insert(path, File { bytes: text.into().into_bytes().into(), is_executable: false });
     }
 
-    /// Adds `files`, each with `prefix` before its path.
-    pub(super) fn insert_all(&mut self, prefix: &str, files: Self) {
-        files.0.into_iter().for_each(|(path, file)| self.insert(format!("{prefix}{path}"), file));
+    /// Gives the file at `from` a second path, unless a file or a folder is in the way.
+    pub(crate) fn duplicate(&mut self, from: &str, to: String) {
+        let is_under_file = to.match_indices('/').any(|(end, _)| self.0.contains_key(&to[..end]));
+        if !is_under_file
+            && !self.0.contains_key(&to)
+            && self.first_inside(&to).is_none()
+            && let Some(file) = self.0.get(from).cloned()
+        {
+            self.0.insert(to, file);
+        }
+    }
+
+    fn first_inside(&self, folder_name: &str) -> Option<String> {
+        let folder = format!("{folder_name}/");
+        let (next, _) = self.0.range(folder.clone()..).next()?;
+        next.starts_with(&folder).then(|| next.clone())
+    }
+
+    pub(crate) fn make_executable(&mut self, path: &str) {
+        if let Some(file) = self.0.get_mut(path) {
+            file.is_executable = true;
+        }
+    }
+
+    pub(crate) fn count(&self) -> u64 {
+        self.0.len() as u64
+    }
+
+    pub(super) fn into_files(self) -> impl Iterator<Item = (String, File)> {
+        self.0.into_iter()
     }
 
     pub(super) fn remove(&mut self, path: &str) -> Option<File> {
@@ -80,12 +106,12 @@ impl Files {
         self.0.iter_mut()
     }
 
-    pub(super) fn bytes(&self) -> u64 {
+    pub(crate) fn bytes(&self) -> u64 {
         self.0.values().map(|file| file.bytes.len() as u64).sum()
     }
 
     /// At least the room that they take on a disk.
-    pub(super) fn room(&self) -> u64 {
+    pub(crate) fn room(&self) -> u64 {
         self.bytes() + PAGE_BYTES * self.0.len() as u64
     }
 
@@ -93,13 +119,15 @@ impl Files {
     ///
     /// # Errors
     /// If the disk refuses.
-    pub fn copy(&self) -> io::Result<Copy> {
-        let copy = Copy(TempDir::with_prefix("gnumber-")?);
+    pub fn copy(&self) -> io::Result<FolderCopy> {
+        let copy = FolderCopy(TempDir::with_prefix("gnumber-")?);
         set_mode(copy.0.path(), 0o700)?;
         let root = copy.path();
         make_folder(&root)?;
         for (path, file) in &self.0 {
-            path.match_indices('/').try_for_each(|(end, _)| make_folder(&root.join(&path[..end])))?;
+            for (end, _) in path.match_indices('/') {
+                make_folder(&root.join(&path[..end]))?;
+            }
             if !path.ends_with('/') {
                 fs::write(root.join(path), &file.bytes)?;
                 set_mode(&root.join(path), file.mode())?;
@@ -110,16 +138,21 @@ impl Files {
 
     /// A zip archive of them. The same files give the same bytes.
     pub fn zip(&self) -> Vec<u8> {
+        self.try_zip().expect("distinct paths can be zipped in memory")
+    }
+
+    fn try_zip(&self) -> ZipResult<Vec<u8>> {
         let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-        let written = self.0.iter().try_for_each(|(path, file)| {
+        for (path, file) in &self.0 {
             let options = SimpleFileOptions::DEFAULT.unix_permissions(file.mode());
             if path.ends_with('/') {
-                return archive.add_directory(path, options);
+                archive.add_directory(path, options)?;
+            } else {
+                archive.start_file(path, options)?;
+                archive.write_all(&file.bytes)?;
             }
-            archive.start_file(path, options)?;
-            Ok(archive.write_all(&file.bytes)?)
-        });
-        written.and_then(|()| archive.finish()).expect("distinct paths can be zipped in memory").into_inner()
+        }
+        Ok(archive.finish()?.into_inner())
     }
 }
 
@@ -142,16 +175,4 @@ fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
 #[cfg(windows)]
 fn set_mode(_path: &Path, _mode: u32) -> io::Result<()> {
     Ok(())
-}
-
-/// A path's folder, with its last `/`, and its file's name.
-pub(super) fn split(path: &str) -> (&str, &str) {
-    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
-}
-
-/// A file's name without its ending, and that ending in lower case.
-pub(super) fn stem_and_ending(path: &str) -> (&str, String) {
-    let name = split(path).1;
-    let (stem, ending) = name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).unwrap_or((name, ""));
-    (stem, ending.to_lowercase())
 }

@@ -1,79 +1,152 @@
 //! The languages in which a bot can be handed in.
 
-use std::sync::LazyLock;
+use std::{collections::BTreeMap, sync::LazyLock};
 
-use gnumber_sdk::starters;
+use gnumber_sdk::starters::{self, Admission};
+use regex_lite::Regex;
 
-use super::files::{split, stem_and_ending};
+use super::paths::{ending_of, folder_of};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Language {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Language {
     Python,
     JavaScript,
     Java,
     Cpp,
+    C,
+    CSharp,
     Rust,
     Julia,
 }
 
-pub(super) struct Facts {
-    pub(super) name: &'static str,
-    /// Its interpreter or its compiler.
-    pub(super) tool: &'static str,
-    pub(super) endings: &'static [&'static str],
-    /// A file with one of these may be where the bot starts.
-    pub(super) signs_of_start: &'static [&'static str],
-    starter: Option<starters::Language>,
+/// What `gnumber new` writes.
+struct Starter {
+    bot: String,
+    /// The files that a student leaves as they are, with their paths from the bot's own file.
+    library: Vec<(String, String)>,
 }
 
-/// By language: the files of its starter that a student leaves as they are, with their paths from the bot's own file.
-static LIBRARIES: LazyLock<[Vec<(String, String)>; 6]> = LazyLock::new(|| {
-    Language::ALL.map(|language| {
-        let Some(starter) = language.facts().starter else { return Vec::new() };
-        let files = starters::files(starter, None, None, &starters::Admission::Name).unwrap_or_default().into_iter();
-        let files = files.filter(|file| ![starter.bot_file(), "README.md"].contains(&&*file.path));
-        let beside = split(starter.bot_file()).0;
-        files.filter_map(|file| Some((file.path.strip_prefix(beside)?.to_owned(), file.text.into_owned()))).collect()
-    })
+static STARTERS: LazyLock<BTreeMap<Language, Starter>> = LazyLock::new(|| {
+    Language::ALL.into_iter().filter_map(|language| Some((language, Starter::of(language.starter()?)))).collect()
 });
 
-impl Language {
-    pub(super) const ALL: [Self; 6] = [Self::Python, Self::JavaScript, Self::Java, Self::Cpp, Self::Rust, Self::Julia];
+static STRINGS: LazyLock<Regex> = LazyLock::new(|| regex(r#""[^"\n]*""#));
 
-    pub(super) fn facts(self) -> Facts {
-        use starters::Language as Starter;
-        let (name, tool, endings, signs_of_start, starter): (_, _, &[_], &[_], _) = match self {
-            Self::Python => ("python", "python3", &["py"], &["stdin", "input(", "gnumber."], Some(Starter::Python)),
-            Self::JavaScript => {
-                ("javascript", "node", &["js", "mjs", "cjs"], &["stdin", "gnumber."], Some(Starter::JavaScript))
+pub(crate) fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("our own patterns are sound")
+}
+
+impl Starter {
+    fn of(language: starters::Language) -> Self {
+        let mut starter = Self { bot: String::new(), library: Vec::new() };
+        for file in starters::files(language, None, None, &Admission::Name).unwrap_or_default() {
+            if file.path == language.bot_file() {
+                starter.bot = file.text.into_owned();
+            } else if let Some(path) = file.path.strip_prefix(folder_of(language.bot_file()))
+                && path != "README.md"
+            {
+                starter.library.push((path.to_owned(), file.text.into_owned()));
             }
-            Self::Java => ("java", "javac", &["java"], &["void main"], Some(Starter::Java)),
-            Self::Cpp => ("cpp", "g++", &["cpp", "cc", "cxx"], &[" main(", " main (", "\nmain("], Some(Starter::Cpp)),
-            Self::Rust => ("rust", "rustc", &["rs"], &["fn main"], Some(Starter::Rust)),
-            Self::Julia => ("julia", "julia", &["jl"], &["stdin"], None),
+        }
+        starter
+    }
+}
+
+impl Language {
+    pub(crate) const ALL: [Self; 8] =
+        [Self::Python, Self::JavaScript, Self::Java, Self::Cpp, Self::C, Self::CSharp, Self::Rust, Self::Julia];
+
+    pub(crate) fn of(path: &str) -> Option<Self> {
+        match &*ending_of(path) {
+            "py" => Some(Self::Python),
+            "js" | "mjs" | "cjs" => Some(Self::JavaScript),
+            "java" => Some(Self::Java),
+            "cpp" | "cc" | "cxx" => Some(Self::Cpp),
+            "c" => Some(Self::C),
+            "cs" => Some(Self::CSharp),
+            "rs" => Some(Self::Rust),
+            "jl" => Some(Self::Julia),
+            _ => None,
+        }
+    }
+
+    /// The name by which runners list it.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Python => "python",
+            Self::JavaScript => "javascript",
+            Self::Java => "java",
+            Self::Cpp => "cpp",
+            Self::C => "c",
+            Self::CSharp => "csharp",
+            Self::Rust => "rust",
+            Self::Julia => "julia",
+        }
+    }
+
+    pub(crate) fn is_compiled(self) -> bool {
+        !matches!(self, Self::Python | Self::JavaScript | Self::Julia)
+    }
+
+    /// Whether `source` reads stdin, or has a `main` function.
+    pub(crate) fn can_start(self, source: &str) -> bool {
+        let signs: &[&str] = match self {
+            Self::Python => &["stdin", "input(", "open(0", "gnumber.main", "gnumber.play", "from gnumber import"],
+            Self::JavaScript => &["stdin", "readFileSync(0", "gnumber."],
+            Self::Java => &["void main"],
+            Self::Cpp | Self::C => &[" main(", " main (", "\nmain("],
+            Self::CSharp => &[" Main(", " Main (", "Console.Read", "Console.In"],
+            Self::Rust => &["fn main"],
+            Self::Julia => &["stdin"],
         };
-        Facts { name, tool, endings, signs_of_start, starter }
+        let code = if self.is_compiled() { &without_comments(source) } else { source };
+        signs.iter().any(|sign| code.contains(sign))
     }
 
-    pub(super) fn of(path: &str) -> Option<Self> {
-        let ending = stem_and_ending(path).1;
-        Self::ALL.into_iter().find(|language| language.facts().endings.contains(&&*ending))
+    fn starter(self) -> Option<starters::Language> {
+        self.name().parse().ok()
     }
 
-    pub(super) fn is_compiled(self) -> bool {
-        matches!(self, Self::Java | Self::Cpp | Self::Rust)
+    /// The path and the text of its starter's own file.
+    pub(crate) fn starter_bot(self) -> Option<(&'static str, &'static str)> {
+        Some((self.starter()?.bot_file(), &STARTERS.get(&self)?.bot))
     }
 
-    /// Many hand in only the file that they changed, so these are added where they are missing.
-    pub(super) fn library(self) -> &'static [(String, String)] {
-        &LIBRARIES[self as usize]
+    /// Whether `source` is its starter's own file, as she got it. The server and the league in it may be any.
+    pub(super) fn is_untouched_starter(self, source: &str) -> bool {
+        let Some((_, starter)) = self.starter_bot() else { return false };
+        source.len() < 2 * starter.len()
+            && STRINGS
+                .replace_all(source, "")
+                .split_whitespace()
+                .eq(STRINGS.replace_all(starter, "").split_whitespace())
+    }
+
+    /// The rest of its starter. Many hand in only the file that they changed, so these are added where they are missing.
+    pub(crate) fn library(self) -> &'static [(String, String)] {
+        STARTERS.get(&self).map_or(&[], |starter| &starter.library)
     }
 }
 
 /// Whether `path` is one of a starter's own files, which are nobody's bot.
-pub(super) fn is_library(path: &str) -> bool {
-    let is_it = |(own, _): &(String, String)| {
-        path.strip_suffix(own.as_str()).is_some_and(|folder| folder.is_empty() || folder.ends_with('/'))
-    };
-    LIBRARIES.iter().flatten().any(is_it)
+pub(crate) fn is_library(path: &str) -> bool {
+    let mut library = STARTERS.values().flat_map(|starter| &starter.library);
+    library.any(|(own, _)| path.strip_suffix(own.as_str()).is_some_and(|rest| rest == folder_of(rest)))
+}
+
+/// For languages with the comments of C.
+fn without_comments(source: &str) -> String {
+    let mut code = String::new();
+    let mut rest = source;
+    while let Some(slash) = rest.find('/') {
+        code.push_str(&rest[..slash]);
+        rest = &rest[slash..];
+        let end = match rest.as_bytes().get(1) {
+            Some(b'/') => rest.find('\n').unwrap_or(rest.len()),
+            Some(b'*') => rest.find("*/").map_or(rest.len(), |end| end + 2),
+            _ => 1,
+        };
+        rest = &rest[end..];
+    }
+    code + rest
 }

@@ -7,27 +7,19 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use gnumber_engine::record::decode;
 use gnumber_protocol::quoted;
 use zip::{ZipArchive, result::ZipError};
 
 use super::{
     files::{File, Files},
+    paths::enclosed,
     problem::{Kind, Problem},
+    zip_names,
 };
 
 /// Never part of a bot. A download of a starter has its owner's token in `gnumber-token.txt`.
-const CLUTTER: [&str; 9] = [
-    "__MACOSX",
-    "__pycache__",
-    ".DS_Store",
-    "Thumbs.db",
-    "desktop.ini",
-    ".git",
-    ".idea",
-    ".vscode",
-    "gnumber-token.txt",
-];
+const CLUTTER: [&str; 9] =
+    ["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".idea", ".vs", ".vscode", "gnumber-token.txt"];
 /// Folders that a tool made for one machine, each known by the name beside it: a virtual environment, or a build.
 const TOOL_FOLDERS: [(&str, &[&str]); 3] = [
     ("pyvenv.cfg", &["bin", "scripts", "lib", "lib64", "include", "share", "etc"]),
@@ -42,8 +34,6 @@ pub(super) const CARGO_PROGRAMS: [&str; 2] = if cfg!(windows) {
 };
 /// Counted with the clutter of an archive, and over a whole class.
 const MOST_LISTED: usize = 500_000;
-const MOST_NAME_BYTES: usize = 255;
-const MOST_PATH_BYTES: usize = 1000;
 const LEAVE_OUT: &str = "Leave out what the bot does not need to play, such as reports, recordings and builds.";
 
 /// How much of one hand-in is read.
@@ -62,18 +52,24 @@ pub struct Limits {
 impl Limits {
     /// For hosted play.
     pub const UPLOAD: Self = Self { bytes: 32 << 20, files: 2000, is_trusted: false, keeps_tool_folders: false };
-    /// For `sim --sandbox`.
+    /// For `sim`.
     pub const LOCAL: Self = Self { bytes: 256 << 20, files: 5000, ..Self::UPLOAD };
     /// For `sim` without the sandbox.
     pub const TRUSTED: Self = Self { files: MOST_LISTED, is_trusted: true, ..Self::LOCAL };
 
     fn leaves_out(&self, name: &str, is_beside: impl Fn(&str) -> bool) -> bool {
-        let is_tools = |(sign, names): &(&str, &[&str])| {
-            names.iter().any(|known| name.eq_ignore_ascii_case(known)) && is_beside(sign)
-        };
-        CLUTTER.contains(&name)
-            || name.starts_with("._")
-            || !self.keeps_tool_folders && (name == "site-packages" || TOOL_FOLDERS.iter().any(is_tools))
+        if CLUTTER.contains(&name) || name.starts_with("._") {
+            return true;
+        }
+        if self.keeps_tool_folders {
+            return false;
+        }
+        for (sign, folders) in TOOL_FOLDERS {
+            if folders.iter().any(|folder| name.eq_ignore_ascii_case(folder)) && is_beside(sign) {
+                return true;
+            }
+        }
+        matches!(name, "site-packages" | "__pycache__")
     }
 }
 
@@ -85,6 +81,10 @@ pub(super) struct Listed {
 }
 
 impl Listed {
+    fn on_disk(path: String, file: PathBuf) -> Self {
+        Self { path, source: Source::Disk(file) }
+    }
+
     pub(super) fn renamed(&self, path: &str) -> Self {
         Self { path: path.to_owned(), source: self.source.clone() }
     }
@@ -105,68 +105,51 @@ pub(super) fn list_zip<'a>(bytes: &'a [u8], limits: &Limits) -> Result<(Reader<'
     if archive.len() > MOST_LISTED {
         return Err(too_many_files(MOST_LISTED));
     }
-    let paths = names(&archive)?.iter().map(|name| enclosed(name)).collect::<Result<Vec<_>, _>>()?;
-    let all = BTreeSet::from_iter(paths.iter().map(String::as_str));
-    let is_left_out = |path: &str| {
-        let mut start = 0;
-        path.split('/').any(|name| {
-            let folder = &path[..start];
-            start += name.len() + 1;
-            limits.leaves_out(name, |sign| all.contains(&*format!("{folder}{sign}")))
-        })
-    };
-    let is_full_folder =
-        |path: &str| path.ends_with('/') && all.range(path..).nth(1).is_some_and(|next| next.starts_with(path));
-    let is_link = |index| archive.by_index_data(index).is_ok_and(|entry| entry.is_symlink());
-    let kept = paths
-        .iter()
-        .enumerate()
-        .filter(|&(index, path)| !(path.is_empty() || is_left_out(path) || is_full_folder(path) || is_link(index)));
-    let listed = kept.map(|(index, path)| Listed { path: path.clone(), source: Source::Zip(index) }).collect();
+    let names = zip_names::decoded(&Vec::from_iter(archive.file_names_raw()));
+    let names = names.ok_or_else(|| damaged("its files' names cannot be read"))?;
+    let paths = names.iter().map(|name| enclosed(name)).collect::<Result<Vec<_>, _>>()?;
+    let all_paths = BTreeSet::from_iter(paths.iter().map(String::as_str));
+
+    let mut listed = Vec::new();
+    for (index, path) in paths.iter().enumerate() {
+        let next_path = all_paths.range(path.as_str()..).nth(1);
+        let is_full_folder = path.ends_with('/') && next_path.is_some_and(|next| next.starts_with(path));
+        let is_link = archive.by_index_data(index).is_ok_and(|entry| entry.is_symlink());
+        if !(path.is_empty() || is_full_folder || is_link || is_left_out(path, &all_paths, limits)) {
+            listed.push(Listed { path: path.clone(), source: Source::Zip(index) });
+        }
+    }
     Ok((Reader(Some(archive)), listed))
 }
 
-/// Names that are not UTF-8 are in their maker's code page. They are decoded together, since one is too short to tell.
-fn names(archive: &ZipArchive<Cursor<&[u8]>>) -> Result<Vec<String>, Problem> {
-    let mut legacy = Vec::new();
-    for name in archive.file_names_raw().filter(|name| str::from_utf8(name).is_err()) {
-        legacy.extend(name.iter().map(|&byte| if byte < b' ' { b'_' } else { byte }).chain([b'\n']));
+/// Whether the file at `path`, or any folder that it lies in, is left out.
+fn is_left_out(path: &str, all_paths: &BTreeSet<&str>, limits: &Limits) -> bool {
+    let mut folder = String::new();
+    for name in path.split('/') {
+        if limits.leaves_out(name, |sign| all_paths.contains(&*format!("{folder}{sign}"))) {
+            return true;
+        }
+        folder += name;
+        folder.push('/');
     }
-    let legacy = decode(&legacy).map_err(|_| damaged("its files' names cannot be read"))?;
-    let mut legacy = legacy.lines();
-    let name = |raw| str::from_utf8(raw).ok().or_else(|| legacy.next()).unwrap_or_default().to_owned();
-    Ok(archive.file_names_raw().map(name).collect())
-}
-
-/// `name` as a path that stays in its folder on every system. Some Windows tools write `\` between folders.
-pub(super) fn enclosed(name: &str) -> Result<String, Problem> {
-    let refusal = |why: &str| Problem::new(Kind::BadArchive, format!("The name {} {why}", quoted(name)));
-    let parts = Vec::from_iter(name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")));
-    let leads_out = |part: &&str| part.trim_matches(['.', ' ']).is_empty() || part.as_bytes().get(1) == Some(&b':');
-    if name.starts_with(['/', '\\']) && !parts.is_empty() || parts.iter().any(leads_out) {
-        return Err(refusal("leads outside the bot's folder. Zip the folder itself, from just above it."));
-    }
-    if name.len() > MOST_PATH_BYTES || parts.iter().any(|part| part.len() > MOST_NAME_BYTES) || name.contains('\0') {
-        return Err(refusal("is too long for a file, or damaged. Rename the file."));
-    }
-    let slash = if name.ends_with(['/', '\\']) && !parts.is_empty() { "/" } else { "" };
-    Ok(parts.join("/") + slash)
+    false
 }
 
 /// Links to folders are followed only directly in `root`, where the user made them. Further down they could form loops.
 pub(super) fn list_folder(root: &Path, limits: &Limits) -> Result<(Reader<'static>, Vec<Listed>), Problem> {
     root.read_dir().map_err(|error| unreadable(&root.to_string_lossy(), error))?;
-    let (mut listed, mut pending) = (Vec::new(), vec![(String::new(), root.to_owned())]);
-    let on_disk = |path, file| Listed { path, source: Source::Disk(file) };
+    let mut listed = Vec::new();
+    let mut pending = vec![(String::new(), root.to_owned())];
     while let Some((prefix, folder)) = pending.pop() {
         let Ok(entries) = folder.read_dir() else {
             // Reading it will fail too, and only its own hand-in is refused.
-            listed.push(on_disk(prefix.trim_end_matches('/').to_owned(), folder));
+            listed.push(Listed::on_disk(prefix.trim_end_matches('/').to_owned(), folder));
             continue;
         };
         let before = listed.len() + pending.len();
         for entry in entries.flatten() {
-            let (name, file) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+            let name = zip_names::composed(&entry.file_name().to_string_lossy());
+            let file = entry.path();
             let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
             // A student's link could point at the teacher's own files.
             let is_followed = !is_link || limits.is_trusted && (prefix.is_empty() || file.is_file());
@@ -174,15 +157,15 @@ pub(super) fn list_folder(root: &Path, limits: &Limits) -> Result<(Reader<'stati
                 let built = CARGO_PROGRAMS
                     .iter()
                     .filter(|path| limits.is_trusted && name == "target" && folder.join(path).is_file());
-                listed.extend(built.map(|path| on_disk(format!("{prefix}{path}"), folder.join(path))));
+                listed.extend(built.map(|path| Listed::on_disk(format!("{prefix}{path}"), folder.join(path))));
             } else if file.is_dir() {
                 pending.push((format!("{prefix}{name}/"), file));
             } else if file.is_file() {
-                listed.push(on_disk(format!("{prefix}{name}"), file));
+                listed.push(Listed::on_disk(format!("{prefix}{name}"), file));
             }
         }
         if listed.len() + pending.len() == before && !prefix.is_empty() {
-            listed.push(on_disk(prefix, folder));
+            listed.push(Listed::on_disk(prefix, folder));
         }
         if listed.len() > MOST_LISTED {
             return Err(too_many_files(MOST_LISTED));
@@ -191,13 +174,25 @@ pub(super) fn list_folder(root: &Path, limits: &Limits) -> Result<(Reader<'stati
     Ok((Reader(None), listed))
 }
 
+impl Files {
+    /// What a folder holds, without what is in it by accident.
+    ///
+    /// # Errors
+    /// If it cannot be read, or is past a limit.
+    pub fn read_folder(folder: &Path, limits: Limits) -> Result<Self, Problem> {
+        let (reader, listed) = list_folder(folder, &limits)?;
+        reader.read(&listed, &limits)
+    }
+}
+
 impl Reader<'_> {
     /// Of two files with one path, the later is kept.
     pub(super) fn read(&self, listed: &[Listed], limits: &Limits) -> Result<Files, Problem> {
         if listed.len() > limits.files {
             return Err(too_many_files(limits.files));
         }
-        let (mut files, mut left) = (Files::default(), limits.bytes);
+        let mut files = Files::default();
+        let mut left = limits.bytes;
         for Listed { path, source } in listed {
             let file = if path.ends_with('/') { File::default() } else { self.read_one(path, source, left + 1)? };
             // Bytes are counted as they come, since the sizes that an archive states may lie.
@@ -229,7 +224,7 @@ impl Reader<'_> {
             }
             (Source::Zip(_), None) => None,
         };
-        Ok(File { bytes, is_executable: mode.is_some_and(|mode| mode & 0o100 != 0) })
+        Ok(File { bytes: bytes.into(), is_executable: mode.is_some_and(|mode| mode & 0o100 != 0) })
     }
 }
 

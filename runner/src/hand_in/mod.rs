@@ -1,30 +1,27 @@
-//! Bots as students hand them in.
+//! Bots as students hand them in. Nothing here runs a program.
 
 mod download;
 mod files;
-mod jobs;
 mod language;
 mod listing;
+mod paths;
 mod platforms;
 mod problem;
-mod program;
-mod recipe;
-mod recognise;
-mod rust_sdk;
-mod sandboxed;
-mod stderr;
+mod start;
 #[cfg(test)]
-mod tests;
-mod toolchains;
+pub(crate) mod tests;
+mod unpack;
+mod zip_names;
 
 pub use self::{
     download::{Download, Submission},
-    files::{Copy, Files},
-    jobs::{Absent, Checked, Fetch, Played, PlayedSeat, Worker},
+    files::{Files, FolderCopy},
     listing::Limits,
     problem::{Kind, Problem},
-    program::Program,
-    recognise::HandIn,
-    stderr::Stderr,
-    toolchains::Toolchains,
+    unpack::HandIn,
+};
+pub(crate) use self::{
+    language::{Language, is_library, regex},
+    paths::{ending_of, folder_of, is_set_aside, is_test, name_of, quoted_path, stem_of},
+    start::Start,
 };

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use regex_lite::{Captures, Regex};
 
-use super::recipe::regex;
+use super::language::regex;
 
 pub(super) struct Platform {
     pub(super) name: &'static str,
     /// A path in its download. The groups are:
     ///
-    /// - `student`: the same in all of one student's paths. It is her name, unless there is a `name`.
+    /// - `student`: the same in all of one student's paths.
+    /// - `name`: her name or her team's, in which some sites put her student number too.
     /// - `login`, `id`: her login, or her number in the platform's gradebook. Each also stands for `student`.
     /// - `attempt`: the time at which she handed in. Only her last attempt counts.
     /// - `serial`: rises with each upload. Of two files with one name, the later counts.
@@ -22,7 +23,7 @@ pub(super) struct Platform {
     pub(super) own_files: &'static [&'static str],
 }
 
-static PLATFORMS: [Platform; 4] = [
+static PLATFORMS: [Platform; 5] = [
     Platform {
         // Mira Orlov_5501_assignsubmission_file/bot.py, with `_/` or `_` in place of the `/`
         name: "Moodle",
@@ -39,16 +40,24 @@ static PLATFORMS: [Platform; 4] = [
     },
     Platform {
         // 70211-88410 - Mira Orlov - Mar 2, 2026 915 AM/bot.py, with ` - ` in place of the `/`
+        // 70211-88410 - S1001 - Mira Orlov- 2 March 2026 915 AM - bot.py
         name: "Brightspace",
-        pattern: r"^(?<student>\d+)-\d+ - (?<name>[^/]+?) - (?<attempt>[^/-]*\d{4}[^/]*?)(?:/| - )(?<file>.*)$",
+        pattern: r"^(?<student>\d+)-\d+ - (?<name>[^/]+?) ?- (?<attempt>[^/_-]*\b20\d\d\b[^/]*?)(?:/| - )(?<file>.*)$",
         sent_again: None,
         own_files: &["index.html"],
     },
     Platform {
-        // quistbram_LATE_40118_9100377_bot-1.py
+        // 70211-88410 - S1001_Mira_Orlov_Mar 2, 2026 915 AM_bot.py
+        name: "Brightspace",
+        pattern: r"^(?<student>\d+)-\d+ - (?<name>[^/]+?)_(?<attempt>[^/_]*\b20\d\d [^/_]*)[/_](?<file>.*)$",
+        sent_again: None,
+        own_files: &["index.html"],
+    },
+    Platform {
+        // quistbram_LATE_40118_9100377_bot-1.py. After `-7`, a UUID stands in place of the number.
         name: "Canvas",
         pattern: r"^(?<name>[^/]*?)_(?:(?i:late)_)?(?<id>\d+)_(?:(?<serial>\d{3,})_(?<file>.+)|(?:text|link)\.html)$",
-        sent_again: Some(r"^(.+?)(?:-\d{1,2})+(\.\w+)$"),
+        sent_again: Some(r"^(.+?)(?:-\d{1,2}|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})+(\.\w+)$"),
         own_files: &[],
     },
 ];
@@ -87,22 +96,33 @@ pub(super) struct Part {
 
 /// The platform whose names at least half of the entries have, and what each path says.
 pub(super) fn read(paths: &[&str]) -> Option<(&'static Platform, Vec<Option<Part>>)> {
-    fn entries<'a>(paths: impl Iterator<Item = &'a &'a str>) -> usize {
-        BTreeSet::from_iter(paths.map(|path| path.split('/').next())).len()
+    for platform in &PLATFORMS {
+        let pattern = regex(platform.pattern);
+        let sent_again = platform.sent_again.map(regex);
+        let mut parts = Vec::new();
+        let mut entries = BTreeSet::new();
+        let mut matching_entries = BTreeSet::new();
+        for path in paths {
+            let entry = path.split('/').next();
+            let found = pattern.captures(path);
+            entries.insert(entry);
+            if found.is_some() {
+                matching_entries.insert(entry);
+            }
+            parts.push(found.map(|found| part(&found, sent_again.as_ref())));
+        }
+        if !matching_entries.is_empty() && 2 * matching_entries.len() >= entries.len() {
+            cut_assignment_from_logins(&mut parts);
+            return Some((platform, parts));
+        }
     }
-    PLATFORMS.iter().find_map(|platform| {
-        let (pattern, sent_again) = (regex(platform.pattern), platform.sent_again.map(regex));
-        let mut parts =
-            Vec::from_iter(paths.iter().map(|path| Some(part(&pattern.captures(path)?, sent_again.as_ref()))));
-        let matching = entries(paths.iter().zip(&parts).filter(|(_, part)| part.is_some()).map(|(path, _)| path));
-        cut_assignment_from_logins(&mut parts);
-        (matching > 0 && 2 * matching >= entries(paths.iter())).then_some((platform, parts))
-    })
+    None
 }
 
 fn part(found: &Captures, sent_again: Option<&Regex>) -> Part {
     let group = |name| found.name(name).map(|text| text.as_str().to_owned());
-    let (attempt, name) = (group("attempt").unwrap_or_default(), group("file"));
+    let attempt = group("attempt").unwrap_or_default();
+    let name = group("file");
     let again = name.as_ref().zip(sent_again).and_then(|(name, pattern)| pattern.captures(name));
     Part {
         student: group("student").or(group("login")).or(group("id")).unwrap_or_default(),
@@ -119,11 +139,13 @@ fn part(found: &Captures, sent_again: Option<&Regex>) -> Part {
 
 /// The assignment's title stands before each login, and both may hold `_`. The title is what all paths share.
 fn cut_assignment_from_logins(parts: &mut [Option<Part>]) {
-    let mut logins = Vec::from_iter(parts.iter_mut().flatten().filter_map(|part| part.login.as_mut()));
+    let logins = Vec::from_iter(parts.iter_mut().flatten().filter_map(|part| part.login.as_mut()));
     let Some(first) = logins.first() else { return };
     let mut ends = first.match_indices('_').map(|(at, _)| at + 1).rev();
     let end = ends.find(|&end| logins.iter().all(|login| login.starts_with(&first[..end]))).unwrap_or(0);
-    logins.iter_mut().for_each(|login| drop(login.drain(..end)));
+    for login in logins {
+        login.drain(..end);
+    }
 }
 
 /// Reads `2026-03-02-10-15-11`, and dates with a month's name such as `Mar 2, 2026 915 AM` or `2 mars 2026 21h15`.

@@ -12,6 +12,8 @@ pub struct Problem {
     pub message: String,
     /// The compiler's words, if it had any.
     pub log: String,
+    /// The files that she can choose from, where several are equally likely to be the start.
+    pub starts: Vec<String>,
 }
 
 /// The kind of a [`Problem`].
@@ -25,21 +27,23 @@ pub enum Kind {
     NoBot,
     /// The compiler refused it.
     DoesNotCompile,
-    /// This machine lacks its language.
-    NoLanguage,
-    /// This machine failed, and the student can do nothing about it.
+    /// This machine failed, or lacks its language, and the student can do nothing about it.
     Machine,
 }
 
 impl Problem {
     /// One without a log.
     pub fn new(kind: Kind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), log: String::new() }
+        Self { kind, message: message.into(), log: String::new(), starts: Vec::new() }
     }
 }
 
 impl From<io::Error> for Problem {
     fn from(error: io::Error) -> Self {
+        // No machine could do what these two refuse.
+        if matches!(error.kind(), io::ErrorKind::InvalidFilename | io::ErrorKind::ArgumentListTooLong) {
+            return Self::new(Kind::TooLarge, format!("Its files' names are too long or too many: {error}."));
+        }
         Self::new(Kind::Machine, format!("It cannot be set up on this machine: {error}."))
     }
 }

@@ -6,13 +6,12 @@ use std::{
 };
 
 use gnumber_sdk::starters;
-use proptest::{prelude::*, test_runner::RngSeed};
 use zip::{ZipWriter, write::SimpleFileOptions};
 
-use super::{recipe::Recipe, recognise::Start, *};
+use super::*;
 
-const BOT: &str = "import sys\nfor line in sys.stdin: print(11, flush=True)\n";
-const JAVA: &str = "public class Bot {\n    public static void main(String[] args) {}\n}\n";
+pub(crate) const BOT: &str = "import sys\nfor line in sys.stdin: print(11, flush=True)\n";
+pub(crate) const JAVA: &str = "public class Bot {\n    public static void main(String[] args) {}\n}\n";
 
 fn zip<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Vec<u8> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
@@ -30,14 +29,13 @@ fn replaced(mut bytes: Vec<u8>, old: &[u8], new: &[u8]) -> Vec<u8> {
     bytes
 }
 
-fn unpack<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Result<HandIn, Problem> {
+pub(crate) fn unpack<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Result<HandIn, Problem> {
     HandIn::unpack("mine.zip", &zip(files), None)
 }
 
 #[track_caller]
 fn start(files: &[(&str, &str)]) -> String {
-    let (Start::Source(path, _) | Start::Program(path) | Start::Command(path)) = unpack(files).unwrap().start;
-    path
+    unpack(files).unwrap().start().to_owned()
 }
 
 #[track_caller]
@@ -46,13 +44,9 @@ fn refused(outcome: Result<HandIn, Problem>, kind: Kind, words: &str) {
     assert!(problem.kind == kind && problem.message.contains(words), "{problem:?}");
 }
 
-fn recipe(files: &[(&str, &str)]) -> Recipe {
-    Recipe::of(unpack(files).unwrap(), "python", false)
-}
-
 #[test]
 fn the_bot_is_found_among_what_students_pack_with_it() {
-    let cases: [&[(&str, &str)]; 12] = [
+    let cases: [&[(&str, &str)]; 16] = [
         &[("week 3/mine/bot.py", BOT), ("report.pdf", ""), ("plot.py", "import matplotlib")],
         &[("mine.py", BOT), ("helpers.py", ""), ("old/bot.py", BOT)],
         &[("main.py", BOT), ("bot.py", "def choose(): pass")],
@@ -65,30 +59,72 @@ fn the_bot_is_found_among_what_students_pack_with_it() {
         &[("src/main.rs", "fn main() {}"), ("build.rs", "fn main() {}"), ("Cargo.toml", ""), ("target/debug/bot", "")],
         &[("bot.cpp", "#include \"gnumber.hpp\"\nint main() {}"), ("bot", ""), ("bot.exe", "")],
         &[("get_numbers.py", ""), ("main.py", BOT)],
+        &[("p/get_numbers.py", ""), ("p/src/get_numbers.py", "")],
+        &[("player.c", "int main() {}"), ("guess.c", "// Called by main() once a round.")],
+        &[("Game/Program.cs", "Console.ReadLine();"), ("Game/obj/Debug/Main.cs", ""), ("Game/bin/Debug/Game.exe", "")],
+        &[("src/player.py", BOT), ("tests/main.py", BOT)],
     ];
     for files in cases {
         assert_eq!(start(files), files[0].0);
     }
     assert_eq!(start(&[("mine\\src\\bot.py", BOT)]), "mine/src/bot.py");
-    assert!(unpack(cases[11]).unwrap().is_classic && !unpack(cases[10]).unwrap().is_classic);
+    assert!(unpack(cases[11]).unwrap().is_classic() && !unpack(cases[10]).unwrap().is_classic());
     assert_eq!(Vec::from_iter(unpack(cases[6]).unwrap().files.paths()), ["code/bot.py", "env/pyvenv.cfg"]);
 }
 
 #[test]
-fn each_starter_is_recognised_whole_and_gets_its_library_when_handed_in_alone() {
+fn each_starter_is_recognised_and_never_wins_over_her_own_file() {
     for &language in starters::Language::ALL {
         let files = starters::files(language, None, None, &starters::Admission::Name).unwrap();
         let mut files = Vec::from_iter(files.iter().map(|file| (&*file.path, &*file.text)));
         files.push(("gnumber-token.txt", "secret"));
         let whole = unpack(&files).unwrap();
         assert_eq!((start(&files), whole.language()), (language.bot_file().to_owned(), Some(&*language.to_string())));
-        assert!(!whole.is_classic && whole.files.get("gnumber-token.txt").is_none());
+        assert!(!whole.is_classic() && whole.files.get("gnumber-token.txt").is_none());
 
-        let alone = recipe(&Vec::from_iter(files.iter().copied().filter(|(path, _)| *path == language.bot_file())));
-        let mut needed = whole.files.paths().filter(|path| !["README.md", "Cargo.toml", "Cargo.lock"].contains(path));
-        assert_eq!(needed.find(|path| alone.files.get(path).is_none() && language != starters::Language::Rust), None);
+        let mut files = starters::files(language, Some("tcp://host:7"), None, &starters::Admission::Name)
+            .or_else(|_| starters::files(language, Some("http://host:7"), None, &starters::Admission::Name))
+            .unwrap();
+        files.push(starters::File { path: "old/mine.py".into(), text: "def choose(history): return 7".into() });
+        let files = Vec::from_iter(files.iter().map(|file| (&*file.path, file.text.replace('\n', "\r\n"))));
+        let beside = unpack(&files).unwrap();
+        assert_eq!((beside.start(), beside.other_starts()), ("old/mine.py", &[language.bot_file().to_owned()][..]));
     }
-    assert!(recipe(&[("main.rs", "mod run; fn main() {}")]).files.get("run.rs").is_some());
+}
+
+#[test]
+fn she_is_told_which_files_could_start_and_her_choice_holds() {
+    let archive =
+        zip(&[("week2/bot.py", BOT), ("week2/my_bot.py", BOT), ("week2/plot.py", ""), ("week2/test_bot.py", BOT)]);
+    let usual = HandIn::unpack("mine.zip", &archive, None).unwrap();
+    assert_eq!((usual.start(), usual.other_starts()), ("week2/bot.py", &["week2/my_bot.py".to_owned()][..]));
+    for choice in ["week2/my_bot.py", "my_bot.py", ".\\my_bot.py", "week1/my_bot.py"] {
+        let chosen = HandIn::unpack("mine.zip", &archive, Some(choice)).unwrap();
+        assert_eq!((chosen.start(), chosen.other_starts()), ("week2/my_bot.py", &["week2/bot.py".to_owned()][..]));
+    }
+    let gone = HandIn::unpack("mine.zip", &archive, Some("gone.py")).unwrap();
+    assert!(gone.start() == "week2/bot.py" && !gone.starts_at("gone.py"));
+
+    let first = format!("{}first/bot.py", "a-long-folder/".repeat(9));
+    let second = first.replace("first", "second");
+    let twins = zip(&[(&*first, BOT), (&*second, BOT)]);
+    let problem = HandIn::unpack("mine.zip", &twins, None).unwrap_err();
+    assert!(problem.message.contains(&second) && problem.starts == [&*first, &*second], "{problem:?}");
+    assert_eq!(HandIn::unpack("mine.zip", &twins, Some("second/bot.py")).unwrap().start(), second);
+}
+
+#[test]
+fn names_from_western_windows_and_macos_are_read() {
+    for (placeholder, bytes, name) in [
+        ("donnXes", &b"donn\x82es"[..], "données"),
+        ("MXller", b"M\x81ller", "Müller"),
+        ("ConceiXXo", b"Concei\x87\xc6o", "Conceição"),
+        ("donnXXXes", "donne\u{301}es".as_bytes(), "données"),
+    ] {
+        let archive = zip(&[("bot.py", BOT), (&format!("{placeholder}.txt"), "")]);
+        let hand_in = HandIn::unpack("mine.zip", &replaced(archive, placeholder.as_bytes(), bytes), None).unwrap();
+        assert!(hand_in.files.get(&format!("{name}.txt")).is_some(), "{:?}", hand_in.files);
+    }
 }
 
 #[test]
@@ -122,13 +158,17 @@ fn an_archive_is_unpacked_only_within_its_limits_and_its_folder() {
         refused(unpack(&[(name, BOT)]), Kind::BadArchive, "outside");
     }
     refused(unpack(&[(&*"x".repeat(300), BOT)]), Kind::BadArchive, "too long");
+    let long_name = format!("{}.zip", ("a".repeat(200) + "/").repeat(4));
+    let nested = zip(&[(&*long_name.replace(".zip", "bot.py"), BOT)]);
+    refused(unpack(&[(&*long_name.replace(".zip", "inner.zip"), nested)]), Kind::BadArchive, "too long");
     let names = Vec::from_iter((0..=Limits::UPLOAD.files).map(|number| format!("{number}.txt")));
     refused(unpack(&Vec::from_iter(names.iter().map(|name| (&**name, "")))), Kind::TooLarge, "2000 files");
     let deep = Vec::from_iter((0..5).map(|number| format!("{number}/{}bot.py", "a/".repeat(450))));
     refused(unpack(&Vec::from_iter(deep.iter().map(|name| (&**name, BOT)))), Kind::TooLarge, "and folders");
 
     // Neither archive is too large alone, and both state sizes that are far too small.
-    let (size, limits) = (600_000_u32, Limits { bytes: 1 << 20, ..Limits::UPLOAD });
+    let size = 600_000_u32;
+    let limits = Limits { bytes: 1 << 20, ..Limits::UPLOAD };
     let inner = zip(&[("bot.py", vec![b'#'; size as usize])]);
     let files = |inner: &[u8]| {
         let outer = zip(&[("mine/a.zip", inner), ("mine/b.zip", inner), ("other/c.txt", b"")]);
@@ -162,20 +202,6 @@ fn names_and_source_in_gbk_are_read() {
     assert_eq!(hand_in.files.text("黄金点游戏作业/bot.py"), "\n# 这是我的机器人程序\nimport sys");
     let marked = HandIn::unpack("bot.cpp", b"\xef\xbb\xbf#include <encoding>", None).unwrap();
     assert_eq!(marked.files.text("bot.cpp"), "#include <encoding>");
-}
-
-#[test]
-fn java_is_put_where_javac_looks_and_cpp_is_compiled_together() {
-    let packaged = format!("package edu.contest;\n{JAVA}");
-    let java = recipe(&[("p/src/Bot (1).java", &packaged), ("p/src/Old.java", &packaged.replace("main", "old"))]);
-    assert_eq!((&*java.folder, &**java.run.last().unwrap()), ("p/", "edu.contest.Bot"));
-    assert_eq!(java.files.text("p/.java/edu/contest/Bot.java"), packaged);
-    assert!(java.files.text("p/.java/edu/contest/GNumber.java").starts_with("package edu.contest;"));
-
-    let main = "#include \"inline.cpp\"\nint main() {}";
-    let cpp = recipe(&[("main.cpp", main), ("-o.cpp", ""), ("inline.cpp", ""), ("tests/try.cpp", "int main() {}")]);
-    let sources = Vec::from_iter(cpp.compile.unwrap().into_iter().filter(|word| word.ends_with(".cpp")));
-    assert_eq!(sources, ["./main.cpp", "./-o.cpp"]);
 }
 
 #[cfg(unix)]
@@ -228,10 +254,11 @@ fn canvas_files_get_their_own_names_back() {
         ("okaforben_LATE_312_100002_bot-2.py", "new"),
         ("okaforben_LATE_312_88002_bot.py", "old"),
         ("okaforben_LATE_312_88003_my_2024_100_model-1.txt", "data"),
+        ("lindqvistida_311_88000_Json-0f8fad5b-d9cb-469f-a165-70867728950e.java", "again"),
         ("okaforben_313_text.html", ""),
     ];
     let ben = "okaforben: bot.py=new my_2024_100_model-1.txt=data my_2024_100_model.txt=data";
-    assert_eq!(split(Some("Canvas"), &files), ["lindqvistida: Bot.java=java", ben, "okaforben:"]);
+    assert_eq!(split(Some("Canvas"), &files), ["lindqvistida: Bot.java=java Json.java=again", ben, "okaforben:"]);
     let archive = zip(&files);
     assert_eq!(Download::from_zip(&archive).unwrap().submissions()[0].platform_id.as_deref(), Some("311"));
 }
@@ -249,7 +276,8 @@ fn moodle_has_three_layouts_and_its_text_box_is_no_entrant() {
 fn only_the_latest_brightspace_attempt_plays() {
     for between in ["/", " - "] {
         let path = |who, when, file| format!("{who} - {when}{between}{file}");
-        let (ida, ben) = ("501-9 - Ida Lindqvist-Roy", "502-9 - Ben Okafor");
+        let ida = "501-9 - Ida Lindqvist-Roy";
+        let ben = "502-9 - Ben Okafor";
         let paths = [
             path(ida, "Sep 30, 2026 1155 PM", "old.py"),
             path(ida, "Oct 1, 2026 1205 AM", "bot.py"),
@@ -261,6 +289,22 @@ fn only_the_latest_brightspace_attempt_plays() {
         let students = split(Some("Brightspace"), &Vec::from_iter(paths.iter().map(|path| (&**path, "x"))));
         assert!(students[0].starts_with("Ben Okafor: It is not clear whether"), "{students:?}");
         assert_eq!(students[1..], ["Ida Lindqvist-Roy: bot - final.py=x"]);
+    }
+}
+
+#[test]
+fn a_student_number_in_a_brightspace_name_is_told_from_the_name() {
+    for path in [
+        "501-9 - S2002 - Ida Lindqvist- 2 March 2026 915 AM - my_bot.py",
+        "501-9 - S2002_Ida_Lindqvist_Mar 2, 2026 915 AM_my_bot.py",
+        "501-9 - Ida Lindqvist - S2002 - Mar 2, 2026 915 AM/my_bot.py",
+    ] {
+        let archive = zip(&[(path, BOT)]);
+        let download = Download::from_zip(&archive).unwrap();
+        let submission = &download.submissions()[0];
+        assert_eq!(submission.real_name.as_deref(), Some("Ida Lindqvist"), "{path}");
+        assert!(submission.mentions("s2002") && !submission.mentions("2002") && !submission.mentions("2026"));
+        assert!(download.files(submission, Limits::UPLOAD).unwrap().get("my_bot.py").is_some());
     }
 }
 
@@ -287,19 +331,4 @@ fn in_a_plain_folder_each_entry_is_one_hand_in() {
         (".hidden", ""),
     ];
     assert_eq!(split(None, &files), ["ben_2026_1001_final: ben_2026_1001_final.py=b", "cy: cy.py=c", "ida: bot.py=a"]);
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
-
-    #[test]
-    fn whatever_is_accepted_can_be_written_and_zipped_again(
-        names in prop::collection::btree_set(r"((a|src|gnumber|\.|\.\.|\.built|\.java|bot\.py|Bot\.java|m\.cpp|é)[/\\]?){1,4}", 1..5)
-    ) {
-        if let Ok(hand_in) = unpack(&Vec::from_iter(names.iter().map(|name| (&**name, JAVA)))) {
-            prop_assert_eq!(&HandIn::unpack("again.zip", &hand_in.files.zip(), None).unwrap().start, &hand_in.start);
-            let recipe = Recipe::of(hand_in, "python", true);
-            prop_assert!(recipe.files.copy().unwrap().path().join(recipe.folder).is_dir());
-        }
-    }
 }

@@ -1,11 +1,10 @@
 //! What goes wrong with programs, and who is told.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeSet,
     fmt,
-    io::Write,
     sync::{
-        Arc, Mutex, MutexGuard, OnceLock, PoisonError,
+        Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, Ordering},
     },
 };
@@ -13,12 +12,18 @@ use std::{
 use gnumber_protocol::Name;
 use serde::Serialize;
 
+use super::log::Log;
+
 /// The kind of a [`Failure`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
-    /// It could not be started.
+    /// This machine failed, and the program is not at fault.
+    Machine,
+    /// Its command was not found, or is no program.
     NotStarted,
+    /// It caught an error of its own, and skipped the round.
+    Error,
     /// It ended without an answer.
     Crash,
     /// Its first answer took longer than the round.
@@ -85,6 +90,17 @@ pub struct Troubles {
     pub given_up: bool,
 }
 
+impl Troubles {
+    /// Whether it is the first of its kind, and so was kept.
+    fn add_failure(&mut self, failure: &Failure) -> bool {
+        let is_first = self.failures.iter().all(|earlier| earlier.cause != failure.cause);
+        if is_first {
+            self.failures.push(failure.clone());
+        }
+        is_first
+    }
+}
+
 impl fmt::Display for Troubles {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let plural = if self.rounds_lost == 1 { "" } else { "s" };
@@ -94,88 +110,83 @@ impl fmt::Display for Troubles {
     }
 }
 
-#[derive(Debug, Default)]
-pub(super) struct Log {
-    pub(super) by_name: Mutex<BTreeMap<String, Troubles>>,
-    /// Each name with each note that it has been given.
-    pub(super) notes: Mutex<BTreeSet<(String, String)>>,
-    /// Where failures are explained, if not straight on stderr.
-    pub(super) say: OnceLock<fn(String)>,
-    pub(super) is_interrupted: Arc<AtomicBool>,
-}
-
-impl Log {
-    pub(super) fn reporter(self: &Arc<Self>, name: &Name) -> Reporter {
-        Reporter { log: Arc::clone(self), name: name.clone() }
-    }
-
-    pub(super) fn troubles(&self) -> Vec<Troubles> {
-        self.by_name().values().cloned().collect()
-    }
-
-    fn by_name(&self) -> MutexGuard<'_, BTreeMap<String, Troubles>> {
-        self.by_name.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// One bot's way into the [`Log`].
+/// Keeps one bot's failures, and explains the first of each kind as it happens. Clones share what is kept.
+#[derive(Clone, Debug)]
 pub(crate) struct Reporter {
-    log: Arc<Log>,
-    name: Name,
+    kept: Arc<Mutex<Kept>>,
+    /// The stderr of a hand-in. That of any other program goes where ours does.
+    pub(crate) log: Log,
+    say: fn(String),
+    is_interrupted: Arc<AtomicBool>,
+}
+
+#[derive(Debug)]
+struct Kept {
+    troubles: Troubles,
+    notes: BTreeSet<String>,
 }
 
 impl Reporter {
-    /// Records a failure that need not cost the round.
-    pub(crate) fn warn(&self, failure: Failure) {
-        let is_news = self.update(|troubles| {
-            let is_news = troubles.failures.iter().all(|earlier| earlier.cause != failure.cause);
-            troubles.failures.extend(is_news.then(|| failure.clone()));
-            is_news
-        });
-        if is_news {
-            self.say(&failure);
+    pub(super) fn new(name: Name, say: fn(String), is_interrupted: Arc<AtomicBool>) -> Self {
+        let troubles = Troubles { name, rounds_lost: 0, failures: Vec::new(), given_up: false };
+        let kept = Kept { troubles, notes: BTreeSet::new() };
+        Self { kept: Arc::new(Mutex::new(kept)), log: Log::default(), say, is_interrupted }
+    }
+
+    /// None while nothing has gone wrong.
+    pub(crate) fn troubles(&self) -> Option<Troubles> {
+        let mut troubles = self.kept().troubles.clone();
+        troubles.failures.sort_by_key(|failure| failure.round);
+        (!troubles.failures.is_empty()).then_some(troubles)
+    }
+
+    /// The message of its first failure of this kind.
+    pub(crate) fn failure_of(&self, cause: Cause) -> Option<String> {
+        let kept = self.kept();
+        let failure = kept.troubles.failures.iter().find(|failure| failure.cause == cause);
+        failure.map(|failure| failure.message.clone())
+    }
+
+    pub(crate) fn is_given_up(&self) -> bool {
+        self.kept().troubles.given_up
+    }
+
+    /// Keeps a failure, which need not cost the round.
+    pub(super) fn warn(&self, failure: &Failure) {
+        let is_first = self.kept().troubles.add_failure(failure);
+        if is_first {
+            self.say(failure);
         }
     }
 
-    /// Voices a suspicion, once. It is not recorded: either an answer clears the bot, or a failure follows.
+    /// Says a suspicion, once. It is not kept: either an answer clears the bot, or a failure follows.
     pub(super) fn note(&self, round: u64, note: &str) {
-        let key = (self.name.to_string(), note.to_owned());
-        if self.log.notes.lock().unwrap_or_else(PoisonError::into_inner).insert(key) {
+        let is_new = self.kept().notes.insert(note.to_owned());
+        if is_new {
             self.say(&format_args!("round {round}: {note}"));
         }
     }
 
-    pub(super) fn lose_round(&self, failure: Option<Failure>) {
-        self.update(|troubles| troubles.rounds_lost += 1);
-        if let Some(failure) = failure {
-            self.warn(failure);
-        }
+    pub(super) fn lose_rounds(&self, rounds: u64) {
+        self.kept().troubles.rounds_lost += rounds;
     }
 
-    pub(crate) fn give_up(&self) {
-        self.update(|troubles| troubles.given_up = true);
+    pub(super) fn give_up(&self) {
+        self.kept().troubles.given_up = true;
     }
 
     pub(super) fn say(&self, remark: &dyn fmt::Display) {
-        let line = format!("{}, {remark}", self.name);
-        match self.log.say.get() {
-            _ if self.is_interrupted() => {}
-            Some(say) => say(line),
-            None => drop(std::io::stderr().write_all((line + "\n").as_bytes())),
+        if !self.is_interrupted() {
+            let name = self.kept().troubles.name.clone();
+            (self.say)(format!("{name}, {remark}"));
         }
     }
 
     pub(super) fn is_interrupted(&self) -> bool {
-        self.log.is_interrupted.load(Ordering::Relaxed)
+        self.is_interrupted.load(Ordering::Relaxed)
     }
 
-    /// Ends the wait for a program's answer once play has been interrupted.
-    pub(crate) fn check_interruption(&self, round: u64) -> Result<(), Failure> {
-        if self.is_interrupted() { Err(Failure::new(round, Cause::Hang, "Play was interrupted.")) } else { Ok(()) }
-    }
-
-    fn update<T>(&self, change: impl FnOnce(&mut Troubles) -> T) -> T {
-        let none = || Troubles { name: self.name.clone(), rounds_lost: 0, failures: Vec::new(), given_up: false };
-        change(self.log.by_name().entry(self.name.to_string()).or_insert_with(none))
+    fn kept(&self) -> MutexGuard<'_, Kept> {
+        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,9 +1,13 @@
 //! Starting any bot, and keeping its failures.
 
 use std::{
-    ffi::OsString,
-    io::PipeWriter,
-    sync::{Arc, atomic::Ordering},
+    collections::BTreeMap,
+    io::{self, Write},
+    path::PathBuf,
+    sync::{
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
     time::Duration,
 };
 
@@ -12,37 +16,45 @@ use gnumber_protocol::Name;
 use gnumber_sdk::Strategy;
 
 use super::{
-    classic::{self, ClassicBot},
-    command::{CommandBot, TimeLimits},
-    failure::{Log, Reporter, Troubles},
+    classic_folder,
+    conversation::{Conversation, TimeLimits},
+    failure::{Reporter, Troubles},
+    process::{CommandLine, Program},
     slots::Slots,
 };
 
-/// Makes the strategy of any bot, programs included, and keeps a record of how those fail.
+/// Makes the strategy of any bot, programs included, and keeps a record of how those fail. Clones share that record.
 ///
 /// A program that fails sits the round out. Its first failure of each kind is explained on stderr as it happens.
 /// Dropping a strategy ends its program and all that the program started, and so does the end of this process.
 #[derive(Clone, Debug)]
 pub struct Launcher {
-    python: OsString,
+    python: String,
     pub(super) limits: TimeLimits,
-    pub(super) classic_limit: Duration,
-    stderr: Option<Arc<PipeWriter>>,
-    log: Arc<Log>,
-    slots: Arc<Slots>,
+    /// How long to watch whether a `cmd:` bot ends as soon as it has loaded. With none, its loading is not waited for.
+    watches_starts_for: Option<Duration>,
+    say: fn(String),
+    reporters: Arc<Mutex<BTreeMap<String, Reporter>>>,
+    is_interrupted: Arc<AtomicBool>,
+    classic_slots: Arc<Slots>,
 }
 
 impl Default for Launcher {
     fn default() -> Self {
         Self {
-            python: Self::PYTHON.into(),
+            python: Self::PYTHON.to_owned(),
             limits: TimeLimits::USUAL,
-            classic_limit: classic::TIME_LIMIT,
-            stderr: None,
-            log: Arc::default(),
-            slots: Arc::default(),
+            watches_starts_for: None,
+            say: write_to_stderr,
+            reporters: Arc::default(),
+            is_interrupted: Arc::default(),
+            classic_slots: Arc::default(),
         }
     }
+}
+
+fn write_to_stderr(line: String) {
+    let _ = io::stderr().write_all((line + "\n").as_bytes());
 }
 
 impl Launcher {
@@ -51,7 +63,7 @@ impl Launcher {
 
     /// Runs classic bots with this interpreter instead of [`Self::PYTHON`] from `PATH`.
     #[must_use]
-    pub fn python(self, interpreter: impl Into<OsString>) -> Self {
+    pub fn python(self, interpreter: impl Into<String>) -> Self {
         Self { python: interpreter.into(), ..self }
     }
 
@@ -67,38 +79,23 @@ impl Launcher {
     /// a seat.
     #[must_use]
     pub fn watch_starts(self, moment: Duration) -> Self {
-        Self { limits: TimeLimits { false_start: Some(moment), ..self.limits }, ..self }
+        Self { watches_starts_for: Some(moment), ..self }
     }
 
     /// Explains failures through `say`, a line at a time, instead of writing to stderr.
     #[must_use]
     pub fn explain_with(self, say: fn(String)) -> Self {
-        self.log.say.get_or_init(|| say);
-        self
+        Self { say, ..self }
     }
 
     /// From any thread: its programs are no longer waited for, and skip every round.
     pub fn interrupt(&self) {
-        self.log.is_interrupted.store(true, Ordering::Relaxed);
+        self.is_interrupted.store(true, Ordering::Relaxed);
     }
 
     /// Whether [`interrupt`](Self::interrupt) has been called.
     pub fn is_interrupted(&self) -> bool {
-        self.log.is_interrupted.load(Ordering::Relaxed)
-    }
-
-    /// One that is interrupted with this one, but keeps its failures to itself.
-    pub(crate) fn with_own_log(&self) -> Self {
-        let log = Log { is_interrupted: Arc::clone(&self.log.is_interrupted), ..Log::default() };
-        Self { log: Arc::new(log), ..self.clone() }.explain_with(drop)
-    }
-
-    pub(crate) fn with_stderr(self, pipe: PipeWriter) -> Self {
-        Self { stderr: Some(Arc::new(pipe)), ..self }
-    }
-
-    pub(crate) fn reporter(&self, name: &Name) -> Reporter {
-        self.log.reporter(name)
+        self.is_interrupted.load(Ordering::Relaxed)
     }
 
     /// A fresh strategy. That of a program spends its time waiting, so it may as well have a thread of its own.
@@ -106,26 +103,52 @@ impl Launcher {
     /// # Errors
     /// If the bot is a program that cannot be started.
     pub fn strategy(&self, entrant: &Entrant) -> Result<Box<dyn Strategy>, String> {
-        let reporter = || self.reporter(&entrant.name);
-        Ok(match &entrant.spec {
-            Spec::Builtin(_) => entrant.strategy().map_err(|error| error.to_string())?,
-            Spec::Command(command) => Box::new(CommandBot::start(
-                command,
-                entrant.folder.clone(),
-                self.stderr.clone(),
-                self.limits,
-                reporter(),
-            )?),
+        let (command, folder, is_classic) = match &entrant.spec {
+            Spec::Builtin(_) => return entrant.strategy().map_err(|error| error.to_string()),
+            Spec::Command(line) => (CommandLine::Shell(line.clone()), PathBuf::from("."), false),
             Spec::Classic(folder) => {
-                let slots = Arc::clone(&self.slots);
-                Box::new(ClassicBot::find(folder, self.python.as_ref(), self.classic_limit, slots, reporter())?)
+                let words = classic_folder::command(folder, &self.python);
+                let words = words.map_err(|problem| format!("{}: {problem}", entrant.spec))?;
+                (CommandLine::Words(words), folder.clone(), true)
             }
-        })
+        };
+        let program = Program { command, environment: Vec::new(), folder, files: None, is_classic, sandbox: None };
+        match self.start(program, &entrant.name) {
+            Ok(conversation) => Ok(Box::new(conversation)),
+            Err(error) => Err(format!("{}: It cannot be started: {error}.", entrant.spec)),
+        }
+    }
+
+    fn start(&self, program: Program, name: &Name) -> io::Result<Conversation> {
+        let is_classic = program.is_classic;
+        let mut conversation =
+            Conversation::new(program, self.limits, self.reporter(name), Arc::clone(&self.classic_slots))?;
+        match self.watches_starts_for {
+            _ if is_classic => {}
+            Some(moment) => conversation.start_and_watch(moment)?,
+            None => conversation.start()?,
+        }
+        Ok(conversation)
+    }
+
+    /// A bot has one reporter for all of its leagues, so that each kind of failure is explained once.
+    fn reporter(&self, name: &Name) -> Reporter {
+        let mut reporters = self.reporters.lock().unwrap_or_else(PoisonError::into_inner);
+        let new_reporter = || Reporter::new(name.clone(), self.say, Arc::clone(&self.is_interrupted));
+        reporters.entry(name.to_string()).or_insert_with(new_reporter).clone()
+    }
+
+    /// A hand-in's strategy for one league. Its failures go only to the new reporter, which explains nothing aloud.
+    pub(crate) fn hand_in(&self, program: Program, name: &Name) -> io::Result<(Box<dyn Strategy>, Reporter)> {
+        let reporter = Reporter::new(name.clone(), drop, Arc::clone(&self.is_interrupted));
+        let conversation = Conversation::new(program, self.limits, reporter.clone(), Arc::clone(&self.classic_slots))?;
+        Ok((Box::new(conversation), reporter))
     }
 
     /// What has gone wrong so far, for each name that has had a failure, in the order of the names.
     pub fn troubles(&self) -> Vec<Troubles> {
-        self.log.troubles()
+        let reporters = self.reporters.lock().unwrap_or_else(PoisonError::into_inner);
+        reporters.values().filter_map(Reporter::troubles).collect()
     }
 
     /// The [`troubles`](Self::troubles) that have cost rounds. The others do not belong among results.

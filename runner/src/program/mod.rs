@@ -1,14 +1,19 @@
-//! Bots that are other programs: `cmd:COMMAND` and `classic:FOLDER`. They run with the user's rights, in no sandbox.
+//! Bots that are other programs: `cmd:` bots, `classic:` bots and hand-ins.
+//!
+//! A `Conversation` asks a program for its numbers, judges what comes back, and starts it again after a failure. It
+//! talks to a `Process`, which is a plain one or one in the sandbox.
 
 pub(crate) mod answer;
-pub(crate) mod classic;
-pub(crate) mod command;
-pub(crate) mod failure;
+mod classic_folder;
+mod conversation;
+mod explain;
+mod failure;
 mod launcher;
 mod loading;
-pub(crate) mod pipes;
+mod log;
+mod process;
 mod process_tree;
-pub(crate) mod retries;
+mod question;
 mod shell;
 mod slots;
 #[cfg(test)]
@@ -16,7 +21,12 @@ mod slots;
 mod tests;
 
 pub use self::{
-    classic::is_classic_bot,
+    classic_folder::is_classic_bot,
     failure::{Cause, Failure, Troubles},
     launcher::Launcher,
+};
+pub(crate) use self::{
+    failure::Reporter,
+    log::Log,
+    process::{CommandLine, Program},
 };

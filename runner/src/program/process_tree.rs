@@ -8,9 +8,10 @@ use std::{
 };
 
 const POLL: Duration = Duration::from_millis(2);
+const TIME_BUSY: Duration = Duration::from_secs(2);
 
 pub(super) struct ProcessTree {
-    pub(super) child: Child,
+    child: Child,
     killer: killer::Killer,
 }
 
@@ -18,7 +19,17 @@ impl ProcessTree {
     pub(super) fn spawn(command: &mut Command) -> io::Result<Self> {
         command.env_remove("GNUMBER_ADMIN_TOKEN").env_remove("GNUMBER_RUNNER_TOKEN").env_remove("GNUMBER_TOKEN");
         let mut killer = killer::Killer::new()?;
-        let mut tree = Self { child: killer.spawn(command)?, killer };
+        let started = Instant::now();
+        let child = loop {
+            match killer.spawn(command) {
+                // A program that we have just written is busy until every other thread's fork has started its own.
+                Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy && started.elapsed() < TIME_BUSY => {
+                    thread::sleep(POLL);
+                }
+                spawned => break spawned.inspect_err(|_| killer.end())?,
+            }
+        };
+        let mut tree = Self { child, killer };
         tree.killer.watch(&tree.child)?;
         Ok(tree)
     }
@@ -34,17 +45,22 @@ impl ProcessTree {
         }
     }
 
+    /// Ends it now, with every process that it started.
+    pub(super) fn end(&mut self) {
+        self.killer.end();
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+
     /// For a program that has ended: ends the processes that it left running, and says whether there were any.
-    pub(super) fn left_children(mut self) -> bool {
+    pub(super) fn left_children(&mut self) -> bool {
         self.killer.sweep()
     }
 }
 
 impl Drop for ProcessTree {
     fn drop(&mut self) {
-        self.killer.end();
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        self.end();
     }
 }
 
@@ -74,7 +90,7 @@ mod killer {
         }
 
         pub(super) fn spawn(&mut self, command: &mut Command) -> io::Result<Child> {
-            command.process_group(0).spawn().inspect_err(|_| self.end())
+            command.process_group(0).spawn()
         }
 
         pub(super) fn watch(&mut self, child: &Child) -> io::Result<()> {

@@ -29,12 +29,13 @@ pub(super) fn running(command: &str) -> Command {
 }
 
 /// Whether the shell ended with `status` because it could not find or run `command`.
-pub(super) fn could_not_run(command: &str, folder: Option<&Path>, status: ExitStatus) -> bool {
+pub(super) fn could_not_run(command: &str, folder: &Path, status: ExitStatus) -> bool {
     match status.code() {
         // `cmd.exe /C` exits with 1 for an unknown command, as a program that crashes does. So we look for it.
         Some(1) if cfg!(windows) => {
-            let [path, endings] = ["PATH", "PATHEXT"].map(|name| env::var_os(name).unwrap_or_default());
-            !cmd_finds(command, folder.unwrap_or(Path::new(".")), &path, &endings.to_string_lossy())
+            let path = env::var_os("PATH").unwrap_or_default();
+            let endings = env::var_os("PATHEXT").unwrap_or_default();
+            !cmd_finds(command, folder, &path, &endings.to_string_lossy())
         }
         // 126 and 127 are sh's. 9009 comes from the `python` of Windows that only points to its store.
         code => matches!(code, Some(126 | 127 | 9009)),
@@ -65,7 +66,8 @@ mod tests {
 
     #[test]
     fn on_windows_a_mistyped_command_is_told_from_a_crash() {
-        let (folder, tools) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let folder = tempfile::tempdir().unwrap();
+        let tools = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("my bot.EXE"), "").unwrap();
         fs::write(tools.path().join("python.EXE"), "").unwrap();
         let finds = |command| cmd_finds(command, folder.path(), tools.path().as_os_str(), ".COM;.EXE");

@@ -15,11 +15,15 @@ impl Default for Slots {
 }
 
 impl Slots {
+    /// Waits for a free slot, and does `work` in it.
     pub(super) fn take<T>(&self, work: impl FnOnce() -> T) -> T {
-        let free = || self.free.lock().unwrap_or_else(PoisonError::into_inner);
-        *self.freed.wait_while(free(), |free| *free == 0).unwrap_or_else(PoisonError::into_inner) -= 1;
+        let free = self.free.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut free = self.freed.wait_while(free, |free| *free == 0).unwrap_or_else(PoisonError::into_inner);
+        *free -= 1;
+        drop(free);
+
         let outcome = work();
-        *free() += 1;
+        *self.free.lock().unwrap_or_else(PoisonError::into_inner) += 1;
         self.freed.notify_one();
         outcome
     }

@@ -14,7 +14,9 @@ const TWO: Move = Move::Two(10.0, 20.0);
 fn impatient() -> Launcher {
     let brief = Duration::from_millis(300);
     let mut launcher = Launcher::default();
-    (launcher.classic_limit, launcher.limits.first_answer, launcher.limits.later_answer) = (brief, brief, brief);
+    launcher.limits.classic_round = brief;
+    launcher.limits.first_answer = brief;
+    launcher.limits.later_answer = brief;
     launcher
 }
 
@@ -25,7 +27,9 @@ fn start(launcher: &Launcher, spec: &str) -> Result<Box<dyn Strategy>, String> {
 /// The moves of seat 1 of 3, in a league where seat 0 plays 10, seat 1 plays 30 and seat 2 is absent.
 fn play_within(deadline_ms: u64, launcher: &Launcher, spec: &str, rounds: u64) -> Vec<Move> {
     let mut strategy = start(launcher, spec).unwrap();
-    let (mut window, mut settings, mut rng) = (Window::default(), Settings::default(), seeded_rng(1, 1));
+    let mut window = Window::default();
+    let mut settings = Settings::default();
+    let mut rng = seeded_rng(1, 1);
     settings.deadline_ms = deadline_ms;
     let numbers = [10.0, 30.0, 0.0].map(|number| Guess::new(number).map(Numbers::one));
     let play_round = |round| {
@@ -64,7 +68,8 @@ fn lingerer(folder: &Path) -> (String, thread::JoinHandle<Vec<u8>>) {
 
 #[test]
 fn a_command_gets_each_result_once_and_the_end_of_its_stdin() {
-    let (folder, launcher) = (tempfile::tempdir().unwrap(), Launcher::default());
+    let folder = tempfile::tempdir().unwrap();
+    let launcher = Launcher::default();
     let log = folder.path().join("log");
     let script = r#"while read -r line; do echo "$line" >&3; echo 12.5; done; echo $GNUMBER_STDIO >&3"#;
     assert_eq!(play(&launcher, &format!("cmd:exec 3>'{}'; {script}", log.display()), 3), [ONE; 3]);
@@ -181,7 +186,8 @@ fn a_command_that_ends_at_once_is_given_up_before_it_is_asked() {
 
 #[test]
 fn a_watched_command_has_loaded_before_it_can_join_and_reads_whole_questions() {
-    let (folder, launcher) = (tempfile::tempdir().unwrap(), Launcher::default().watch_starts(Duration::ZERO));
+    let folder = tempfile::tempdir().unwrap();
+    let launcher = Launcher::default().watch_starts(Duration::ZERO);
     let loaded = folder.path().join("loaded");
     let answer = r#"while read -r line; do case "$line" in '{"round":'*'}') echo 12.5;; *) echo 0;; esac; done"#;
     let spec = format!("cmd:sleep 0.2; touch '{}'; {answer}", loaded.display());
@@ -201,13 +207,15 @@ fn a_command_that_fails_on_half_a_line_is_started_again_with_whole_ones() {
 
 #[test]
 fn a_classic_bot_that_can_only_fail_is_given_up() {
-    let ((_folder, spec), launcher) = (classic("sleep 600"), impatient());
+    let (_folder, spec) = classic("sleep 600");
+    let launcher = impatient();
     for (rounds, given_up) in [(2, false), (3, true)] {
         play(&launcher, &spec, rounds);
         assert_eq!(trouble(&launcher, Cause::Hang).0.given_up, given_up);
     }
 
-    let ((folder, spec), launcher) = (classic("printf . >>starts"), Launcher::default());
+    let (folder, spec) = classic("printf . >>starts");
+    let launcher = Launcher::default();
     play(&launcher, &spec, 60);
     let (troubles, _) = trouble(&launcher, Cause::Crash);
     let starts = fs::read(folder.path().join("starts")).unwrap().len();
@@ -237,7 +245,8 @@ fn a_commands_children_end_with_it() {
 
 #[test]
 fn a_classic_bot_gets_the_table_in_its_own_folder_and_its_exit_code_is_ignored() {
-    let ((folder, spec), launcher) = (classic(r"cat >>tables; printf '10\t20'; exit 1"), Launcher::default());
+    let (folder, spec) = classic(r"cat >>tables; printf '10\t20'; exit 1");
+    let launcher = Launcher::default();
     assert_eq!(play(&launcher, &spec, 2), [TWO; 2]);
     let tables = fs::read_to_string(folder.path().join("tables")).unwrap();
     let cells: Vec<Vec<f64>> = tables
@@ -266,14 +275,16 @@ fn a_classic_bots_failure_costs_only_that_round() {
 
 #[test]
 fn a_classic_bot_must_exit_in_time_even_if_it_has_answered() {
-    let ((_folder, spec), launcher) = (classic(r"printf '10\t20\n'; sleep 600"), impatient());
+    let (_folder, spec) = classic(r"printf '10\t20\n'; sleep 600");
+    let launcher = impatient();
     assert_eq!(play(&launcher, &spec, 1), [Move::Skip]);
     assert_eq!(trouble(&launcher, Cause::Hang).0.rounds_lost, 1);
 }
 
 #[test]
 fn children_that_a_classic_bot_leaves_are_ended_and_cost_it_the_round() {
-    let (pipes, launcher) = (tempfile::tempdir().unwrap(), Launcher::default());
+    let pipes = tempfile::tempdir().unwrap();
+    let launcher = Launcher::default();
     let (linger, gone) = lingerer(pipes.path());
     let (_folder, spec) = classic(&format!(r"{linger} printf '10\t20'"));
     assert_eq!(play(&launcher, &spec, 1), [Move::Skip]);

@@ -3,14 +3,21 @@
 //! A program pays for the processor time that it uses, and for sleeping while its answer is awaited. It does not pay for
 //! standing in the queue for a processor, so a busy machine costs it nothing.
 
-use std::time::Duration;
+use std::{
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
 
 /// A program that is awaited always pays this share of the real time. Without that, one whose processor time cannot be
 /// seen (it is in children that nobody waits for) could hold a league for ever.
 const LEAST_SHARE: u32 = 20;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct TimeBank {
+/// Clones share one account: the caller marks the rounds, and the watchdog takes the payments.
+#[derive(Clone, Debug)]
+pub(crate) struct TimeBank(Arc<Mutex<Account>>);
+
+#[derive(Debug)]
+struct Account {
     /// What it begins with, and the most that it can save up.
     reserve: Duration,
     left: Duration,
@@ -20,32 +27,44 @@ pub(crate) struct TimeBank {
 }
 
 impl TimeBank {
+    /// A bot begins with this, to load with, and can save up to this again.
+    pub(crate) const BOTS_RESERVE: Duration = Duration::from_secs(20);
+
     pub(crate) fn new(reserve: Duration) -> Self {
-        Self { reserve, left: reserve, is_awaited: false, was_asleep: false }
+        Self(Arc::new(Mutex::new(Account { reserve, left: reserve, is_awaited: false, was_asleep: false })))
     }
 
     /// An answer is awaited from now on, and the bank gains `time` for it.
-    pub(super) fn ask(&mut self, time: Duration) {
-        (self.left, self.is_awaited, self.was_asleep) = (self.left.min(self.reserve) + time, true, false);
+    pub(crate) fn begin_round(&self, time: Duration) {
+        let mut account = self.account();
+        account.left = account.left.min(account.reserve) + time;
+        account.is_awaited = true;
+        account.was_asleep = false;
     }
 
-    pub(super) fn answered(&mut self) {
-        self.is_awaited = false;
+    pub(crate) fn end_round(&self) {
+        self.account().is_awaited = false;
     }
 
     /// Takes the price of one `period`, in which the program used `cpu` and at whose end it `is_asleep` or not.
-    pub(super) fn charge(&mut self, period: Duration, cpu: Duration, is_asleep: bool) {
+    pub(super) fn charge(&self, period: Duration, cpu: Duration, is_asleep: bool) {
+        let mut account = self.account();
         // One look is not enough: the program may have answered, and wait for us.
-        let price = match (self.is_awaited, self.was_asleep && is_asleep) {
+        let price = match (account.is_awaited, account.was_asleep && is_asleep) {
             (true, true) => cpu.max(period),
             (true, false) => cpu.max(period / LEAST_SHARE),
             (false, _) => cpu,
         };
-        (self.left, self.was_asleep) = (self.left.saturating_sub(price), is_asleep);
+        account.left = account.left.saturating_sub(price);
+        account.was_asleep = is_asleep;
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.left.is_zero()
+        self.account().left.is_zero()
+    }
+
+    fn account(&self) -> MutexGuard<'_, Account> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -57,11 +76,11 @@ mod tests {
 
     /// The round in which a bot runs out, if each answer takes `real_ms`, with `cpu_share` of a processor or asleep.
     fn runs_out(real_ms: u64, cpu_share: f64) -> Option<u64> {
-        let mut bank = TimeBank::new(Duration::from_secs(20));
+        let bank = TimeBank::new(Duration::from_secs(20));
         (1..=1700).find(|_| {
-            bank.ask(Duration::from_secs(1));
+            bank.begin_round(Duration::from_secs(1));
             (0..real_ms / 50).for_each(|_| bank.charge(PERIOD, PERIOD.mul_f64(cpu_share), cpu_share == 0.0));
-            bank.answered();
+            bank.end_round();
             bank.is_empty()
         })
     }
@@ -83,12 +102,12 @@ mod tests {
 
     #[test]
     fn waiting_for_the_others_is_free_and_savings_are_capped() {
-        let mut bank = TimeBank::new(Duration::from_secs(2));
+        let bank = TimeBank::new(Duration::from_secs(2));
         for _ in 0..100 {
-            bank.ask(Duration::from_secs(1));
-            bank.answered();
+            bank.begin_round(Duration::from_secs(1));
+            bank.end_round();
             (0..100).for_each(|_| bank.charge(PERIOD, Duration::ZERO, true));
         }
-        assert_eq!(bank.left, Duration::from_secs(3));
+        assert_eq!(bank.account().left, Duration::from_secs(3));
     }
 }

@@ -1,9 +1,7 @@
 //! The command line that builds a sandbox.
 
 use std::{
-    collections::BTreeSet,
     env,
-    ffi::OsString,
     fs::{self, File},
     io::Write,
     path::{Path, PathBuf},
@@ -11,31 +9,43 @@ use std::{
     sync::Arc,
 };
 
-use super::{limits::Limits, seccomp, usage::path_of};
+use super::{
+    limits::SandboxLimits,
+    seccomp,
+    tools::{Tools, library_path, on_path},
+    usage::path_of,
+};
+use crate::hand_in::Files;
 
 /// A program's own folder, within the sandbox's `/tmp`.
 pub(super) const OWN_FOLDER: &str = "bot";
 /// The sandbox prints this line once it is built, and starts its program when it has read one.
 pub(super) const READY: &str = "ready";
-const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
-/// What is shown of a place where programs are installed. It could be a home folder, so nothing else of it is.
-const INSTALLED: [&str; 9] = ["bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "conf", "pyvenv.cfg"];
-/// The rest that languages need. Each that begins so is shown, such as `/etc/java-17-openjdk`.
-const IN_ETC: [&str; 3] = ["alternatives", "ld.so.cache", "java"];
+/// Where the sandbox reads the program's files, to copy them into its own folder.
+const ORIGINAL_FILES: &str = "/hand-in";
 const SHARED_MEMORY_BYTES: u64 = 16 << 20;
 /// The user and group `nobody`.
 const NOBODY: &str = "65534";
-const ENVIRONMENT: [(&str, &str); 8] = [
+const ENVIRONMENT: [(&str, &str); 12] = [
     ("HOME", "/tmp"),
+    ("USER", "bot"),
+    ("LOGNAME", "bot"),
     ("LANG", "C.UTF-8"),
     ("GNUMBER_STDIO", "1"),
     ("PYTHONUNBUFFERED", "1"),
-    // The same seed then gives the same league, even if a bot loops over a set.
-    ("PYTHONHASHSEED", "0"),
-    // These would size themselves for the whole machine.
+    // These would size themselves for the whole machine, and pass a limit on a large one.
     ("OMP_NUM_THREADS", "1"),
     ("OPENBLAS_NUM_THREADS", "1"),
+    ("MKL_NUM_THREADS", "1"),
+    ("RAYON_NUM_THREADS", "2"),
+    ("PYTHON_CPU_COUNT", "2"),
     ("NODE_OPTIONS", "--max-old-space-size=384"),
+];
+/// Files of the system that libraries read, with what the sandbox says in them: a user's name, and two processors.
+const MADE_UP_FILES: [(&str, &str); 3] = [
+    ("/etc/passwd", "bot:x:1000:1000:bot:/tmp:/bin/sh"),
+    ("/etc/group", "bot:x:1000:"),
+    ("/sys/devices/system/cpu/online", "0-1"),
 ];
 
 /// The system's bubblewrap, which has passed its self-test.
@@ -43,30 +53,20 @@ const ENVIRONMENT: [(&str, &str); 8] = [
 pub struct Sandbox {
     bwrap: PathBuf,
     filter: Arc<File>,
-    is_root: bool,
+    pub(super) is_root: bool,
 }
 
 /// What to run in a sandbox.
 #[derive(Clone, Copy)]
-pub(crate) struct Task<'a> {
-    /// The program gets a copy of these files. The folder may be deleted once the sandbox has started.
-    pub(crate) files: &'a Path,
-    /// The room that the copy takes.
-    pub(crate) bytes: u64,
+pub(crate) struct Setup<'a> {
+    /// The program gets a copy of these.
+    pub(crate) files: &'a Files,
     /// Where in the copy it starts.
     pub(crate) folder: &'a str,
     pub(crate) command: &'a [String],
-    /// Installed programs that it needs. Their installations are shown to it, and their folders are on its `PATH`.
-    pub(crate) tools: &'a [PathBuf],
-    /// One more folder that it may read.
-    pub(crate) library: Option<&'a Path>,
-    pub(crate) limits: Limits,
-}
-
-pub(crate) fn on_path(program: &str) -> Option<PathBuf> {
-    let folders = env::var_os("PATH").unwrap_or_default();
-    let program = format!("{program}{}", env::consts::EXE_SUFFIX);
-    env::split_paths(&folders).map(|folder| folder.join(&program)).find(|path| path.is_absolute() && path.is_file())
+    pub(crate) environment: &'a [(String, String)],
+    pub(crate) tools: &'a Tools,
+    pub(crate) limits: SandboxLimits,
 }
 
 impl Sandbox {
@@ -91,89 +91,79 @@ impl Sandbox {
         Ok(Self { bwrap, filter: Arc::new(file), is_root })
     }
 
-    pub(super) fn is_root(&self) -> bool {
-        self.is_root
-    }
-
-    /// Its stdout begins with bubblewrap's JSON about the sandbox, and then [`READY`].
-    pub(super) fn command(&self, task: &Task) -> Command {
-        let mut line = Line(Command::new("/bin/sh"));
+    /// `copy` is where the setup's files are on our disk. The command's stdout begins with bubblewrap's JSON about the
+    /// sandbox, and then [`READY`].
+    pub(super) fn command(&self, setup: &Setup, copy: &Path) -> Command {
+        let mut command = Command::new("/bin/sh");
         // A program can read the environment of bubblewrap itself, so even that must hold nothing of ours.
-        line.0.env_clear().envs(ENVIRONMENT).env("PATH", search_path(task.tools)).current_dir("/");
-        line.0.args(["-c", r#"exec "$@" 3>&1 4<"$0""#]).arg(path_of(&self.filter));
-
-        let mut files = task.files;
+        command.env_clear().envs(ENVIRONMENT).envs(setup.environment.iter().cloned());
+        command.env("PATH", setup.tools.search_path()).current_dir("/");
+        if let Some(folders) = env::join_paths(library_path()).ok().filter(|folders| !folders.is_empty()) {
+            command.env("LD_LIBRARY_PATH", folders);
+        }
+        command.args(["-c", r#"exec "$@" 3>&1 4<"$0""#]).arg(path_of(&self.filter));
         if self.is_root {
-            // Root ignores the limit on processes, so the sandbox is built by `nobody`. A first bubblewrap lets that
-            // user reach the files, which may be in root's home.
-            line.0.arg(&self.bwrap);
-            line.show(&[task.tools, std::slice::from_ref(&self.bwrap)].concat(), task.library, files);
-            line.words("--die-with-parent --dev-bind /dev /dev --bind /proc /proc --dir /tmp");
-            // The sandbox is killed by its parent's death only if that parent may kill it. Bubblewrap gives up that
-            // right, so a shell that keeps it stands between the two.
-            line.words("--cap-add CAP_SETUID --cap-add CAP_SETGID --cap-add CAP_KILL");
-            line.0.args(["/bin/sh", "-c", r#""$@"; exit"#, "sh"]);
-            line.words(&format!("setpriv --reuid={NOBODY} --regid={NOBODY} --clear-groups"));
-            files = Path::new("/hand-in");
+            self.add_change_of_user(&mut command, setup.tools, copy);
         }
-        line.0.arg(&self.bwrap);
-        line.words("--unshare-all --unshare-user --disable-userns --hostname sandbox --new-session --die-with-parent");
-        line.words("--info-fd 3 --seccomp 4");
+
+        command.arg(&self.bwrap);
+        add_words(&mut command, "--unshare-all --unshare-user --disable-userns --uid 1000 --gid 1000");
+        add_words(&mut command, "--hostname sandbox --new-session --die-with-parent --info-fd 3 --seccomp 4");
         // This comes first, since a language may be installed under /tmp.
-        line.words(&format!("--size {} --tmpfs /tmp", task.bytes + task.limits.disk_bytes));
-        line.show(task.tools, task.library, files);
-        line.words(&format!("--proc /proc --dev /dev --size {SHARED_MEMORY_BYTES} --tmpfs /dev/shm --remount-ro /dev"));
-        line.words("--remount-ro /");
-        // The kernel's limit is above the watchdog's, so that the watchdog can see it passed and say so.
-        line.words(&format!("prlimit --nproc={} --nofile=256 --core=0 --msgqueue=0", 2 * task.limits.threads));
+        add_words(&mut command, &format!("--size {} --tmpfs /tmp", setup.files.room() + setup.limits.disk_bytes));
+        add_mounts(&mut command, setup.tools, if self.is_root { Path::new(ORIGINAL_FILES) } else { copy });
+        add_words(&mut command, &format!("--proc /proc --dev /dev --size {SHARED_MEMORY_BYTES} --tmpfs /dev/shm"));
+
         // If the whole machine runs out of memory, the kernel ends a bot first.
-        let script = format!(
-            r#"echo 1000 >/proc/self/oom_score_adj; cp -R /hand-in /tmp/{OWN_FOLDER} && cd "/tmp/{OWN_FOLDER}/$1" &&
-               shift && echo {READY} && read -r go && exec "$@""#
-        );
-        line.0.args(["/bin/sh", "-c", &script, "sh", task.folder]).args(task.command);
-        line.0
-    }
-}
-
-struct Line(Command);
-
-impl Line {
-    fn words(&mut self, words: &str) {
-        self.0.args(words.split(' '));
-    }
-
-    /// Shows the system's programs, those of `tools`, `library` and `files`, all read-only.
-    fn show(&mut self, tools: &[PathBuf], library: Option<&Path>, files: &Path) {
-        let installations = tools.iter().filter_map(|tool| tool.ancestors().nth(2));
-        let installations = installations.chain(["/", "/usr", "/usr/local"].map(Path::new));
-        let mut shown = BTreeSet::from_iter(installations.flat_map(|place| INSTALLED.map(|part| place.join(part))));
-        shown.extend(tools.iter().cloned());
-        shown.extend(tools.iter().filter_map(|tool| Some(tool.ancestors().nth(2)?.join("share/julia"))));
-        shown.extend([Path::new("/usr/share")].into_iter().chain(library).map(Path::to_owned));
-        let is_needed = |name: &OsString| IN_ETC.iter().any(|start| name.to_string_lossy().starts_with(start));
-        let in_etc = fs::read_dir("/etc").into_iter().flatten().flatten().filter(|entry| is_needed(&entry.file_name()));
-        shown.extend(in_etc.map(|entry| entry.path()));
-
-        let mut last: Option<&Path> = None;
-        for path in shown.iter().filter(|path| path.exists()) {
-            if last.is_some_and(|last| path.starts_with(last)) {
-                continue;
-            }
-            last = Some(path);
-            // Made on the way to a mount, a folder would be closed to other users.
-            self.0.arg("--dir").arg(path.parent().unwrap_or(path));
-            // Most systems have /bin and /lib as links into /usr.
-            match fs::read_link(path).ok().filter(|target| target.starts_with("usr")) {
-                Some(target) => self.0.arg("--symlink").args([&target, path]),
-                None => self.0.arg("--ro-bind").args([path, path]),
-            };
+        let mut script = "echo 1000 >/proc/self/oom_score_adj; ".to_owned();
+        for (number, (path, text)) in MADE_UP_FILES.iter().enumerate() {
+            command.arg("--symlink").arg(format!("/tmp/.system-{number}")).arg(path);
+            script += &format!("echo {text} >{path} && ");
         }
-        self.0.arg("--ro-bind").arg(files).arg("/hand-in");
+        script += &format!(r#"cp -R {ORIGINAL_FILES} /tmp/{OWN_FOLDER} && cd "/tmp/{OWN_FOLDER}/$1" && shift && "#);
+        script += &format!(r#"echo {READY} && read -r go && exec "$@""#);
+        add_words(&mut command, "--remount-ro /dev --remount-ro /");
+
+        // The kernel's limit on processes is above the watchdog's, so that the watchdog can see it passed and say so.
+        let SandboxLimits { threads, open_files, .. } = setup.limits;
+        add_words(
+            &mut command,
+            &format!("prlimit --nproc={} --nofile={open_files} --core=0 --msgqueue=0", 2 * threads),
+        );
+        command.args(["/bin/sh", "-c", &script, "sh", setup.folder]).args(setup.command);
+        command
+    }
+
+    /// Root ignores the limit on processes, so the sandbox is built by `nobody`. A first bubblewrap lets that user reach
+    /// the files, which may be in root's home.
+    fn add_change_of_user(&self, command: &mut Command, tools: &Tools, copy: &Path) {
+        let mut tools = tools.clone();
+        tools.programs.push(self.bwrap.clone());
+        command.arg(&self.bwrap);
+        add_mounts(command, &tools, copy);
+        add_words(command, "--die-with-parent --dev-bind /dev /dev --bind /proc /proc --dir /tmp");
+        // The sandbox is killed by its parent's death only if that parent may kill it. Bubblewrap gives up that right,
+        // so a shell that keeps it stands between the two.
+        add_words(command, "--cap-add CAP_SETUID --cap-add CAP_SETGID --cap-add CAP_KILL");
+        command.args(["/bin/sh", "-c", r#""$@"; exit"#, "sh"]);
+        add_words(command, &format!("setpriv --reuid={NOBODY} --regid={NOBODY} --clear-groups"));
     }
 }
 
-fn search_path(tools: &[PathBuf]) -> OsString {
-    let folders = tools.iter().filter_map(|tool| tool.parent()).chain(SYSTEM_PATH.map(Path::new));
-    env::join_paths(folders).unwrap_or_else(|_| SYSTEM_PATH.join(":").into())
+fn add_words(command: &mut Command, words: &str) {
+    command.args(words.split(' '));
+}
+
+/// Shows the system's programs, those of `tools`, and the program's files, all read-only.
+fn add_mounts(command: &mut Command, tools: &Tools, files: &Path) {
+    for path in &tools.shown() {
+        // Made on the way to a mount, a folder would be closed to other users.
+        command.arg("--dir").arg(path.parent().unwrap_or(path));
+        // Most systems have /bin and /lib as links into /usr.
+        match fs::read_link(path).ok().filter(|target| target.starts_with("usr")) {
+            Some(target) => command.arg("--symlink").args([&target, path]),
+            None => command.arg("--ro-bind").args([path, path]),
+        };
+    }
+    command.arg("--ro-bind").arg(files).arg(ORIGINAL_FILES);
 }

@@ -1,14 +1,16 @@
 //! What a program may use, and what it is told when it uses more.
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Limits {
+pub(crate) struct SandboxLimits {
     /// Of all its processes together.
     pub(crate) memory_bytes: u64,
     /// Processes and threads.
     pub(crate) threads: u64,
-    /// Besides the files that it came with.
+    /// These two are for what it adds to the files that it came with.
     pub(crate) disk_bytes: u64,
     pub(crate) files: u64,
+    /// In each of its processes.
+    pub(crate) open_files: u64,
 }
 
 /// A limit that was passed.
@@ -24,7 +26,8 @@ pub(crate) enum Limit {
 }
 
 /// What languages print when the system refuses them something. A program can end so before the watchdog looks.
-const LAST_WORDS: [(&str, Limit); 8] = [
+const LAST_WORDS: [(&str, Limit); 9] = [
+    ("Out of memory.", Limit::Memory),
     ("MemoryError", Limit::Memory),
     ("heap out of memory", Limit::Memory),
     ("std::bad_alloc", Limit::Memory),
@@ -42,9 +45,11 @@ impl Limit {
     }
 }
 
-impl Limits {
-    pub(crate) const PLAY: Self = Self { memory_bytes: 512 << 20, threads: 64, disk_bytes: 128 << 20, files: 10_000 };
-    pub(crate) const COMPILE: Self = Self { memory_bytes: 2 << 30, threads: 512, disk_bytes: 512 << 20, ..Self::PLAY };
+impl SandboxLimits {
+    pub(crate) const PLAY: Self =
+        Self { memory_bytes: 512 << 20, threads: 64, disk_bytes: 128 << 20, files: 10_000, open_files: 256 };
+    pub(crate) const COMPILE: Self =
+        Self { memory_bytes: 2 << 30, threads: 512, disk_bytes: 512 << 20, open_files: 1024, ..Self::PLAY };
 
     /// Completes "It passed …".
     pub(crate) fn describe(&self, limit: Limit) -> String {

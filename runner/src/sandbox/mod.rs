@@ -3,16 +3,18 @@
 
 mod bank;
 mod bubblewrap;
-mod confined;
 mod limits;
 mod seccomp;
 mod self_test;
+mod tools;
 mod usage;
+mod watchdog;
 
 pub use self::bubblewrap::Sandbox;
 pub(crate) use self::{
     bank::TimeBank,
-    bubblewrap::{Task, on_path},
-    confined::{Confined, Ending},
-    limits::{Limit, Limits},
+    bubblewrap::Setup,
+    limits::{Limit, SandboxLimits},
+    tools::{Tools, on_path},
+    watchdog::Sandboxed,
 };

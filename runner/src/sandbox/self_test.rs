@@ -1,17 +1,18 @@
 //! Trying the sandbox before it is trusted, and saying what to change if it does not work.
 
 use std::{
-    fs,
-    io::{self, BufRead, Read},
+    io::{self, BufRead, PipeWriter, Read},
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use super::{
     bank::TimeBank,
-    bubblewrap::{Sandbox, Task},
-    limits::Limits,
+    bubblewrap::{Sandbox, Setup},
+    limits::SandboxLimits,
+    tools::Tools,
 };
+use crate::hand_in::Files;
 
 /// It prints what it finds wrong. `$0` is a file of ours that it must not see.
 const SCRIPT: &str = r#"
@@ -25,10 +26,12 @@ const SCRIPT: &str = r#"
 
 const PATIENCE: Duration = Duration::from_secs(10);
 
-const ALLOW_NAMESPACES: &str = "This user may not make namespaces. To allow it:
-  on Ubuntu 24.04: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0, or give bwrap an AppArmor profile
-  on other systems: sudo sysctl user.max_user_namespaces=15000 kernel.unprivileged_userns_clone=1
-  in Docker: --security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined";
+const ALLOW_NAMESPACES: &str = "This user may not make namespaces. These steps allow it, also after a reboot.
+On Ubuntu 24.04 or later. With Docker or Compose, do this on the host:
+  echo kernel.apparmor_restrict_unprivileged_userns=0 | sudo tee /etc/sysctl.d/60-gnumber.conf && sudo sysctl --system
+On other systems, put user.max_user_namespaces=15000 and kernel.unprivileged_userns_clone=1 in that file, a line each.
+In Docker, also give: --security-opt seccomp=deploy/runner-seccomp.json --security-opt apparmor=unconfined \
+--security-opt systempaths=unconfined";
 
 impl Sandbox {
     /// Finds bubblewrap, and tries it.
@@ -37,45 +40,58 @@ impl Sandbox {
     /// What to install or allow.
     pub fn new() -> Result<Self, String> {
         let sandbox = Self::untested()?;
-        let mut stderr = String::new();
-        let fault = match sandbox.try_script(&mut stderr) {
-            Ok(found) if found.is_empty() => return Ok(sandbox),
-            Ok(found) => found,
-            Err(error) if stderr.is_empty() => error.to_string(),
-            Err(_) => String::new(),
-        };
-        let fault = format!("{fault}{stderr}");
-        Err(format!("The sandbox does not work here: {}\n{}", fault.trim_end(), fix(&fault, sandbox.is_root())))
+        match sandbox.faults() {
+            Ok(faults) if faults.is_empty() => Ok(sandbox),
+            Ok(faults) => {
+                Err(format!("The sandbox does not work here: {}\n{}", faults.trim_end(), fix(&faults, sandbox.is_root)))
+            }
+            Err(error) => Err(format!("The sandbox cannot be tested: {error}.")),
+        }
     }
 
-    fn try_script(&self, stderr: &mut String) -> io::Result<String> {
-        let (folder, (mut errors, writer)) = (tempfile::tempdir()?, io::pipe()?);
-        let (files, hidden) = (folder.path().join("files"), folder.path().join("hidden"));
-        fs::create_dir(&files)?;
-        #[cfg(unix)]
-        fs::set_permissions(&files, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
-        fs::write(&hidden, "")?;
-        let command = &["sh", "-c", SCRIPT, &hidden.to_string_lossy()].map(String::from);
-        let task =
-            Task { files: &files, bytes: 0, folder: "", command, tools: &[], library: None, limits: Limits::PLAY };
-        let started = self.start(&task, TimeBank::new(PATIENCE), writer);
-        let found = started.and_then(|(confined, _stdin, stdout)| {
-            confined.ask(Duration::ZERO);
-            let (mut lines, mut found) = (stdout.lines(), String::new());
-            while let line = lines.next().ok_or(io::ErrorKind::UnexpectedEof)??
-                && line != "done"
-            {
-                found += &line;
+    /// What is wrong with it, in bubblewrap's words if it has any. Empty if nothing is.
+    fn faults(&self) -> io::Result<String> {
+        let (mut stderr, its_stderr) = io::pipe()?;
+        let found = self.run_script(its_stderr);
+        let mut words = String::new();
+        stderr.read_to_string(&mut words)?;
+        match found {
+            Err(error) if words.is_empty() => Err(error),
+            Err(_) => Ok(words),
+            found => found,
+        }
+    }
+
+    fn run_script(&self, stderr: PipeWriter) -> io::Result<String> {
+        let hidden = tempfile::NamedTempFile::new()?;
+        let setup = Setup {
+            files: &Files::default(),
+            folder: "",
+            command: &["sh", "-c", SCRIPT, &hidden.path().to_string_lossy()].map(String::from),
+            environment: &[],
+            tools: &Tools::default(),
+            limits: SandboxLimits::PLAY,
+        };
+        let bank = TimeBank::new(PATIENCE);
+        bank.begin_round(Duration::ZERO);
+        let (sandboxed, _stdin, stdout) = self.start(&setup, bank, stderr)?;
+
+        let mut found = String::new();
+        let mut lines = stdout.lines();
+        while let line = lines.next().ok_or(io::ErrorKind::UnexpectedEof)??
+            && line != "done"
+        {
+            found += &line;
+        }
+        sandboxed.stop();
+        let stopped = Instant::now();
+        while !sandboxed.is_empty() {
+            if stopped.elapsed() > PATIENCE {
+                return Ok(found + "a program cannot be stopped.");
             }
-            confined.stop();
-            let has_ended = (0..PATIENCE.as_millis()).any(|_| {
-                thread::sleep(Duration::from_millis(1));
-                confined.is_empty()
-            });
-            Ok(if has_ended { found } else { found + "a program cannot be stopped." })
-        });
-        errors.read_to_string(stderr)?;
-        found
+            thread::sleep(Duration::from_millis(1));
+        }
+        Ok(found)
     }
 }
 

@@ -12,7 +12,8 @@ const CLOCK_TICK: Duration = Duration::from_millis(10);
 
 #[derive(Debug, Default)]
 pub(super) struct Usage {
-    pub(super) memory_bytes: u64,
+    /// A page that several processes share is counted in each. [`Inside::memory`] is exact, but slower.
+    pub(super) memory_at_most: u64,
     pub(super) threads: u64,
     /// Since the start, with that of children that have been waited for.
     pub(super) cpu: Duration,
@@ -46,26 +47,27 @@ impl Inside {
     pub(super) fn usage(&self) -> Usage {
         let mut usage = Usage::default();
         for process in numbered(&path_of(&self.processes)) {
-            // These are utime, stime, cutime and cstime.
-            let ticks =
-                stat(&process).split(' ').skip(11).take(4).flat_map(str::parse::<u32>).fold(0, u32::wrapping_add);
-            usage.cpu += CLOCK_TICK * ticks;
-            let mut memory = None;
+            usage.cpu += cpu_time(&process);
+            usage.memory_at_most += memory_of(&process, whole_pages);
             for thread in numbered(&process.join("task")) {
-                usage.threads += 1;
                 let state = stat(&thread);
+                usage.threads += 1;
                 usage.is_awake |= state.starts_with(['R', 'D']);
                 usage.is_alive |= !state.is_empty() && !state.starts_with('Z');
-                // Threads share their memory, but one that has ended shows none.
-                memory = memory.or_else(|| memory_bytes(&thread));
             }
-            usage.memory_bytes += memory.unwrap_or(0);
         }
         for (files, is_full) in [&self.disk, &self.shared_memory].into_iter().filter_map(disk_usage) {
             usage.files += files;
             usage.is_disk_full |= is_full;
         }
         usage
+    }
+
+    /// The memory of all its processes, in which a page that forked workers share is counted once.
+    pub(super) fn memory(&self) -> u64 {
+        let measure = || numbered(&path_of(&self.processes)).map(|process| memory_of(&process, shares_of_pages)).sum();
+        // While workers end, the shares of those that are read later grow, and one reading can be far too high.
+        u64::min(measure(), measure())
     }
 }
 
@@ -84,13 +86,41 @@ fn stat(task: &Path) -> String {
     read(&task.join("stat")).rsplit_once(") ").map(|(_, fields)| fields.to_owned()).unwrap_or_default()
 }
 
-/// Without the language's own files, which the system can drop and read again.
-fn memory_bytes(task: &Path) -> Option<u64> {
-    let kibibytes = |line: &str| {
-        let value = ["RssAnon:", "RssShmem:", "VmSwap:", "VmPTE:"].iter().find_map(|key| line.strip_prefix(key))?;
-        value.trim_end_matches("kB").trim().parse::<u64>().ok()
-    };
-    read(&task.join("status")).lines().filter_map(kibibytes).reduce(|sum, part| sum + part).map(|sum| sum << 10)
+/// It is the sum of `utime`, `stime`, `cutime` and `cstime`.
+fn cpu_time(process: &Path) -> Duration {
+    let ticks = stat(process).split(' ').skip(11).take(4).flat_map(str::parse::<u32>).fold(0, u32::wrapping_add);
+    CLOCK_TICK * ticks
+}
+
+/// Threads share their memory, but one that has ended shows none. So the first that shows any is measured.
+fn memory_of(process: &Path, measure: fn(&Path) -> Option<u64>) -> u64 {
+    measure(process).or_else(|| numbered(&process.join("task")).find_map(|thread| measure(&thread))).unwrap_or(0)
+}
+
+/// Both measures leave out the language's own files, which the system can drop and read again.
+fn whole_pages(thread: &Path) -> Option<u64> {
+    sum_of_fields(&thread.join("status"), &["RssAnon:", "RssShmem:", "VmSwap:", "VmPTE:"])
+}
+
+/// A process can forbid the reading of its shares. It then pays for whole pages.
+fn shares_of_pages(thread: &Path) -> Option<u64> {
+    match sum_of_fields(&thread.join("smaps_rollup"), &["Pss_Anon:", "Pss_Shmem:", "SwapPss:"]) {
+        Some(shares) => Some(shares + sum_of_fields(&thread.join("status"), &["VmPTE:"])?),
+        None => whole_pages(thread),
+    }
+}
+
+/// In bytes, from lines such as `RssAnon:  120 kB`. None if the file has none of them.
+fn sum_of_fields(file: &Path, names: &[&str]) -> Option<u64> {
+    let text = read(file);
+    let mut sum = None;
+    for name in names {
+        // A process chooses its own name, but cannot put a line end into it.
+        let Some((_, rest)) = text.split_once(&format!("\n{name}")) else { continue };
+        let kibibytes: u64 = rest.split_whitespace().next()?.parse().ok()?;
+        *sum.get_or_insert(0) += kibibytes << 10;
+    }
+    sum
 }
 
 /// A path by which this process, or a child, can open `file` again.

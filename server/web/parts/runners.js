@@ -8,7 +8,9 @@ import { h, refill } from "../lib/dom.js";
 const REFRESH_MS = 5000;
 /** @type {Record<string, string>} */
 const LANGUAGES = {
+  c: "C",
   cpp: "C++",
+  csharp: "C#",
   java: "Java",
   javascript: "Node.js",
   julia: "Julia",

@@ -3,7 +3,15 @@ import { addressOf, fetchFile } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { attempt, problemBox, save } from "../lib/forms.js";
 
-const LANGUAGES = { python: "Python", javascript: "JavaScript", java: "Java", cpp: "C++", rust: "Rust" };
+const LANGUAGES = {
+  python: "Python",
+  javascript: "JavaScript",
+  java: "Java",
+  c: "C",
+  cpp: "C++",
+  csharp: "C#",
+  rust: "Rust",
+};
 
 /** Goes beside a link to a .zip or .jsonl file. Chrome holds those back on plain HTTP, except from the same computer. */
 export function keepHint() {

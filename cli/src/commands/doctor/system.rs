@@ -68,8 +68,9 @@ impl System {
             (Language::Python, _) => ["Python.Python.3.13", "python", "python3", "python3"],
             (Language::JavaScript, _) => ["OpenJS.NodeJS.LTS", "node", "nodejs", "nodejs"],
             (Language::Java, _) => ["Microsoft.OpenJDK.21", "--cask temurin", "java-devel", "default-jdk-headless"],
-            (Language::Cpp, Self::Mac) => return "run: xcode-select --install".to_owned(),
-            (Language::Cpp, _) => ["BrechtSanders.WinLibs.POSIX.UCRT", "", "gcc-c++", "g++"],
+            (Language::Cpp | Language::C, Self::Mac) => return "run: xcode-select --install".to_owned(),
+            (Language::Cpp | Language::C, _) => ["BrechtSanders.WinLibs.POSIX.UCRT", "", "gcc-c++", "g++"],
+            (Language::CSharp, _) => return "see https://dotnet.microsoft.com/download".to_owned(),
             (Language::Rust, _) => return "see https://rustup.rs".to_owned(),
         };
         match self {

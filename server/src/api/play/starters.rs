@@ -38,7 +38,7 @@ struct StarterQuery {
 /// A zip file of a program that plays on this server, with one marked function to change. With `league` and a
 /// player's token, it plays her seat.
 #[utoipa::path(get, path = "/v1/starters/{language}", tag = "play",
-    params(("language" = String, Path, description = "`python`, `rust`, `javascript`, `java` or `cpp`."), StarterQuery),
+    params(("language" = String, Path, description = "`python`, `rust`, `javascript`, `java`, `cpp`, `c` or `csharp`."), StarterQuery),
     responses((status = OK, description = "The starter's files", content_type = "application/zip")))]
 async fn starter(
     State(addresses): State<Arc<Addresses>>,

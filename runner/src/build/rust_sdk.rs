@@ -10,7 +10,7 @@ use std::{
 use gnumber_sdk::starters::{self, Language};
 use sha2::{Digest, Sha256};
 
-use super::stderr::Stderr;
+use crate::program::Log;
 
 /// What a hand-in may use. The SDK is built on the others.
 pub(super) const CRATES: [&str; 4] = ["gnumber_sdk", "rand", "serde", "serde_json"];
@@ -22,7 +22,8 @@ pub(super) fn build(rustc: &Path) -> io::Result<PathBuf> {
     let hash = files.iter().fold(version, |hash, file| hash.chain_update(&*file.text)).finalize();
     let cache = dirs::cache_dir().ok_or_else(|| io::Error::other("there is no cache folder. Set XDG_CACHE_HOME"))?;
     let project = cache.join("gnumber").join(format!("rust-sdk-{}", hex::encode(&hash[..8])));
-    let (libraries, done) = (project.join("target").join("debug").join("deps"), project.join("done"));
+    let libraries = project.join("target").join("debug").join("deps");
+    let done = project.join("done");
     if done.exists() {
         return Ok(libraries);
     }
@@ -39,21 +40,21 @@ pub(super) fn build(rustc: &Path) -> io::Result<PathBuf> {
         fs::create_dir_all(path.parent().unwrap_or(&project))?;
         fs::write(path, &*file.text)?;
     }
-    let cargo = |options: &[&str]| {
-        let mut cargo = Command::new("cargo");
-        cargo
-            .args(["build", "--quiet", "--target-dir=target"])
-            .args(options)
-            .current_dir(&project)
-            .stdin(Stdio::null());
-        cargo.env("RUSTC", rustc).envs([("CARGO_INCREMENTAL", "false"), ("CARGO_PROFILE_DEV_DEBUG", "false")]).output()
-    };
-    let offline = cargo(&["--offline"])?;
-    let output = if offline.status.success() { offline } else { cargo(&[])? };
+    let mut output = cargo_build(&project, rustc).arg("--offline").output()?;
     if !output.status.success() {
-        let words = Stderr::default();
+        output = cargo_build(&project, rustc).output()?;
+    }
+    if !output.status.success() {
+        let words = Log::default();
         words.add(&output.stderr);
         return Err(io::Error::other(format!("cargo failed. It needs crates.io once.\n{}", words.text().trim_end())));
     }
     fs::write(done, "").map(|()| libraries)
+}
+
+fn cargo_build(project: &Path, rustc: &Path) -> Command {
+    let mut cargo = Command::new("cargo");
+    cargo.args(["build", "--quiet", "--target-dir=target"]).current_dir(project).stdin(Stdio::null());
+    cargo.env("RUSTC", rustc).env("CARGO_INCREMENTAL", "false").env("CARGO_PROFILE_DEV_DEBUG", "false");
+    cargo
 }

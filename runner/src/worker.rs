@@ -1,0 +1,353 @@
+//! A runner's two jobs: checking a hand-in, and playing a league.
+
+use std::{
+    collections::{BTreeMap, VecDeque},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
+};
+
+use gnumber_bots::Entrant;
+use gnumber_engine::record::{Exporter, Format};
+use gnumber_protocol::{
+    LeagueInfo, Name, RoundResult, Settings, Standing, State,
+    runner::{BotReport, Code, Job, JobResult, JobSeat, SeatBot},
+};
+use gnumber_sdk::{Arena, History, Move, Rng, Strategy};
+
+use crate::{
+    build::{Toolchains, hint_for_log, missing_start},
+    hand_in::{HandIn, Kind, Problem},
+    program::{Cause, Launcher, Program, Reporter, Troubles},
+};
+
+/// A check plays a whole league, or what a slow bot plays of it in this time after its first round.
+const CHECK_TIME: Duration = Duration::from_secs(30);
+const CHECK_SEED: u64 = 1;
+const CHECK_OPPONENTS: [&str; 3] = ["random", "average", "level-k"];
+const MOST_KEPT_BYTES: u64 = 256 << 20;
+
+/// Gives the hand-in that a job names. A failure to reach it is a problem of the kind [`Kind::Machine`].
+pub type Fetch<'a> = &'a dyn Fn(&Code) -> Result<HandIn, Problem>;
+
+/// Does jobs. It keeps the latest programs in memory, only so that it need not compile them for every league.
+///
+/// Whatever goes wrong is either a bot's own fault, and is in its report, or this machine's, and is an error.
+pub struct Worker {
+    toolchains: Toolchains,
+    kept: Mutex<VecDeque<Arc<Built>>>,
+}
+
+/// A hand-in that has been compiled.
+struct Built {
+    code: Code,
+    hand_in: HandIn,
+    program: Program,
+}
+
+/// What a check found.
+pub struct Checked {
+    /// Whether the hand-in can play. A ready one may still have lost some rounds.
+    pub is_ready: bool,
+    /// False if it has no bot, or does not compile.
+    pub is_built: bool,
+    /// What its author is told.
+    pub report: BotReport,
+}
+
+/// A league that was played to its end.
+pub struct Played {
+    /// A round that every seat missed has none.
+    pub results: Vec<RoundResult>,
+    /// Best first.
+    pub rankings: Vec<Standing>,
+    /// By seat.
+    pub seats: Vec<PlayedSeat>,
+}
+
+/// What went wrong for one seat of a league, if anything did.
+#[derive(Default)]
+pub struct PlayedSeat {
+    /// What its author is told.
+    pub report: BotReport,
+    /// Its failures, under the seat's name.
+    pub troubles: Option<Troubles>,
+}
+
+/// Holds a seat and never plays.
+pub struct Absent;
+
+impl Strategy for Absent {
+    fn choose(&mut self, _history: &History, _rng: &mut Rng) -> Move {
+        Move::Skip
+    }
+}
+
+/// A league while it is played.
+struct League<'a> {
+    arena: Arena,
+    seats: Vec<Seat>,
+    results: Vec<RoundResult>,
+    launcher: &'a Launcher,
+}
+
+enum Seat {
+    HandIn(Arc<Built>, Reporter),
+    /// A hand-in that cannot play, through its own fault.
+    Unplayable(Problem),
+    Other,
+}
+
+impl Worker {
+    /// One that compiles with `toolchains`, and plays in their sandbox.
+    pub fn new(toolchains: Toolchains) -> Self {
+        Self { toolchains, kept: Mutex::default() }
+    }
+
+    /// Does `job`. Interrupting `launcher` makes it fail at once.
+    pub fn work(&self, job: &Job, fetch: Fetch, launcher: &Launcher) -> JobResult {
+        let result = match job {
+            Job::Check { code, settings } => self
+                .check(code, settings, fetch, launcher)
+                .map(|checked| JobResult::Checked { ready: checked.is_ready, report: checked.report }),
+            Job::League { settings, seed, seats } => {
+                self.play(settings, *seed, seats, fetch, launcher).and_then(|played| as_record(played, settings, *seed))
+            }
+        };
+        result.unwrap_or_else(|problem| JobResult::Failed { problem })
+    }
+
+    /// Compiles a hand-in, and tries it against built-in bots. It is ready unless errors cost it most of its rounds.
+    ///
+    /// # Errors
+    /// If this machine failed, which says nothing about the hand-in.
+    pub fn check(
+        &self,
+        code: &Code,
+        settings: &Settings,
+        fetch: Fetch,
+        launcher: &Launcher,
+    ) -> Result<Checked, String> {
+        let mut seats = vec![JobSeat { name: Name::lossy("you"), bot: SeatBot::HandIn(code.clone()) }];
+        for spec in CHECK_OPPONENTS {
+            seats.push(JobSeat { name: Name::lossy(spec), bot: SeatBot::Builtin(spec.to_owned()) });
+        }
+        let mut league = self.seat(settings, CHECK_SEED, &seats, BTreeMap::new(), fetch, launcher)?;
+        let Seat::HandIn(built, reporter) = &league.seats[0] else {
+            return Ok(Checked {
+                is_ready: false,
+                is_built: false,
+                report: league.finish().seats.swap_remove(0).report,
+            });
+        };
+        let built = Arc::clone(built);
+        let reporter = reporter.clone();
+
+        league.play_round()?;
+        let started = Instant::now();
+        let mut rounds = 1;
+        // Once it is given up, the rest of the league takes no time, and counts against it.
+        while rounds < settings.rounds && (started.elapsed() < CHECK_TIME || reporter.is_given_up()) {
+            league.play_round()?;
+            rounds += 1;
+        }
+        let mut played = league.finish();
+        let PlayedSeat { mut report, troubles } = played.seats.swap_remove(0);
+        let has_played = played.results.iter().any(|result| result.numbers_of(0).is_some());
+        let rounds_lost = troubles.map_or(0, |troubles| troubles.rounds_lost);
+
+        if !has_played && let Some(advice) = missing_start(&built.hand_in) {
+            report.problem = Some(advice);
+        } else if !has_played && rounds_lost == 0 {
+            report.problem = Some(format!("It skipped all {rounds} rounds of its check. Its log may say why."));
+        } else if rounds_lost > 0 {
+            add_sentence(&mut report, &format!("Its check had {rounds} rounds."));
+        }
+        if let Some(note) = self.toolchains.missing_requirements(&built.hand_in) {
+            add_sentence(&mut report, &note);
+        }
+        Ok(Checked { is_ready: has_played && 2 * rounds_lost <= rounds, is_built: true, report })
+    }
+
+    /// Plays a league. The same hand-ins, settings and seed give the same league.
+    ///
+    /// # Errors
+    /// If this machine failed, so that the league has to be played again.
+    pub fn play(
+        &self,
+        settings: &Settings,
+        seed: u64,
+        seats: &[JobSeat],
+        fetch: Fetch,
+        launcher: &Launcher,
+    ) -> Result<Played, String> {
+        self.play_beside(settings, seed, seats, BTreeMap::new(), fetch, launcher)
+    }
+
+    /// Plays a league in which some seats, the keys of `own`, are played by the caller's own programs.
+    ///
+    /// # Errors
+    /// If this machine failed, so that the league has to be played again.
+    pub fn play_beside(
+        &self,
+        settings: &Settings,
+        seed: u64,
+        seats: &[JobSeat],
+        own: BTreeMap<usize, Box<dyn Strategy>>,
+        fetch: Fetch,
+        launcher: &Launcher,
+    ) -> Result<Played, String> {
+        let mut league = self.seat(settings, seed, seats, own, fetch, launcher)?;
+        for _ in 0..settings.rounds {
+            league.play_round()?;
+        }
+        Ok(league.finish())
+    }
+
+    fn seat<'a>(
+        &self,
+        settings: &Settings,
+        seed: u64,
+        job_seats: &[JobSeat],
+        mut own: BTreeMap<usize, Box<dyn Strategy>>,
+        fetch: Fetch,
+        launcher: &'a Launcher,
+    ) -> Result<League<'a>, String> {
+        let mut arena = Arena::new(settings.clone(), seed);
+        let mut seats = Vec::new();
+        for (number, JobSeat { name, bot }) in job_seats.iter().enumerate() {
+            let mut seat = Seat::Other;
+            arena = match (own.remove(&number), bot) {
+                (Some(strategy), _) => arena.with_slow(name, strategy),
+                (None, SeatBot::Absent) => arena.with(name, Absent),
+                (None, SeatBot::Builtin(spec)) => {
+                    let strategy = spec.parse().and_then(|spec| Entrant::new(name.clone(), &spec).strategy());
+                    arena.with(name, strategy.map_err(|error| error.to_string())?)
+                }
+                (None, SeatBot::HandIn(code)) => match self.start(code, name, fetch, launcher) {
+                    Ok((strategy, started)) => {
+                        seat = started;
+                        arena.with_slow(name, strategy)
+                    }
+                    Err(problem) if problem.kind == Kind::Machine => return Err(problem.message),
+                    Err(problem) => {
+                        seat = Seat::Unplayable(problem);
+                        arena.with(name, Absent)
+                    }
+                },
+            };
+            seats.push(seat);
+        }
+        Ok(League { arena, seats, results: Vec::new(), launcher })
+    }
+
+    fn start(
+        &self,
+        code: &Code,
+        name: &Name,
+        fetch: Fetch,
+        launcher: &Launcher,
+    ) -> Result<(Box<dyn Strategy>, Seat), Problem> {
+        let built = self.built(code, fetch)?;
+        let (strategy, reporter) = launcher.hand_in(built.program.clone(), name)?;
+        Ok((strategy, Seat::HandIn(built, reporter)))
+    }
+
+    fn built(&self, code: &Code, fetch: Fetch) -> Result<Arc<Built>, Problem> {
+        if let Some(built) = self.kept().iter().find(|built| built.code == *code) {
+            return Ok(Arc::clone(built));
+        }
+        let hand_in = fetch(code)?;
+        let program = self.toolchains.build(&hand_in).map_err(|problem| match missing_start(&hand_in) {
+            Some(advice) if problem.kind != Kind::Machine => Problem { message: advice, ..problem },
+            _ => problem,
+        })?;
+        let built = Arc::new(Built { code: code.clone(), hand_in, program });
+
+        let mut kept = self.kept();
+        kept.push_back(Arc::clone(&built));
+        while kept.len() > 1 && kept.iter().map(|built| built.bytes()).sum::<u64>() > MOST_KEPT_BYTES {
+            kept.pop_front();
+        }
+        Ok(built)
+    }
+
+    fn kept(&self) -> MutexGuard<'_, VecDeque<Arc<Built>>> {
+        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Built {
+    fn bytes(&self) -> u64 {
+        self.hand_in.files.bytes() + self.program.files.as_ref().map_or(0, |files| files.bytes())
+    }
+}
+
+impl League<'_> {
+    fn play_round(&mut self) -> Result<(), String> {
+        self.results.extend(self.arena.play_round().cloned());
+        if self.launcher.is_interrupted() {
+            return Err("Play was interrupted.".to_owned());
+        }
+        for seat in &self.seats {
+            if let Seat::HandIn(_, reporter) = seat
+                && let Some(fault) = reporter.failure_of(Cause::Machine)
+            {
+                return Err(format!("This machine failed a bot. {fault}"));
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Played {
+        let rankings = self.arena.report().rankings;
+        // The programs end here, and only then is all known about them.
+        drop(self.arena);
+        Played { results: self.results, rankings, seats: self.seats.into_iter().map(Seat::outcome).collect() }
+    }
+}
+
+impl Seat {
+    fn outcome(self) -> PlayedSeat {
+        let (built, reporter) = match self {
+            Self::HandIn(built, reporter) => (built, reporter),
+            Self::Unplayable(Problem { message, log, .. }) => {
+                return PlayedSeat { report: BotReport { problem: Some(message), log }, troubles: None };
+            }
+            Self::Other => return PlayedSeat::default(),
+        };
+        let troubles = reporter.troubles();
+        let mut problem = troubles.clone().map(|troubles| Troubles { name: Name::lossy("It"), ..troubles }.to_string());
+        let mut log = reporter.log.text();
+        if let Some(problem) = &mut problem
+            && let Some(hint) = hint_for_log(&log, &built.hand_in.files, built.program.sandbox.is_some())
+        {
+            *problem = format!("{hint} {problem}");
+            log = format!("{hint}\n{log}");
+        }
+        PlayedSeat { report: BotReport { problem, log }, troubles }
+    }
+}
+
+fn add_sentence(report: &mut BotReport, sentence: &str) {
+    let problem = report.problem.get_or_insert_default();
+    if !problem.is_empty() {
+        problem.push_str(if problem.ends_with(['.', '?']) { " " } else { ". " });
+    }
+    problem.push_str(sentence);
+}
+
+fn as_record(played: Played, settings: &Settings, seed: u64) -> Result<JobResult, String> {
+    let mut info = LeagueInfo::new(settings.clone(), format!("seed-{seed}"));
+    info.state = State::Finished;
+    info.played = played.results.len() as u64;
+    info.seats = played.seats.len();
+    let exporter = Exporter::new(Format::Jsonl, info, played.rankings).map_err(|refusal| refusal.message)?;
+    let mut record = Vec::new();
+    exporter.begin(&mut record);
+    for result in &played.results {
+        exporter.round(&mut record, result);
+    }
+    exporter.end(&mut record);
+    let reports = played.seats.into_iter().map(|seat| seat.report).collect();
+    Ok(JobResult::Played { record: String::from_utf8_lossy(&record).into_owned(), reports })
+}
