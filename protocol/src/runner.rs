@@ -37,7 +37,7 @@ pub struct RunnerInfo {
     pub name: String,
     /// Its version of gnumber.
     pub version: String,
-    /// Named `python`, `javascript`, `java`, `cpp`, `rust` or `julia`.
+    /// Named `python`, `javascript`, `java`, `cpp`, `c`, `csharp`, `rust` or `julia`.
     pub languages: Vec<Installed>,
     /// What a Python bot can import, besides the standard library and `gnumber`.
     pub python_packages: Vec<Installed>,
@@ -173,4 +173,7 @@ pub struct BotReport {
     pub problem: Option<String>,
     /// The compiler's words, or the bot's stderr. The middle of a long one is left out.
     pub log: String,
+    /// How long it takes for a round on average, if that is long enough to hold its leagues up.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slow_round_ms: Option<u64>,
 }

@@ -24,6 +24,8 @@ use crate::{
 const CHECK_TIME: Duration = Duration::from_secs(30);
 const CHECK_SEED: u64 = 1;
 const CHECK_OPPONENTS: [&str; 3] = ["random", "average", "level-k"];
+/// A quick bot takes less than this even on a busy machine.
+const SLOW_ROUND: Duration = Duration::from_millis(100);
 const MOST_KEPT_BYTES: u64 = 256 << 20;
 
 /// Gives the hand-in that a job names. A failure to reach it is a problem of the kind [`Kind::Machine`].
@@ -311,7 +313,10 @@ impl Seat {
         let (built, reporter) = match self {
             Self::HandIn(built, reporter) => (built, reporter),
             Self::Unplayable(Problem { message, log, .. }) => {
-                return PlayedSeat { report: BotReport { problem: Some(message), log }, troubles: None };
+                return PlayedSeat {
+                    report: BotReport { problem: Some(message), log, slow_round_ms: None },
+                    troubles: None,
+                };
             }
             Self::Other => return PlayedSeat::default(),
         };
@@ -324,7 +329,9 @@ impl Seat {
             *problem = format!("{hint} {problem}");
             log = format!("{hint}\n{log}");
         }
-        PlayedSeat { report: BotReport { problem, log }, troubles }
+        let slow_round_ms =
+            reporter.usual_round().filter(|&time| time >= SLOW_ROUND).map(|time| time.as_millis() as u64);
+        PlayedSeat { report: BotReport { problem, log, slow_round_ms }, troubles }
     }
 }
 

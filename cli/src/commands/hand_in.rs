@@ -78,7 +78,10 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
             "ready" => format!("Version {number} is ready, and now plays for you in {contest}."),
             _ => String::new(),
         };
-        let parts = [text("log"), text("problem"), starts(&version), verdict];
+        let slowness = version["adds_to_final_ms"].as_u64().map(|ms| {
+            format!("It is slow: the leagues of the final will wait {} minutes for it in all.", ms.div_ceil(60_000))
+        });
+        let parts = [text("log"), text("problem"), slowness.unwrap_or_default(), starts(&version), verdict];
         for part in parts.iter().filter(|part| !part.is_empty()) {
             writeln!(io::stdout(), "{part}")?;
         }

@@ -30,6 +30,8 @@ answers! {
         pub state: CheckState,
         /// What went wrong, and what to change. In a list, a long one is cut short.
         pub problem: Option<String>,
+        /// If it is slow: how long its leagues of the final will wait for it, all together.
+        pub adds_to_final_ms: Option<u64>,
         /// How many leagues it has played on the ladder.
         pub leagues: u32,
         /// Its mean points in those.
@@ -85,6 +87,10 @@ answers! {
         pub latest: Option<Version>,
         pub playing: Option<u32>,
         pub extended_until: Option<String>,
+        /// The latest league in which something went wrong with the version that plays.
+        pub troubled_league: Option<HandInLeague>,
+        /// As in the version that plays.
+        pub adds_to_final_ms: Option<u64>,
     }
 
     /// What became of a learning platform's download.

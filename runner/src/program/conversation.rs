@@ -435,6 +435,7 @@ impl Strategy for Conversation {
             return Move::Skip;
         }
         let seed = *self.seed.get_or_insert_with(|| rng.random());
+        let asked = Instant::now();
         let outcome = self.ask(history, seed);
         // What goes wrong after an interruption is not the program's fault.
         if self.reporter.is_interrupted() {
@@ -442,6 +443,9 @@ impl Strategy for Conversation {
         }
         match &outcome {
             Ok(_) => {
+                if self.has_ever_answered {
+                    self.reporter.time_round(asked.elapsed());
+                }
                 self.has_ever_answered = true;
                 self.failed_starts = 0;
             }

@@ -7,6 +7,7 @@ use std::{
         Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, Ordering},
     },
+    time::Duration,
 };
 
 use gnumber_protocol::Name;
@@ -124,12 +125,14 @@ pub(crate) struct Reporter {
 struct Kept {
     troubles: Troubles,
     notes: BTreeSet<String>,
+    timed_rounds: u32,
+    time_taken: Duration,
 }
 
 impl Reporter {
     pub(super) fn new(name: Name, say: fn(String), is_interrupted: Arc<AtomicBool>) -> Self {
         let troubles = Troubles { name, rounds_lost: 0, failures: Vec::new(), given_up: false };
-        let kept = Kept { troubles, notes: BTreeSet::new() };
+        let kept = Kept { troubles, notes: BTreeSet::new(), timed_rounds: 0, time_taken: Duration::ZERO };
         Self { kept: Arc::new(Mutex::new(kept)), log: Log::default(), say, is_interrupted }
     }
 
@@ -145,6 +148,18 @@ impl Reporter {
         let kept = self.kept();
         let failure = kept.troubles.failures.iter().find(|failure| failure.cause == cause);
         failure.map(|failure| failure.message.clone())
+    }
+
+    /// The mean time of its answers, without that in which it loaded.
+    pub(crate) fn usual_round(&self) -> Option<Duration> {
+        let kept = self.kept();
+        kept.time_taken.checked_div(kept.timed_rounds)
+    }
+
+    pub(super) fn time_round(&self, took: Duration) {
+        let mut kept = self.kept();
+        kept.timed_rounds = kept.timed_rounds.saturating_add(1);
+        kept.time_taken += took;
     }
 
     pub(crate) fn is_given_up(&self) -> bool {

@@ -83,7 +83,12 @@ impl Roster {
             RosterOf::League(league) => {
                 for record in league.view().seats.all().iter().map(|seat| &seat.record) {
                     let people = record.people.clone();
-                    let occupant = Occupant { name: record.seat.name.clone(), people, is_removed: record.seat.removed };
+                    let occupant = Occupant {
+                        name: record.seat.name.clone(),
+                        team_title: None,
+                        people,
+                        is_removed: record.seat.removed,
+                    };
                     seats.push(RosterSeat { holder: record.holder.clone(), occupant });
                 }
             }

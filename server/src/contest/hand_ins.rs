@@ -7,6 +7,7 @@ use gnumber_engine::league::Phase;
 use gnumber_protocol::{
     ErrorCode, Refusal,
     answers::{CheckState, Version},
+    quoted,
     runner::BotReport,
     steers_text,
 };
@@ -77,15 +78,24 @@ impl Upload {
             let message = format!("Give the file a plain name of up to {most} characters, as in ?filename=bot.py.");
             return Err(Refusal::bad_request(message));
         }
-        let unpack = |start: Option<&str>| gnumber_runner::HandIn::unpack(filename, &file, start);
-        let chosen_start = chosen.or_else(|| remembered.filter(|start| unpack(Some(start)).is_ok()));
-        let (found, problem) = match unpack(chosen_start.as_deref()) {
-            Ok(found) => (Some(found), None),
+        let wanted = chosen.as_deref().or(remembered.as_deref());
+        let (found, problem, other_starts) = match gnumber_runner::HandIn::unpack(filename, &file, wanted) {
+            Ok(found) => {
+                let others = found.other_starts().to_vec();
+                (Some(found), None, others)
+            }
             Err(problem) if matches!(problem.kind, Kind::TooLarge | Kind::BadArchive) => {
                 return Err(refusal_of(problem));
             }
-            Err(problem) => (None, Some(problem.message)),
+            Err(problem) => (None, Some(problem.message), problem.starts),
         };
+        let is_followed = |choice: &&str| found.as_ref().is_some_and(|found| found.starts_at(choice));
+        if let Some(chosen) = chosen.as_deref().filter(|choice| !is_followed(choice)) {
+            let cause = problem.unwrap_or_else(|| "No source file of the bot has that name.".to_owned());
+            let message = format!("It cannot start at {}. {cause}", quoted(chosen));
+            return Err(Refusal::bad_request(message).in_field("start"));
+        }
+        let chosen_start = wanted.filter(is_followed).map(str::to_owned);
         let shown = Version {
             version: 0,
             sha256: hex::encode(Sha256::digest(&file)),
@@ -93,10 +103,11 @@ impl Upload {
             bytes: file.len(),
             language: found.as_ref().and_then(|found| found.language()).map(str::to_owned),
             start: found.as_ref().map(|found| found.start().to_owned()),
-            other_starts: found.as_ref().map(|found| found.other_starts().to_vec()).unwrap_or_default(),
+            other_starts,
             handed_in: String::new(),
             state: CheckState::Checking,
             problem: None,
+            adds_to_final_ms: None,
             leagues: 0,
             score: None,
         };
@@ -114,6 +125,12 @@ impl ContestView {
     pub(crate) fn check_is_hosted(&self) -> Result<(), Refusal> {
         let message = "This contest takes no hand-ins. Its `play` is `connected`: run your bot on your own machine.";
         if self.is_hosted() { Ok(()) } else { Err(Refusal::new(ErrorCode::NotFound, message)) }
+    }
+
+    /// How long a slow bot's leagues of the final will wait for it, all together.
+    pub(super) fn added_to_final_ms(&self, report: &BotReport) -> Option<u64> {
+        let rounds = self.settings().league.rounds.saturating_mul(self.settings().heats.into());
+        Some(report.slow_round_ms?.saturating_mul(rounds))
     }
 
     /// A refusal of a hand-in, which says what plays instead.
@@ -218,11 +235,13 @@ impl ContestState {
         report: BotReport,
     ) {
         let is_first_verdict = self.view.entrants[seat].unchecked().any(|hand_in| hand_in.shown.version == version);
+        let adds_to_final_ms = self.view.added_to_final_ms(&report);
         let is_final = is_ready || kind.is_none();
         self.edit_hand_in(seat, version, |hand_in| {
             hand_in.checks.extend(kind.map(|kind| (kind, is_ready)));
             if is_first_verdict {
                 hand_in.shown.problem = report.problem.as_deref().map(shortened);
+                hand_in.shown.adds_to_final_ms = adds_to_final_ms;
             }
         });
         if is_first_verdict {

@@ -282,6 +282,16 @@ impl ContestState {
     /// The job is leased again once this lease has run out.
     pub(super) fn fail(&mut self, id: &str, problem: &str) -> Result<(), Refusal> {
         let record = self.renew(id)?;
+        // A runner that lacks the language gets a check only if no runner is expected to have it.
+        if let Purpose::Check { seat, version, kind: None } = record.purpose {
+            let hand_in = self.view.entrants[seat].version(version);
+            let language = hand_in.and_then(|hand_in| hand_in.shown.language.as_deref()).unwrap_or_default();
+            let problem = Some(format!(
+                "It is written in {language}, which no runner has. Ask the organiser to install that and then hand it \
+                 in again, or use another language."
+            ));
+            return self.finish_check(id, false, BotReport { problem, ..BotReport::default() });
+        }
         self.leases.entry(id.to_owned()).and_modify(|lease| lease.has_failed = true);
         let problem = shortened(problem);
         tracing::warn!(?problem, "a runner's job failed, and will be leased again");
@@ -308,11 +318,14 @@ impl ContestState {
         for (entrant, seat) in group.seats() {
             let report = returned.reports.get(seat).cloned().unwrap_or_default();
             result.problems.extend(report.problem.as_deref().map(|problem| (entrant, shortened(problem))));
+            let adds_to_final_ms = self.view.added_to_final_ms(&report);
             if report != BotReport::default() {
                 self.unsaved.report(&group.id, entrant, report);
             }
             if let Some(&version) = result.versions.get(&entrant).filter(|_| group.heat == 0) {
                 self.add_to_mean(entrant, version, result.scores[seat]);
+                // A check sees only the first rounds of a slow bot, which may get slower as its history grows.
+                self.edit_hand_in(entrant, version, |hand_in| hand_in.shown.adds_to_final_ms = adds_to_final_ms);
             }
         }
         self.unsaved.writes.extend(returned.rows);

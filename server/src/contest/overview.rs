@@ -24,16 +24,8 @@ impl ContestView {
 
     pub(crate) fn history(&self, seat: usize) -> Result<HandInHistory, Refusal> {
         self.check_is_hosted()?;
-        let mut leagues = Vec::new();
-        for group in self.leagues_played_by(seat).into_iter().rev().take(LEAGUES_SHOWN) {
-            leagues.push(HandInLeague {
-                id: group.id.clone(),
-                heat: (group.heat > 0).then_some(group.heat),
-                version: group.version_of(seat).unwrap_or_default(),
-                score: group.score_of(seat).unwrap_or_default(),
-                problem: group.result.as_ref().and_then(|result| result.problems.get(&seat).cloned()),
-            });
-        }
+        let groups = self.leagues_played_by(seat).into_iter().rev().take(LEAGUES_SHOWN);
+        let leagues = groups.map(|group| league_of(group, seat)).collect();
         let entrant = &self.entrants[seat];
         Ok(HandInHistory {
             open: self.takes_hand_ins(seat, Timestamp::now()),
@@ -42,6 +34,23 @@ impl ContestView {
             versions: entrant.hand_ins.iter().rev().map(|hand_in| hand_in.shown.clone()).collect(),
             leagues,
         })
+    }
+
+    /// The latest league in which something went wrong with the version that plays.
+    fn troubled_league(&self, seat: usize) -> Option<HandInLeague> {
+        let playing = self.entrants[seat].playing_version()?;
+        let mut leagues = self.leagues_played_by(seat).into_iter().rev().map(|group| league_of(group, seat));
+        leagues.find(|league| league.version == playing && league.problem.is_some())
+    }
+}
+
+fn league_of(group: &Group, seat: usize) -> HandInLeague {
+    HandInLeague {
+        id: group.id.clone(),
+        heat: (group.heat > 0).then_some(group.heat),
+        version: group.version_of(seat).unwrap_or_default(),
+        score: group.score_of(seat).unwrap_or_default(),
+        problem: group.result.as_ref().and_then(|result| result.problems.get(&seat).cloned()),
     }
 }
 
@@ -57,6 +66,8 @@ impl ContestState {
                 latest: entrant.hand_ins.last().map(|hand_in| hand_in.shown.clone()),
                 playing: entrant.playing_version(),
                 extended_until: extension.map(|until| until.to_string()),
+                troubled_league: view.troubled_league(seat),
+                adds_to_final_ms: entrant.playing().and_then(|hand_in| hand_in.shown.adds_to_final_ms),
             });
         }
         HandIns {

@@ -11,6 +11,8 @@ use crate::model::{Class, Holder, Owner, Person};
 #[derive(Clone, PartialEq)]
 pub(crate) struct Occupant {
     pub(crate) name: Name,
+    /// What class lists and platforms call it, if it is a team.
+    pub(crate) team_title: Option<String>,
     /// Those who play it. A removed seat keeps them all, so that the organiser can see whose it was.
     pub(crate) people: Vec<Person>,
     pub(crate) is_removed: bool,
@@ -28,6 +30,10 @@ impl Course {
         });
         Occupant {
             name: old_name.unwrap_or(own_name).clone(),
+            team_title: match holder.owner {
+                Owner::Student(_) => None,
+                Owner::Team(team) => Some(self.teams[team].title.clone()),
+            },
             people: self.shown(class, holder).into_iter().map(|student| self.person(student).clone()).collect(),
             is_removed: is_team_removed || !holder.students.iter().any(|&student| self.plays_in(class, student)),
         }

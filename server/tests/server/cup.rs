@@ -101,7 +101,11 @@ impl Cup {
             Job::League { settings, seats, .. } => (settings, seats),
             Job::Check { code, .. } => {
                 let ready = self.number_of(code).await.is_some();
-                let report = BotReport { problem: (!ready).then(|| "It is no number.".into()), log: "checked".into() };
+                let report = BotReport {
+                    problem: (!ready).then(|| "It is no number.".into()),
+                    log: "checked".into(),
+                    slow_round_ms: None,
+                };
                 return JobResult::Checked { ready, report };
             }
         };
@@ -111,7 +115,7 @@ impl Cup {
             let number = if let SeatBot::HandIn(code) = &seat.bot { self.number_of(code).await } else { Some(99.0) };
             let played = if seat.bot == SeatBot::Absent { Value::Null } else { json!([number]) };
             numbers.push(serde_json::from_value(played).expect("a legal number"));
-            reports.push(BotReport { problem: None, log: format!("{} was here", seat.name) });
+            reports.push(BotReport { log: format!("{} was here", seat.name), ..BotReport::default() });
         }
         let results =
             Vec::from_iter((1..=settings.rounds).filter_map(|round| settle(settings, round, numbers.clone(), None)));

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use gnumber_protocol::runner::JobResult;
+use gnumber_protocol::runner::{BotReport, JobResult};
 use serde_json::{Value, json};
 use zip::ZipArchive;
 
@@ -163,6 +163,32 @@ async fn a_job_goes_to_a_runner_that_has_its_language() {
 }
 
 #[tokio::test]
+async fn the_organiser_is_told_of_a_slow_bot_and_of_an_error_on_the_ladder() {
+    let cup = Cup::new(1, Value::Null).await;
+    cup.hand_in(0, "50").await;
+    let slow = BotReport { slow_round_ms: Some(950), ..BotReport::default() };
+    cup.answer(&cup.lease().await.unwrap(), &JobResult::Checked { ready: true, report: slow }).await;
+    assert_eq!(cup.get("/hand-ins").await["players"][0]["adds_to_final_ms"], 950 * 4 * 3);
+
+    let lease = cup.lease().await.unwrap();
+    let JobResult::Played { record, mut reports } = cup.play(&lease.job).await else { panic!("it is no league") };
+    for report in &mut reports {
+        report.problem = Some("In round 3: NameError".to_owned());
+    }
+    cup.answer(&lease, &JobResult::Played { record, reports }).await;
+    assert_eq!(cup.get("/hand-ins").await["players"][0]["troubled_league"]["problem"], "In round 3: NameError");
+}
+
+#[tokio::test]
+async fn a_hand_in_in_a_language_that_no_runner_has_had_is_told_so() {
+    let cup = Cup::new(1, Value::Null).await;
+    cup.upload(0, "bot.jl", "println(5)").await;
+    cup.answer(&cup.lease().await.unwrap(), &JobResult::Failed { problem: "No julia.".to_owned() }).await;
+    let version = cup.get("/players/0/code").await;
+    assert!(version["state"] == "failed" && version["problem"].to_string().contains("no runner has"), "{version}");
+}
+
+#[tokio::test]
 async fn code_and_logs_are_for_their_author_and_the_organiser() {
     let cup = Cup::new(2, Value::Null).await;
     cup.hand_in(0, "50").await;
@@ -232,6 +258,44 @@ async fn the_organiser_extends_imports_and_downloads() {
     let mut zip = ZipArchive::new(Cursor::new(zip)).unwrap();
     assert_eq!(zip.len(), 3);
     assert_eq!(std::io::read_to_string(zip.by_name("1-player-1-s1/bot.py").unwrap()).unwrap(), "print(11)");
+}
+
+#[tokio::test]
+async fn a_download_is_matched_by_team_by_number_and_by_a_name_in_any_order() {
+    let cup = Cup::new(0, Value::Null).await;
+    let list =
+        "Name,Student ID,Team\nAda Byrne,7001,Red Team\nBen Okafor,7002,Red Team\nIda Lindqvist,7003,\nCy Tan,7004,\n";
+    assert_eq!(cup.send("POST", "/roster", ADMIN, list).await.0, 200);
+    let download = zip_of(&[
+        ("Red Team_12_assignsubmission_file/bot.py", b"print(10)"),
+        ("Lindqvist Ida_13_assignsubmission_file/bot.py", b"print(11)"),
+        ("Nickname_7001_assignsubmission_file/week3_7004/bot.py", b"print(12)"),
+    ]);
+    let imported = cup.send("POST", "/code", ADMIN, download).await.1["submissions"].clone();
+    let roster = cup.get("/roster").await["players"].clone();
+    for (row, number) in [(0, "7003"), (1, "7004"), (2, "7002")] {
+        let seat = imported[row]["seat"].as_u64().unwrap_or_else(|| panic!("{imported}"));
+        assert!(roster[seat as usize].to_string().contains(number), "{imported} {roster}");
+    }
+}
+
+#[tokio::test]
+async fn she_chooses_between_two_starts_and_her_choice_is_remembered() {
+    let cup = Cup::new(1, Value::Null).await;
+    let twins = |folder: &str| {
+        zip_of(&[(&format!("{folder}/a/bot.py"), b"print(1)"), (&format!("{folder}/b/bot.py"), b"print(2)")])
+    };
+    let tied = cup.upload(0, "mine.zip", twins("one")).await.1;
+    assert_eq!((&tied["state"], &tied["other_starts"]), (&json!("failed"), &json!(["one/a/bot.py", "one/b/bot.py"])));
+
+    let choose = async |start: &str| {
+        cup.send("PUT", "/players/0/start", &cup.tokens[0], json!({"start": start}).to_string()).await
+    };
+    assert_eq!(choose("gone.py").await.0, 400);
+    assert_eq!(choose("one/b/bot.py").await.1["start"], "one/b/bot.py");
+    assert_eq!(cup.upload(0, "mine.zip", twins("two")).await.1["start"], "two/b/bot.py");
+    assert_eq!(cup.upload(0, "other.py", "print(3)").await.1["start"], "other.py");
+    assert_eq!(cup.upload(0, "mine.zip", twins("three")).await.1["start"], "three/b/bot.py");
 }
 
 #[tokio::test]

@@ -1,7 +1,6 @@
 //! The hand-ins of a whole class.
 
 use std::{
-    collections::HashMap,
     io::{self, Seek, Write},
     sync::Arc,
 };
@@ -225,20 +224,54 @@ fn pack(download: &Download, submission: &Submission, entrant: &Entrant, room: &
 /// By submission: the seat of the one student whom it fits.
 fn seats_of(submissions: &[Submission], view: &ContestView) -> Vec<Option<usize>> {
     let mut people = Vec::new();
-    let mut own_folders = HashMap::new();
     for (seat, entrant) in view.players() {
         people.extend(entrant.occupant.people.iter().map(|person| (seat, &person.identity)));
-        own_folders.entry(folder_of(entrant)).and_modify(|only| *only = None).or_insert(Some(seat));
     }
     let directory = Directory::new(people.iter().map(|&(_, identity)| identity));
+    let seat_of = |identity: &Identity| directory.find(identity).map(|person| people[person].0);
     let mut seats = Vec::new();
     for submission in submissions {
-        // Our own download starts each folder with a seat, which may be one of another contest.
-        let own_folder = submission.title.split_once('-').filter(|(seat, _)| seat.parse::<usize>().is_ok());
-        let by_folder = own_folder.and_then(|(_, folder)| *own_folders.get(folder)?);
-        seats.push(by_folder.or_else(|| directory.find(&author_of(submission)).map(|person| people[person].0)));
+        let author = author_of(submission);
+        let seat = by_own_folder(submission, view)
+            .or_else(|| seat_of(&author))
+            .or_else(|| by_team(&author, view))
+            .or_else(|| by_student_number(submission, &people))
+            .or_else(|| seat_of(&in_any_order(&author)));
+        seats.push(seat);
     }
     seats
+}
+
+/// Our own download starts each folder with a seat, which may be one of another contest.
+fn by_own_folder(submission: &Submission, view: &ContestView) -> Option<usize> {
+    let (_, folder) = submission.title.split_once('-').filter(|(seat, _)| seat.parse::<usize>().is_ok())?;
+    the_only(view.players().filter(|(_, entrant)| folder_of(entrant) == folder).map(|(seat, _)| seat))
+}
+
+fn by_team(author: &Identity, view: &ContestView) -> Option<usize> {
+    let name = letters_of(author.real_name.as_deref()?);
+    let teams = view.players().filter_map(|(seat, entrant)| Some((seat, entrant.occupant.team_title.as_deref()?)));
+    the_only(teams.filter(|(_, title)| letters_of(title) == name).map(|(seat, _)| seat))
+}
+
+fn by_student_number(submission: &Submission, people: &[(usize, &Identity)]) -> Option<usize> {
+    let numbers = people.iter().filter_map(|(seat, person)| Some((*seat, person.student_id.as_deref()?)));
+    the_only(numbers.filter(|(_, number)| submission.mentions(number)).map(|(seat, _)| seat))
+}
+
+/// Some sites put the family name first. A name that is written as Canvas writes it is looked up in any order.
+fn in_any_order(author: &Identity) -> Identity {
+    Identity { real_name: author.real_name.as_deref().map(letters_of), ..Identity::default() }
+}
+
+fn letters_of(name: &str) -> String {
+    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// The seat, if they are all the same.
+fn the_only(mut seats: impl Iterator<Item = usize>) -> Option<usize> {
+    let first = seats.next()?;
+    seats.all(|seat| seat == first).then_some(first)
 }
 
 fn author_of(Submission { title, real_name, login, platform_id, .. }: &Submission) -> Identity {

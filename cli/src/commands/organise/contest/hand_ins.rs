@@ -9,7 +9,7 @@ use std::{
 use anyhow::Context;
 use gnumber_protocol::{
     LeagueId,
-    answers::{HandInRow, HandIns, ImportedCode, Roster, RosterRow},
+    answers::{HandInLeague, HandInRow, HandIns, ImportedCode, Roster, RosterRow},
 };
 use gnumber_runner::{Files, Limits};
 use reqwest::Method;
@@ -21,6 +21,7 @@ use crate::{
         players::{Player, roster_cells},
         remote::{Remote, plain},
         shared::Id,
+        status,
         status::NO_RUNNER,
     },
     table,
@@ -140,8 +141,15 @@ fn hand_in_cells(row: HandInRow) -> Vec<String> {
     let mut latest = "nothing".to_owned();
     if let Some(version) = row.latest {
         latest = format!("{} {:?}", version.version, version.state).to_lowercase();
+        if let Some(start) = version.start.filter(|_| !version.other_starts.is_empty()) {
+            notes.push(format!("It starts at {start}, not at {}.", version.other_starts.join(" or ")));
+        }
         notes.extend(version.problem);
     }
+    if let Some(HandInLeague { id, problem: Some(problem), .. }) = row.troubled_league {
+        notes.push(format!("In {id}: {problem}"));
+    }
+    notes.extend(row.adds_to_final_ms.map(|ms| format!("It is slow, and adds {} to the final.", status::duration(ms))));
     let playing = row.playing.map(|version| version.to_string()).unwrap_or_default();
     vec![latest, playing, plain(&notes.join(" ").replace('\n', " "))]
 }

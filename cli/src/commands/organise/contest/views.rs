@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use gnumber_protocol::{
     LeagueId, Settings, State,
     answers::{
-        ContestInfo, ContestLeagues, ContestRankings, ContestStanding, Contests, HandIns, Play, Roster, Slowest,
+        ContestInfo, ContestLeagues, ContestRankings, ContestStanding, Contests, HandInRow, HandIns, Play, Roster,
+        Slowest,
     },
 };
 use reqwest::Method;
@@ -39,7 +40,7 @@ pub(super) fn show(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
     let contest = ContestInfo::deserialize(&answer)?;
     let mut parts = vec![format!("{}\nBoard: {}", status::of_contest(&contest), remote.page(id)?)];
     if contest.settings.play == Play::Hosted && contest.state != State::Finished {
-        let HandIns { runners, runner_problem, .. } =
+        let HandIns { players, runners, runner_problem, .. } =
             remote.call(remote.order(Method::GET, &remote.route(id, "/hand-ins"))?)?;
         if runners.is_empty() {
             parts.push(status::NO_RUNNER.to_owned());
@@ -47,6 +48,7 @@ pub(super) fn show(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
             parts.push(format!("The final will take about {}.", status::duration(contest.estimate_s * 1000)));
         }
         parts.extend(runner_problem.as_deref().map(plain));
+        parts.extend(slow_bots(&players));
     }
     if matches!(contest.state, State::Running | State::Paused) {
         let Slowest { players } = remote.call(remote.order(Method::GET, &remote.route(id, "/slowest"))?)?;
@@ -65,6 +67,14 @@ pub(super) fn show(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
     let rules = Vec::from_iter(Settings::KEYS.iter().copied().filter(is_rule));
     parts.push(settings_table(&answer["league"], &rules, "In each league"));
     remote.report(&answer, parts.join("\n\n"))
+}
+
+fn slow_bots(players: &[HandInRow]) -> Option<String> {
+    let mut rows = Vec::new();
+    for player in players {
+        rows.extend(player.adds_to_final_ms.map(|ms| vec![player.name.to_string(), status::duration(ms)]));
+    }
+    (!rows.is_empty()).then(|| table::columns(&["Slow bot", "Adds to the final"], &[0], rows))
 }
 
 fn standings(remote: &Remote, id: &LeagueId) -> anyhow::Result<Vec<ContestStanding>> {
