@@ -4,6 +4,7 @@ mod backtest;
 mod debrief;
 #[cfg(unix)]
 mod programs;
+mod removals;
 mod sim;
 
 use std::process::Output;
