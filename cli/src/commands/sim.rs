@@ -118,7 +118,7 @@ fn named_field() -> impl TypedValueParser<Value = &'static Field> {
     PossibleValuesParser::new(names).try_map(|name| Field::named(&name))
 }
 
-pub(crate) fn named_measure() -> impl TypedValueParser<Value = Measure> {
+fn named_measure() -> impl TypedValueParser<Value = Measure> {
     let middle = PossibleValue::new("middle").help("their mean, without the best and the worst quarter");
     let mean = PossibleValue::new("mean").help("their mean");
     PossibleValuesParser::new([middle, mean]).map(|name| if name == "mean" { Measure::Mean } else { Measure::Middle })

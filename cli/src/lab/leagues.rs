@@ -1,6 +1,6 @@
 //! `sim` without hand-ins: the lineup plays one league after another.
 
-use gnumber_engine::contest::{possible_scores, standings_by};
+use gnumber_engine::contest::{possible_scores, standings};
 use gnumber_protocol::{Settings, answers::Measure};
 use gnumber_sdk::{Arena, RngExt, seeded_rng};
 use indicatif::ProgressBar;
@@ -41,7 +41,7 @@ pub(crate) fn play(
         }
     }
     let scores = Vec::from_iter(contenders.iter().map(Contender::scores));
-    let mut places = standings_by(Measure::Mean, &scores, leagues.len() as u32, possible_scores(&settings, seats));
+    let mut places = standings(Measure::Mean, &scores, leagues.len() as u32, possible_scores(&settings, seats));
     let first = leagues[0].detail.take();
     // One league gives one score each, so only its rounds can tell whether a lead is luck.
     if let Some(only) = first.as_ref().filter(|_| leagues.len() == 1) {

@@ -17,11 +17,6 @@ const FEWEST_SWAPS: usize = 2000;
 /// Judging a swap takes longer in a larger group, so this limits swaps × group size.
 const MOST_WORK: usize = 1_000_000;
 
-/// A fifth of the entrants, from 4 to 10.
-pub fn usual_group_size(entrants: usize) -> usize {
-    (entrants / 5).clamp(4, 10)
-}
-
 /// Deals one heat after another, and remembers who has met.
 #[derive(Clone, Debug)]
 pub(super) struct Dealer {

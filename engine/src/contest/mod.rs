@@ -14,10 +14,10 @@ mod seed;
 mod standings;
 pub mod verify;
 
-pub use deal::{MOST_HEATS, Meetings, deal, usual_group_size};
+pub use deal::{MOST_HEATS, Meetings, deal};
 pub use fillers::FILLER;
 pub use group::{Group, GroupResult};
 pub use ladder::Ladder;
 pub use schedule::{Schedule, default_settings, order_of_hand_ins};
 pub use seed::Seed;
-pub use standings::{Place, Scores, possible_scores, standings, standings_by};
+pub use standings::{Place, Scores, possible_scores, standings};

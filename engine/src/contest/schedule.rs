@@ -10,11 +10,11 @@ use gnumber_protocol::{
 };
 
 use super::{
-    deal::{Dealer, usual_group_size},
+    deal::Dealer,
     fillers::{FILLER, steady_bots},
     group::Group,
     seed::Seed,
-    standings::{Place, Scores, possible_scores, standings_by},
+    standings::{Place, Scores, possible_scores, standings},
 };
 
 /// What a contest is like unless its organiser says otherwise, on a server and in `sim`.
@@ -106,10 +106,10 @@ impl Schedule {
         match self.settings.group_size {
             Some(chosen) => chosen,
             // Without steady bots, classmates alone have to make a league worth playing.
-            None if self.settings.min_seats == 0 => usual_group_size(entrants),
+            None if self.settings.min_seats == 0 => (entrants / 5).clamp(4, 10),
             // Two entrants share (size − 1) ÷ (entrants − 1) of the heats. The middle half leaves out the best quarter, so
-            // a friend's help in an eighth of them moves it little.
-            None => (1 + entrants / 8).clamp(2, 4),
+            // a friend's help in up to an eighth of them moves it little.
+            None => entrants.div_ceil(8).clamp(2, 4),
         }
     }
 
@@ -228,7 +228,7 @@ impl Schedule {
     /// passes 0, and numbers each entrant's leagues as it likes.
     pub fn standings(&self, entrants: &[Scores], closed_heats: u32) -> Vec<Place> {
         let playing = entrants.iter().filter(|entrant| !entrant.removed).count();
-        standings_by(self.settings.measure, entrants, closed_heats, self.possible_scores(playing))
+        standings(self.settings.measure, entrants, closed_heats, self.possible_scores(playing))
     }
 }
 
@@ -261,7 +261,7 @@ mod tests {
 
     #[test]
     fn by_default_a_few_students_meet_in_leagues_of_eight() {
-        for (entrants, group_size) in [(2, 2), (12, 2), (16, 3), (23, 3), (24, 4), (40, 4), (120, 4)] {
+        for (entrants, group_size) in [(2, 2), (12, 2), (16, 2), (17, 3), (24, 3), (25, 4), (40, 4), (120, 4)] {
             let schedule = begun(default_settings("cup".parse().unwrap()), entrants);
             assert_eq!(schedule.settings.group_size, Some(group_size), "{entrants}");
             assert_eq!(schedule.seats(entrants), 8);

@@ -49,15 +49,10 @@ pub fn possible_scores(settings: &Settings, seats: usize) -> [f64; 2] {
     }
 }
 
-/// The standings by the plain mean.
-pub fn standings(entrants: &[Scores], closed_heats: u32, possible: [f64; 2]) -> Vec<Place> {
-    standings_by(Measure::Mean, entrants, closed_heats, possible)
-}
-
 /// The standings, best first, of `entrants`, which is by seat. No interval leaves `possible`.
 ///
 /// Each of the first `closed_heats` counts as 0 for someone who had no league in it.
-pub fn standings_by(measure: Measure, entrants: &[Scores], closed_heats: u32, possible: [f64; 2]) -> Vec<Place> {
+pub fn standings(measure: Measure, entrants: &[Scores], closed_heats: u32, possible: [f64; 2]) -> Vec<Place> {
     let [least, most] = possible;
     let mut estimates = Vec::new();
     let mut places = Vec::new();
@@ -116,7 +111,8 @@ mod tests {
     fn a_missed_heat_counts_as_zero_unless_it_is_excused() {
         let mut entrants = [from_heat_one(&[90.0]), from_heat_one(&[40.0, 40.0, 40.0])];
         let figures = |place: &Place| (place.seat, place.score, place.leagues, place.missed, place.excused);
-        let table = |entrants: &[Scores]| Vec::from_iter(standings(entrants, 3, POSSIBLE).iter().map(figures));
+        let table =
+            |entrants: &[Scores]| Vec::from_iter(standings(Measure::Mean, entrants, 3, POSSIBLE).iter().map(figures));
         assert_eq!(table(&entrants), [(1, 40.0, 3, 0, 0), (0, 30.0, 1, 2, 0)]);
         entrants[0].excused.insert(2);
         assert_eq!(table(&entrants), [(0, 45.0, 1, 1, 1), (1, 40.0, 3, 0, 0)]);
@@ -126,16 +122,17 @@ mod tests {
 
     #[test]
     fn an_interval_holds_only_possible_scores() {
-        let places = standings(&[from_heat_one(&[0.0, 7.0]), from_heat_one(&[100.0, 99.0])], 2, POSSIBLE);
-        let [best, worst] = [0, 1].map(|row| places[row].score_interval.unwrap());
-        assert_eq!((best[1], worst[0]), (100.0, 0.0));
+        let places =
+            standings(Measure::Mean, &[from_heat_one(&[0.0, 7.0]), from_heat_one(&[100.0, 99.0])], 2, POSSIBLE);
+        assert_eq!(places[0].score_interval.unwrap()[1], 100.0);
+        assert_eq!(places[1].score_interval.unwrap()[0], 0.0);
     }
 
     #[test]
     fn a_ladder_compares_unequal_numbers_of_leagues() {
         let ladder =
             [&[50.0, 52.0, 51.0][..], &[20.0, 30.0, 25.0, 22.0], &[15.0, 28.0], &[3.0], &[]].map(from_heat_one);
-        let places = standings(&ladder, 0, POSSIBLE);
+        let places = standings(Measure::Mean, &ladder, 0, POSSIBLE);
         let rows = Vec::from_iter(places.iter().map(|place| (place.leagues, place.missed, place.tied_with_next)));
         assert_eq!(rows, [(3, 0, false), (4, 0, true), (2, 0, true), (1, 0, true), (0, 0, false)]);
     }
@@ -144,7 +141,7 @@ mod tests {
     fn equal_scores_share_a_rank_and_the_removed_come_last() {
         let mut entrants = [&[9.0, 9.0], &[1.0, 2.0], &[2.0, 1.0]].map(|points| from_heat_one(points));
         entrants[0].removed = true;
-        let places = standings(&entrants, 2, POSSIBLE);
+        let places = standings(Measure::Mean, &entrants, 2, POSSIBLE);
         let rows = Vec::from_iter(places.iter().map(|place| (place.rank, place.seat, place.tied_with_next)));
         assert_eq!(rows, [(1, 1, true), (1, 2, false), (3, 0, false)]);
     }

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::deal::{Dealer, MOST_HEATS};
 use super::file::{Contest, Group, Heat, Line};
 use super::seed::Seed;
-use super::standings::{Place, Scores, possible_scores, standings_by};
+use super::standings::{Place, Scores, possible_scores, standings};
 use crate::record::{ReadError, Record, RecordText};
 
 /// Far more than the longest line, which is the standings of the largest contest.
@@ -258,7 +258,7 @@ impl Check {
             return Err(format!("the contest had played {} heats, and the file has {heats}.", contest.played));
         }
         let possible = possible_scores(&contest.league, contest.seats);
-        let standings = standings_by(contest.measure, &scores, heats, possible);
+        let standings = standings(contest.measure, &scores, heats, possible);
         if let Some(row) = (0..claimed.len().max(standings.len())).find(|&row| claimed.get(row) != standings.get(row)) {
             let claimed = serde_json::json!(claimed.get(row));
             let computed = serde_json::json!(standings.get(row));

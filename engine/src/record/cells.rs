@@ -62,7 +62,6 @@ pub(super) fn csv_writer<'a>(out: &'a mut Vec<u8>, texts: &[String]) -> Writer<&
 
 /// A row of a delimited file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Row {
     /// The line that it starts on, counted from 1.
     pub line: usize,

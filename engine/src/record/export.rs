@@ -12,7 +12,6 @@ pub(super) const TABLE_FACTOR: f64 = 0.618;
 
 /// An export format.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Format {
     /// A `league` line, every `result`, and a `rankings` line.
     #[default]

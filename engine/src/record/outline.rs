@@ -9,7 +9,6 @@ pub(super) const MOST_BYTES: usize = 512 << 20;
 /// A [`Record`](super::Record) without its results.
 #[doc(hidden)]
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Outline {
     pub format: Format,
     pub settings: Settings,
@@ -20,7 +19,6 @@ pub struct Outline {
 
 /// Why some bytes are not a record.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum ReadError {
     /// Past [`Record::MOST_BYTES`](super::Record::MOST_BYTES).
     #[error("The file is larger than {} MiB, the limit for a record.", MOST_BYTES >> 20)]

@@ -17,7 +17,6 @@ use crate::Standings;
 /// Its shape is sound: rounds count from 1 without gaps, and every seat that a result mentions has a name. Whether its
 /// figures follow from the rules is for [`Record::verify`] to say.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Record {
     /// [`Format::Jsonl`] or [`Format::Classic`].
     pub format: Format,

@@ -7,7 +7,6 @@ use encoding_rs::{Encoding, UTF_8};
 
 /// Why some bytes are not text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum DecodeError {
     /// A zip archive, as .xlsx, .ods and .numbers files are, or an .xls file.
     #[error(

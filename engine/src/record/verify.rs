@@ -14,7 +14,6 @@ const ROUNDING: f64 = 1e-5;
 
 /// The first thing in a record that does not follow from the rules.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Mismatch {
     /// A round.
     #[error("Round {round} does not recompute: {problem}")]

@@ -2,7 +2,7 @@
 
 use gnumber_engine::contest::file::{Contest, Entrant, Group, Heat, Line};
 use gnumber_engine::contest::verify::{starts_contest, verify};
-use gnumber_engine::contest::{Meetings, Scores, deal, possible_scores, standings_by};
+use gnumber_engine::contest::{Meetings, Scores, deal, possible_scores, standings};
 use gnumber_engine::record::{Exporter, Format};
 use gnumber_engine::{Standings, settle};
 use gnumber_protocol::{Guess, LeagueInfo, Name, Numbers, Settings, answers::Measure};
@@ -52,7 +52,7 @@ fn export() -> String {
     }
     scores[4].excused.insert(3);
     Line::Excuse { seat: 4, heat: 3 }.write(&mut out);
-    Line::Standings { rankings: standings_by(contest.measure, &scores, 3, possible) }.write(&mut out);
+    Line::Standings { rankings: standings(contest.measure, &scores, 3, possible) }.write(&mut out);
     String::from_utf8(out).expect("JSON")
 }
 

@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use gnumber_debrief::{Debrief, Debriefer, Figures, Readiness};
-use gnumber_protocol::{Detail, LeagueId, Name, Refusal};
+use gnumber_protocol::{Detail, LeagueId, Name, Refusal, SeatStatus};
 use quick_cache::sync::Cache;
 use tokio::{
     sync::Mutex,
@@ -22,7 +22,7 @@ const STREAM_WAIT: Duration = Duration::from_secs(5);
 /// The largest takes about 10 MB.
 const KEPT_DEBRIEFS: usize = 8;
 /// Room for the usual contest of 1000 entrants, at about 5 kB a league.
-const KEPT_FINDINGS: usize = 2000;
+const KEPT_FINDINGS: usize = 5000;
 
 pub(crate) struct Debriefs {
     /// Whoever holds a league's lock works its debrief out, and those who wait for the lock find it done.
@@ -49,13 +49,27 @@ struct Known {
     debrief: Arc<Debrief>,
 }
 
-/// All that can change a debrief: the rounds played, and each seat's name and late answers.
+/// All that can change a debrief.
 #[derive(PartialEq)]
-struct Facts(u64, Vec<(usize, Name, u64)>);
+struct Facts {
+    played: u64,
+    seats: Vec<SeatFacts>,
+}
+
+#[derive(PartialEq)]
+struct SeatFacts {
+    name: Name,
+    is_removed: bool,
+    late: u64,
+}
 
 impl Facts {
     fn of(view: &View) -> Self {
-        Self(view.info.played, view.rankings().into_iter().map(|row| (row.seat, row.name, row.late)).collect())
+        let mut seats = Vec::new();
+        for row in view.rankings() {
+            seats.push(SeatFacts { name: row.name, is_removed: row.status == SeatStatus::Removed, late: row.late });
+        }
+        Self { played: view.info.played, seats }
     }
 }
 

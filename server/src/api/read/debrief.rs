@@ -1,6 +1,6 @@
 //! Debriefs: a league's figures, screens and files, each player's advice, and a contest's pairs.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
 
 use axum::{
     Json, Router,
@@ -10,7 +10,6 @@ use axum::{
     routing::get,
 };
 use gnumber_debrief::{Debrief, Figures, SCREEN_STYLE, Table, advice, report, screens};
-use gnumber_engine::ranked;
 use gnumber_protocol::{
     ErrorCode, Refusal,
     answers::{ContestPairs, Pair, PairEvidence},
@@ -137,17 +136,27 @@ async fn entrant_debrief(
             Err(refusal) if refusal.code == ErrorCode::NotFound && view.is_ladder() => continue,
             findings => findings?,
         };
-        if let Some((own, _)) = findings.figures.iter().zip(&group.entrants).find(|(_, it)| **it == Some(entrant)) {
+        if let Some(own) = group.seat_of(entrant).and_then(|seat| findings.figures.get(seat)) {
             figures.add(own, &group.entrants);
             leagues += 1;
         }
     }
     let mut lines = advice(&figures, |seat| view.entrants[seat].public_name(seat));
-    match (leagues, view.is_ladder()) {
-        (0, true) => lines = vec!["Your present code has played no league on the ladder yet.".to_owned()],
-        (2.., true) => lines.insert(0, format!("These figures add up your latest {leagues} leagues on the ladder.")),
-        (2.., false) => lines.insert(0, format!("These figures add up your {leagues} leagues.")),
-        _ => {}
+    if view.is_ladder() {
+        // A newer version may still be in its check, or have failed it, so she is told which one this is about.
+        match view.ladder.of(entrant).last().and_then(|group| group.version_of(entrant)) {
+            _ if leagues == 0 => lines = vec!["Your present code has played no league on the ladder yet.".to_owned()],
+            Some(version) => lines.insert(0, format!("This is about version {version} of your code.")),
+            None => {}
+        }
+    }
+    if leagues > 1 {
+        let which = if view.is_ladder() {
+            format!("latest {leagues} leagues on the ladder")
+        } else {
+            format!("{leagues} leagues")
+        };
+        lines.insert(0, format!("These figures add up your {which}."));
     }
     Ok(Json(Advice { lines, player: None, leagues: Some(leagues) }))
 }
@@ -163,33 +172,38 @@ async fn contest_debrief(
     contest: Arc<Contest>,
 ) -> Answer<Json<ContestPairs>> {
     let view = contest.view();
-    let name = |seat: usize| view.entrants[seat].public_name(seat);
-    let mut evidence = BTreeMap::<[usize; 2], Vec<PairEvidence>>::new();
+    let mut evidence = BTreeMap::<(usize, usize), Vec<PairEvidence>>::new();
     for group in Vec::from_iter(view.closed_groups()) {
         for ready in &debriefs.findings(&contest, &group.id).await?.readiness {
             // Built-in bots have no friends.
-            let [Some(&Some(seat)), Some(&Some(spiker))] =
-                [ready.seat, ready.spiker].map(|seat| group.entrants.get(seat))
-            else {
-                continue;
-            };
-            evidence.entry([seat, spiker]).or_default().push(PairEvidence {
+            let Some(&Some(seat)) = group.entrants.get(ready.seat) else { continue };
+            let Some(&Some(spiker)) = group.entrants.get(ready.spiker) else { continue };
+            let name = view.entrants[seat].public_name(seat);
+            let spiker_name = view.entrants[spiker].public_name(spiker);
+            evidence.entry((seat, spiker)).or_default().push(PairEvidence {
                 id: group.id.clone(),
                 heat: group.heat,
                 spikes: ready.spikes,
                 won: ready.won,
                 rounds: ready.rounds.clone(),
                 rhythm: ready.rhythm,
-                sentence: ready.in_words(&name(seat), &name(spiker)),
+                sentence: ready.in_words(&name, &spiker_name),
             });
         }
     }
-    let pair = |([seat, spiker], leagues): ([usize; 2], _)| {
+    let mut found = Vec::new();
+    for ((seat, spiker), leagues) in evidence {
         let together = view.closed_groups().filter(|group| group.seat_of(seat).and(group.seat_of(spiker)).is_some());
-        let met = Vec::from_iter(together.map(|group| group.heat));
-        Pair { seat, name: name(seat), spiker, spiker_name: name(spiker), met, leagues }
-    };
-    let most_first = ranked(evidence.into_iter().map(pair), |pair| pair.leagues.len()).into_iter().map(|(_, it)| it);
-    let (skilled, pairs) = most_first.partition(|pair| pair.leagues.iter().all(|league| league.rhythm));
+        found.push(Pair {
+            seat,
+            name: view.entrants[seat].public_name(seat),
+            spiker,
+            spiker_name: view.entrants[spiker].public_name(spiker),
+            met: together.map(|group| group.heat).collect(),
+            leagues,
+        });
+    }
+    found.sort_by_key(|pair| Reverse(pair.leagues.len()));
+    let (skilled, pairs) = found.into_iter().partition(|pair| pair.leagues.iter().all(|league| league.rhythm));
     Ok(Json(ContestPairs { played: view.schedule.played(), pairs, skilled }))
 }
