@@ -41,7 +41,7 @@ impl Course {
             .find(|&student| is_away(student) && self.person(student).identity.is_same(&identity));
         let student = match returning {
             Some(student) => {
-                self.restore(student);
+                self.restore(class, student);
                 // If the new name is taken, she keeps her old one.
                 if let Some(name) = new.name {
                     self.rename(Owner::Student(student), name).ok();
@@ -119,7 +119,7 @@ impl Course {
         match change.removed {
             Some(true) => actions.push(self.remove(Owner::Student(student))),
             Some(false) => {
-                self.restore(student);
+                self.restore(&self.everyone(), student);
                 actions.push(format!("restore {who}"));
             }
             None => {}
@@ -184,19 +184,22 @@ impl Course {
         }
         if self.occupant(class, holder).is_removed {
             for &student in &holder.students {
-                self.restore(student);
+                self.restore(class, student);
             }
         }
         Ok(format!("restore {name}"))
     }
 
-    pub(super) fn restore(&mut self, student: usize) {
+    /// Of the old rosters that she was absent from, she joins only that of `class`, so that no other marks move.
+    pub(super) fn restore(&mut self, class: &Class, student: usize) {
         if let Some(team) = self.students[student].team {
             self.teams[team].removed = false;
         }
         let student = self.student_mut(student);
         student.removed = false;
-        student.exceptions.retain(|_, exception| *exception != Exception::Absent);
+        student
+            .exceptions
+            .retain(|roster, exception| *exception != Exception::Absent || class.old_roster.as_ref() != Some(roster));
     }
 
     /// Gives each of these students a new token, in place of her old ones.

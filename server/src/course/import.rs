@@ -42,7 +42,7 @@ impl Course {
         let teams = if table.teams { import.teams()? } else { Vec::new() };
         let students = import.add_newcomers(class)?;
         for (row, &student) in students.iter().enumerate() {
-            import.correct(row, student, table, teams.get(row).copied().flatten());
+            import.correct(class, row, student, table, teams.get(row).copied().flatten());
         }
 
         let mut imported = Imported { answer: Import::default(), tokens: Vec::new() };
@@ -214,7 +214,7 @@ impl<'a> Importer<'a> {
         Ok(students.into_iter().flatten().collect())
     }
 
-    fn correct(&mut self, row: usize, student: usize, table: &TableRead, team: Option<usize>) {
+    fn correct(&mut self, class: &Class, row: usize, student: usize, table: &TableRead, team: Option<usize>) {
         let listed = &self.list[row];
         let line = listed.line;
         let was_removed = self.course.is_removed(student);
@@ -228,7 +228,7 @@ impl<'a> Importer<'a> {
         if self.known[row].is_none() {
             return;
         }
-        self.course.restore(student);
+        self.course.restore(class, student);
         self.correct_identity(listed, student);
         let after = &self.course.students[student];
         if was_removed {

@@ -2,7 +2,11 @@
 //!
 //! They are in `cli/tests/releases/VERSION`, and never change. docs/reliability.md says how to make a new release's.
 
+mod changes;
+mod mishaps;
+mod old_database;
 mod scenes;
+mod term;
 mod transcript;
 
 use std::{
@@ -13,8 +17,8 @@ use std::{
 use serde_json::Value;
 use tempfile::TempDir;
 
-use self::transcript::Conversation;
-use crate::support::{ADMIN, Served};
+use self::{old_database::OldDatabase, transcript::Conversation};
+use crate::support::{ADMIN, Home, Served};
 
 const KEEP: &str = "GNUMBER_KEEP_FIXTURES";
 const DATABASE: &str = "leagues.db";
@@ -27,12 +31,23 @@ fn releases() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/releases")
 }
 
-/// A server on a copy of the fixture, and the folder of that copy.
-fn reopen(fixtures: &Path) -> (Served, TempDir) {
-    let folder = TempDir::new().expect("a temporary folder");
-    let copy = folder.path().join(DATABASE);
-    fs::copy(fixtures.join(DATABASE), &copy).expect("the release's database");
-    (Served::start(&["--classic", "--db", &copy.to_string_lossy()]), folder)
+/// A server on a copy of the fixture, and that copy.
+fn reopen(fixtures: &Path) -> (Served, OldDatabase) {
+    let database = OldDatabase::new(&fixtures.join(DATABASE));
+    (database.serve(), database)
+}
+
+fn replay(server: &Served, transcript: &Path) {
+    let text = fs::read_to_string(transcript).expect("a transcript");
+    Conversation::new(server).replay(&transcript.to_string_lossy(), &text);
+}
+
+#[track_caller]
+fn verify(home: &Home, what: &str, export: &[Value]) {
+    let lines = String::from_iter(export.iter().map(|line| format!("{line}\n")));
+    fs::write(home.path().join("export.jsonl"), lines).expect("the export is saved");
+    let output = home.run(&["verify", "export.jsonl"]);
+    assert!(output.status.success(), "{what}: {output:?}");
 }
 
 fn make(fixtures: &Path) {
@@ -44,7 +59,7 @@ fn make(fixtures: &Path) {
     scenes::finish_class(&mut wire);
     fs::write(fixtures.join(WIRE), wire.transcript).expect("the transcript is saved");
 
-    let (server, _folder) = reopen(fixtures);
+    let (server, _database) = reopen(fixtures);
     let mut reopened = Conversation::new(&server);
     for request in requests {
         assert_eq!(reopened.ask(Some(ADMIN), &request, Value::Null).0, 200, "{request}");
@@ -54,12 +69,9 @@ fn make(fixtures: &Path) {
 }
 
 fn check(fixtures: &Path) {
-    let replay = |server: &Served, file| {
-        let path = fixtures.join(file);
-        Conversation::new(server).replay(&path.to_string_lossy(), &fs::read_to_string(&path).expect("a transcript"));
-    };
-    replay(&Served::start(&[]), WIRE);
-    replay(&reopen(fixtures).0, REOPENED);
+    replay(&Served::start(&[]), &fixtures.join(WIRE));
+    let (server, _database) = reopen(fixtures);
+    replay(&server, &fixtures.join(REOPENED));
 }
 
 #[test]
@@ -69,8 +81,10 @@ fn every_releases_database_opens_and_its_transcripts_hold() {
         fs::create_dir_all(&this_version).unwrap();
         make(&this_version);
     }
+    for release in fs::read_dir(releases()).unwrap() {
+        check(&release.unwrap().path());
+    }
     assert!(this_version.exists(), "this version has no fixtures. Make them by running this test with {KEEP}=1");
-    fs::read_dir(releases()).unwrap().for_each(|release| check(&release.unwrap().path()));
 }
 
 #[test]
@@ -81,16 +95,63 @@ fn fixtures_can_be_made_for_the_next_release() {
 }
 
 #[test]
-fn an_old_database_is_copied_aside_once_and_its_players_have_a_home() {
-    let (mut server, folder) = reopen(&releases().join("0.1.0"));
-    server.process.kill();
-    server.restart();
-    let files = fs::read_dir(folder.path()).unwrap().map(|file| file.unwrap().path());
-    let copies = Vec::from_iter(files.filter(|file| file.to_string_lossy().contains(".before-")));
-    assert_eq!(copies.len(), 1);
-    let copy = String::from_utf8_lossy(&fs::read(&copies[0]).unwrap()).into_owned();
-    assert!(copy.contains("countess") && !copy.contains("CREATE TABLE contests"));
+fn every_releases_exports_verify() {
+    let home = Home::new();
+    let mut count = 0;
+    for release in fs::read_dir(releases()).unwrap() {
+        for file in fs::read_dir(release.unwrap().path()).unwrap() {
+            let path = file.unwrap().path();
+            if path.extension().is_some_and(|extension| extension == "jsonl") {
+                for (request, export) in transcript::exports(&fs::read_to_string(&path).unwrap()) {
+                    verify(&home, &format!("{}: {request}", path.display()), &export);
+                    count += 1;
+                }
+            }
+        }
+    }
+    assert!(count >= 12, "only {count} exports were found");
+}
 
+#[test]
+fn every_player_of_the_first_release_has_a_home() {
+    let (server, _database) = reopen(&releases().join("0.1.0"));
     let home = server.request_as(Some(scenes::ADA), "GET", "/v1/home", &Value::Null).1;
     assert_eq!([&home["leagues"][0]["id"], &home["leagues"][0]["name"]], ["class", "Ada 李"]);
+}
+
+/// Ada and Bob are carried into `second`, where Ada gets a new token. Both take their old ones to `open` themselves.
+#[test]
+fn a_token_that_the_first_release_replaced_opens_nothing() {
+    let database = OldDatabase::on_sqlite(&releases().join("0.1.0").join(DATABASE));
+    database.execute(
+        r#"
+        CREATE TEMP TABLE class AS SELECT league FROM leagues WHERE id = 'class';
+        INSERT INTO leagues SELECT 'uid-' || value, value,
+            json_set(body, '$.uid', 'uid-' || value, '$.settings.id', value, '$.phase', 'waiting', '$.actions', 1)
+            FROM leagues, json_each('["second", "open"]') WHERE leagues.id = 'class';
+        INSERT INTO seats SELECT 'uid-open', seat, body FROM seats WHERE league IN class;
+        UPDATE seats SET body = json_set(body, '$.identity.student_id', 's' || seat) WHERE league IN class AND seat > 0;
+        INSERT INTO seats SELECT 'uid-second', seat, body FROM seats WHERE league IN class;
+        UPDATE seats SET body = json_set(body, '$.token', lower(hex(zeroblob(32))))
+            WHERE league = 'uid-second' AND seat = 1;
+        INSERT INTO actions VALUES ('uid-second', 1,
+            '{"time":"2026-01-01T00:00:00Z","played":0,"action":"reissue the token of seat 1 (Ada)"}');
+        "#,
+    );
+    let server = database.serve();
+    assert_eq!(leagues_opened_by(&server, scenes::ADA), ["open"]);
+    assert_eq!(leagues_opened_by(&server, scenes::BOB), ["class", "open", "second"]);
+    let course = server.get("/v1/leagues/second/roster")["course"].clone();
+    let course = server.get(&format!("/v1/courses/{}/students", course.as_str().unwrap()));
+    assert_eq!(course["students"].as_array().unwrap().len(), 2);
+    assert_eq!(server.get("/v1/leagues/open/roster")["course"], Value::Null);
+}
+
+/// In the order of the alphabet.
+fn leagues_opened_by(server: &Served, token: &str) -> Vec<String> {
+    let home = server.request_as(Some(token), "GET", "/v1/home", &Value::Null).1;
+    let leagues = home["leagues"].as_array().expect("her leagues");
+    let mut ids = Vec::from_iter(leagues.iter().map(|league| league["id"].as_str().expect("an id").to_owned()));
+    ids.sort();
+    ids
 }

@@ -6,7 +6,7 @@ use super::transcript::Conversation;
 use crate::support::{ADMIN, Line, Served, eventually};
 
 pub(super) const ADA: &str = "the-token-that-ada-chose-for-herself";
-const BOB: &str = "the-token-that-bob-chose-for-himself";
+pub(super) const BOB: &str = "the-token-that-bob-chose-for-himself";
 const NOTHING: Value = Value::Null;
 
 fn submit(round: u64, numbers: Value) -> Value {

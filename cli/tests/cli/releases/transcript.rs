@@ -5,10 +5,11 @@ use std::{collections::HashMap, mem::discriminant};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::changes;
 use crate::support::{Line, Served};
 
 /// What differs from run to run, or is prose that may improve. Only its presence and its kind are promised.
-const UNSTEADY: [&str; 8] = ["uid", "left_ms", "late_ms", "message", "reason", "url", "link", "status"];
+const UNSTEADY: [&str; 9] = ["uid", "estimate_s", "left_ms", "late_ms", "message", "reason", "url", "link", "status"];
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
@@ -67,7 +68,7 @@ impl<'a> Conversation<'a> {
                 Step::Request { request, bearer, body, status, answer } => {
                     let now = self.ask(bearer.as_deref(), &request, body);
                     assert_eq!(now.0, status, "{name}, line {number}: {}", now.1);
-                    (answer, now.1)
+                    changes::allow_for(&request, answer, now.1)
                 }
                 Step::Hear { to, line } => (line.clone(), self.hear(&to, line["type"].as_str().expect("a type"))),
                 Step::Send { from, line } => {
@@ -78,6 +79,19 @@ impl<'a> Conversation<'a> {
             assert!(still_holds(&then, &now), "{name}, line {number}:\nthen {then}\nnow  {now}");
         }
     }
+}
+
+/// The JSON Lines exports in a transcript, each with its request.
+pub(super) fn exports(transcript: &str) -> Vec<(String, Vec<Value>)> {
+    let mut exports = Vec::new();
+    for step in transcript.lines() {
+        if let Step::Request { request, answer: Value::Array(lines), .. } = serde_json::from_str(step).expect("a step")
+            && request.contains("/export")
+        {
+            exports.push((request, lines));
+        }
+    }
+    exports
 }
 
 /// Whether `now` says all that `then` did. Objects may have gained fields.

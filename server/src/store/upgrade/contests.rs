@@ -76,6 +76,10 @@ pub(super) async fn convert(
     rosters: &[OldLeague],
     classes: &Classes,
 ) -> sqlx::Result<()> {
+    // Only a contest that has this row can be deleted, and its seats hold real names.
+    let add_missing = "INSERT INTO contests (league, body) SELECT league, '' FROM leagues \
+                       WHERE kind = 'contest' AND league NOT IN (SELECT league FROM contests)";
+    raw_sql(add_missing).execute(&mut *connection).await?;
     let name_all =
         "UPDATE contests SET id = coalesce((SELECT id FROM leagues WHERE leagues.league = contests.league), league)";
     raw_sql(name_all).execute(&mut *connection).await?;
@@ -84,7 +88,9 @@ pub(super) async fn convert(
         // Even a contest that cannot be read then goes when its course is deleted.
         let update = query("UPDATE contests SET course = $2 WHERE league = $1").bind(&roster.uid).bind(&class.course);
         update.execute(&mut *connection).await?;
-        if let Some(contest) = OldContest::read(connection, &roster.uid).await? {
+        if let Some(holders) = holders
+            && let Some(contest) = OldContest::read(connection, &roster.uid).await?
+        {
             contest.store(connection, roster, class, holders).await?;
         }
     }

@@ -6,6 +6,8 @@ mod contests;
 mod courses;
 mod lookups;
 mod rosters;
+mod sets;
+mod students;
 
 use std::{fs, io::ErrorKind, path::Path};
 

@@ -1,6 +1,6 @@
 //! The rosters of 0.2.0. Each league had a copy of its students, and a contest's roster was a league that never played.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use gnumber_protocol::{Name, Token, answers::Identity};
 use serde_json::Value;
@@ -21,6 +21,8 @@ pub(super) struct OldSeat {
     pub(super) body: Value,
     pub(super) name: Name,
     pub(super) is_removed: bool,
+    /// Whether its league's log says that it was given a new token.
+    pub(super) was_reissued: bool,
     pub(super) people: Vec<Person>,
 }
 
@@ -35,6 +37,16 @@ impl OldLeague {
         let seats: Option<Vec<OldSeat>> = seats.iter().map(|(_, body)| OldSeat::parse(body)).collect();
         let body = serde_json::from_str(&body).ok().filter(|body: &Value| body.is_object() && is_whole);
         Ok(body.zip(seats).map(|(body, seats)| Self { uid, id, created_ns, body, seats }))
+    }
+
+    async fn mark_reissued(&mut self, connection: &mut AnyConnection) -> sqlx::Result<()> {
+        let log = query_scalar("SELECT body FROM actions WHERE league = $1").bind(&self.uid);
+        let log: Vec<String> = log.fetch_all(connection).await?;
+        for (number, seat) in self.seats.iter_mut().enumerate() {
+            let action = format!(r#""action":"reissue the token of seat {number} "#);
+            seat.was_reissued = log.iter().any(|line| line.contains(&action));
+        }
+        Ok(())
     }
 
     pub(super) fn is_contest(&self) -> bool {
@@ -58,7 +70,7 @@ impl OldSeat {
         if let Some((first, secret)) = people.first_mut().zip(body["secret"].as_str()) {
             first.secret = Some(Token::new(secret));
         }
-        Some(Self { name, is_removed: body["seat"]["removed"].as_bool()?, people, body })
+        Some(Self { name, is_removed: body["seat"]["removed"].as_bool()?, was_reissued: false, people, body })
     }
 
     fn was_made_by_organiser(&self) -> bool {
@@ -74,16 +86,23 @@ pub(super) async fn read(connection: &mut AnyConnection) -> sqlx::Result<Vec<Old
     for uid in query_scalar(sql).fetch_all(&mut *connection).await? {
         leagues.extend(OldLeague::read(connection, uid).await?);
     }
+    let mut listed = HashSet::new();
     let mut seats_of = HashMap::<Uuid, usize>::new();
     for person in leagues.iter().flat_map(|league| &league.seats).flat_map(|seat| &seat.people) {
         *seats_of.entry(person.id).or_default() += 1;
+        if person.identity != Identity::default() {
+            listed.insert(person.id);
+        }
     }
     for league in &mut leagues {
+        league.mark_reissued(connection).await?;
         let has_roster = league.has_roster();
-        // Students of any class may have tried `main`, which must not join their courses into one.
+        // In 0.1.0, a student who took her token to an open league has the same id there. Students of any class may
+        // have done that, which must not join their courses into one. A seat that was carried over has her real name.
         let is_everyones = league.id == "main";
         for seat in &mut league.seats {
-            let was_carried = !is_everyones && seat.people.iter().any(|person| seats_of[&person.id] > 1);
+            let was_carried = !is_everyones
+                && seat.people.iter().any(|person| seats_of[&person.id] > 1 && !listed.contains(&person.id));
             if !has_roster && !was_carried && !seat.was_made_by_organiser() {
                 seat.people.clear();
             }
