@@ -18,7 +18,7 @@ test("a contest is made from a league's players, played, appealed, exported and 
   await page.getByLabel("Fewest seats").fill("0");
   await page.getByLabel("Group size").fill("3");
   await press(page, "Create the contest");
-  await shows(page.locator("form").getByRole("alert"), /“Rounds” must be from 1/);
+  await shows(page.locator("form").getByRole("alert"), /^“Rounds”.* must be from 1 to 100000/);
   await page.getByLabel("Rounds", { exact: true }).fill("2");
   await press(page, "Create the contest");
   await shows(page.locator(".outlook"), /^0 connected. It will take about .* and 20 min if one always/);

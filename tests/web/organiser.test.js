@@ -152,7 +152,7 @@ test("a dead server is not shown as running, and its return ends the error", asy
 test("a long list of leagues is paged, and any of them opens by name", async (t) => {
   for (let number = 1; number <= 30; number += 1) await room.server.league(`many-${number}`);
   const page = await organiser(t, "");
-  const names = page.locator(".sidebar li");
+  const names = page.locator(".sidebar h3:text-is('Leagues') + ul li");
   await shows(names.first(), /^many-30 /);
   assert.equal(await names.count(), 25);
   await press(page, "Older");

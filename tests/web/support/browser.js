@@ -11,11 +11,11 @@ export const PROJECTOR = { viewport: { width: 1280, height: 720 } };
 export const PHONE = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true, deviceScaleFactor: 2 };
 
 export function launch() {
-  const name = process.env.CHROMIUM ?? "chromium";
-  const executablePath = process.env.PATH.split(path.delimiter)
-    .map((folder) => path.resolve(folder, name))
-    .find(existsSync);
-  assert(executablePath, `${name} is not on the PATH. Install Chromium, or set CHROMIUM.`);
+  // The headless shell opens no window for each profile, which makes the tests about twice as fast.
+  const names = process.env.CHROMIUM ? [process.env.CHROMIUM] : ["chromium-headless-shell", "chromium"];
+  const folders = process.env.PATH.split(path.delimiter);
+  const executablePath = names.flatMap((name) => folders.map((folder) => path.resolve(folder, name))).find(existsSync);
+  assert(executablePath, `${names.at(-1)} is not on the PATH. Install Chromium, or set CHROMIUM.`);
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 

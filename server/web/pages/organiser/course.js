@@ -167,7 +167,9 @@ export class CoursePanel {
       actions: {
         Edit: !removed && (() => askToEdit(details(row, team), this.#roster.suggestions, change)),
         "New token": !removed && (() => askForNewToken(name, [row], () => this.#replaceToken(student))),
-        Remove: !removed && (() => askToRemove(name, this.#owner.id, 1, () => change({ removed: true }))),
+        Remove:
+          !removed &&
+          (() => askToRemove({ name, course: this.#owner.id, team: team?.name }, () => change({ removed: true }))),
         Restore: removed && attempt(this.#problem, () => change({ removed: false })),
       },
     };
@@ -181,7 +183,7 @@ export class CoursePanel {
     const members = this.#membersOf(row).filter((member) => removed || !member.removed).length;
     const restore = attempt(this.#problem, () => this.#changeTeam(team, { removed: false }));
     const rename = () => askToRename(name, id, (newName) => this.#changeTeam(team, { name: newName }));
-    const remove = () => askToRemove(name, id, members, () => this.#changeTeam(team, { removed: true }));
+    const remove = () => askToRemove({ name, course: id, members }, () => this.#changeTeam(team, { removed: true }));
     const buttons = removed
       ? [rowButton("Restore", name, restore)]
       : [rowButton("Rename", name, rename), rowButton("Remove", name, remove)];

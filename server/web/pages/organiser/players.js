@@ -143,7 +143,8 @@ export class Players {
   /** @param {RosterRow} player */
   #askToRemove(player) {
     const { kind, id } = this.#tournament;
-    askToRemove(player.name, this.#courseOf(player), player.students.length, async () => {
+    const who = { name: player.name, course: this.#courseOf(player), members: player.students.length };
+    askToRemove(who, async () => {
       await order(`DELETE /v1/${kind}s/{id}/players/{seat}`, { id, seat: player.seat });
       await this.#onOrder();
     });

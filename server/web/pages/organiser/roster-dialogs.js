@@ -87,18 +87,20 @@ export function askToRename(name, course, rename) {
 }
 
 /**
- * @param {string} name
- * @param {string | null | undefined} course
- * @param {number} members
+ * @param {{ name: string, course?: string | null, members?: number, team?: string }} who `members` is for a whole team,
+ *   and `team` for one who leaves hers.
  * @param {() => Promise<unknown>} remove
  */
-export function askToRemove(name, course, members, remove) {
-  const who = members > 1 ? `All ${members} members stop` : "This player stops";
+export function askToRemove({ name, course, members = 1, team }, remove) {
+  const subject = members > 1 ? `All ${members} members stop` : "This player stops";
+  const effect = team
+    ? `She leaves the grades and her token stops working, ${reach(course)}. Any others in ${isolated(team)} play on.`
+    : `${subject} playing, and the name leaves the boards and the grades, ${reach(course)}.`;
   ask(
     `Remove ${isolated(name)}?`,
     "Remove",
     remove,
-    h("p", {}, `${who} playing, and the name leaves the boards and the grades, ${reach(course)}.`),
+    h("p", {}, effect),
     h("p", {}, "Nothing is deleted. “Restore” brings back the seat, the scores and the same token, at any time."),
   );
 }
