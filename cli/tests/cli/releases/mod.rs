@@ -97,16 +97,16 @@ fn fixtures_can_be_made_for_the_next_release() {
 #[test]
 fn every_releases_exports_verify() {
     let home = Home::new();
-    let mut count = 0;
+    let mut transcripts = vec![term::fixture("term.jsonl")];
     for release in fs::read_dir(releases()).unwrap() {
-        for file in fs::read_dir(release.unwrap().path()).unwrap() {
-            let path = file.unwrap().path();
-            if path.extension().is_some_and(|extension| extension == "jsonl") {
-                for (request, export) in transcript::exports(&fs::read_to_string(&path).unwrap()) {
-                    verify(&home, &format!("{}: {request}", path.display()), &export);
-                    count += 1;
-                }
-            }
+        let folder = release.unwrap().path();
+        transcripts.extend([folder.join(WIRE), folder.join(REOPENED)]);
+    }
+    let mut count = 0;
+    for path in transcripts {
+        for (request, export) in transcript::exports(&fs::read_to_string(&path).unwrap()) {
+            verify(&home, &format!("{}: {request}", path.display()), &export);
+            count += 1;
         }
     }
     assert!(count >= 12, "only {count} exports were found");
