@@ -13,14 +13,14 @@ def constant(number, sleep=0):
 
 
 class Cup:
-    def __init__(self, server, entrants, heats, rounds=10, group_size=4):
+    def __init__(self, server, entrants, heats, rounds=10, group_size=4, **rules):
         self._server = server
         settings = {
             "id": "cup",
             "play": "hosted",
             "heats": heats,
             "group_size": group_size,
-            "league": {"rounds": rounds},
+            "league": {"rounds": rounds, **rules},
         }
         server.fetch("/v1/contests", settings)
         self.tokens = [self.call("/players", {"name": f"player-{seat}"})["token"] for seat in range(entrants)]

@@ -31,7 +31,7 @@ class Scale(NamedTuple):
         return Cup(server, self.students, self.heats, self.rounds, self.group_size)
 
 
-DEFAULT = Scale(students=40, group_size=8, heats=20, rounds=300, versions=30)
+DEFAULT = Scale(students=40, group_size=4, heats=20, rounds=300, versions=30)
 TINY = Scale(students=4, group_size=4, heats=2, rounds=10, versions=2)
 
 
@@ -101,7 +101,7 @@ def measure_sandbox(lab, scale):
         lab.start(GNUMBER, "sim", "--submissions", "in", "--wildcard", 0.02, *sizes, *flags).ends()
         return time.monotonic() - began
 
-    bare, sandboxed = sim("--no-sandbox"), sim("--sandbox")
+    bare, sandboxed = sim("--no-sandbox"), sim()
     print(f"In sim, the final takes {bare:.1f} s, and {sandboxed:.1f} s in the sandbox: {sandboxed / bare:.2f} times.")
 
 
