@@ -125,7 +125,9 @@ def test_bots_end_when_gnumber_is_killed(lab):
             except OSError:
                 return b""
 
-        return any(name.encode() in command_line(process) for process in filter(str.isdigit, os.listdir("/proc")))
+        # Bubblewrap's own command line ends with the bot's, but has many more words.
+        lines = [command_line(process).split(b"\0") for process in filter(str.isdigit, os.listdir("/proc"))]
+        return any(words[1:2] == [f"./{name}.py".encode()] for words in lines)
 
     sim = lab.start(GNUMBER, "sim", "--submissions", "in", "--bot", "random")
     wait_until(is_running)

@@ -265,7 +265,7 @@ async fn a_download_is_matched_by_team_by_number_and_by_a_name_in_any_order() {
     let cup = Cup::new(0, Value::Null).await;
     let list =
         "Name,Student ID,Team\nAda Byrne,7001,Red Team\nBen Okafor,7002,Red Team\nIda Lindqvist,7003,\nCy Tan,7004,\n";
-    assert_eq!(cup.send("POST", "/roster", ADMIN, list).await.0, 200);
+    assert_eq!(cup.send("POST", "/roster?teams=true", ADMIN, list).await.0, 200);
     let download = zip_of(&[
         ("Red Team_12_assignsubmission_file/bot.py", b"print(10)"),
         ("Lindqvist Ida_13_assignsubmission_file/bot.py", b"print(11)"),

@@ -2,7 +2,7 @@
 import { call, fetchFile, poll } from "../lib/api.js";
 import { fill, h, refill, scrollingTable, setText } from "../lib/dom.js";
 import { SavedDraft } from "../lib/drafts.js";
-import { dayAndTime, meanScore, plain, whole } from "../lib/format.js";
+import { dayAndTime, duration, meanScore, plain, whole } from "../lib/format.js";
 import { attempt, dialog, fileButton, problemBox, save } from "../lib/forms.js";
 import { isEditable, openEditor } from "./editor.js";
 import { runnersNote } from "./runners.js";
@@ -17,6 +17,16 @@ export function versionBadge(state) {
   return h("span", { class: "badge", "data-state": state }, state);
 }
 
+/** @param {HandInLeague} league */
+export function troubleIn({ heat, problem }) {
+  return `${heat ? `In heat ${heat}` : "On the ladder"}: ${problem}`;
+}
+
+/** @param {number} ms What a bot adds to the final. */
+export function slowness(ms) {
+  return `It is slow, and adds ${duration(ms)} to the final.`;
+}
+
 /** @param {Partial<BotReport>} report */
 function reportOf({ problem, log }) {
   return [problem && h("p", { class: "trouble" }, problem), log && h("pre", { class: "output", tabindex: 0 }, log)];
@@ -28,7 +38,8 @@ export class HandIn {
   #deadline = h("p", { class: "hint" });
   #latest = h("div", { class: "latest", role: "status" });
   #problem = problemBox();
-  #leagues = h("div");
+  #warnings = h("div");
+  #leagues = h("div", { class: "with-notes" });
   #versions = h("div");
   #ignoresDeadline;
   #sending;
@@ -76,6 +87,7 @@ export class HandIn {
       this.#sending,
       this.#problem,
       this.#latest,
+      this.#warnings,
       this.#leagues,
       this.#versions,
     );
@@ -122,6 +134,10 @@ export class HandIn {
     const until = closes_at ? `until ${dayAndTime(closes_at)}` : "until the final starts";
     const rule = `Hand in as often as you like, ${until}. The last version that is ready plays.`;
     setText(this.#deadline, open ? rule : "Hand-ins are closed.");
+    const troubled = leagues.find(({ version, problem }) => version === playing && problem);
+    const addsMs = versions.find(({ version }) => version === playing)?.adds_to_final_ms;
+    const warnings = [troubled && troubleIn(troubled), addsMs && slowness(addsMs)].filter(Boolean);
+    refill(this.#warnings, warnings, () => warnings.map((warning) => h("p", { class: "trouble" }, warning)));
     refill(this.#leagues, leagues, () => [leagues.length > 0 && this.#leagueTable(leagues)]);
     refill(this.#versions, versions, () => [versions.length > 0 && this.#versionTable(versions)]);
     if (this.playing !== playing) {
@@ -146,8 +162,10 @@ export class HandIn {
   }
 
   /** @param {Version} version */
-  #startChoice({ start, other_starts = [] }) {
-    if (!other_starts.length || this.#sending.hidden) return null;
+  #startChoice({ filename, start, other_starts = [] }) {
+    if (!other_starts.length || this.#sending.hidden) {
+      return start && start !== filename ? h("p", {}, `${plain(start)} is started.`) : null;
+    }
     const buttons = other_starts.map((file) => {
       const onclick = attempt(this.#problem, () => this.#chooseStart(file));
       return h("button", { class: "small", onclick }, `Start ${plain(file)}`);

@@ -4,7 +4,7 @@ import { h, panel, refill, scrollingTable, setText } from "../../lib/dom.js";
 import { count, dayAndTime, plain, whole } from "../../lib/format.js";
 import { ask, attempt, dialog, fileButton, problemBox, rowButton } from "../../lib/forms.js";
 import { organiserToken } from "../../lib/tokens.js";
-import { HandIn, versionBadge } from "../../parts/hand-in.js";
+import { HandIn, slowness, troubleIn, versionBadge } from "../../parts/hand-in.js";
 import { runnersNote } from "../../parts/runners.js";
 import { keepHint } from "../../parts/starters.js";
 import { timeControl } from "./controls.js";
@@ -12,6 +12,19 @@ import { REFRESH_MS, download, order } from "./session.js";
 
 /** @import { HandInRow, HandIns as Overview } from "#api" */
 /** @import { ContestFeed } from "../../lib/contest-feed.js" */
+
+/** @param {HandInRow} row */
+function notesOf({ latest, extended_until, troubled_league, adds_to_final_ms }) {
+  const others = latest?.other_starts ?? [];
+  const notes = [
+    extended_until && `Extended to ${dayAndTime(extended_until)}.`,
+    latest?.start && others.length > 0 && `It starts at ${plain(latest.start)}, not ${others.map(plain).join(" or ")}.`,
+    latest?.problem,
+    troubled_league && troubleIn(troubled_league),
+    adds_to_final_ms && slowness(adds_to_final_ms),
+  ];
+  return notes.filter(Boolean).join(" ");
+}
 
 export class HandIns {
   #summary = h("p");
@@ -42,6 +55,7 @@ export class HandIns {
     const saveButton = h("button", { class: "download", onclick: attempt(this.#problem, saveAll) }, "All the code");
     const headings = ["Name", "Student", "Latest", "#Playing", "Handed in", "Notes", "Actions"];
     this.#table = scrollingTable(headings, this.#body);
+    this.#table.classList.add("with-notes");
     this.element = panel(
       "hand-in",
       ["Hand-ins", h("div", { class: "buttons" }, this.#closing, this.#import, saveButton)],
@@ -91,8 +105,7 @@ export class HandIns {
    * @param {boolean} mayExtend
    */
   #row(row, student, mayExtend) {
-    const { name, latest, playing, extended_until } = row;
-    const notes = [extended_until && `Extended to ${dayAndTime(extended_until)}.`, latest?.problem];
+    const { name, latest, playing } = row;
     return h(
       "tr",
       {},
@@ -101,7 +114,7 @@ export class HandIns {
       h("td", {}, latest ? versionBadge(latest.state) : "nothing"),
       h("td", { class: "number" }, playing ? `version ${playing}` : "–"),
       h("td", {}, latest && dayAndTime(latest.handed_in)),
-      h("td", { class: "notes" }, notes.filter(Boolean).join(" ")),
+      h("td", { class: "notes" }, notesOf(row)),
       h(
         "td",
         { class: "actions" },
