@@ -23,7 +23,7 @@ fn a_lesson_needs_no_language_and_no_sandbox_and_nothing_is_left_behind() {
     let home = Home::new();
     let report = report(doctor(&home, &[]).env("GNUMBER_HOME", home.path().join("new/folder")), 0);
     for words in
-        ["see https://g.example\n", "will be made", "note  javascript   Not found", "note  Sandbox", "is ready"]
+        ["see https://g.example\n", "will be made", "note  javascript   node is not", "note  Sandbox", "is ready"]
     {
         assert!(report.contains(words), "{report}");
     }

@@ -12,7 +12,7 @@ use crate::{
     sandbox::{Tools, on_path},
 };
 
-/// Newest first. The second of each pair is how compilers named a standard before it was final.
+/// Newest first. `2b` and `2a` are how compilers named those standards before they were final.
 const CPP_STANDARDS: [&str; 6] = ["gnu++26", "gnu++23", "gnu++2b", "gnu++20", "gnu++2a", "gnu++17"];
 /// The second line is the Python that a virtual environment was made from.
 const ASK_PYTHON: &str =
@@ -30,8 +30,15 @@ pub(super) struct Installation {
 
 impl Installation {
     /// The error says why the language is missing.
-    pub(super) fn find(language: Language, python: &str) -> Result<Self, String> {
+    pub(super) fn find(language: Language, python: &str, is_sandboxed: bool) -> Result<Self, String> {
         match language {
+            // Outside the sandbox it is run as it was named, since it may be a script that sets an environment up.
+            Language::Python if !is_sandboxed => {
+                ask(python, &["-c", ""])?;
+                let version = ask(python, &["--version"]).unwrap_or_default();
+                let version = after(&version, "Python ").to_owned();
+                Ok(Self { program: python.to_owned(), version, ..Self::default() })
+            }
             Language::Python => {
                 let printed = ask(python, &["-c", ASK_PYTHON])?;
                 let mut installation = Self::at(line(&printed, 0), line(&printed, 2));

@@ -185,7 +185,7 @@ impl Toolchains {
         if let Some(installation) = known.get() {
             return Ok(installation);
         }
-        let found = Installation::find(language, &self.python)?;
+        let found = Installation::find(language, &self.python, self.sandbox.is_some())?;
         Ok(known.get_or_init(|| found))
     }
 
