@@ -338,7 +338,7 @@ impl Seat {
 fn add_sentence(report: &mut BotReport, sentence: &str) {
     let problem = report.problem.get_or_insert_default();
     if !problem.is_empty() {
-        problem.push_str(if problem.ends_with(['.', '?']) { " " } else { ". " });
+        problem.push(' ');
     }
     problem.push_str(sentence);
 }

@@ -79,7 +79,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
             _ => String::new(),
         };
         let slowness = version["adds_to_final_ms"].as_u64().map(|ms| {
-            format!("It is slow: the leagues of the final will wait {} minutes for it in all.", ms.div_ceil(60_000))
+            format!("It is slow: the leagues of the final will wait up to {} min for it in all.", ms.div_ceil(60_000))
         });
         let parts = [text("log"), text("problem"), slowness.unwrap_or_default(), starts(&version), verdict];
         for part in parts.iter().filter(|part| !part.is_empty()) {

@@ -98,7 +98,7 @@ impl Log {
     /// the cause first, and indent what follows.
     pub(super) fn last_cause(&self) -> Option<String> {
         let text = self.text();
-        text.lines().rfind(|line| is_cause(line)).map(shortened)
+        text.lines().rfind(|line| is_cause(line)).map(as_sentence)
     }
 
     /// The first round that the program skipped because of an error, and that error in a line.
@@ -109,7 +109,7 @@ impl Log {
         let headline = lines.next().unwrap_or_default().trim();
         let has_details = headline.is_empty() || lines.clone().next().is_some_and(|line| line.starts_with("Traceback"));
         let details = lines.find(|line| has_details && is_cause(line));
-        Some((round, shortened(details.unwrap_or(headline))))
+        Some((round, as_sentence(details.unwrap_or(headline))))
     }
 
     fn kept(&self) -> MutexGuard<'_, Kept> {
@@ -144,8 +144,13 @@ fn is_cause(line: &str) -> bool {
     line.len() > 1 && !line.starts_with(char::is_whitespace) && !NO_CAUSES.iter().any(|start| line.starts_with(start))
 }
 
-fn shortened(line: &str) -> String {
-    line.chars().take(CAUSE_CHARS).collect()
+/// A cause is followed by other sentences, so it ends as one does.
+fn as_sentence(line: &str) -> String {
+    let mut sentence = String::from_iter(line.chars().take(CAUSE_CHARS));
+    if !sentence.ends_with(['.', '?', '!']) {
+        sentence.push('.');
+    }
+    sentence
 }
 
 /// The replacement is one byte, so the text is never longer than the bytes that it came from.
@@ -196,7 +201,7 @@ mod tests {
                 for piece in text.as_bytes().chunks(size) {
                     log.add(piece);
                 }
-                assert_eq!(log.first_error(), Some((21, cause.to_owned())));
+                assert_eq!(log.first_error(), Some((21, format!("{cause}."))));
             }
         }
     }

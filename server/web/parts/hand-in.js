@@ -38,8 +38,8 @@ export class HandIn {
   #deadline = h("p", { class: "hint" });
   #latest = h("div", { class: "latest", role: "status" });
   #problem = problemBox();
-  #warnings = h("div");
-  #leagues = h("div", { class: "with-notes" });
+  #warnings = h("div", { class: "stack" });
+  #leagues = h("div");
   #versions = h("div");
   #ignoresDeadline;
   #sending;
