@@ -58,7 +58,7 @@ def edit(path, old, new):
 
 @functools.cache
 def rust_sdk():
-    """The project in which a runner compiles the Rust SDK. The starter takes over its libraries, which saves a minute."""
+    """The project in which a runner compiles the Rust SDK. The starter reuses its libraries."""
     said = subprocess.check_output([GNUMBER, "runner", "--prepare"], text=True)
     libraries = Path(said.strip().removeprefix("The Rust SDK is ready in "))
     project = libraries.parents[2]
