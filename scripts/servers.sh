@@ -28,7 +28,7 @@ debian_unpack() {
 unpack_postgres() {
   debian_update postgresql
   local server
-  server=$(debian_depends postgresql | grep -m1 -E '^postgresql-[0-9]+$')
+  server=$(grep -m1 -E '^postgresql-[0-9]+$' <<<"$(debian_depends postgresql)")
   debian_unpack "$server" "${server/-/-client-}"
   PATH=$UNPACKED/usr/lib/postgresql/${server#*-}/bin:$PATH
 }

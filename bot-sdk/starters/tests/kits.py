@@ -70,8 +70,14 @@ def rust_sdk():
 def build(language, folder):
     if language == "rust":
         shutil.copy(rust_sdk() / "Cargo.lock", folder)
+        # With the times of the files that were compiled there, cargo need not compile the same SDK again.
+        for file in (folder / "vendor").rglob("*.rs"):
+            compiled = rust_sdk() / file.relative_to(folder)
+            assert file.read_bytes() == compiled.read_bytes()
+            shutil.copystat(compiled, file)
     if KITS[language].build:
-        env = {**os.environ, "CARGO_TARGET_DIR": str(RUST_TARGET), "CARGO_PROFILE_DEV_DEBUG": "false"}
+        as_the_runner = {"CARGO_PROFILE_DEV_DEBUG": "false", "CARGO_INCREMENTAL": "0"}
+        env = {**os.environ, **as_the_runner, "CARGO_TARGET_DIR": str(RUST_TARGET)}
         done = subprocess.run(KITS[language].build, cwd=folder, env=env, capture_output=True, text=True)
         assert (done.returncode, done.stderr) == (0, "")
     if language == "rust":

@@ -79,7 +79,7 @@ def test_starters_from_their_homes_end_when_the_contest_is_stopped_in_a_heat(lab
 def test_starters_name_the_league_that_follows_a_finished_league_or_contest(server, start):
     tokens = enrol(server, KITS, heats=1)
     call(server, "/cup/stop", {})
-    server.fetch("/v1/leagues", {"id": "week-1", "from": "cup"})
+    server.fetch("/v1/leagues", {"id": "week-1", "from": "cup", "entry": "roster"})
     for language, token in tokens.items():
         bot = start(language, "--league", "cup", "--token", token)
         bot.ends()

@@ -4,6 +4,7 @@ mod bench;
 mod bot;
 mod class_files;
 mod contest;
+mod course;
 #[path = "../../../server/tests/server/database.rs"]
 mod database;
 mod demo;

@@ -130,11 +130,17 @@ fn a_server_that_hangs_up_is_not_said_to_need_starting() {
 }
 
 #[test]
-fn an_import_whose_answer_is_lost_shows_the_way_to_the_tokens() {
+fn an_import_whose_answer_is_lost_twice_shows_the_way_to_the_tokens() {
     let home = Home::new();
     std::fs::write(home.path().join("class.csv"), "name\nAda\n").unwrap();
     let mock = Mock::new();
-    let output = against(&mock, &home, "import w1 class.csv", "a token", || drop(mock.request()));
+    let output = against(&mock, &home, "import w1 class.csv", "a token", || {
+        let (_, preview) = mock.request();
+        reply(preview.try_clone().unwrap(), &json!({}));
+        preview.shutdown(Shutdown::Write).unwrap();
+        drop(mock.request());
+        drop(mock.request());
+    });
     fails(output, 1, "gnumber league reissue w1 --all --out");
 }
 

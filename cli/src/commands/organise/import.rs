@@ -5,17 +5,17 @@ use std::path::{Path, PathBuf};
 use anyhow::anyhow;
 use gnumber_protocol::{
     LeagueId,
-    answers::{Identity, Import as Imported, RowRead, TableRead},
+    answers::{Handouts, Identity, Import as Imported, RowRead, TableRead},
 };
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{
     handouts::TokenFile,
     remote::{Remote, is_answer_lost, plain, refusal_in},
 };
-use crate::{record_file::read_within, table, usage::wrong_usage};
+use crate::{record_file::read_within, stderr::say, table, usage::wrong_usage};
 
 const FIRST_STUDENTS_SHOWN: usize = 8;
 const CELL_CHARS_SHOWN: usize = 30;
@@ -151,16 +151,38 @@ impl Importer {
     }
 
     fn send(&self, remote: &Remote, id: &LeagueId) -> anyhow::Result<Value> {
+        let before = Imported::deserialize(self.post(remote, &remote.route(id, "/roster/preview"))?)?;
         match self.post(remote, &remote.route(id, "/roster")) {
-            Err(error) if is_answer_lost(&error) => {
-                let reissue = format!("gnumber {} reissue {id}", remote.kind);
-                Err(anyhow!(
-                    "{error:#}\nIf the students were seated, their tokens were lost with the answer. Make new ones with \
-                     `{reissue} WHO` for one student, or `{reissue} --all --out tokens.csv` for everyone."
-                ))
-            }
-            outcome => outcome,
+            Err(error) if is_answer_lost(&error) => say!("The answer to the import was lost. Asking again."),
+            outcome => return outcome,
         }
+        self.send_again(remote, id, &before).map_err(|error| {
+            let reissue = format!("gnumber {} reissue {id}", remote.kind);
+            anyhow!(
+                "{error:#}\nIf the students were seated, their tokens were lost with the answer. Make new ones with \
+                 `{reissue} WHO` for one student, or `{reissue} --all --out tokens.csv` for everyone."
+            )
+        })
+    }
+
+    /// Repeats an import whose answer was lost. The tokens of those who were new `before` it are replaced, since
+    /// nobody has seen them.
+    fn send_again(&self, remote: &Remote, id: &LeagueId, before: &Imported) -> anyhow::Result<Value> {
+        let mut imported = Imported::deserialize(self.post(remote, &remote.route(id, "/roster"))?)?;
+        let mut students = Vec::new();
+        for (now, earlier) in imported.students.iter_mut().zip(&before.students) {
+            now.new = earlier.new;
+            if earlier.new || imported.players.iter().any(|player| player.student == now.student) {
+                students.extend(now.student);
+            }
+        }
+        imported.new_seats = before.new_seats;
+        if !students.is_empty() {
+            let request = remote.order(Method::POST, &remote.route(id, "/tokens"))?;
+            let Handouts { players, .. } = remote.call(request.json(&json!({"students": students})))?;
+            imported.players = players;
+        }
+        Ok(json!(imported))
     }
 
     fn post(&self, remote: &Remote, path: &str) -> anyhow::Result<Value> {

@@ -77,6 +77,8 @@ pub(super) struct Receipts {
 pub(super) struct Found {
     pub(super) route: String,
     pub(super) row: RosterRow,
+    /// None for a guest, who has joined by name.
+    course: Option<LeagueId>,
     /// The member whose real name or number was given.
     member: Option<usize>,
 }
@@ -85,7 +87,7 @@ impl Player {
     pub(super) fn find(&self, remote: &Remote) -> anyhow::Result<Found> {
         let id = &self.id;
         let wanted = self.player.trim();
-        let Roster { players, .. } = remote.call(remote.order(Method::GET, &remote.route(id, "/roster"))?)?;
+        let Roster { players, course, .. } = remote.call(remote.order(Method::GET, &remote.route(id, "/roster"))?)?;
         let mut found = Vec::new();
         for row in players {
             let seat = row.seat.to_string();
@@ -95,7 +97,8 @@ impl Player {
                 None => member.is_some() || wanted == seat || Name::lossy(wanted).key() == row.name.key(),
             };
             if fits {
-                found.push(Found { route: remote.route(id, &format!("/players/{seat}")), row, member });
+                let course = course.clone().filter(|_| !row.students.is_empty());
+                found.push(Found { route: remote.route(id, &format!("/players/{seat}")), row, course, member });
             }
         }
         if found.len() > 1 {
@@ -159,7 +162,7 @@ pub(super) fn add(remote: &Remote, Add { id, name, real_name, student_id }: Add)
 
 pub(super) fn reissue(remote: &Remote, Reissue { id, player, out, .. }: Reissue) -> anyhow::Result<()> {
     let Some(player) = player else { return handouts::reissue_all(remote, &id, out) };
-    let Found { route, row, member } = Player { id, player }.find(remote)?;
+    let Found { route, row, member, .. } = Player { id, player }.find(remote)?;
     ensure!(
         member.is_some() || row.members.len() < 2,
         "{} is a team. Give one member's real name or student number.",
@@ -171,11 +174,12 @@ pub(super) fn reissue(remote: &Remote, Reissue { id, player, out, .. }: Reissue)
 
 pub(super) fn remove(remote: &Remote, player: Player) -> anyhow::Result<()> {
     let id = &player.id;
-    let Found { route, row, .. } = player.find(remote)?;
+    let Found { route, row, course, .. } = player.find(remote)?;
+    let place = course.map_or(id.to_string(), |course| format!("every league and contest of the course {course}"));
     let team = if row.members.len() > 1 { ", the whole team," } else { "" };
     let answer = remote.call(remote.order(Method::DELETE, &route)?)?;
     let undo = format!("gnumber {} restore {id} seat:{}", remote.kind, row.seat);
-    remote.report(&answer, format!("Removed {}{team} from {id}. To undo that: {undo}", row.name))
+    remote.report(&answer, format!("Removed {}{team} from {place}. To undo that: {undo}", row.name))
 }
 
 pub(super) fn restore(remote: &Remote, player: Player) -> anyhow::Result<()> {
