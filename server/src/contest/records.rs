@@ -153,6 +153,9 @@ impl Rows {
 
     /// A lost row must not pass for a score of 0, nor have a seat or a version stand for another.
     fn check(&self) -> Result<(), String> {
+        if self.contest.settings.group_size == Some(0) {
+            return Err("its groups have no seats".to_owned());
+        }
         let mut last = (0, 0);
         for group in self.groups.iter().filter(|group| group.heat > 0) {
             if ![(last.0, last.1 + 1), (last.0 + 1, 0)].contains(&(group.heat, group.number)) {

@@ -89,13 +89,14 @@ pub(super) fn store_the_rest(server: &Served) -> Vec<String> {
     eventually("the long league", || (server.get("/v1/leagues/long")["state"] == "finished").then_some(()));
 
     store_a_contest(server);
+    let of_course = store_a_course(server);
 
     let routes = ["long", "long/rankings", "long/rounds?after=254", "closed", "closed/roster", "closed/log", "class"];
     let routes = routes.into_iter().chain(["final", "final/roster"]).chain(practice["league"]["id"].as_str());
     let nickname = format!("GET /api/User?uid={}", user["userId"].as_str().expect("an id"));
     let of_contest = ["/rankings", "/leagues", "/roster", "/log", "/players/0/receipts", "/export"];
     let of_contest = of_contest.map(|route| format!("GET /v1/contests/cup{route}"));
-    let routes = routes.map(|route| format!("GET /v1/leagues/{route}")).chain(of_contest);
+    let routes = routes.map(|route| format!("GET /v1/leagues/{route}")).chain(of_contest).chain(of_course);
     routes.chain([nickname, "GET /v1/assistants".to_owned()]).collect()
 }
 
@@ -115,4 +116,25 @@ fn store_a_contest(server: &Served) {
     let excuse = json!({"reason": "ill"});
     let token = assistant["token"].as_str();
     assert_eq!(server.request_as(token, "PUT", "/v1/contests/cup/players/0/excuses/2", &excuse).0, 200);
+}
+
+/// A course with a team, a removed student, a league for one section, and a hosted contest with a hand-in.
+fn store_a_course(server: &Served) -> Vec<String> {
+    server.call("POST", "/v1/courses", json!({"id": "term"}));
+    let students = [
+        json!({"real_name": "Gil Ash", "student_id": "008", "section": "A", "team": "Owls"}),
+        json!({"real_name": "Hal Birch", "student_id": "009", "section": "A", "team": "Owls"}),
+        json!({"real_name": "Ivy Cole", "student_id": "010", "section": "B", "name": "ivy"}),
+    ];
+    for student in students {
+        server.call("POST", "/v1/courses/term/students", student);
+    }
+    server.create(json!({"id": "lesson", "course": "term", "section": "B"}));
+    server.call("POST", "/v1/contests", json!({"id": "exam", "course": "term", "play": "hosted"}));
+    // The body is one JSON string, which is also a Python program.
+    server.call("PUT", "/v1/contests/exam/players/0/code?filename=bot.py", json!("a bot"));
+    server.call("PATCH", "/v1/courses/term/students/1", json!({"removed": true}));
+
+    let routes = ["courses/term/students", "courses/term/log", "leagues/lesson/roster", "contests/exam/players/0/code"];
+    Vec::from(routes.map(|route| format!("GET /v1/{route}")))
 }
