@@ -1,7 +1,7 @@
 //! From specs to named seats.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use gnumber_protocol::{Name, limits};
 use gnumber_sdk::{Arena, Strategy};
@@ -15,14 +15,12 @@ pub struct Entrant {
     pub name: Name,
     /// What it plays, without `count`.
     pub spec: Spec,
-    /// Where a `cmd:` bot runs, if not in the current folder.
-    pub folder: Option<PathBuf>,
 }
 
 impl Entrant {
     /// A seat under a name of the caller's choice.
     pub fn new(name: Name, spec: &Spec) -> Self {
-        Self { name, spec: spec.single(), folder: None }
+        Self { name, spec: spec.single() }
     }
 
     /// A fresh strategy, which remembers nothing.

@@ -157,7 +157,11 @@ impl Worker {
         let has_played = played.results.iter().any(|result| result.numbers_of(0).is_some());
         let rounds_lost = troubles.map_or(0, |troubles| troubles.rounds_lost);
 
-        if !has_played && let Some(advice) = missing_start(&built.hand_in) {
+        let was_called = reporter.failure_of(Cause::Error).is_some();
+        if !has_played
+            && !was_called
+            && let Some(advice) = missing_start(&built.hand_in)
+        {
             report.problem = Some(advice);
         } else if !has_played && rounds_lost == 0 {
             report.problem = Some(format!("It skipped all {rounds} rounds of its check. Its log may say why."));
