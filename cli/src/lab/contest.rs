@@ -15,11 +15,8 @@ use gnumber_runner::{Played, PlayedSeat, Troubles};
 use super::lineup::Lineup;
 use super::results::{Contender, League, Outcome, Results, Scorekeeper};
 use super::session::{Done, Session, progress_bar};
-use super::submissions::Class;
+use super::submissions::{ATTEMPTS, Class};
 use crate::{stderr::say, usage::wrong_usage};
-
-/// A league in which this machine failed is played again, up to this many times in all.
-const ATTEMPTS: usize = 3;
 
 /// A contest whose hand-ins have been checked. An entrant is an index into the class's submissions.
 struct Contest<'a> {

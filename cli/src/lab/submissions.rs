@@ -15,6 +15,8 @@ use gnumber_runner::{Download, HandIn, Kind, Limits, Problem, Sandbox, Toolchain
 use super::{results::Skipped, session::Session};
 use crate::stderr::say;
 
+/// A check or a league in which this machine failed is done again, up to this many times in all.
+pub(super) const ATTEMPTS: usize = 3;
 /// A zipped download is held in memory.
 const MOST_ARCHIVE_BYTES: u64 = 2 << 30;
 /// Of each bot's stderr, in its check and all its leagues together.
@@ -117,7 +119,11 @@ impl Class {
             if submission.hand_in.is_compiled() {
                 say!("Compiling {}", submission.name);
             }
-            let checked = self.worker.check(&submission.code(), settings, &|code| self.fetch(code), &session.launcher);
+            let check = || self.worker.check(&submission.code(), settings, &|code| self.fetch(code), &session.launcher);
+            let mut checked = check();
+            for _ in 1..ATTEMPTS {
+                checked = checked.or_else(|_| check());
+            }
             if let Ok(checked) = &checked {
                 submission.show_log(&checked.report.log);
             }
