@@ -1,5 +1,6 @@
 // Hosted play, with a real runner: a student hands in, and the organiser looks on.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { PHONE, classroom, fitsItsWidth, press, saved, shows, upload } from "./support/browser.js";
 import { ORGANISER } from "./support/server.js";
@@ -7,6 +8,37 @@ import { ORGANISER } from "./support/server.js";
 const room = classroom();
 const CONSTANT =
   'import sys\nfor line in sys.stdin:\n    print("<b>hello</b>", file=sys.stderr)\n    print(20, flush=True)\n';
+
+/** Node cannot make a zip, and the runner needs Python anyway. */
+function zipOf(files) {
+  const script = `
+import json, sys, zipfile
+with zipfile.ZipFile(sys.stdout.buffer, "w") as archive:
+    for name, text in json.load(sys.stdin).items():
+        archive.writestr(name, text)`;
+  return execFileSync("python3", ["-c", script], { input: JSON.stringify(files) });
+}
+
+test("she chooses the file that is started, and a repeated import counts only what changed", async (t) => {
+  await room.server.call("POST", "/v1/contests", { id: "files", play: "hosted" });
+  const { link } = await room.server.call("POST", "/v1/contests/files/players", { name: "ada", student_id: "007" });
+  const page = await room.open(t, link);
+  const bot = "import gnumber\n\nif __name__ == '__main__':\n    gnumber.main(lambda history: 20)\n";
+  await upload(page, "Choose a file or a zip…", "two.zip", zipOf({ "bot.py": bot, "mine.py": `${bot}# mine\n` }));
+  await press(page, "Start mine.py");
+  await shows(page.locator(".latest"), /Version 2, .* mine.py is started/);
+
+  await page.goto(`/organiser?contest=files#token=${ORGANISER}`);
+  const download = zipOf({ "007/bot.py": CONSTANT });
+  for (const expected of [/1 new version, from 1 submission/, /0 new versions, from 1 submission.* 007: /]) {
+    await upload(page, "Import a platform’s download…", "download.zip", download);
+    await shows(page.getByRole("dialog"), expected);
+    await press(page, "Close");
+  }
+  // The runner of the next test should not spend time on these.
+  await page.close();
+  await room.server.call("DELETE", "/v1/contests/files?confirm=files");
+});
 
 test("a student hands in, mends her bot and climbs the ladder; the organiser extends and downloads", async (t) => {
   const closes_at = "2999-01-01T00:00:00Z";

@@ -1,6 +1,7 @@
 // A contest, from the organiser's page.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { classroom, press, saved, shows } from "./support/browser.js";
 import { ORGANISER } from "./support/server.js";
 
@@ -34,8 +35,10 @@ test("a contest is made from a league's players, played, appealed, exported and 
   };
   await Promise.all([submit(0, 1), submit(1, 1)]);
   await shows(page.locator(".controls strong"), ["Heat 1 of 1"]);
-  await shows(page.locator(".slowest tbody th").first(), ["eve"]);
+  // The page lists a player once the others have waited a second for her. A longer wait does no harm.
+  await sleep(1000);
   await submit(2, 1);
+  await shows(page.locator(".slowest tbody th").first(), ["eve"]);
   await Promise.all([0, 1, 2].map((index) => submit(index, 2)));
   await shows(page.locator(".controls .badge"), ["finished"]);
 

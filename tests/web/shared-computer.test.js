@@ -68,6 +68,19 @@ test("a tab that was elsewhere during the sign-out has no token when it comes ba
   assert.deepEqual(await stored(page), {});
 });
 
+test("the Back button shows nothing of the person who has signed out", async (t) => {
+  const page = await room.open(t, (await homework("back")).ada);
+  await page.getByRole("link", { name: "Standings" }).click();
+  await page.getByRole("link", { name: "My home" }).click();
+  await press(page, "Sign out");
+  await press(page.getByRole("dialog"), "Sign out");
+  await page.getByRole("heading", { name: "Open your home" }).waitFor();
+  await page.goBack();
+  await page.goBack();
+  await page.getByRole("heading", { name: "Open your home" }).waitFor();
+  assert.deepEqual(await stored(page), {});
+});
+
 test("after she joins a league by name, her home is still her class's, and she has both seats", async (t) => {
   const page = await room.open(t, (await homework("class")).ada, { expected: /401/ });
   await shows(page.locator("h1"), ["ada"]);

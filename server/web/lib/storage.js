@@ -4,14 +4,15 @@ const PREFIX = "gnumber.";
 /** The theme belongs to the computer, so it outlasts a sign-out. */
 const THEME = "gnumber.theme";
 /**
- * A random id for the time between two sign-outs. A tab that holds another id than the browser's has been signed out,
- * even if it was asleep or closed at the time.
+ * The time between two sign-outs is a visit, which the browser marks with a key of a random name. A tab notes that name
+ * here. If the key is gone, the tab has been signed out, even if it was asleep or closed at the time. Two tabs that begin
+ * a visit at the same moment make a key each, where one shared value would have one of them sign the other out.
  */
 const VISIT = "gnumber.visit";
 
 /** Once this is set, an answer that is still on its way cannot store a token again. */
 let isSignedOut = false;
-/** @type {string | null} The visit in which this page last kept something. */
+/** @type {string | null} The visit that this page belongs to. A later page of its tab may empty the tab's store. */
 let ownVisit = null;
 
 class Store {
@@ -41,8 +42,8 @@ class Store {
   set(key, value) {
     closeIfSignedOut();
     if (isSignedOut) return false;
-    ownVisit = browserStore.get(VISIT) ?? randomId();
-    browserStore.#write(VISIT, ownVisit);
+    ownVisit ??= browserStore.keys().find(isVisit) ?? `${VISIT}.${randomId()}`;
+    browserStore.#write(ownVisit, "");
     tabStore.#write(VISIT, ownVisit);
     return this.#write(key, value);
   }
@@ -98,7 +99,12 @@ export function randomId() {
 }
 
 export function keepsAnything() {
-  return browserStore.keys().some((key) => key !== VISIT);
+  return !browserStore.keys().every(isVisit);
+}
+
+/** @param {string} key */
+function isVisit(key) {
+  return key.startsWith(VISIT);
 }
 
 /** Forgets every token and draft, and loads the page afresh. */
@@ -116,7 +122,7 @@ function closeTab() {
 
 function wasSignedOutElsewhere() {
   const visit = ownVisit ?? tabStore.get(VISIT);
-  return visit !== null && visit !== browserStore.get(VISIT);
+  return visit !== null && browserStore.get(visit) === null;
 }
 
 function closeIfSignedOut() {
@@ -127,3 +133,4 @@ function closeIfSignedOut() {
 addEventListener("pageshow", closeIfSignedOut);
 addEventListener("storage", closeIfSignedOut);
 if (wasSignedOutElsewhere()) tabStore.clear();
+ownVisit = tabStore.get(VISIT);

@@ -11,7 +11,9 @@ class SavedToken {
   }
 
   get() {
-    const token = tabStore.get(this.#key) ?? this.ofBrowser();
+    const own = tabStore.get(this.#key);
+    if (own !== null) return own;
+    const token = this.ofBrowser();
     if (token !== null) this.setForTab(token);
     return token;
   }

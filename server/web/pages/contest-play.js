@@ -70,6 +70,7 @@ class HeatsByHand {
   }
 
   async play() {
+    let lastLeague = "";
     for (;;) {
       try {
         const contest = await call("GET /v1/contests/{id}", { id: this.#id });
@@ -79,6 +80,9 @@ class HeatsByHand {
         if (contest.state === "finished") return;
         const options = { body: { token: this.#token }, limitMs: JOIN_LIMIT_MS };
         const { league, seat } = await call("POST /v1/leagues/{id}/players", { id: this.#id }, options);
+        // A league that has just ended must not be joined again and again without a pause.
+        if (league.id === lastLeague) await sleep(RETRY_MS);
+        lastLeague = league.id;
         await this.#playHeat(league, seat);
       } catch (error) {
         this.#endure(error);

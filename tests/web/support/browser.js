@@ -70,11 +70,14 @@ async function texts(locator) {
 
 /** Waits until the elements read exactly as the list, or until one of them matches the pattern. */
 export async function shows(locator, expected) {
-  let seen;
+  let seen = [];
   const check = () =>
     Array.isArray(expected) ? assert.deepEqual(seen, expected) : assert.match(seen.join("\n"), expected);
   await until("text", async () => {
-    seen = await texts(locator);
+    // A page that is being loaded again cannot be read yet.
+    const read = await texts(locator).catch(() => null);
+    if (!read) return false;
+    seen = read;
     return Array.isArray(expected) ? JSON.stringify(seen) === JSON.stringify(expected) : expected.test(seen.join("\n"));
   }).catch(check);
 }

@@ -168,8 +168,8 @@ export class HandIns {
     for (const { title, problem, note } of submissions) {
       if (problem || note) list.append(h("li", {}, h("bdi", {}, plain(title)), `: ${problem ?? note}`));
     }
-    const taken = `${whole(changed)} of ${count(submissions.length, "submission")}`;
-    const summary = h("p", {}, `${taken} became new versions. The table shows how their checks go.`);
+    const taken = `${count(changed, "new version")}, from ${count(submissions.length, "submission")}.`;
+    const summary = h("p", {}, `${taken} The table shows how the checks go.`);
     dialog("Imported", summary, list).classList.add("wide");
     await this.#refresh();
   }

@@ -16,10 +16,14 @@ export function gradeButtons(tournament) {
   const { kind, id } = tournament;
   const problem = problemBox();
   const graded = kind === "league" ? { leagues: id } : { contest: id };
-  const sheet = (/** @type {string} */ label, /** @type {"csv" | "xlsx"} */ format) => {
+  /**
+   * @param {string} label
+   * @param {"csv" | "xlsx"} format
+   */
+  function sheet(label, format) {
     const get = () => download(`${id}-grades.${format}`, "GET /v1/grades", { ...graded, format });
     return h("button", { class: "download", onclick: attempt(problem, get) }, label);
-  };
+  }
   return h(
     "div",
     { class: "buttons" },
