@@ -11,7 +11,7 @@ use gnumber_protocol::{Refusal, Token, steers_text};
 use gnumber_sdk::client::Address;
 use reqwest::{Method, RequestBuilder, Response, StatusCode, Url};
 use serde::de::DeserializeOwned;
-use tokio::time::sleep;
+use tokio::time::{Instant, sleep};
 
 use crate::usage::wrong_usage;
 
@@ -117,11 +117,12 @@ impl Link {
     }
 
     async fn server_has_gone(&self) {
-        loop {
+        let mut last_answer = Instant::now();
+        while last_answer.elapsed() < GONE_AFTER {
             sleep(ASK_EVERY).await;
             let question = self.client.get(format!("{}/v1/server", self.server)).timeout(GONE_AFTER);
-            if question.send().await.is_err() {
-                return;
+            if question.send().await.is_ok() {
+                last_answer = Instant::now();
             }
         }
     }
