@@ -18,6 +18,7 @@ use crate::{
     build::{Toolchains, hint_for_log, missing_start},
     hand_in::{HandIn, Kind, Problem},
     program::{Cause, Launcher, Program, Reporter, Troubles},
+    sandbox::TimeBank,
 };
 
 /// A check plays a whole league, or what a slow bot plays of it in this time after its first round.
@@ -87,16 +88,15 @@ impl Strategy for Absent {
 /// A league while it is played.
 struct League<'a> {
     arena: Arena,
-    seats: Vec<Seat>,
+    /// None where no hand-in plays.
+    seats: Vec<Option<HandInSeat>>,
     results: Vec<RoundResult>,
     launcher: &'a Launcher,
 }
 
-enum Seat {
-    HandIn(Arc<Built>, Reporter),
-    /// A hand-in that cannot play, through its own fault.
-    Unplayable(Problem),
-    Other,
+struct HandInSeat {
+    built: Arc<Built>,
+    reporter: Reporter,
 }
 
 impl Worker {
@@ -133,45 +133,57 @@ impl Worker {
         for spec in CHECK_OPPONENTS {
             seats.push(JobSeat { name: Name::lossy(spec), bot: SeatBot::Builtin(spec.to_owned()) });
         }
-        let mut league = self.seat(settings, CHECK_SEED, &seats, BTreeMap::new(), fetch, launcher)?;
-        let Seat::HandIn(built, reporter) = &league.seats[0] else {
-            return Ok(Checked {
-                is_ready: false,
-                is_built: false,
-                report: league.finish().seats.swap_remove(0).report,
-            });
+        let built = match self.built(code, fetch) {
+            Ok(built) => built,
+            Err(problem) if problem.kind == Kind::Machine => return Err(problem.message),
+            Err(Problem { message, log, .. }) => {
+                let report = BotReport { problem: Some(message), log, slow_round_ms: None };
+                return Ok(Checked { is_ready: false, is_built: false, report });
+            }
         };
-        let built = Arc::clone(built);
-        let reporter = reporter.clone();
+        let mut league = self.seat(settings, CHECK_SEED, &seats, BTreeMap::new(), fetch, launcher)?;
+        let reporter = league.seats[0].as_ref().expect("the hand-in has the first seat").reporter.clone();
 
         league.play_round()?;
         let started = Instant::now();
+        let mut time_left = vec![reporter.bank.left()];
         let mut rounds = 1;
         // Once it is given up, the rest of the league takes no time, and counts against it.
         while rounds < settings.rounds && (started.elapsed() < CHECK_TIME || reporter.is_given_up()) {
             league.play_round()?;
+            time_left.push(reporter.bank.left());
             rounds += 1;
         }
         let mut played = league.finish();
         let PlayedSeat { mut report, troubles } = played.seats.swap_remove(0);
-        let has_played = played.results.iter().any(|result| result.numbers_of(0).is_some());
+        let rounds_played = played.results.iter().filter(|result| result.numbers_of(0).is_some()).count() as u64;
         let rounds_lost = troubles.map_or(0, |troubles| troubles.rounds_lost);
+        let rounds_skipped = rounds.saturating_sub(rounds_played + rounds_lost);
+        let mut is_ready = rounds_played > 0 && 2 * rounds_lost <= rounds;
 
-        let was_called = reporter.failure_of(Cause::Error).is_some();
-        if !has_played
-            && !was_called
-            && let Some(advice) = missing_start(&built.hand_in)
-        {
+        let was_never_called = rounds_played == 0 && reporter.failure_of(Cause::Error).is_none();
+        if was_never_called && let Some(advice) = missing_start(&built.hand_in) {
             report.problem = Some(advice);
-        } else if !has_played && rounds_lost == 0 {
-            report.problem = Some(format!("It skipped all {rounds} rounds of its check. Its log may say why."));
+        } else if 2 * rounds_skipped > rounds {
+            let skipped = format!("It skipped {rounds_skipped} of the {rounds} rounds of its check.");
+            add_sentence(&mut report, &format!("{skipped} If that is not on purpose, is a `return` missing?"));
         } else if rounds_lost > 0 {
             add_sentence(&mut report, &format!("Its check had {rounds} rounds."));
+        }
+        let runs_out = TimeBank::forecast_empty(&time_left).filter(|_| rounds < settings.rounds);
+        if let Some(round) = runs_out.filter(|&round| round < settings.rounds) {
+            let warning = format!(
+                "It takes longer than a round allows. At this pace it is out of time near round {round} of {}, and \
+                 misses the rest.",
+                settings.rounds
+            );
+            add_sentence(&mut report, &warning);
+            is_ready &= 2 * round >= settings.rounds;
         }
         if let Some(note) = self.toolchains.missing_requirements(&built.hand_in) {
             add_sentence(&mut report, &note);
         }
-        Ok(Checked { is_ready: has_played && 2 * rounds_lost <= rounds, is_built: true, report })
+        Ok(Checked { is_ready, is_built: true, report })
     }
 
     /// Plays a league. The same hand-ins, settings and seed give the same league.
@@ -221,7 +233,7 @@ impl Worker {
         let mut arena = Arena::new(settings.clone(), seed);
         let mut seats = Vec::new();
         for (number, JobSeat { name, bot }) in job_seats.iter().enumerate() {
-            let mut seat = Seat::Other;
+            let mut seat = None;
             arena = match (own.remove(&number), bot) {
                 (Some(strategy), _) => arena.with_slow(name, strategy),
                 (None, SeatBot::Absent) => arena.with(name, Absent),
@@ -229,33 +241,19 @@ impl Worker {
                     let strategy = spec.parse().and_then(|spec| Entrant::new(name.clone(), &spec).strategy());
                     arena.with(name, strategy.map_err(|error| error.to_string())?)
                 }
-                (None, SeatBot::HandIn(code)) => match self.start(code, name, fetch, launcher) {
-                    Ok((strategy, started)) => {
-                        seat = started;
-                        arena.with_slow(name, strategy)
-                    }
-                    Err(problem) if problem.kind == Kind::Machine => return Err(problem.message),
-                    Err(problem) => {
-                        seat = Seat::Unplayable(problem);
-                        arena.with(name, Absent)
-                    }
-                },
+                // It has passed its check, so whatever keeps it from being built now is not her doing.
+                (None, SeatBot::HandIn(code)) => {
+                    let cannot_start = |problem: Problem| format!("The bot of {name} cannot be started. {problem}");
+                    let built = self.built(code, fetch).map_err(cannot_start)?;
+                    let started = launcher.hand_in(built.program.clone(), name);
+                    let (strategy, reporter) = started.map_err(|error| cannot_start(error.into()))?;
+                    seat = Some(HandInSeat { built, reporter });
+                    arena.with_slow(name, strategy)
+                }
             };
             seats.push(seat);
         }
         Ok(League { arena, seats, results: Vec::new(), launcher })
-    }
-
-    fn start(
-        &self,
-        code: &Code,
-        name: &Name,
-        fetch: Fetch,
-        launcher: &Launcher,
-    ) -> Result<(Box<dyn Strategy>, Seat), Problem> {
-        let built = self.built(code, fetch)?;
-        let (strategy, reporter) = launcher.hand_in(built.program.clone(), name)?;
-        Ok((strategy, Seat::HandIn(built, reporter)))
     }
 
     fn built(&self, code: &Code, fetch: Fetch) -> Result<Arc<Built>, Problem> {
@@ -294,10 +292,8 @@ impl League<'_> {
         if self.launcher.is_interrupted() {
             return Err("Play was interrupted.".to_owned());
         }
-        for seat in &self.seats {
-            if let Seat::HandIn(_, reporter) = seat
-                && let Some(fault) = reporter.failure_of(Cause::Machine)
-            {
+        for seat in self.seats.iter().flatten() {
+            if let Some(fault) = seat.reporter.failure_of(Cause::Machine) {
                 return Err(format!("This machine failed a bot. {fault}"));
             }
         }
@@ -308,22 +304,14 @@ impl League<'_> {
         let rankings = self.arena.report().rankings;
         // The programs end here, and only then is all known about them.
         drop(self.arena);
-        Played { results: self.results, rankings, seats: self.seats.into_iter().map(Seat::outcome).collect() }
+        let seats = self.seats.into_iter().map(|seat| seat.map(HandInSeat::outcome).unwrap_or_default()).collect();
+        Played { results: self.results, rankings, seats }
     }
 }
 
-impl Seat {
+impl HandInSeat {
     fn outcome(self) -> PlayedSeat {
-        let (built, reporter) = match self {
-            Self::HandIn(built, reporter) => (built, reporter),
-            Self::Unplayable(Problem { message, log, .. }) => {
-                return PlayedSeat {
-                    report: BotReport { problem: Some(message), log, slow_round_ms: None },
-                    troubles: None,
-                };
-            }
-            Self::Other => return PlayedSeat::default(),
-        };
+        let Self { built, reporter } = self;
         let troubles = reporter.troubles();
         let mut problem = troubles.clone().map(|troubles| Troubles { name: Name::lossy("It"), ..troubles }.to_string());
         let mut log = reporter.log.text();

@@ -124,6 +124,7 @@ def test_a_broken_bot_never_looks_healthy(lab, script):
     expected = {
         "late": (False, "It lost 80 rounds. In round 21: An error cost it the round: NameError: name 'typo'"),
         "rare": (True, "It lost 1 round. In round 90"),
+        "shy": (True, "It skipped 90 of the 100 rounds"),
         "bare": (False, "gnumber.main(choose)"),
         "windows": (False, 'as "data/n.txt"'),
         "wants": (True, 'does not have "torch".'),
@@ -132,7 +133,6 @@ def test_a_broken_bot_never_looks_healthy(lab, script):
         result = script.results[lease]
         assert result["ready"] == is_ready and words in result["report"]["problem"], result
     assert script.results["windows"]["report"]["log"].startswith("Only Windows")
-    assert script.results["shy"]["ready"] and script.results["shy"]["report"]["problem"] is None
 
 
 def test_a_fault_of_the_machine_fails_the_job_and_never_the_bot(lab, script):
@@ -158,6 +158,8 @@ def test_a_fault_of_the_machine_fails_the_job_and_never_the_bot(lab, script):
     fail_once.touch()
     script.league("league", seats, rounds=5)
     assert result("league")["type"] == "failed"
+    script.league("unbuilt", [{"hand_in": script.hand_in("no code", "bot.c")}, {"builtin": "random"}], rounds=5)
+    assert result("unbuilt")["type"] == "failed"
     script.check("no-node", "process.stdin", "bot.js")
     assert result("no-node")["type"] == "failed" and "javascript" in result("no-node")["problem"]
 

@@ -91,7 +91,10 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         say!("{troubles}");
     }
     let summary = if args.json {
-        let (league, seat, url, rankings) = (finish.league, finish.seat, finish.url, finish.rankings);
+        let league = finish.league;
+        let seat = finish.seat;
+        let url = finish.url;
+        let rankings = finish.rankings;
         json!({"league": league, "seat": seat, "url": url, "troubles": troubles, "rankings": rankings,
                "place": finish.place})
         .to_string()
@@ -137,7 +140,8 @@ fn list(json: bool) -> anyhow::Result<()> {
     let mut out = std::io::stdout().lock();
     if json {
         let option = |option: &BotOption| {
-            let (accepts, default) = (option.accepts(), option.default_value());
+            let accepts = option.accepts();
+            let default = option.default_value();
             json!({"name": option.name, "summary": option.summary, "accepts": accepts, "default": default})
         };
         let bots = catalogue().iter().map(|bot| {

@@ -94,11 +94,13 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
                     is in the file runner-token in the server's GNUMBER_HOME.";
     let link = Link::new(args.server.clone(), found.context(no_token)?.token)?;
     let name = std::fs::read_to_string("/proc/sys/kernel/hostname").unwrap_or_default().trim().to_owned();
-    let (id, version) = (format!("{:016x}", getrandom::u64()?), env!("CARGO_PKG_VERSION").to_owned());
+    let id = format!("{:016x}", getrandom::u64()?);
+    let version = env!("CARGO_PKG_VERSION").to_owned();
     let (leagues_at_once, _) = args.league_places();
     let info = RunnerInfo { id, name, version, languages, python_packages, leagues_at_once };
     tracing::info!("the runner's sandbox works, with {has}; taking work from {}", args.server);
-    let (worker, stop) = (Worker::new(toolchains), CancellationToken::new());
+    let worker = Worker::new(toolchains);
+    let stop = CancellationToken::new();
     let runner =
         Runner { link, info, worker, is_once: args.once, stop, is_cut_off: false.into(), failures_in_a_row: 0.into() };
 
@@ -110,7 +112,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
 }
 
 async fn work(runner: Arc<Runner>, args: &Args) -> anyhow::Result<()> {
-    let (signal, stop) = (signals::stop_requested()?, runner.stop.clone());
+    let signal = signals::stop_requested()?;
+    let stop = runner.stop.clone();
     tokio::spawn(async move {
         signal.await;
         stop.cancel();

@@ -29,8 +29,6 @@ struct Contest<'a> {
 /// One group's league, and what went wrong in it.
 struct GroupLeague {
     league: League,
-    /// By entrant.
-    problems: BTreeMap<usize, String>,
     troubles: Vec<Troubles>,
 }
 
@@ -105,18 +103,13 @@ impl Contest<'_> {
         for result in &results {
             scorekeeper.record(result);
         }
-        let mut problems = BTreeMap::new();
         let mut all_troubles = Vec::new();
         for (entrant, seat) in group.seats() {
             let PlayedSeat { report, troubles } = &seats[seat];
             self.class.submissions[entrant].show_log(&report.log);
-            match (troubles, &report.problem) {
-                (Some(troubles), _) => all_troubles.push(troubles.clone()),
-                (None, Some(problem)) => _ = problems.insert(entrant, problem.clone()),
-                (None, None) => {}
-            }
+            all_troubles.extend(troubles.clone());
         }
-        Ok(GroupLeague { league: scorekeeper.finish(rankings), problems, troubles: all_troubles })
+        Ok(GroupLeague { league: scorekeeper.finish(rankings), troubles: all_troubles })
     }
 
     /// Has the worker play a group's league. A fault of this machine never becomes a score.
@@ -203,11 +196,7 @@ impl Contest<'_> {
         }
         for (group, played) in self.schedule.closed_heats().iter().flatten().zip(leagues) {
             for (entrant, seat) in group.seats() {
-                let contender = &mut contenders[entrant];
-                contender.by_heat[group.heat as usize - 1] = played.league.outcomes[seat];
-                if let Some(problem) = played.problems.get(&entrant) {
-                    contender.problem.get_or_insert(format!("{} could not be started. {problem}", contender.name));
-                }
+                contenders[entrant].by_heat[group.heat as usize - 1] = played.league.outcomes[seat];
             }
         }
         contenders
@@ -232,14 +221,7 @@ impl Contest<'_> {
 fn added_up(leagues: &[GroupLeague]) -> Vec<Troubles> {
     let mut by_name = BTreeMap::<&str, Troubles>::new();
     for troubles in leagues.iter().flat_map(|played| &played.troubles) {
-        let total = by_name.entry(&troubles.name).or_insert_with(|| Troubles { rounds_lost: 0, ..troubles.clone() });
-        total.rounds_lost += troubles.rounds_lost;
-        total.given_up |= troubles.given_up;
-        for failure in &troubles.failures {
-            if total.failures.iter().all(|earlier| earlier.cause != failure.cause) {
-                total.failures.push(failure.clone());
-            }
-        }
+        by_name.entry(&troubles.name).and_modify(|total| total.add(troubles)).or_insert_with(|| troubles.clone());
     }
     by_name.into_values().filter(|troubles| troubles.rounds_lost > 0).collect()
 }

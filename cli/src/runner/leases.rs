@@ -99,14 +99,16 @@ impl Runner {
     }
 
     async fn work(self: Arc<Self>, Lease { id, lasts_ms, job }: Lease) {
-        let (path, started) = (format!("/v1/runner/leases/{id}"), Instant::now());
+        let path = format!("/v1/runner/leases/{id}");
+        let started = Instant::now();
         let what = match &job {
             Job::Check { code, .. } => format!("check of {:.12}", code.sha256),
             Job::League { settings, .. } => format!("league {}", settings.id),
         };
         let launcher = Launcher::default();
         let mut work = tokio::task::spawn_blocking({
-            let (runner, launcher) = (Arc::clone(&self), launcher.clone());
+            let runner = Arc::clone(&self);
+            let launcher = launcher.clone();
             move || runner.worker.work(&job, &|code| Handle::current().block_on(runner.fetch(code)), &launcher)
         });
         let result = tokio::select! {

@@ -6,7 +6,10 @@ use regex_lite::Regex;
 
 use super::{installation::Installation, java};
 use crate::{
-    hand_in::{Files, HandIn, Language, Start, ending_of, folder_of, is_set_aside, is_test, name_of, regex, stem_of},
+    hand_in::{
+        Files, HandIn, Language, Start, ending_of, folder_of, is_set_aside, is_test, name_of, regex, shared_folder,
+        stem_of,
+    },
     program::CommandLine,
 };
 
@@ -152,13 +155,18 @@ impl<'a> Project<'a> {
         }
     }
 
+    /// The folders around the start say nothing, even if one is named like a test.
+    fn is_part_of_bot(&self, path: &str) -> bool {
+        let own_part = &path[shared_folder(self.start, path).len()..];
+        !is_test(own_part) && !is_set_aside(own_part)
+    }
+
     /// Her files in these languages, without her tests.
     fn sources(&self, languages: &[Language]) -> Vec<&str> {
         let mut sources = Vec::new();
         for path in self.recipe.files.paths() {
-            let own_part = &path[shared_folder(self.start, path).len()..];
-            let is_hers = !is_test(own_part) && !is_set_aside(own_part);
-            if path == self.start || is_hers && Language::of(path).is_some_and(|its| languages.contains(&its)) {
+            let is_wanted = Language::of(path).is_some_and(|language| languages.contains(&language));
+            if path == self.start || is_wanted && self.is_part_of_bot(path) {
                 sources.push(path);
             }
         }
@@ -261,7 +269,7 @@ impl<'a> Project<'a> {
         let package_folder = java::package_of(start_source).unwrap_or_default().replace('.', "/") + "/";
         let source_root = folder_of(self.start).strip_suffix(&package_folder).filter(|root| *root == folder_of(root));
         let mut places = BTreeSet::from([source_root.unwrap_or(folder_of(self.start)), &self.recipe.folder]);
-        for path in self.recipe.files.paths().filter(|path| !is_test(path) && !is_set_aside(path)) {
+        for path in self.recipe.files.paths().filter(|path| self.is_part_of_bot(path)) {
             if ending_of(path) == "jar" {
                 places.insert(path);
             } else if let Some(at) = format!("/{path}").find("/resources/") {
@@ -282,7 +290,8 @@ impl<'a> Project<'a> {
             if is_header {
                 header_folders.extend([folder_of(path), folder_of(folder_of(path).trim_end_matches('/'))]);
             }
-            if is_header || matches!(Language::of(path), Some(Language::Cpp | Language::C)) && !is_test(path) {
+            if is_header || matches!(Language::of(path), Some(Language::Cpp | Language::C)) && self.is_part_of_bot(path)
+            {
                 included.extend(files.text(path).lines().filter(|line| line.contains("#include")));
             }
         }
@@ -363,15 +372,6 @@ fn words(words: &[&str]) -> Vec<String> {
 
 fn mentions_gnumber(source: &str) -> bool {
     source.contains("gnumber") || source.contains("GNumber")
-}
-
-/// The innermost folder that holds both paths.
-fn shared_folder<'a>(one: &'a str, other: &str) -> &'a str {
-    let mut folder = folder_of(one);
-    while !other.starts_with(folder) {
-        folder = folder_of(folder.trim_end_matches('/'));
-    }
-    folder
 }
 
 /// Unpacking often gives a folder in a folder. This is the innermost one that holds everything.

@@ -113,6 +113,14 @@ fn requirements_that_are_not_installed_are_named() {
     assert!(missing("scikit-learn\ntorch[cpu]==2.1 ; python_version > '3'").unwrap().ends_with("have \"torch\"."));
 }
 
+#[test]
+fn a_long_list_of_packages_keeps_the_usual_ones() {
+    let names = (0..900).map(|number| format!("a{number}")).chain(["scipy".to_owned()]);
+    let packages = Vec::from_iter(names.map(|name| Installed { name, version: "1".to_owned() }));
+    let kept = super::toolchains::shortened(&packages);
+    assert!(kept.len() < 600 && kept.last() == packages.last());
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 

@@ -27,6 +27,8 @@ use crate::{
 const COMPILE_TIME: Duration = Duration::from_secs(60);
 /// Keeps a runner's request within the limit for a message.
 const MOST_PACKAGES: usize = 500;
+/// These stay in the list when it is cut short.
+const USUAL_PACKAGES: [&str; 6] = ["numpy", "pandas", "scikit-learn", "scipy", "tensorflow", "torch"];
 const LIST_PACKAGES: &str = "import importlib.metadata as m\n\
     open('packages', 'w').writelines('%s %s\\n' % (p.metadata['Name'], p.version) for p in m.distributions())";
 /// Her files, with what was made of them.
@@ -205,7 +207,6 @@ impl Toolchains {
         let mut inventory = Inventory::default();
         thread::scope(|scope| {
             let trials = Language::ALL.map(|language| (language.name(), scope.spawn(move || self.try_out(language))));
-            inventory.python_packages = self.python_packages().unwrap_or_default().to_vec();
             for (name, trial) in trials {
                 match trial.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
                     Ok(version) => inventory.languages.push(Installed { name: name.to_owned(), version }),
@@ -213,6 +214,9 @@ impl Toolchains {
                 }
             }
         });
+        if inventory.languages.iter().any(|language| language.name == Language::Python.name()) {
+            inventory.python_packages = shortened(self.python_packages().unwrap_or_default());
+        }
         inventory
     }
 
@@ -225,6 +229,10 @@ impl Toolchains {
     }
 
     fn play_trial(&self, language: Language, version: &str) -> Result<(), String> {
+        if language == Language::Python {
+            self.python_packages()
+                .map_err(|problem| format!("Version {version} cannot list its packages. {problem}"))?;
+        }
         let (path, source) = trial_bot(language);
         let hand_in = HandIn::unpack(path, source.as_bytes(), None);
         let program = hand_in.and_then(|hand_in| self.build(&hand_in));
@@ -260,7 +268,6 @@ impl Toolchains {
             packages.push(Installed { name: name.to_owned(), version: version.to_owned() });
         }
         packages.sort_by_key(|package| package.name.to_lowercase());
-        packages.truncate(MOST_PACKAGES);
         Ok(self.python_packages.get_or_init(|| packages))
     }
 
@@ -272,6 +279,16 @@ impl Toolchains {
         }
         missing_requirements(&hand_in.files, self.python_packages().ok()?)
     }
+}
+
+pub(super) fn shortened(packages: &[Installed]) -> Vec<Installed> {
+    let mut kept = Vec::new();
+    for (index, package) in packages.iter().enumerate() {
+        if index < MOST_PACKAGES || USUAL_PACKAGES.contains(&&*package.name.to_lowercase().replace('_', "-")) {
+            kept.push(package.clone());
+        }
+    }
+    kept
 }
 
 /// The language's starter. Those of C++ and Rust take too long to compile for every start of a runner.

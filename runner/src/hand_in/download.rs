@@ -144,7 +144,8 @@ fn by_entry<'a>(listed: impl Iterator<Item = &'a Listed>) -> Vec<Submission> {
 }
 
 fn by_student(listed: &[Listed], parts: Vec<Option<Part>>, own_files: &[&str]) -> Vec<Submission> {
-    let (mut students, mut others) = (BTreeMap::<String, Vec<(Part, &Listed)>>::new(), Vec::new());
+    let mut students = BTreeMap::<String, Vec<(Part, &Listed)>>::new();
+    let mut others = Vec::new();
     for (file, part) in listed.iter().zip(parts) {
         match part {
             Some(part) => students.entry(part.student.clone()).or_default().push((part, file)),

@@ -22,6 +22,6 @@ pub use self::{
 };
 pub(crate) use self::{
     language::{Language, is_library, regex},
-    paths::{ending_of, folder_of, is_set_aside, is_test, name_of, quoted_path, stem_of},
+    paths::{ending_of, folder_of, is_set_aside, is_test, name_of, quoted_path, shared_folder, stem_of},
     start::Start,
 };

@@ -67,3 +67,12 @@ fn leads_out(part: &str) -> bool {
 fn bad_name(name: &str, fault: &str) -> Problem {
     Problem::new(Kind::BadArchive, format!("The name {} {fault}", quoted(name)))
 }
+
+/// The innermost folder that holds both paths.
+pub(crate) fn shared_folder<'a>(one: &'a str, other: &str) -> &'a str {
+    let mut folder = folder_of(one);
+    while !other.starts_with(folder) {
+        folder = folder_of(folder.trim_end_matches('/'));
+    }
+    folder
+}

@@ -6,7 +6,7 @@ use super::{
     files::Files,
     language::{Language, is_library},
     listing::CARGO_PROGRAMS,
-    paths::{ending_of, folder_of, is_set_aside, is_test, name_of, quoted_path, stem_of},
+    paths::{ending_of, folder_of, is_set_aside, is_test, name_of, quoted_path, shared_folder, stem_of},
     problem::{Kind, Problem},
 };
 
@@ -41,9 +41,9 @@ struct Candidate<'a> {
 struct Rank {
     /// How many names at the end of its path are those of the file that she chose.
     likeness_to_choice: Reverse<usize>,
-    /// A test, or a program for another system.
-    is_last_resort: bool,
+    is_for_another_system: bool,
     is_untouched_starter: bool,
+    is_test: bool,
     /// It has neither a usual name nor a sign that it starts.
     is_unlikely: bool,
     /// How many folders it lies in, not counting `src`.
@@ -61,8 +61,10 @@ struct Rank {
 pub(super) fn find(files: &Files, choice: Option<&str>) -> Result<Found, Problem> {
     let starter_folders = starter_folders(files);
     let mut candidates = Vec::new();
-    for path in files.paths().filter(|path| could_be_started(path)) {
-        candidates.push(Candidate { path, rank: rank(files, path, choice, &starter_folders) });
+    let paths = files.paths().filter(|path| could_be_started(path));
+    let top_folder = paths.clone().map(folder_of).reduce(shared_folder).unwrap_or_default();
+    for path in paths {
+        candidates.push(Candidate { path, rank: rank(files, path, top_folder, choice, &starter_folders) });
     }
     // What she built from an untouched starter is that starter too.
     if candidates.iter().any(|candidate| candidate.rank.is_untouched_starter) {
@@ -75,7 +77,8 @@ pub(super) fn find(files: &Files, choice: Option<&str>) -> Result<Found, Problem
 
     let mut others = Vec::new();
     for Candidate { path, rank } in rest {
-        let is_worth_offering = !rank.is_last_resort && (!rank.is_unlikely || best.rank.is_unlikely);
+        let is_worth_offering =
+            !rank.is_for_another_system && !rank.is_test && (!rank.is_unlikely || best.rank.is_unlikely);
         if (is_worth_offering || *rank == best.rank) && others.len() < MOST_OFFERED {
             others.push((*path).to_owned());
         }
@@ -110,7 +113,7 @@ fn starter_folders(files: &Files) -> HashSet<&str> {
     bots.filter(|path| files.text(path).contains("gnumber")).map(folder_of).collect()
 }
 
-fn rank(files: &Files, path: &str, choice: Option<&str>, starter_folders: &HashSet<&str>) -> Rank {
+fn rank(files: &Files, path: &str, top_folder: &str, choice: Option<&str>, starter_folders: &HashSet<&str>) -> Rank {
     let language = Language::of(path);
     let source = if language.is_some() { files.text(path) } else { "".into() };
     let stem = stem_of(path).to_lowercase();
@@ -123,8 +126,9 @@ fn rank(files: &Files, path: &str, choice: Option<&str>, starter_folders: &HashS
     let is_classic = is_classic && (has_sign || !language.is_some_and(Language::is_compiled));
     Rank {
         likeness_to_choice: Reverse(choice.map_or(0, |choice| likeness(path, choice))),
-        is_last_resort: is_test(path) || is_exe && !cfg!(windows),
+        is_for_another_system: is_exe && !cfg!(windows),
         is_untouched_starter: language.is_some_and(|language| language.is_untouched_starter(&source)),
+        is_test: is_test(&path[top_folder.len()..]),
         is_unlikely: !(is_classic || has_usual_name || has_sign),
         depth: folders.clone().filter(|&folder| folder != "src").count(),
         is_not_classic: !is_classic,

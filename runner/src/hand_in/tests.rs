@@ -46,7 +46,7 @@ fn refused(outcome: Result<HandIn, Problem>, kind: Kind, words: &str) {
 
 #[test]
 fn the_bot_is_found_among_what_students_pack_with_it() {
-    let cases: [&[(&str, &str)]; 16] = [
+    let cases: [&[(&str, &str)]; 18] = [
         &[("week 3/mine/bot.py", BOT), ("report.pdf", ""), ("plot.py", "import matplotlib")],
         &[("mine.py", BOT), ("helpers.py", ""), ("old/bot.py", BOT)],
         &[("main.py", BOT), ("bot.py", "def choose(): pass")],
@@ -63,6 +63,8 @@ fn the_bot_is_found_among_what_students_pack_with_it() {
         &[("player.c", "int main() {}"), ("guess.c", "// Called by main() once a round.")],
         &[("Game/Program.cs", "Console.ReadLine();"), ("Game/obj/Debug/Main.cs", ""), ("Game/bin/Debug/Game.exe", "")],
         &[("src/player.py", BOT), ("tests/main.py", BOT)],
+        &[("GameTest/mine.py", BOT), ("GameTest/test_mine.py", BOT)],
+        &[("test_bot.py", BOT), ("bot.py", Language::Python.starter_bot().unwrap().1)],
     ];
     for files in cases {
         assert_eq!(start(files), files[0].0);

@@ -18,10 +18,7 @@ use super::{
     question::{self, Table},
     slots::Slots,
 };
-use crate::{
-    hand_in::FolderCopy,
-    sandbox::{Limit, TimeBank},
-};
+use crate::{hand_in::FolderCopy, sandbox::Limit};
 
 const MOST_STRAY_LINES: usize = 1000;
 /// A silent program is remarked on after this, even if the round is longer: a practice round is very long.
@@ -68,8 +65,6 @@ pub(super) struct Conversation {
     limits: TimeLimits,
     reporter: Reporter,
     classic_slots: Arc<Slots>,
-    /// It goes on from one start to the next.
-    bank: TimeBank,
     seed: Option<u32>,
     table: Table,
     process: Option<Process>,
@@ -122,7 +117,6 @@ impl Conversation {
             limits,
             reporter,
             classic_slots,
-            bank: TimeBank::new(TimeBank::BOTS_RESERVE),
             seed: None,
             table: Table::default(),
             process: None,
@@ -140,14 +134,14 @@ impl Conversation {
 
     /// Starts the program now, so that it can load while the league waits.
     pub(super) fn start(&mut self) -> io::Result<()> {
-        self.process = Some(Process::start(&self.program, &self.bank, false)?);
+        self.process = Some(Process::start(&self.program, &self.reporter.bank, false)?);
         Ok(())
     }
 
     /// Starts the program, waits until it has loaded, and watches it for a `moment`. If it ends, it is given up.
     pub(super) fn start_and_watch(&mut self, moment: Duration) -> io::Result<()> {
         let started = Instant::now();
-        let mut process = Process::start(&self.program, &self.bank, true)?;
+        let mut process = Process::start(&self.program, &self.reporter.bank, true)?;
         let mut has_loaded = process.loads_within(SUSPICIOUS_SILENCE.min(self.limits.first_answer));
         if !has_loaded && !process.exits_within(Duration::ZERO) {
             self.reporter.say(&"before it joins: it has not read its stdin yet. Waiting for it to load.");
@@ -157,7 +151,7 @@ impl Conversation {
         // Some programs take whatever one read gives them for a whole line, and fail on the lone first byte.
         if has_loaded && process.exits_within(moment) {
             self.reporter.say(&"before it joins: it ended on half a line. It is started again, with whole lines.");
-            process = Process::start(&self.program, &self.bank, false)?;
+            process = Process::start(&self.program, &self.reporter.bank, false)?;
             process.exits_within(time_to_load + moment);
         }
         if process.exits_within(Duration::ZERO) {
@@ -175,7 +169,7 @@ impl Conversation {
         if self.program.is_classic && self.program.sandbox.is_none() {
             return self.ask_fresh_process(history);
         }
-        let process = self.process.take().map_or_else(|| Process::start(&self.program, &self.bank, false), Ok);
+        let process = self.process.take().map_or_else(|| Process::start(&self.program, &self.reporter.bank, false), Ok);
         let mut process = process.map_err(|error| explain::not_started(round, &self.program, &error))?;
         let time = if self.program.is_classic {
             self.limits.classic_round
@@ -199,6 +193,11 @@ impl Conversation {
         // A short league could be over before the watchdog's first look.
         if is_first {
             process.enforce_limits();
+        }
+        // A classic bot's sandbox outlives a round that the kernel has killed, and only gives no answer.
+        if line.is_empty() && process.has_met_memory_shortage() {
+            self.end(process);
+            return Err(explain::killed_from_outside(round));
         }
         let stderr = process.stderr.clone();
         self.process = Some(process);
@@ -232,12 +231,12 @@ impl Conversation {
             question::line(history, self.progress.last_result_sent, seed)
         };
         self.progress.last_result_sent = round - 1;
-        self.bank.begin_round(time);
+        self.reporter.bank.begin_round(time);
         process.send(question);
 
         let asked = Instant::now();
         let line = self.wait_for_answer(process, round, time, &mut stray_lines)?;
-        self.bank.end_round();
+        self.reporter.bank.end_round();
         if line.is_some() {
             self.progress.last_answered = Some(round);
             self.progress.answers += 1;

@@ -32,11 +32,7 @@ pub(super) fn not_started(round: u64, program: &Program, error: &io::Error) -> F
 /// A program has ended, or was stopped by the sandbox, without the answer that it was asked for.
 pub(super) fn ended(round: u64, program: &Program, ending: &Ending, has_answered: bool, time: Duration) -> Failure {
     if ending.is_killed_from_outside {
-        return Failure::new(
-            round,
-            Cause::Machine,
-            "Its sandbox was killed from outside. Is the machine out of memory?",
-        );
+        return killed_from_outside(round);
     }
     if let Some(limit) = ending.limit.or_else(|| limit_it_crashed_on(program, ending)) {
         return passed_limit(round, limit, time);
@@ -62,6 +58,10 @@ pub(super) fn ended(round: u64, program: &Program, ending: &Ending, has_answered
         message += " Its own error message, if any, is above.";
     }
     Failure::new(round, Cause::Crash, message)
+}
+
+pub(super) fn killed_from_outside(round: u64) -> Failure {
+    Failure::new(round, Cause::Machine, "It was killed from outside its sandbox. Is the machine out of memory?")
 }
 
 /// A program can end on a refusal of the system before the watchdog has seen the limit passed.

@@ -14,6 +14,7 @@ use gnumber_protocol::Name;
 use serde::Serialize;
 
 use super::log::Log;
+use crate::sandbox::TimeBank;
 
 /// The kind of a [`Failure`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -92,6 +93,15 @@ pub struct Troubles {
 }
 
 impl Troubles {
+    /// Adds the same bot's troubles in another league.
+    pub fn add(&mut self, other: &Self) {
+        self.rounds_lost += other.rounds_lost;
+        self.given_up |= other.given_up;
+        for failure in &other.failures {
+            self.add_failure(failure);
+        }
+    }
+
     /// Whether it is the first of its kind, and so was kept.
     fn add_failure(&mut self, failure: &Failure) -> bool {
         let is_first = self.failures.iter().all(|earlier| earlier.cause != failure.cause);
@@ -117,6 +127,8 @@ pub(crate) struct Reporter {
     kept: Arc<Mutex<Kept>>,
     /// The stderr of a hand-in. That of any other program goes where ours does.
     pub(crate) log: Log,
+    /// Its time in the sandbox, which goes on from one start to the next.
+    pub(crate) bank: TimeBank,
     say: fn(String),
     is_interrupted: Arc<AtomicBool>,
 }
@@ -133,7 +145,13 @@ impl Reporter {
     pub(super) fn new(name: Name, say: fn(String), is_interrupted: Arc<AtomicBool>) -> Self {
         let troubles = Troubles { name, rounds_lost: 0, failures: Vec::new(), given_up: false };
         let kept = Kept { troubles, notes: BTreeSet::new(), timed_rounds: 0, time_taken: Duration::ZERO };
-        Self { kept: Arc::new(Mutex::new(kept)), log: Log::default(), say, is_interrupted }
+        Self {
+            kept: Arc::new(Mutex::new(kept)),
+            log: Log::default(),
+            bank: TimeBank::new(TimeBank::BOTS_RESERVE),
+            say,
+            is_interrupted,
+        }
     }
 
     /// None while nothing has gone wrong.

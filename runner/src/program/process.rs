@@ -103,7 +103,7 @@ pub(super) struct Ending {
     pub(super) status: Option<ExitStatus>,
     /// The sandbox's limit at which it was stopped.
     pub(super) limit: Option<Limit>,
-    /// Whether the sandbox itself was killed, which only something outside it can do.
+    /// Whether the sandbox itself was killed, or the kernel killed the program for the machine's lack of memory.
     pub(super) is_killed_from_outside: bool,
     pub(super) stderr: Log,
 }
@@ -241,6 +241,10 @@ impl Process {
         }
     }
 
+    pub(super) fn has_met_memory_shortage(&self) -> bool {
+        matches!(&self.running, Running::Sandboxed(sandboxed) if sandboxed.has_met_memory_shortage())
+    }
+
     /// Closes its stdin, lets it end by itself as it then should, and gives the lines that it still printed.
     pub(super) fn let_exit(&mut self) -> Vec<String> {
         // One that was never asked would trip over the lone first byte.
@@ -271,7 +275,9 @@ impl Process {
             }
             Running::Sandboxed(sandboxed) => {
                 (ending.status, ending.limit) = sandboxed.stop();
-                ending.is_killed_from_outside = ending.status.is_some_and(|status| status.code().is_none());
+                let is_short_of_memory = sandboxed.has_met_memory_shortage();
+                ending.is_killed_from_outside =
+                    ending.status.is_some_and(|status| is_killed_from_outside(status.code(), is_short_of_memory));
             }
         }
         if let Some(reading) = self.stderr_reading {
@@ -279,6 +285,11 @@ impl Process {
         }
         ending
     }
+}
+
+/// Bubblewrap exits with 137 when its program is killed. A bot can do that to itself, so the code alone proves nothing.
+pub(super) fn is_killed_from_outside(sandbox_exit_code: Option<i32>, is_short_of_memory: bool) -> bool {
+    sandbox_exit_code.is_none_or(|code| code == 137 && is_short_of_memory)
 }
 
 /// The one round of a classic bot's plain process.

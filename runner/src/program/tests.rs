@@ -303,3 +303,11 @@ fn a_folder_without_one_clear_entry_point_is_refused() {
     }
     assert!(refusal(folder.path()).contains("2 .exe files") && is_classic_bot(folder.path()));
 }
+
+#[test]
+fn a_killed_bot_is_the_machines_fault_only_if_that_ran_out_of_memory() {
+    use super::process::is_killed_from_outside;
+
+    assert!(is_killed_from_outside(None, false) && is_killed_from_outside(Some(137), true));
+    assert!(!is_killed_from_outside(Some(137), false) && !is_killed_from_outside(Some(1), true));
+}

@@ -59,6 +59,21 @@ impl TimeBank {
         account.was_asleep = is_asleep;
     }
 
+    pub(crate) fn left(&self) -> Duration {
+        self.account().left
+    }
+
+    /// The round in which a bank will be empty, given what was `left` in it after each round so far. It must have
+    /// fallen in both halves of those rounds, so that one long thought is not taken for a habit.
+    pub(crate) fn forecast_empty(left: &[Duration]) -> Option<u64> {
+        let half = left.len().checked_sub(1)? / 2;
+        let last = *left.last()?;
+        let middle = left[left.len() - 1 - half];
+        let fall = left[left.len() - 1 - 2 * half].saturating_sub(middle).min(middle.saturating_sub(last));
+        let rounds_to_go = (last.as_millis() * half as u128).checked_div(fall.as_millis())?;
+        Some(left.len() as u64 + rounds_to_go as u64)
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.account().left.is_zero()
     }
@@ -93,6 +108,16 @@ mod tests {
     #[test]
     fn a_bot_within_its_deadline_lasts_even_on_a_machine_that_is_ten_times_overloaded() {
         assert_eq!([runs_out(950, 1.0), runs_out(950, 0.0), runs_out(9500, 0.1)], [None; 3]);
+    }
+
+    #[test]
+    fn a_steady_overdraft_is_forecast_and_one_long_thought_is_not() {
+        let forecast =
+            |left: &[u64]| TimeBank::forecast_empty(&Vec::from_iter(left.iter().copied().map(Duration::from_secs)));
+        assert_eq!(forecast(&[19, 18, 17, 16, 15]), Some(20));
+        for left in [&[20, 20, 20, 5, 5][..], &[10, 11, 12], &[20], &[]] {
+            assert_eq!(forecast(left), None, "{left:?}");
+        }
     }
 
     #[test]

@@ -64,7 +64,9 @@ impl Tools {
     /// The folders and files to show. None lies inside another.
     pub(super) fn shown(&self) -> Vec<PathBuf> {
         let mut installations = BTreeSet::from(["/", "/usr", "/usr/local"].map(Path::new));
-        installations.extend(self.programs.iter().filter_map(|program| program.ancestors().nth(2)));
+        // Above any other folder, such as `~/.dotnet`, lies no installation but the user's own files.
+        let bin_folders = self.programs.iter().filter_map(|program| program.parent()).filter(|it| it.ends_with("bin"));
+        installations.extend(bin_folders.filter_map(Path::parent));
 
         let mut paths = BTreeSet::from([PathBuf::from("/usr/share")]);
         for installation in installations {
@@ -113,4 +115,21 @@ fn without_dots(path: &Path) -> PathBuf {
         }
     }
     plain
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_program_in_a_bin_folder_shows_what_lies_beside_that() {
+        let home = tempfile::tempdir().unwrap();
+        for folder in ["lib", "bin", ".dotnet"] {
+            fs::create_dir(home.path().join(folder)).unwrap();
+        }
+        for (program, shows_lib) in [(".dotnet/dotnet", false), ("bin/python3", true)] {
+            let tools = Tools { programs: vec![home.path().join(program)], others: Vec::new() };
+            assert_eq!(tools.shown().contains(&home.path().join("lib")), shows_lib, "{program}");
+        }
+    }
 }

@@ -71,6 +71,12 @@ impl Inside {
     }
 }
 
+/// How many processes the kernel has killed so far, because the machine or a container ran out of memory.
+pub(super) fn kills_for_memory() -> u64 {
+    let statistics = read(Path::new("/proc/vmstat"));
+    statistics.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok()).unwrap_or(0)
+}
+
 fn numbered(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let is_numbered = |entry: &fs::DirEntry| entry.file_name().as_encoded_bytes().iter().all(u8::is_ascii_digit);
     fs::read_dir(folder).into_iter().flatten().flatten().filter(is_numbered).map(|entry| entry.path())

@@ -13,7 +13,7 @@ use super::{
     bank::TimeBank,
     bubblewrap::{OWN_FOLDER, READY, Sandbox, Setup},
     limits::{Limit, SandboxLimits},
-    usage::Inside,
+    usage::{Inside, kills_for_memory},
 };
 
 /// How often the watchdog looks.
@@ -25,6 +25,7 @@ pub(crate) struct Sandboxed {
     watched: Arc<Mutex<Watched>>,
     /// The watchdog's thread ends when this is dropped.
     _is_alive: mpsc::Sender<()>,
+    kills_for_memory_before: u64,
 }
 
 struct Watched {
@@ -84,7 +85,11 @@ fn start(
     drop(command);
     let (inside, mut stdin, stdout) = open_when_ready(&mut bwrap).inspect_err(|_| kill(&mut bwrap))?;
     let watched = Watched { bwrap, inside, limits, bank, cpu: Duration::ZERO, passed: None };
-    let sandboxed = Sandboxed { watched: Arc::new(Mutex::new(watched)), _is_alive: is_alive };
+    let sandboxed = Sandboxed {
+        watched: Arc::new(Mutex::new(watched)),
+        _is_alive: is_alive,
+        kills_for_memory_before: kills_for_memory(),
+    };
     stdin.write_all(b"\n")?;
     Ok((sandboxed, stdin, stdout))
 }
@@ -161,6 +166,11 @@ impl Sandboxed {
             thread::sleep(POLL);
         }
         true
+    }
+
+    /// Whether the machine has run out of memory since the start. The kernel then kills a bot first, whoever used it up.
+    pub(crate) fn has_met_memory_shortage(&self) -> bool {
+        kills_for_memory() > self.kills_for_memory_before
     }
 
     /// Whether every process of the sandbox has gone.
