@@ -15,6 +15,8 @@ pub(super) struct Estimate {
     pub(super) kept_heats: Vec<u32>,
     /// By heat: her points, brought within the range of the kept heats.
     clamped: BTreeMap<u32, f64>,
+    /// Whether her heats differ although the kept ones do not. Those then say nothing of her luck.
+    hides_its_spread: bool,
 }
 
 impl Estimate {
@@ -27,16 +29,19 @@ impl Estimate {
         heats.sort_by(|a, b| points[a].total_cmp(&points[b]));
         let kept_heats = heats[left_out..heats.len() - left_out].to_vec();
         let (Some(worst), Some(best)) = (kept_heats.first(), kept_heats.last()) else {
-            return Self { score: 0.0, kept_heats, clamped: BTreeMap::new() };
+            return Self { score: 0.0, kept_heats, clamped: BTreeMap::new(), hides_its_spread: false };
         };
         let total: f64 = kept_heats.iter().map(|heat| points[heat]).sum();
-        let clamped = points.iter().map(|(&heat, value)| (heat, value.clamp(points[worst], points[best]))).collect();
-        Self { score: total / kept_heats.len() as f64, kept_heats, clamped }
+        let clamped: BTreeMap<_, _> =
+            points.iter().map(|(&heat, value)| (heat, value.clamp(points[worst], points[best]))).collect();
+        let hides_its_spread = points[worst] == points[best] && clamped != *points;
+        Self { score: total / kept_heats.len() as f64, kept_heats, clamped, hides_its_spread }
     }
 
     /// The 95% interval. One heat gives none.
     pub(super) fn interval(&self) -> Option<[f64; 2]> {
-        let margin = self.variance()?.sqrt() * student_t_975(self.kept_heats.len() - 1);
+        let margin =
+            self.variance().filter(|_| !self.hides_its_spread)?.sqrt() * student_t_975(self.kept_heats.len() - 1);
         Some([self.score - margin, self.score + margin])
     }
 
@@ -96,6 +101,12 @@ mod tests {
         // Clamped, the heats are 3, 3, 3, 4, 5, 6, 6 and 6. Their squares add up to 14, and four are kept.
         let [_, high] = plain.interval().unwrap();
         assert!((high - 4.5 - 3.182 * f64::sqrt(14.0 / 12.0)).abs() < 1e-12, "{high}");
+    }
+
+    #[test]
+    fn heats_that_differ_never_give_an_interval_of_no_width() {
+        assert_eq!(middle([1.0, 1.0, 0.0, 1.0]).interval(), None);
+        assert_eq!(middle([1.0; 4]).interval(), Some([1.0, 1.0]));
     }
 
     #[test]

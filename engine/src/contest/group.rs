@@ -34,6 +34,8 @@ pub struct GroupResult {
     pub versions: BTreeMap<usize, u32>,
     /// By entrant: what went wrong with her code.
     pub problems: BTreeMap<usize, String>,
+    /// Whether it was played before a league's seed followed from the contest's.
+    pub is_seed_lost: bool,
 }
 
 impl Group {

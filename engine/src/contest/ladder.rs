@@ -1,6 +1,6 @@
 //! The ladder: each entrant's latest leagues with her present code.
 //!
-//! Nothing here looks at all the leagues, so that one more league costs the same in a class of any size.
+//! Nothing here looks at all the leagues, so that one more league costs little more in a large class.
 
 use std::{collections::HashMap, sync::Arc};
 

@@ -107,7 +107,7 @@ answers! {
         pub problem: Option<String>,
         /// Whether it has become her next version.
         pub changed: bool,
-        /// Why not, if she has handed in those files before.
+        /// Why not, if she has handed in those files before. Or else which version of her own it replaces.
         pub note: Option<String>,
     }
 }

@@ -23,6 +23,17 @@ pub(crate) struct Body<const LIMIT: usize = MESSAGE_BYTES>(pub(crate) Bytes);
 /// A body that is a JSON object.
 pub(crate) struct JsonBody<T>(pub(crate) T);
 
+/// How long a body of this size may take to arrive.
+pub(super) fn time_for(bytes: u64) -> Duration {
+    limits::STALL + limits::TIME_A_MEBIBYTE * (bytes >> 20) as u32
+}
+
+/// Throws a refused request's body away, because most clients read no answer until they have sent it.
+pub(super) async fn drain(request: Request, at_most: Duration) {
+    let rest = request.into_body().into_data_stream().try_for_each(|_| std::future::ready(Ok(())));
+    timeout(at_most, rest).await.ok();
+}
+
 impl<const LIMIT: usize, S: Sync> FromRequest<S> for Body<LIMIT> {
     type Rejection = ApiError;
 
@@ -36,17 +47,10 @@ impl<const LIMIT: usize, S: Sync> FromRequest<S> for Body<LIMIT> {
         };
         let size = request.body().size_hint().lower();
         if size > LIMIT as u64 {
-            // Most clients read no answer until they have sent their body, so it is drained for a moment.
-            let rest = request.into_body().into_data_stream().try_for_each(|_| std::future::ready(Ok(())));
-            tokio::spawn(timeout(DRAIN_FOR, rest));
+            tokio::spawn(drain(request, DRAIN_FOR));
             return Err(too_large().into());
         }
-        match timeout(
-            limits::STALL + limits::TIME_A_MEBIBYTE * (size >> 20) as u32,
-            to_bytes(request.into_body(), LIMIT),
-        )
-        .await
-        {
+        match timeout(time_for(size), to_bytes(request.into_body(), LIMIT)).await {
             Ok(bytes) => Ok(Self(bytes.map_err(|_| too_large())?)),
             Err(_) => Err(Refusal::bad_request("The body never arrived. Is Content-Length its size in bytes?").into()),
         }

@@ -174,10 +174,11 @@ impl Roster {
         Ok((course, outcome))
     }
 
-    /// Its class, for a league or a contest that is to have the same players. Its guests become students for that.
+    /// Its class, for a league or a contest that is to have the same players. Its guests become students for that,
+    /// unless the organiser made the course: a stranger would then have a seat in its final.
     pub(super) async fn share(&self, actor: Actor) -> Result<(Class, Arc<Course>), Refusal> {
         let guests = self.guests();
-        if let Some(class) = self.class().filter(|_| guests.is_empty()) {
+        if let Some(class) = self.class().filter(|(_, course)| guests.is_empty() || !course.is_implicit) {
             return Ok(class);
         }
         let adopt = move |course: &mut Course, class: &Class| {

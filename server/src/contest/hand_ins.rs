@@ -133,6 +133,12 @@ impl ContestView {
         Some(report.slow_round_ms?.saturating_mul(rounds))
     }
 
+    /// Whether a bot in the same language has been on a kind of runner that has yet to try this hand-in.
+    fn knows_another_kind_for(&self, hand_in: &HandIn) -> bool {
+        let others = self.working_bots().filter(|(_, bot)| bot.shown.language == hand_in.shown.language);
+        others.flat_map(|(_, bot)| bot.checks.keys()).any(|kind| !hand_in.checks.contains_key(kind))
+    }
+
     /// A refusal of a hand-in, which says what plays instead.
     fn refuse_hand_in(&self, seat: usize, code: ErrorCode, cause: &str) -> Result<(), Refusal> {
         let message = match self.entrants[seat].playing_version() {
@@ -149,12 +155,17 @@ impl ContestState {
         &self.view
     }
 
-    /// Refuses if this seat may not hand in now. The final waits for as long as the token is kept, so a hand-in that
-    /// began in time counts, however long it takes.
-    pub(crate) fn begin_upload(&self, seat: usize, sender: Sender) -> Result<TaskTrackerToken, Refusal> {
+    /// Refuses if this seat's time was up when the upload began. The final waits for as long as the token is kept, so a
+    /// hand-in that began in time counts, however long it takes.
+    pub(crate) fn begin_upload(
+        &self,
+        seat: usize,
+        sender: Sender,
+        began: Timestamp,
+    ) -> Result<TaskTrackerToken, Refusal> {
         self.view.check_is_hosted()?;
         let is_exempt = sender == Sender::Organiser && self.view.record.phase == Phase::Waiting;
-        if !is_exempt && !self.view.takes_hand_ins(seat, Timestamp::now()) {
+        if !is_exempt && !self.view.takes_hand_ins(seat, began) {
             self.view.refuse_hand_in(seat, ErrorCode::NotRunning, "Hand-ins are closed.")?;
         }
         self.check_room(seat, sender)?;
@@ -255,10 +266,14 @@ impl ContestState {
     /// A hand-in fails only once every kind of runner that is there has tried it. Another may have what it lacked.
     pub(super) fn fail_what_no_runner_passed(&mut self) {
         let runners = self.runners.all();
+        if runners.is_empty() {
+            return;
+        }
         let mut failed = Vec::new();
         for (seat, entrant) in self.view.entrants.iter().enumerate() {
             for hand_in in entrant.unchecked().filter(|hand_in| !hand_in.checks.is_empty()) {
-                if !runners.iter().any(|runner| runner.has_yet_to_check(hand_in)) {
+                let may_return = self.awaits_returning_runners() && self.view.knows_another_kind_for(hand_in);
+                if !may_return && !runners.iter().any(|runner| runner.has_yet_to_check(hand_in)) {
                     failed.push((seat, hand_in.shown.version));
                 }
             }

@@ -74,8 +74,11 @@ impl Contest {
     /// Hands in each entrant's code from an earlier contest of the course.
     pub(crate) async fn copy_code_from(&self, earlier: &ContestView, actor: Actor) -> Result<(), Refusal> {
         for (seat, entrant) in self.view().entrants.iter().enumerate() {
-            let same = earlier.entrants.iter().find(|other| other.holder.owner == entrant.holder.owner);
-            let Some(code) = same.and_then(|same| same.code()).cloned() else { continue };
+            // Teams may have changed, so it is the newest code of any of its students.
+            let is_member = |student| entrant.holder.students.contains(student);
+            let theirs = earlier.entrants.iter().filter(|other| other.holder.students.iter().any(is_member));
+            let newest = theirs.filter_map(|other| other.code()).max_by_key(|code| code.time());
+            let Some(code) = newest.filter(|_| !entrant.occupant.is_removed).cloned() else { continue };
             let file = read_file(&self.services.store, &code.shown.sha256).await?;
             let upload =
                 off_thread(move || Upload::inspect(&code.shown.filename, file.into(), code.chosen_start, None)).await?;

@@ -65,12 +65,14 @@ impl ContestView {
         self.check_is_hosted()?;
         let ladder = self.ladder.leagues();
         let mut groups = ladder.iter().chain(self.closed_groups());
-        let Some((group, result)) =
-            groups.find(|group| *group.id == *league).and_then(|it| Some((it, it.result.as_ref()?)))
-        else {
+        let group = groups.find(|group| *group.id == *league).map(Arc::as_ref);
+        let Some(group @ Group { result: Some(result), .. }) = group else {
             let message = format!("The contest has no league {} in a closed heat or on its ladder.", quoted(league));
             return Err(Refusal::new(ErrorCode::NotFound, message).because("no_contest_league"));
         };
+        if result.is_seed_lost {
+            return Err(Refusal::bad_request("gnumber 0.2.0 played that league, and kept no seed to repeat it with."));
+        }
         let mut files = BTreeMap::new();
         for (&seat, &version) in &result.versions {
             let route = format!("/v1/contests/{}/players/{seat}/code/{version}", self.settings().id);
@@ -136,7 +138,8 @@ impl ContestState {
         for (seat, entrant) in view.entrants.iter().enumerate() {
             if let Some(oldest) = entrant.unchecked().find(|it| self.may_check(runner, it) && is_free(seat, it)) {
                 // Whoever has the fewest waiting goes first, so that one student's many uploads delay nobody else.
-                new.push(((entrant.unchecked().count(), oldest.time()), (seat, oldest)));
+                let turn = (entrant.unchecked().count(), oldest.time());
+                new.push((turn, (seat, oldest)));
             }
         }
         let new = new.into_iter().min_by_key(|(turn, _)| *turn).map(|(_, hand_in)| hand_in);
@@ -162,10 +165,13 @@ impl ContestState {
         }
     }
 
+    /// After a restart, the runners come back one by one.
+    pub(super) fn awaits_returning_runners(&self) -> bool {
+        self.loaded.is_some_and(|loaded| Timestamp::now() < loaded + limits::RUNNER_SILENCE)
+    }
+
     fn expects_runner_with(&self, language: &str) -> bool {
-        // After a restart, the runners come back one by one.
-        let has_just_started = self.loaded.is_some_and(|loaded| Timestamp::now() < loaded + limits::RUNNER_SILENCE);
-        has_just_started
+        self.awaits_returning_runners()
             || self.runners.have_had(language)
             || self.view.working_bots().any(|(_, bot)| bot.shown.language.as_deref() == Some(language))
     }
@@ -207,9 +213,17 @@ impl ContestState {
     }
 
     fn can_play(&self, runner: &Runner, group: &Group) -> bool {
-        self.view
-            .bots_of(group)
-            .all(|(_, bot)| runner.has_passed(bot) || self.is_released && runner.kind_for(bot).is_some())
+        self.view.bots_of(group).all(|(seat, bot)| {
+            let may_play_anyway = self.play_anywhere.contains(&seat) && runner.kind_for(bot).is_some();
+            runner.has_passed(bot) || may_play_anyway
+        })
+    }
+
+    /// The seats whose bots no runner that is there has passed, or may still pass.
+    pub(super) fn bots_that_fail_everywhere(&self) -> Vec<usize> {
+        let runners = self.runners.all();
+        let may_pass = |bot| runners.iter().any(|runner| runner.has_passed(bot) || runner.has_yet_to_check(bot));
+        self.view.working_bots().filter(|(_, bot)| !may_pass(bot)).map(|(seat, _)| seat).collect()
     }
 
     fn leased_groups(&self) -> impl Iterator<Item = &Group> {
@@ -239,14 +253,13 @@ impl ContestState {
                     ));
                 }
             }
-            let may_play = |bot| runners.iter().any(|runner| runner.has_passed(bot) || runner.has_yet_to_check(bot));
-            if entrant.playing().is_some_and(|bot| !may_play(bot)) && !self.is_released {
-                return Some(format!(
-                    "The bot of {} fails its check on every runner that is there now, so its leagues wait. Bring back \
-                     the runner on which it passed, or say resume in the final to play it all the same.",
-                    quoted(&entrant.occupant.name)
-                ));
-            }
+        }
+        if let Some(seat) = self.bots_that_fail_everywhere().into_iter().find(|it| !self.play_anywhere.contains(it)) {
+            return Some(format!(
+                "The bot of {} fails its check on every runner that is there now, so its leagues wait. Bring back the \
+                 runner on which it passed, or say resume in the final to play it all the same.",
+                quoted(&self.view.entrants[seat].occupant.name)
+            ));
         }
         let is_checking = self.view.working_bots().any(|(_, bot)| runners.iter().any(|it| it.has_yet_to_check(bot)));
         let stuck = self.unleased_groups().find(|group| !runners.iter().any(|runner| self.can_play(runner, group)))?;

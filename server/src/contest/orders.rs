@@ -32,6 +32,9 @@ impl ContestState {
         // A second click on resume after a pause finds nothing held, and so shuts nobody out.
         let is_stuck = self.view.is_held || self.missing_runner().is_some();
         self.is_released = order == Order::Resume && before == Phase::Playing && is_stuck;
+        if self.is_released {
+            self.play_anywhere.extend(self.bots_that_fail_everywhere());
+        }
         if before == Phase::Waiting {
             self.record_mut().obstacle = None;
         }

@@ -8,6 +8,8 @@ use gnumber_protocol::{
 use super::handle::Contest;
 use crate::league::{LeagueHandle, View};
 
+const WAS_AWAY: &str = "The bot did not play, because the organiser had removed this player at the time.";
+
 impl Contest {
     pub(crate) async fn receipts(&self, entrant: usize) -> Result<Vec<HeatReceipts>, Refusal> {
         let view = self.view();
@@ -26,6 +28,9 @@ impl Contest {
                 receipts.version = group.version_of(entrant);
                 receipts.problem = group.result.as_ref().and_then(|result| result.problems.get(&entrant).cloned());
                 receipts.ranges = ranges(&league, &played, seat).await?;
+            }
+            if receipts.version.is_none() && view.entrants[entrant].playing().is_some() {
+                receipts.problem = Some(WAS_AWAY.to_owned());
             }
             heats.push(receipts);
         }

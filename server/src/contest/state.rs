@@ -1,6 +1,11 @@
 //! A contest's state in memory, with what has yet to be stored. It does no I/O.
 
-use std::{collections::HashMap, mem, sync::Arc};
+use std::{
+    cmp::Reverse,
+    collections::{HashMap, HashSet},
+    mem,
+    sync::Arc,
+};
 
 use gnumber_engine::{
     contest::{Group, Schedule},
@@ -13,7 +18,7 @@ use tokio_util::task::TaskTracker;
 
 use super::{
     entrant::Entrant,
-    records::{ContestRecord, LeaseRecord, Rows, StoredContest, Unsaved, id_start},
+    records::{ContestRecord, HandIn, LeaseRecord, Rows, StoredContest, Unsaved, id_start},
     runners::Runners,
     view::ContestView,
     waiting::Attendance,
@@ -37,6 +42,8 @@ pub(crate) struct ContestState {
     pub(super) loaded: Option<Timestamp>,
     /// Whether the organiser has said to play on without the missing players, or without the missing runner.
     pub(super) is_released: bool,
+    /// The seats whose bots the organiser has said to play on a runner where they did not pass their check.
+    pub(super) play_anywhere: HashSet<usize>,
     pub(super) attendance: Attendance,
     pub(super) runners: Arc<Runners>,
     pub(super) leases: HashMap<String, HeldLease>,
@@ -108,6 +115,7 @@ impl ContestState {
             spent: Vec::new(),
             loaded: Some(Timestamp::now()),
             is_released: false,
+            play_anywhere: HashSet::new(),
             attendance: Attendance::new(Instant::now()),
             runners,
             leases: rows.leases.into_iter().map(|lease| (lease.id.clone(), HeldLease::new(lease, None))).collect(),
@@ -193,7 +201,10 @@ impl ContestState {
         let class = self.view.record.class.clone();
         let mut holders = Vec::from_iter(self.view.entrants.iter().map(|entrant| entrant.holder.clone()));
         if !self.view.is_finished() {
-            let newcomers = course.regroup(&class, holders.iter_mut().collect());
+            // Where there is a choice of seats, the one with the newest code is taken.
+            let mut seats = Vec::from_iter(self.view.entrants.iter().zip(&mut holders));
+            seats.sort_by_key(|(entrant, _)| Reverse(entrant.code().map(HandIn::time)));
+            let newcomers = course.regroup(&class, seats.into_iter().map(|(_, holder)| holder).collect());
             holders.extend(newcomers);
             // If the contest is full, whoever added her sees that she has no seat.
             holders.truncate(PLAYERS.max(self.view.entrants.len()));

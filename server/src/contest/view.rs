@@ -58,7 +58,7 @@ impl ContestRecord {
                  until the organiser starts it, or sets a new closing time."
             }
             Obstacle::NoBots => {
-                "Nobody has a bot that works. The final waits until the organiser starts it, or sets a new closing time."
+                "Nobody has a bot that works, so the final waits. The organiser can set a new closing time."
             }
         });
         ContestInfo {
@@ -131,12 +131,16 @@ impl ContestView {
     /// `leagues_at_once` is how many the runners can play between them.
     pub(super) fn info(&self, leagues_at_once: usize) -> ContestInfo {
         let seed = self.schedule.seed().number();
+        let mut info = self.record.info(self.settings().clone(), seed, self.schedule.played(), self.entrants.len());
+        if self.is_hosted() && self.record.phase == Phase::Playing && leagues_at_once == 0 {
+            info.notice = Some("The final waits for a runner.".to_owned());
+        }
         ContestInfo {
             heat: self.open_heat().map(|_| self.schedule.played() + 1),
             held: self.is_held && self.record.phase == Phase::Playing,
             at_door: if self.is_finished() { 0 } else { self.waiting },
             estimate_s: if self.is_finished() { 0 } else { self.estimate_ms(leagues_at_once).div_ceil(1000) },
-            ..self.record.info(self.settings().clone(), seed, self.schedule.played(), self.entrants.len())
+            ..info
         }
     }
 

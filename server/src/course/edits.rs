@@ -60,7 +60,8 @@ impl Course {
             self.set_section(student, section);
         }
         if let Some(team) = one_line("team", new.team.as_deref())? {
-            self.student_mut(student).team = Some(self.team_called(&team)?);
+            let team = self.team_called(&team)?;
+            self.set_team(student, Some(team));
         }
         Ok(format!("add {}", quoted(self.seat_name(student))))
     }
@@ -114,7 +115,8 @@ impl Course {
         if change.team.is_some() {
             let team = one_line("team", change.team.as_deref())?;
             actions.push(moved(&who, "team", team.as_deref()));
-            self.student_mut(student).team = team.map(|team| self.team_called(&team)).transpose()?;
+            let team = team.map(|team| self.team_called(&team)).transpose()?;
+            self.set_team(student, team);
         }
         match change.removed {
             Some(true) => actions.push(self.remove(Owner::Student(student))),
@@ -135,7 +137,7 @@ impl Course {
         match change.removed {
             Some(true) => actions.push(self.remove(Owner::Team(team))),
             Some(false) => {
-                let holder = Holder { owner: Owner::Team(team), students: self.members(team) };
+                let holder = Holder::new(Owner::Team(team), self.members(team));
                 actions.push(self.restore_seat(&self.everyone(), &holder)?);
             }
             None => {}
@@ -192,14 +194,30 @@ impl Course {
 
     /// Of the old rosters that she was absent from, she joins only that of `class`, so that no other marks move.
     pub(super) fn restore(&mut self, class: &Class, student: usize) {
-        if let Some(team) = self.students[student].team {
-            self.teams[team].removed = false;
-        }
+        self.remove_members_instead(self.students[student].team);
         let student = self.student_mut(student);
         student.removed = false;
         student
             .exceptions
             .retain(|roster, exception| *exception != Exception::Absent || class.old_roster.as_ref() != Some(roster));
+    }
+
+    pub(super) fn set_team(&mut self, student: usize, team: Option<usize>) {
+        let old_team = self.students[student].team;
+        if team != old_team {
+            self.remove_members_instead(old_team);
+            self.remove_members_instead(team);
+            self.student_mut(student).team = team;
+        }
+    }
+
+    /// If the team is removed, each member is from now on. One can then come back or move without the others.
+    fn remove_members_instead(&mut self, team: Option<usize>) {
+        let Some(team) = team.filter(|&team| self.teams[team].removed) else { return };
+        self.teams[team].removed = false;
+        for member in self.members(team) {
+            self.student_mut(member).removed = true;
+        }
     }
 
     /// Gives each of these students a new token, in place of her old ones.

@@ -1,6 +1,6 @@
 //! Bringing a course up to date with a class list. A preview does the same to a copy, and throws that away.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use gnumber_protocol::{
     Name, Refusal, Token,
@@ -40,9 +40,13 @@ impl Course {
         let is_new =
             Vec::from_iter(import.known.iter().map(|known| known.is_none_or(|it| import.course.is_removed(it))));
         let teams = if table.teams { import.teams()? } else { Vec::new() };
+        let grown_teams = import.grown_teams(&teams);
         let students = import.add_newcomers(class)?;
         for (row, &student) in students.iter().enumerate() {
             import.correct(class, row, student, table, teams.get(row).copied().flatten());
+        }
+        for team in grown_teams {
+            import.check_is_one_team(team)?;
         }
 
         let mut imported = Imported { answer: Import::default(), tokens: Vec::new() };
@@ -165,6 +169,40 @@ impl<'a> Importer<'a> {
         Ok(teams)
     }
 
+    /// The teams that get a new member. `teams` is by row.
+    fn grown_teams(&self, teams: &[Option<usize>]) -> BTreeSet<usize> {
+        let mut grown = BTreeSet::new();
+        for (&team, known) in teams.iter().zip(&self.known) {
+            if team != known.and_then(|student| self.course.students[student].team) {
+                grown.extend(team);
+            }
+        }
+        grown
+    }
+
+    /// Two sections may each have a "Group 1", and those must not share their code and their mark.
+    fn check_is_one_team(&mut self, team: usize) -> Result<(), Refusal> {
+        let mut sizes = BTreeMap::<&str, usize>::new();
+        for member in self.course.members(team) {
+            if let Some(section) = &self.course.person(member).section {
+                *sizes.entry(section).or_default() += 1;
+            }
+        }
+        let title = quoted(&self.course.teams[team].title);
+        let sections = Vec::from_iter(sizes.keys().map(|section| quoted(section))).join(", ");
+        let finding = format!("The team {title} has students of several sections: {sections}.");
+        if sizes.values().filter(|&&size| size > 1).count() > 1 {
+            return Err(Refusal::bad_request(format!(
+                "{finding} If each has a team of its own, give those different names. If it is one team, import the \
+                 list without its sections first, and then with them."
+            )));
+        }
+        if sizes.len() > 1 {
+            self.notes.push(finding);
+        }
+        Ok(())
+    }
+
     /// A team of one of these rows that the list would otherwise leave empty. It has only changed its title, and so
     /// keeps its seats.
     fn retitled_team(&self, rows: &[usize], claimed: &HashSet<usize>) -> Option<usize> {
@@ -220,7 +258,7 @@ impl<'a> Importer<'a> {
         let was_removed = self.course.is_removed(student);
         let before = self.course.students[student].clone();
         if table.teams {
-            self.course.student_mut(student).team = team;
+            self.course.set_team(student, team);
         }
         if listed.section.is_some() {
             self.course.set_section(student, listed.section.clone());

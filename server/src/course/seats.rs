@@ -1,6 +1,6 @@
 //! Which seats a class has, and who is in each.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use gnumber_protocol::Name;
 
@@ -48,19 +48,29 @@ impl Course {
     /// Brings the seats of something unfinished up to date with the teams and the sections, and returns those who
     /// need a new seat.
     ///
-    /// A new team takes over the seat of one of its members, so that her score and her code are not lost.
+    /// A new team takes over the seat of one of its members, so that her score and her code are not lost. The seat is
+    /// hers again once the team is gone. Where there is a choice, the earliest in `seated` is taken.
     pub(crate) fn regroup(&self, class: &Class, mut seated: Vec<&mut Holder>) -> Vec<Holder> {
-        let seat_of: HashMap<Owner, usize> = seated.iter().map(|holder| holder.owner).zip(0..).collect();
-        for holder in &mut seated {
+        let all_wanted = self.holders(class);
+        let owners: HashSet<Owner> = all_wanted.iter().map(|holder| holder.owner).collect();
+        let mut seat_of = HashMap::new();
+        for (seat, holder) in seated.iter_mut().enumerate() {
             holder.students.clear();
+            seat_of.entry(holder.owner).or_insert(seat);
+            if let Some(student) = holder.lent_by.filter(|_| !owners.contains(&holder.owner)) {
+                seat_of.entry(Owner::Student(student)).or_insert(seat);
+            }
         }
         let mut newcomers = Vec::new();
-        for wanted in self.holders(class) {
-            let mut own_seats = wanted.students.iter().filter_map(|&student| seat_of.get(&Owner::Student(student)));
-            match seat_of.get(&wanted.owner).or_else(|| own_seats.next()) {
-                Some(&seat) => *seated[seat] = wanted,
-                None if self.occupant(class, &wanted).is_removed => {}
-                None => newcomers.push(wanted),
+        for wanted in all_wanted {
+            let seat_of_student = |&student: &usize| Some((*seat_of.get(&Owner::Student(student))?, student));
+            if let Some(&seat) = seat_of.get(&wanted.owner) {
+                let lent_by = seated[seat].lent_by.filter(|_| seated[seat].owner == wanted.owner);
+                *seated[seat] = Holder { lent_by, ..wanted };
+            } else if let Some((seat, student)) = wanted.students.iter().filter_map(seat_of_student).min() {
+                *seated[seat] = Holder { lent_by: Some(student), ..wanted };
+            } else if !self.occupant(class, &wanted).is_removed {
+                newcomers.push(wanted);
             }
         }
         newcomers
@@ -74,7 +84,7 @@ impl Course {
             let owner = self.students[number].team.map_or(Owner::Student(number), Owner::Team);
             let place = *places.entry(owner).or_insert(holders.len());
             if place == holders.len() {
-                holders.push(Holder { owner, students: Vec::new() });
+                holders.push(Holder::new(owner, Vec::new()));
             }
             holders[place].students.push(number);
         }
@@ -107,6 +117,6 @@ impl Course {
     /// The seat that a guest has once she has become a student. None while she is a guest.
     pub(crate) fn holder_for(&self, guest: &Person) -> Option<Holder> {
         let student = self.students.iter().position(|student| student.person.id == guest.id)?;
-        Some(Holder { owner: Owner::Student(student), students: vec![student] })
+        Some(Holder::new(Owner::Student(student), vec![student]))
     }
 }

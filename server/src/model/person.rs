@@ -82,6 +82,15 @@ pub(crate) struct Holder {
     /// Those who play it, with any who have been removed. It is fixed at the finish, so that a later change of team
     /// or section moves no mark.
     pub(crate) students: Vec<usize>,
+    /// The student whose seat it was before her team took it over.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) lent_by: Option<usize>,
+}
+
+impl Holder {
+    pub(crate) fn new(owner: Owner, students: Vec<usize>) -> Self {
+        Self { owner, students, lent_by: None }
+    }
 }
 
 /// Who made a change, for the log.

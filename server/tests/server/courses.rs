@@ -187,3 +187,38 @@ async fn a_course_that_was_made_for_a_league_goes_with_its_last_one() {
     server.call("DELETE", "/v1/contests/cup?confirm=cup", ADMIN, Value::Null).await;
     assert_eq!(courses().await, json!([]));
 }
+
+#[tokio::test]
+async fn two_sections_do_not_share_a_team_by_accident() {
+    let (server, _) = course().await;
+    let list = "name,student id,section,team\nEd Poe,005,B,Red\nFay Roy,006,B,Red\n";
+    let request = server.build("POST", &format!("{COURSE}/roster"), ADMIN).body(list);
+    let refusal: Value = request.send().await.unwrap().json().await.unwrap();
+    assert!(refusal["message"].as_str().unwrap().contains(r#"several sections: "A", "B""#), "{refusal}");
+
+    import(&server, "", "name,student id,team\nEd Poe,005,Red\nFay Roy,006,Red\n").await;
+    import(&server, "", list).await;
+    let students = server.call("GET", &format!("{COURSE}/students"), ADMIN, Value::Null).await;
+    assert_eq!([&students["students"][5]["section"], &students["students"][5]["team"]], [&json!("B"), &json!(0)]);
+}
+
+#[tokio::test]
+async fn one_member_of_a_removed_team_comes_back_alone_and_with_her_earlier_marks() {
+    let (server, handouts) = course().await;
+    make_league(&server, "week-1", json!("A")).await;
+    play(&server, "week-1", &[(&handouts[0], 10.0), (&handouts[2], 50.0)]).await;
+    server.call("PATCH", &format!("{COURSE}/teams/0"), ADMIN, json!({"removed": true})).await;
+    import(&server, "", "name,student id,section,team\nAda Lovelace,001,A,Blue\n").await;
+    let sheet = grades(&server, "week-1").await;
+    assert!(sheet.contains("Ada Lovelace") && !sheet.contains("Bob Wu"), "{sheet}");
+    assert!(seats(&server, &handouts[1]).await.is_empty());
+}
+
+#[tokio::test]
+async fn a_guest_of_one_of_its_leagues_does_not_join_the_course() {
+    let (server, _) = course().await;
+    server.call("POST", "/v1/leagues", ADMIN, json!({"id": "open", "course": "se", "entry": "open"})).await;
+    server.call("POST", "/v1/leagues/open/players", "", json!({"name": "stranger"})).await;
+    server.call("POST", "/v1/leagues", ADMIN, json!({"id": "again", "from": "open"})).await;
+    assert_eq!(server.call("GET", COURSE, ADMIN, Value::Null).await["students"], 4);
+}

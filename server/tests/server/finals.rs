@@ -57,6 +57,7 @@ async fn a_removed_student_stops_playing_at_once_and_a_restored_one_plays_on() {
     assert_eq!(cup.work().await, 1);
     let heats = cup.get("/players/1/receipts").await["heats"].clone();
     assert_eq!([0, 1, 2].map(|heat| heats[heat]["score"].as_i64().unwrap()), [4, 0, 4]);
+    assert!(heats[1]["problem"].as_str().unwrap().contains("had removed this player"), "{heats}");
     verify(cup.get("/export").await.as_str().unwrap().as_bytes()).unwrap();
 }
 
@@ -98,6 +99,62 @@ async fn a_league_goes_only_to_a_kind_of_runner_on_which_its_bots_passed() {
 }
 
 #[tokio::test]
+async fn resume_plays_only_the_bot_that_is_stuck_on_a_runner_where_it_failed() {
+    let cup = Cup::new(2, Value::Null).await;
+    cup.hand_in(0, "10").await;
+    cup.hand_in(1, "50").await;
+    for _ in 0..2 {
+        cup.finish(&cup.lease_with("gone", &["torch", "numpy"]).await.unwrap()).await;
+    }
+    cup.organise("POST", "/start").await;
+    assert_eq!(cup.get("").await["notice"], Value::Null);
+    let cup = Cup { server: cup.server.restart().await, ..cup };
+    assert_eq!(cup.get("").await["notice"], "The final waits for a runner.");
+
+    // Seat 0 needs torch, and seat 1 numpy.
+    cup.answer(&cup.lease_with("full", &["numpy"]).await.unwrap(), &failed_check()).await;
+    cup.finish(&cup.lease_with("full", &["numpy"]).await.unwrap()).await;
+    for _ in 0..2 {
+        cup.answer(&cup.lease_with("bare", &[]).await.unwrap(), &failed_check()).await;
+    }
+    assert!(cup.lease_with("full", &["numpy"]).await.is_none());
+    for _ in 0..2 {
+        cup.organise("POST", "/resume").await;
+        assert!(cup.lease_with("bare", &[]).await.is_none());
+        assert_eq!(hand_ins_in(&cup.lease_with("full", &["numpy"]).await.unwrap()), 2);
+    }
+}
+
+#[tokio::test]
+async fn after_a_restart_a_hand_in_waits_for_the_runner_that_has_its_packages() {
+    let cup = Cup::new(2, Value::Null).await;
+    cup.hand_in(1, "10").await;
+    cup.finish(&cup.lease_with("full", &["numpy"]).await.unwrap()).await;
+    cup.hand_in(0, "50").await;
+    let cup = Cup { server: cup.server.restart().await, ..cup };
+    cup.answer(&cup.lease_with("bare", &[]).await.unwrap(), &failed_check()).await;
+    cup.finish(&cup.lease_with("full", &["numpy"]).await.unwrap()).await;
+    assert_eq!(cup.get("/players/0/code").await["state"], "ready");
+}
+
+#[tokio::test]
+async fn a_team_plays_its_members_code_and_she_gets_it_back_when_the_team_is_dissolved() {
+    let cup = Cup::new(2, Value::Null).await;
+    cup.hand_in(1, "50").await;
+    let list = "student id,team\ns0,Owls\ns1,Owls\n";
+    assert_eq!(cup.send("POST", "/roster?teams=true", ADMIN, list).await.0, 200);
+    let seat_of = async |student: usize| {
+        let home = cup.server.call("GET", "/v1/home", &cup.tokens[student], Value::Null).await;
+        home["contests"][0]["seat"].clone()
+    };
+    assert_eq!([seat_of(0).await, seat_of(1).await], [1, 1]);
+    for student in [1, 0] {
+        cup.server.call("PATCH", &format!("/v1/courses/cup/students/{student}"), ADMIN, json!({"team": ""})).await;
+    }
+    assert_eq!([seat_of(0).await, seat_of(1).await], [0, 1]);
+}
+
+#[tokio::test]
 async fn after_a_restart_a_hand_in_waits_for_the_runner_that_has_its_language() {
     let cup = Cup::new(1, Value::Null).await;
     cup.hand_in(0, "50").await;
@@ -120,7 +177,7 @@ async fn a_deadline_that_the_server_slept_through_keeps_hand_ins_open() {
     cup.hand_in(0, "40").await;
     close_now(&cup).await;
     let contest = cup.get("").await;
-    assert_eq!([&contest["state"], &contest["notice"]], [&json!("running"), &Value::Null]);
+    assert_eq!([&contest["state"], &contest["notice"]], [&json!("running"), &json!("The final waits for a runner.")]);
 }
 
 #[tokio::test]
@@ -184,6 +241,9 @@ async fn a_download_that_is_imported_again_keeps_her_newer_code() {
     assert_eq!([&again[0]["changed"], &again[1]["changed"]], [false, false]);
     assert!(again[0]["note"].as_str().unwrap().contains("newer version 2 is kept"), "{again}");
     assert_eq!(cup.get("/players/0/code").await["version"], 2);
+
+    let other = cup.send("POST", "/code", ADMIN, zip_of(&[("s0/bot.py", b"print(30)")])).await.1;
+    assert!(other["submissions"][0]["note"].as_str().unwrap().contains("replaces her version 2"), "{other}");
 }
 
 #[tokio::test]

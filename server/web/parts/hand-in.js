@@ -168,7 +168,7 @@ export class HandIn {
     }
     const buttons = other_starts.map((file) => {
       const onclick = attempt(this.#problem, () => this.#chooseStart(file));
-      return h("button", { class: "small", onclick }, `Start ${plain(file)}`);
+      return h("button", { class: "small start-file", onclick }, `Start ${plain(file)}`);
     });
     const text = start ? `${plain(start)} is started. If your bot is another file:` : "Which file is your bot?";
     return h("p", { class: "buttons" }, h("span", {}, text), ...buttons);
@@ -183,7 +183,9 @@ export class HandIn {
   /** @param {HandInLeague[]} leagues */
   #leagueTable(leagues) {
     const rows = leagues.map((league) => this.#leagueRow(league));
-    return listing("Leagues", ["Replay", "#Version", "#Points", "", "Problem"], rows);
+    const table = listing("Leagues", ["Replay", "#Version", "#Points", "", "Problem"], rows);
+    table.classList.add("with-notes");
+    return table;
   }
 
   /** @param {HandInLeague} league */
@@ -193,8 +195,8 @@ export class HandIn {
       "tr",
       {},
       h("th", { scope: "row" }, h("a", { href: `/leagues/${id}/replay` }, heat ? `Heat ${heat}` : "Ladder")),
-      h("td", { class: "number" }, version),
-      h("td", { class: "number" }, whole(score)),
+      h("td", { class: "number", "data-label": "Version" }, version),
+      h("td", { class: "number", "data-label": "Points" }, whole(score)),
       h("td", {}, h("button", { class: "small", onclick }, "Output")),
       h("td", { class: "notes" }, problem),
     );

@@ -76,7 +76,12 @@ export class OwnContest {
   #progress = h("p", { class: "hint" });
   #presence = h("p", { class: "presence", role: "status" });
   #heats = h("tbody");
-  #table = scrollingTable(["#Heat", "#Points", "Notes", ""], this.#heats);
+  #table = h(
+    "div",
+    { class: "stack" },
+    h("h3", {}, "How your score comes about"),
+    scrollingTable(["#Heat", "#Points", "Notes", ""], this.#heats),
+  );
   #sum = h("p", { class: "hint sum" });
   #seed = h("p", { class: "hint seed" });
   /** What is of use only while she can still play. */
@@ -189,7 +194,7 @@ function heatRow(receipt, isOpen, play) {
     !isOpen && isLeftOut(receipt) && "among your best or worst, so it does not count",
     version && `version ${version}`,
     typeof excuse === "string" && `Excused, so it does not count: ${plain(excuse)}`,
-    !league && whyNotDealt(play),
+    !league && !problem && whyNotDealt(play),
     problem,
     ...ranges.filter(({ outcome }) => outcome !== "played").map(rangeText),
   ];

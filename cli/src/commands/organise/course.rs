@@ -292,7 +292,7 @@ fn set_removed(remote: &Remote, who: &Who, removed: bool) -> anyhow::Result<()> 
         let undo = format!("gnumber course restore {id} {}", found.exact_name());
         format!("Removed {name} from every league and contest of {id}. To undo that: {undo}")
     } else {
-        format!("Restored {name} in {id}. Old tokens and links work again.")
+        format!("Restored {name} in {id}. {}", super::players::RESTORED)
     };
     remote.report(&answer, text)
 }

@@ -17,6 +17,9 @@ use super::{
 };
 use crate::table;
 
+pub(super) const RESTORED: &str =
+    "Old tokens and links work again. A heat that was played meanwhile counts as 0, unless you give `contest excuse`.";
+
 #[derive(clap::Args)]
 pub(super) struct Player {
     /// Its id
@@ -185,7 +188,7 @@ pub(super) fn remove(remote: &Remote, player: Player) -> anyhow::Result<()> {
 pub(super) fn restore(remote: &Remote, player: Player) -> anyhow::Result<()> {
     let Found { route, row, .. } = player.find(remote)?;
     let answer = remote.call(remote.order(Method::POST, &format!("{route}/restore"))?)?;
-    remote.report(&answer, format!("Restored {} in {}. Old tokens and links work again.", row.name, player.id))
+    remote.report(&answer, format!("Restored {} in {}. {RESTORED}", row.name, player.id))
 }
 
 pub(super) fn rename(remote: &Remote, Rename { player, name }: Rename) -> anyhow::Result<()> {

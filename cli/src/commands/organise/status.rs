@@ -11,7 +11,8 @@ use serde_json::Value;
 use super::remote::{Kind, Remote, plain};
 use crate::table;
 
-pub(super) const NO_RUNNER: &str = "There is no runner. Start one with `gnumber runner`, or `gnumber serve --runner`.";
+pub(super) const NO_RUNNER: &str =
+    "There is no runner yet. `gnumber runner` or `gnumber serve --runner` starts one, which takes some seconds.";
 
 pub(super) fn fetch(remote: &Remote, id: &LeagueId) -> anyhow::Result<String> {
     let answer = remote.call(remote.order(Method::GET, &remote.route(id, ""))?)?;
@@ -61,12 +62,13 @@ pub(super) fn of_league(league: &LeagueInfo) -> String {
 pub(super) fn of_contest(contest: &ContestInfo) -> String {
     let ContestInfo { settings, state, played, seats, at_door, .. } = contest;
     let id = &settings.id;
+    let progress = format!("{id} is {state}. Heats played: {played} of {}. Seats: {seats}.", settings.heats);
+    if let Some(notice) = &contest.notice {
+        return format!("{progress}\n{}", plain(notice));
+    }
     let outlook = match state {
         State::Finished => String::new(),
-        State::Waiting if settings.play == Play::Hosted => match &contest.notice {
-            Some(notice) => format!("\n{}", plain(notice)),
-            None => String::new(),
-        },
+        State::Waiting if settings.play == Play::Hosted => String::new(),
         State::Waiting => format!(" Connected: {at_door}.\n{}", length(contest)),
         _ if contest.held => {
             format!(" Too few players are connected; `gnumber contest resume {id}` plays on without the others.")
@@ -77,7 +79,7 @@ pub(super) fn of_contest(contest: &ContestInfo) -> String {
         }
         _ => format!(" About {} to go.", duration(contest.estimate_s * 1000)),
     };
-    format!("{id} is {state}. Heats played: {played} of {}. Seats: {seats}.{outlook}", settings.heats)
+    progress + &outlook
 }
 
 /// How long a contest that has not started will take.

@@ -54,6 +54,7 @@ pub(super) fn settings_table(settings: &Value, keys: &[&str], heading: &str) -> 
     let mut rows = Vec::new();
     for &key in keys {
         let value = match &settings[key] {
+            Value::Null if key == "group_size" => "by the size of the class".to_owned(),
             Value::Null => "none".to_owned(),
             Value::String(text) => plain(text),
             other => plain(&other.to_string()),

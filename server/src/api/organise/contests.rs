@@ -98,7 +98,9 @@ async fn create_contest(
     if let Some(id) = audience.from.filter(|_| with_code && contest.view().is_hosted())
         && let Some(earlier) = parts.0.contests.find(&id).await?
     {
-        contest.copy_code_from(&earlier.view(), actor).await?;
+        let contest = Arc::clone(&contest);
+        let copy = async move { contest.copy_code_from(&earlier.view(), actor).await };
+        parts.0.services.to_the_end(copy).await?;
     }
     Ok((StatusCode::CREATED, Json(contest.info())))
 }

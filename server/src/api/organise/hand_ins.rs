@@ -39,6 +39,9 @@ use crate::{
     net::off_thread,
 };
 
+/// The name of each file that comes from a download.
+const IMPORTED: &str = "submission.zip";
+
 pub(super) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(hand_ins))
@@ -159,14 +162,17 @@ async fn import_code(
     let import = contest.ask(move |state| {
         // Everyone is let in before anyone is stored, so that nobody is half imported.
         for seat in found.iter().filter_map(|(row, _)| row.seat) {
-            drop(state.begin_upload(seat, Sender::Organiser)?);
+            drop(state.begin_upload(seat, Sender::Organiser, Timestamp::now())?);
         }
         let mut submissions = Vec::new();
         for (mut row, upload) in found {
             if let Some((seat, upload)) = row.seat.zip(upload) {
-                row.note = why_not_new(&state.view().entrants[seat], &upload);
-                row.changed =
-                    row.note.is_none() && state.hand_in(seat, Sender::Organiser, upload, Timestamp::now()).is_ok();
+                let entrant = Arc::clone(&state.view().entrants[seat]);
+                row.note = why_not_new(&entrant, &upload);
+                if row.note.is_none() {
+                    row.changed = state.hand_in(seat, Sender::Organiser, upload, Timestamp::now()).is_ok();
+                    row.note = what_is_replaced(&entrant).filter(|_| row.changed);
+                }
             }
             submissions.push(row);
         }
@@ -186,6 +192,15 @@ fn why_not_new(entrant: &Entrant, upload: &Upload) -> Option<String> {
     } else {
         format!("It is the same as her version {same}. Her newer version {latest} is kept.")
     })
+}
+
+/// A download does not say reliably when she submitted, so only the teacher can tell which of the two is newer.
+fn what_is_replaced(entrant: &Entrant) -> Option<String> {
+    let own = &entrant.code().filter(|code| code.shown.filename != IMPORTED)?.shown;
+    Some(format!(
+        "It replaces her version {}, which she handed in here at {}. If that one is newer, hand it in again for her.",
+        own.version, own.handed_in
+    ))
 }
 
 /// Each submission, with its files unless it is left out.
@@ -218,7 +233,7 @@ fn pack(download: &Download, submission: &Submission, entrant: &Entrant, room: &
     let file = download.files(submission, Limits::UPLOAD).map_err(refusal_of)?.zip();
     let too_much = || Refusal::bad_request("The download unpacks to too much. Import it in parts.");
     *room = room.checked_sub(file.len()).ok_or_else(too_much)?;
-    Upload::inspect("submission.zip", file.into(), None, entrant.chosen_start())
+    Upload::inspect(IMPORTED, file.into(), None, entrant.chosen_start())
 }
 
 /// By submission: the seat of the one student whom it fits.

@@ -4,6 +4,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use axum::{
     Json,
+    body::HttpBody,
     extract::{Path, Request, State},
     response::Response,
 };
@@ -22,6 +23,7 @@ use crate::{
     api::{
         Answer, Organisers, Routes, Uploads,
         answer::attachment,
+        body::{drain, time_for},
         extract::{Bearer, JsonBody, LeaguePath, OwnEntrantSeat, Query, SeatPath},
         uploads::Received,
     },
@@ -68,11 +70,17 @@ async fn put_code(
     let actor = organisers.find(token);
     let sender = Sender::of(actor.as_ref());
     let began = Timestamp::now();
-    let admitted = contest.ask(move |state| state.begin_upload(seat, sender)).await;
-    // A refusal waits for the body, because most clients take no answer until they have sent it.
+    let _in_time = match contest.ask(move |state| state.begin_upload(seat, sender, began)).await {
+        Ok(admitted) => admitted,
+        Err(refusal) => {
+            // It takes none of the room for uploads, where it could push out one that began in time.
+            let size = request.body().size_hint().lower().min(UPLOAD_BYTES as u64);
+            drain(request, time_for(size)).await;
+            return Err(refusal.into());
+        }
+    };
     let Received { bytes, permit, claim: _claim, .. } =
         uploads.receive::<UPLOAD_BYTES>(&contest.services, request).await?;
-    let _in_time = admitted?;
     let remembered = contest.view().entrants[seat].chosen_start();
     let upload =
         off_thread(move || Upload::inspect(&filename, bytes, start, remembered).inspect(|_| drop(permit))).await?;
@@ -119,7 +127,7 @@ async fn choose_start(
     let actor = organisers.find(token);
     let sender = Sender::of(actor.as_ref());
     let began = Timestamp::now();
-    let _in_time = contest.ask(move |state| state.begin_upload(seat, sender)).await?;
+    let _in_time = contest.ask(move |state| state.begin_upload(seat, sender, Timestamp::now())).await?;
     let latest = contest.view().entrants[seat].hand_ins.last().cloned().ok_or_else(nothing_handed_in)?;
     let file = read_file(&contest.services.store, &latest.shown.sha256).await?;
     let permit = contest.services.cpu.bulk.permit().await;

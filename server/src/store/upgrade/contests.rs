@@ -228,6 +228,7 @@ impl OldContest {
                 scores: league.scores.clone(),
                 versions: league.bots.iter().flatten().map(|bot| (bot.seat, bot.version)).collect(),
                 problems: league.problems.clone(),
+                is_seed_lost: true,
                 ..GroupResult::default()
             });
             let entrants = league.bots.iter().map(|bot| bot.map(|bot| bot.seat)).collect();

@@ -75,7 +75,7 @@ impl Students {
         let mut students =
             Vec::from_iter(seat.people.iter().filter_map(|person| self.numbers.get(&person.id).copied()));
         students.retain(|&student| self.playing.get(&(roster.to_owned(), student)).is_none_or(|hers| *hers == owner));
-        Some(Holder { owner, students })
+        Some(Holder::new(owner, students))
     }
 }
 

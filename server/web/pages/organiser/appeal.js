@@ -86,7 +86,7 @@ export function showAppeal({ id, play, played }, { seat, name }, onOrder) {
           "ul",
           {},
           ...rounds,
-          !league && h("li", { class: "missed" }, whyNotDealt(play)),
+          !league && !trouble && h("li", { class: "missed" }, whyNotDealt(play)),
           version && h("li", {}, `version ${version}`),
           trouble && h("li", { class: "missed" }, trouble),
         ),

@@ -75,7 +75,7 @@ pub(super) fn receipts(remote: &Remote, player: &Player) -> anyhow::Result<()> {
                 Some(_) => {
                     Vec::from_iter(ranges.iter().map(range_text).chain(problem.as_deref().map(plain))).join("\n")
                 }
-                None => why_not_dealt.to_owned(),
+                None => plain(problem.as_deref().unwrap_or(why_not_dealt)),
             };
             let league = league.map(|id| id.to_string()).unwrap_or_default();
             let counted = if counted { "yes" } else { "no" }.to_owned();

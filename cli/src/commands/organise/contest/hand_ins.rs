@@ -159,7 +159,8 @@ fn report_of_import(id: &LeagueId, ImportedCode { submissions }: ImportedCode) -
     for submission in &submissions {
         let title = plain(&submission.title);
         lines.extend(submission.problem.iter().map(|problem| format!("Left out {title}: {}", plain(problem))));
-        lines.extend(submission.note.iter().map(|note| format!("Unchanged {title}: {}", plain(note))));
+        let outcome = if submission.changed { "Changed" } else { "Unchanged" };
+        lines.extend(submission.note.iter().map(|note| format!("{outcome} {title}: {}", plain(note))));
     }
     let taken = submissions.iter().filter(|submission| submission.changed).count();
     let next = format!("`gnumber contest hand-ins {id}` shows how their checks go.");

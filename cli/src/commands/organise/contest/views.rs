@@ -103,7 +103,7 @@ pub(super) fn players(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
 pub(super) fn rankings(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
     let answer = remote.call(remote.get(&remote.route(id, "/rankings")))?;
     remote.print(&answer, |ContestRankings { state, played, rankings, .. }| {
-        let header = ["Rank", "Name", "Mean score", "", "95% interval", "Heats", "Missed", "Excused"];
+        let header = ["Rank", "Name", "Score", "", "95% interval", "Heats", "Missed", "Excused"];
         let mut parts = vec![format!("{id} is {state}, after heat {played}.")];
         parts.push(table::columns(&header, &[1, 3], rankings.iter().map(standing_cells)));
         if rankings.iter().any(|row| row.tied_with_next) {
