@@ -183,6 +183,9 @@ impl Worker {
         if let Some(note) = self.toolchains.missing_requirements(&built.hand_in) {
             add_sentence(&mut report, &note);
         }
+        if built.hand_in.is_untouched_starter() {
+            report.log.insert_str(0, "This is the starter, with no change to its code.\n");
+        }
         Ok(Checked { is_ready, is_built: true, report })
     }
 

@@ -88,6 +88,8 @@ def test_projects_are_built_as_their_own_tools_would(lab):
         "int think() { return n(); }",
         "cmake/lib/include/n.h": "#define N 12",
         "cmake/tests/think_test.cpp": "#include <gtest/gtest.h>",
+        "mixed/main.cpp": CPP.replace("int think();", 'extern "C" int think();'),
+        "mixed/think.c": "int think(void) { int new = 17; return new; }",
         "older/main.c": C_BOT,
         "package/README.md": "python -m mine.main",
         "package/mine/__init__.py": "",
@@ -98,7 +100,7 @@ def test_projects_are_built_as_their_own_tools_would(lab):
         "named.py": python_bot(16, "import getpass, pwd; assert pwd.getpwuid(os.getuid())[0] == getpass.getuser()"),
     }
     graded = Graded(lab, files)
-    names = ["maven", "cmake", "older", "package", "data", "named"]
+    names = ["maven", "cmake", "older", "package", "data", "named", "mixed"]
     assert graded.numbers == {name: [number] * 5 for number, name in enumerate(names, 11)}, graded.stderr
 
 

@@ -81,7 +81,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         let slowness = version["adds_to_final_ms"].as_u64().map(|ms| {
             format!("It is slow: the leagues of the final will wait up to {} min for it in all.", ms.div_ceil(60_000))
         });
-        let parts = [text("log"), text("problem"), slowness.unwrap_or_default(), starts(&version), verdict];
+        // A hint stands both above the log and at the start of the problem, since lists show only the problem.
+        let log = text("log");
+        let problem = text("problem");
+        let problem =
+            problem.strip_prefix(log.lines().next().unwrap_or_default()).unwrap_or(&problem).trim().to_owned();
+        let parts = [log, problem, slowness.unwrap_or_default(), starts(&version), verdict];
         for part in parts.iter().filter(|part| !part.is_empty()) {
             writeln!(io::stdout(), "{part}")?;
         }

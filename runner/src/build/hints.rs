@@ -21,6 +21,7 @@ static MISSING_FILE: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 static MISSING_PACKAGE: LazyLock<Regex> = LazyLock::new(|| regex(r"(?:No module named|Cannot find package) '([^']+)'"));
+const WINDOWS_HEADERS: [&str; 6] = ["windows.h", "conio.h", "winsock2.h", "tchar.h", "io.h", "direct.h"];
 const NO_NETWORK: [&str; 7] = [
     "Network is unreachable",
     "Temporary failure in name resolution",
@@ -52,6 +53,9 @@ pub(crate) fn hint_for_log(log: &str, files: &Files, is_sandboxed: bool) -> Opti
 }
 
 fn hint_for_file(wanted: &str, files: &Files) -> Option<String> {
+    if WINDOWS_HEADERS.contains(&&*wanted.to_lowercase()) {
+        return Some(format!("{} exists only on Windows, and bots play on Linux. Do without it.", quoted(wanted)));
+    }
     let with_slashes = wanted.replace('\\', "/");
     let is_from_home =
         wanted.as_bytes().get(1) == Some(&b':') || wanted.starts_with("/Users/") || wanted.starts_with("/home/");

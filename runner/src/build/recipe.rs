@@ -301,20 +301,28 @@ impl<'a> Project<'a> {
             whole_project.extend(["-idirafter".to_owned(), self.recipe.way_to(folder)]);
         }
 
-        // Code for an older standard, or with a stray file somewhere, still compiles in the second way.
+        // Code for an older standard, or with a stray file somewhere, still compiles in the last way.
         let mut own_folder = whole_project.clone();
         whole_project.extend_from_slice(&self.installation.options);
+        // `g++ *.c *.cpp` takes a C file for C++, and a makefile does not. She may have relied on either.
+        let mut all_as_one_language = whole_project.clone();
         for path in self.of_this_program(&self.sources(&[language, Language::C]), |text| language.can_start(text)) {
             let name = name_of(path);
             let is_included = included.contains(&format!("\"{name}\"")) || included.contains(&format!("/{name}\""));
             if path == self.start || !is_included {
-                whole_project.push(self.recipe.way_to(path));
+                let way = self.recipe.way_to(path);
+                if Language::of(path) == Some(language) {
+                    whole_project.push(way.clone());
+                } else {
+                    whole_project.extend(words(&["-xc", &way, "-xnone"]));
+                }
+                all_as_one_language.push(way);
                 if path.starts_with(folder_of(self.start)) && Language::of(path) == Some(language) {
                     own_folder.push(self.recipe.way_to(path));
                 }
             }
         }
-        for mut command in [whole_project, own_folder] {
+        for mut command in [whole_project, all_as_one_language, own_folder] {
             command.extend(words(&["-lm", if cfg!(windows) { "-lws2_32" } else { "-pthread" }]));
             self.recipe.compile.push(command);
         }

@@ -68,7 +68,7 @@ fn all_of_her_cpp_is_compiled_but_no_test_and_no_other_program() {
         ("old/v1/guess.cpp", ""),
     ]);
     assert_eq!(sources(&cpp.compile[0], ".cpp"), ["./-o.cpp", "./main.cpp", "./../lib/guess.cpp"]);
-    assert_eq!(sources(&cpp.compile[1], ".cpp"), ["./-o.cpp", "./main.cpp"]);
+    assert_eq!(sources(&cpp.compile[2], ".cpp"), ["./-o.cpp", "./main.cpp"]);
 }
 
 #[test]
@@ -92,6 +92,7 @@ fn a_fault_that_she_does_not_have_at_home_is_explained() {
         ("FileNotFoundError: [Errno 2] No such file or directory: 'data/w.txt'", r#"but has "Data""#),
         (r"java.io.FileNotFoundException: C:\me\w.txt (No such file or directory)", "your own computer"),
         ("main.cpp:3:10: fatal error: Guess.h: No such file or directory", r#"but has "guess.h""#),
+        ("main.cpp:1:10: fatal error: windows.h: No such file or directory", "only on Windows"),
         ("ModuleNotFoundError: No module named 'Tactics'", r#"but has "tactics.py""#),
         ("ModuleNotFoundError: No module named 'torch'", r#"no package "torch""#),
         ("URLError: <urlopen error [Errno -3] Temporary failure in name resolution>", "no network"),

@@ -85,10 +85,7 @@ pub(super) fn find(files: &Files, choice: Option<&str>) -> Result<Found, Problem
     }
     if rest.first().is_some_and(|second| second.rank == best.rank) {
         let tied = Vec::from_iter(candidates.iter().filter(|other| other.rank == best.rank).map(|other| other.path));
-        let message = format!(
-            "The bot could start at any of {}. Choose one, or name the file where it starts bot or main.",
-            some_of(&tied)
-        );
+        let message = format!("The bot could start at any of {}. Choose one, or hand in only one bot.", some_of(&tied));
         others.insert(0, best.path.to_owned());
         return Err(Problem { starts: others, ..Problem::new(Kind::NoBot, message) });
     }

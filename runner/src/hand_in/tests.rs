@@ -144,7 +144,7 @@ fn the_same_files_have_one_fingerprint_however_they_are_packed() {
 #[test]
 fn what_cannot_play_is_told_what_to_change() {
     refused(unpack(&[("v1/bot.py", BOT), ("v2/bot.py", BOT)]), Kind::NoBot, r#""v1/bot.py", "v2/bot.py""#);
-    refused(unpack(&[("a.py", ""), ("b.py", "")]), Kind::NoBot, "bot or main");
+    refused(unpack(&[("a.py", ""), ("b.py", "")]), Kind::NoBot, "Choose one");
     refused(unpack::<&str>(&[]), Kind::NoBot, "empty");
     for (name, words) in [("bot.rar", ".zip"), ("bot.ipynb", "bot.py"), ("bot.py.txt", "source code"), ("", "empty")] {
         refused(HandIn::unpack(name, b"text", None), Kind::NoBot, words);

@@ -91,6 +91,10 @@ impl HandIn {
         self.is_classic
     }
 
+    pub(crate) fn is_untouched_starter(&self) -> bool {
+        matches!(&self.start, Start::Source(path, language) if language.is_untouched_starter(&self.files.text(path)))
+    }
+
     /// Whether building it will take a compiler.
     pub fn is_compiled(&self) -> bool {
         matches!(self.start, Start::Source(_, language) if language.is_compiled())

@@ -388,11 +388,16 @@ impl Conversation {
         let ending = process.stop();
         self.keep_stderr(&ending.stderr);
         // The SDKs print only a few of a bot's errors, so every skip from the first error on is taken for one.
-        if let Some((first, error)) = ending.stderr.first_error() {
-            let rounds = progress.skipped_rounds.iter().filter(|&&round| round >= first).count();
+        let errors = ending.stderr.errors();
+        if let Some(((first, error), others)) = errors.split_first() {
+            let rounds = progress.skipped_rounds.iter().filter(|&round| round >= first).count();
+            let mut message = format!("An error cost it the round: {error}");
+            for (round, error) in others {
+                message += &format!(" In round {round}: {error}");
+            }
             if rounds > 0 {
                 self.reporter.lose_rounds(rounds as u64);
-                self.reporter.warn(&Failure::new(first, Cause::Error, format!("An error cost it the round: {error}")));
+                self.reporter.warn(&Failure::new(*first, Cause::Error, message));
             }
         }
         ending

@@ -16,6 +16,9 @@ const KEPT_BYTES: usize = LOG_BYTES / 2 - 400;
 const SKIPPED: &str = " is skipped:";
 /// Python's SDK says the same of `None`, with which a bot may sit a round out on purpose.
 const ON_PURPOSE: &str = "returned None";
+/// Python's SDK ends the line so for an error that it has shown before.
+const REPEATED: &str = "times so far)";
+const ERRORS_KEPT: usize = 4;
 const ERROR_BYTES: usize = 4000;
 const CAUSE_CHARS: usize = 300;
 /// After a program has ended, only a process that it left behind can keep its pipe open for longer.
@@ -30,10 +33,10 @@ struct Kept {
     beginning: Vec<u8>,
     end: VecDeque<u8>,
     left_out: u64,
-    /// The line that is still being printed, while no round has been skipped for an error.
+    /// The line that is still being printed.
     open_line: String,
-    /// The first round that was skipped for an error, and what was printed from there on.
-    first_error: Option<(u64, String)>,
+    /// The first rounds that were skipped for an error, each with what was printed from there on.
+    errors: Vec<(u64, String)>,
 }
 
 /// The thread that reads one pipe into a log.
@@ -64,7 +67,7 @@ impl Log {
 
     pub(crate) fn add(&self, bytes: &[u8]) {
         let mut kept = self.kept();
-        kept.look_for_error(&String::from_utf8_lossy(bytes));
+        kept.look_for_errors(&String::from_utf8_lossy(bytes));
         let (first, rest) = bytes.split_at(bytes.len().min(KEPT_BYTES - kept.beginning.len()));
         kept.beginning.extend(first);
         kept.end.extend(rest);
@@ -101,15 +104,16 @@ impl Log {
         text.lines().rfind(|line| is_cause(line)).map(as_sentence)
     }
 
-    /// The first round that the program skipped because of an error, and that error in a line.
-    pub(super) fn first_error(&self) -> Option<(u64, String)> {
-        let (round, printed) = self.kept().first_error.clone()?;
-        let printed = plain(&printed);
-        let mut lines = printed.lines();
-        let headline = lines.next().unwrap_or_default().trim();
-        let has_details = headline.is_empty() || lines.clone().next().is_some_and(|line| line.starts_with("Traceback"));
-        let details = lines.find(|line| has_details && is_cause(line));
-        Some((round, as_sentence(details.unwrap_or(headline))))
+    /// The first few different errors for which the program skipped a round, each in a line and with its round.
+    pub(super) fn errors(&self) -> Vec<(u64, String)> {
+        let mut errors = Vec::<(u64, String)>::new();
+        for (round, printed) in &self.kept().errors {
+            let cause = cause_in(&plain(printed));
+            if errors.iter().all(|(_, earlier)| *earlier != cause) {
+                errors.push((*round, cause));
+            }
+        }
+        errors
     }
 
     fn kept(&self) -> MutexGuard<'_, Kept> {
@@ -118,25 +122,45 @@ impl Log {
 }
 
 impl Kept {
-    /// It looks at all that is printed, since the first error may well be in the part of the log that is left out.
-    fn look_for_error(&mut self, text: &str) {
-        if let Some((_, printed)) = &mut self.first_error {
-            printed.push_str(&text[..text.floor_char_boundary(ERROR_BYTES.saturating_sub(printed.len()))]);
-            return;
-        }
+    /// It looks at all that is printed, since an error may well be in the part of the log that is left out.
+    fn look_for_errors(&mut self, text: &str) {
         let text = std::mem::take(&mut self.open_line) + text;
         let (whole_lines, open_line) = text.split_at(text.rfind('\n').map_or(0, |end| end + 1));
-        for (at, _) in whole_lines.match_indices(SKIPPED) {
-            let round = text[..at].rsplit_once("Round ").and_then(|(_, round)| round.parse().ok());
-            let printed = &text[at + SKIPPED.len()..];
-            let is_on_purpose = printed.lines().next().is_some_and(|line| line.contains(ON_PURPOSE));
-            if let Some(round) = round.filter(|_| !is_on_purpose) {
-                self.first_error = Some((round, printed[..printed.floor_char_boundary(ERROR_BYTES)].to_owned()));
-                return;
+        self.open_line = open_line[..open_line.floor_char_boundary(ERROR_BYTES)].to_owned();
+        if self.errors.len() == ERRORS_KEPT || !whole_lines.contains(SKIPPED) {
+            return self.add_to_last_error(whole_lines);
+        }
+        for line in whole_lines.split_inclusive('\n') {
+            match new_error_in(line).filter(|_| self.errors.len() < ERRORS_KEPT) {
+                Some((round, rest)) => {
+                    self.errors.push((round, String::new()));
+                    self.add_to_last_error(rest);
+                }
+                None => self.add_to_last_error(line),
             }
         }
-        self.open_line = open_line[..open_line.floor_char_boundary(ERROR_BYTES)].to_owned();
     }
+
+    fn add_to_last_error(&mut self, text: &str) {
+        if let Some((_, printed)) = self.errors.last_mut() {
+            printed.push_str(&text[..text.floor_char_boundary(ERROR_BYTES.saturating_sub(printed.len()))]);
+        }
+    }
+}
+
+/// The round that `line` says was skipped for an error, and the rest of the line.
+fn new_error_in(line: &str) -> Option<(u64, &str)> {
+    let (start, rest) = line.split_once(SKIPPED)?;
+    let round = start.rsplit_once("Round ")?.1.parse().ok()?;
+    (!rest.contains(ON_PURPOSE) && !rest.contains(REPEATED)).then_some((round, rest))
+}
+
+/// It is in the first line, unless that is empty or a traceback follows.
+fn cause_in(printed: &str) -> String {
+    let mut lines = printed.lines();
+    let headline = lines.next().unwrap_or_default().trim();
+    let has_details = headline.is_empty() || lines.clone().next().is_some_and(|line| line.starts_with("Traceback"));
+    as_sentence(lines.find(|line| has_details && is_cause(line)).unwrap_or(headline))
 }
 
 fn is_cause(line: &str) -> bool {
@@ -185,7 +209,7 @@ mod tests {
     }
 
     #[test]
-    fn the_first_error_is_found_in_each_starters_words_however_they_arrive() {
+    fn errors_are_found_in_each_starters_words_however_they_arrive() {
         let python = "your function raised NameError.\nTraceback (most recent call last):\n  File x\nNameError: y\n";
         for (printed, cause) in [
             (python, "NameError: y"),
@@ -196,12 +220,13 @@ mod tests {
             ("TypeError: y is not a function\n    at choose\nmy own note\n", "TypeError: y is not a function"),
         ] {
             let text = format!("Round 2 is skipped: your function returned None.\nRound 21 is skipped: {printed}");
+            let text = format!("{text}Round 22 is skipped: {printed}Round 31 is skipped: KeyError\n");
             for size in [1, 7, 1000] {
                 let log = Log::default();
                 for piece in text.as_bytes().chunks(size) {
                     log.add(piece);
                 }
-                assert_eq!(log.first_error(), Some((21, format!("{cause}."))));
+                assert_eq!(log.errors(), [(21, format!("{cause}.")), (31, "KeyError.".to_owned())]);
             }
         }
     }
