@@ -83,14 +83,17 @@ impl Options {
                 } else {
                     format!("Did you mean `{}`?", nearest(key, names.iter().copied()).unwrap_or_default())
                 };
-                let (key, names) = (quoted(key), names.join(", "));
+                let key = quoted(key);
+                let names = names.join(", ");
                 return Err(format!("`{bot}` has no option {key}. {hint} Its options are: {names}."));
             };
             if options.given(option).is_some() {
                 return Err(format!("`{}` is set twice for `{bot}`. Keep one.", option.name));
             }
             let Some(value) = option.read(value) else {
-                let (name, accepts, value) = (option.name, option.accepts(), quoted(value));
+                let name = option.name;
+                let accepts = option.accepts();
+                let value = quoted(value);
                 return Err(format!("In `{bot}:{name}=…`, put {accepts}, not {value}."));
             };
             options.0.push((option, value));

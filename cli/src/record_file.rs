@@ -20,7 +20,8 @@ pub(crate) enum RecordFile {
 
 /// A league's JSON Lines export, a classic table, or a contest's export. `-` is standard input.
 pub(crate) fn open_record(path: &Path) -> anyhow::Result<RecordFile> {
-    let ((mut rest, size), mut first_line) = (open(path)?, Vec::new());
+    let (mut rest, size) = open(path)?;
+    let mut first_line = Vec::new();
     rest.by_ref().take(FIRST_LINE_BYTES).read_until(b'\n', &mut first_line).with_context(|| cannot_read(path))?;
     let is_contest = starts_contest(&String::from_utf8_lossy(&first_line));
     let whole = Cursor::new(first_line).chain(rest);
@@ -75,7 +76,8 @@ fn open(path: &Path) -> anyhow::Result<(Box<dyn BufRead>, u64)> {
 }
 
 fn read_all(path: &Path, source: impl Read, size: u64, most_bytes: usize) -> anyhow::Result<Vec<u8>> {
-    let (mut bytes, limit) = (Vec::new(), most_bytes as u64);
+    let mut bytes = Vec::new();
+    let limit = most_bytes as u64;
     if size > limit || source.take(limit + 1).read_to_end(&mut bytes).with_context(|| cannot_read(path))? > most_bytes {
         bail!("{} is larger than the limit of {}. Is it the right file?", path.display(), HumanBytes(limit));
     }

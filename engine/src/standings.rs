@@ -81,7 +81,8 @@ impl Standings {
         for below in 1..rows.len() {
             let above = below - 1;
             let lead = rows[above].score - rows[below].score;
-            let (leader, other) = (rows[above].seat, rows[below].seat);
+            let leader = rows[above].seat;
+            let other = rows[below].seat;
             rows[above].tied_with_next =
                 is_removed(leader) == is_removed(other) && self.blocks.could_be_luck(leader, other, lead);
         }

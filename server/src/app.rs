@@ -93,8 +93,10 @@ impl Server {
                 cause,
             })
         };
-        let (http, tcp) = (listen(config.http, "--http")?, listen(config.tcp, "--tcp")?);
-        let (addresses, database) = (Addresses::new(http.1, tcp.1, public_url.as_ref()), config.database.clone());
+        let http = listen(config.http, "--http")?;
+        let tcp = listen(config.tcp, "--tcp")?;
+        let addresses = Addresses::new(http.1, tcp.1, public_url.as_ref());
+        let database = config.database.clone();
         let (parts, classic) =
             open(config, addresses).await.map_err(|cause| StartError::Database { database, cause })?;
         Ok(Self { parts, classic, http, tcp })
@@ -186,7 +188,8 @@ async fn build(
 
 fn http_server(parts: &Parts, classic: Option<Arc<Classic>>) -> Arc<HttpServer> {
     let is_play_elsewhere = if classic.is_some() { classic::is_play } else { |_: &str| false };
-    let (router, guard) = (api::router(parts.clone(), classic::routes(classic.clone())), Arc::clone(&parts.0.guard));
+    let router = api::router(parts.clone(), classic::routes(classic.clone()));
+    let guard = Arc::clone(&parts.0.guard);
     let router = router.fallback(move |request| classic::answer(classic, guard, request));
     Arc::new(HttpServer { router, parts: parts.clone(), is_play_elsewhere })
 }

@@ -61,7 +61,10 @@ impl Strategy for Learner {
 }
 
 fn apply(rule: usize, history: &History) -> (f64, f64) {
-    let (factor, g, short, long) = (history.factor(), last_g(history), mean_g(history, 4), mean_g(history, 12));
+    let factor = history.factor();
+    let g = last_g(history);
+    let short = mean_g(history, 4);
+    let long = mean_g(history, 12);
     match rule {
         0 => (g, 0.9 * g),
         1 => (factor * g, 0.8 * g),

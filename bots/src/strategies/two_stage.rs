@@ -44,7 +44,8 @@ impl Strategy for TwoStage {
 /// Stage one: each number stays at the level that it was nearest to, and keeps the share `damping` of its offset.
 pub(super) fn predict_mean(last: &RoundResult, g_before: f64, factor: f64, mut damping: impl FnMut() -> f64) -> f64 {
     let levels = Levels::new(g_before, last.g, factor);
-    let (mut sum, mut count) = (0.0, 0.0);
+    let mut sum = 0.0;
+    let mut count = 0.0;
     for number in all_numbers(last) {
         sum += levels.next_number(number, damping());
         count += 1.0;

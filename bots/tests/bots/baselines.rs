@@ -71,6 +71,7 @@ fn a_learner_beats_one_that_only_explores() {
         let opponents = specs("constant:value=20,count=15 average:noise=0.2,count=2");
         arena(&opponents, 1, Scoring::Winner, 1000).with("it", strategy(learner)).play().of("it").wins as f64
     };
-    let (learning, exploring) = (wins("learner"), wins("learner:explore=1"));
+    let learning = wins("learner");
+    let exploring = wins("learner:explore=1");
     assert!(learning > 1.5 * exploring, "{learning} against {exploring}");
 }

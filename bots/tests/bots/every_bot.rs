@@ -7,7 +7,8 @@ use crate::table::{Table, strategy};
 
 /// Plays `spec` in seat 0 while the others play extremes, miss rounds and join late.
 fn moves_in_rough_league(spec: &str, mut table: Table, seed: u64) -> Vec<Move> {
-    let (mut bot, mut rng) = (strategy(spec), seeded_rng(seed, 1));
+    let mut bot = strategy(spec);
+    let mut rng = seeded_rng(seed, 1);
     let mut moves = Vec::new();
     for round in 0..70 {
         let chosen = table.ask(&mut bot, 0, seed + round);
@@ -39,7 +40,8 @@ fn numbers_are_always_legal() {
             (1, 1e-300, Scoring::Classic),
         ] {
             let mut table = Table::with_numbers(numbers);
-            (table.settings.factor, table.settings.scoring) = (factor, scoring);
+            table.settings.factor = factor;
+            table.settings.scoring = scoring;
             assert!(!moves_in_rough_league(bot.name, table, 1).contains(&Move::Skip), "{}", bot.name);
         }
     }

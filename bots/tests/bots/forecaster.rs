@@ -51,7 +51,8 @@ fn it_stirs_a_league_that_has_settled_into_ties() {
 
 #[test]
 fn it_learns_from_rounds_that_it_was_not_asked_about_and_leaves_out_the_departed() {
-    let (mut table, mut rng) = (Table::default(), gnumber_sdk::seeded_rng(1, 0));
+    let mut table = Table::default();
+    let mut rng = gnumber_sdk::seeded_rng(1, 0);
     for round in 0..60 {
         let departed = [rng.random_range(50.0..Guess::MAX.get())];
         table.play(&[&[10.0], &[11.0], &[30.0], if round < 40 { &departed } else { &[] }]);

@@ -127,7 +127,8 @@ impl League {
         }
         let played = self.played();
         let regulars = || outside().filter(|&seat| played > 0 && self.attendance[seat].answered == played);
-        let (back, all) = (regulars().filter(|&seat| self.has_answered(seat)).count(), regulars().count());
+        let back = regulars().filter(|&seat| self.has_answered(seat)).count();
+        let all = regulars().count();
         // Dividing keeps 7 of 25 at a quorum of 0.28, where multiplying would round up past 7.
         (all > 0 && (back as f64 / all as f64) < self.settings.quorum).then_some(Hold::Quorum)
     }

@@ -110,7 +110,8 @@ impl League {
     /// # Errors
     /// `not_found` or `name_taken`.
     pub fn rename(&mut self, seat: usize, name: Name) -> Result<(), Refusal> {
-        let (old, new) = (self.seats.get(seat).ok_or_else(|| no_seat(seat))?.name.key(), name.key());
+        let old = self.seats.get(seat).ok_or_else(|| no_seat(seat))?.name.key();
+        let new = name.key();
         if new != old && self.names.contains(&new) {
             return Err(name_taken(&name, SeatKind::Reserved));
         }
@@ -165,7 +166,8 @@ impl League {
 
     /// Benches the seats that have been missing for too long, and brings back those that answered the closing round.
     pub(super) fn take_attendance(&mut self, charge: Option<Duration>, now: Instant) {
-        let (round, patience) = (self.next_round(), self.patience());
+        let round = self.next_round();
+        let patience = self.patience();
         let has_many_no_shows = (0..self.seats.len()).filter(|&seat| self.is_no_show(seat)).count() > NO_SHOWS;
         for seat in 0..self.seats.len() {
             let has_answered = self.has_answered(seat);
@@ -179,7 +181,8 @@ impl League {
             }
             let benched = match charge {
                 _ if has_answered => {
-                    (attendance.answered, attendance.missing_for) = (round, Duration::ZERO);
+                    attendance.answered = round;
+                    attendance.missing_for = Duration::ZERO;
                     false
                 }
                 Some(charge) if has_had_its_wait => {

@@ -45,7 +45,8 @@ impl IntoResponse for ApiError {
 
 /// A whole HTTP answer, for a connection that the router never sees.
 pub(crate) fn http_refusal(refusal: Refusal) -> Vec<u8> {
-    let (status, body) = (status_of(&refusal), wire::line(&ServerMessage::Error(refusal)));
+    let status = status_of(&refusal);
+    let body = wire::line(&ServerMessage::Error(refusal));
     let head = format!(
         "HTTP/1.1 {status}\r\ncontent-type: application/json\r\ncontent-length: {}\r\nconnection: close\r\n\r\n",
         body.len()

@@ -50,8 +50,11 @@ impl HttpServer {
         let router = TowerToHyperService::new(self.router.clone());
         let service = service_fn(|mut request: Request<Incoming>| {
             request.extensions_mut().insert(Arc::clone(&slot));
-            let (is_chatter, server, slot) = (self.is_chatter(&request), &self, &slot);
-            let (response, chatter) = (router.call(request), &self.parts.0.services.cpu.chatter);
+            let is_chatter = self.is_chatter(&request);
+            let server = &self;
+            let slot = &slot;
+            let response = router.call(request);
+            let chatter = &self.parts.0.services.cpu.chatter;
             async move {
                 let response = if is_chatter { chatter.run(response).await } else { response.await };
                 Ok::<_, Infallible>(server.finish(response?, slot).await)

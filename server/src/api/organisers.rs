@@ -55,7 +55,8 @@ impl Organisers {
 
     pub(super) async fn appoint(self: Arc<Self>, name: Name) -> Result<Token, Refusal> {
         let token = new_token();
-        let (hash, created) = (TokenHash::from(&token), jiff::Timestamp::now().to_string());
+        let hash = TokenHash::from(&token);
+        let created = jiff::Timestamp::now().to_string();
         let add = move |assistants: &mut Assistants| {
             if assistants.iter().any(|(_, other)| other.name.key() == name.key()) {
                 let message = format!("{} is an assistant already. Revoke her token first.", quoted(&name));

@@ -139,7 +139,8 @@ pub(super) async fn history(call: &Call<'_>) -> Reply {
     }
     let view = room.league.view();
     let count = u64::from(call.params.count("count")?.unwrap_or(USUAL_HISTORY).min(MOST_HISTORY));
-    let (played, start) = (view.info.played, start.min(view.info.played + 1));
+    let played = view.info.played;
+    let start = start.min(view.info.played + 1);
     let (after, last) = if call.params.flag("direction")? {
         (start, (start + count).min(played))
     } else {
@@ -156,7 +157,8 @@ pub(super) async fn history(call: &Call<'_>) -> Reply {
             Some(UserNumbers { user_id: ids[seat], master_number, slave_number, score: result.points[seat] })
         };
         let user_numbers = (0..view.info.seats).filter_map(entry).collect();
-        let (round_id, time) = (room.round_id(result.round), times.next().unwrap_or_default());
+        let round_id = room.round_id(result.round);
+        let time = times.next().unwrap_or_default();
         history.rounds.push(PastRound { round_id, index: result.round, golden_number: result.g, time, user_numbers });
     };
     let _permit = room.each_result(&view, after, last, Detail::Full, add).await?;

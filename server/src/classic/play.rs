@@ -35,7 +35,8 @@ pub(super) async fn new_user(call: &Call<'_>) -> Reply {
 }
 
 pub(super) async fn nickname(call: &Call<'_>) -> Reply {
-    let (user, nickname) = (call.user()?, cut(call.params.required("nickName")?));
+    let user = call.user()?;
+    let nickname = cut(call.params.required("nickName")?);
     if nickname == user.nickname {
         return reply(user);
     }
@@ -64,7 +65,8 @@ pub(super) async fn new_room(call: &Call<'_>) -> Reply {
 }
 
 pub(super) async fn start_game(call: &Call<'_>) -> Reply {
-    let (user, room) = (call.user()?, call.room().await?);
+    let user = call.user()?;
+    let room = call.room().await?;
     // A room that was made without a `uid` could otherwise never start.
     if !matches!(room.record.maker, Maker::NewRoom(creator) if creator.is_none_or(|creator| creator == user.id)) {
         return Err(Refusal::new(ErrorCode::Unauthorized, "Only the room's creator or the organiser can start it."));
@@ -107,7 +109,8 @@ pub(super) async fn state(call: &Call<'_>) -> Reply {
     if let Some(player) = room.open_seat(user.id) {
         note_presence(&player, &view);
     }
-    let (info, left) = (&view.info, time_left(&view));
+    let info = &view.info;
+    let left = time_left(&view);
     let seats = view.seats.all().iter().map(|seat| &seat.record.seat);
     reply(RoomState {
         round_id: room.round_id(info.played + 1),
@@ -159,7 +162,8 @@ fn note_presence(player: &Player, view: &View) {
 }
 
 pub(super) async fn submit(call: &Call<'_>) -> Reply {
-    let (params, user) = (&call.params, call.user()?);
+    let params = &call.params;
+    let user = call.user()?;
     let (room, round) = call.round("rid").await?;
     let view = room.league.view();
     let numbers = numbers(call, &view);

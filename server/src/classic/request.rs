@@ -75,7 +75,8 @@ impl Params {
     pub(super) fn whole(&self, name: &str, range: RangeInclusive<i32>) -> Result<Option<i32>, Refusal> {
         let parse = |text: &str| {
             text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
-                let (least, most) = (range.start(), range.end());
+                let least = range.start();
+                let most = range.end();
                 Refusal::bad_request(format!(
                     "`{name}` must be a whole number from {least} to {most}, not {}.",
                     quoted(text)

@@ -102,7 +102,8 @@ impl Room {
     /// None for a league that is not a room.
     pub(super) fn new(league: LeagueHandle) -> Option<Arc<Self>> {
         let view = league.view();
-        let (record, uid) = (RoomRecord::of(&view.record)?, view.info.uid.clone());
+        let record = RoomRecord::of(&view.record)?;
+        let uid = view.info.uid.clone();
         Some(Arc::new(Self { league, record, uid, watched: AtomicU64::new(0), today: Mutex::default() }))
     }
 
@@ -137,7 +138,9 @@ impl Room {
     }
 
     pub(super) async fn take_open_seat(&self, user: &User) -> Result<Player, Refusal> {
-        let (token, alias, view) = (self.open_token(user.id), user.id.to_string(), self.league.view());
+        let token = self.open_token(user.id);
+        let alias = user.id.to_string();
+        let view = self.league.view();
         if view.seats.with_alias(&alias).any(|seat| Some(seat) != view.seats.seat_of(&token)) {
             let message =
                 "This uid has had another seat in this room. Ask the organiser, or get a new id from NewUser.";

@@ -35,7 +35,8 @@ mod tests {
 
     #[test]
     fn the_protocols_own_example_is_accepted_for_its_secret_alone() {
-        let (uid, rid) = ("11111111-1111-1111-1111-111111111111", "22222222-2222-2222-2222-222222222222");
+        let uid = "11111111-1111-1111-1111-111111111111";
+        let rid = "22222222-2222-2222-2222-222222222222";
         let signature = Signature::read(uid, rid, "087oxzNNKnIOhLewlWpone4eBUFNST7h5/M0e5dzlLc=").unwrap();
         assert!(signature.was_made_with(&Token::new("secret")));
         assert!(!signature.was_made_with(&Token::new("Secret")));

@@ -111,7 +111,8 @@ impl BuiltinBots {
         let settings = &view.info.settings;
         let seats = self.seats_to_play(view);
         let mut choose = |seat: usize| {
-            let (history, bot) = (self.window.seen_by(seat, view.info.seats, settings), &mut self.by_seat[seat]);
+            let history = self.window.seen_by(seat, view.info.seats, settings);
+            let bot = &mut self.by_seat[seat];
             let strategy = bot.strategy.as_mut()?;
             let chosen = catch_unwind(AssertUnwindSafe(|| strategy.choose(&history, &mut bot.rng)));
             if chosen.is_err() {
@@ -150,10 +151,9 @@ mod tests {
         let seats = ["broken", "sound"].map(|name| Enrolment::builtin(Name::lossy(name)));
         let mut settings = Settings::default();
         settings.pace_ms = 0;
-        let (mut state, now) = (
-            LeagueState::create(settings, LeagueKind::Ordinary, None, seats.into(), &Actor::Server).unwrap(),
-            Instant::now(),
-        );
+        let mut state =
+            LeagueState::create(settings, LeagueKind::Ordinary, None, seats.into(), &Actor::Server).unwrap();
+        let now = Instant::now();
         state.apply(Command::Change(Box::new(Change::Order(Order::Start)), Actor::Organiser), now).unwrap();
         let bots =
             [None, Some(5.0)].map(|number| Bot { strategy: Some(Box::new(Plays(number))), rng: seeded_rng(0, 0) });

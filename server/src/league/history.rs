@@ -150,7 +150,8 @@ impl LeagueHandle {
     ) -> Result<(Vec<Receipt>, bool), Refusal> {
         let _permit = self.services().cpu.browsing.permit().await;
         let entries = self.services().store.receipt_entries(&view.info.uid, seat).await?;
-        let (played, limit) = (view.info.played, limit.min(limits::RECEIPTS_PAGE));
+        let played = view.info.played;
+        let limit = limit.min(limits::RECEIPTS_PAGE);
         let wanted = after.unwrap_or(played.saturating_sub(limit)).min(played) + 1;
         let first = wanted.max(receipts::first_known(&entries)).max(view.seats.all()[seat].record.seat.first_round);
         let last = (first + limit - 1).min(played);

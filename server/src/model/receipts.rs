@@ -102,7 +102,8 @@ mod tests {
     #[test]
     fn entries_expand_to_a_receipt_a_round_even_once_the_oldest_are_gone() {
         use Outcome::{Late, Offline, Played, Refused, Silent};
-        let (mut totals, refusal) = (ReceiptTotals::default(), Refusal::bad_request("No."));
+        let mut totals = ReceiptTotals::default();
+        let refusal = Refusal::bad_request("No.");
         let entries = [
             totals.was_refused(2, &refusal),
             totals.changed(3, Silent),

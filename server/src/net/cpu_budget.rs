@@ -128,7 +128,8 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_tight_loop_gets_its_part_and_no_more() {
-        let (budget, mut done) = (CpuBudget::new(Portion { at_once: 1, percent: 25 }), 0);
+        let budget = CpuBudget::new(Portion { at_once: 1, percent: 25 });
+        let mut done = 0;
         timeout(Duration::from_secs(400), work_for_ever(&budget, &mut done)).await.ok();
         assert!((99..=101).contains(&(WORK * done).as_secs()), "{done} turns");
     }

@@ -39,7 +39,8 @@ impl<S> Metered<S> {
 
 impl<S: AsyncRead + Unpin> AsyncRead for Metered<S> {
     fn poll_read(mut self: Pin<&mut Self>, context: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
-        let (this, before) = (&mut *self, buffer.filled().len());
+        let this = &mut *self;
+        let before = buffer.filled().len();
         let outcome = Pin::new(&mut this.socket).poll_read(context, buffer);
         let read = buffer.filled().len() - before;
         let unfinished = this.slot.note_input(read);

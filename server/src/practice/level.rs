@@ -78,7 +78,8 @@ pub(crate) fn verdict(view: &View, seat: usize) -> Vec<String> {
     if view.record.kind != LeagueKind::Practice || !view.is_finished() {
         return Vec::new();
     }
-    let (settings, rankings) = (&view.info.settings, view.rankings());
+    let settings = &view.info.settings;
+    let rankings = view.rankings();
     let Some(row) = rankings.iter().find(|row| row.seat == seat) else { return Vec::new() };
     let level = Level::of(&settings.id);
     // With no round won, a place says only how many others won none.

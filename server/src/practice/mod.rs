@@ -49,7 +49,8 @@ impl Practice {
                 "To return to a practice league, join the id that its welcome gave. For a new one, leave `uid` out.";
             return Err(Refusal::new(ErrorCode::NotFound, message));
         }
-        let (token, level) = (admission::token(join)?, Level::named(join.level.as_deref())?);
+        let token = admission::token(join)?;
+        let level = Level::named(join.level.as_deref())?;
         let name = match &goal {
             Some(goal) if join.name.is_none() => goal.name.clone(),
             _ => admission::new_name(join)?,
@@ -111,11 +112,15 @@ impl Practice {
 fn settings(level: Level, goal: Option<Goal>) -> Result<Settings, Refusal> {
     let mut settings = Settings::new(level.new_id()?);
     if let Some(Goal { rules, .. }) = goal {
-        (settings.numbers, settings.scoring) = (rules.numbers, rules.scoring);
-        (settings.factor, settings.wildcard) = (rules.factor, rules.wildcard);
+        settings.numbers = rules.numbers;
+        settings.scoring = rules.scoring;
+        settings.factor = rules.factor;
+        settings.wildcard = rules.wildcard;
     }
-    (settings.pace_ms, settings.deadline_ms) = (0, DEADLINE_MS);
-    (settings.entry, settings.start_when_players) = (Entry::Roster, Some(1));
+    settings.pace_ms = 0;
+    settings.deadline_ms = DEADLINE_MS;
+    settings.entry = Entry::Roster;
+    settings.start_when_players = Some(1);
     settings.bots = level.opponents().iter().map(ToString::to_string).collect();
     Ok(settings)
 }

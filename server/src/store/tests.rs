@@ -38,7 +38,8 @@ async fn execute(store: &Store, sql: &str) {
 fn league(uid: &str) -> Write {
     let mut settings = Settings::default();
     settings.id = uid.parse().unwrap();
-    let (kind, created) = (LeagueKind::Ordinary, jiff::Timestamp::UNIX_EPOCH);
+    let kind = LeagueKind::Ordinary;
+    let created = jiff::Timestamp::UNIX_EPOCH;
     let record = LeagueRecord {
         uid: uid.into(),
         kind,

@@ -51,7 +51,8 @@ async fn play_league(line: &mut Line, number: f64) {
 
 /// Plays to the end. Returns the heats that she played, and the door's last answer.
 async fn attend(server: &TestServer, token: &str, number: f64) -> (Vec<u64>, Value) {
-    let (mut line, mut heats) = (server.connect().await, Vec::new());
+    let mut line = server.connect().await;
+    let mut heats = Vec::new();
     loop {
         let answer = knock(&mut line, token).await;
         let Some(heat) = answer["league"]["contest"]["heat"].as_u64() else { return (heats, answer) };
@@ -172,7 +173,8 @@ async fn a_removal_a_new_token_and_a_pause_reach_the_open_heat_and_a_stop_discar
 
     organise(&server, "POST", "/pause", Value::Null).await;
     assert_eq!(server.get(&league).await["state"], "paused");
-    let (server, tokens) = (server.restart().await, [tokens[0].clone(), new]);
+    let server = server.restart().await;
+    let tokens = [tokens[0].clone(), new];
     organise(&server, "POST", "/resume", Value::Null).await;
     join_all(seated(&server, &tokens).await.iter_mut().map(|line| play_league(line, 10.0))).await;
     assert!(!server.get(&format!("{league}/rankings")).await.to_string().contains("entrant 2"));

@@ -122,9 +122,11 @@ impl Cup {
         let mut standings = Standings::default();
         results.iter().for_each(|result| standings.record(result));
         let mut info = LeagueInfo::new(settings.clone(), "uid");
-        (info.played, info.seats) = (settings.rounds, seats.len());
+        info.played = settings.rounds;
+        info.seats = seats.len();
         let rankings = standings.rankings(seats.iter().map(|seat| seat.name.clone()));
-        let (exporter, mut record) = (Exporter::new(Format::Jsonl, info, rankings).expect("an exporter"), Vec::new());
+        let exporter = Exporter::new(Format::Jsonl, info, rankings).expect("an exporter");
+        let mut record = Vec::new();
         exporter.begin(&mut record);
         results.iter().for_each(|result| exporter.round(&mut record, result));
         exporter.end(&mut record);

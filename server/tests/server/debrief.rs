@@ -37,7 +37,8 @@ async fn a_contest_names_a_pair_to_the_organiser_and_advises_over_all_her_league
         .call("POST", "/v1/contests", ADMIN, json!({"id": "cup", "heats": 2, "group_size": 2, "league": rules}))
         .await;
     let enrol = async |name| server.call("POST", "/v1/contests/cup/players", ADMIN, json!({"name": name})).await;
-    let (ada, bo) = (enrol("ada").await, enrol("bo").await);
+    let ada = enrol("ada").await;
+    let bo = enrol("bo").await;
     server.call("POST", "/v1/contests/cup/start", ADMIN, Value::Null).await;
     // In every fifth round, bo spikes and ada waits for it.
     let attend = async |entrant: &Value, high: u32| {

@@ -60,7 +60,8 @@ async fn each_port_names_the_other() {
     let answer = server.client.get(format!("http://{}/rankings", server.tcp)).send().await.unwrap();
     assert_says(&answer.json().await.unwrap(), "bad_request", &format!("http://{}", server.http));
 
-    let (mut socket, mut answer) = (TcpStream::connect(server.http).await.unwrap(), String::new());
+    let mut socket = TcpStream::connect(server.http).await.unwrap();
+    let mut answer = String::new();
     socket.write_all(b"{\"type\":\"join\",\"name\":\"ada\"}\n").await.unwrap();
     socket.read_to_string(&mut answer).await.unwrap();
     assert_says(&answer.parse().unwrap(), "bad_request", &format!("tcp://{}", server.tcp));

@@ -79,7 +79,8 @@ async fn the_final_counts_the_last_hand_in_and_stores_each_league_once() {
     assert_eq!(offer, json!({"lease": null, "is_busy": true}), "the deal waits for her check, and so do batch jobs");
     cup.finish(&check).await;
 
-    let (first, given_back) = (cup.lease().await.unwrap(), cup.lease().await.unwrap());
+    let first = cup.lease().await.unwrap();
+    let given_back = cup.lease().await.unwrap();
     cup.server.call("DELETE", &format!("/v1/runner/leases/{}", given_back.id), RUNNER, Value::Null).await;
     let cup = Cup { server: cup.server.restart().await, ..cup };
     assert_eq!(cup.work().await, 5, "the first is still leased");

@@ -37,7 +37,8 @@ async fn a_roster_starts_when_its_players_come_and_can_be_run_again() {
 async fn changes_take_effect_at_once_survive_a_restart_and_are_logged() {
     let server = TestServer::start().await;
     server.create(json!({"start_when_players": 2})).await;
-    let (mut ada, mut eve) = (server.join(json!({"name": "ada"})).await, server.join(json!({"name": "eve"})).await);
+    let mut ada = server.join(json!({"name": "ada"})).await;
+    let mut eve = server.join(json!({"name": "eve"})).await;
     ada.play(10.0).await;
     server.organise("DELETE", "/players/1", Value::Null).await;
     assert_eq!(eve.until("error").await["code"], "unauthorized");

@@ -76,7 +76,8 @@ async fn the_policy_names_this_server_for_websockets_as_safari_15_needs() {
 async fn spectators_see_who_has_answered_but_not_what_until_the_round_closes() {
     let server = TestServer::start().await;
     server.create(json!({"wildcard": 1})).await;
-    let (mut ada, mut bob) = (server.join(json!({"name": "ada"})).await, server.join(json!({"name": "bob"})).await);
+    let mut ada = server.join(json!({"name": "ada"})).await;
+    let mut bob = server.join(json!({"name": "bob"})).await;
     let mut early = Spectator::new(&server, "?marks=true").await;
     server.organise("POST", "/start", Value::Null).await;
     ada.play(17.171717).await;
@@ -114,7 +115,8 @@ async fn a_finished_league_says_who_was_there_in_its_last_round() {
 async fn a_fast_league_reaches_spectators_as_few_updates_that_hold_every_round() {
     let server = TestServer::start().await;
     server.create(json!({"rounds": 300, "scoring": "classic", "bots": ["random:count=3"]})).await;
-    let (mut charts, mut phone) = (Spectator::new(&server, "?marks=true").await, Spectator::new(&server, "").await);
+    let mut charts = Spectator::new(&server, "?marks=true").await;
+    let mut phone = Spectator::new(&server, "").await;
     charts.until("/league/state", json!("waiting")).await;
     let began = std::time::Instant::now();
     server.organise("POST", "/start", Value::Null).await;

@@ -42,7 +42,8 @@ async fn a_removed_leader_is_last_and_nameless_until_she_is_added_again() {
     let student = |name| json!({"name": name, "real_name": "Ada Lovelace", "student_id": "007"});
     let token = server.organise("POST", "/players", student("rude")).await["token"].clone();
     assert_eq!(server.request("POST", "/v1/leagues/class/players", ADMIN, student("twin")).await.1["code"], "exists");
-    let (mut ada, mut bob) = (server.join(json!({"token": token})).await, server.join(json!({"name": "bob"})).await);
+    let mut ada = server.join(json!({"token": token})).await;
+    let mut bob = server.join(json!({"name": "bob"})).await;
     ada.play(10.0).await;
     bob.play(50.0).await;
     bob.until("result").await;
@@ -77,7 +78,8 @@ async fn a_join_that_its_bot_gave_up_replaces_nobody_but_a_second_copy_does() {
 async fn an_assistant_can_do_all_but_delete_and_appoint_until_she_is_revoked() {
     let server = TestServer::start().await;
     let made = server.call("POST", "/v1/assistants", ADMIN, json!({"name": "Zoë"})).await;
-    let (server, token) = (server.restart().await, made["token"].as_str().unwrap());
+    let server = server.restart().await;
+    let token = made["token"].as_str().unwrap();
     assert_eq!(
         server.call("GET", "/v1/organiser", token, Value::Null).await,
         json!({"name": "Zoë", "assistant": true})

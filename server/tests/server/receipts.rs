@@ -19,7 +19,8 @@ async fn close_without_bob(server: &TestServer, ada: &mut Line) {
 async fn every_fate_of_a_round_has_its_receipt() {
     let server = TestServer::start().await;
     server.create(json!({"start_when_players": 2, "patience_ms": 0, "quorum": 0})).await;
-    let (mut ada, mut bob) = (server.join(json!({"name": "ada"})).await, server.join(json!({"name": "bob"})).await);
+    let mut ada = server.join(json!({"name": "ada"})).await;
+    let mut bob = server.join(json!({"name": "bob"})).await;
     bob.play(20.0).await;
     ada.play(10.0).await;
     bob.until("round").await;

@@ -60,7 +60,8 @@ async fn a_returning_seat_catches_up_from_the_store_and_its_repeats_count_once()
 async fn after_a_pause_only_those_who_have_yet_to_play_are_asked_again() {
     let server = TestServer::start().await;
     server.create(json!({"start_when_players": 2})).await;
-    let (mut ada, mut bob) = (server.join(json!({"name": "ada"})).await, server.join(json!({"name": "bob"})).await);
+    let mut ada = server.join(json!({"name": "ada"})).await;
+    let mut bob = server.join(json!({"name": "bob"})).await;
     ada.play(10.0).await;
     ada.until("accepted").await;
     bob.until("round").await;
@@ -92,7 +93,8 @@ async fn a_websocket_speaks_the_same_messages() {
 async fn practice_is_private_unlisted_takes_any_name_and_survives_a_restart() {
     let server = TestServer::start().await;
     let fields = json!({"league": "practice", "name": "two-stage"});
-    let (mut first, second) = (server.join(fields.clone()).await, server.join(fields).await);
+    let mut first = server.join(fields.clone()).await;
+    let second = server.join(fields).await;
     let id = first.welcome["league"]["id"].as_str().unwrap().to_owned();
     assert_ne!(second.welcome["league"]["id"], id);
     assert_eq!(server.get("/v1/leagues").await["leagues"].as_array().unwrap().len(), 1);

@@ -87,7 +87,9 @@ impl TestServer {
         let _ = rustls::crypto::ring::default_provider().install_default();
         let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).timeout(PATIENCE).build();
         let server = Server::bind(config.clone()).await.expect("the server starts");
-        let (http, tcp, stop) = (server.http_addr(), server.tcp_addr(), CancellationToken::new());
+        let http = server.http_addr();
+        let tcp = server.tcp_addr();
+        let stop = CancellationToken::new();
         let running = tokio::spawn(server.run(stop.clone().cancelled_owned()));
         Self { http, tcp, client: client.expect("an HTTP client"), config, stop: stop.drop_guard(), running, storage }
     }
@@ -102,7 +104,8 @@ impl TestServer {
     pub(crate) async fn request(&self, method: &str, path: &str, token: &str, body: Value) -> (u16, Value) {
         let body = if body.is_null() { String::new() } else { body.to_string() };
         let answer = self.build(method, path, token).body(body).send().await.expect("an answer");
-        let (status, text) = (answer.status().as_u16(), answer.text().await.expect("a body"));
+        let status = answer.status().as_u16();
+        let text = answer.text().await.expect("a body");
         (status, serde_json::from_str(&text).unwrap_or_else(|_| text.into()))
     }
 

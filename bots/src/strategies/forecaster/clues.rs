@@ -41,7 +41,8 @@ pub(super) struct Clues {
 impl Clues {
     pub(super) fn opening() -> Self {
         let anchors = std::array::from_fn(|anchor| if anchor == CONSTANT { 1.0 } else { MIDDLE });
-        let (omens, situation) = ([0.0; OMENS], [0.0; SITUATION]);
+        let omens = [0.0; OMENS];
+        let situation = [0.0; SITUATION];
         Self { anchors, log_anchors: anchors.map(libm::log), push_line: MIDDLE, omens, situation }
     }
 

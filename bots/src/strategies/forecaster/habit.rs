@@ -30,7 +30,8 @@ impl Runs {
 
     pub(super) fn learn(&mut self, did: bool) {
         let (rounds, done) = &mut self.counts[usize::from(self.doing)][self.length];
-        (*rounds, *done) = (0.98 * *rounds + 1.0, 0.98 * *done + f64::from(did));
+        *rounds = 0.98 * *rounds + 1.0;
+        *done = 0.98 * *done + f64::from(did);
         self.length = if did == self.doing { (self.length + 1).min(LONGEST_RUN - 1) } else { 0 };
         self.doing = did;
     }
@@ -56,7 +57,8 @@ impl Default for Habit {
         for (index, row) in covariance.iter_mut().enumerate() {
             row[index] = DOUBT;
         }
-        let (signs, weights) = ([0.0; SIGNS], [0.0; SIGNS]);
+        let signs = [0.0; SIGNS];
+        let weights = [0.0; SIGNS];
         Self {
             rounds: 0.0,
             record: 0,
@@ -101,7 +103,8 @@ impl Habit {
     }
 
     pub(super) fn learn(&mut self, did: bool) {
-        let (chance, outcome) = (self.chance(), f64::from(did));
+        let chance = self.chance();
+        let outcome = f64::from(did);
         let spread = self.covariance.map(|row| dot(&row, &self.signs));
         let curvature = chance * (1.0 - chance);
         let damping = 1.0 / (1.0 + curvature * dot(&spread, &self.signs));

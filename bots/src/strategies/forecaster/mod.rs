@@ -131,7 +131,8 @@ impl Forecaster {
         let weights: Vec<f64> = unlikeness.iter().enumerate().map(weight).collect();
         // Evenly spaced draws follow the weights more closely than independent ones would.
         let step = weights.iter().sum::<f64>() / self.draws as f64;
-        let (mut ages, mut owed) = (Vec::with_capacity(self.draws + 1), step * rng.random::<f64>());
+        let mut ages = Vec::with_capacity(self.draws + 1);
+        let mut owed = step * rng.random::<f64>();
         for (age, weight) in weights.into_iter().enumerate() {
             owed += weight;
             while owed >= step {

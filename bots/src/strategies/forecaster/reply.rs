@@ -79,7 +79,8 @@ impl Draw {
             tally.add(overlap(wins, partner_wins), -self.prize);
         }
         if self.penalty > 0 {
-            let (lowest, highest) = (self.numbers[0], self.numbers[self.numbers.len() - 1]);
+            let lowest = self.numbers[0];
+            let highest = self.numbers[self.numbers.len() - 1];
             let partner_is_safe = match partner {
                 Some(partner) if partner >= highest => (halfway(partner, lowest), 100.0),
                 Some(partner) if partner <= lowest => (0.0, halfway(partner, highest)),
@@ -127,14 +128,16 @@ impl Tally {
         let stretches: Vec<(f64, f64, i32)> = self.steps.windows(2).filter_map(stretch).collect();
         let points_at = |index: usize| stretches[index].2;
         let top = (0..stretches.len()).max_by_key(|&index| points_at(index)).unwrap_or_default();
-        let (highest, lowest) = (points_at(top), (0..stretches.len()).map(points_at).min().unwrap_or_default());
+        let highest = points_at(top);
+        let lowest = (0..stretches.len()).map(points_at).min().unwrap_or_default();
 
         let height = |index: usize| f64::from(points_at(index) - highest) + SUMMIT * f64::from(highest - lowest);
         let is_on_summit = |index: &usize| height(*index) > 0.0;
         let summit = (0..top).rev().take_while(is_on_summit).chain((top..stretches.len()).take_while(is_on_summit));
         // Measured from the top and as a share of it, so that nothing underflows while G is tiny.
         let origin = legal(stretches[top].0.midpoint(stretches[top].1));
-        let (mut mass, mut moment) = (0.0, 0.0);
+        let mut mass = 0.0;
+        let mut moment = 0.0;
         for index in summit {
             let (from, to, _) = stretches[index];
             let weight = height(index) * height(index) * ((to - from) / origin);
@@ -192,15 +195,18 @@ mod tests {
 
     #[test]
     fn the_intervals_give_the_points_that_the_engine_gives() {
-        let (mut rng, mut settings) = (seeded_rng(1, 0), Settings::default());
+        let mut rng = seeded_rng(1, 0);
+        let mut settings = Settings::default();
         for case in 0..4000 {
             settings.numbers = 1 + case % 2;
             settings.scoring = [Scoring::Winner, Scoring::Classic][case / 2 % 2];
             settings.factor = rng.random_range(0.3..1.0);
             let mut numbers = |count| (0..count).map(|_| rng.random_range(0.001..100.0)).collect::<Vec<f64>>();
-            let (own, others) = (numbers(settings.numbers), numbers(settings.numbers * (1 + case / 4 % 4)));
+            let own = numbers(settings.numbers);
+            let others = numbers(settings.numbers * (1 + case / 4 % 4));
 
-            let (draw, mut tally) = (Draw::new(others.clone(), None, &settings).unwrap(), Tally::default());
+            let draw = Draw::new(others.clone(), None, &settings).unwrap();
+            let mut tally = Tally::default();
             draw.add_points(own.get(1).copied(), &mut tally);
             let steps = tally.steps.iter().filter(|&&(at, _)| at <= own[0].to_bits());
             let points = tally.at_zero + steps.map(|&(_, change)| change).sum::<i32>() - draw.penalty;

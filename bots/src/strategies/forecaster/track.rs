@@ -101,8 +101,10 @@ impl Track {
 
     /// Notes how well each anchor explains `number`, and returns one that explains it exactly.
     fn compare_ratios(&mut self, number: f64, clues: &Clues) -> Option<u8> {
-        let (log_number, known) = (libm::log(number), self.seen.min(RECENT));
-        let (mut repeats, mut scatter) = ([0; ANCHORS], [0.0; ANCHORS]);
+        let log_number = libm::log(number);
+        let known = self.seen.min(RECENT);
+        let mut repeats = [0; ANCHORS];
+        let mut scatter = [0.0; ANCHORS];
         for (index, earlier) in self.ratios.iter_mut().enumerate() {
             let log_anchor =
                 if index < SHARED { clues.log_anchors[index] } else { libm::log(self.own[index - SHARED]) };

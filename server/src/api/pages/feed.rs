@@ -69,7 +69,8 @@ impl Feeds {
 
     async fn run(self: Arc<Self>, league: LeagueHandle, sender: watch::Sender<Option<Arc<Edition>>>) {
         let uid = league.view().info.uid.clone();
-        let (mut recent, mut last_watched) = (RecentPoints::default(), Instant::now());
+        let mut recent = RecentPoints::default();
+        let mut last_watched = Instant::now();
         loop {
             let permit = league.services().cpu.spectating.permit().await;
             let view = league.view();

@@ -65,7 +65,8 @@ pub(super) async fn latest_groups(
     for &index in order.iter().take(MOST_GROUPS) {
         // A heat is stored before its leagues are made.
         let Ok(league) = leagues.league(&heat[index].id).await else { continue };
-        let (view, you) = (league.view(), seat_in(index));
+        let view = league.view();
+        let you = seat_in(index);
         let rows = view.rankings().into_iter().enumerate();
         let rankings = rows.filter(|(place, row)| *place < MOST_LEADERS || Some(row.seat) == you).map(|(_, row)| row);
         groups.push(LiveGroup { number: index + 1, league: view.info.clone(), rankings: rankings.collect(), you });

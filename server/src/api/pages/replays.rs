@@ -86,7 +86,8 @@ pub(super) async fn read_record(
     let (sender, mut received) = mpsc::channel(1);
     // A task of its own, because nothing would poll the stream of a client that has stopped reading.
     tokio::spawn(pushed_out.run_until_cancelled_owned(async move {
-        let (_claim, mut parts) = (claim, json_parts(&record, &head).peekable());
+        let _claim = claim;
+        let mut parts = json_parts(&record, &head).peekable();
         while parts.peek().is_some() {
             let mut piece = String::new();
             let permit = services.cpu.bulk.permit().await;
@@ -116,7 +117,8 @@ fn read(bytes: &[u8]) -> Result<(RecordText, Head), Refusal> {
     let record = RecordText::parse(bytes).map_err(|error| Refusal::bad_request(error.to_string()))?;
     let outline = &record.outline;
     let rankings = record.rankings();
-    let (names, table) = (outline.names.clone(), outline.format == Format::Classic);
+    let names = outline.names.clone();
+    let table = outline.format == Format::Classic;
     let head = Head { names, table, rounds: outline.settings.rounds, wildcard: outline.settings.wildcard, rankings };
     Ok((record, head))
 }

@@ -74,7 +74,8 @@ pub(super) async fn watch(
 
 /// Returns when the league is gone; with None if the spectator went first.
 async fn follow(socket: &mut WebSocket, mut claim: Claim, mut editions: Editions, with_points: bool) -> Option<()> {
-    let (mut seen, mut largest) = (None, 0);
+    let mut seen = None;
+    let mut largest = 0;
     loop {
         tokio::select! {
             changed = editions.changed() => {

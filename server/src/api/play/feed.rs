@@ -126,7 +126,8 @@ impl Feed {
 
     /// Adds what the connection has yet to hear: results without gaps, then the state, then `round` or `finished`.
     pub(super) async fn add_news(&self, out: &mut Vec<Bytes>) -> Result<(), Refusal> {
-        let (league, view) = (&self.player.league, self.player.league.view());
+        let league = &self.player.league;
+        let view = self.player.league.view();
         let after = {
             let heard = self.heard.lock();
             heard.dismissal.clone().map_or(Ok(heard.round), Err)?
@@ -174,7 +175,8 @@ impl Feed {
 
     /// Writes an ordinary round's news to the socket. None if the connection's own task is needed.
     fn write_directly(&self, heard: &mut Heard) -> Option<()> {
-        let (shortcut, view) = (self.shortcut.as_ref().filter(|_| heard.is_resting)?, self.player.league.view());
+        let shortcut = self.shortcut.as_ref().filter(|_| heard.is_resting)?;
+        let view = self.player.league.view();
         let is_refused = heard.submission.as_ref().is_some_and(|submission| submission.answer != Some(Ok(())));
         if is_refused || view.is_finished() || view.info.played > heard.round + 1 || self.player.check(&view).is_err() {
             return None;
@@ -187,7 +189,8 @@ impl Feed {
         heard.round = view.info.played;
         self.add_state_and_round(heard, &view, &mut lines);
         if !lines.is_empty() {
-            (heard.unsent, heard.written) = (shortcut.try_send(lines), view.published);
+            heard.unsent = shortcut.try_send(lines);
+            heard.written = view.published;
         }
         heard.unsent.is_empty().then_some(())
     }
@@ -210,7 +213,8 @@ impl Listener for Feed {
 
     fn dismiss(&self, why: Refusal) {
         let mut heard = self.heard.lock();
-        (heard.dismissal, heard.is_resting) = (Some(why), false);
+        heard.dismissal = Some(why);
+        heard.is_resting = false;
         self.wake.notify_one();
     }
 }

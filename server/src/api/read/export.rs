@@ -177,7 +177,8 @@ fn start_league(
     league: &LeagueHandle,
     format: Format,
 ) -> Result<BoxStream<'static, io::Result<Bytes>>, Refusal> {
-    let (export, services) = (Export::new(league.clone(), format)?, league.services());
+    let export = Export::new(league.clone(), format)?;
+    let services = league.services();
     Ok(start(services, place, |output| async move { output.league(&export).await.map(|()| output) }))
 }
 
@@ -243,7 +244,8 @@ mod tests {
     };
 
     async fn registry_with(settings: Settings) -> (Arc<Registry>, LeagueHandle, TempDir) {
-        let (folder, metrics) = (TempDir::new().unwrap(), Arc::new(Metrics::new()));
+        let folder = TempDir::new().unwrap();
+        let metrics = Arc::new(Metrics::new());
         let store = Store::open(&Database::Sqlite(folder.path().join("leagues.db")), Arc::clone(&metrics)).await;
         let registry = Registry::open(&Services::new(store.unwrap(), metrics)).await.unwrap();
         let league = registry.create(settings, None, &Actor::Organiser).await.unwrap();
@@ -270,7 +272,9 @@ mod tests {
     #[tokio::test]
     async fn an_export_fails_if_its_league_is_deleted_meanwhile() {
         let mut settings = Settings::new("class".parse().unwrap());
-        (settings.rounds, settings.pace_ms, settings.start_when_players) = (400, 0, Some(0));
+        settings.rounds = 400;
+        settings.pace_ms = 0;
+        settings.start_when_players = Some(0);
         settings.bots = vec!["random:count=50".to_owned()];
         let (registry, league, _folder) = registry_with(settings).await;
         league.subscribe().wait_for(|view| view.is_finished()).await.unwrap();

@@ -30,7 +30,8 @@ pub(super) fn routes() -> Routes {
 /// The server's version and addresses
 #[utoipa::path(get, path = "/v1/server", tag = "server", responses((status = OK, body = About)))]
 async fn about(State(addresses): State<Arc<Addresses>>, State(config): State<Arc<Config>>) -> Json<About> {
-    let (http_url, tcp_url) = (addresses.http_url.clone(), addresses.tcp_url.clone());
+    let http_url = addresses.http_url.clone();
+    let tcp_url = addresses.tcp_url.clone();
     let server = fingerprint(&config.organiser_token);
     Json(About {
         version: env!("CARGO_PKG_VERSION").to_owned(),

@@ -8,7 +8,8 @@ use crate::support::TestServer;
 #[tokio::test]
 async fn history_pages_both_ways_from_a_round_that_it_leaves_out() {
     let server = TestServer::classic().await;
-    let (ada, room) = (server.user("ada").await, server.room("userCount=1").await);
+    let ada = server.user("ada").await;
+    let room = server.room("userCount=1").await;
     let mut rids = vec![String::new()];
     for round in 1..=105 {
         rids.push(text(&server.state(&ada, room).await["roundId"]));
@@ -54,13 +55,14 @@ async fn a_capped_room_pads_its_empty_seats_and_an_uncapped_one_lists_who_played
 #[tokio::test]
 async fn no_route_shows_an_open_rounds_number() {
     let server = TestServer::classic().await;
-    let (ada, room) = (server.user("ada").await, server.room("userCount=1").await);
+    let ada = server.user("ada").await;
+    let room = server.room("userCount=1").await;
     let closed = text(&server.state(&ada, room).await["roundId"]);
     server.play(&ada, room, "n1=5").await;
     server.order(room, "PATCH", "", json!({"pace_ms": 600_000})).await;
     server.play(&ada, room, "n1=73.7373").await;
-    let (open, future) =
-        (closed.replace("000000000001", "000000000002"), closed.replace("000000000001", "ffffffffffff"));
+    let open = closed.replace("000000000001", "000000000002");
+    let future = closed.replace("000000000001", "ffffffffffff");
     for route in ["History", "TodayNumbers", "TodayGoldenList", "TodayScore", "State"] {
         for (start, direction) in [(&closed, 1), (&open, 0), (&open, 1), (&future, 0), (&future, 1)] {
             let query = format!("uid={ada}&roomid={room}&roundCount=-1&startrid={start}&direction={direction}");
@@ -74,7 +76,9 @@ async fn no_route_shows_an_open_rounds_number() {
 #[tokio::test]
 async fn today_is_the_day_in_room_0_and_the_whole_game_elsewhere() {
     let server = TestServer::classic().await;
-    let (ada, bob, room) = (server.user("ada").await, server.user("bob").await, server.room("userCount=1").await);
+    let ada = server.user("ada").await;
+    let bob = server.user("bob").await;
+    let room = server.room("userCount=1").await;
     server.retime(0, 600_000).await;
     for room in [0, room] {
         server.play(&ada, room, "n1=99.999").await;

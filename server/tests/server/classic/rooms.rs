@@ -9,7 +9,8 @@ use crate::support::{ADMIN, TestServer};
 #[tokio::test]
 async fn state_follows_a_capped_room_from_start_to_end() {
     let server = TestServer::classic().await;
-    let (ada, bob) = (server.user("ada").await, server.user("bob").await);
+    let ada = server.user("ada").await;
+    let bob = server.user("bob").await;
     let made = format!("NewRoom?uid={ada}&numbers=2&duration=200&userCount=2&roundCount=1&manuallyStart=1");
     assert_eq!(server.api(&made).await, json!({"roomId": 2}));
     let mut state = server.state(&ada, 2).await;
@@ -39,8 +40,9 @@ async fn state_follows_a_capped_room_from_start_to_end() {
 #[tokio::test]
 async fn only_an_accepted_submission_takes_a_seat_and_it_takes_it_for_good() {
     let server = TestServer::classic().await;
-    let (ada, bob, room) =
-        (server.user("ada").await, server.user("bob").await, server.room("numbers=2&userCount=1").await);
+    let ada = server.user("ada").await;
+    let bob = server.user("bob").await;
+    let room = server.room("numbers=2&userCount=1").await;
     for numbers in ["n1=0&n2=5", "n1=5&n2=100", "n1=5", "n2=5", "n1=nan&n2=5", "n1=1,5&n2=5"] {
         server.refused(&server.submission(&bob, room, numbers).await).await;
     }
@@ -54,7 +56,9 @@ async fn only_an_accepted_submission_takes_a_seat_and_it_takes_it_for_good() {
 #[tokio::test]
 async fn an_uncapped_room_closes_on_the_clock_and_a_restart_loses_nothing() {
     let server = TestServer::classic().await;
-    let (ada, bob, room) = (server.user("ada").await, server.user("bob").await, server.room("").await);
+    let ada = server.user("ada").await;
+    let bob = server.user("bob").await;
+    let room = server.room("").await;
     server.play(&ada, room, "n1=10").await;
     let bobs = server.submission(&bob, room, "n1=30").await;
     let server = server.restart().await;

@@ -107,7 +107,8 @@ async fn trap_05_every_refusal_is_a_declared_400_and_state_is_never_throttled() 
     }
     assert!(operations(&swagger).iter().all(|(.., operation)| operation["responses"]["400"]["schema"].is_object()));
 
-    let (ada, room) = (server.user("ada").await, server.room("").await);
+    let ada = server.user("ada").await;
+    let room = server.room("").await;
     let submission = server.submission(&ada, room, "n1=5").await;
     let flood = async || join_all((0..100).map(|_| server.try_api(&submission))).await;
     while flood().await.iter().all(|(status, _)| *status == 200) {}
@@ -128,7 +129,8 @@ async fn trap_06_submit_answers_exactly_an_empty_object() {
 #[tokio::test]
 async fn trap_07_every_field_is_sent_in_every_state_of_a_room() {
     let server = TestServer::classic().await;
-    let (swagger, ada) = (server.get(SWAGGER).await, server.user("ada").await);
+    let swagger = server.get(SWAGGER).await;
+    let ada = server.user("ada").await;
     let room = server.room(&format!("uid={ada}&userCount=1&roundCount=1&manuallyStart=1")).await;
     for state in [1, 0, 2] {
         for route in ["State", "TodayGoldenList", "TodayNumbers", "TodayScore", "History", "User"] {
@@ -147,7 +149,8 @@ async fn trap_07_every_field_is_sent_in_every_state_of_a_room() {
 #[tokio::test]
 async fn trap_08_sleeping_for_left_time_always_outlasts_the_round() {
     let server = TestServer::classic().await;
-    let (ada, room) = (server.user("ada").await, server.room("").await);
+    let ada = server.user("ada").await;
+    let room = server.room("").await;
     let left = async || server.state(&ada, room).await["leftTime"].as_u64().unwrap();
     let began = std::time::Instant::now();
     server.retime(room, 500_900).await;
@@ -174,7 +177,8 @@ async fn trap_09_case_does_not_matter_and_empty_values_are_absent() {
 #[tokio::test]
 async fn trap_10_the_desktop_client_needs_no_uid_to_begin() {
     let server = TestServer::classic().await;
-    let (uid, room) = (text(&server.api("State").await["userId"]), server.room("userCount=2&manuallyStart=1").await);
+    let uid = text(&server.api("State").await["userId"]);
+    let room = server.room("userCount=2&manuallyStart=1").await;
     server.api(&format!("StartGame?uid={uid}&roomid={room}")).await;
     server.api(&format!("NickName?uid={uid}&nickname=ada")).await;
     server.play(&uid, room, "n1=5").await;
@@ -190,7 +194,8 @@ async fn trap_10_the_desktop_client_needs_no_uid_to_begin() {
 #[tokio::test]
 async fn trap_11_numbers_and_nicknames_are_read_as_bots_write_them() {
     let server = TestServer::classic().await;
-    let (ada, room) = (server.user("AI+Player+1").await, server.room("userCount=1").await);
+    let ada = server.user("AI+Player+1").await;
+    let room = server.room("userCount=1").await;
     assert_eq!(server.api(&format!("User?uid={ada}")).await["nickName"], "AI Player 1");
     for numbers in ["n1=50&n2=0", "n1=1e-07&n2=None", "n1=1E-07", "n1=5e-324", "n1=1.5e+01"] {
         server.play(&ada, room, numbers).await;
@@ -232,7 +237,8 @@ async fn trap_13_a_cached_id_works_after_a_restart_and_after_a_move() {
 #[tokio::test]
 async fn trap_14_a_secret_may_be_signed_with_its_files_line_end() {
     let server = TestServer::classic().await;
-    let (ada, room) = (server.user("ada").await, server.token_room(1).await);
+    let ada = server.user("ada").await;
+    let room = server.token_room(1).await;
     for secret in ["secret-0", "secret-0\n", "secret-0\r\n", "\u{feff}secret-0\n"] {
         server.api(&server.signed_submission(&ada, room, secret).await).await;
     }
@@ -245,7 +251,9 @@ async fn trap_14_a_secret_may_be_signed_with_its_files_line_end() {
 #[tokio::test]
 async fn trap_15_a_bot_finds_its_score_by_its_id_without_sending_it() {
     let server = TestServer::classic().await;
-    let (ada, bob, room) = (server.user("ada").await, server.user("bob").await, server.room("userCount=2").await);
+    let ada = server.user("ada").await;
+    let bob = server.user("bob").await;
+    let room = server.room("userCount=2").await;
     server.play(&ada, room, "n1=90").await;
     server.play(&bob, room, "n1=10").await;
     let last = &server.api(&format!("History?roomid={room}&count=1")).await["rounds"][0]["userNumbers"];

@@ -41,7 +41,8 @@ async fn the_ids_published_for_native_seats_and_house_bots_open_nothing() {
 #[tokio::test]
 async fn a_classic_id_is_no_token_and_reaches_no_league_that_is_not_a_room() {
     let server = TestServer::classic().await;
-    let (ada, room) = (server.user("ada").await, server.room("").await);
+    let ada = server.user("ada").await;
+    let room = server.room("").await;
     server.play(&ada, room, "n1=5").await;
     let submissions = format!("/v1/leagues/room-{room}/submissions");
     assert_eq!(server.request("POST", &submissions, &ada, json!({"round": 1, "number": 5})).await.0, 401);
@@ -63,7 +64,9 @@ async fn a_classic_id_is_no_token_and_reaches_no_league_that_is_not_a_room() {
 #[tokio::test]
 async fn where_tokens_are_required_only_a_seats_own_secret_plays_it() {
     let server = TestServer::classic().await;
-    let (ada, bob, room) = (server.user("ada").await, server.user("bob").await, server.token_room(2).await);
+    let ada = server.user("ada").await;
+    let bob = server.user("bob").await;
+    let room = server.token_room(2).await;
     let state = server.state(&ada, room).await;
     assert_eq!((&state["enabledToken"], &state["maxUserCount"]), (&json!(true), &json!(2)));
     let first = server.signed_submission(&ada, room, "secret-0").await;
@@ -94,7 +97,8 @@ async fn where_tokens_are_required_only_a_seats_own_secret_plays_it() {
 #[tokio::test]
 async fn a_team_that_signs_with_a_rivals_id_plays_its_own_seat_and_locks_nobody_out() {
     let server = TestServer::classic().await;
-    let (ada, room) = (server.user("ada").await, server.token_room(2).await);
+    let ada = server.user("ada").await;
+    let room = server.token_room(2).await;
     for played in 1..=2 {
         server.api(&server.signed_submission(&ada, room, "secret-0").await).await;
         if played > 1 {
@@ -122,7 +126,8 @@ async fn a_team_keeps_its_seat_with_a_new_id_or_a_native_bot_until_its_secret_is
     let reissued = text(&server.order(room, "POST", "/players/0/token", Value::Null).await["token"]);
     let added = text(&server.order(room, "POST", "/players", json!({"name": "late team"})).await["token"]);
     let server = server.restart().await;
-    let (ada, bob) = (server.user("ada").await, server.user("bob").await);
+    let ada = server.user("ada").await;
+    let bob = server.user("bob").await;
     server.refused(&server.signed_submission(&ada, room, "secret-0").await).await;
     server.api(&server.signed_submission(&ada, room, &reissued).await).await;
     server.api(&server.signed_submission(&bob, room, &added).await).await;

@@ -21,7 +21,9 @@ fn old_rounds(room: u64, first: u64, last: u64) -> String {
 #[tokio::test]
 async fn without_the_flag_rooms_are_paused_and_with_it_they_go_on() {
     let mut server = TestServer::classic().await;
-    let (ada, room, paused) = (server.user("ada").await, server.room("").await, server.room("").await);
+    let ada = server.user("ada").await;
+    let room = server.room("").await;
+    let paused = server.room("").await;
     server.play(&ada, room, "n1=5").await;
     server.order(paused, "POST", "/pause", Value::Null).await;
     server.config.classic = false;
