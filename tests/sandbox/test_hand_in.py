@@ -32,3 +32,12 @@ def test_a_student_hands_in_a_starter_and_hears_what_is_wrong_with_her_next_vers
     failed = hand_in("next.py", "--token", token).ends(1)
     assert "undefined_name" in failed.stdout and "Version 2 cannot play" in failed.stderr
     assert "no seat" in hand_in("mine", "--contest", "other").ends(1).stderr
+
+
+def test_a_saved_runners_token_goes_only_to_the_server_that_saved_it(lab):
+    ours, theirs = free_ports(2)
+    lab.start(GNUMBER, "serve", "--http", ours, "--tcp", 0).says(f":{ours}")
+    lab.start(GNUMBER, "serve", "--http", theirs, "--tcp", 0, env={"GNUMBER_HOME": str(lab.folder / "theirs")})
+    refused = lab.start(GNUMBER, "runner", "--server", f"http://127.0.0.1:{theirs}").ends(1)
+    assert "needs its server's token" in refused.stderr and "taking work" not in refused.stderr
+    lab.start(GNUMBER, "runner", "--server", f"http://127.0.0.1:{ours}", "--once").ends()

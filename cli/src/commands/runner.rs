@@ -2,12 +2,18 @@ use std::{
     io::{self, Write},
     sync::Arc,
     thread,
+    time::Duration,
 };
 
 use anyhow::{Context, anyhow, ensure};
-use gnumber_protocol::runner::{Installed, RunnerInfo};
+use gnumber_protocol::{
+    Token,
+    answers::About,
+    runner::{Installed, RunnerInfo},
+};
 use gnumber_runner::{Inventory, Sandbox, Toolchains, Worker};
 use gnumber_sdk::client::Address;
+use reqwest::Method;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use tracing::level_filters::LevelFilter;
@@ -25,6 +31,8 @@ use crate::{
 const CORES_A_LEAGUE: usize = 2;
 /// So many jobs may go on in the place of one, while they are slow.
 const SLOW_JOBS_A_PLACE: usize = 8;
+/// How often a runner asks for a server that is not up yet.
+const ASK_EVERY: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 #[command(after_help = "The token is GNUMBER_RUNNER_TOKEN. For a server on this machine it is found by itself.\n\
@@ -88,11 +96,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     }
     ensure!(!languages.is_empty(), "No language works in the sandbox. Install python3, or name it with --python.");
 
-    // A token that a server here has saved goes to no other machine.
-    let found = saved_token::RUNNER.find()?.filter(|found| found.file.is_none() || is_on_this_machine(&args.server));
-    let no_token = "A runner needs its server's token. Set GNUMBER_RUNNER_TOKEN to the same value as there, or to what \
-                    is in the file runner-token in the server's GNUMBER_HOME.";
-    let link = Link::new(args.server.clone(), found.context(no_token)?.token)?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let link = Link::new(args.server.clone(), runtime.block_on(token_for_server(&args))?)?;
     let name = std::fs::read_to_string("/proc/sys/kernel/hostname").unwrap_or_default().trim().to_owned();
     let id = format!("{:016x}", getrandom::u64()?);
     let version = env!("CARGO_PKG_VERSION").to_owned();
@@ -104,11 +109,31 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let runner =
         Runner { link, info, worker, is_once: args.once, stop, is_cut_off: false.into(), failures_in_a_row: 0.into() };
 
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let outcome = runtime.block_on(work(Arc::new(runner), &args));
     // A compiler may still be running. It ends with this process.
     runtime.shutdown_background();
     outcome
+}
+
+/// A token from the environment was given for this command. A saved one is only for the server that saved it.
+async fn token_for_server(args: &Args) -> anyhow::Result<Token> {
+    let no_token = "A runner needs its server's token. Set GNUMBER_RUNNER_TOKEN to the same value as there, or to what \
+                    is in the file runner-token in the server's GNUMBER_HOME.";
+    let found = saved_token::RUNNER.find()?.context(no_token)?;
+    if found.file.is_none() {
+        return Ok(found.token);
+    }
+    ensure!(is_on_this_machine(&args.server), no_token);
+    let link = Link::without_token(args.server.clone())?;
+    let about: About = loop {
+        match link.json(link.request(Method::GET, "/v1/server")).await {
+            Err(error) if error.may_pass() && !args.once => tracing::warn!("the runner waits for its server: {error}"),
+            answer => break answer?,
+        }
+        tokio::time::sleep(ASK_EVERY).await;
+    };
+    ensure!(about.runners == gnumber_server::fingerprint(&found.token), no_token);
+    Ok(found.token)
 }
 
 async fn work(runner: Arc<Runner>, args: &Args) -> anyhow::Result<()> {

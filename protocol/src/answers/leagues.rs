@@ -78,6 +78,9 @@ answers! {
         /// A hash by which the command line knows the server that made its saved token.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub server: Option<String>,
+        /// The same for the runners' saved token.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub runners: Option<String>,
     }
 
     /// A new room of the classic API.

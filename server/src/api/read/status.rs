@@ -36,6 +36,7 @@ async fn about(State(addresses): State<Arc<Addresses>>, State(config): State<Arc
     Json(About {
         version: env!("CARGO_PKG_VERSION").to_owned(),
         server,
+        runners: config.runner_token.as_ref().and_then(fingerprint),
         protocol: PROTOCOL,
         http_url,
         tcp_url,
