@@ -5,7 +5,7 @@ import urllib.request
 
 from grading import python_bot, write
 
-from harness import ADMIN_TOKEN, GNUMBER, free_ports
+from harness import ADMIN_TOKEN, GNUMBER, free_ports, wait_until
 
 
 def test_a_student_hands_in_a_starter_and_hears_what_is_wrong_with_her_next_version(lab):
@@ -36,7 +36,8 @@ def test_a_student_hands_in_a_starter_and_hears_what_is_wrong_with_her_next_vers
 
 def test_a_saved_runners_token_goes_only_to_the_server_that_saved_it(lab):
     ours, theirs = free_ports(2)
-    lab.start(GNUMBER, "serve", "--http", ours, "--tcp", 0).says(f":{ours}")
+    lab.start(GNUMBER, "serve", "--http", ours, "--tcp", 0)
+    wait_until((lab.folder / "home/runner-token").exists)
     lab.start(GNUMBER, "serve", "--http", theirs, "--tcp", 0, env={"GNUMBER_HOME": str(lab.folder / "theirs")})
     refused = lab.start(GNUMBER, "runner", "--server", f"http://127.0.0.1:{theirs}").ends(1)
     assert "needs its server's token" in refused.stderr and "taking work" not in refused.stderr
