@@ -13,8 +13,10 @@ RUN apt-get update \
         python3-numpy python3-scipy python3-pandas python3-sklearn \
     && rm -rf /var/lib/apt/lists/*
 # Debian has no .NET.
-COPY --from=mcr.microsoft.com/dotnet/sdk:10.0 /usr/share/dotnet /usr/share/dotnet
-RUN ln -s /usr/share/dotnet/dotnet /usr/local/bin/dotnet
+COPY --from=mambaorg/micromamba /bin/micromamba /usr/local/bin/
+RUN micromamba create --quiet --yes --prefix /opt/dotnet --channel conda-forge dotnet-sdk \
+    && micromamba clean --quiet --yes --force-pkgs-dirs \
+    && ln -s /opt/dotnet/lib/dotnet/dotnet /usr/local/bin/dotnet
 COPY --from=build /usr/local/bin/gnumber /usr/local/bin/
 RUN useradd --uid 10001 --create-home gnumber && install -d -o gnumber /data
 USER 10001

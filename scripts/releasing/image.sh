@@ -20,7 +20,7 @@ EOF
   images() { as_root "${own[@]}" buildah "$@"; }
 
   images inspect rust:1-slim-bookworm >/dev/null 2>&1 || make_bases
-  images inspect mcr.microsoft.com/dotnet/sdk:10.0 >/dev/null 2>&1 || make_dotnet_base
+  images inspect mambaorg/micromamba >/dev/null 2>&1 || make_micromamba_base
   for stage in server runner; do
     say "Building the image $stage"
     # What is tried here is the Dockerfile. The optimised binary has been tried already.
@@ -52,10 +52,10 @@ make_bases() {
   images commit --quiet --rm "$base" docker.io/library/rust:1-slim-bookworm
 }
 
-# The .NET SDK from conda-forge, where Microsoft's image has it.
-make_dotnet_base() {
+# This machine's micromamba, where the official image has it.
+make_micromamba_base() {
   local base
   base=$(images from scratch)
-  images copy --quiet "$base" "$(from_conda dotnet-sdk)/../lib/dotnet" /usr/share/dotnet
-  images commit --quiet --rm "$base" mcr.microsoft.com/dotnet/sdk:10.0
+  images copy --quiet "$base" "$(command -v micromamba)" /bin/micromamba
+  images commit --quiet --rm "$base" docker.io/mambaorg/micromamba
 }
