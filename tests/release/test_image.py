@@ -60,8 +60,8 @@ def test_a_runner_plays_every_starter_that_is_handed_in_to_the_server(lab, conta
     def contest(route, body=None):
         return json.loads(server.fetch(f"/v1/contests{route}", body))
 
-    contest("", {"id": "cup", "play": "hosted", "heats": 1, "group_size": 5, "league": {"rounds": 10}})
-    for seat, language in enumerate(["python", "javascript", "java", "cpp", "rust"]):
+    contest("", {"id": "cup", "play": "hosted", "heats": 1, "group_size": 7, "league": {"rounds": 10}})
+    for seat, language in enumerate(["python", "javascript", "java", "c", "cpp", "csharp", "rust"]):
         token = contest("/cup/players", {"name": language})["token"]
         code, starter = f"/cup/players/{seat}/code", server.fetch(f"/v1/starters/{language}")
         url = f"{server.http}/v1/contests{code}?filename=bot.zip"
@@ -70,7 +70,13 @@ def test_a_runner_plays_every_starter_that_is_handed_in_to_the_server(lab, conta
         assert contest(code)["state"] == "ready", contest(code)
     contest("/cup/start", {})
     wait_until(lambda: contest("/cup")["state"] == "finished")
-    assert len(contest("/cup/rankings")["rankings"]) == 5
+    assert len(contest("/cup/rankings")["rankings"]) == 7
+
+
+def test_the_runner_has_pythons_usual_packages(container):
+    listed = container("runner", "runner", "--list").ends().stdout
+    for package in ["numpy", "scipy", "pandas", "scikit-learn"]:
+        assert package in listed.replace("_", "-")
 
 
 def test_with_proc_masked_the_runner_takes_no_work_and_names_the_permission(container):
