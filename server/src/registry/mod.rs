@@ -33,6 +33,7 @@ pub(crate) struct Registry {
     /// Held while a finished league is loaded or let go, so that it never has two tasks.
     loading: Mutex<()>,
     /// Held while a league is added or deleted, so that `loaded` and the store agree on which ids are taken.
+    /// Whoever needs both takes this one before `loading`, and after the contests' own lock.
     changing: Mutex<()>,
     /// The uids of new leagues whose first write failed. It may have been stored all the same, and so hold an id.
     doubtful: Mutex<Vec<Arc<str>>>,
@@ -231,6 +232,11 @@ impl Registry {
 
     /// Call it within [`Self::exclusively`], before something gets this id.
     pub(crate) async fn check_id_is_free(&self, id: &str) -> Result<(), Refusal> {
+        let mut doubtful = self.doubtful.lock().await;
+        while let Some(league) = doubtful.last().cloned() {
+            self.services.store.commit(vec![Write::Delete { league }]).await?;
+            doubtful.pop();
+        }
         if !self.is_taken(id).await? {
             return Ok(());
         }
@@ -266,13 +272,9 @@ impl Registry {
     /// Stores and starts a new league.
     pub(crate) async fn add(self: &Arc<Self>, state: LeagueState) -> Result<LeagueHandle, Refusal> {
         self.exclusively(|registry| async move {
-            let mut doubtful = registry.doubtful.lock().await;
-            while let Some(league) = doubtful.last().cloned() {
-                registry.services.store.commit(vec![Write::Delete { league }]).await?;
-                doubtful.pop();
-            }
             registry.check_id_is_free(state.id()).await?;
             let uid = state.uid().to_string();
+            let mut doubtful = registry.doubtful.lock().await;
             registry.start(state).await.inspect_err(|_| doubtful.push(uid.into()))
         })
         .await
