@@ -1,6 +1,5 @@
 """Real runners and a real server: killed at random, on the clock, and as a batch job."""
 
-import json
 import os
 import random
 import sqlite3
@@ -67,15 +66,10 @@ def test_whoever_is_killed_every_league_is_stored_once(lab, monkeypatch, request
 
 
 def test_it_starts_by_itself_and_the_slurm_script_plays_it_and_ends(lab, server):
-    settings = {"id": "cup", "play": "hosted", "heats": 2, "closes_at": datetime.now(timezone.utc).isoformat()}
-    server.fetch("/v1/contests", settings)
-    server.fetch("/v1/contests/cup/players", {"name": "handed nothing in"})
-    wait_until(lambda: json.loads(server.fetch("/v1/contests/cup"))["state"] == "finished")
-    server.fetch("/v1/contests/cup?confirm=cup", method="DELETE")
-
     cup = Cup(server, 2, heats=2)
     cup.hand_in(0, constant(20))
-    cup.call("/start", method="POST")
+    cup.call("", {"closes_at": datetime.now(timezone.utc).isoformat()}, "PATCH")
+    wait_until(lambda: cup.call("")["state"] == "running")
     (lab.folder / "token").write_text(RUNNER + "\n")
     env = {"GNUMBER_RUNNER_TOKEN": "", "PATH": f"{Path(GNUMBER).parent}{os.pathsep}{os.environ['PATH']}"}
     lab.start("bash", ROOT / "deploy/runners.sbatch", server.http, "token", env=env).ends()
