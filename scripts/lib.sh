@@ -40,8 +40,11 @@ venv() {
   python3 -c 'import ensurepip' 2>/dev/null || debian_install python3-venv
   [ -x "$TOOLS/venv/bin/pip" ] || python3 -m venv "$TOOLS/venv"
   PATH=$TOOLS/venv/bin:$PATH
+  local installed=$TOOLS/venv/installed
+  if grep -qsxF -- "$*" "$installed"; then return; fi
   say "Installing into target/tools/venv with pip: $*"
   pip install --quiet "$@"
+  echo "$*" >>"$installed"
 }
 
 # npm_install FOLDER: installs what its lock file names, unless that is there already.

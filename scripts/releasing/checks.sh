@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 
 part_checks() {
-  EVERY_PYTHON=true scripts/test python classic
+  EVERY_PYTHON=true EVERY_ROUND=true scripts/test python classic starters
   scripts/releasing/package
   say "Clippy, with the fuzz targets"
   cargo clippy --workspace --all-targets --all-features --locked -- -D warnings

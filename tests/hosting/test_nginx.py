@@ -124,7 +124,7 @@ def test_a_large_hand_in_and_a_runner_work_through_it(lab, proxy):
     (lab.folder / "bot").mkdir()
     (lab.folder / "bot/bot.py").write_text(constant(20))
     (lab.folder / "bot/weights.dat").write_bytes(os.urandom(3 << 20))
-    lab.start(GNUMBER, "runner", "--server", proxy.url)
+    lab.start(GNUMBER, "runner", "--server", proxy.url, env=lab.only_python())
     lab.start(GNUMBER, "hand-in", "bot", "--server", proxy.url, "--token", cup.tokens[0]).ends()
     assert cup.call("/players/0/code")["bytes"] > 3 << 20
     wait_until(lambda: cup.call("/rankings")["rankings"][0]["leagues"] == 1)

@@ -33,7 +33,7 @@ def test_whoever_is_killed_every_league_is_stored_once(lab, monkeypatch, request
     cup.call("/start", method="POST")
 
     def start_runner():
-        return lab.start(GNUMBER, "runner", "--server", server.http, "--leagues", "1")
+        return lab.start(GNUMBER, "runner", "--server", server.http, "--leagues", "1", env=lab.only_python())
 
     def leagues():
         return sum(len(cup.call(f"/players/{seat}/hand-ins")["leagues"]) for seat in range(7))

@@ -17,6 +17,7 @@ UNSEEDED_BOT = python_bot("random.uniform(5, 40)", before="import random")
 def test_a_league_of_the_final_is_played_again_and_only_a_bot_with_its_own_randomness_differs(lab):
     port = free_ports(1)[0]
     env = {"GNUMBER_ADMIN_TOKEN": ADMIN_TOKEN, "GNUMBER_SERVER": f"http://127.0.0.1:{port}"}
+    env |= lab.only_python()
     lab.start(GNUMBER, "serve", "--runner", "--http", port, "--tcp", 0, env=env).says("taking work")
 
     def gnumber(*words):

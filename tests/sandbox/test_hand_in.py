@@ -11,6 +11,7 @@ from harness import ADMIN_TOKEN, GNUMBER, free_ports, wait_until
 def test_a_student_hands_in_a_starter_and_hears_what_is_wrong_with_her_next_version(lab):
     port = free_ports(1)[0]
     url, env = f"http://127.0.0.1:{port}", {"GNUMBER_ADMIN_TOKEN": ADMIN_TOKEN}
+    env |= lab.only_python()
     lab.start(GNUMBER, "serve", "--runner", "--http", port, "--tcp", 0, env=env).says("taking work")
 
     def post(path, body):
@@ -39,6 +40,6 @@ def test_a_saved_runners_token_goes_only_to_the_server_that_saved_it(lab):
     lab.start(GNUMBER, "serve", "--http", ours, "--tcp", 0)
     wait_until((lab.folder / "home/runner-token").exists)
     lab.start(GNUMBER, "serve", "--http", theirs, "--tcp", 0, env={"GNUMBER_HOME": str(lab.folder / "theirs")})
-    refused = lab.start(GNUMBER, "runner", "--server", f"http://127.0.0.1:{theirs}").ends(1)
+    refused = lab.start(GNUMBER, "runner", "--server", f"http://127.0.0.1:{theirs}", env=lab.only_python()).ends(1)
     assert "needs its server's token" in refused.stderr and "taking work" not in refused.stderr
-    lab.start(GNUMBER, "runner", "--server", f"http://127.0.0.1:{ours}", "--once").ends()
+    lab.start(GNUMBER, "runner", "--server", f"http://127.0.0.1:{ours}", "--once", env=lab.only_python()).ends()

@@ -24,6 +24,7 @@ def test_the_same_hand_ins_settings_and_seed_give_the_same_standings_on_a_server
     port = free_ports(1)[0]
     url = f"http://127.0.0.1:{port}"
     env = {"GNUMBER_ADMIN_TOKEN": ADMIN_TOKEN}
+    env |= lab.only_python()
     lab.start(GNUMBER, "serve", "--runner", "--http", port, "--tcp", 0, env=env).says("taking work")
 
     def call(path: str, body: object = None) -> dict:

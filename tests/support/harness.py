@@ -96,6 +96,16 @@ class Lab:
         self._programs.append(Program(command, logs, cwd=cwd or self.folder, env=env, **options))
         return self._programs[-1]
 
+    def only_python(self):
+        """The environment of a runner that finds no other language, and so need not try each one at its start."""
+        tools = self.folder / "only-python"
+        if not tools.exists():
+            tools.mkdir()
+            for name in ["bwrap", "prlimit", "setpriv", "sh"]:
+                (tools / name).symlink_to(need(name))
+            (tools / "python3").symlink_to(Path(sys.executable).resolve())
+        return {"PATH": str(tools)}
+
     def close(self):
         for program in self._programs:
             program.kill()

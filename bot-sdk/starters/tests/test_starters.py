@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import re
 import shutil
 from contextlib import closing
@@ -19,13 +20,19 @@ def test_a_download_plays_practice_even_if_its_function_fails_once(lab, server, 
     kit, folder = KITS[language], download(server, language, lab.folder / "download")
     edit(folder / kit.file, kit.opening, kit.failing)
     build(language, folder)
-    bot = lab.start(*kit.run, cwd=folder, env={"PYTHONPATH": ""}).ends()
-
-    page = STANDING.search(bot.stdout)[1]
+    bot = lab.start(*kit.run, cwd=folder, env={"PYTHONPATH": ""})
+    league = wait_until(lambda: re.search(r"Joined (\S+) as", bot.stderr))[1]
+    # All 1700 rounds take long, so CI plays them in one language, and the release's checks in each.
+    is_played_out = language == "python" or os.environ.get("EVERY_ROUND")
+    if not is_played_out:
+        wait_until(lambda: server.call(f"/{league}")["played"] >= 50)
+        server.call(f"/{league}/stop", {})
+    page = STANDING.search(bot.ends().stdout)[1]
+    rounds = 1700 if is_played_out else server.call(f"/{league}")["played"]
     assert page.startswith(f"{server.http}/leagues/")
     rankings = server.rankings(Path(page).name).values()
     (row,) = (row for row in rankings if not row["builtin"])
-    assert row["played"] == 1699 and "ound 1" in bot.stderr
+    assert row["played"] == rounds - 1 and "ound 1" in bot.stderr
     assert f"finished {row['rank']}" in bot.stdout and f" of {len(rankings)}" in bot.stdout
 
 
