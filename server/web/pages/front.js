@@ -1,4 +1,4 @@
-// The contests and leagues, and the first steps for someone who has just typed the address.
+// The first steps for someone who has just typed the address, and then the contests and leagues.
 import { call, poll } from "../lib/api.js";
 import { contestLine } from "../lib/contests.js";
 import { arrange, h, panel, refill } from "../lib/dom.js";
@@ -38,8 +38,6 @@ export function show() {
     h("h1", {}, "Guess what everyone else will guess."),
     h("p", { class: "rules" }, rules({ numbers: 1, factor: 0.618, scoring: "winner" })),
     notices.element,
-    list,
-    paging,
     panel(
       "practice",
       ["Write a bot"],
@@ -52,6 +50,8 @@ export function show() {
       ),
       starters("practice"),
     ),
+    list,
+    paging,
   );
 
   /** @type {Map<string, ReturnType<typeof cardElement>>} */
