@@ -30,7 +30,7 @@ mod strategy;
 pub use arena::Arena;
 #[cfg(feature = "client")]
 pub use client::play;
-pub use gnumber_protocol::{self as protocol, Guess, Numbers, RoundResult, Scoring, Settings, Standing};
+pub use gnumber_protocol::{self as protocol, Guess, Numbers, Range, RoundResult, Scoring, Settings, Standing};
 pub use history::{History, Window};
 pub use rand::{self, RngExt};
 pub use report::{Fault, Report};

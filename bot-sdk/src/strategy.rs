@@ -1,4 +1,4 @@
-use gnumber_protocol::{Numbers, Refusal, Settings};
+use gnumber_protocol::{Numbers, Range, Refusal, Settings};
 use rand::SeedableRng;
 
 use crate::History;
@@ -48,10 +48,11 @@ pub enum Move {
 }
 
 impl Move {
-    /// The numbers to submit in a league with these settings; none for a skip.
+    /// The numbers to submit in a league with these settings; none for a skip. Where numbers are whole, each is
+    /// rounded to the nearest.
     ///
     /// # Errors
-    /// `invalid_number`, unless each is above 0 and below 100.
+    /// `invalid_number`, unless each is in the league's range.
     #[inline]
     pub fn numbers(self, settings: &Settings) -> Result<Option<Numbers>, Refusal> {
         let (first, second) = match self {
@@ -59,8 +60,12 @@ impl Move {
             Self::Two(first, second) => (first, second),
             Self::Skip => return Ok(None),
         };
-        let first = first.try_into()?;
-        Ok(Some(if settings.numbers == 2 { Numbers::two(first, second.try_into()?) } else { Numbers::one(first) }))
+        let guess = |number: f64| match settings.range {
+            Range::Whole if Range::Closed.contains(number) => Ok(Range::Whole.nearest(number)),
+            range => range.check(number),
+        };
+        let first = guess(first)?;
+        Ok(Some(if settings.numbers == 2 { Numbers::two(first, guess(second)?) } else { Numbers::one(first) }))
     }
 }
 

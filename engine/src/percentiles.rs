@@ -118,8 +118,11 @@ mod tests {
     #[test]
     fn quitting_keeps_the_mean_and_loses_the_overall_percentile() {
         let rounds: [&[f64]; 4] = [&[10.0, 50.0], &[0.0, 5.0], &[0.0, 5.0, 50.0], &[0.0, 5.0, 5.0]];
-        let closeness =
-            after(rounds.map(|round| round.iter().map(|&x| Guess::new(x).map(Numbers::one)).collect()).into());
+        let closeness = after(
+            rounds
+                .map(|round| round.iter().map(|&x| Guess::new(x).filter(|_| x > 0.0).map(Numbers::one)).collect())
+                .into(),
+        );
         let both = |seat| (closeness.of(seat).mean(), closeness.of(seat).overall());
         assert_eq!(both(0), (Some(100.0), Some(25.0)));
         assert_eq!(both(1), (Some(50.0), Some(50.0)), "a round played alone does not count");

@@ -41,10 +41,10 @@ pub fn settle(
     Some(result)
 }
 
-/// With the league's `wildcard` chance, a number uniform in (0, 100).
+/// With the league's `wildcard` chance, a number uniform in (0, 100), and rounded where numbers are whole.
 pub fn draw_wildcard(settings: &Settings, rng: &mut impl Rng) -> Option<Guess> {
     let is_drawn = settings.wildcard > 0.0 && rng.random::<f64>() < settings.wildcard;
-    is_drawn.then(|| Guess::nearest(100.0 * rng.random::<f64>()))
+    is_drawn.then(|| settings.range.nearest(100.0 * rng.random::<f64>()))
 }
 
 /// The sum is exactly rounded, so the order of the numbers cannot matter.

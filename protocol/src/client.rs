@@ -5,7 +5,11 @@ use std::borrow::Cow;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser::Error as _};
 use serde_json::{Value, value::RawValue};
 
-use crate::{Guess, Numbers, Refusal, Token, guess::invalid, parse_object, quoted};
+use crate::{
+    Guess, Numbers, Refusal, Token,
+    guess::{invalid, out_of_every_range},
+    parse_object, quoted,
+};
 
 /// One line or WebSocket message from a client.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -97,7 +101,7 @@ impl JoinAttempt {
 pub struct Submit {
     /// The round, counted from 1.
     pub round: u64,
-    /// One or two numbers above 0 and below 100.
+    /// One or two numbers in the league's `range`.
     // Illegal numbers travel on as their refusal, so that the seat's receipts can say what became of the round.
     #[serde(serialize_with = "legal_numbers")]
     #[cfg_attr(feature = "openapi", schema(value_type = Vec<f64>, min_items = 1, max_items = 2))]
@@ -194,7 +198,7 @@ fn read_numbers(json: &str) -> Result<Numbers, Refusal> {
     match serde_json::from_str(json) {
         Ok(Value::Array(values)) => Numbers::gather(values.iter().map(read_guess)),
         Ok(value) => read_guess(&value).map(Numbers::one),
-        Err(_) => Err(invalid(format!("{} is out of range. Send a number above 0 and below 100.", quoted(json)))),
+        Err(_) => Err(out_of_every_range(quoted(json))),
     }
 }
 

@@ -2,35 +2,108 @@ use std::{fmt, num::NonZeroU64, str::FromStr};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::{ErrorCode, Refusal, quoted};
+use crate::{ErrorCode, Refusal, quoted, typed::in_ascii};
 
-/// A legal number: finite, above 0 and below 100.
-// Positive floats order as their bits do, and never being zero keeps `Option<Numbers>` at 16 bytes.
+/// Which numbers a league takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Range {
+    /// Above 0 and below 100.
+    #[default]
+    Open,
+    /// From 0 to 100.
+    Closed,
+    /// Whole numbers from 0 to 100.
+    Whole,
+}
+
+impl Range {
+    /// Whether a league with this range takes `value`.
+    #[inline]
+    pub fn contains(self, value: f64) -> bool {
+        match self {
+            Self::Open => value > 0.0 && value < 100.0,
+            Self::Closed => (0.0..=100.0).contains(&value),
+            Self::Whole => Self::Closed.contains(value) && value.fract() == 0.0,
+        }
+    }
+
+    /// `value`, if it is in this range.
+    ///
+    /// # Errors
+    /// `invalid_number`, with the cause and the range.
+    #[inline]
+    pub fn check(self, value: f64) -> Result<Guess, Refusal> {
+        Guess::new(value).filter(|_| self.contains(value)).ok_or_else(|| self.refuse(value))
+    }
+
+    /// The number of this range that is nearest to `value`; a half is rounded up. NaN becomes the smallest.
+    #[inline]
+    pub fn nearest(self, value: f64) -> Guess {
+        let value = match self {
+            Self::Open => return Guess::nearest(value),
+            Self::Closed => value,
+            Self::Whole => value.round(),
+        };
+        Guess::new(value.clamp(0.0, 100.0)).unwrap_or(Guess::ZERO)
+    }
+
+    #[cold]
+    fn refuse(self, value: f64) -> Refusal {
+        invalid(match self {
+            _ if value.is_nan() => NOT_A_NUMBER.to_owned(),
+            Self::Open if value == 0.0 => "0 is not allowed (rounding a tiny number to a few decimals gives 0). \
+                                           Send a number above 0 and below 100."
+                .to_owned(),
+            Self::Open => format!("{value:?} is out of range. Send a number above 0 and below 100."),
+            Self::Closed => format!("{value:?} is out of range. Send a number from 0 to 100."),
+            Self::Whole => format!("{value:?} is not allowed. Send a whole number from 0 to 100."),
+        })
+    }
+}
+
+const NOT_A_NUMBER: &str =
+    "NaN is not a number (look for 0/0 or the mean of an empty list). Send a number between 0 and 100.";
+
+/// A number from 0 to 100. Whether a league takes it depends on its [`Range`].
+// It holds the float's bits plus 1. These order as the numbers do, and never being zero keeps `Option<Numbers>` at 16
+// bytes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Guess(NonZeroU64);
 
 impl Guess {
-    /// The smallest legal number, 5e-324.
-    pub const MIN: Self = Self(NonZeroU64::MIN);
-    /// The largest legal number, just below 100.
-    pub const MAX: Self = Self(NonZeroU64::MIN.saturating_add(100f64.to_bits() - 2));
+    const ZERO: Self = Self::from_bits(0);
+    /// The smallest number above 0, 5e-324.
+    pub const MIN: Self = Self::from_bits(1);
+    /// The largest number below 100.
+    pub const MAX: Self = Self::from_bits(100f64.to_bits() - 1);
 
-    /// `value`, if it is legal.
     #[inline]
-    pub fn new(value: f64) -> Option<Self> {
-        if value > 0.0 && value < 100.0 { NonZeroU64::new(value.to_bits()).map(Self) } else { None }
+    const fn from_bits(bits: u64) -> Self {
+        Self(NonZeroU64::MIN.saturating_add(bits))
     }
 
-    /// The legal number nearest to `value`. NaN becomes [`Guess::MIN`].
+    /// `value`, if it is from 0 to 100. -0 becomes 0.
+    #[inline]
+    pub fn new(value: f64) -> Option<Self> {
+        Range::Closed.contains(value).then(|| Self::from_bits(value.abs().to_bits()))
+    }
+
+    /// The number above 0 and below 100 that is nearest to `value`. NaN becomes [`Guess::MIN`].
     #[inline]
     pub fn nearest(value: f64) -> Self {
-        Self::new(value).unwrap_or(if value >= 100.0 { Self::MAX } else { Self::MIN })
+        match value {
+            _ if Range::Open.contains(value) => Self::from_bits(value.to_bits()),
+            100.0.. => Self::MAX,
+            _ => Self::MIN,
+        }
     }
 
     /// The number.
     #[inline]
     pub fn get(self) -> f64 {
-        f64::from_bits(self.0.get())
+        f64::from_bits(self.0.get() - 1)
     }
 }
 
@@ -38,20 +111,20 @@ pub(crate) fn invalid(message: impl Into<String>) -> Refusal {
     Refusal::new(ErrorCode::InvalidNumber, message)
 }
 
+/// For a number that no league takes.
+pub(crate) fn out_of_every_range(number: impl fmt::Display) -> Refusal {
+    invalid(format!("{number} is out of range. Send a number between 0 and 100."))
+}
+
 impl TryFrom<f64> for Guess {
     type Error = Refusal;
 
     fn try_from(value: f64) -> Result<Self, Refusal> {
-        Self::new(value).ok_or_else(|| {
-            let cause = if value.is_nan() {
-                "NaN is not a number (look for 0/0 or the mean of an empty list)".to_owned()
-            } else if value == 0.0 {
-                "0 is not allowed (rounding a tiny number to a few decimals gives 0)".to_owned()
-            } else {
-                format!("{value:?} is out of range")
-            };
-            invalid(format!("{cause}. Send a number above 0 and below 100."))
-        })
+        match Self::new(value) {
+            Some(guess) => Ok(guess),
+            None if value.is_nan() => Err(invalid(NOT_A_NUMBER)),
+            None => Err(out_of_every_range(format_args!("{value:?}"))),
+        }
     }
 }
 
@@ -60,14 +133,15 @@ impl FromStr for Guess {
 
     fn from_str(text: &str) -> Result<Self, Refusal> {
         let text = text.trim();
-        if let Ok(value) = text.parse::<f64>() {
+        let plain = in_ascii(text);
+        if let Ok(value) = plain.parse::<f64>() {
             return value.try_into();
         }
-        let with_point = text.replacen(',', ".", 1);
+        let with_point = plain.replacen(',', ".", 1);
         Err(invalid(if with_point.parse::<f64>().is_ok() {
             format!("{} has a decimal comma. Write it with a point: {}.", quoted(text), quoted(&with_point))
         } else {
-            format!("{} is not a number. Send one above 0 and below 100, such as 12.5.", quoted(text))
+            format!("{} is not a number. Send one between 0 and 100, such as 12.", quoted(text))
         }))
     }
 }
@@ -90,7 +164,7 @@ impl<'de> Deserialize<'de> for Guess {
     }
 }
 
-/// What one seat plays in one round: one or two legal numbers.
+/// What one seat plays in one round: one or two numbers.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Numbers {
     first: Guess,
@@ -195,10 +269,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_the_open_range_is_legal() {
-        for illegal in [0.0, -0.0, -1.0, 100.0, f64::NAN, f64::INFINITY] {
-            assert_eq!(Guess::new(illegal), None, "{illegal}");
-        }
+    fn each_range_takes_its_own_numbers() {
+        let tried = [-1.0, 0.0, 5e-324, 12.5, 33.0, 100.0, 101.0, f64::NAN, f64::INFINITY];
+        let taken = |range: Range| Vec::from_iter(tried.iter().flat_map(|&value| range.check(value)).map(Guess::get));
+        assert_eq!(taken(Range::Open), [5e-324, 12.5, 33.0]);
+        assert_eq!(taken(Range::Closed), [0.0, 5e-324, 12.5, 33.0, 100.0]);
+        assert_eq!(taken(Range::Whole), [0.0, 33.0, 100.0]);
+        assert_eq!(Guess::new(-0.0).map(|zero| zero.get().to_bits()), Some(0));
+    }
+
+    #[test]
+    fn any_value_has_a_nearest_number_in_each_range() {
+        let nearest = |range: Range| [-3.0, f64::NAN, 12.5, 1e9].map(|value| range.nearest(value).get());
+        assert_eq!(nearest(Range::Closed), [0.0, 0.0, 12.5, 100.0]);
+        assert_eq!(nearest(Range::Whole), [0.0, 0.0, 13.0, 100.0]);
         assert_eq!(Guess::MIN.get(), 5e-324);
         assert_eq!(Guess::MAX.get(), 100f64.next_down());
         assert_eq!([-3.0, f64::NAN, 1e9].map(Guess::nearest), [Guess::MIN, Guess::MIN, Guess::MAX]);

@@ -21,10 +21,11 @@ mod settings;
 mod suggest;
 mod syntax;
 mod token;
+mod typed;
 
 pub use client::{ClientMessage, Detail, Join, JoinAttempt, Submit};
 pub use contest::{Heat, Place, rank_in_words};
-pub use guess::{Guess, Numbers};
+pub use guess::{Guess, Numbers, Range};
 pub use league::{Hold, LeagueInfo, State};
 pub use name::{LeagueId, Name};
 pub use rankings::{Rankings, SeatStatus, Standing};
@@ -32,10 +33,11 @@ pub use receipt::{Outcome, Receipt};
 pub use refusal::{ErrorCode, Refusal};
 pub use result::{ResultsPage, RoundResult};
 pub use server::{OpenRound, ServerMessage, Turn, Welcome};
-pub use settings::{Entry, Scoring, Settings};
+pub use settings::{Close, Entry, Scoring, Settings};
 pub use suggest::{nearest, quoted, steers_text};
 pub use syntax::parse_object;
 pub use token::Token;
+pub use typed::{factor_text, parse_factor, typed_number};
 
 /// The version of the wire protocol, as `welcome` states it.
 pub const PROTOCOL: u32 = 1;

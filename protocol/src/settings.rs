@@ -3,7 +3,7 @@ use std::{fmt, ops::RangeInclusive, str::FromStr};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{LeagueId, Refusal, limits, nearest, quoted};
+use crate::{LeagueId, Range, Refusal, limits, nearest, parse_factor, quoted, typed::is_factor};
 
 /// Who gets how many points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,6 +31,18 @@ pub enum Entry {
     Roster,
 }
 
+/// What ends a round.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Close {
+    /// Everyone has answered, or the deadline has come. The next round opens at once.
+    #[default]
+    Auto,
+    /// The organiser's `close` or `stop`, or the deadline. The league is then paused until she opens the next round.
+    Organiser,
+}
+
 macro_rules! words {
     ($kind:ty, $key:literal, $($word:literal => $value:expr),*) => {
         impl FromStr for $kind {
@@ -53,6 +65,8 @@ macro_rules! words {
 }
 
 words!(Scoring, "scoring", "winner" => Self::Winner, "classic" => Self::Classic);
+words!(Range, "range", "open" => Self::Open, "closed" => Self::Closed, "whole" => Self::Whole);
+words!(Close, "close", "auto" => Self::Auto, "organiser" => Self::Organiser);
 words!(Entry, "entry", "open" => Self::Open, "code" => Self::Code, "roster" => Self::Roster);
 
 /// A league's settings: one vocabulary for JSON, TOML and flags.
@@ -70,12 +84,16 @@ pub struct Settings {
     pub rounds: u64,
     /// 1 or 2 a seat.
     pub numbers: usize,
-    /// G is this times the mean.
+    /// Which numbers it takes.
+    pub range: Range,
+    /// G is this times the mean. A person may write it as a fraction, such as `"2/3"`.
     pub factor: f64,
     /// Who gets how many points.
     pub scoring: Scoring,
     /// The chance that a round gets one more number, which counts only toward G.
     pub wildcard: f64,
+    /// What ends a round.
+    pub close: Close,
     /// The longest ordinary round.
     pub deadline_ms: u64,
     /// The shortest round; 0 is as fast as the bots answer.
@@ -106,9 +124,11 @@ impl Settings {
         "id",
         "rounds",
         "numbers",
+        "range",
         "factor",
         "scoring",
         "wildcard",
+        "close",
         "deadline_ms",
         "pace_ms",
         "patience_ms",
@@ -125,9 +145,11 @@ impl Settings {
             id,
             rounds: 1700,
             numbers: 1,
+            range: Range::Open,
             factor: 0.618,
             scoring: Scoring::Winner,
             wildcard: 0.0,
+            close: Close::Auto,
             deadline_ms: 1000,
             pace_ms: 100,
             patience_ms: 15_000,
@@ -162,9 +184,12 @@ impl Settings {
                 "id" => self.id = field.text()?.parse().map_err(|refusal: Refusal| refusal.in_field("id"))?,
                 "rounds" => self.rounds = field.whole()?,
                 "numbers" => self.numbers = field.whole()?,
+                "range" => self.range = field.text()?.parse()?,
+                "factor" if value.is_string() => self.factor = parse_factor(field.text()?)?,
                 "factor" => self.factor = field.real()?,
                 "scoring" => self.scoring = field.text()?.parse()?,
                 "wildcard" => self.wildcard = field.real()?,
+                "close" => self.close = field.text()?.parse()?,
                 "deadline_ms" => self.deadline_ms = field.whole()?,
                 "pace_ms" => self.pace_ms = field.whole()?,
                 "patience_ms" => self.patience_ms = field.whole()?,
@@ -185,6 +210,12 @@ impl Settings {
         Ok(self)
     }
 
+    /// Whether a league with the `other` settings has as many rounds, takes the same numbers and scores them alike.
+    pub fn has_same_rules(&self, other: &Self) -> bool {
+        let rules = |of: &Self| (of.rounds, of.numbers, of.range, of.factor, of.scoring, of.wildcard);
+        rules(self) == rules(other)
+    }
+
     /// Checks every value's range.
     ///
     /// # Errors
@@ -192,7 +223,7 @@ impl Settings {
     pub fn validate(&self) -> Result<(), Refusal> {
         within("rounds", self.rounds, 0..=limits::ROUNDS)?;
         within("numbers", self.numbers, 1..=2)?;
-        if !(self.factor > 0.0 && self.factor <= 1.0) {
+        if !is_factor(self.factor) {
             return Err(must_be("factor", "above 0 and at most 1", self.factor));
         }
         within("wildcard", self.wildcard, 0.0..=1.0)?;

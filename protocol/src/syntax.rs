@@ -50,7 +50,7 @@ fn likely_fix(text: &str, error: &serde_json::Error) -> &'static str {
         "JSON needs straight double quotes, not single quotes. In Python, send json.dumps(message), not str(message)."
     } else if has_word(&["nan", "NaN", "inf", "Infinity"]) {
         "Your number is NaN or infinite (look for a division by zero, or the mean of an empty list). \
-         Send one above 0 and below 100."
+         Send one between 0 and 100."
     } else if has_word(&["np", "array", "tensor"]) {
         "Turn the value into a plain number first, with float(x)."
     } else if has_word(&["True", "False", "None"]) {

@@ -49,6 +49,7 @@ fn small_slips_are_forgiven() {
         "\u{feff}{\"type\":\"submit\",\"round\":1,\"numbers\":[12.5]}\r",
         r#"{"type":"submit","round":1,"number":12.5,"colour":"red"}"#,
         r#"{"type":"submit","round":"1","number":" 12.5"}"#,
+        r#"{"type":"submit","round":1,"number":"１２．５"}"#,
         r#"{"round":1.0,"numbers":12.5,"type":"submit"}"#,
     ] {
         assert_eq!(submitted(line.as_bytes()).unwrap().first(), 12.5, "{line}");
@@ -60,8 +61,7 @@ fn each_mistake_is_answered_with_its_fix() {
     use ErrorCode::{BadRequest, InvalidNumber};
     let submit = |numbers: &str| format!(r#"{{"type":"submit","round":1,"numbers":{numbers}}}"#);
     for (line, code, fix) in [
-        (submit("[0]"), InvalidNumber, "rounding"),
-        (submit("[100]"), InvalidNumber, "below 100"),
+        (submit("[-1]"), InvalidNumber, "between 0 and 100"),
         (submit("[1e999]"), InvalidNumber, "out of range"),
         (submit("[]"), InvalidNumber, "0 numbers"),
         (submit("[1,2,3]"), InvalidNumber, "3 numbers"),
@@ -96,6 +96,9 @@ fn bad_settings_name_the_fix() {
         (json!({"id": "Week 1"}), "a-z"),
         (json!({"id": "a", "rounds": -1}), "whole number"),
         (json!({"id": "a", "factor": 0}), "above 0"),
+        (json!({"id": "a", "factor": "3/2"}), "2/3"),
+        (json!({"id": "a", "range": "integers"}), "open, closed, whole"),
+        (json!({"id": "a", "close": "teacher"}), "auto, organiser"),
         (json!({"id": "a", "scoring": "best"}), "winner, classic"),
         (json!({"id": "a", "max_players": 2001}), "2000"),
         (json!({"id": "a", "start_when_players": 501}), "`max_players`"),
@@ -135,7 +138,7 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn every_legal_number_survives_the_wire(bits in 1..100f64.to_bits()) {
+    fn every_legal_number_survives_the_wire(bits in 0..=100f64.to_bits()) {
         let line = json!({"type": "submit", "round": 1, "numbers": [f64::from_bits(bits)]}).to_string();
         prop_assert_eq!(submitted(line.as_bytes()).unwrap().first().to_bits(), bits);
     }

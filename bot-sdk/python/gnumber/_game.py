@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter, deque
 from dataclasses import dataclass
 
@@ -25,6 +26,16 @@ class Settings:
     wildcard: float = 0.0
     #: The longest ordinary round.
     deadline_ms: int = 1000
+    #: ``open`` (above 0 and below 100), ``closed`` (0 and 100 too) or ``whole`` (whole numbers from 0 to 100).
+    range: str = "open"
+
+    def nearest(self, number: float) -> float:
+        """The nearest number that this league takes. Where numbers are whole, a half is rounded up."""
+        if self.range == "open":
+            return min(max(number, math.nextafter(0, 1)), math.nextafter(100, 0))
+        number = min(max(number, 0.0), 100.0)
+        # round() would take 12.5 down to the even 12, where the other SDKs play 13.
+        return float(math.floor(number) + (number % 1 >= 0.5)) if self.range == "whole" else number
 
 
 @dataclass(frozen=True)

@@ -40,10 +40,12 @@ class Chooser:
             self._report("none", f"{skipped} your function returned None. Is a `return` missing?")
         elif numbers is None:
             self._report("type", f"{skipped} your function returned {answer!r:.80}. Return a number, or two.")
-        elif not all(0 < number < 100 for number in numbers):
+        elif history.settings.range == "open" and not all(0 < number < 100 for number in numbers):
             self._report("range", f"{skipped} your function returned {answer!r:.80}. Stay above 0 and below 100.")
+        elif not all(0 <= number <= 100 for number in numbers):
+            self._report("range", f"{skipped} your function returned {answer!r:.80}. Stay from 0 to 100.")
         else:
-            return self._fit(numbers, history.settings.numbers)
+            return self._fit(tuple(map(history.settings.nearest, numbers)), history.settings.numbers)
         return None
 
     def _fit(self, numbers: tuple[float, ...], wanted: int) -> tuple[float, ...]:

@@ -12,8 +12,8 @@ from gnumber._game import Past, place
 from gnumber._strategy import Chooser
 
 
-def answers(strategy, numbers=1, rounds=1):
-    history = Past().history(1, 0, 3, 1000, gnumber.Settings(numbers=numbers))
+def answers(strategy, numbers=1, rounds=1, **rules):
+    history = Past().history(1, 0, 3, 1000, gnumber.Settings(numbers=numbers, **rules))
     with closing(Console()) as console:
         chooser = Chooser(strategy, console)
         return [chooser.choose(history) for _ in range(rounds)]
@@ -32,6 +32,20 @@ def answers(strategy, numbers=1, rounds=1):
 )
 def test_an_answer_is_fitted_to_the_league(returned, numbers, played):
     assert answers(lambda history: returned, numbers) == [played]
+
+
+@pytest.mark.parametrize(
+    ("rule", "returned", "played"),
+    [
+        ("closed", (0, 12.5), (0.0, 12.5)),
+        ("whole", (12.5, 99.9), (13.0, 100.0)),
+        ("whole", 0.49, (0.0, 0.0)),
+        ("whole", 100.2, None),
+        ("closed", math.nan, None),
+    ],
+)
+def test_an_answer_follows_the_leagues_range(rule, returned, played):
+    assert answers(lambda history: returned, 2, range=rule) == [played]
 
 
 @pytest.mark.parametrize(

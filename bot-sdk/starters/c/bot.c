@@ -7,7 +7,7 @@
 // In a league of two numbers, set mine[1] too, or mine[0] is played twice.
 //
 //   history->played     how many rounds have been played; 0 in round 1
-//   history->rounds[i]  each of them, oldest first, with .g and .numbers[seat][0], which is 0 for an absent seat
+//   history->rounds[i]  each of them, oldest first, with .g and .numbers[seat][0]; .counts[seat] is 0 for an absent seat
 //   history->factor     G is this times the mean
 void choose(const History* history, double mine[2]) {
     if (history->played == 0) {

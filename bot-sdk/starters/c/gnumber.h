@@ -13,6 +13,8 @@ typedef struct {
     int seats;
     // By seat. An absent seat has 0 and 0, and in a league of one number the second is 0.
     double (*numbers)[2];
+    // By seat: how many numbers it sent. It tells an absent seat from a 0, in a league that takes that number.
+    int* counts;
 } Round;
 
 typedef struct {
@@ -60,12 +62,15 @@ static inline const char* gnumber_after(const char* text, const char* key) {
 static inline void gnumber_read_numbers(const char* text, Round* round) {
     while (*text == '[' || *text == 'n') {
         round->numbers = (double(*)[2])gnumber_resize(round->numbers, (round->seats + 1) * sizeof *round->numbers);
+        round->counts = (int*)gnumber_resize(round->counts, (round->seats + 1) * sizeof *round->counts);
+        int* count = &round->counts[round->seats];
         double* numbers = round->numbers[round->seats++];
+        *count = 0;
         numbers[0] = numbers[1] = 0;
         if (*text == '[') {
             char* end;
-            numbers[0] = strtod(text + 1, &end);
-            if (*end == ',') numbers[1] = strtod(end + 1, &end);
+            numbers[(*count)++] = strtod(text + 1, &end);
+            if (*end == ',') numbers[(*count)++] = strtod(end + 1, &end);
             text = end + 1;
         } else {
             text += strlen("null");
@@ -77,7 +82,7 @@ static inline void gnumber_read_numbers(const char* text, Round* round) {
 static inline void gnumber_read_results(const char* line, History* history) {
     const char* text = gnumber_after(line, "\"results\":[");
     while (*(text = gnumber_after(text, "\"g\":")) != '\0') {
-        Round round = {strtod(text, NULL), 0, NULL};
+        Round round = {strtod(text, NULL), 0, NULL, NULL};
         gnumber_read_numbers(gnumber_after(text, "\"numbers\":["), &round);
         history->rounds = (Round*)gnumber_resize(history->rounds, (history->played + 1) * sizeof round);
         history->rounds[history->played++] = round;
@@ -100,9 +105,10 @@ static inline int gnumber_run(void (*choose)(const History*, double[2])) {
         gnumber_read_results(line, &history);
         free(line);
 
-        double mine[2] = {0, 0};
+        const double UNSET = -1;
+        double mine[2] = {UNSET, UNSET};
         choose(&history, mine);
-        printf("%.17g %.17g\n", mine[0], mine[1] == 0 ? mine[0] : mine[1]);
+        printf("%.17g %.17g\n", mine[0], mine[1] == UNSET ? mine[0] : mine[1]);
         fflush(stdout);
     }
     return 0;

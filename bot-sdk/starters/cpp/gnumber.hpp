@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <fstream>
 #include <functional>
 #include <iostream>
@@ -26,6 +27,7 @@ struct History {
     int round = 0;
     int seat = 0;
     int count = 1;  // how many numbers the league takes: 1 or 2
+    std::string range;  // "open", "closed" (0 and 100 too) or "whole" (your numbers are rounded)
     double factor = 0;
     std::vector<double> g;
     std::vector<std::vector<std::vector<double>>> numbers;
@@ -223,6 +225,7 @@ private:
     void sit(const Json& seat, const Json& settings) {
         history_.seat = seat.integer();
         history_.count = settings["numbers"].integer();
+        history_.range = settings["range"].text;
         history_.factor = settings["factor"].number();
     }
 
@@ -245,9 +248,14 @@ private:
         history_.round = round;
         try {
             std::vector<double> numbers = choose_(history_);
-            auto legal = [](double x) { return x > 0 && x < 100; };
+            bool takes_ends = history_.range == "closed" || history_.range == "whole";
+            auto legal = [takes_ends](double x) { return takes_ends ? x >= 0 && x <= 100 : x > 0 && x < 100; };
             if (numbers.empty() || !std::all_of(numbers.begin(), numbers.end(), legal)) {
-                throw std::range_error("choose must return a number above 0 and below 100.");
+                std::string range = takes_ends ? "from 0 to 100" : "above 0 and below 100";
+                throw std::range_error("choose must return a number " + range + ".");
+            }
+            if (history_.range == "whole") {
+                for (double& number : numbers) number = std::round(number);
             }
             std::ostringstream text;
             text.imbue(std::locale::classic());  // a decimal point in every country

@@ -77,7 +77,8 @@ public static class GNumber
     static string Answer(double[] numbers)
     {
         string text = string.Join(" ", numbers.Select(number => number.ToString("R", CultureInfo.InvariantCulture)));
-        bool isLegal = numbers.Length is 1 or 2 && numbers.All(number => number > 0 && number < 100);
-        return isLegal ? text : throw new ArgumentException($"Choose returned [{text}]. Stay above 0 and below 100.");
+        // gnumber holds the numbers against the league's range, and rounds them where they must be whole.
+        bool isLegal = numbers.Length is 1 or 2 && numbers.All(number => number >= 0 && number <= 100);
+        return isLegal ? text : throw new ArgumentException($"Choose returned [{text}]. Stay between 0 and 100.");
     }
 }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.DoublePredicate;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -31,6 +32,8 @@ final class GNumber {
         int seat;
         /** How many numbers the league takes: 1 or 2. */
         int count;
+        /** "open", "closed" (0 and 100 too) or "whole" (your numbers are rounded). */
+        String range;
         double factor;
         List<Double> g;
         List<double[][]> numbers;
@@ -186,14 +189,19 @@ final class GNumber {
         history.round = round;
         history.seat = seat;
         history.count = settings.get("numbers").integer();
+        history.range = settings.get("range").text;
         history.factor = settings.get("factor").number();
         history.g = new ArrayList<>(g);
         history.numbers = new ArrayList<>(numbers);
         try {
             double[] mine = choose.apply(history);
-            if (mine == null || mine.length == 0 || !Arrays.stream(mine).allMatch(x -> x > 0 && x < 100)) {
-                throw new ArithmeticException(Arrays.toString(mine) + " is not above 0 and below 100.");
+            boolean takesEnds = history.range.equals("closed") || history.range.equals("whole");
+            DoublePredicate isLegal = x -> takesEnds ? x >= 0 && x <= 100 : x > 0 && x < 100;
+            if (mine == null || mine.length == 0 || !Arrays.stream(mine).allMatch(isLegal)) {
+                String range = takesEnds ? "from 0 to 100" : "above 0 and below 100";
+                throw new ArithmeticException(Arrays.toString(mine) + " is not " + range + ".");
             }
+            if (history.range.equals("whole")) mine = Arrays.stream(mine).map(Math::round).toArray();
             return history.count == 1 ? new double[] {mine[0]} : new double[] {mine[0], mine[mine.length > 1 ? 1 : 0]};
         } catch (RuntimeException error) {
             if (++failures <= 3 || failures % 500 == 0) {

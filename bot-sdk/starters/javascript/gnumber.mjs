@@ -13,7 +13,7 @@ import { Server } from "./gnumber-web.mjs";
 
 /**
  * @typedef {{round: number, g: number, numbers: (number[] | null)[], points: number[], winners: number[]}} Result
- * @typedef {{rounds: number, numbers: number, factor: number, scoring: string}} Settings
+ * @typedef {{rounds: number, numbers: number, range: string, factor: number, scoring: string}} Settings
  * @typedef {{round: number, seat: number, settings: Settings, g: number[], results: Result[]}} History
  * @typedef {(history: History) => number | number[] | Promise<number | number[]>} Strategy
  * @typedef {{server: string, league: string, level?: string, name?: string, code?: string, token?: string}} Options
@@ -137,10 +137,14 @@ async function decide(choose, round, seat, settings) {
   try {
     const history = { round, seat, settings, g: results.map(({ g }) => g), results: [...results] };
     const numbers = [await choose(history)].flat();
-    if (numbers.length === 0 || !numbers.every((x) => typeof x === "number" && x > 0 && x < 100)) {
-      throw `choose returned [${numbers.map(String)}]. Return a number above 0 and below 100.`;
+    const takesEnds = settings.range === "closed" || settings.range === "whole";
+    const isLegal = (/** @type {number} */ x) => (takesEnds ? x >= 0 && x <= 100 : x > 0 && x < 100);
+    if (numbers.length === 0 || !numbers.every((x) => typeof x === "number" && isLegal(x))) {
+      const range = takesEnds ? "from 0 to 100" : "above 0 and below 100";
+      throw `choose returned [${numbers.map(String)}]. Return a number ${range}.`;
     }
-    return [...numbers, ...numbers].slice(0, settings.numbers);
+    const played = settings.range === "whole" ? numbers.map(Math.round) : numbers;
+    return [...played, ...played].slice(0, settings.numbers);
   } catch (error) {
     if (++failures <= 3 || failures % 500 === 0) console.error(`Round ${round} is skipped:`, error);
     return null;

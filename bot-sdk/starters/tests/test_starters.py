@@ -51,6 +51,13 @@ def test_a_starter_practises_at_a_level_by_her_leagues_rules_and_is_debriefed(se
     assert "level class, with two numbers, winner scoring, factor 0.5" in bot.stderr
 
 
+@pytest.mark.parametrize("language", KITS)
+def test_a_starter_rounds_its_numbers_where_they_must_be_whole(server, start, language):
+    server.create("class", rounds=6, range="whole", factor="2/3", bots=["constant:value=0"], start_when_players=1)
+    start(language, "--league", "class", "--name", "ada").ends()
+    assert [result["numbers"] for result in server.results("class")] == [[[0], [x]] for x in (20, 4, 1, 0, 0, 0)]
+
+
 def test_a_download_takes_a_league_and_refuses_what_it_cannot_fill_in(lab, server):
     assert '"week-1"' in (download(server, "java", lab.folder, "?league=week-1") / "Bot.java").read_text()
     for route, status in [("cobol", 404), ("%ff", 404), ("java?league=%22", 400)]:

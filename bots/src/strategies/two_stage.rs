@@ -1,7 +1,7 @@
 //! Dongliang He's strategy, which led a 1700-round class league. docs/strategies.md derives it.
 
 use gnumber_engine::two_stage::Levels;
-use gnumber_sdk::{Guess, History, Move, Rng, RoundResult, Strategy};
+use gnumber_sdk::{History, Move, Range, Rng, RoundResult, Strategy};
 
 use super::{MIDDLE, all_numbers, at_level, each_number, uniform};
 use crate::Bot;
@@ -36,7 +36,7 @@ impl Strategy for TwoStage {
         each_number(history, || {
             let damping = || self.damping.unwrap_or_else(|| uniform(0.35, 0.75, rng));
             let number = multiplier * predict_mean(last, g_before, history.factor(), damping);
-            Guess::new(number).map_or(history.factor() * last.g, Guess::get)
+            if Range::Open.contains(number) { number } else { history.factor() * last.g }
         })
     }
 }

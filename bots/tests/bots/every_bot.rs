@@ -1,7 +1,7 @@
 //! What holds for every bot in the catalogue, now and later.
 
 use gnumber_bots::catalogue;
-use gnumber_sdk::{Guess, Move, RngExt, Scoring, seeded_rng};
+use gnumber_sdk::{Guess, Move, Range, RngExt, Scoring, seeded_rng};
 
 use crate::table::{Table, strategy};
 
@@ -14,16 +14,19 @@ fn moves_in_rough_league(spec: &str, mut table: Table, seed: u64) -> Vec<Move> {
         let chosen = table.ask(&mut bot, 0, seed + round);
         let own = chosen.numbers(&table.settings).unwrap_or_else(|error| panic!("{spec}, round {round}: {error}"));
         moves.push(chosen);
+        let range = table.settings.range;
         let mut draw = || match round / 10 {
-            0 | 4 => Guess::MIN.get(),
-            1 => Guess::MAX.get(),
+            0 | 4 => 0.0,
+            1 => 100.0,
             2 => [Guess::MIN.get(), 1e-300, 1e-9, 3.0, Guess::MAX.get()][rng.random_range(0..5)],
             _ => rng.random_range(0.001..20.0),
         };
         let mut seats = vec![own.filter(|_| round % 7 > 1).map_or(vec![], |own| own.iter().collect())];
         for seat in 1..2 + round / 12 {
             let is_absent = seat > 1 && (round + seat) % 3 == 0;
-            seats.push((0..if is_absent { 0 } else { table.settings.numbers }).map(|_| draw()).collect());
+            seats.push(
+                (0..if is_absent { 0 } else { table.settings.numbers }).map(|_| range.nearest(draw()).get()).collect(),
+            );
         }
         table.play(&seats.iter().map(Vec::as_slice).collect::<Vec<_>>());
     }
@@ -33,15 +36,18 @@ fn moves_in_rough_league(spec: &str, mut table: Table, seed: u64) -> Vec<Move> {
 #[test]
 fn numbers_are_always_legal() {
     for bot in catalogue() {
-        for (numbers, factor, scoring) in [
-            (1, 0.618, Scoring::Winner),
-            (2, 0.618, Scoring::Classic),
-            (2, 1.0, Scoring::Winner),
-            (1, 1e-300, Scoring::Classic),
+        for (numbers, factor, scoring, range) in [
+            (1, 0.618, Scoring::Winner, Range::Open),
+            (2, 0.618, Scoring::Classic, Range::Open),
+            (2, 1.0, Scoring::Winner, Range::Open),
+            (1, 1e-300, Scoring::Classic, Range::Open),
+            (1, 2.0 / 3.0, Scoring::Winner, Range::Whole),
+            (2, 0.618, Scoring::Classic, Range::Closed),
         ] {
             let mut table = Table::with_numbers(numbers);
             table.settings.factor = factor;
             table.settings.scoring = scoring;
+            table.settings.range = range;
             assert!(!moves_in_rough_league(bot.name, table, 1).contains(&Move::Skip), "{}", bot.name);
         }
     }

@@ -5,7 +5,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use gnumber_bots::{Field, Spec, fields};
 use gnumber_engine::contest::default_settings;
 use gnumber_protocol::answers::{ContestSettings, Measure};
-use gnumber_protocol::{Scoring, Settings};
+use gnumber_protocol::{Range, Scoring, Settings, parse_factor};
 use gnumber_runner::Sandbox;
 
 use crate::lab::submissions::{Class, Options};
@@ -59,8 +59,11 @@ struct Rules {
     /// winner or classic
     #[arg(long, value_name = "S", default_value_t)]
     scoring: Scoring,
-    /// G is this times the mean
-    #[arg(long, value_name = "F", default_value_t = Settings::default().factor)]
+    /// open (above 0 and below 100), closed (0 and 100 too) or whole (whole numbers from 0 to 100)
+    #[arg(long, default_value_t)]
+    range: Range,
+    /// G is this times the mean, such as 0.618 or 2/3
+    #[arg(long, value_name = "F", value_parser = parse_factor, default_value_t = Settings::default().factor)]
     factor: f64,
     /// The chance that a round gets one more number, which counts only toward G [default: 0, or 0.02 with --submissions]
     #[arg(long, value_name = "P")]
@@ -191,6 +194,7 @@ impl Args {
         settings.numbers = rules.numbers.unwrap_or(settings.numbers);
         settings.rounds = rules.rounds.unwrap_or(settings.rounds);
         settings.scoring = rules.scoring;
+        settings.range = rules.range;
         settings.factor = rules.factor;
         settings.wildcard = rules.wildcard.unwrap_or(settings.wildcard);
         settings.deadline_ms = rules.deadline_ms.unwrap_or(settings.deadline_ms);

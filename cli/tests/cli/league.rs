@@ -95,7 +95,7 @@ fn flags_override_the_file_and_the_file_the_preset() {
     save(&server, "w.toml", "\u{feff}id = \"w\"\r\nrounds = 7\r\nnumbers = 2\r\nentry = \"code\"\r\n");
     let created = object(&server, "create --preset by-hand --file w.toml --rounds 9 --bot level-k:k=2,count=2");
     let picked = ["id", "rounds", "numbers", "deadline_ms", "seats"].map(|key| &created[key]);
-    assert_eq!(json!(picked), json!(["w", 9, 2, 60_000, 2]));
+    assert_eq!(json!(picked), json!(["w", 9, 2, 900_000, 2]));
     assert!(text(&server, "players w").contains(created["code"].as_str().unwrap()));
     assert!(text(&server, "show w").contains("level-k:k=2,count=2"));
     assert!(text(&server, "presets").contains("contest"));
@@ -105,6 +105,22 @@ fn flags_override_the_file_and_the_file_the_preset() {
     fails(league(&server, "create x --factor 2"), 2, "`factor` must be");
     fails(league(&server, "create x --wildcard NaN"), 2, "--wildcard");
     fails(league(&server, "create w"), 1, "already a league");
+}
+
+#[test]
+fn the_textbook_experiment_is_closed_from_the_command_line_and_verifies() {
+    let server = Served::start(&[]);
+    text(&server, "create w --preset two-thirds --bot level-k:k=1 --bot constant:value=0");
+    assert!(text(&server, "show w").contains("2/3"));
+    assert!(text(&server, "start w").contains("`gnumber league close w` scores round 1"));
+    eventually("the round to close", || league(&server, "close w").status.success().then_some(()));
+    assert!(text(&server, "show w").contains("`gnumber league resume w` opens round 2"));
+    assert_eq!(server.get("/v1/leagues/w/rounds?after=0")["results"][0]["numbers"], json!([[33.0], [0.0]]));
+
+    text(&server, "export w --out w.jsonl");
+    assert!(server.home.run(&["verify", "w.jsonl"]).status.success());
+    fails(league(&server, "export w --format classic"), 1, "cannot hold the 0");
+    assert_eq!(object(&server, "again w w2 --factor 1/3")["factor"], 1.0 / 3.0);
 }
 
 #[test]

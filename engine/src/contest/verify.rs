@@ -5,7 +5,7 @@ use std::{
     io::{self, BufRead, Read},
 };
 
-use gnumber_protocol::{Settings, limits, quoted};
+use gnumber_protocol::{limits, quoted};
 use serde::Deserialize;
 
 use super::deal::{Dealer, MOST_HEATS};
@@ -233,11 +233,10 @@ impl Check {
     }
 
     fn league(&mut self, group: &Group, record: &RecordText) -> Result<(), String> {
-        let rules = |of: &Settings| (of.rounds, of.numbers, of.factor, of.scoring, of.wildcard);
         if record.outline.settings.id != group.id {
             return Err(format!("its record should come next, and this one is of {}.", record.outline.settings.id));
         }
-        if rules(&record.outline.settings) != rules(&self.contest.league) {
+        if !record.outline.settings.has_same_rules(&self.contest.league) {
             return Err("its rules are not the contest's.".to_owned());
         }
         if [record.outline.names.len(), group.entrants.len()] != [self.contest.seats; 2] {

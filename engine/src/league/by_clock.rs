@@ -1,6 +1,6 @@
 //! Rounds that close by the clock alone, with no quorum, holds or benching.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use gnumber_protocol::Entry;
 
@@ -13,12 +13,13 @@ impl League {
     }
 
     pub(super) fn closes_by_clock(&self) -> bool {
-        self.closing != Closing::Quorum
+        self.closing != Closing::Quorum || self.is_closed_by_organiser()
     }
 
     /// Whether a round that has every seat's answer need not wait for its deadline.
     pub(super) fn may_close_early(&self) -> bool {
         match self.closing {
+            _ if self.is_closed_by_organiser() => false,
             Closing::Quorum => true,
             Closing::Clock => false,
             Closing::ClockOrFull => {
@@ -34,12 +35,18 @@ impl League {
             self.close(now);
         } else {
             self.restart_clock(now);
+            self.round.spent = Duration::ZERO;
+            // A server that was a second late must not add a day to a homework.
+            if overslept && self.is_closed_by_organiser() {
+                self.keep_deadline(Duration::ZERO, now);
+            }
             self.events.push(Event::Opened);
         }
     }
 
     /// Built-in bots do not play on while nobody is there, which would fill the store.
     pub(super) fn is_entered(&self) -> bool {
-        self.round.has_numbers() && (self.round.is_watched || self.has_outside_answer())
+        let has_only_bots_to_wait_for = self.is_closed_by_organiser() && !self.expects_outsiders();
+        self.round.has_numbers() && (self.round.is_watched || self.has_outside_answer() || has_only_bots_to_wait_for)
     }
 }

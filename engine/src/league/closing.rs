@@ -80,12 +80,13 @@ impl League {
     }
 
     pub(super) fn ordinary_deadline(&self) -> Instant {
-        self.round.opened + self.longest()
+        self.round.opened + self.longest().saturating_sub(self.round.spent)
     }
 
     /// Asks for the open round again after an interruption, which must cost no outside player the round.
     pub(super) fn reopen(&mut self, reason: Hold, now: Instant) {
         self.restart_clock(now);
+        self.round.spent = Duration::ZERO;
         self.round.held = None;
         self.round.passed.fill(false);
         self.round.first_awaited = 0;
@@ -115,7 +116,7 @@ impl League {
             && if self.closes_by_clock() { self.is_entered() } else { self.round.has_numbers() }
     }
 
-    fn expects_outsiders(&self) -> bool {
+    pub(super) fn expects_outsiders(&self) -> bool {
         self.seats.iter().any(|seat| seat.is_outside() && !seat.benched)
     }
 
@@ -157,6 +158,9 @@ impl League {
         self.events.push(Event::Closed { result, passed });
         if self.played() == self.settings.rounds {
             return self.enter(Phase::Finished);
+        }
+        if self.is_closed_by_organiser() {
+            return self.enter(Phase::Paused);
         }
         if round.held.is_some() {
             self.events.push(Event::Changed);

@@ -2,6 +2,7 @@
 //! [`tick`](League::tick) next.
 
 mod by_clock;
+mod by_organiser;
 mod closing;
 mod orders;
 mod play;

@@ -1,6 +1,9 @@
 //! What the organiser can tell a league to do.
 
-use std::{fmt, time::Instant};
+use std::{
+    fmt,
+    time::{Duration, Instant},
+};
 
 use gnumber_protocol::{ErrorCode, Hold, Refusal};
 
@@ -18,7 +21,7 @@ pub enum Order {
     Pause,
     /// Ends a pause, or has a held league play on without the missing seats.
     Resume,
-    /// Ends the league, and discards the open round.
+    /// Ends the league. The open round is scored where the organiser closes rounds, and otherwise discarded.
     Stop,
 }
 
@@ -49,6 +52,9 @@ impl League {
                 self.reopen(Hold::Pause, now);
             }
             (Order::Stop, _) => {
+                if self.is_closed_by_organiser() && self.is_entered() {
+                    self.close(now);
+                }
                 self.round = Round::new(self.seats.len(), now);
                 self.enter(Phase::Finished);
             }
@@ -76,6 +82,7 @@ impl League {
         if settings != self.settings {
             self.settings = settings;
             self.restart_clock(now);
+            self.round.spent = Duration::ZERO;
             self.round.held = self.round.held.map(|held| Held { until: None, ..held });
             self.events.push(Event::Changed);
         }

@@ -19,6 +19,8 @@ impl League {
         let refusal = if numbers.count() != self.settings.numbers {
             let wanted = if self.settings.numbers == 1 { "one number, as in [12.5]" } else { "two, as in [12.5, 30]" };
             Refusal::new(ErrorCode::InvalidNumber, format!("You sent {numbers:?}, but this league takes {wanted}."))
+        } else if let Some(refusal) = numbers.iter().find_map(|number| self.settings.range.check(number).err()) {
+            refusal
         } else if (1..open).contains(&round) {
             self.late(seat, round, now)
         } else if earlier == Some(numbers) {

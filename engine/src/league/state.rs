@@ -134,6 +134,8 @@ pub(super) struct Round {
     /// No seat before this one is awaited, so a round costs one pass over the seats however often it is ticked.
     pub(super) first_awaited: usize,
     pub(super) opened: Instant,
+    /// How much of its time had passed when its clock started, as after a restart.
+    pub(super) spent: Duration,
     pub(super) held: Option<Held>,
     pub(super) is_watched: bool,
 }
@@ -154,6 +156,7 @@ impl Round {
             passed: vec![false; seats],
             first_awaited: 0,
             opened: now,
+            spent: Duration::ZERO,
             held: None,
             is_watched: false,
         }

@@ -2,13 +2,15 @@
 
 use std::{fmt, str::FromStr};
 
-use gnumber_protocol::{LeagueInfo, Rankings, Refusal, RoundResult, Settings, Standing, quoted};
+use gnumber_protocol::{LeagueInfo, Range, Rankings, Refusal, RoundResult, Settings, Standing, factor_text, quoted};
 use serde::Serialize;
 
 use super::cells::{csv_writer, id_cell};
 
 /// A classic table has no settings, and implies this one.
 pub(super) const TABLE_FACTOR: f64 = 0.618;
+/// What a classic bot is shown for a 0 that was played, since a 0 in its table is a seat that did not play.
+const TABLE_ZERO: f64 = 1e-300;
 
 /// An export format.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -139,7 +141,7 @@ pub fn write_table_row(out: &mut Vec<u8>, result: &RoundResult, seats: usize) {
         };
         for number in [numbers.first(), numbers.second().unwrap_or(numbers.first())] {
             out.push(b'\t');
-            push(out, &number);
+            push(out, if number == 0.0 { &TABLE_ZERO } else { &number });
         }
     }
     out.extend(b"\r\n");
@@ -148,8 +150,10 @@ pub fn write_table_row(out: &mut Vec<u8>, result: &RoundResult, seats: usize) {
 fn check_fits(settings: &Settings) -> Result<(), Refusal> {
     let cause = if settings.wildcard > 0.0 {
         "has no column for this league's wildcard".to_owned()
+    } else if settings.range != Range::Open {
+        "writes 0 for a seat that did not play, so it cannot hold the 0 that this league allows".to_owned()
     } else if settings.factor != TABLE_FACTOR {
-        format!("implies the factor {TABLE_FACTOR}, and this league's is {}", settings.factor)
+        format!("implies the factor {TABLE_FACTOR}, and this league's is {}", factor_text(settings.factor))
     } else {
         return Ok(());
     };

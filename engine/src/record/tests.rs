@@ -1,4 +1,4 @@
-use gnumber_protocol::{Guess, LeagueInfo, Name, Numbers, RoundResult, Scoring, Settings};
+use gnumber_protocol::{Guess, LeagueInfo, Name, Numbers, Range, RoundResult, Scoring, Settings};
 use proptest::{collection::vec, option, prelude::*, sample::Index, test_runner::RngSeed};
 
 use super::*;
@@ -71,6 +71,25 @@ fn a_table_refuses_rules_that_it_cannot_express() {
         league.settings.wildcard = wildcard;
         assert!(Exporter::new(Format::Classic, league, Vec::new()).is_err());
     }
+}
+
+#[test]
+fn a_record_holds_the_numbers_of_its_range_and_no_others() {
+    let mut settings = Settings::default();
+    settings.range = Range::Whole;
+    let round = vec![Guess::new(0.0).map(Numbers::one), Guess::new(100.0).map(Numbers::one), None];
+    let (record, results) = write(Format::Jsonl, &settings, &["a", "b", "c"], vec![round]);
+    let read = Record::parse(record.as_bytes()).unwrap();
+    assert!(read.results == results && read.verify().is_ok());
+
+    let relabelled = Record::parse(record.replace("whole", "open").as_bytes()).unwrap();
+    assert!(relabelled.verify().unwrap_err().to_string().contains("seat 0 has a number outside"));
+    let refusal = Exporter::new(Format::Classic, LeagueInfo::new(settings, "uid"), Vec::new()).unwrap_err();
+    assert!(refusal.message.contains("cannot hold the 0"));
+
+    let mut shown_to_a_classic_bot = Vec::new();
+    write_table_row(&mut shown_to_a_classic_bot, &results[0], 3);
+    assert!(shown_to_a_classic_bot.ends_with(b"\t1e-300\t1e-300\t100.0\t100.0\t0\t0\r\n"));
 }
 
 #[test]

@@ -83,12 +83,18 @@ fn check_round(format: Format, settings: &Settings, recorded: &RoundResult) -> R
         };
     }
     let has_wrong_count = |seat: &usize| recorded.numbers_of(*seat).is_some_and(|n| n.count() != settings.numbers);
+    let is_outside = |number: f64| !settings.range.contains(number);
+    let is_out_of_range = |seat: &usize| recorded.numbers_of(*seat).is_some_and(|n| n.iter().any(is_outside));
     let has_wrong_points = |seat: &usize| recorded.points.get(*seat) != computed.points.get(*seat);
     let seats = 0..recorded.numbers.len();
     Err(if settings.rounds != 0 && recorded.round > settings.rounds {
         format!("the league has only {} rounds.", settings.rounds)
     } else if let Some(seat) = seats.clone().find(has_wrong_count) {
         format!("seat {seat} does not have the league's count of numbers, {}.", settings.numbers)
+    } else if let Some(seat) = seats.clone().find(is_out_of_range) {
+        format!("seat {seat} has a number outside the league's range, which is `{}`.", settings.range)
+    } else if recorded.wildcard.is_some_and(|wildcard| is_outside(wildcard.get())) {
+        format!("its wildcard is outside the league's range, which is `{}`.", settings.range)
     } else if recorded.wildcard.is_some() && settings.wildcard == 0.0 {
         "it has a wildcard, and the league draws none.".to_owned()
     } else if recorded.g.to_bits() != computed.g.to_bits() {

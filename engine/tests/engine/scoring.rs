@@ -1,7 +1,7 @@
 //! What a round is worth.
 
 use gnumber_engine::{Standings, settle};
-use gnumber_protocol::{Guess, RoundResult};
+use gnumber_protocol::{ErrorCode, Guess, RoundResult};
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -36,6 +36,28 @@ fn points_under_both_scorings() {
 fn equal_distances_on_both_sides_of_g_both_win() {
     let row = [[5.0], [15.0], [40.0]].iter().map(|seat| numbers(seat)).collect();
     assert_eq!(settle(&settings(json!({"factor": 0.5})), 1, row, None).unwrap().winners, [0, 1]);
+}
+
+#[test]
+fn two_thirds_of_whole_numbers_never_breaks_a_tie_by_rounding() {
+    let textbook = settings(json!({"factor": "2/3", "range": "whole"}));
+    // Two whole numbers tie only where G is a multiple of a half. Four numbers with the sum 3n give G = n/2.
+    for halves in 0..=133 {
+        let row = (0..4).map(|seat| numbers(&[f64::from((3 * halves + seat) / 4)])).collect();
+        assert_eq!(settle(&textbook, 1, row, None).unwrap().g, f64::from(halves) / 2.0);
+    }
+}
+
+#[test]
+fn a_league_takes_the_numbers_of_its_range_and_a_refused_one_does_not_use_up_the_round() {
+    for (range, refused, taken) in [("open", 0.0, 0.5), ("open", 100.0, 99.5), ("whole", 0.5, 0.0)] {
+        let mut table = Table::running(0, 2, json!({"range": range}));
+        assert_eq!(table.submit(0, 1, &[refused]), Err(ErrorCode::InvalidNumber));
+        assert_eq!(table.submit(0, 1, &[taken]), Ok(()));
+    }
+    let mut table = Table::running(0, 2, json!({"range": "closed"}));
+    (0..2).for_each(|seat| table.submit(seat, 1, &[0.0]).unwrap());
+    assert_eq!((table.results[0].g, &table.results[0].points), (0.0, &vec![1, 1]));
 }
 
 #[test]

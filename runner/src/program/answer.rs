@@ -1,6 +1,6 @@
 //! Reading what a program printed.
 
-use gnumber_protocol::{Guess, quoted};
+use gnumber_protocol::{Guess, Settings, quoted};
 use gnumber_sdk::Move;
 
 /// The first line of `output`, without a byte order mark or a line end.
@@ -34,6 +34,11 @@ pub(crate) fn of_classic(line: &str) -> Result<Move, String> {
     }
 }
 
+/// The move, unless a league with these settings would refuse it.
+pub(super) fn in_range(chosen: Move, settings: &Settings) -> Result<Move, String> {
+    chosen.numbers(settings).map(|_| chosen).map_err(|refusal| refusal.message)
+}
+
 fn two(first: &str, second: &str) -> Result<Move, String> {
     Ok(Move::Two(number(first)?, number(second)?))
 }
@@ -57,7 +62,7 @@ mod tests {
         for (line, fix) in [
             ("12,5", "decimal comma"),
             ("nan", "NaN"),
-            ("100", "range"),
+            ("101", "range"),
             ("None", "not a number"),
             ("1 2 3", "3 numbers"),
         ] {
@@ -73,7 +78,7 @@ mod tests {
         for output in ["10\t20", "10\t20\r\nmore", "\u{feff}10.0 \t 2e1\tignored\n"] {
             assert_eq!(of_classic(&first_line(output.as_bytes())), Ok(Move::Two(10.0, 20.0)), "{output:?}");
         }
-        for output in ["", "10", "10 20", "10\t0", "100\t20", "10\t", "\n10\t20", "1,5\t20"] {
+        for output in ["", "10", "10 20", "10\t-1", "101\t20", "10\t", "\n10\t20", "1,5\t20"] {
             assert!(of_classic(&first_line(output.as_bytes())).is_err(), "{output:?}");
         }
     }
@@ -85,6 +90,7 @@ mod tests {
         fn whatever_is_read_as_a_move_is_legal(line in r"[-+0-9eE.,\t nainf\[\]\x00\x1bé]{0,12}") {
             let mut settings = gnumber_sdk::Settings::default();
             settings.numbers = 2;
+            settings.range = gnumber_sdk::Range::Closed;
             for answer in of_command(&line).into_iter().chain([of_classic(&line)]) {
                 match answer {
                     Ok(chosen) => prop_assert!(chosen.numbers(&settings).is_ok()),

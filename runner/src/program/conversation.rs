@@ -456,7 +456,11 @@ impl Strategy for Conversation {
             Err(failure) if self.is_hopeless_after(failure.cause) => self.give_up(),
             Err(_) => {}
         }
-        outcome.flatten().unwrap_or_else(|failure| {
+        let in_range = |chosen| {
+            answer::in_range(chosen, history.settings())
+                .map_err(|mistake| Failure::new(history.round(), Cause::BadAnswer, mistake))
+        };
+        outcome.flatten().and_then(in_range).unwrap_or_else(|failure| {
             self.reporter.lose_rounds(1);
             self.reporter.warn(&failure);
             Move::Skip

@@ -31,7 +31,7 @@ fn play_within(deadline_ms: u64, launcher: &Launcher, spec: &str, rounds: u64) -
     let mut settings = Settings::default();
     let mut rng = seeded_rng(1, 1);
     settings.deadline_ms = deadline_ms;
-    let numbers = [10.0, 30.0, 0.0].map(|number| Guess::new(number).map(Numbers::one));
+    let numbers = [Guess::new(10.0), Guess::new(30.0), None].map(|guess| guess.map(Numbers::one));
     let play_round = |round| {
         let chosen = strategy.choose(&window.seen_by(1, 3, &settings), &mut rng);
         window.push(gnumber_engine::settle(&settings, round, numbers.to_vec(), None).unwrap());

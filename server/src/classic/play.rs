@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use gnumber_engine::league::{Closing, Order, SeatKind};
-use gnumber_protocol::{ErrorCode, Name, Numbers, Refusal, State};
+use gnumber_protocol::{ErrorCode, Guess, Name, Numbers, Refusal, State};
 use jiff::{Timestamp, Unit};
 use serde::Serialize;
 use serde_json::json;
@@ -191,7 +191,10 @@ pub(super) async fn submit(call: &Call<'_>) -> Reply {
 
 fn numbers(call: &Call<'_>, view: &View) -> Result<Numbers, Refusal> {
     // The `+` of an exponent arrives as a space, if it was not escaped.
-    let guess = |name| call.params.required(name)?.replace("e ", "e+").replace("E ", "E+").parse();
+    let guess = |name| {
+        let guess: Guess = call.params.required(name)?.replace("e ", "e+").replace("E ", "E+").parse()?;
+        view.info.settings.range.check(guess.get())
+    };
     Ok(match view.info.settings.numbers {
         1 => Numbers::one(guess("n1")?),
         _ => Numbers::two(guess("n1")?, guess("n2")?),

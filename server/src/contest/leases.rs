@@ -124,10 +124,10 @@ fn recompute(
     reports: Vec<BotReport>,
 ) -> Result<Returned, String> {
     let record = Record::parse(record.as_bytes()).map_err(|error| error.to_string())?;
-    let rules = |of: &Settings| (of.id.clone(), of.rounds, of.numbers, of.factor, of.scoring, of.wildcard);
+    let is_same_league = record.settings.id == leased.id && record.settings.has_same_rules(leased);
     let seats = group.entrants.len();
     let has_same_seats = record.names.len() == seats && record.results.iter().all(|it| it.numbers.len() == seats);
-    if record.format != Format::Jsonl || rules(&record.settings) != rules(leased) || !has_same_seats {
+    if record.format != Format::Jsonl || !is_same_league || !has_same_seats {
         return Err("It has another id, other rules or other seats than the league that was leased.".to_owned());
     }
     let mut rankings = record.verify().map_err(|mismatch| mismatch.to_string())?;

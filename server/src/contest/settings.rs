@@ -2,7 +2,7 @@
 
 use gnumber_engine::contest::{MOST_HEATS, Schedule, default_settings};
 use gnumber_protocol::{
-    Entry, Refusal, Settings,
+    Close, Entry, Refusal, Settings,
     answers::{ContestSettings, Measure, Play},
     limits::PLAYERS,
     nearest, quoted,
@@ -97,6 +97,9 @@ fn check_leagues(settings: &ContestSettings) -> Result<(), Refusal> {
         let problem =
             "A contest seats its own roster and starts its own leagues. Leave out `entry` and `start_when_players`.";
         refuse("league.entry", problem)
+    } else if league.close != Close::Auto {
+        let problem = "A contest's leagues close their own rounds. Leave out `close`, and pause the contest to talk.";
+        refuse("league.close", problem)
     } else if seats < 2 {
         refuse("group_size", "A player who is alone cannot score. Choose a `group_size` of 2 or more, or add `bots`.")
     } else if seats > limits::GROUP_SEATS {

@@ -76,6 +76,8 @@ pub(super) struct Applicant {
 /// What is done to a league from above, and logged.
 pub(crate) enum Change {
     Order(Order),
+    /// Scores the open round.
+    Close,
     /// Starts the league, and waits no longer for those who have yet to come to their seats.
     StartWithoutAbsent,
     Retime {

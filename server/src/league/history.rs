@@ -157,6 +157,13 @@ impl LeagueHandle {
         let last = (first + limit - 1).min(played);
         Ok((receipts::expand(&entries, first..=last), last < played))
     }
+
+    /// What this seat has sent for the round that closes next. No view holds that, so it comes from the store.
+    pub(crate) async fn own_numbers(&self, view: &View, seat: usize) -> Result<Option<Numbers>, Refusal> {
+        let _permit = self.services().cpu.browsing.permit().await;
+        let accepted = self.services().store.submissions(&view.info.uid, view.info.played + 1).await?;
+        Ok(accepted.into_iter().find(|&(sender, _)| sender == seat).map(|(_, numbers)| numbers))
+    }
 }
 
 fn parse(line: &Bytes) -> Result<RoundResult, StoreError> {

@@ -36,6 +36,9 @@ pub(crate) struct LeagueRecord {
     /// None in a league that has only guests.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) class: Option<Class>,
+    /// The open round's deadline, where the organiser closes rounds. Such a round may last days, and outlive a restart.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) closes_at: Option<jiff::Timestamp>,
 }
 
 /// Kept with a league that a transport made for clients of its own.

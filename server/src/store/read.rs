@@ -129,10 +129,15 @@ impl Store {
         }
         drop(since);
 
-        let open = of_league("SELECT body FROM submissions WHERE league = $1 AND round = $2", uid)
-            .bind(standings.rounds().cast_signed() + 1);
-        let accepted = self.bodies::<Vec<_>>(open).await?.concat();
+        let accepted = self.submissions(uid, standings.rounds() + 1).await?;
         Ok(Some(StoredLeague { record, seats, standings, last, accepted }))
+    }
+
+    /// The accepted numbers of a round that has yet to close, with their seats.
+    pub(crate) async fn submissions(&self, uid: &str, round: u64) -> Result<Vec<(usize, Numbers)>, StoreError> {
+        let query =
+            of_league("SELECT body FROM submissions WHERE league = $1 AND round = $2", uid).bind(round.cast_signed());
+        Ok(self.bodies::<Vec<_>>(query).await?.concat())
     }
 
     /// The `result` lines of these rounds, up to the one that reaches `bytes`, or to one that is missing.

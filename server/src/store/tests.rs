@@ -51,6 +51,7 @@ fn league(uid: &str) -> Write {
         transport: None,
         heat: None,
         class: None,
+        closes_at: None,
     };
     Write::League(Box::new(record))
 }

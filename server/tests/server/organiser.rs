@@ -64,3 +64,71 @@ async fn changes_take_effect_at_once_survive_a_restart_and_are_logged() {
     let verbs: Vec<_> = log["entries"].as_array().unwrap().iter().map(verb).collect();
     assert_eq!(verbs, ["create", "remove", "set", "rename", "reissue"]);
 }
+
+const DAY_MS: u64 = 86_400_000;
+
+/// A running league that the organiser closes, in which ada has played 0 and bob has yet to answer. Returns their tokens.
+async fn homework(server: &TestServer) -> [String; 2] {
+    server.create(json!({"close": "organiser", "range": "whole", "factor": "2/3", "deadline_ms": DAY_MS})).await;
+    server.organise("POST", "/start", Value::Null).await;
+    let mut ada = server.join(json!({"name": "ada"})).await;
+    ada.play(0.0).await;
+    ada.until("accepted").await;
+    [ada.token(), server.join(json!({"name": "bob"})).await.token()]
+}
+
+async fn hours_left(server: &TestServer, token: &str) -> u64 {
+    let turn = server.call("GET", "/v1/leagues/class/next", token, Value::Null).await;
+    turn["left_ms"].as_u64().expect("an open round").div_ceil(3_600_000)
+}
+
+#[tokio::test]
+async fn a_closed_round_waits_for_the_organiser_across_a_restart_and_stop_scores_the_next() {
+    let server = TestServer::start().await;
+    let [ada, bob] = homework(&server).await;
+    let submit = "/v1/leagues/class/submissions";
+    let refused = server.request("POST", submit, &bob, json!({"round": 1, "numbers": [59.5]})).await.1;
+    assert_eq!(refused["code"], "invalid_number");
+    server.call("POST", submit, &bob, json!({"round": 1, "numbers": ["٦٠"]})).await;
+    assert_eq!(server.request("POST", "/v1/leagues/class/close", &bob, Value::Null).await.0, 401);
+    server.organise("POST", "/close", Value::Null).await;
+
+    let server = server.restart().await;
+    let league = server.organise("POST", "/close", Value::Null).await;
+    assert_eq!(json!([league["state"], league["played"]]), json!(["paused", 1]));
+    server.organise("POST", "/resume", Value::Null).await;
+    server.call("POST", submit, &ada, json!({"round": 2, "numbers": [100]})).await;
+    assert_eq!(server.organise("POST", "/stop", Value::Null).await["state"], "finished");
+
+    let server = server.restart().await;
+    let results = server.get("/v1/leagues/class/rounds?after=0").await["results"].take();
+    assert_eq!(json!([results[0]["g"], results[0]["numbers"]]), json!([20.0, [[0.0], [60.0]]]));
+    assert_eq!(results[1]["numbers"], json!([[100.0], null]));
+    let again = server.organise("POST", "/again", json!({"id": "week-2"})).await;
+    assert_eq!(json!([again["close"], again["range"], again["factor"]]), json!(["organiser", "whole", 2.0 / 3.0]));
+}
+
+#[tokio::test]
+async fn a_homework_keeps_its_deadline_and_each_students_answer_across_a_restart() {
+    let server = TestServer::start().await;
+    let [ada, bob] = homework(&server).await;
+    // As if the round had opened with a day, and the league's deadline were two.
+    let longer = format!("UPDATE leagues SET body = replace(body, ':{DAY_MS},', ':{},')", 2 * DAY_MS);
+    let server = server.restart_after(&longer).await;
+    assert_eq!(server.get("/v1/leagues/class").await["deadline_ms"], 2 * DAY_MS);
+    assert_eq!(hours_left(&server, &bob).await, 24);
+    let own = server.call("GET", "/v1/leagues/class/seat", &ada, Value::Null).await;
+    assert_eq!(own["sent"], json!({"round": 1, "numbers": [0.0]}));
+    assert_eq!(server.call("GET", "/v1/leagues/class/seat", &bob, Value::Null).await, json!({"seat": 1}));
+
+    let long_ago = r#"UPDATE leagues SET body = replace(body, '"closes_at":"2', '"closes_at":"1')"#;
+    let server = server.restart_after(long_ago).await;
+    assert_eq!(hours_left(&server, &bob).await, 48, "the deadline passed while nobody could answer");
+}
+
+#[tokio::test]
+async fn a_contest_refuses_rounds_that_nobody_could_close() {
+    let server = TestServer::start().await;
+    let contest = json!({"id": "cup", "league": {"close": "organiser"}});
+    assert_eq!(server.request("POST", "/v1/contests", ADMIN, contest).await.1["field"], "league.close");
+}

@@ -33,7 +33,8 @@ pub(crate) fn league(id: &str, players: &[&str], rounds: &[&[f64]]) -> GradedLea
     let mut standings = Standings::default();
     let mut closeness = Closeness::default();
     for (round, numbers) in (1..).zip(rounds) {
-        let numbers = numbers.iter().map(|&number| Guess::new(number).map(Numbers::one)).collect();
+        let numbers =
+            numbers.iter().map(|&number| Guess::new(number).filter(|_| number > 0.0).map(Numbers::one)).collect();
         let result = settle(&Settings::default(), round, numbers, None).unwrap();
         standings.record(&result);
         closeness.record(&result);

@@ -30,7 +30,7 @@ pub fn client_messages(input: &[u8]) {
     let Some(message) = accepted(ClientMessage::parse(input)) else { return };
     match &message {
         ClientMessage::Submit(submit) => match accepted(submit.numbers.clone()) {
-            Some(numbers) => assert!(numbers.iter().all(|number| number > 0.0 && number < 100.0)),
+            Some(numbers) => assert!(numbers.iter().all(|number| (0.0..=100.0).contains(&number))),
             None => return,
         },
         ClientMessage::Join(join) => {
@@ -113,8 +113,10 @@ pub fn hand_ins(input: &[u8]) {
 }
 
 pub fn program_output(input: &[u8]) {
+    let mut settings = Settings::default();
+    settings.range = gnumber_protocol::Range::Closed;
     for chosen in gnumber_runner::fuzz::program_line(&String::from_utf8_lossy(input)).filter_map(accepted) {
-        chosen.numbers(&Settings::default()).unwrap();
+        chosen.numbers(&settings).unwrap();
     }
 }
 

@@ -3,7 +3,7 @@
 //! With all other numbers fixed, G = base + pull·x in one's own number x. So in each round the values of x that win
 //! form an interval, as do those that avoid being farthest, and one sweep over the intervals' ends finds the best x.
 
-use gnumber_sdk::{Guess, Move, Scoring, Settings};
+use gnumber_sdk::{Guess, Move, Range, Scoring, Settings};
 
 use crate::strategies::legal;
 
@@ -144,7 +144,8 @@ impl Tally {
             mass += weight;
             moment += weight * ((from.midpoint(to) - origin) / origin);
         }
-        (Guess::new(origin + origin * (moment / mass)).map_or(origin, Guess::get), highest)
+        let centre = origin + origin * (moment / mass);
+        (if Range::Open.contains(centre) { centre } else { origin }, highest)
     }
 }
 

@@ -35,6 +35,8 @@ enum Action {
     Players(Id),
     /// Start play
     Start(Id),
+    /// Score the open round now; with --close organiser, `resume` then opens the next
+    Close(Id),
     #[command(flatten)]
     Shared(Box<shared::Action>),
     /// Show the rankings
@@ -56,6 +58,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         Action::Room(args) => room::run(remote, *args),
         Action::Players(Id { id }) => players::list(remote, &id),
         Action::Start(Id { id }) => orders::give(remote, &id, "start"),
+        Action::Close(Id { id }) => orders::give(remote, &id, "close"),
         Action::Shared(action) => shared::act(remote, *action),
         Action::Rankings(Id { id }) => views::rankings(remote, &id),
         Action::Receipts(args) => players::receipts(remote, args),

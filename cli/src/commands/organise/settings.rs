@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use gnumber_bots::Spec;
-use gnumber_protocol::{Entry, Scoring, Settings, answers::Presets, limits, quoted};
+use gnumber_protocol::{Close, Entry, Range, Scoring, Settings, answers::Presets, limits, parse_factor, quoted};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -15,7 +15,7 @@ pub(super) type Fields = Map<String, Value>;
 
 #[derive(clap::Args, Serialize)]
 pub(super) struct LeagueOptions {
-    /// Start from a preset: quick, contest or by-hand
+    /// Start from a preset, such as quick, by-hand or two-thirds; `gnumber league presets` lists them
     #[arg(long, value_name = "NAME")]
     #[serde(skip)]
     preset: Option<String>,
@@ -26,6 +26,9 @@ pub(super) struct LeagueOptions {
     #[command(flatten)]
     #[serde(flatten)]
     rules: Rules,
+    /// What ends a round: auto, or organiser for only you or the deadline
+    #[arg(long, value_name = "WHO")]
+    close: Option<Close>,
     /// Start once this many players have joined
     #[arg(long, value_name = "N")]
     start_when_players: Option<usize>,
@@ -47,8 +50,11 @@ pub(super) struct Rules {
     /// 1 or 2 numbers a seat
     #[arg(long, value_name = "K")]
     numbers: Option<usize>,
-    /// G is this times the mean
-    #[arg(long, value_name = "X", value_parser = finite)]
+    /// open (above 0 and below 100), closed (0 and 100 too) or whole (whole numbers from 0 to 100)
+    #[arg(long)]
+    range: Option<Range>,
+    /// G is this times the mean, such as 0.618 or 2/3
+    #[arg(long, value_name = "X", value_parser = parse_factor)]
     factor: Option<f64>,
     /// winner or classic
     #[arg(long)]

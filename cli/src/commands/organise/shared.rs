@@ -17,9 +17,9 @@ pub(super) struct Id {
 pub(super) enum Action {
     /// Pause play
     Pause(Id),
-    /// Go on after a pause, or play on without the missing players
+    /// Go on after a pause or a round that you closed, or play on without the missing players
     Resume(Id),
-    /// Finish for good, discarding the open round or heat
+    /// Finish for good, discarding the open round or heat; a league with --close organiser scores its round first
     Stop(Id),
     /// Change the pace or the deadline, also during play
     Set(orders::Timing),

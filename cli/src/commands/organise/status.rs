@@ -1,7 +1,7 @@
 //! Where a course, a league or a contest stands, in a sentence or two.
 
 use gnumber_protocol::{
-    Hold, LeagueId, LeagueInfo, State,
+    Close, Hold, LeagueId, LeagueInfo, State,
     answers::{ContestInfo, CourseInfo, Play},
 };
 use reqwest::Method;
@@ -49,7 +49,15 @@ pub(super) fn rounds_played(league: &LeagueInfo) -> String {
 pub(super) fn of_league(league: &LeagueInfo) -> String {
     let id = &league.settings.id;
     let play_on = format!("`gnumber league resume {id}` plays on without them.");
+    let waits_for_organiser = league.settings.close == Close::Organiser;
+    let round = league.played + 1;
     let why = match league.hold {
+        None if waits_for_organiser && league.state == State::Running => {
+            format!(" `gnumber league close {id}` scores round {round}.")
+        }
+        None if waits_for_organiser && league.state == State::Paused => {
+            format!(" `gnumber league resume {id}` opens round {round}.")
+        }
         None => String::new(),
         Some(Hold::Store) => " The server cannot write to its database. Make room on the disk.".to_owned(),
         Some(Hold::NoSubmissions) => " No player has submitted.".to_owned(),

@@ -3,6 +3,7 @@
 use gnumber_protocol::{
     LeagueId, LeagueInfo, Rankings, Settings,
     answers::{Leagues, Log},
+    factor_text,
 };
 use reqwest::Method;
 use serde_json::{Value, json};
@@ -57,6 +58,7 @@ pub(super) fn settings_table(settings: &Value, keys: &[&str], heading: &str) -> 
             Value::Null if key == "group_size" => "by the size of the class".to_owned(),
             Value::Null => "none".to_owned(),
             Value::String(text) => plain(text),
+            Value::Number(factor) if key == "factor" => factor.as_f64().map(factor_text).unwrap_or_default(),
             other => plain(&other.to_string()),
         };
         rows.push(vec![key.to_owned(), value]);

@@ -1,4 +1,4 @@
-//! Start, pause, resume and stop. Repeating an order is harmless.
+//! Start, pause, resume, close and stop.
 
 use axum::Json;
 use gnumber_engine::league::Order;
@@ -14,7 +14,8 @@ use crate::{
 };
 
 pub(super) fn routes() -> Routes {
-    Routes::new().routes(routes!(start)).routes(routes!(pause)).routes(routes!(resume)).routes(routes!(stop))
+    let routes = Routes::new().routes(routes!(start)).routes(routes!(pause)).routes(routes!(resume));
+    routes.routes(routes!(close)).routes(routes!(stop))
 }
 
 #[rustfmt::skip] // It would indent the attribute further on every run.
@@ -37,4 +38,20 @@ order_route!(
     "/v1/leagues/{id}/resume",
     "End a pause, or play on without a held round's missing seats"
 );
-order_route!(stop, Order::Stop, "/v1/leagues/{id}/stop", "End the league, discarding the open round");
+order_route!(
+    stop,
+    Order::Stop,
+    "/v1/leagues/{id}/stop",
+    "End the league; only with `close` = `organiser` is the open round scored"
+);
+
+/// Score the open round now
+///
+/// With `close` = `organiser`, the league is then paused on that result, and `resume` opens the next round. A round
+/// that nobody has answered cannot be closed.
+#[utoipa::path(post, path = "/v1/leagues/{id}/close", tag = "organise", params(LeaguePath),
+    security(("organiser" = [])), responses((status = OK, body = OwnLeague)))]
+async fn close(Organiser(actor): Organiser, league: LeagueHandle) -> Answer<Json<OwnLeague>> {
+    league.change(actor, Change::Close).await?;
+    Ok(Json(league.view().for_organiser()))
+}

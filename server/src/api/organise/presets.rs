@@ -1,4 +1,4 @@
-//! Settings for the three usual occasions.
+//! Settings for the usual occasions.
 
 use gnumber_protocol::{Settings, answers::Preset};
 use serde_json::{Value, json};
@@ -15,13 +15,28 @@ pub(crate) fn all() -> Vec<Preset> {
             "Only the roster plays, at a steady round a second: 1700 rounds in about half an hour.",
             json!({"entry": "roster", "pace_ms": 1000, "deadline_ms": 1000, "wildcard": 0.02}),
         ),
-        preset(
+        preset_for_people(
             "by-hand",
-            "Five rounds on phones, each of up to a minute.",
-            // A person who skips a round or two is still waited for, and a thin round still counts.
-            json!({"rounds": 5, "pace_ms": 10_000, "deadline_ms": 60_000, "patience_ms": 120_000, "quorum": 0.25}),
+            "Five rounds on phones, with numbers from 0 to 100. You close each round.",
+            json!({"rounds": 5, "range": "closed"}),
+        ),
+        preset_for_people(
+            "two-thirds",
+            "The textbook experiment on phones: whole numbers, 2/3 of the mean, four rounds. You close each round.",
+            json!({"rounds": 4, "range": "whole", "factor": 2.0 / 3.0}),
         ),
     ]
+}
+
+fn preset_for_people(name: &str, summary: &str, mut changes: Value) -> Preset {
+    changes["close"] = json!("organiser");
+    // The teacher sets the pace, so the deadline only ends a round that she has forgotten.
+    changes["deadline_ms"] = json!(15 * 60_000);
+    // After a restart, phones have this long to come back. With `close` = `auto`, a person who skips a round or two is
+    // still waited for, and a thin round still counts.
+    changes["patience_ms"] = json!(120_000);
+    changes["quorum"] = json!(0.25);
+    preset(name, summary, changes)
 }
 
 fn preset(name: &str, summary: &str, changes: Value) -> Preset {

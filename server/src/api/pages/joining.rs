@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::{Json, extract::State, http::header, response::IntoResponse};
-use gnumber_protocol::Refusal;
+use gnumber_protocol::{Close, Refusal, Submit};
 use qrcode::{QrCode, render::svg};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -66,6 +66,9 @@ pub(super) async fn qr_codes(_: Organiser, JsonBody(QrTexts { texts }): JsonBody
 #[derive(Serialize, ToSchema)]
 pub(super) struct OwnSeat {
     seat: usize,
+    /// What it has sent for the round that closes next. Only where `close` is `organiser`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sent: Option<Submit>,
 }
 
 /// The seat that a token belongs to
@@ -73,6 +76,14 @@ pub(super) struct OwnSeat {
 /// Unlike a join, this does not replace the seat's connection.
 #[utoipa::path(get, path = "/v1/leagues/{id}/seat", tag = "pages", params(LeaguePath), security(("player" = [])),
     responses((status = OK, body = OwnSeat)))]
-pub(super) async fn own_seat(player: Player) -> Json<OwnSeat> {
-    Json(OwnSeat { seat: player.seat })
+pub(super) async fn own_seat(player: Player) -> Answer<Json<OwnSeat>> {
+    let view = player.league.view();
+    // A person may come back to a homework on another device. A bot knows what it sent, and a token that has leaked
+    // should not give that away.
+    let numbers = match view.info.settings.close {
+        Close::Organiser => player.league.own_numbers(&view, player.seat).await?,
+        Close::Auto => None,
+    };
+    let sent = numbers.map(|numbers| Submit::new(view.info.played + 1, numbers));
+    Ok(Json(OwnSeat { seat: player.seat, sent }))
 }

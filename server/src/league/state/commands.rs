@@ -110,6 +110,10 @@ impl LeagueState {
                 self.league.order(order, now)?;
                 order.to_string()
             }
+            Change::Close => {
+                self.league.close_round(now)?;
+                "close".to_owned()
+            }
             Change::Retime { pace_ms, deadline_ms } => {
                 let settings = self.league.settings();
                 let pace_ms = pace_ms.unwrap_or(settings.pace_ms);

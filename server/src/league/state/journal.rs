@@ -60,7 +60,9 @@ impl LeagueState {
         let league = || Arc::clone(&self.uid);
         let is_finished = self.league.phase() == Phase::Finished;
         if is_record_changed {
+            let closes_at = self.closes_at();
             let record = Arc::make_mut(&mut self.record);
+            record.closes_at = closes_at;
             record.settings = self.league.settings().clone();
             record.phase = self.league.phase();
             writes.push(Write::League(Box::new(record.clone())));
@@ -86,6 +88,13 @@ impl LeagueState {
             writes = vec![Write::Delete { league: league() }];
         }
         Batch { writes, is_news, has_opened, closed, is_deleted }
+    }
+
+    /// The deadline that a restart must keep.
+    fn closes_at(&self) -> Option<jiff::Timestamp> {
+        let league = &self.league;
+        let deadline = league.open_round().and(league.deadline()).filter(|_| league.is_closed_by_organiser())?;
+        jiff::Timestamp::now().checked_add(deadline.saturating_duration_since(Instant::now().into_std())).ok()
     }
 
     /// All the rows of this new league, as finished with these rounds.
@@ -117,6 +126,7 @@ impl LeagueState {
                     self.asking += 1;
                     self.first_answer = None;
                     self.journal.has_opened = true;
+                    self.journal.is_record_changed |= self.league.is_closed_by_organiser();
                 }
                 Event::Accepted { seat, numbers } => {
                     self.journal.accepted.push((seat, numbers));

@@ -7,6 +7,7 @@ mod people;
 use std::{
     collections::{BTreeSet, VecDeque},
     sync::{Arc, OnceLock},
+    time::Duration,
 };
 
 use gnumber_engine::league::{League, Phase, Saved};
@@ -81,6 +82,7 @@ impl LeagueState {
             transport,
             heat: None,
             class: None,
+            closes_at: None,
         };
         let stored =
             StoredLeague { record, seats: Vec::new(), standings: Default::default(), last: None, accepted: Vec::new() };
@@ -119,9 +121,16 @@ impl LeagueState {
             accepted,
         };
         let reason = if earlier.is_some() { Hold::Store } else { Hold::Restart };
+        let now = Instant::now().into_std();
+        let mut league = League::restore(saved, reason, secret::random_bytes(), now);
+        // If the deadline passed while nobody could answer, the round has its whole time again.
+        let left = record.closes_at.map(|closes_at| jiff::Timestamp::now().duration_until(closes_at));
+        if let Some(Ok(left)) = left.map(Duration::try_from) {
+            league.keep_deadline(left, now);
+        }
         let mut state = Self {
             uid: record.uid.as_str().into(),
-            league: League::restore(saved, reason, secret::random_bytes(), Instant::now().into_std()),
+            league,
             record: Arc::new(record),
             course: None,
             seats: Seats::restore(seats, &earlier.map(|view| view.seats.clone()).unwrap_or_default()),

@@ -63,7 +63,7 @@ pub(super) fn show(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
         &["play", "heats", "group_size", "min_seats", "measure", "closes_at"],
         "Setting",
     ));
-    let is_rule = |key: &&str| !matches!(*key, "id" | "start_when_players" | "entry" | "max_players");
+    let is_rule = |key: &&str| !matches!(*key, "id" | "close" | "start_when_players" | "entry" | "max_players");
     let rules = Vec::from_iter(Settings::KEYS.iter().copied().filter(is_rule));
     parts.push(settings_table(&answer["league"], &rules, "In each league"));
     remote.report(&answer, parts.join("\n\n"))
