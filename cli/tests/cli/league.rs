@@ -124,6 +124,36 @@ fn the_textbook_experiment_is_closed_from_the_command_line_and_verifies() {
 }
 
 #[test]
+fn two_halves_are_played_with_the_same_tokens_and_graded_together() {
+    let server = Served::start(&[]);
+    let first = object(&server, "create first --preset two-halves --pace-ms 0");
+    assert_eq!(json!([first["rounds"], first["numbers"], first["scoring"]]), json!([400, 2, "classic"]));
+    let tokens = ["ada", "bob"].map(|name| object(&server, &format!("add first {name}"))["token"].clone());
+    let play_a_round = |half: &str, numbers: [[f64; 2]; 2]| {
+        text(&server, &format!("start {half}"));
+        for (token, numbers) in tokens.iter().zip(numbers) {
+            let body = json!({"round": 1, "numbers": numbers});
+            assert_eq!(
+                server.request_as(token.as_str(), "POST", &format!("/v1/leagues/{half}/submissions"), &body).0,
+                200
+            );
+        }
+        text(&server, &format!("stop {half}"));
+    };
+    play_a_round("first", [[10.0, 20.0], [40.0, 50.0]]);
+    text(&server, "again first second");
+    play_a_round("second", [[15.0, 16.0], [5.0, 60.0]]);
+
+    let sheet = text(&server, "grades first second");
+    let rows = Vec::from_iter(sheet.lines().map(|line| Vec::from_iter(line.split(','))));
+    let scores = |heading| {
+        let column = rows[0].iter().position(|cell| *cell == heading).unwrap();
+        [rows[1][column], rows[2][column]]
+    };
+    assert_eq!(["first score", "second score", "score"].map(scores), [["2", "-2"], ["2", "-2"], ["4", "-4"]]);
+}
+
+#[test]
 fn every_setting_has_a_flag() {
     let help = String::from_utf8(Home::new().run(&["league", "create", "--help"]).stdout).unwrap();
     for key in gnumber_protocol::Settings::KEYS.iter().filter(|&&key| key != "id") {

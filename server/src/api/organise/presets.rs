@@ -25,6 +25,12 @@ pub(crate) fn all() -> Vec<Preset> {
             "The textbook experiment on phones: whole numbers, 2/3 of the mean, four rounds. You close each round.",
             json!({"rounds": 4, "range": "whole", "factor": 2.0 / 3.0}),
         ),
+        preset(
+            "two-halves",
+            "The Golden Number courses' format: two numbers, classic scoring, 400 rounds. After a break for changing \
+             the bots, run it again, and grade the two leagues together.",
+            json!({"entry": "roster", "rounds": 400, "numbers": 2, "scoring": "classic", "pace_ms": 1000, "deadline_ms": 5000}),
+        ),
     ]
 }
 
