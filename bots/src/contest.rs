@@ -46,6 +46,6 @@ pub fn league_job(schedule: &Schedule, group: &Group, players: Vec<JobSeat>) -> 
     Ok(Job::League { settings: schedule.league(group), seed, seats })
 }
 
-fn bots_of(specs: &[String]) -> Result<Vec<Entrant>, SpecError> {
+pub(crate) fn bots_of(specs: &[String]) -> Result<Vec<Entrant>, SpecError> {
     lineup(&specs.iter().map(|spec| spec.parse()).collect::<Result<Vec<Spec>, _>>()?)
 }

@@ -1,11 +1,12 @@
 //! Named sets of opponents.
 
 use gnumber_protocol::quoted;
-use gnumber_sdk::{Arena, Settings};
+use gnumber_sdk::{Arena, RngExt, Settings, seeded_rng};
+use rand::seq::SliceRandom;
 
 use crate::{Spec, SpecError, class, seat};
 
-const SEATS: usize = 20;
+pub(crate) const SEATS: usize = 20;
 
 /// A named set of built-in opponents.
 #[derive(Debug)]
@@ -48,6 +49,21 @@ impl Field {
     /// What each of its last seats is drawn from. Most fields draw none.
     pub fn drawn_seats(&self) -> Vec<String> {
         class::descriptions().into_iter().take(self.free_seats()).collect()
+    }
+
+    /// The bots of `count` seats, picked at random. Those that a drawn class is named for, such as `forecaster`, come first.
+    pub(crate) fn classmates(&self, count: usize, seed: u64) -> Vec<Spec> {
+        let mut rng = seeded_rng(seed, 0);
+        let always_there = if self.free_seats() > 0 { SEATS - self.free_seats() } else { 0 };
+        let mut classmates = Vec::new();
+        while classmates.len() < count {
+            let specs = self.drawn(rng.random());
+            let mut seats = Vec::from_iter(specs.iter().flat_map(|spec| vec![spec.single(); spec.count()]));
+            seats[always_there..].shuffle(&mut rng);
+            classmates.extend(seats);
+        }
+        classmates.truncate(count);
+        classmates
     }
 
     fn fixed(&self) -> Vec<Spec> {

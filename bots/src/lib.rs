@@ -19,6 +19,7 @@ mod lineup;
 mod options;
 mod spec;
 mod strategies;
+mod table;
 
 pub use bot::Bot;
 pub use catalogue::catalogue;
@@ -26,3 +27,4 @@ pub use fields::{Field, arena, field, fields};
 pub use lineup::{Entrant, lineup, number_namesakes, seat};
 pub use options::BotOption;
 pub use spec::{Builtin, Spec, SpecError};
+pub use table::{Table, TableLeague};

@@ -68,7 +68,7 @@ pub fn mean_with_interval(samples: &[f64]) -> (f64, Option<[f64; 2]>) {
     (mean, Some([mean - margin, mean + margin]))
 }
 
-fn mean_of(samples: &[f64]) -> f64 {
+pub(crate) fn mean_of(samples: &[f64]) -> f64 {
     // `sum` would give -0 for no samples.
     samples.iter().fold(0.0, |sum, sample| sum + sample) / samples.len().max(1) as f64
 }

@@ -14,12 +14,15 @@ pub struct Heat {
     pub heat: u32,
     /// How many heats the contest has.
     pub heats: u32,
+    /// Whether it is one student's practice at a contest's table. Its `id` can then only be joined.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub practice: bool,
 }
 
 impl Heat {
     /// Heat number `heat` of the `heats` of the contest `id`.
     pub fn new(id: impl Into<String>, heat: u32, heats: u32) -> Self {
-        Self { id: id.into(), heat, heats }
+        Self { id: id.into(), heat, heats, practice: false }
     }
 }
 
@@ -42,6 +45,9 @@ pub struct Place {
     /// A later league or contest that she has yet to play.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub next_league: Option<String>,
+    /// After practice at a contest's table: what was played, and what to try next.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub advice: Vec<String>,
 }
 
 // JSON has no NaN, so a score always equals itself.
@@ -49,7 +55,10 @@ impl Eq for Place {}
 
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { contest, name, rank, seats, score, url, next_league } = self;
+        let Self { contest, name, rank, seats, score, url, next_league, advice } = self;
+        for line in advice {
+            writeln!(f, "{line}")?;
+        }
         let place = rank_in_words(*rank, *seats);
         write!(
             f,

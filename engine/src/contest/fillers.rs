@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 pub const FILLER: &str = "average:window=2,noise=0.2";
 
 /// The specs of `count` bots that follow G in a plain way. Their options are drawn, so that no bot can be tuned to them.
-pub(super) fn steady_bots(count: usize, seed: u64) -> Vec<String> {
+pub fn steady_bots(count: usize, seed: u64) -> Vec<String> {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let mut bots = Vec::new();
     for seat in 0..count {

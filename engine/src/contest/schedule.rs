@@ -36,6 +36,23 @@ pub fn default_settings(id: LeagueId) -> ContestSettings {
     }
 }
 
+/// The most entrants in a league, in a contest of this many.
+pub fn group_size(settings: &ContestSettings, entrants: usize) -> usize {
+    match settings.group_size {
+        Some(chosen) => chosen,
+        // Without steady bots, classmates alone have to make a league worth playing.
+        None if settings.min_seats == 0 => (entrants / 5).clamp(4, 10),
+        // Two entrants share (size − 1) ÷ (entrants − 1) of the heats. The middle half leaves out the best quarter, so
+        // a friend's help in up to an eighth of them moves it little.
+        None => entrants.div_ceil(8).clamp(2, 4),
+    }
+}
+
+/// How many steady bots a league has beside a full group and the `bots` of the settings.
+pub fn steady_seats(settings: &ContestSettings, group_size: usize, own_bots: usize) -> usize {
+    settings.min_seats.saturating_sub(group_size + own_bots)
+}
+
 /// The order in which hand-ins are dealt, given each one's entrant, fingerprint and name.
 ///
 /// It follows their code and not their seats, which differ between a server and a folder.
@@ -103,14 +120,7 @@ impl Schedule {
 
     /// The most entrants in a league. Until it is fixed, it depends on how many there are.
     pub fn group_size(&self, entrants: usize) -> usize {
-        match self.settings.group_size {
-            Some(chosen) => chosen,
-            // Without steady bots, classmates alone have to make a league worth playing.
-            None if self.settings.min_seats == 0 => (entrants / 5).clamp(4, 10),
-            // Two entrants share (size − 1) ÷ (entrants − 1) of the heats. The middle half leaves out the best quarter, so
-            // a friend's help in up to an eighth of them moves it little.
-            None => entrants.div_ceil(8).clamp(2, 4),
-        }
+        group_size(&self.settings, entrants)
     }
 
     /// The seats of every league, with its built-in bots.
@@ -169,7 +179,7 @@ impl Schedule {
         let members = group.members().count();
         let free_seats = group.entrants.len() - members - self.own_bots;
         let full_group = self.settings.group_size.unwrap_or(members);
-        let steady = self.settings.min_seats.saturating_sub(full_group + self.own_bots).min(free_seats);
+        let steady = steady_seats(&self.settings, full_group, self.own_bots).min(free_seats);
         settings.bots.extend(steady_bots(steady, self.seed.of_steady_bots(group.heat, group.number)));
         settings.bots.extend(vec![FILLER.to_owned(); free_seats - steady]);
         settings

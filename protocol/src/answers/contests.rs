@@ -62,6 +62,17 @@ answers! {
         pub seed: Option<u64>,
         /// Why it waits for the organiser, although its time has come.
         pub notice: Option<String>,
+        /// Who sits in each league. Until the contest starts, that can change with the size of the class.
+        pub table: Option<TableInfo>,
+    }
+
+    /// A contest's leagues, as one entrant meets them.
+    pub struct TableInfo {
+        pub seats: usize,
+        /// How many of the seats other entrants have. Built-in bots have the rest, but for her own.
+        pub classmates: usize,
+        /// How many heats a practice run has at this table.
+        pub practice_heats: u32,
     }
 
     pub struct Contests {

@@ -11,6 +11,7 @@ macro_rules! answers {
     )*};
 }
 
+mod comparison;
 mod contests;
 mod courses;
 mod hand_ins;
@@ -18,4 +19,4 @@ mod leagues;
 mod marks;
 mod people;
 
-pub use self::{contests::*, courses::*, hand_ins::*, leagues::*, marks::*, people::*};
+pub use self::{comparison::*, contests::*, courses::*, hand_ins::*, leagues::*, marks::*, people::*};

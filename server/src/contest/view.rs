@@ -5,6 +5,7 @@ use std::{
     sync::Arc,
 };
 
+use gnumber_bots::Table;
 use gnumber_engine::{
     contest::{Group, Ladder, Place, Schedule, Scores, file},
     league::Phase,
@@ -62,6 +63,7 @@ impl ContestRecord {
             }
         });
         ContestInfo {
+            table: Table::of_contest(settings.clone(), seats).ok().map(|table| table.info()),
             settings,
             uid: self.uid.clone(),
             state: state_in(self.phase),
@@ -104,6 +106,12 @@ impl ContestView {
         self.entrants.iter().map(Arc::as_ref).enumerate().filter(|(_, entrant)| !entrant.occupant.is_removed)
     }
 
+    /// Its leagues as one entrant meets them, with built-in bots in place of her classmates.
+    pub(crate) fn table(&self) -> Table {
+        let table = Table::of_contest(self.settings().clone(), self.players().count());
+        table.expect("its bots were read when its schedule was made")
+    }
+
     /// The version that plays for each of those who has one, with her seat.
     pub(super) fn working_bots(&self) -> impl Iterator<Item = (usize, &HandIn)> {
         self.players().filter_map(|(seat, entrant)| Some((seat, entrant.playing()?)))
@@ -138,6 +146,7 @@ impl ContestView {
         ContestInfo {
             heat: self.open_heat().map(|_| self.schedule.played() + 1),
             held: self.is_held && self.record.phase == Phase::Playing,
+            table: Some(self.table().info()),
             at_door: if self.is_finished() { 0 } else { self.waiting },
             estimate_s: if self.is_finished() { 0 } else { self.estimate_ms(leagues_at_once).div_ceil(1000) },
             ..info
