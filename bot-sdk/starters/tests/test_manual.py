@@ -1,33 +1,39 @@
-"""Runs the code in docs/writing-a-bot.md."""
+"""Runs the code in the README and in the students' pages, and follows the manual's links."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 from statistics import fmean
 
 import pytest
-from harness import GNUMBER, ROOT, STANDING, need
+from harness import ADMIN_TOKEN, GNUMBER, ROOT, STANDING, need
+from kits import download
+from manual import blocks, path_with_gnumber
 
-MANUAL = (ROOT / "docs/writing-a-bot.md").read_text(encoding="utf-8")
-EXAMPLE_SERVER = "http://192.168.1.20:6180"
+GUIDE = "docs/writing-a-bot.md"
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]
 
 SHELLS = {"sh": ["bash", "-euc"], "powershell": ["pwsh", "-NoProfile", "-NonInteractive", "-Command"]}
 STOP_AT_AN_ERROR = {"powershell": "$ErrorActionPreference = 'Stop'; $PSNativeCommandUseErrorActionPreference = $true\n"}
 
 
-def blocks(language, server):
-    found = re.findall(rf"^```{language}\n(.*?)^```", MANUAL, re.DOTALL | re.MULTILINE)
-    assert found
-    return [block.replace(EXAMPLE_SERVER, server.http) for block in found]
-
-
 def saved_as(block):
     """The name in a first line such as "# bot.py"."""
     return re.match(r"# (\w+\.py)\n", block)[1]
+
+
+def run_in_shell(lab, server, shell, script, **env):
+    need(SHELLS[shell][0])
+    env |= {
+        "PATH": path_with_gnumber(),
+        "GNUMBER_SERVER": server.http,
+        "PYTHONPATH": "",
+        "POWERSHELL_TELEMETRY_OPTOUT": "1",
+        "POWERSHELL_UPDATECHECK": "Off",
+    }
+    return lab.start(*SHELLS[shell], STOP_AT_AN_ERROR.get(shell, "") + script, env=env).ends()
 
 
 def repository_with_the_sdk(folder):
@@ -38,43 +44,53 @@ def repository_with_the_sdk(folder):
     return f"file://localhost{folder}"
 
 
+def test_the_readmes_five_lines_end_with_her_in_the_rankings(lab, server):
+    serve, script = blocks("README.md", "sh", server.http)[1].split("\n", 1)
+    assert serve.startswith("gnumber serve ")
+    run = run_in_shell(lab, server, "sh", script, GNUMBER_ADMIN_TOKEN=ADMIN_TOKEN)
+    rankings = json.loads(run.stdout.splitlines()[-1])
+    assert rankings["state"] == "finished"
+    assert {row["name"]: row["played"] for row in rankings["rankings"]}["ada"] > 0
+
+
 @pytest.mark.parametrize("shell", SHELLS)
-def test_the_commands_work_in_order(lab, server, shell):
-    need(SHELLS[shell][0])
+def test_the_guides_commands_work_in_order(lab, server, shell):
     server.create("week-1", rounds=5, start_when_players=1, bots=["random"])
-    server.create("week-2", rounds=5, start_when_players=1, bots=["random"])
-    folder = lab.folder / "my-bot"
-    folder.mkdir()
-    for block in blocks("python", server):
-        if saved_as(block) != "bot.py":
-            (folder / saved_as(block)).write_text(block)
+    download(server, "python", lab.folder)
+    run = run_in_shell(lab, server, shell, "".join(blocks(GUIDE, "sh", server.http)))
+    assert STANDING.search(run.stdout)
+    assert server.rankings("week-1")["ada"]["played"] == 5
+
+
+def test_the_commands_of_the_starters_page_work(lab, server):
     env = {
-        "PATH": os.pathsep.join([str(Path(GNUMBER).parent), os.environ["PATH"]]),
-        "PYTHONPATH": "",
         "REPOSITORY": repository_with_the_sdk(lab.folder / "repository"),
         "PIP_PREFIX": str(lab.folder / "installed"),
         "PIP_NO_DEPS": "1",
-        "POWERSHELL_TELEMETRY_OPTOUT": "1",
-        "POWERSHELL_UPDATECHECK": "Off",
     }
-    script = STOP_AT_AN_ERROR.get(shell, "") + "".join(blocks(shell, server))
-    run = lab.start(*SHELLS[shell], script, env=env).ends()
+    run = run_in_shell(lab, server, "sh", "".join(blocks("docs/starters.md", "sh", server.http)), **env)
     assert STANDING.search(run.stdout)
-    assert server.rankings("week-1")["ada"]["played"] == server.rankings("week-2")["ada"]["played"] == 5
     assert list(lab.folder.glob("installed/**/gnumber/py.typed"))
 
 
+def test_the_plain_program_plays(lab, server):
+    server.create("week-2", rounds=5, start_when_players=1, bots=["random"])
+    (program,) = blocks("docs/program-bots.md", "python")
+    (lab.folder / saved_as(program)).write_text(program)
+    run_in_shell(lab, server, "sh", blocks("docs/program-bots.md", "sh", server.http)[0])
+    assert server.rankings("week-2")["ada"]["played"] == 5
+
+
 def test_the_python_programs_play(lab, server):
-    for block in blocks("python", server):
-        if "import gnumber" in block or "gymnasium" in block:
-            (lab.folder / saved_as(block)).write_text(block)
-            run = lab.start(sys.executable, saved_as(block)).ends()
-            assert STANDING.search(run.stdout) and "skipped" not in run.stderr
+    for block in blocks("docs/starters.md", "python", server.http):
+        (lab.folder / saved_as(block)).write_text(block)
+        run = lab.start(sys.executable, saved_as(block)).ends()
+        assert STANDING.search(run.stdout) and "skipped" not in run.stderr
 
 
 def in_a_class(lab, source):
     """The mean rank of 21 and the mean score of a `choose`, over four seeded classes."""
-    (lab.folder / "step.py").write_text(source.split("gnumber.main(")[0] + "\nimport gnumber\ngnumber.main(choose)\n")
+    (lab.folder / "step.py").write_text(source + "\nimport gnumber\ngnumber.main(choose)\n")
     rows = []
     for seed in range(1, 5):
         options = ["--field", "class", "--rounds", 500, "--seed", seed, "--deadline-ms", 600_000, "--json"]
@@ -86,7 +102,23 @@ def in_a_class(lab, source):
 
 def test_each_of_the_three_steps_climbs_as_far_as_it_claims(lab):
     starter = (ROOT / "bot-sdk/starters/python/bot.py").read_text().split("if __name__")[0]
-    steps = re.findall(r"^```python\n(# bot.py\n.*?)^```", MANUAL, re.DOTALL | re.MULTILINE)
+    steps = [block for block in blocks(GUIDE, "python") if saved_as(block) == "bot.py"]
     ranks, scores = zip(*(in_a_class(lab, source) for source in [starter, *steps]))
     assert scores[0] < scores[1] < scores[2] < scores[3]
     assert ranks[0] > 14 and 7 < ranks[1] <= 14 and ranks[2] <= 7 and ranks[3] <= 4
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_every_link_and_picture_leads_somewhere():
+    broken = []
+    for page in PAGES:
+        for link in re.findall(r"\]\((?!https?://)([^)]+)\)", page.read_text(encoding="utf-8")):
+            path, _, anchor = link.partition("#")
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {link}")
+    assert broken == []
