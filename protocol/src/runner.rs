@@ -12,6 +12,9 @@ pub const UPLOAD_BYTES: usize = 16 << 20;
 /// The longest `log` or `problem` that a runner sends for one bot.
 pub const LOG_BYTES: usize = 16 << 10;
 
+/// The most text that a runner sends of what one bot printed, round by round, in one league.
+pub const PRINTED_BYTES: usize = 64 << 10;
+
 /// The longest that the server keeps a [`LeaseRequest`] waiting. Clients take a silent link for a dead one.
 pub const LONGEST_WAIT_MS: u64 = 10_000;
 
@@ -96,6 +99,23 @@ pub enum Job {
         /// By seat.
         seats: Vec<JobSeat>,
     },
+    /// Play one league in private, with a bot that may not work.
+    Try(TryJob),
+}
+
+/// One league of a student's try.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TryJob {
+    /// Her bot, which takes the last seat.
+    pub code: Code,
+    /// The league's rules.
+    pub settings: Settings,
+    /// Decides the wildcards, and the seed that each bot is given.
+    pub seed: u64,
+    /// The other seats.
+    pub opponents: Vec<JobSeat>,
+    /// A slow bot plays for this long after its first round, and the league then ends early.
+    pub time_ms: u64,
 }
 
 /// A league that has been played, for an organiser who wants to play it again.
@@ -157,6 +177,15 @@ pub enum JobResult {
         /// By seat.
         reports: Vec<BotReport>,
     },
+    /// The league of a try was played.
+    Tried {
+        /// Whether the bot did as well as a check asks.
+        ready: bool,
+        /// What its author is told.
+        report: BotReport,
+        /// A JSON Lines export. None if the bot does not compile.
+        record: Option<String>,
+    },
     /// This runner could not do the job, through no fault of a student. The job must be leased again.
     Failed {
         /// For the organiser.
@@ -176,4 +205,20 @@ pub struct BotReport {
     /// How long it takes for a round on average, if that is long enough to hold its leagues up.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slow_round_ms: Option<u64>,
+    /// What it printed in each round of a league. If that was too much, each round keeps its beginning.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub printed: Vec<Printed>,
+    /// The first rounds of a league that an error cost it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lost_rounds: Vec<u64>,
+}
+
+/// What a bot printed while it chose its number.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Printed {
+    /// What it printed while it loaded is in the first round that it was then asked for.
+    pub round: u64,
+    /// Plain text.
+    pub text: String,
 }

@@ -37,6 +37,11 @@ class Script(ThreadingHTTPServer):
         settings = {"id": lease, "rounds": rounds, "wildcard": 0.5}
         self.jobs.append((lease, {"type": "league", "settings": settings, "seed": 7, "seats": seats}))
 
+    def try_out(self, lease, text, filename="bot.py", time_ms=60_000):
+        opponents = [{"name": "other", "bot": {"builtin": "average"}}]
+        job = {"type": "try", "code": self.hand_in(text, filename), "settings": CUP, "seed": 7, "opponents": opponents}
+        self.jobs.append((lease, job | {"time_ms": time_ms}))
+
     def start_runner(self, lab, *flags, token=TOKEN, leagues=("--leagues", 1), whole_path=False, **env):
         server = f"http://127.0.0.1:{self.server_port}"
         env["GNUMBER_RUNNER_TOKEN"] = token
@@ -119,6 +124,7 @@ def test_a_broken_bot_never_looks_healthy(lab, script):
     script.check("late", SDK_BOT % "5 if history.round < 21 else typo")
     script.check("rare", SDK_BOT % "5 if history.round != 90 else typo")
     script.check("shy", SDK_BOT % "5 if history.round % 10 == 0 else None")
+    script.check("unlucky", SDK_BOT % "None if history.round <= 40 else 5 if history.round <= 80 else typo")
     script.check("bare", "def choose(history):\n    return 5")
     script.check("windows", zipped({"bot.py": python_bot(5, r"open('data\\n.txt')"), "data/n.txt": ""}), "bot.zip")
     script.check("wants", zipped({"bot.py": python_bot(5), "requirements.txt": "pytest\ntorch==2"}), "bot.zip")
@@ -126,7 +132,8 @@ def test_a_broken_bot_never_looks_healthy(lab, script):
     expected = {
         "late": (False, "It lost 80 rounds. In round 21: An error cost it the round: NameError: name 'typo'"),
         "rare": (True, "It lost 1 round. In round 90"),
-        "shy": (True, "It skipped 90 of the 100 rounds"),
+        "shy": (False, "It skipped 90 of the 100 rounds, and a bot must play at least half"),
+        "unlucky": (False, "It skipped 40 of the 100 rounds"),
         "bare": (False, "gnumber.main(choose)"),
         "windows": (False, 'as "data/n.txt"'),
         "wants": (True, 'does not have "torch".'),
@@ -135,6 +142,25 @@ def test_a_broken_bot_never_looks_healthy(lab, script):
         result = script.results[lease]
         assert result["ready"] == is_ready and words in result["report"]["problem"], result
     assert script.results["windows"]["report"]["log"].startswith("Only Windows")
+
+
+def test_a_try_keeps_output_and_errors_by_round_and_ends_whatever_the_bot_does(lab, script):
+    script.try_out("talks", SDK_BOT % "print('in', history.round) or (typo if history.round == 21 else 5)")
+    script.try_out("slow", SDK_BOT % "5", time_ms=0)
+    script.try_out("stuck", SDK_BOT % "print('here') or __import__('time').sleep(99)", time_ms=0)
+    script.try_out("no-bot", "An essay", "essay.txt")
+    script.start_runner(lab, "--once").ends()
+
+    talks = script.results["talks"]
+    printed = {entry["round"]: entry["text"] for entry in talks["report"]["printed"]}
+    assert talks["ready"] and talks["report"]["lost_rounds"] == [21]
+    assert printed.pop(21).endswith("NameError: name 'typo' is not defined\n")
+    assert printed == {number: f"in {number}\n" for number in range(1, 101) if number != 21}
+    assert script.results["slow"]["ready"] and script.results["slow"]["record"].count('"g":') == 1
+    stuck = script.results["stuck"]
+    assert not stuck["ready"] and "round 1 after 8 seconds" in stuck["report"]["problem"]
+    assert stuck["report"]["printed"] == [{"round": 1, "text": "here\n"}]
+    assert script.results["no-bot"]["record"] is None and not script.results["no-bot"]["ready"]
 
 
 def test_a_fault_of_the_machine_fails_the_job_and_never_the_bot(lab, script):

@@ -11,6 +11,7 @@ import sys
 import threading
 import time
 from collections import deque
+from contextlib import suppress
 from typing import TextIO
 
 _REDRAW_SECONDS = 0.1
@@ -21,8 +22,10 @@ _STEERS_TEXT = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028
 
 
 class Console:
-    def __init__(self, quiet: bool = False) -> None:
+    def __init__(self, quiet: bool = False, at_once: bool = False) -> None:
+        """``at_once`` is for a ``cmd:`` bot. Its output is kept by round, so a note must not wait for the thread."""
         self._quiet = quiet
+        self._at_once = at_once
         self._stream: TextIO | None = sys.stderr
         self._notes: deque[str] = deque(maxlen=_MOST_UNWRITTEN)
         self._live = ""
@@ -41,7 +44,11 @@ class Console:
             self.warn(text)
 
     def warn(self, text: str) -> None:
-        self._notes.append(text)
+        if self._at_once and self._stream:
+            with suppress(OSError, ValueError):
+                _write(self._stream, printable(text) + "\n")
+        else:
+            self._notes.append(text)
 
     def close(self) -> None:
         self._closed.set()

@@ -38,7 +38,7 @@ def play(
 
     When gnumber runs the program as a ``cmd:`` bot, this plays that league instead, and then exits.
     """
-    with closing(Console(quiet)) as console:
+    with closing(Console(quiet, at_once=bool(_stdio.ANSWERS))) as console:
         if _stdio.ANSWERS:
             _stdio.serve(strategy, _stdio.ANSWERS, console)
             raise SystemExit(0)

@@ -104,6 +104,7 @@ impl Runner {
         let what = match &job {
             Job::Check { code, .. } => format!("check of {:.12}", code.sha256),
             Job::League { settings, .. } => format!("league {}", settings.id),
+            Job::Try(job) => format!("try of {:.12}", job.code.sha256),
         };
         let launcher = Launcher::default();
         let mut work = tokio::task::spawn_blocking({

@@ -232,6 +232,7 @@ impl Conversation {
         };
         self.progress.last_result_sent = round - 1;
         self.reporter.bank.begin_round(time);
+        process.stderr.begin_round(round);
         process.send(question);
 
         let asked = Instant::now();
@@ -309,6 +310,7 @@ impl Conversation {
             self.reporter.warn(&explain::extra_answer(round, &line));
         } else if !line.trim().is_empty() {
             self.reporter.warn(&explain::stray_output(round, &line));
+            self.reporter.log.add_stray_line(round, &line);
             stray_lines.last = Some(line);
         }
         Ok(())
@@ -352,6 +354,7 @@ impl Conversation {
             self.classic_slots.take(|| ClassicRun::of(&self.program, table, limit, || self.reporter.is_interrupted()));
         let run = run.map_err(|error| explain::not_started(round, &self.program, &error))?;
         let stderr = &run.ending.stderr;
+        stderr.begin_round(round);
         self.keep_stderr(stderr);
 
         if run.has_flooded {
@@ -390,14 +393,14 @@ impl Conversation {
         // The SDKs print only a few of a bot's errors, so every skip from the first error on is taken for one.
         let errors = ending.stderr.errors();
         if let Some(((first, error), others)) = errors.split_first() {
-            let rounds = progress.skipped_rounds.iter().filter(|&round| round >= first).count();
             let mut message = format!("An error cost it the round: {error}");
             for (round, error) in others {
                 message += &format!(" In round {round}: {error}");
             }
-            if rounds > 0 {
-                self.reporter.lose_rounds(rounds as u64);
-                self.reporter.warn(&Failure::new(*first, Cause::Error, message));
+            let failure = Failure::new(*first, Cause::Error, message);
+            for &round in progress.skipped_rounds.iter().filter(|&round| round >= first) {
+                self.reporter.lose_round(round);
+                self.reporter.warn(&failure);
             }
         }
         ending
@@ -405,6 +408,7 @@ impl Conversation {
 
     /// A bot that crashes at every start prints the same each time, and once is enough.
     fn keep_stderr(&mut self, stderr: &Log) {
+        self.reporter.log.add_rounds_of(stderr);
         let text = stderr.text();
         if text != self.last_stderr {
             self.reporter.log.add(text.as_bytes());
@@ -435,7 +439,7 @@ impl Conversation {
 impl Strategy for Conversation {
     fn choose(&mut self, history: &History, rng: &mut Rng) -> Move {
         if self.is_given_up {
-            self.reporter.lose_rounds(1);
+            self.reporter.lose_round(history.round());
             return Move::Skip;
         }
         let seed = *self.seed.get_or_insert_with(|| rng.random());
@@ -461,7 +465,7 @@ impl Strategy for Conversation {
                 .map_err(|mistake| Failure::new(history.round(), Cause::BadAnswer, mistake))
         };
         outcome.flatten().and_then(in_range).unwrap_or_else(|failure| {
-            self.reporter.lose_rounds(1);
+            self.reporter.lose_round(history.round());
             self.reporter.warn(&failure);
             Move::Skip
         })

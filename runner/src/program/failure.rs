@@ -16,6 +16,9 @@ use serde::Serialize;
 use super::log::Log;
 use crate::sandbox::TimeBank;
 
+/// So many of the rounds that a bot has lost are kept by number.
+const LOST_ROUNDS_KEPT: usize = 500;
+
 /// The kind of a [`Failure`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -136,6 +139,7 @@ pub(crate) struct Reporter {
 #[derive(Debug)]
 struct Kept {
     troubles: Troubles,
+    lost_rounds: BTreeSet<u64>,
     notes: BTreeSet<String>,
     timed_rounds: u32,
     time_taken: Duration,
@@ -144,7 +148,13 @@ struct Kept {
 impl Reporter {
     pub(super) fn new(name: Name, say: fn(String), is_interrupted: Arc<AtomicBool>) -> Self {
         let troubles = Troubles { name, rounds_lost: 0, failures: Vec::new(), given_up: false };
-        let kept = Kept { troubles, notes: BTreeSet::new(), timed_rounds: 0, time_taken: Duration::ZERO };
+        let kept = Kept {
+            troubles,
+            lost_rounds: BTreeSet::new(),
+            notes: BTreeSet::new(),
+            timed_rounds: 0,
+            time_taken: Duration::ZERO,
+        };
         Self {
             kept: Arc::new(Mutex::new(kept)),
             log: Log::default(),
@@ -200,8 +210,18 @@ impl Reporter {
         }
     }
 
-    pub(super) fn lose_rounds(&self, rounds: u64) {
-        self.kept().troubles.rounds_lost += rounds;
+    pub(super) fn lose_round(&self, round: u64) {
+        let mut kept = self.kept();
+        kept.troubles.rounds_lost += 1;
+        kept.lost_rounds.insert(round);
+        if kept.lost_rounds.len() > LOST_ROUNDS_KEPT {
+            kept.lost_rounds.pop_last();
+        }
+    }
+
+    /// The first of the rounds that its failures cost it.
+    pub(crate) fn lost_rounds(&self) -> Vec<u64> {
+        self.kept().lost_rounds.iter().copied().collect()
     }
 
     pub(super) fn give_up(&self) {

@@ -2,13 +2,15 @@
 
 use std::{
     collections::VecDeque,
-    io::{self, PipeWriter, Read},
-    sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc},
+    io::{self, PipeReader, PipeWriter, Read},
+    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak, mpsc},
     thread,
     time::Duration,
 };
 
 use gnumber_protocol::{runner::LOG_BYTES, steers_text};
+
+use super::by_round::{ByRound, ROUND_BYTES};
 
 /// So much is kept of the beginning, and again of the end. The rest of a log is for a hint, and the note on the gap.
 const KEPT_BYTES: usize = LOG_BYTES / 2 - 400;
@@ -24,7 +26,7 @@ const CAUSE_CHARS: usize = 300;
 /// After a program has ended, only a process that it left behind can keep its pipe open for longer.
 const TIME_TO_DRAIN: Duration = Duration::from_secs(5);
 
-/// The beginning and the end of what was printed. Clones share it.
+/// The beginning and the end of what was printed, and some of each round. Clones share it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Log(Arc<Mutex<Kept>>);
 
@@ -37,6 +39,14 @@ struct Kept {
     open_line: String,
     /// The first rounds that were skipped for an error, each with what was printed from there on.
     errors: Vec<(u64, String)>,
+    /// The pipe that is read into it.
+    pipe: Weak<PipeReader>,
+    /// The round to which the next bytes belong, and what it has so far. None before the first question.
+    round: Option<u64>,
+    in_round: Vec<u8>,
+    /// The rounds that have begun since, each after so many bytes had been printed.
+    later_rounds: VecDeque<(u64, u64)>,
+    by_round: ByRound,
 }
 
 /// The thread that reads one pipe into a log.
@@ -52,28 +62,69 @@ impl Reading {
 impl Log {
     /// A pipe for a program to write to. A thread reads it until every writer has gone.
     pub(crate) fn pipe(&self) -> io::Result<(PipeWriter, Reading)> {
-        let (mut reader, writer) = io::pipe()?;
+        let (reader, writer) = io::pipe()?;
+        let reader = Arc::new(reader);
+        self.kept().pipe = Arc::downgrade(&reader);
         let (is_reading, reading) = mpsc::channel();
         let log = self.clone();
         thread::Builder::new().spawn(move || {
             let _is_reading = is_reading;
             let mut buffer = vec![0; 64 << 10];
-            while let Ok(length @ 1..) = reader.read(&mut buffer) {
-                log.add(&buffer[..length]);
+            while let Ok((length @ 1.., mut kept)) = log.read(&reader, &mut buffer) {
+                kept.add(&buffer[..length]);
             }
         })?;
         Ok((writer, Reading(reading)))
     }
 
+    /// The bytes leave the pipe under the lock, so that [`begin_round`](Self::begin_round) counts each exactly once.
+    #[cfg(unix)]
+    fn read(&self, mut pipe: &PipeReader, buffer: &mut [u8]) -> io::Result<(usize, MutexGuard<'_, Kept>)> {
+        use rustix::event::{PollFd, PollFlags, poll};
+
+        rustix::io::retry_on_intr(|| poll(&mut [PollFd::new(pipe, PollFlags::IN)], None))?;
+        let kept = self.kept();
+        Ok((pipe.read(buffer)?, kept))
+    }
+
+    #[cfg(windows)]
+    fn read(&self, mut pipe: &PipeReader, buffer: &mut [u8]) -> io::Result<(usize, MutexGuard<'_, Kept>)> {
+        Ok((pipe.read(buffer)?, self.kept()))
+    }
+
     pub(crate) fn add(&self, bytes: &[u8]) {
+        self.kept().add(bytes);
+    }
+
+    /// What is printed from now on belongs to `round`. So does all before it, if that is the program's first round.
+    pub(super) fn begin_round(&self, round: u64) {
         let mut kept = self.kept();
-        kept.look_for_errors(&String::from_utf8_lossy(bytes));
-        let (first, rest) = bytes.split_at(bytes.len().min(KEPT_BYTES - kept.beginning.len()));
-        kept.beginning.extend(first);
-        kept.end.extend(rest);
-        let spare = kept.end.len().saturating_sub(KEPT_BYTES);
-        kept.end.drain(..spare);
-        kept.left_out += spare as u64;
+        let unread = kept.pipe.upgrade().map_or(0, |pipe| unread_bytes(&pipe));
+        if kept.round.is_none() {
+            kept.round = Some(round);
+        } else if unread == 0 {
+            kept.begin_round(round);
+        } else {
+            let printed = kept.bytes_printed() + unread;
+            kept.later_rounds.push_back((round, printed));
+        }
+    }
+
+    /// A line on stdout that was no answer.
+    pub(super) fn add_stray_line(&self, round: u64, line: &str) {
+        self.kept().by_round.add(round, &format!("{}\n", plain(line)), false);
+    }
+
+    /// Takes over the rounds of a process that has ended.
+    pub(super) fn add_rounds_of(&self, ended: &Self) {
+        let by_round = ended.by_round();
+        self.kept().by_round.append(by_round);
+    }
+
+    pub(crate) fn by_round(&self) -> ByRound {
+        let mut kept = self.kept();
+        kept.end_round();
+        kept.by_round.clone()
     }
 
     /// Plain text that cannot steer a terminal, of less than [`LOG_BYTES`].
@@ -93,8 +144,7 @@ impl Log {
     }
 
     pub(super) fn bytes_printed(&self) -> u64 {
-        let kept = self.kept();
-        (kept.beginning.len() + kept.end.len()) as u64 + kept.left_out
+        self.kept().bytes_printed()
     }
 
     /// The line that most likely says why a program crashed. A traceback ends with its cause. Java, Node and .NET put
@@ -122,6 +172,53 @@ impl Log {
 }
 
 impl Kept {
+    fn add(&mut self, bytes: &[u8]) {
+        self.look_for_errors(&String::from_utf8_lossy(bytes));
+        self.sort_into_rounds(bytes);
+        let (first, rest) = bytes.split_at(bytes.len().min(KEPT_BYTES - self.beginning.len()));
+        self.beginning.extend(first);
+        self.end.extend(rest);
+        let spare = self.end.len().saturating_sub(KEPT_BYTES);
+        self.end.drain(..spare);
+        self.left_out += spare as u64;
+    }
+
+    fn bytes_printed(&self) -> u64 {
+        (self.beginning.len() + self.end.len()) as u64 + self.left_out
+    }
+
+    fn sort_into_rounds(&mut self, mut bytes: &[u8]) {
+        let mut printed = self.bytes_printed();
+        while let Some(&(round, start)) = self.later_rounds.front()
+            && let Some((before, after)) = bytes.split_at_checked(start.saturating_sub(printed) as usize)
+        {
+            self.add_to_round(before);
+            self.later_rounds.pop_front();
+            self.begin_round(round);
+            printed = start;
+            bytes = after;
+        }
+        self.add_to_round(bytes);
+    }
+
+    fn add_to_round(&mut self, bytes: &[u8]) {
+        // One byte more than is kept shows that the rest was cut off.
+        let room = ROUND_BYTES + 1 - self.in_round.len();
+        self.in_round.extend(&bytes[..bytes.len().min(room)]);
+    }
+
+    fn begin_round(&mut self, round: u64) {
+        self.end_round();
+        self.round = Some(round);
+    }
+
+    fn end_round(&mut self) {
+        let Some(round) = self.round else { return };
+        let text = plain(&String::from_utf8_lossy(&self.in_round));
+        self.by_round.add(round, &text, text.lines().any(|line| new_error_in(line).is_some()));
+        self.in_round.clear();
+    }
+
     /// It looks at all that is printed, since an error may well be in the part of the log that is left out.
     fn look_for_errors(&mut self, text: &str) {
         let text = std::mem::take(&mut self.open_line) + text;
@@ -146,6 +243,17 @@ impl Kept {
             printed.push_str(&text[..text.floor_char_boundary(ERROR_BYTES.saturating_sub(printed.len()))]);
         }
     }
+}
+
+#[cfg(unix)]
+fn unread_bytes(pipe: &PipeReader) -> u64 {
+    rustix::io::ioctl_fionread(pipe).unwrap_or_default()
+}
+
+/// No runner works on Windows, so nobody reads a log by round there.
+#[cfg(windows)]
+fn unread_bytes(_pipe: &PipeReader) -> u64 {
+    0
 }
 
 /// The round that `line` says was skipped for an error, and the rest of the line.
@@ -206,6 +314,29 @@ mod tests {
         let text = log.text();
         assert!(text.starts_with("first ?[31m\n??") && text.ends_with("??last é") && text.len() <= LOG_BYTES);
         assert!(text.contains(&format!("[{} bytes are left out", 100_020 - 2 * KEPT_BYTES)));
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_line_is_kept_in_its_own_round_however_late_it_is_read() {
+        use std::io::Write;
+
+        let log = Log::default();
+        let (mut stderr, reading) = log.pipe().unwrap();
+        write!(stderr, "loading, ").unwrap();
+        let mut expected = Vec::new();
+        for round in 3..3000 {
+            log.begin_round(round);
+            if round % 3 == 0 {
+                write!(stderr, "in {round}").unwrap();
+                expected.push((round, format!("in {round}")));
+            }
+        }
+        drop(stderr);
+        assert!(reading.finish());
+        expected[0].1.insert_str(0, "loading, ");
+        let printed = log.by_round().within(usize::MAX);
+        assert_eq!(Vec::from_iter(printed.into_iter().map(|it| (it.round, it.text))), expected);
     }
 
     #[test]

@@ -4,6 +4,7 @@
 //! talks to a `Process`, which is a plain one or one in the sandbox.
 
 pub(crate) mod answer;
+mod by_round;
 mod classic_folder;
 mod conversation;
 mod explain;

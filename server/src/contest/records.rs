@@ -7,7 +7,7 @@ use gnumber_engine::{contest::Group, league::Phase};
 use gnumber_protocol::{
     ErrorCode, LeagueId, Refusal,
     answers::{CheckState, ContestSettings, Version},
-    runner::{BotReport, Job, LOG_BYTES},
+    runner::{BotReport, Job, LOG_BYTES, PRINTED_BYTES},
 };
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -264,6 +264,9 @@ impl Unsaved {
         for text in report.problem.iter_mut().chain([&mut report.log]) {
             // This is twice what a runner may send, so that only a faulty one is cut short.
             text.truncate(text.floor_char_boundary(2 * LOG_BYTES));
+        }
+        if report.printed.iter().map(|printed| printed.text.len()).sum::<usize>() > PRINTED_BYTES {
+            report.printed.clear();
         }
         let sql = "INSERT INTO reports VALUES ($1, $2, $3, $4) \
                    ON CONFLICT (league, subject, seat) DO UPDATE SET body = excluded.body";

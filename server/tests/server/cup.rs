@@ -99,12 +99,13 @@ impl Cup {
     pub(crate) async fn play(&self, job: &Job) -> JobResult {
         let (settings, seats) = match job {
             Job::League { settings, seats, .. } => (settings, seats),
+            Job::Try(_) => panic!("nobody has begun a try"),
             Job::Check { code, .. } => {
                 let ready = self.number_of(code).await.is_some();
                 let report = BotReport {
                     problem: (!ready).then(|| "It is no number.".into()),
                     log: "checked".into(),
-                    slow_round_ms: None,
+                    ..BotReport::default()
                 };
                 return JobResult::Checked { ready, report };
             }

@@ -1,33 +1,33 @@
-//! A runner's two jobs: checking a hand-in, and playing a league.
+//! A runner's jobs: playing a league, and checking or trying a hand-in.
+
+mod check;
 
 use std::{
     collections::{BTreeMap, VecDeque},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use gnumber_bots::Entrant;
 use gnumber_engine::record::{Exporter, Format};
 use gnumber_protocol::{
     LeagueInfo, Name, RoundResult, Settings, Standing, State,
-    runner::{BotReport, Code, Job, JobResult, JobSeat, SeatBot},
+    runner::{BotReport, Code, Job, JobResult, JobSeat, PRINTED_BYTES, SeatBot},
 };
 use gnumber_sdk::{Arena, History, Move, Rng, Strategy};
 
+pub use self::check::Checked;
 use crate::{
     build::{Toolchains, hint_for_log, missing_start},
     hand_in::{HandIn, Kind, Problem},
     program::{Cause, Launcher, Program, Reporter, Troubles},
-    sandbox::TimeBank,
 };
 
-/// A check plays a whole league, or what a slow bot plays of it in this time after its first round.
-const CHECK_TIME: Duration = Duration::from_secs(30);
-const CHECK_SEED: u64 = 1;
-const CHECK_OPPONENTS: [&str; 3] = ["random", "average", "level-k"];
 /// A quick bot takes less than this even on a busy machine.
 const SLOW_ROUND: Duration = Duration::from_millis(100);
 const MOST_KEPT_BYTES: u64 = 256 << 20;
+/// What a league's bots printed by round, all together. In a very large league, each has less than its usual share.
+const LEAGUES_PRINTED_BYTES: usize = 4 << 20;
 
 /// Gives the hand-in that a job names. A failure to reach it is a problem of the kind [`Kind::Machine`].
 pub type Fetch<'a> = &'a dyn Fn(&Code) -> Result<HandIn, Problem>;
@@ -45,16 +45,6 @@ struct Built {
     code: Code,
     hand_in: HandIn,
     program: Program,
-}
-
-/// What a check found.
-pub struct Checked {
-    /// Whether the hand-in can play. A ready one may still have lost some rounds.
-    pub is_ready: bool,
-    /// False if it has no bot, or does not compile.
-    pub is_built: bool,
-    /// What its author is told.
-    pub report: BotReport,
 }
 
 /// A league that was played to its end.
@@ -112,81 +102,17 @@ impl Worker {
                 .check(code, settings, fetch, launcher)
                 .map(|checked| JobResult::Checked { ready: checked.is_ready, report: checked.report }),
             Job::League { settings, seed, seats } => {
-                self.play(settings, *seed, seats, fetch, launcher).and_then(|played| as_record(played, settings, *seed))
+                self.play(settings, *seed, seats, fetch, launcher).and_then(|played| {
+                    let record = record_of(&played, settings, *seed)?;
+                    Ok(JobResult::Played {
+                        record,
+                        reports: played.seats.into_iter().map(|seat| seat.report).collect(),
+                    })
+                })
             }
+            Job::Try(job) => self.try_out(job, fetch, launcher),
         };
         result.unwrap_or_else(|problem| JobResult::Failed { problem })
-    }
-
-    /// Compiles a hand-in, and tries it against built-in bots. It is ready unless errors cost it most of its rounds.
-    ///
-    /// # Errors
-    /// If this machine failed, which says nothing about the hand-in.
-    pub fn check(
-        &self,
-        code: &Code,
-        settings: &Settings,
-        fetch: Fetch,
-        launcher: &Launcher,
-    ) -> Result<Checked, String> {
-        let mut seats = vec![JobSeat { name: Name::lossy("you"), bot: SeatBot::HandIn(code.clone()) }];
-        for spec in CHECK_OPPONENTS {
-            seats.push(JobSeat { name: Name::lossy(spec), bot: SeatBot::Builtin(spec.to_owned()) });
-        }
-        let built = match self.built(code, fetch) {
-            Ok(built) => built,
-            Err(problem) if problem.kind == Kind::Machine => return Err(problem.message),
-            Err(Problem { message, log, .. }) => {
-                let report = BotReport { problem: Some(message), log, slow_round_ms: None };
-                return Ok(Checked { is_ready: false, is_built: false, report });
-            }
-        };
-        let mut league = self.seat(settings, CHECK_SEED, &seats, BTreeMap::new(), fetch, launcher)?;
-        let reporter = league.seats[0].as_ref().expect("the hand-in has the first seat").reporter.clone();
-
-        league.play_round()?;
-        let started = Instant::now();
-        let mut time_left = vec![reporter.bank.left()];
-        let mut rounds = 1;
-        // Once it is given up, the rest of the league takes no time, and counts against it.
-        while rounds < settings.rounds && (started.elapsed() < CHECK_TIME || reporter.is_given_up()) {
-            league.play_round()?;
-            time_left.push(reporter.bank.left());
-            rounds += 1;
-        }
-        let mut played = league.finish();
-        let PlayedSeat { mut report, troubles } = played.seats.swap_remove(0);
-        let rounds_played = played.results.iter().filter(|result| result.numbers_of(0).is_some()).count() as u64;
-        let rounds_lost = troubles.map_or(0, |troubles| troubles.rounds_lost);
-        let rounds_skipped = rounds.saturating_sub(rounds_played + rounds_lost);
-        let mut is_ready = rounds_played > 0 && 2 * rounds_lost <= rounds;
-
-        let was_never_called = rounds_played == 0 && reporter.failure_of(Cause::Error).is_none();
-        if was_never_called && let Some(advice) = missing_start(&built.hand_in) {
-            report.problem = Some(advice);
-        } else if 2 * rounds_skipped > rounds {
-            let skipped = format!("It skipped {rounds_skipped} of the {rounds} rounds of its check.");
-            add_sentence(&mut report, &format!("{skipped} If that is not on purpose, is a `return` missing?"));
-        } else if rounds_lost > 0 {
-            add_sentence(&mut report, &format!("Its check had {rounds} rounds."));
-        }
-        let runs_out = TimeBank::forecast_empty(&time_left).filter(|_| rounds < settings.rounds);
-        if let Some(round) = runs_out.filter(|&round| round < settings.rounds) {
-            let warning = format!(
-                "It takes longer than a round allows. At this pace it is out of time near round {round} of {}, and \
-                 misses the rest.",
-                settings.rounds
-            );
-            add_sentence(&mut report, &warning);
-            is_ready &= 2 * round >= settings.rounds;
-        }
-        if let Some(note) = self.toolchains.missing_requirements(&built.hand_in) {
-            add_sentence(&mut report, &note);
-        }
-        if built.hand_in.is_untouched_starter() {
-            report.log.insert_str(0, "This is the starter, with no change to its code.\n");
-        }
-        Ok(Checked { is_ready, is_built: true, report })
     }
 
     /// Plays a league. The same hand-ins, settings and seed give the same league.
@@ -307,13 +233,15 @@ impl League<'_> {
         let rankings = self.arena.report().rankings;
         // The programs end here, and only then is all known about them.
         drop(self.arena);
-        let seats = self.seats.into_iter().map(|seat| seat.map(HandInSeat::outcome).unwrap_or_default()).collect();
+        let printed_bytes = PRINTED_BYTES.min(LEAGUES_PRINTED_BYTES / self.seats.len().max(1));
+        let outcome = |seat: Option<HandInSeat>| seat.map(|seat| seat.outcome(printed_bytes)).unwrap_or_default();
+        let seats = self.seats.into_iter().map(outcome).collect();
         Played { results: self.results, rankings, seats }
     }
 }
 
 impl HandInSeat {
-    fn outcome(self) -> PlayedSeat {
+    fn outcome(self, printed_bytes: usize) -> PlayedSeat {
         let Self { built, reporter } = self;
         let troubles = reporter.troubles();
         let mut problem = troubles.clone().map(|troubles| Troubles { name: Name::lossy("It"), ..troubles }.to_string());
@@ -326,30 +254,23 @@ impl HandInSeat {
         }
         let slow_round_ms =
             reporter.usual_round().filter(|&time| time >= SLOW_ROUND).map(|time| time.as_millis() as u64);
-        PlayedSeat { report: BotReport { problem, log, slow_round_ms }, troubles }
+        let printed = reporter.log.by_round().within(printed_bytes);
+        let report = BotReport { problem, log, slow_round_ms, printed, lost_rounds: reporter.lost_rounds() };
+        PlayedSeat { report, troubles }
     }
 }
 
-fn add_sentence(report: &mut BotReport, sentence: &str) {
-    let problem = report.problem.get_or_insert_default();
-    if !problem.is_empty() {
-        problem.push(' ');
-    }
-    problem.push_str(sentence);
-}
-
-fn as_record(played: Played, settings: &Settings, seed: u64) -> Result<JobResult, String> {
+fn record_of(played: &Played, settings: &Settings, seed: u64) -> Result<String, String> {
     let mut info = LeagueInfo::new(settings.clone(), format!("seed-{seed}"));
     info.state = State::Finished;
     info.played = played.results.len() as u64;
     info.seats = played.seats.len();
-    let exporter = Exporter::new(Format::Jsonl, info, played.rankings).map_err(|refusal| refusal.message)?;
+    let exporter = Exporter::new(Format::Jsonl, info, played.rankings.clone()).map_err(|refusal| refusal.message)?;
     let mut record = Vec::new();
     exporter.begin(&mut record);
     for result in &played.results {
         exporter.round(&mut record, result);
     }
     exporter.end(&mut record);
-    let reports = played.seats.into_iter().map(|seat| seat.report).collect();
-    Ok(JobResult::Played { record: String::from_utf8_lossy(&record).into_owned(), reports })
+    Ok(String::from_utf8_lossy(&record).into_owned())
 }
