@@ -5,6 +5,7 @@
 
 mod commands;
 mod double_click;
+mod help;
 mod lab;
 mod link;
 mod logs;
@@ -28,7 +29,7 @@ use crate::usage::WrongUsage;
 /// Each round every player submits a number between 0 and 100. G is 0.618 times their mean, and the nearest player
 /// scores. Start with `gnumber demo`.
 #[derive(Parser)]
-#[command(name = "gnumber", version)]
+#[command(name = "gnumber", version, help_template = help::template())]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,

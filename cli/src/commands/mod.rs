@@ -23,7 +23,7 @@ pub(crate) enum Command {
     Demo(demo::Args),
     /// Run leagues for bots and people to join
     Serve(serve::Args),
-    /// Check that this machine is ready for a class, and say how to fix what is not
+    /// Check that this machine is ready for a class
     Doctor(doctor::Args),
     /// Play a bot on a server, or explain the built-in ones
     Bot(Box<bot::Args>),
@@ -33,11 +33,11 @@ pub(crate) enum Command {
     HandIn(hand_in::Args),
     /// Play the hand-ins of a server's hosted contests, in a sandbox
     Runner(runner::Args),
-    /// Keep a term's students, for all its leagues and contests, as the organiser
+    /// Keep a term's students, for all its leagues and contests
     Course(Box<organise::course::Args>),
-    /// Create, steer and grade leagues, as the organiser
+    /// Create, steer and grade leagues
     League(Box<organise::league::Args>),
-    /// Rank a class over many small leagues, as the organiser
+    /// Rank a class over many small leagues
     Contest(Box<organise::contest::Args>),
     /// Let teaching assistants run leagues and contests
     Assistant(organise::assistant::Args),
@@ -45,13 +45,13 @@ pub(crate) enum Command {
     Sim(Box<sim::Args>),
     /// Add a bot to a recorded league
     Backtest(backtest::Args),
-    /// Explain a recorded league: how its players reasoned, and why each wins or loses
+    /// Show how the players reasoned, and why each wins or loses
     Debrief(debrief::Args),
     /// Recompute a record, and name the first round that is wrong
     Verify(verify::Args),
     /// Exit with 0 if a server answers and can write to its database
     Health(health::Args),
-    /// Measure this machine's speed, beside the floor that its sockets and disk set
+    /// Measure how fast this machine plays
     Bench(bench::Args),
     /// Copy the database, even while a server is using it
     Backup(backup::Args),

@@ -10,6 +10,7 @@ mod database;
 mod demo;
 mod doctor;
 mod faulty_link;
+mod help;
 mod hosting;
 mod lab;
 mod league;
