@@ -1,5 +1,5 @@
 //! The Swagger 2.0 file, and the page that shows it. Python bots build their client from the file, so it is part of
-//! the protocol: docs/classic.md says what must stay as it is.
+//! the protocol: tests/server/classic/traps.rs lists what must stay as it is.
 
 use std::sync::Arc;
 

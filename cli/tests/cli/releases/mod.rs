@@ -1,6 +1,6 @@
 //! Every release's database and wire transcript, which this version must still open and pass.
 //!
-//! They are in `cli/tests/releases/VERSION`, and never change. docs/reliability.md says how to make a new release's.
+//! They are in `cli/tests/releases/VERSION`, and never change. docs/testing.md says how to make a new release's.
 
 mod changes;
 mod mishaps;

@@ -1,5 +1,24 @@
-//! What real clients trip over, numbered as in docs/classic.md. `scripts/suites/classic` runs the real libraries, and
+//! What old clients rely on. Each has a test with its number. `scripts/suites/classic` runs the real libraries, and
 //! holds the test of number 17.
+//!
+//! 1. A doubled slash in a path is accepted, as in `//swagger/v1/swagger.json`.
+//! 2. That file is Swagger 2.0, without `host`, `schemes` or `basePath`.
+//! 3. It spells each parameter as the original did. `n1` and `n2` are strings.
+//! 4. It gives no id the format `uuid`.
+//! 5. Every refusal is a 400 that the file declares, even for a rate. State is not throttled for a known user.
+//! 6. Submit answers exactly `{}`.
+//! 7. Every field is sent, in every state of a room. None is null.
+//! 8. `leftTime` is rounded up, and at least 1. A refusal takes 100 ms, to slow bots that retry without a pause. Each
+//!    answer closes its connection, so that none times out under a sleeping bot.
+//! 9. Case does not matter in paths and parameter names, and an empty value is an absent one.
+//! 10. State without `uid` makes a user, NewRoom needs none, `slaveNumber` is 0 and not null, and `nickNames` is whole.
+//! 11. A one-number room ignores `n2`. `1e-07` is a number, and `+` is a space.
+//! 12. A POST's body may be empty under any `Content-Type`, or a form. `userId` stands for `uid`.
+//! 13. Users outlive restarts.
+//! 14. A secret may be signed with its file's final newline.
+//! 15. History shows each player's real `userId`, by which a bot finds its score.
+//! 16. Four routes are listed again under the tag `Default`, with the ids that bravado bots call.
+//! 17. The Python versions are those in docs/classic.md.
 
 use std::collections::HashSet;
 
