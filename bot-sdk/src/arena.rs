@@ -1,6 +1,9 @@
 //! Leagues played offline, by the server's own rules.
 
-use std::{panic, thread};
+use std::{
+    panic, thread,
+    time::{Duration, Instant},
+};
 
 use gnumber_engine::{Standings, draw_wildcard, settle};
 use gnumber_protocol::{Name, Numbers, Refusal, RoundResult, Settings};
@@ -9,6 +12,8 @@ use crate::{Fault, Report, Rng, Strategy, Window, seeded_rng, sparring};
 
 /// Seats draw from the streams counted up from 0.
 const WILDCARD_STREAM: u64 = u64::MAX;
+/// Seats that answer within this are asked one after another, since starting a thread would cost more than it saves.
+const QUICK_ANSWER: Duration = Duration::from_millis(2);
 
 /// A league without a server. The same seed and the same strategies give the same league.
 ///
@@ -36,6 +41,8 @@ struct Seat {
     name: Name,
     strategy: Box<dyn Strategy>,
     rng: Rng,
+    /// Whether it spends its time waiting, as for another program.
+    waits: bool,
     has_own_thread: bool,
     refused: u64,
     first_refusal: Option<(u64, Refusal)>,
@@ -45,7 +52,10 @@ impl Seat {
     #[inline]
     fn play(&mut self, seat: usize, seats: usize, window: &Window, settings: &Settings) -> Option<Numbers> {
         let history = window.seen_by(seat, seats, settings);
-        self.strategy.choose(&history, &mut self.rng).numbers(settings).unwrap_or_else(|refusal| {
+        let asked = self.waits.then(Instant::now);
+        let chosen = self.strategy.choose(&history, &mut self.rng);
+        self.has_own_thread = asked.is_some_and(|asked| asked.elapsed() > QUICK_ANSWER);
+        chosen.numbers(settings).unwrap_or_else(|refusal| {
             self.refused += 1;
             self.first_refusal.get_or_insert((history.round(), refusal));
             None
@@ -82,17 +92,17 @@ impl Arena {
         self.with_boxed(name, Box::new(strategy), false)
     }
 
-    /// Gives the next seat to a strategy that spends its time waiting, as for another program. Within a round, all of
-    /// these choose side by side.
+    /// Gives the next seat to a strategy that spends its time waiting, as for another program. Those that took long
+    /// in the last round choose side by side in the next, and all of them do in the first.
     #[must_use]
     pub fn with_slow(self, name: &str, strategy: impl Strategy + 'static) -> Self {
         self.with_boxed(name, Box::new(strategy), true)
     }
 
-    fn with_boxed(mut self, name: &str, strategy: Box<dyn Strategy>, has_own_thread: bool) -> Self {
+    fn with_boxed(mut self, name: &str, strategy: Box<dyn Strategy>, waits: bool) -> Self {
         let name = Name::lossy(name);
         let rng = seeded_rng(self.seed, self.seats.len() as u64);
-        self.seats.push(Seat { name, strategy, rng, has_own_thread, refused: 0, first_refusal: None });
+        self.seats.push(Seat { name, strategy, rng, waits, has_own_thread: waits, refused: 0, first_refusal: None });
         self
     }
 

@@ -27,10 +27,8 @@ use crate::{
     stderr::say,
 };
 
-/// The bots of one league think side by side, so it keeps several cores busy.
-const CORES_A_LEAGUE: usize = 2;
 /// So many jobs may go on in the place of one, while they are slow.
-const SLOW_JOBS_A_PLACE: usize = 8;
+const SLOW_JOBS_A_PLACE: usize = 4;
 /// How often a runner asks for a server that is not up yet.
 const ASK_EVERY: Duration = Duration::from_secs(5);
 
@@ -44,7 +42,7 @@ pub(crate) struct Args {
     /// Exit once the server has no more work, as a batch job should
     #[arg(long)]
     once: bool,
-    /// The most leagues to play at once [default: one for every two cores, and more beside slow ones]
+    /// The most leagues to play at once [default: one for each core, and more beside slow ones]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     leagues: Option<u16>,
     #[command(flatten)]
@@ -67,7 +65,7 @@ impl Args {
     /// How many quick leagues are played at once, and how many slow ones in the place of each.
     fn league_places(&self) -> (usize, usize) {
         let cores = thread::available_parallelism().map_or(1, usize::from);
-        self.leagues.map_or((cores.div_ceil(CORES_A_LEAGUE), SLOW_JOBS_A_PLACE), |leagues| (leagues.into(), 1))
+        self.leagues.map_or((cores, SLOW_JOBS_A_PLACE), |leagues| (leagues.into(), 1))
     }
 }
 

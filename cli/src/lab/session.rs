@@ -16,6 +16,8 @@ use crate::usage::wrong_usage;
 
 /// How far past a deadline that nobody asked for an answer still counts, so that a busy machine changes no result.
 pub(crate) const USUAL_GRACE: Duration = Duration::from_secs(4);
+/// With that grace, so many programs that each think for a whole second can share a core.
+const PROGRAMS_A_CORE: usize = 4;
 /// The most seats in all leagues together, since each one's outcome is kept.
 const MOST_SEATS: usize = 10_000_000;
 /// The most rounds × seats in a record, which is held in memory until its rankings are known.
@@ -69,9 +71,10 @@ impl Session {
         programs: usize,
         work: impl Fn(usize) -> anyhow::Result<T> + Sync,
     ) -> anyhow::Result<Done<T>> {
-        // Programs already run side by side within a league, and more of them than cores would miss deadlines.
+        // Slow programs think side by side within a league, and too many of them would miss their deadlines.
+        let programs_a_core = if self.launcher.has_grace() { PROGRAMS_A_CORE } else { 1 };
         let cores = thread::available_parallelism().map_or(1, usize::from);
-        let threads = self.threads.unwrap_or(cores.div_ceil(programs.max(1)));
+        let threads = self.threads.unwrap_or((programs_a_core * cores).div_ceil(programs.max(1)).min(cores));
         let next = AtomicUsize::new(0);
         let has_failed = AtomicBool::new(false);
         let outcomes = Mutex::new(Vec::new());

@@ -14,7 +14,8 @@ use super::{
     answer, explain,
     failure::{Cause, Failure, Reporter},
     log::Log,
-    process::{ClassicRun, Ending, MOST_CLASSIC_BYTES, Output, Process, Program, TIME_TO_EXIT},
+    pipes::Output,
+    process::{ClassicRun, Ending, MOST_CLASSIC_BYTES, Process, Program, TIME_TO_EXIT},
     question::{self, Table},
     slots::Slots,
 };

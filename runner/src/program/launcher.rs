@@ -74,6 +74,11 @@ impl Launcher {
         Self { limits: TimeLimits { grace: Some(grace), ..self.limits }, ..self }
     }
 
+    /// Whether an answer still counts some time after its deadline.
+    pub fn has_grace(&self) -> bool {
+        self.limits.grace != Some(Duration::ZERO)
+    }
+
     /// Makes [`strategy`](Self::strategy) wait until a `cmd:` bot has loaded, which is when it begins to read its stdin,
     /// and then watch it for this long. One that has ended by then is reported as given up, so that it need not be given
     /// a seat.

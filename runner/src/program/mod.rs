@@ -12,6 +12,7 @@ mod failure;
 mod launcher;
 mod loading;
 mod log;
+mod pipes;
 mod process;
 mod process_tree;
 mod question;

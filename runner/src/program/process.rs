@@ -1,13 +1,10 @@
-//! A running program, plain or in the sandbox. Threads do its I/O, so that waiting for it can have a limit.
+//! A running program, plain or in the sandbox.
 
 use std::{
-    io::{self, BufRead, BufReader, Read, Write},
+    io::{self, Write},
     path::{Path, PathBuf},
     process::{Command, ExitStatus},
-    sync::{
-        Arc,
-        mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel},
-    },
+    sync::Arc,
     thread,
     time::{Duration, Instant},
 };
@@ -16,6 +13,7 @@ use super::{
     answer::first_line,
     loading::FirstByte,
     log::{Log, Reading},
+    pipes::{Output, Pipes},
     process_tree::ProcessTree,
     shell,
 };
@@ -24,9 +22,8 @@ use crate::{
     sandbox::{Limit, Sandbox, SandboxLimits, Sandboxed, Setup, TimeBank, Tools},
 };
 
-/// A longer line is read as several.
-const LINE_BYTES: u64 = 64 * 1024;
-const LINES_QUEUED: usize = 64;
+/// Of what a program prints after its last round, only so many lines are looked at.
+const MOST_LAST_LINES: usize = 64;
 /// While a program is silent, we look this often whether it has ended, or whether we were interrupted.
 const LOOK_AGAIN: Duration = Duration::from_millis(200);
 /// How long a program has to save its state and end, once its stdin has closed.
@@ -89,13 +86,6 @@ impl Program {
     }
 }
 
-pub(super) enum Output {
-    Line(String),
-    Nothing,
-    /// The program has ended, or has closed its stdout.
-    End,
-}
-
 /// How a process ended.
 #[derive(Default)]
 pub(super) struct Ending {
@@ -111,8 +101,7 @@ pub(super) struct Ending {
 /// A program that reads a question and prints a line, round after round. Dropping it kills it.
 pub(super) struct Process {
     running: Running,
-    input: Option<SyncSender<Vec<u8>>>,
-    output: Receiver<String>,
+    pipes: Pipes,
     /// Empty unless it is a hand-in's.
     pub(super) stderr: Log,
     stderr_reading: Option<Reading>,
@@ -150,8 +139,7 @@ impl Process {
         }
         Ok(Self {
             running: Running::Plain(ProcessTree::spawn(&mut command)?),
-            input: Some(write_lines(input)?),
-            output: read_lines(output)?,
+            pipes: Pipes::new(input, output)?,
             stderr,
             stderr_reading,
             first_byte,
@@ -181,8 +169,7 @@ impl Process {
         })?;
         Ok(Self {
             running: Running::Sandboxed(sandboxed),
-            input: Some(write_lines(input)?),
-            output: read_lines(output)?,
+            pipes: Pipes::new(input, output.into_inner())?,
             stderr,
             stderr_reading: Some(reading),
             first_byte: None,
@@ -211,26 +198,25 @@ impl Process {
         if self.first_byte.take().is_some() {
             question.remove(0);
         }
-        if let Some(input) = &self.input {
-            let _ = input.try_send(question);
-        }
+        self.pipes.send(question);
     }
 
     /// The next line, if one comes by `until`.
-    pub(super) fn line_by(&self, until: Instant) -> Option<String> {
-        self.output.recv_timeout(until.saturating_duration_since(Instant::now())).ok()
+    pub(super) fn line_by(&mut self, until: Instant) -> Option<String> {
+        match self.pipes.line_within(until.saturating_duration_since(Instant::now())) {
+            Output::Line(line) => Some(line),
+            Output::Nothing | Output::End => None,
+        }
     }
 
     /// Waits for the next line, but only for a moment, so that the caller can look at the time.
     pub(super) fn listen(&mut self) -> Output {
-        match self.output.recv_timeout(LOOK_AGAIN) {
-            Ok(line) => Output::Line(line),
-            Err(RecvTimeoutError::Disconnected) => Output::End,
+        match self.pipes.line_within(LOOK_AGAIN) {
             // A child of the program may be keeping its stdout open. Its own last line may still be on its way.
-            Err(RecvTimeoutError::Timeout) if self.exits_within(Duration::ZERO) => {
-                self.output.recv_timeout(LOOK_AGAIN).map_or(Output::End, Output::Line)
+            Output::Nothing if self.exits_within(Duration::ZERO) => {
+                self.line_by(Instant::now() + LOOK_AGAIN).map_or(Output::End, Output::Line)
             }
-            Err(RecvTimeoutError::Timeout) => Output::Nothing,
+            output => output,
         }
     }
 
@@ -251,10 +237,10 @@ impl Process {
         if self.first_byte.is_some() {
             return Vec::new();
         }
-        self.input = None;
+        self.pipes.close_input();
         let until = Instant::now() + TIME_TO_EXIT;
         let mut lines = Vec::new();
-        while Instant::now() < until && lines.len() < LINES_QUEUED {
+        while Instant::now() < until && lines.len() < MOST_LAST_LINES {
             match self.listen() {
                 Output::Line(line) => lines.push(line),
                 Output::Nothing => {}
@@ -310,13 +296,13 @@ impl ClassicRun {
     ) -> io::Result<Self> {
         let stdout = Log::default();
         let stderr = Log::default();
-        let (its_stdin, input) = io::pipe()?;
+        let (its_stdin, mut input) = io::pipe()?;
         let (its_stdout, stdout_reading) = stdout.pipe()?;
         let (its_stderr, stderr_reading) = stderr.pipe()?;
         let mut tree =
             ProcessTree::spawn(program.plain_command().stdin(its_stdin).stdout(its_stdout).stderr(its_stderr))?;
         // A bot need not read its table, so a failed write means nothing.
-        let _ = write_lines(input)?.send(table);
+        thread::Builder::new().spawn(move || input.write_all(&table))?;
 
         let has_flooded = || stdout.bytes_printed().max(stderr.bytes_printed()) > MOST_CLASSIC_BYTES;
         let status = tree.wait(limit, || has_flooded() || give_up());
@@ -331,27 +317,4 @@ impl ClassicRun {
             ending: Ending { status, stderr, ..Ending::default() },
         })
     }
-}
-
-/// Writes what is sent to `stdin`, and closes it once the sender is dropped.
-fn write_lines(mut stdin: impl Write + Send + 'static) -> io::Result<SyncSender<Vec<u8>>> {
-    let (sender, lines) = sync_channel::<Vec<u8>>(LINES_QUEUED);
-    thread::Builder::new().spawn(move || lines.iter().try_for_each(|line| stdin.write_all(&line)))?;
-    Ok(sender)
-}
-
-/// The lines of `stdout`. A program that prints faster than they are taken has to wait.
-fn read_lines(stdout: impl Read + Send + 'static) -> io::Result<Receiver<String>> {
-    let (sender, lines) = sync_channel(LINES_QUEUED);
-    thread::Builder::new().spawn(move || {
-        let mut stdout = BufReader::new(stdout);
-        let mut line = Vec::new();
-        while let Ok(1..) = (&mut stdout).take(LINE_BYTES).read_until(b'\n', &mut line) {
-            if sender.send(first_line(&line)).is_err() {
-                break;
-            }
-            line.clear();
-        }
-    })?;
-    Ok(lines)
 }

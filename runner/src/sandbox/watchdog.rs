@@ -1,9 +1,9 @@
 //! A program in its sandbox, and the watchdog that stops it at a limit.
 
 use std::{
-    io::{self, BufRead, BufReader, PipeWriter, Write},
+    io::{self, BufRead, BufReader, PipeReader, PipeWriter, Write},
     path::PathBuf,
-    process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio},
+    process::{Child, Command, ExitStatus},
     sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc},
     thread,
     time::{Duration, Instant},
@@ -38,7 +38,8 @@ struct Watched {
     passed: Option<Limit>,
 }
 
-type Started = (Sandboxed, ChildStdin, BufReader<ChildStdout>);
+/// A sandbox with its stdin and its stdout. Nothing has been read ahead from that.
+type Started = (Sandboxed, PipeWriter, BufReader<PipeReader>);
 
 impl Sandbox {
     /// An error is never the program's fault. Bubblewrap's words on it are in `stderr`.
@@ -46,7 +47,7 @@ impl Sandbox {
         // Once it is ready, the sandbox has a copy of its own, and this one is deleted.
         let copy = setup.files.copy()?;
         let mut command = self.command(setup, &copy.path());
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(stderr);
+        command.stderr(stderr);
         // In a group of its own, it outlives a Ctrl-C, which would otherwise look like its crash.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
@@ -81,9 +82,12 @@ fn start(
     bank: TimeBank,
     is_alive: mpsc::Sender<()>,
 ) -> io::Result<Started> {
-    let mut bwrap = command.spawn()?;
+    let (its_stdin, mut stdin) = io::pipe()?;
+    let (stdout, its_stdout) = io::pipe()?;
+    let mut bwrap = command.stdin(its_stdin).stdout(its_stdout).spawn()?;
     drop(command);
-    let (inside, mut stdin, stdout) = open_when_ready(&mut bwrap).inspect_err(|_| kill(&mut bwrap))?;
+    let mut stdout = BufReader::new(stdout);
+    let inside = open_when_ready(&mut stdout).inspect_err(|_| kill(&mut bwrap))?;
     let watched = Watched { bwrap, inside, limits, bank, cpu: Duration::ZERO, passed: None };
     let sandboxed = Sandboxed {
         watched: Arc::new(Mutex::new(watched)),
@@ -94,9 +98,7 @@ fn start(
     Ok((sandboxed, stdin, stdout))
 }
 
-fn open_when_ready(bwrap: &mut Child) -> io::Result<(Inside, ChildStdin, BufReader<ChildStdout>)> {
-    let stdin = bwrap.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
-    let mut stdout = BufReader::new(bwrap.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
+fn open_when_ready(stdout: &mut impl BufRead) -> io::Result<Inside> {
     let mut lines = String::new();
     while !lines.trim_end().ends_with(READY) {
         if stdout.read_line(&mut lines)? == 0 {
@@ -105,7 +107,7 @@ fn open_when_ready(bwrap: &mut Child) -> io::Result<(Inside, ChildStdin, BufRead
     }
     let info: serde_json::Value = serde_json::from_str(lines.trim_end().trim_end_matches(READY))?;
     let pid = info["child-pid"].as_u64().ok_or(io::ErrorKind::InvalidData)?;
-    Ok((Inside::open(pid)?, stdin, stdout))
+    Inside::open(pid)
 }
 
 fn kill(bwrap: &mut Child) {
