@@ -5,9 +5,11 @@ GNUMBER=target/release/gnumber target/tools/venv/bin/python tests/hosting/measur
 
 import argparse
 import os
+import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -47,9 +49,15 @@ def seconds_until(condition):
     return time.monotonic() - began
 
 
-def start_runners(lab, server, count):
+def seconds_of(work):
+    began = time.monotonic()
+    work()
+    return time.monotonic() - began
+
+
+def start_runners(lab, server, count, *flags):
     for _ in range(count):
-        lab.start(GNUMBER, "runner", "--server", server.http, "--leagues", "1").says("taking work")
+        lab.start(GNUMBER, "runner", "--server", server.http, *flags).says("taking work")
 
 
 def is_ready(cup, seat):
@@ -89,27 +97,52 @@ def measure_class(lab, scale):
     print(f"The final of {scale.students} Python bots takes {final(cup):.1f} s.")
 
 
-def measure_sandbox(lab, scale):
-    """A runner never plays without the sandbox, so `sim` plays the same final both ways."""
-    (lab.folder / "in").mkdir()
+def measure_sim(lab, scale):
+    """The final beside its baseline, which starts the starter as often, on every core, and asks it nothing."""
     for seat in range(scale.students):
-        (lab.folder / f"in/player-{seat}.py").write_text(bot(seat))
+        folder = lab.folder / f"in/player-{seat}"
+        subprocess.run([GNUMBER, "new", "python", folder], check=True, capture_output=True)
+        (folder / "bot.py").write_text(bot(seat))
+
+    def start(_):
+        env = {**os.environ, "GNUMBER_STDIO": "1"}
+        subprocess.run([sys.executable, "bot.py"], cwd=folder, env=env, stdin=subprocess.DEVNULL, check=True)
 
     def sim(*flags):
         sizes = ["--repeat", scale.heats, "--group-size", scale.group_size, "--rounds", scale.rounds]
-        began = time.monotonic()
-        lab.start(GNUMBER, "sim", "--submissions", "in", "--wildcard", 0.02, *sizes, *flags).ends()
-        return time.monotonic() - began
+        lab.start(GNUMBER, "sim", "--submissions", "in", "--python", sys.executable, *sizes, *flags).ends()
 
-    bare, sandboxed = sim("--no-sandbox"), sim()
-    print(f"In sim, the final takes {bare:.1f} s, and {sandboxed:.1f} s in the sandbox: {sandboxed / bare:.2f} times.")
+    starts = scale.students * scale.heats
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        baseline = seconds_of(lambda: list(pool.map(start, range(starts))))
+    sandboxed = seconds_of(sim)
+    print(f"{starts} starts take {baseline:.1f} s, and the final {sandboxed:.1f} s: {sandboxed / baseline:.2f} times.")
+    print(f"Without the sandbox, the final takes {seconds_of(lambda: sim('--no-sandbox')):.1f} s.")
+
+
+def measure_slow_bot(lab, scale):
+    """The slow bot uses its whole deadline, and has been dealt into the ladder when the quick one is handed in."""
+    server = Server(lab)
+    cup = Cup(server, 8, scale.heats, scale.rounds, scale.group_size)
+    start_runners(lab, server, 1)
+    hand_in_all(cup, [bot(seat) for seat in range(6)])
+
+    def reach_ladder(seat):
+        cup.hand_in(seat, bot(seat))
+        return seconds_until(lambda: leagues(cup).get(seat))
+
+    usual = reach_ladder(6)
+    cup.hand_in(0, constant(10, sleep=0.95))
+    seconds_until(lambda: is_ready(cup, 0))
+    time.sleep(5)
+    print(f"A hand-in is on the ladder in {usual:.1f} s, and beside a slow bot in {reach_ladder(7):.1f} s.")
 
 
 def measure_runners(lab, scale):
     server, seconds = Server(lab), []
     for more_runners in (1, 3):
         cup = Cup(server, 8, scale.heats, scale.rounds, group_size=4)
-        start_runners(lab, server, more_runners)
+        start_runners(lab, server, more_runners, "--leagues", "1")
         hand_in_all(cup, [constant(10 + seat, sleep=0.005) for seat in range(8)])
         # Otherwise the final would first wait for the ladder's leagues in play.
         fill_ladder(cup, scale)
@@ -135,7 +168,13 @@ def measure_term(lab, scale):
     print(f"The server had at most {int(peak) * 1024 / 1e6:.0f} MB.")
 
 
-PARTS = {"class": measure_class, "sandbox": measure_sandbox, "runners": measure_runners, "term": measure_term}
+PARTS = {
+    "class": measure_class,
+    "sim": measure_sim,
+    "slow": measure_slow_bot,
+    "runners": measure_runners,
+    "term": measure_term,
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
@@ -143,6 +182,6 @@ if __name__ == "__main__":
     parser.add_argument("--tiny", action="store_true", help="only see that it runs; the figures mean nothing")
     args = parser.parse_args()
     os.environ["GNUMBER_RUNNER_TOKEN"] = RUNNER
-    for measure in [PARTS[part] for part in args.parts or ["class", "sandbox", "runners"]]:
+    for measure in [PARTS[part] for part in args.parts or ["class", "sim", "slow", "runners"]]:
         with tempfile.TemporaryDirectory() as folder, closing(Lab(Path(folder))) as lab:
             measure(lab, TINY if args.tiny else DEFAULT)
