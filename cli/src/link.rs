@@ -155,7 +155,7 @@ impl LinkError {
 impl fmt::Display for LinkError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let message = match self {
-            Self::Refused(refusal) => &refusal.message,
+            Self::Refused(refusal) => &*refusal.message,
             Self::Unreachable(message) | Self::Silent(message) | Self::Foreign(message) => message,
         };
         f.write_str(&message.replace(steers_text, "\u{fffd}"))

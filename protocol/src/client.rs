@@ -69,6 +69,9 @@ pub struct Join {
     /// For `practice`: `gentle` (the default), `class` or `champion`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub level: Option<String>,
+    /// The language of refusals and of the debrief, such as `zh`. It is English if the server has no such language.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lang: Option<String>,
     /// Which of this bot's joins it is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub attempt: Option<JoinAttempt>,

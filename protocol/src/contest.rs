@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::{Text, ToText, text};
+
 /// One heat of a contest.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -47,47 +49,50 @@ pub struct Place {
     pub next_league: Option<String>,
     /// After practice at a contest's table: what was played, and what to try next.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub advice: Vec<String>,
+    pub advice: Vec<Text>,
 }
 
 // JSON has no NaN, so a score always equals itself.
 impl Eq for Place {}
 
+impl ToText for Place {
+    fn to_text(&self) -> Text {
+        let Self { contest, name, rank, seats, score, url, next_league, advice } = self;
+        let result = text!(
+            "{name} finished {place} in the contest {contest}, with a mean score of {score}. See it at {url}",
+            name,
+            place = rank_in_words(*rank, *seats),
+            contest,
+            score = format!("{score:.2}"),
+            url,
+        );
+        let next = next_league.iter().map(|id| text!("Your league is now {id}: start your bot with --league {id}", id));
+        Text::lines(advice.iter().cloned().chain([result]).chain(next))
+    }
+}
+
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { contest, name, rank, seats, score, url, next_league, advice } = self;
-        for line in advice {
-            writeln!(f, "{line}")?;
-        }
-        let place = rank_in_words(*rank, *seats);
-        write!(
-            f,
-            "{name} finished {place} in the contest {contest}, with a mean score of {score:.2}. See it at {url}"
-        )?;
-        match next_league {
-            Some(id) => write!(f, "\nYour league is now {id}: start your bot with --league {id}"),
-            None => Ok(()),
-        }
+        self.to_text().fmt(f)
     }
 }
 
 /// Such as "4th of 21".
-pub fn rank_in_words(rank: usize, seats: usize) -> String {
-    let ending = match (rank % 10, rank % 100) {
-        (_, 11..=13) => "th",
-        (1, _) => "st",
-        (2, _) => "nd",
-        (3, _) => "rd",
-        _ => "th",
+pub fn rank_in_words(rank: usize, seats: usize) -> Text {
+    let place = match (rank % 10, rank % 100) {
+        (1, last_two) if last_two != 11 => text!("{rank}st", rank),
+        (2, last_two) if last_two != 12 => text!("{rank}nd", rank),
+        (3, last_two) if last_two != 13 => text!("{rank}rd", rank),
+        _ => text!("{rank}th", rank),
     };
-    format!("{rank}{ending} of {seats}")
+    text!("{place} of {seats}", place, seats)
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn ranks_read_as_english() {
-        let words = [1, 2, 3, 4, 11, 12, 13, 21, 102, 111].map(|rank| super::rank_in_words(rank, 200));
+        let words = [1, 2, 3, 4, 11, 12, 13, 21, 102, 111].map(|rank| super::rank_in_words(rank, 200).to_string());
         assert_eq!(words.join(" ").replace(" of 200", ""), "1st 2nd 3rd 4th 11th 12th 13th 21st 102nd 111th");
     }
 }

@@ -2,7 +2,7 @@ use std::{fmt, num::NonZeroU64, str::FromStr};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::{ErrorCode, Refusal, quoted, typed::in_ascii};
+use crate::{ErrorCode, Refusal, Text, quoted, typed::in_ascii};
 
 /// Which numbers a league takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,7 +107,7 @@ impl Guess {
     }
 }
 
-pub(crate) fn invalid(message: impl Into<String>) -> Refusal {
+pub(crate) fn invalid(message: impl Into<Text>) -> Refusal {
     Refusal::new(ErrorCode::InvalidNumber, message)
 }
 

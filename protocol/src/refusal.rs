@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::Place;
+use crate::{Place, Text, ToText};
 
 /// Why a message was refused, for programs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -86,7 +86,8 @@ pub struct Refusal {
     #[cfg_attr(feature = "openapi", schema(value_type = Object))]
     pub values: BTreeMap<String, Value>,
     /// The cause and the fix, for people.
-    pub message: String,
+    #[cfg_attr(feature = "openapi", schema(value_type = String))]
+    pub message: Text,
     /// Whether the same message may succeed later.
     #[serde(default)]
     pub retry: bool,
@@ -100,7 +101,7 @@ pub struct Refusal {
 
 impl Refusal {
     /// A refusal that invites a retry only if the code is a passing one.
-    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+    pub fn new(code: ErrorCode, message: impl Into<Text>) -> Self {
         let retry = matches!(code, ErrorCode::RateLimited | ErrorCode::Unavailable);
         Self {
             code,
@@ -116,12 +117,12 @@ impl Refusal {
 
     /// The answer to a join to a finished contest. Its message is the last thing that an entrant's bot prints.
     pub fn contest_over(place: Place) -> Self {
-        let refusal = Self::new(ErrorCode::NotRunning, place.to_string());
+        let refusal = Self::new(ErrorCode::NotRunning, place.to_text());
         Self { place: Some(Box::new(place)), ..refusal }
     }
 
     /// A refusal with [`ErrorCode::BadRequest`].
-    pub fn bad_request(message: impl Into<String>) -> Self {
+    pub fn bad_request(message: impl Into<Text>) -> Self {
         Self::new(ErrorCode::BadRequest, message)
     }
 

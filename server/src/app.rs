@@ -143,7 +143,7 @@ async fn open(config: Config, addresses: Addresses) -> Result<(Parts, Option<Arc
     if built.is_err() {
         services.close().await;
     }
-    built.map_err(|refusal| OpenError::Unusable(refusal.message))
+    built.map_err(|refusal| OpenError::Unusable(refusal.to_string()))
 }
 
 async fn build(

@@ -26,6 +26,7 @@ mod store;
 pub use app::{Server, StartError};
 pub use model::{
     config::{Config, Database},
+    locales::{find_locale, locales},
     secret::{fingerprint, new_token},
 };
 pub use net::Addresses;

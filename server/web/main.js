@@ -1,7 +1,8 @@
 // Every page is the same shell; the path picks the module that fills it.
-import { messageOf } from "./lib/api.js";
+import { fetchLocale, messageOf } from "./lib/api.js";
 import { h } from "./lib/dom.js";
-import { showPage } from "./lib/shell.js";
+import { setLocale, t } from "./lib/locale.js";
+import { showMasthead, showPage } from "./lib/shell.js";
 
 /** @type {[RegExp, () => Promise<{ show: (...parts: string[]) => unknown }>][]} */
 const PAGES = [
@@ -20,6 +21,8 @@ const PAGES = [
 
 const path = location.pathname.replace(/\/+$/, "");
 try {
+  setLocale(await fetchLocale());
+  showMasthead();
   for (const [pattern, load] of PAGES) {
     const match = pattern.exec(path);
     if (match) await (await load()).show(...match.slice(1));
@@ -27,8 +30,8 @@ try {
 } catch (error) {
   showPage(
     "message",
-    h("h2", {}, "This page could not be shown"),
+    h("h2", {}, t("This page could not be shown")),
     h("p", { role: "alert" }, messageOf(error)),
-    h("button", { onclick: () => location.reload() }, "Try again"),
+    h("button", { onclick: () => location.reload() }, t("Try again")),
   );
 }

@@ -86,7 +86,7 @@ impl<W: Write> Console<W> {
                 if std::mem::take(&mut self.retrying) {
                     self.say("Back in the league.");
                 }
-                self.progress(round, g, rank.map(|rank| rank_in_words(rank, seats)));
+                self.progress(round, g, rank.map(|rank| rank_in_words(rank, seats).to_string()));
             }
             Event::Retrying { cause } => {
                 if !std::mem::replace(&mut self.retrying, true) {

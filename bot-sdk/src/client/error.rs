@@ -58,7 +58,7 @@ impl Setback {
     pub(super) fn while_seated(refusal: Refusal) -> Self {
         match refusal.code {
             // The answer to a new join says whether it is the seat or the league that has gone.
-            ErrorCode::Unauthorized | ErrorCode::NotFound => Self::Passing(refusal.message),
+            ErrorCode::Unauthorized | ErrorCode::NotFound => Self::Passing(refusal.to_string()),
             _ => refusal.into(),
         }
     }
@@ -72,6 +72,6 @@ impl From<io::Error> for Setback {
 
 impl From<Refusal> for Setback {
     fn from(refusal: Refusal) -> Self {
-        if refusal.retry { Self::Passing(refusal.message) } else { Self::Final(refusal.into()) }
+        if refusal.retry { Self::Passing(refusal.to_string()) } else { Self::Final(refusal.into()) }
     }
 }

@@ -96,7 +96,7 @@ impl<S: Strategy> Session<S> {
         match refusal.code {
             ErrorCode::NotRunning if refusal.retry => {
                 self.link_works();
-                self.watchers.tell(|| Event::AwaitingHeat { waiting_for: refusal.message.clone() });
+                self.watchers.tell(|| Event::AwaitingHeat { waiting_for: refusal.to_string() });
                 tokio::time::sleep(JOIN_AGAIN_AFTER).await;
                 Ok(None)
             }

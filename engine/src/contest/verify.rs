@@ -185,7 +185,7 @@ struct Check {
 
 impl Check {
     fn new(contest: Contest) -> Result<Self, String> {
-        contest.league.validate().map_err(|refusal| refusal.message)?;
+        contest.league.validate().map_err(|refusal| refusal.to_string())?;
         if contest.entrants.len() > limits::PLAYERS || contest.played > MOST_HEATS {
             return Err(format!("a contest has at most {} entrants and {} heats.", limits::PLAYERS, MOST_HEATS));
         }

@@ -72,7 +72,7 @@ impl Reader {
             _ if self.rankings.is_some() => return Err("the record goes on after its `rankings` line.".into()),
             (Kind::League, None) => {
                 let league: LeagueInfo = parse(text, "the `league` line")?;
-                league.settings.validate().map_err(|refusal| refusal.message)?;
+                league.settings.validate().map_err(|refusal| refusal.to_string())?;
                 self.league = Some(league);
             }
             (Kind::League, Some(_)) => return Err("a second league starts here. A record holds one.".into()),

@@ -36,7 +36,7 @@ pub(crate) fn of_classic(line: &str) -> Result<Move, String> {
 
 /// The move, unless a league with these settings would refuse it.
 pub(super) fn in_range(chosen: Move, settings: &Settings) -> Result<Move, String> {
-    chosen.numbers(settings).map(|_| chosen).map_err(|refusal| refusal.message)
+    chosen.numbers(settings).map(|_| chosen).map_err(|refusal| refusal.to_string())
 }
 
 fn two(first: &str, second: &str) -> Result<Move, String> {
@@ -44,7 +44,7 @@ fn two(first: &str, second: &str) -> Result<Move, String> {
 }
 
 fn number(word: &str) -> Result<f64, String> {
-    word.parse().map(Guess::get).map_err(|refusal| refusal.message)
+    word.parse().map(Guess::get).map_err(|refusal| refusal.to_string())
 }
 
 #[cfg(test)]

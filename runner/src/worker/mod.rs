@@ -265,7 +265,8 @@ fn record_of(played: &Played, settings: &Settings, seed: u64) -> Result<String, 
     info.state = State::Finished;
     info.played = played.results.len() as u64;
     info.seats = played.seats.len();
-    let exporter = Exporter::new(Format::Jsonl, info, played.rankings.clone()).map_err(|refusal| refusal.message)?;
+    let exporter =
+        Exporter::new(Format::Jsonl, info, played.rankings.clone()).map_err(|refusal| refusal.to_string())?;
     let mut record = Vec::new();
     exporter.begin(&mut record);
     for result in &played.results {

@@ -1,7 +1,7 @@
 //! Answers that every route shares.
 
 use axum::{
-    Extension, Json,
+    Extension,
     body::Body,
     http::{HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
@@ -10,6 +10,7 @@ use bytes::Bytes;
 use gnumber_protocol::{Refusal, ServerMessage};
 use serde::Serialize;
 
+use super::Json;
 use crate::model::wire::{self, to_json};
 
 pub(super) const CSV: &str = "text/csv; charset=utf-8";

@@ -23,7 +23,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::{ApiError, Parts, extract::Bearer, line_refusal};
+use super::{ApiError, Lang, Parts, extract::Bearer, line_refusal};
 use crate::{
     model::limits,
     net::{Metered, Slot},
@@ -51,14 +51,15 @@ impl HttpServer {
         let service = service_fn(|mut request: Request<Incoming>| {
             request.extensions_mut().insert(Arc::clone(&slot));
             let is_chatter = self.is_chatter(&request);
+            let language = Lang::of(request.headers());
             let server = &self;
             let slot = &slot;
             let response = router.call(request);
             let chatter = &self.parts.0.services.cpu.chatter;
-            async move {
+            language.scope(async move {
                 let response = if is_chatter { chatter.run(response).await } else { response.await };
                 Ok::<_, Infallible>(server.finish(response?, slot).await)
-            }
+            })
         });
         let mut builder = http1::Builder::new();
         builder.timer(TokioTimer::new()).header_read_timeout(limits::STALL).max_buf_size(MESSAGE_BYTES);

@@ -6,6 +6,7 @@ mod debriefs;
 pub(crate) mod extract;
 mod guard;
 mod http_connection;
+mod language;
 mod members;
 mod openapi;
 mod organise;
@@ -25,6 +26,7 @@ pub(crate) use self::{
     debriefs::Debriefs,
     guard::Guard,
     http_connection::HttpServer,
+    language::{Json, Lang},
     members::Members,
     openapi::DOCS_POLICY,
     organisers::Organisers,

@@ -1,15 +1,13 @@
 //! The classic API's paths, which are matched more loosely than axum's router can.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use axum::{
-    Json,
     extract::Request,
     http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
 use gnumber_protocol::{ErrorCode, Refusal, quoted};
-use serde_json::json;
 use tokio::time::sleep;
 
 use super::{
@@ -19,7 +17,7 @@ use super::{
     swagger,
 };
 use crate::{
-    api::{ApiError, Guard, no_route},
+    api::{ApiError, Guard, Json, no_route},
     model::limits::PENALTY,
     net::Slot,
 };
@@ -51,7 +49,7 @@ async fn call(classic: &Classic, guard: &Guard, route: &str, request: Request) -
     // Some bots answer a refusal by asking again at once, for ever.
     sleep(PENALTY).await;
     // Any status that the Swagger file does not declare crashes them.
-    (StatusCode::BAD_REQUEST, Json(json!({"message": refusal.message}))).into_response()
+    (StatusCode::BAD_REQUEST, Json(BTreeMap::from([("message", refusal.message)]))).into_response()
 }
 
 async fn dispatch(route: &str, call: &Call<'_>) -> Reply {

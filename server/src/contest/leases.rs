@@ -132,7 +132,7 @@ fn recompute(
     }
     let mut rankings = record.verify().map_err(|mismatch| mismatch.to_string())?;
     rankings.sort_by_key(|row| row.seat);
-    let league = view.new_league(group).map_err(|refusal| refusal.message)?;
+    let league = view.new_league(group).map_err(|refusal| refusal.to_string())?;
     let scores = rankings.iter().map(|row| row.score).collect();
     Ok(Returned { scores, reports, rows: league.played_elsewhere(record.results) })
 }

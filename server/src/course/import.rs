@@ -374,7 +374,7 @@ mod tests {
         let list = class_list::read(text.as_bytes(), &Picks::default(), choices, &course.last_import).unwrap();
         let imported = course.import(&list.students.unwrap(), &list.table, &course.everyone(), false);
         course.last_import = list.remembered;
-        imported.map(|imported| imported.answer).map_err(|refusal| refusal.message)
+        imported.map(|imported| imported.answer).map_err(|refusal| refusal.to_string())
     }
 
     fn import(course: &mut Course, text: &str) -> Result<Import, String> {

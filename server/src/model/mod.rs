@@ -2,6 +2,7 @@
 
 pub(crate) mod config;
 pub(crate) mod limits;
+pub(crate) mod locales;
 pub(crate) mod metrics;
 mod person;
 pub(crate) mod receipts;

@@ -1,7 +1,7 @@
 //! Messages as the bytes that are sent.
 
 use bytes::Bytes;
-use gnumber_protocol::{Detail, RoundResult, ServerMessage};
+use gnumber_protocol::{Detail, Locale, RoundResult, ServerMessage};
 use serde::Serialize;
 
 /// JSON of one of our own types, none of which can fail to serialize.
@@ -12,6 +12,11 @@ pub(crate) fn to_json(value: &impl Serialize) -> String {
 /// A message and its newline.
 pub(crate) fn line(message: &ServerMessage) -> Bytes {
     with_newline(to_json(message))
+}
+
+/// The same for a message that has sentences for a person in it.
+pub(crate) fn worded_line(message: &ServerMessage, locale: &'static Locale) -> Bytes {
+    with_newline(to_json(&locale.word(message)))
 }
 
 pub(crate) fn with_newline(mut json: String) -> Bytes {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use gnumber_engine::{Standings, league::Phase};
-use gnumber_protocol::{Detail, Numbers, answers::Action};
+use gnumber_protocol::{AsData, Detail, Numbers, answers::Action};
 use serde::Serialize;
 use sqlx::{AnyConnection, AssertSqlSafe, query};
 
@@ -116,7 +116,7 @@ impl Statement {
     }
 
     pub(crate) fn json(self, body: &impl Serialize) -> Self {
-        self.text(to_json(body))
+        self.text(to_json(&AsData(body)))
     }
 
     pub(crate) fn bytes(mut self, bytes: Bytes) -> Self {
@@ -197,11 +197,11 @@ impl Write {
             .bind(&**league)
             .bind(*seat as i64)
             .bind((entry.number % limits::RECEIPT_ENTRIES).cast_signed())
-            .bind(to_json(entry)),
+            .bind(to_json(&AsData(entry))),
             Self::Action { league, number, action } => query("INSERT INTO actions VALUES ($1, $2, $3)")
                 .bind(&**league)
                 .bind(number.cast_signed())
-                .bind(to_json(action)),
+                .bind(to_json(&AsData(action))),
             Self::Fact { name, value } => query(SET_FACT).bind(*name).bind(value),
             Self::Statement(Statement { sql, values }) => {
                 values.iter().fold(query(*sql), |statement, value| match value {

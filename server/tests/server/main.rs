@@ -14,6 +14,7 @@ mod finals;
 mod help;
 mod hosted;
 mod http_play;
+mod languages;
 mod openapi;
 mod organiser;
 mod pages;

@@ -1,4 +1,5 @@
 // The server's HTTP routes. The type check knows what each one takes and answers, from /openapi.json.
+import { t } from "./locale.js";
 
 /** @import { Answer, Body, ChartPoint, ErrorCode, Params, Refusal, Route } from "#api" */
 
@@ -86,7 +87,7 @@ export function addressOf(route, params) {
  */
 async function request(route, params, { token, body, signal, limitMs }, read) {
   if (token && !/^[ -~]+$/.test(token))
-    throw new ApiError({ code: "unauthorized", message: "That is not a token. Copy it again, whole." });
+    throw new ApiError({ code: "unauthorized", message: t("That is not a token. Copy it again, whole.") });
   const method = route.split(" ")[0];
   const isFile = body instanceof Blob;
   // Safari 15 has neither `AbortSignal.timeout` nor `AbortSignal.any`.
@@ -108,15 +109,19 @@ async function request(route, params, { token, body, signal, limitMs }, read) {
     }
     if (response.ok) return await read(response);
     const refusal = await response.json().catch(() => null);
-    throw refusal?.code ? new ApiError(refusal) : unreachable(`The server answered with status ${response.status}.`);
+    if (refusal?.code) throw new ApiError(refusal);
+    throw unreachable(t("The server answered with status {status}.", { status: response.status }));
   } catch (error) {
     if (error instanceof ApiError) throw error;
     if (stop.signal.aborted) {
-      const doubt = method === "GET" ? "" : ", so this may or may not have reached it";
-      throw unreachable(`The server did not answer in time${doubt}. Check the network.`);
+      throw unreachable(
+        method === "GET"
+          ? t("The server did not answer in time. Check the network.")
+          : t("The server did not answer in time, so this may or may not have reached it. Check the network."),
+      );
     }
     serverIsAway = true;
-    throw unreachable("The server does not answer. Check the network, and that the server is running.");
+    throw unreachable(t("The server does not answer. Check the network, and that the server is running."));
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", giveUp);
@@ -148,6 +153,11 @@ export function call(route, params, options = {}) {
  */
 export function fetchFile(route, params, options) {
   return request(route, params, { limitMs: LONG_LIMIT_MS, ...options }, (response) => response.blob());
+}
+
+/** The catalogue of the reader's language. It is a file of the pages, and no route. */
+export async function fetchLocale() {
+  return (await fetch("/assets/locale.json")).json();
 }
 
 /** @param {number} ms */

@@ -1,11 +1,7 @@
 // Numbers, times and names as people read them.
+import { allOf, locale, t, whole } from "./locale.js";
 
-const wholeNumbers = new Intl.NumberFormat("en");
-
-/** @param {number} value */
-export function whole(value) {
-  return wholeNumbers.format(value).replace("-", "−");
-}
+export { whole };
 
 /**
  * @param {number} amount
@@ -40,10 +36,11 @@ export function signed(points) {
 
 /** @param {number} ms */
 export function duration(ms) {
-  if (ms < 1000) return `${Math.round(ms)} ms`;
-  if (ms < 90_000) return `${Number((ms / 1000).toFixed(ms < 10_000 ? 1 : 0))} s`;
+  if (ms < 1000) return t("{ms} ms", { ms: Math.round(ms) });
+  if (ms < 90_000) return t("{seconds} s", { seconds: Number((ms / 1000).toFixed(ms < 10_000 ? 1 : 0)) });
   const minutes = Math.round(ms / 60_000);
-  return minutes < 90 ? `${minutes} min` : `${whole(Math.floor(minutes / 60))} h ${minutes % 60} min`;
+  if (minutes < 90) return t("{minutes} min", { minutes });
+  return t("{hours} h {minutes} min", { hours: Math.floor(minutes / 60), minutes: minutes % 60 });
 }
 
 /** @param {number} ms */
@@ -52,9 +49,14 @@ export function countdown(ms) {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
+/** The page's language, as the reader's own region writes it: 14:30 in Britain, and 2:30 PM in America. */
+export function regionalTag() {
+  return navigator.languages.find((tag) => tag.startsWith(`${locale.tag}-`)) ?? locale.tag;
+}
+
 /** @param {number | string} time */
 export function clock(time) {
-  return new Date(time).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
+  return new Date(time).toLocaleTimeString(regionalTag(), { hour: "numeric", minute: "2-digit" });
 }
 
 /**
@@ -62,7 +64,7 @@ export function clock(time) {
  * @param {number | string} time
  */
 export function dayAndTime(time) {
-  return new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  return new Date(time).toLocaleString(regionalTag(), { dateStyle: "medium", timeStyle: "short" });
 }
 
 /**
@@ -98,9 +100,8 @@ export function splitLongName(name) {
  */
 export function nameList(names, most) {
   const shown = names.slice(0, most).map(isolated);
-  if (names.length > most) shown.push(`${whole(names.length - most)} more`);
-  const last = shown.pop() ?? "";
-  return shown.length ? `${shown.join(", ")} and ${last}` : last;
+  if (names.length > most) shown.push(t("names|{count} more", { count: names.length - most }));
+  return allOf(shown);
 }
 
 /**

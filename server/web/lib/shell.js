@@ -1,9 +1,22 @@
 // The parts of index.html that a page fills.
 import { arrange, h, refill } from "./dom.js";
+import { locale, switchTo, t } from "./locale.js";
 
 /** @param {string} selector */
 function part(selector) {
   return /** @type {HTMLElement} */ (document.querySelector(selector));
+}
+
+/** Words the masthead's own controls, and adds the switch of languages. */
+export function showMasthead() {
+  part("#links").setAttribute("aria-label", t("Pages"));
+  part("#theme").setAttribute("aria-label", t("Switch between light and dark"));
+  part("#theme").title = t("Light or dark");
+  const options = locale.choices.map(({ tag, name }) =>
+    h("option", { value: tag, lang: tag, selected: tag === locale.tag }, name),
+  );
+  const select = h("select", { "aria-label": t("Language"), onchange: () => switchTo(select.value) }, ...options);
+  part("#language").append(select);
 }
 
 /**
@@ -28,7 +41,20 @@ export function setHeading(title, state) {
 
 /** @param {string} state */
 export function stateBadge(state) {
-  return h("span", { class: "badge", "data-state": state }, state);
+  return h("span", { class: "badge", "data-state": state }, stateInWords(state));
+}
+
+/** @param {string} state A league's or a contest's. Any other word is shown as it is. */
+export function stateInWords(state) {
+  /** @type {Record<string, string>} */
+  const words = {
+    waiting: t("a league's state|waiting"),
+    running: t("a league's state|running"),
+    paused: t("a league's state|paused"),
+    held: t("a league's state|held"),
+    finished: t("a league's state|finished"),
+  };
+  return words[state] ?? state;
 }
 
 /** @typedef {[label: string, addressOrAction: string | (() => void)] | false} Link */
@@ -52,7 +78,7 @@ export function setLinks(...links) {
  */
 export function showMessage(title, text) {
   if (part("main > h2")?.textContent === title) return;
-  showPage("message", h("h2", {}, title), h("p", {}, text), h("a", { class: "button", href: "/" }, "All leagues"));
+  showPage("message", h("h2", {}, title), h("p", {}, text), h("a", { class: "button", href: "/" }, t("All leagues")));
 }
 
 /** Nobody touches a projector's laptop. Browsers grant this on localhost and HTTPS only, and only while the page shows. */

@@ -1,7 +1,7 @@
 //! The grade sheet, of leagues or of a contest: a row for each student.
 
 use gnumber_engine::Percentiles;
-use gnumber_protocol::{ErrorCode, Name, Refusal, answers::Identity};
+use gnumber_protocol::{ErrorCode, Name, Refusal, Text, answers::Identity};
 
 use crate::spreadsheet::Cell;
 
@@ -104,7 +104,7 @@ pub(super) fn unfinished_note(id: &str) -> String {
     format!("{id} has not finished, so its results may change.")
 }
 
-pub(super) fn not_played(message: impl Into<String>) -> Refusal {
+pub(super) fn not_played(message: impl Into<Text>) -> Refusal {
     Refusal::new(ErrorCode::NotRunning, message).because("not_played")
 }
 

@@ -6,7 +6,7 @@ use proptest::{collection::vec, prelude::*, sample::select};
 fn read_after(earlier: &Remembered, bytes: impl AsRef<[u8]>, query: &str) -> Result<ClassList, String> {
     let picks = serde_urlencoded::from_str(query).unwrap();
     let choices = serde_urlencoded::from_str(query).unwrap();
-    read(bytes.as_ref(), &picks, choices, earlier).map_err(|refusal| refusal.message)
+    read(bytes.as_ref(), &picks, choices, earlier).map_err(|refusal| refusal.to_string())
 }
 
 fn read_with(bytes: impl AsRef<[u8]>, query: &str) -> Result<ClassList, String> {
@@ -14,7 +14,7 @@ fn read_with(bytes: impl AsRef<[u8]>, query: &str) -> Result<ClassList, String> 
 }
 
 fn students(bytes: impl AsRef<[u8]>, query: &str) -> Result<Vec<Student>, String> {
-    read_with(bytes, query)?.students.map_err(|refusal| refusal.message)
+    read_with(bytes, query)?.students.map_err(|refusal| refusal.to_string())
 }
 
 /// A student as "display name|real name|student number", and then her team and her section if she has them.

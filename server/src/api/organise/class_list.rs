@@ -1,7 +1,7 @@
 //! Importing a class list into a course.
 
 use axum::Json;
-use gnumber_protocol::{Refusal, answers::Import};
+use gnumber_protocol::{Refusal, answers::Import, text};
 use gnumber_sheets::class_list::{self, CLASS_LIST_BYTES, Choices, ClassList, Picks};
 use utoipa_axum::routes;
 
@@ -101,7 +101,8 @@ async fn import(
     let list = off_thread(move || class_list::read(&bytes, &picks, choices, &remembered)).await?;
     let target = roster.clone();
     let change = roster.change(actor, move |course, class| {
-        let nobody = |refusal: Refusal| Refusal { message: format!("{refusal} Nobody was imported."), ..refusal };
+        let nobody =
+            |refusal: Refusal| Refusal { message: text!("{refusal} Nobody was imported.", refusal), ..refusal };
         let imported = carry_out(list, choices, course, class, Some(&target)).map_err(nobody)?;
         course.is_implicit &= !matches!(target.of, RosterOf::Course(_));
         let action =

@@ -219,7 +219,7 @@ fn split(zip: &Bytes, view: &ContestView) -> Result<Vec<(ImportedSubmission, Opt
             }
             Some(seat) => pack(&download, submission, &view.entrants[seat], &mut room),
         };
-        let problem = upload.as_ref().err().map(|refusal| refusal.message.clone());
+        let problem = upload.as_ref().err().map(Refusal::to_string);
         found.push((
             ImportedSubmission { title: submission.title.clone(), seat, problem, changed: false, note: None },
             upload.ok(),

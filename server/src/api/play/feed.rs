@@ -8,7 +8,7 @@
 use std::{mem, sync::Arc};
 
 use bytes::Bytes;
-use gnumber_protocol::{Detail, Join, Numbers, Refusal, ServerMessage};
+use gnumber_protocol::{Detail, Join, Locale, Numbers, Refusal, ServerMessage};
 use parking_lot::Mutex;
 use tokio::{sync::Notify, time::Instant};
 
@@ -125,7 +125,7 @@ impl Feed {
     }
 
     /// Adds what the connection has yet to hear: results without gaps, then the state, then `round` or `finished`.
-    pub(super) async fn add_news(&self, out: &mut Vec<Bytes>) -> Result<(), Refusal> {
+    pub(super) async fn add_news(&self, out: &mut Vec<Bytes>, locale: &'static Locale) -> Result<(), Refusal> {
         let league = &self.player.league;
         let view = self.player.league.view();
         let after = {
@@ -154,7 +154,7 @@ impl Feed {
         if is_end {
             if let Some(debriefs) = &self.debriefs {
                 let lines = Box::pin(debriefs.last_words(&self.player)).await;
-                out.push(wire::line(&ServerMessage::Debrief { lines }));
+                out.push(wire::worded_line(&ServerMessage::Debrief { lines }, locale));
             }
             out.push(view.finished_line());
         }

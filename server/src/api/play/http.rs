@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use axum::{Extension, Json, extract::State, response::Response};
+use axum::{Extension, extract::State, response::Response};
 use gnumber_engine::league::SeatKind;
 use gnumber_protocol::{
     Detail, Join, PRACTICE_DOOR, Refusal, ServerMessage, Submit, Turn, Welcome, answers::Handout, parse_object,
@@ -15,7 +15,7 @@ use utoipa_axum::routes;
 use super::websocket::serve_websocket;
 use crate::{
     api::{
-        Answer, Guard, Parts, Routes, Seating,
+        Answer, Guard, Json, Lang, Parts, Routes, Seating,
         answer::with_results,
         extract::{Body, JsonBody, LeaguePath, Organiser, Query, Upgrade},
         roster::{RosterOf, TypedStudent},
@@ -58,6 +58,7 @@ async fn join(
     Body(body): Body,
 ) -> Answer<Json<Joined>> {
     let join: Join = parse_object(&body)?;
+    Lang::prefer(join.lang.as_deref());
     if let Some(Organiser(actor)) = organiser.ok().filter(|_| id != PRACTICE_DOOR) {
         let league = seating.leagues.league(&id).await?;
         let student = parse_object::<TypedStudent>(&body)?.parse()?;

@@ -7,7 +7,9 @@ use std::{ops::ControlFlow, pin::pin, sync::Arc};
 
 use bytes::Bytes;
 use futures_util::future::OptionFuture;
-use gnumber_protocol::{ClientMessage, ErrorCode, Join, MAIN_LEAGUE, Refusal, ServerMessage, limits::PING_AFTER};
+use gnumber_protocol::{
+    ClientMessage, ErrorCode, Join, Locale, MAIN_LEAGUE, Refusal, ServerMessage, limits::PING_AFTER,
+};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::{
@@ -16,7 +18,7 @@ use super::{
 };
 use crate::{
     api::{Guard, Seating},
-    model::{limits, wire},
+    model::{limits, locales::find_locale, wire},
     net::Slot,
 };
 
@@ -36,6 +38,8 @@ struct Session {
     slot: Arc<Slot>,
     shortcut: Option<Shortcut>,
     feed: Option<Arc<Feed>>,
+    /// The `lang` of the last join that had one.
+    locale: &'static Locale,
     out: Vec<Bytes>,
     unseated_since: Instant,
     unseated_messages: u32,
@@ -51,6 +55,7 @@ pub(super) async fn converse(mut link: impl Link, seating: Arc<Seating>, guard: 
         slot,
         shortcut: link.shortcut(),
         feed: None,
+        locale: Locale::english(),
         out: Vec::new(),
         unseated_since: last_sent,
         unseated_messages: 0,
@@ -150,6 +155,7 @@ impl Session {
     }
 
     async fn join(&mut self, join: &Join) -> Flow {
+        self.locale = join.lang.as_deref().and_then(find_locale).unwrap_or(self.locale);
         if let Err(flood) = self.admit_unseated() {
             return self.hang_up(flood);
         }
@@ -228,7 +234,7 @@ impl Session {
             Some(Err(refusal)) => self.refuse(refusal)?,
             None => {}
         }
-        if let Err(refusal) = feed.add_news(&mut self.out).await {
+        if let Err(refusal) = feed.add_news(&mut self.out, self.locale).await {
             return self.lose_seat(refusal);
         }
         if feed.has_finished() {
@@ -261,6 +267,6 @@ impl Session {
     }
 
     fn send(&mut self, message: &ServerMessage) {
-        self.out.push(wire::line(message));
+        self.out.push(wire::worded_line(message, self.locale));
     }
 }
