@@ -49,6 +49,7 @@ test("a student plays every heat by hand, and her home and the projector follow"
     const [bob, cy] = await Promise.all([enter(1), enter(2)]);
     await Promise.all([bob(1, 20), cy(1, 30)]);
     await shows(projector.locator(".progress strong"), [`Heat ${heat} of 2`]);
+    if (heat === 2) await shows(projector.locator(".heat h2, .group li:first-child"), ["Heat 1 is over", "1 ada 1"]);
     await shows(projector.locator(".group header"), ["Group 1 0 of 1"]);
     await shows(phone.locator("h1"), [`Heat ${heat} of 2`]);
     if (heat === 2) await shows(phone.locator(".note"), [`Heat 1: ${outcome}`]);

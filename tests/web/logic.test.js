@@ -4,21 +4,26 @@ import { test } from "node:test";
 import { outline } from "../../server/web/lib/chart.js";
 import { scoreSum } from "../../server/web/lib/contests.js";
 import { collapse, settingsLine, verdict } from "../../server/web/lib/explain.js";
-import { decimal, plain, readNumber } from "../../server/web/lib/format.js";
+import { decimal, plain } from "../../server/web/lib/format.js";
 import { Speed } from "../../server/web/lib/speed.js";
 import { scaleFor } from "../../server/web/lib/scale.js";
 import { movement, ranked, shifted } from "../../server/web/lib/standings.js";
 import { Timeline, scorePaths } from "../../server/web/lib/timeline.js";
+import { factorText, readNumber } from "../../server/web/lib/typed.js";
 import { matches } from "../../server/web/parts/find.js";
 
 const mark = (round, winners, g = 10) => ({ round, g, awards: [{ points: 1, won: true, seats: winners }] });
 const row = (seat, rank, score, more) => ({ seat, name: `p${seat}`, rank, score, joinedAfter: 0, ...more });
 
 test("numbers are read as people type them", () => {
-  for (const text of ["12.5", "12,5", " 12,50 ", "１２．５", "12。5", "1.25e1"])
+  for (const text of ["12.5", "12,5", " 12,50 ", "１２．５", "12。5", "\u200f١٢٫٥", "१२.५", "𝟣𝟤.𝟧", "1.25e1"])
     assert.equal(readNumber(text), 12.5, text);
-  for (const text of ["", " ", "1,2,3", "1.2,3", "0x10", "Infinity", "12 5", "½"])
+  for (const text of ["", " ", "1,2,3", "1.2,3", "0x10", "Infinity", "12 5", "½", "2²"])
     assert(Number.isNaN(readNumber(text)), text);
+});
+
+test("a factor reads as people say it", () => {
+  assert.deepEqual([2 / 3, 5 / 7, 0.618, 0.5, 0.6666667].map(factorText), ["2/3", "5/7", "0.618", "0.5", "0.6666667"]);
 });
 
 test("numbers are shown short, and never as 0 or 100 unless they are", () => {

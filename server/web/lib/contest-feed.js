@@ -1,6 +1,7 @@
 // A contest, which has no stream: the feed asks once a second.
 import { ApiError, call, poll } from "./api.js";
 import { NO_RUNNER, contestStandstill } from "./contests.js";
+import { isForPeople } from "./explain.js";
 import { Feed } from "./feed.js";
 import { seatToken } from "./tokens.js";
 
@@ -9,12 +10,16 @@ import { seatToken } from "./tokens.js";
 /** @typedef {Omit<ContestStanding, "status"> & Partial<Pick<ContestStanding, "status">>} ContestRow */
 
 const REFRESH_MS = 1000;
+/** The next heat is dealt at once, so people would otherwise never see how theirs ended. */
+const HEAT_RESULT_MS = 8000;
 
 /** @extends {Feed<ContestInfo, ContestRow>} */
 export class ContestFeed extends Feed {
   /** @type {LatestGroups} Only the feed of a board fills it. */
   heat = { groups: [], more: 0 };
 
+  /** The heat that has just closed, and until when the board stays on it. */
+  #closedHeat = { heat: 0, until: 0 };
   #lacksRunner = false;
   /** Counts the refreshes, so that a slow one cannot undo a later one. */
   #asked = 0;
@@ -59,9 +64,13 @@ export class ContestFeed extends Feed {
   }
 
   /** @param {ContestInfo} contest */
-  async #refreshBoard({ id, uid, play, state }) {
+  async #refreshBoard({ id, uid, play, state, played, league }) {
     if (this.link !== "live" || uid !== this.info?.uid) this.you = await ownSeat(id);
-    this.heat = await call("GET /v1/contests/{id}/groups", { id, seat: this.you });
+    const hasHeatClosed = uid === this.info?.uid && played > this.info.played;
+    if (hasHeatClosed && play === "connected" && isForPeople(league))
+      this.#closedHeat = { heat: played, until: performance.now() + HEAT_RESULT_MS };
+    const heat = performance.now() < this.#closedHeat.until ? this.#closedHeat.heat : undefined;
+    this.heat = await call("GET /v1/contests/{id}/groups", { id, seat: this.you, heat });
     const needsRunner = play === "hosted" && state !== "finished";
     this.#lacksRunner = needsRunner && (await call("GET /v1/runners")).runners === 0;
   }

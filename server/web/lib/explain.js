@@ -1,7 +1,10 @@
 // A league's state in words.
 import { ApiError } from "./api.js";
-import { count, duration, nameList, whole } from "./format.js";
+import { isClosedByOrganiser } from "./closing.js";
+import { duration, nameList } from "./format.js";
+import { sentences, t } from "./locale.js";
 import { winnersOf } from "./timeline.js";
+import { factorText } from "./typed.js";
 
 /** @import { ChartPoint, LeagueInfo, OpenNow, Standing } from "#api" */
 
@@ -12,17 +15,21 @@ export const STATE_ORDER = ["running", "held", "paused", "waiting", "finished"];
 
 /** @type {Record<string, string>} */
 const HOLDS = {
-  no_submissions: "No player has sent a number this round. Play goes on when they do.",
-  quorum:
+  no_submissions: t("No player has sent a number this round. Play goes on when they do."),
+  quorum: t(
     "Too few of the last round’s players have answered; the network may be down. Play goes on when they are back.",
-  restart: "The server was restarted, and nothing was lost. Play goes on when the players are back.",
-  pause: "The pause is over. Play goes on when the players have answered.",
-  suspended: "The server’s computer was asleep. Play goes on when the players are back.",
-  store: "The server cannot write to its database; the disk may be full. Play goes on when it can.",
+  ),
+  restart: t("The server was restarted, and nothing was lost. Play goes on when the players are back."),
+  pause: t("The pause is over. Play goes on when the players have answered."),
+  suspended: t("The server’s computer was asleep. Play goes on when the players are back."),
+  store: t("The server cannot write to its database; the disk may be full. Play goes on when it can."),
 };
 
 /** @type {Notice} */
-export const LOST = ["Reconnecting", "The server does not answer. This page catches up by itself when it is back."];
+export const LOST = [
+  t("Reconnecting"),
+  t("The server does not answer. This page catches up by itself when it is back."),
+];
 
 /**
  * Why a page cannot be brought up to date. A server that refuses, as for a damaged league, has answered.
@@ -31,7 +38,7 @@ export const LOST = ["Reconnecting", "The server does not answer. This page catc
  */
 export function failure(error) {
   return error instanceof ApiError && error.code !== "unreachable"
-    ? ["The server cannot show this", error.message]
+    ? [t("The server cannot show this"), error.message]
     : LOST;
 }
 
@@ -41,9 +48,11 @@ export function failure(error) {
  * @returns {Notice | null}
  */
 export function standstill(league) {
-  if (league.state === "paused") return ["Paused", "The organiser has paused the league."];
+  // Where the organiser closes rounds, a pause follows each of them, and is no cause for alarm.
+  if (league.state === "paused" && !isClosedByOrganiser(league))
+    return [t("Paused"), t("The organiser has paused the league.")];
   if (league.state !== "held") return null;
-  return ["Held", HOLDS[league.hold ?? ""] ?? "The league is waiting for its players."];
+  return [t("Held"), HOLDS[league.hold ?? ""] ?? t("The league is waiting for its players.")];
 }
 
 /** How many of the latest rounds `collapse` wants. */
@@ -60,18 +69,24 @@ export function collapse(latest, wildcard) {
   if (ties * 2 < COLLAPSE_ROUNDS || latest.some((closed) => closed.g >= 1e-5)) return null;
   const cure =
     wildcard > 0
-      ? `A “wildcard” setting above ${wildcard} would lift it more often.`
-      : "A league with the “wildcard” setting, say 0.02, keeps it moving.";
-  return ["G has collapsed into ties", `Everyone plays next to zero. ${cure}`];
+      ? t("A “wildcard” setting above {wildcard} would lift it more often.", { wildcard })
+      : t("A league with the “wildcard” setting, say 0.02, keeps it moving.");
+  return [t("G has collapsed into ties"), sentences(t("Everyone plays next to zero."), cure)];
 }
 
-/** @param {Pick<LeagueInfo, "numbers" | "factor" | "scoring">} league */
-export function rules({ numbers, factor, scoring }) {
+/** @param {Pick<LeagueInfo, "numbers" | "range" | "factor" | "scoring">} league */
+export function rules({ numbers, range, factor, scoring }) {
+  const picks = {
+    open: [t("Pick a number between 0 and 100."), t("Pick two numbers between 0 and 100.")],
+    closed: [t("Pick a number from 0 to 100."), t("Pick two numbers from 0 to 100.")],
+    whole: [t("Pick a whole number from 0 to 100."), t("Pick two whole numbers from 0 to 100.")],
+  };
   const prize =
     scoring === "classic"
-      ? "The nearest to G wins a point for every player, and the farthest loses two."
-      : "The nearest to G wins a point.";
-  return `Pick ${numbers === 1 ? "a number" : "two numbers"} between 0 and 100. G is ${factor} times the mean of all the numbers. ${prize}`;
+      ? t("The nearest to G wins a point for every player, and the farthest loses two.")
+      : t("The nearest to G wins a point.");
+  const target = t("G is {factor} times the mean of all the numbers.", { factor: factorText(factor) });
+  return sentences(picks[range][numbers - 1], target, prize);
 }
 
 /**
@@ -84,10 +99,10 @@ export function longestRoundMs({ deadline_ms, pace_ms }) {
 
 /**
  * Whether people play it by hand, as far as its settings tell. Bots play hundreds of rounds, and quickly.
- * @param {{ rounds: number, pace_ms?: number }} league
+ * @param {{ rounds: number, pace_ms?: number, close?: LeagueInfo["close"] }} league
  */
-export function isForPeople({ rounds, pace_ms = 0 }) {
-  return (rounds > 0 && rounds <= 30) || pace_ms >= 5000;
+export function isForPeople({ rounds, pace_ms = 0, close = "auto" }) {
+  return isClosedByOrganiser({ close }) || (rounds > 0 && rounds <= 30) || pace_ms >= 5000;
 }
 
 /** @param {LeagueInfo} league */
@@ -97,13 +112,16 @@ export function isClassicRoom({ room }) {
 
 /** @param {LeagueInfo} league */
 export function settingsLine(league) {
+  const time = duration(longestRoundMs(league));
   return [
-    isClassicRoom(league) && `classic room ${league.room}`,
-    league.rounds ? count(league.rounds, "round") : "endless",
-    `${count(league.numbers, "number")} each`,
-    `${league.scoring} scoring`,
-    `${duration(longestRoundMs(league))} to answer`,
-    league.wildcard > 0 && `wildcard ${league.wildcard}`,
+    isClassicRoom(league) && t("classic room {room}", { room: String(league.room) }),
+    league.rounds ? t(["{count} round", "{count} rounds"], { count: league.rounds }) : t("endless"),
+    t(["{count} number each", "{count} numbers each"], { count: league.numbers }),
+    league.range === "closed" && t("0 and 100 allowed"),
+    league.range === "whole" && t("whole numbers"),
+    league.scoring === "classic" ? t("classic scoring") : t("winner scoring"),
+    isClosedByOrganiser(league) ? t("at most {time} to answer", { time }) : t("{time} to answer", { time }),
+    league.wildcard > 0 && t("wildcard {chance}", { chance: league.wildcard }),
   ]
     .filter(Boolean)
     .join(" · ");
@@ -114,15 +132,18 @@ export function settingsLine(league) {
  * @param {number} rounds 0 is endless.
  */
 export function roundOf(round, rounds) {
-  return `Round ${whole(round)}${rounds ? ` of ${whole(rounds)}` : ""}`;
+  return rounds ? t("Round {round} of {rounds}", { round, rounds }) : t("Round {round}", { round });
 }
 
 /**
- * The round that is being played. A paused league has no open round, but is still in the one after the last result.
- * @param {Pick<LeagueInfo, "played" | "rounds">} league
+ * The round that is being played. A paused league has no open round, but is still in the one after the last result,
+ * unless the organiser closes rounds: then it rests on that result.
+ * @param {LeagueInfo} league
  */
-export function presentRound({ played, rounds }) {
-  return roundOf(played + 1, rounds);
+export function presentRound(league) {
+  const { played, rounds, state } = league;
+  const restsOnResult = state === "paused" && played > 0 && isClosedByOrganiser(league);
+  return roundOf(restsOnResult ? played : played + 1, rounds);
 }
 
 /**
@@ -134,10 +155,14 @@ export function verdict(standings) {
   if (!winners.length) return null;
   const names = winners.map((row) => row.name);
   const who = nameList(names, names.length > 3 ? 1 : 3);
-  const title = names.length === 1 ? `${who} wins` : `${who} share first place`;
+  const title = names.length === 1 ? t("{who} wins", { who }) : t("{who} share first place", { who });
   const runnerUp = winners.at(-1)?.tied_with_next && standings[winners.length];
-  const doubt = runnerUp ? ` The lead over ${nameList([runnerUp.name], 1)} is small enough to be luck.` : "";
-  return [title, `with ${count(winners[0].score, "point")}.${doubt}`];
+  const doubt =
+    runnerUp && t("The lead over {name} is small enough to be luck.", { name: nameList([runnerUp.name], 1) });
+  const score = t(["after who wins|with {count} point.", "after who wins|with {count} points."], {
+    count: winners[0].score,
+  });
+  return [title, sentences(score, doubt)];
 }
 
 /**

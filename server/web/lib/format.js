@@ -12,7 +12,7 @@ export function count(amount, noun) {
 }
 
 /**
- * A guess or a G, which may be anything from 0 and 5e-324 to just under 100.
+ * A guess or a G, which may be anything from 0 and 5e-324 to 100.
  * @param {number} value
  * @param {number} [digits]
  */
@@ -20,7 +20,7 @@ export function decimal(value, digits = 4) {
   if (value === 0) return "0";
   if (Math.abs(value) < 1e-3) return value.toExponential(digits - 1).replace(/\.?0*e/, "e");
   const rounded = Number(value.toPrecision(digits));
-  // No guess is 100, so none may look like it.
+  // A league may refuse 100, so only 100 may look like it.
   return String(rounded === 100 ? value : rounded);
 }
 
@@ -102,14 +102,4 @@ export function nameList(names, most) {
   const shown = names.slice(0, most).map(isolated);
   if (names.length > most) shown.push(t("names|{count} more", { count: names.length - most }));
   return allOf(shown);
-}
-
-/**
- * Reads a number as typed on a phone: with a decimal point or comma, in ASCII or full-width digits.
- * @param {string} text
- * @returns {number} NaN if it is no number.
- */
-export function readNumber(text) {
-  const ascii = text.normalize("NFKC").trim().replace(/[,。]/, ".");
-  return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(ascii) ? Number(ascii) : NaN;
 }

@@ -1,5 +1,6 @@
 // Numbers along one axis, with G among them.
-import { decimal, whole } from "./format.js";
+import { decimal } from "./format.js";
+import { t } from "./locale.js";
 import { linearScale, scaleFor } from "./scale.js";
 
 /** @import { Pen } from "./chart.js" */
@@ -31,7 +32,8 @@ const FEWEST_COUNTED = 3;
  */
 export function drawNumberLine(pen, { g, pins, crowd, reach }) {
   const { em } = pen;
-  const end = pen.width - (crowd.length && reach !== null ? 5.5 * em : 0);
+  const hasMargin = crowd.length > 0 && reach !== null && reach < 100;
+  const end = pen.width - (hasMargin ? 5.5 * em : 0);
   const steps = end / (5 * em);
   const pinned = pins.map((pin) => pin.value);
   const scale = reach === null ? scaleFor([crowd, pinned, [g]], steps, { log: true }) : linearScale(0, reach, steps);
@@ -47,8 +49,10 @@ export function drawNumberLine(pen, { g, pins, crowd, reach }) {
 
   const beyond = crowd.filter((value) => !fits(value));
   if (beyond.length) {
-    pen.text(`${whole(beyond.length)} more →`, pen.width, axis - 0.2 * em, { anchor: 1 });
-    pen.text(`up to ${decimal(Math.max(...beyond), 2)}`, pen.width, axis + 1.1 * em, { anchor: 1 });
+    pen.text(`${t("numbers|{count} more", { count: beyond.length })} →`, pen.width, axis - 0.2 * em, { anchor: 1 });
+    pen.text(t("up to {number}", { number: decimal(Math.max(...beyond), 2) }), pen.width, axis + 1.1 * em, {
+      anchor: 1,
+    });
   }
   for (const { label, colour } of pins.filter((pin) => !fits(pin.value))) {
     pen.text(`${label} →`, pen.width, axis - 1.5 * em, { anchor: 1, colour, bold: true });
@@ -65,7 +69,7 @@ export function drawNumberLine(pen, { g, pins, crowd, reach }) {
   const ceiling = crowd.length ? namesEnd : top + 1.7 * em;
   drawStacks(pen, dots, axis - 0.3 * em, Math.min(ceiling, axis - 1.2 * em), crowd.length > 0);
   pen.rule([x(g), top], [x(g), axis], { colour: "gold", width: 0.14 * em });
-  pen.text(`G = ${decimal(g)}`, x(g), 0.7 * em, { anchor: 0.5, colour: "gold-text", bold: true });
+  pen.text(t("G = {g}", { g: decimal(g) }), x(g), 0.7 * em, { anchor: 0.5, colour: "gold-text", bold: true });
   drawPins(pen, named, first, axis);
 }
 

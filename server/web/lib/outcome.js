@@ -1,5 +1,6 @@
 // Why a player got the points that she did in a round.
 import { decimal, nameList, signed } from "./format.js";
+import { t } from "./locale.js";
 
 const LOSER_POINTS = -2;
 
@@ -15,30 +16,42 @@ export function byDistance(numbers, g) {
 /**
  * Her nearest number counts for winning, and her farthest for losing.
  * @param {{ numbers: number[], g: number, points: number, won: boolean, lost: boolean, winners: string[] }} round
- * @param {string} winning How the sentence of a win begins.
+ * @param {{ isOwn?: boolean }} [options] Whether the reader is that player.
  */
-export function explainRound({ numbers, g, points, won, lost, winners }, winning) {
-  if (!winners.length) return "Nobody else played, so nobody won.";
+export function explainRound({ numbers, g, points, won, lost, winners }, { isOwn = false } = {}) {
+  if (!winners.length) return t("Nobody else played, so nobody won.");
   const [nearest, farthest = nearest] = byDistance(numbers, g);
-  const sentences = [];
+  const parts = [];
   if (won) {
-    sentences.push(`★ ${winning} with ${decimal(nearest)}: ${signed(lost ? points - LOSER_POINTS : points)}`);
+    const win = { number: decimal(nearest), points: signed(lost ? points - LOSER_POINTS : points) };
+    parts.push(`★ ${isOwn ? t("You won with {number}: {points}", win) : t("Won with {number}: {points}", win)}`);
   } else {
-    if (!lost || nearest !== farthest) sentences.push(`${decimal(nearest)} was ${distance(nearest, g)}`);
-    sentences.push(`${nameList(winners, 2)} won`);
+    if (!lost || nearest !== farthest) parts.push(miss(nearest, g));
+    const names = nameList(winners, 2);
+    // Only points go without a full stop, which would look like a decimal point after them.
+    parts.push(lost ? t("{names} won", { names }) : t("{names} won.", { names }));
   }
-  if (lost) {
-    const howFar = farthest === g ? "" : `, ${distance(farthest, g)}`;
-    sentences.push(`${decimal(farthest)} was farthest from G${howFar}: ${signed(LOSER_POINTS)}`);
-  }
-  // A full stop after the points would look like a decimal point.
-  return sentences.join(". ") + (won || lost ? "" : ".");
+  if (lost) parts.push(loss(farthest, g));
+  return parts.reduce((first, second) => t("with a stop between|{first}. {second}", { first, second }));
 }
 
 /**
  * @param {number} number
  * @param {number} g
  */
-function distance(number, g) {
-  return `${decimal(Math.abs(number - g), 3)} too ${number > g ? "high" : "low"}`;
+function miss(number, g) {
+  const values = { number: decimal(number), by: decimal(Math.abs(number - g), 3) };
+  return number > g ? t("{number} was {by} too high", values) : t("{number} was {by} too low", values);
+}
+
+/**
+ * @param {number} number
+ * @param {number} g
+ */
+function loss(number, g) {
+  const values = { number: decimal(number), by: decimal(Math.abs(number - g), 3), points: signed(LOSER_POINTS) };
+  if (number === g) return t("{number} was farthest from G: {points}", values);
+  return number > g
+    ? t("{number} was farthest from G, {by} too high: {points}", values)
+    : t("{number} was farthest from G, {by} too low: {points}", values);
 }

@@ -4,6 +4,7 @@ import { h, panel, refill } from "../lib/dom.js";
 import { rules } from "../lib/explain.js";
 import { field, form, input } from "../lib/forms.js";
 import { LeagueFeed } from "../lib/league-feed.js";
+import { t } from "../lib/locale.js";
 import { setHeading, setLinks, showPage } from "../lib/shell.js";
 import { randomId } from "../lib/storage.js";
 import { guestToken, personalToken, seatToken, takeLinkToken } from "../lib/tokens.js";
@@ -19,8 +20,8 @@ const RETRY_MS = 1000;
 
 /** @type {Notice} */
 const SEAT_LOST = [
-  "That seat is not yours any more",
-  "Its token was replaced, the player was removed, or this is a new league of the same name.",
+  t("That seat is not yours any more"),
+  t("Its token was replaced, the player was removed, or this is a new league of the same name."),
 ];
 
 /** @param {string} id */
@@ -67,7 +68,7 @@ class PlayPage {
     if (this.#seat && this.#seat.uid !== league.uid) this.#standUp();
 
     setHeading(this.#id, state);
-    setLinks(["Board", `/leagues/${this.#id}`]);
+    setLinks([t("Board"), `/leagues/${this.#id}`]);
     this.#notices.show({ warning, note: this.#hasLostSeat && SEAT_LOST });
     if (this.#seat) {
       this.#seat.update();
@@ -93,14 +94,19 @@ class PlayPage {
     const box = input({ type: "password" });
     const why =
       state === "finished"
-        ? "This league has finished, and takes no new players."
-        : "This league has a roster. Open your personal link, or paste your token.";
+        ? t("This league has finished, and takes no new players.")
+        : t("This league has a roster. Open your personal link, or paste your token.");
     const takeSeat = async () => {
       const token = box.value.trim();
-      await this.#sitDown(token).catch(wrongToken("No seat here has that token."));
+      await this.#sitDown(token).catch(wrongToken(t("No seat here has that token.")));
       personalToken.set(token);
     };
-    return panel("sign-in", ["Take your seat"], h("p", {}, why), form("Continue", takeSeat, field("Token", box)));
+    return panel(
+      "sign-in",
+      [t("Take your seat")],
+      h("p", {}, why),
+      form(t("Continue"), takeSeat, field(t("Token"), box)),
+    );
   }
 
   /** @param {LeagueInfo} league */
@@ -116,9 +122,14 @@ class PlayPage {
     };
     return panel(
       "sign-in",
-      ["Play by hand"],
+      [t("Play by hand")],
       h("p", {}, rules(league)),
-      form("Join", join, field("Your name", name, "The whole room will see it."), code && field("Join code", code)),
+      form(
+        t("Join"),
+        join,
+        field(t("Your name"), name, t("The whole room will see it.")),
+        code && field(t("Join code"), code),
+      ),
     );
   }
 
@@ -133,7 +144,7 @@ class PlayPage {
     if (!league) return;
     this.#standUp();
     this.#seat = new ByHand(this.#feed, league, { seat, token }, () => this.#refuse(token));
-    this.#seat.buttons.append(h("button", { class: "small", onclick: askToLeave }, "Leave this seat"));
+    this.#seat.buttons.append(h("button", { class: "small", onclick: askToLeave }, t("Leave this seat")));
     this.#render();
   }
 
@@ -168,5 +179,9 @@ class PlayPage {
 }
 
 function askToLeave() {
-  askSignOut("Leave this seat?", "Leave", "The seat keeps its name and score. Only a personal link brings you back.");
+  askSignOut(
+    t("Leave this seat?"),
+    t("Leave"),
+    t("The seat keeps its name and score. Only a personal link brings you back."),
+  );
 }

@@ -1,10 +1,11 @@
 // One player: its numbers against G, its score, and its receipts.
 import { fetchChartPoints, sleep } from "../lib/api.js";
 import { Chart, drawRounds } from "../lib/chart.js";
-import { h, panel, refill } from "../lib/dom.js";
+import { h, panel, refill, setText } from "../lib/dom.js";
 import { LOST } from "../lib/explain.js";
 import { plain, whole } from "../lib/format.js";
 import { LeagueFeed, ownToken } from "../lib/league-feed.js";
+import { t } from "../lib/locale.js";
 import { setHeading, setLinks, showMessage, showPage } from "../lib/shell.js";
 import { Timeline, scorePaths } from "../lib/timeline.js";
 import { organiserToken } from "../lib/tokens.js";
@@ -55,8 +56,8 @@ export function show(id, seatText) {
     const { info: league, standings, ranked, link } = feed;
     if (!league) return showAbsence(feed);
     const row = standings.find((standing) => standing.seat === seat);
-    setLinks(["Board", `/leagues/${id}`], ownToken(league) !== null && ["My home", "/home"]);
-    if (!row) return showMessage("There is no such player", `Nobody has that seat in ${id}.`);
+    setLinks([t("Board"), `/leagues/${id}`], ownToken(league) !== null && [t("My home"), "/home"]);
+    if (!row) return showMessage(t("There is no such player"), t("Nobody has that seat in {id}.", { id }));
     setHeading(plain(row.name), row.builtin ? "built-in" : row.status);
     notices.show({ warning: link === "lost" && LOST });
     refill(tiles, [row, ranked.length], () => figures(row, ranked.length));
@@ -80,11 +81,13 @@ export function show(id, seatText) {
  */
 function figures({ rank, score, wins, played, missed = 0, late = 0, refused = 0, status }, players) {
   return [
-    status === "removed" ? tile("Rank", "–", "removed") : tile("Rank", whole(rank), `of ${whole(players)}`),
-    tile("Score", whole(score)),
-    tile("Wins", whole(wins), played ? `${((100 * wins) / played).toFixed(1)}%` : ""),
-    tile("Played", whole(played)),
-    tile("Missed", whole(missed), late || refused ? `${whole(late)} late, ${whole(refused)} refused` : ""),
+    status === "removed"
+      ? tile(t("Rank"), "–", t("removed"))
+      : tile(t("Rank"), whole(rank), t("after a rank|of {players}", { players })),
+    tile(t("Score"), whole(score)),
+    tile(t("Wins"), whole(wins), played ? `${((100 * wins) / played).toFixed(1)}%` : ""),
+    tile(t("Played"), whole(played)),
+    tile(t("Missed"), whole(missed), late || refused ? t("{late} late, {refused} refused", { late, refused }) : ""),
   ];
 }
 
@@ -100,11 +103,14 @@ function tile(term, value, note = "") {
 class Charts {
   #numbers = new Chart();
   #score = new Chart();
+  #scoreTitle = h("span", {}, t("Score"));
   #log = new LogSwitch(() => this.#drawNumbers());
   #span = h(
     "select",
-    { class: "small", "aria-label": "Rounds shown", onchange: () => this.#drawNumbers() },
-    ...[CLOSE_UP_ROUNDS, KEPT_ROUNDS].map((rounds) => h("option", { value: rounds }, `Last ${whole(rounds)} rounds`)),
+    { class: "small", "aria-label": t("Rounds shown"), onchange: () => this.#drawNumbers() },
+    ...[CLOSE_UP_ROUNDS, KEPT_ROUNDS].map((rounds) =>
+      h("option", { value: rounds }, t("Last {count} rounds", { count: rounds })),
+    ),
   );
   #timeline = new Timeline(KEPT_ROUNDS);
   /** @type {ChartPoint[]} */
@@ -119,17 +125,17 @@ class Charts {
   constructor(id, seat) {
     this.#id = id;
     this.#seat = seat;
-    for (const chart of [this.#numbers, this.#score]) chart.say("Loading…");
+    for (const chart of [this.#numbers, this.#score]) chart.say(t("Loading…"));
     const key = h(
       "p",
       { class: "key" },
-      h("span", { class: "key-g" }, "━ G"),
+      h("span", { class: "key-g" }, "━ ", t("G")),
       " ",
-      h("span", { class: "key-own" }, "● this player"),
+      h("span", { class: "key-own" }, "● ", t("this player")),
     );
     this.panels = [
-      panel("numbers", ["Numbers against G", this.#span, this.#log.element, key], this.#numbers.element),
-      panel("score", ["Score"], this.#score.element),
+      panel("numbers", [t("Numbers against G"), this.#span, this.#log.element, key], this.#numbers.element),
+      panel("score", [this.#scoreTitle], this.#score.element),
     ];
   }
 
@@ -148,8 +154,9 @@ class Charts {
     }
     this.#rounds = this.#timeline.between(0, played);
     const first = this.#timeline.first;
+    setText(this.#scoreTitle, first > 1 ? t("Score from round {first}", { first }) : t("Score"));
     const [values] = scorePaths(this.#rounds, [row]);
-    this.#score.draw(`The score over the rounds, now ${row.score}`, (pen) =>
+    this.#score.draw(t("The score over the rounds, now {score}", { score: row.score }), (pen) =>
       drawRounds(pen, first - 1, [{ values, colour: "series-1" }], { whole: true }),
     );
     this.#drawNumbers();
@@ -164,7 +171,7 @@ class Charts {
       dots: true,
     }));
     const series = [...own, { values: rounds.map((closed) => closed.g), colour: "gold" }];
-    this.#numbers.draw("This player's numbers and G over the rounds", (pen) =>
+    this.#numbers.draw(t("This player's numbers and G over the rounds"), (pen) =>
       drawRounds(pen, rounds[0]?.round ?? 1, series, { log: this.#log.on, fromZero: true }),
     );
   }

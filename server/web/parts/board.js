@@ -1,7 +1,8 @@
 // The four panels that the live board and the replay share.
 import { Chart, drawRounds } from "../lib/chart.js";
 import { h, panel, setText } from "../lib/dom.js";
-import { count, decimal, isolated, nameList, whole } from "../lib/format.js";
+import { decimal, isolated, nameList } from "../lib/format.js";
+import { sentences, t } from "../lib/locale.js";
 import { movement, withoutRemoved } from "../lib/standings.js";
 import { scorePaths } from "../lib/timeline.js";
 import { LogSwitch } from "./log-switch.js";
@@ -69,21 +70,26 @@ export class Board {
     const log = this.#log.on;
     this.element.classList.toggle("for-people", isForPeople);
     this.element.classList.toggle("few", !isForPeople && ranked.length < RACE_STYLES.length);
-    const span = timeline.first > 1 ? ` from round ${whole(timeline.first)}` : "";
-    setText(this.#gTitle, `G${span || " over the rounds"}`);
-    setText(this.#raceTitle, `The leaders’ race${span}`);
+    const { first } = timeline;
+    setText(this.#gTitle, first > 1 ? t("G from round {first}", { first }) : t("G over the rounds"));
+    setText(this.#raceTitle, first > 1 ? t("The leaders’ race from round {first}", { first }) : t("The leaders’ race"));
     this.element.classList.toggle("roomy", ranked.length <= ROOMY_LEAGUE);
     this.element.classList.toggle("small", ranked.length <= SMALL_LEAGUE);
     const { span: lately, climbed } = movement(timeline, ranked, round);
-    const legend = `${count(ranked.length, "player")} · ▲▼ ${lately === 1 ? "in the last round" : `over ${lately} rounds`}`;
+    const players = t(["{count} player", "{count} players"], { count: ranked.length });
+    const arrows = lately === 1 ? t("▲▼ in the last round") : t("▲▼ over {count} rounds", { count: lately });
+    const legend = `${players} · ${arrows}`;
     this.#rankings.update(ranked, { legend, climbed, you });
-    this.#numbers.update(result, standings, { log, you });
+    this.#numbers.update(result, standings, { log, you, isForPeople });
     if (!isForPeople) this.#drawRace(rounds, timeline.first, ranked.slice(0, RACE_STYLES.length));
 
     const values = rounds.map((closed) => closed.g);
-    const latest = values.length ? `G = ${decimal(values[values.length - 1])}` : "";
+    const latest = values.length ? t("G = {g}", { g: decimal(values[values.length - 1]) }) : "";
     setText(this.#g, latest);
-    this.#gChart.draw(`G up to round ${whole(round)}${log ? ", on a logarithmic axis" : ""}. ${latest}`, (pen) => {
+    const description = log
+      ? t("G up to round {round}, on a logarithmic axis.", { round })
+      : t("G up to round {round}.", { round });
+    this.#gChart.draw(sentences(description, latest), (pen) => {
       drawRounds(pen, timeline.first, [{ values, colour: "gold" }], { log, fromZero: true });
     });
   }
@@ -101,7 +107,7 @@ export class Board {
       return { values, label: isolated(name), ...RACE_STYLES[this.#styled.indexOf(seat)] };
     });
     const names = leaders.map((row) => row.name);
-    this.#race.draw(`The scores of ${nameList(names, names.length)} over the rounds`, (pen) => {
+    this.#race.draw(t("The scores of {names} over the rounds", { names: nameList(names, names.length) }), (pen) => {
       drawRounds(pen, first - 1, series, { whole: true });
     });
   }

@@ -1,8 +1,10 @@
 // A seated person's screen: the open round, the last result and her place.
 import { call, hasCode, sleep } from "../lib/api.js";
+import { answerCount, isClosedByOrganiser, timeLeft } from "../lib/closing.js";
 import { h, panel, refill, setText } from "../lib/dom.js";
-import { longestRoundMs, presentRound, rules, verdict } from "../lib/explain.js";
-import { count, countdown, plain, whole } from "../lib/format.js";
+import { isForPeople, longestRoundMs, presentRound, rules, verdict } from "../lib/explain.js";
+import { plain } from "../lib/format.js";
+import { allOf, t } from "../lib/locale.js";
 import { explainRound } from "../lib/outcome.js";
 import { Advice } from "./advice.js";
 import { NumberForm } from "./number-form.js";
@@ -21,7 +23,8 @@ export class ByHand {
   #place = h("span");
   #round = h("span");
   #countdown = h("span", { class: "countdown", role: "timer" });
-  #timeLeft = h("progress", { "aria-label": "Time left" });
+  #timeLeft = h("progress", { "aria-label": t("Time left") });
+  #closes = h("p", { class: "hint closes" });
   #status = h("div", { class: "status", role: "status" });
   #outcome = h("p", { class: "own-outcome", role: "status" });
   #numbers = new RoundNumbers();
@@ -52,14 +55,22 @@ export class ByHand {
     this.buttons = h(
       "div",
       { class: "buttons" },
-      h("a", { class: "button small", href: "/home" }, "My home"),
-      h("a", { class: "button small", href: `/leagues/${league.id}/players/${seat}` }, "My rounds"),
+      h("a", { class: "button small", href: "/home" }, t("My home")),
+      h("a", { class: "button small", href: `/leagues/${league.id}/players/${seat}` }, t("My rounds")),
     );
     this.element = h(
       "div",
       { class: "stack" },
       h("p", { class: "me" }, h("strong", {}, this.#name), this.#place),
-      panel("turn", [this.#round, this.#countdown], this.#timeLeft, this.#form.element, this.#status, this.#form.news),
+      panel(
+        "turn",
+        [this.#round, this.#countdown],
+        this.#timeLeft,
+        this.#form.element,
+        this.#status,
+        this.#form.news,
+        this.#closes,
+      ),
       this.#numbers.element,
       this.#advice.element,
       h("p", { class: "hint" }, rules(league)),
@@ -79,23 +90,21 @@ export class ByHand {
     if (league?.uid !== this.uid) return;
     const me = standings.find(({ seat }) => seat === this.#seat);
     setText(this.#name, plain(me?.name ?? ""));
-    setText(
-      this.#place,
-      me && league.played
-        ? `rank ${whole(me.rank)} of ${whole(ranked.length)} · ${count(me.score, "point")}`
-        : count(ranked.filter((row) => !row.builtin).length, "player"),
-    );
+    setText(this.#place, placeLine(league.played ? me : undefined, ranked));
     setText(this.#round, turnTitle(league));
 
     const left = open?.closesAt && state === "running" ? open.closesAt - performance.now() : null;
-    setText(this.#countdown, left === null ? "" : countdown(left));
+    const { ticking, sentence } = timeLeft(league, left);
+    setText(this.#countdown, ticking);
+    setText(this.#closes, sentence);
     this.#countdown.classList.toggle("hurry", left !== null && left < HURRY_MS);
-    this.#timeLeft.hidden = left === null;
+    this.#timeLeft.hidden = !ticking;
     this.#timeLeft.value = Math.max(0, left ?? 0) / longestRoundMs(league);
 
     const playable = open !== null && (league.state === "running" || league.state === "held");
     const done = open !== null && (this.#form.sent?.round === open.round || open.answered.includes(this.#seat));
     this.#form.update(open, result);
+    if (open && done && isClosedByOrganiser(league)) this.#form.recall(open.round);
     this.#offerForm(playable && !done);
     const status = this.#statusLines(league, done);
     refill(this.#status, status, () => status.map((line, index) => h("p", { class: index ? "hint" : "big" }, line)));
@@ -107,7 +116,7 @@ export class ByHand {
     if (result === this.#drawn && standings === this.#named) return;
     this.#drawn = result;
     this.#named = standings;
-    this.#numbers.update(result, standings, { you: this.#seat });
+    this.#numbers.update(result, standings, { you: this.#seat, isForPeople: isForPeople(league) });
     setText(this.#outcome, result ? ownOutcome(result, this.#seat, standings) : "");
   }
 
@@ -126,13 +135,16 @@ export class ByHand {
    */
   #statusLines(league, done) {
     const { open, ranked } = this.#feed;
-    if (league.state === "waiting") return ["Waiting for the start", "Keep this page open."];
-    if (league.state === "finished") return (league.played > 0 && verdict(ranked)) || ["No round was played"];
-    if (!done || !open) return league.state === "paused" ? ["Paused"] : [];
+    if (league.state === "waiting") return [t("Waiting for the start"), t("Keep this page open.")];
+    if (league.state === "finished") return (league.played > 0 && verdict(ranked)) || [t("No round was played")];
+    if (league.state === "paused" && isClosedByOrganiser(league))
+      return [t("Waiting for round {round}", { round: league.played + 1 }), t("The organiser opens it.")];
+    if (!done || !open) return league.state === "paused" ? [t("Paused")] : [];
     const { sent } = this.#form;
+    const numbers = sent?.round === open.round && allOf(sent.numbers.map(String));
     return [
-      sent?.round === open.round ? `✓ You played ${sent.numbers.join(" and ")}` : "✓ You have played",
-      `${whole(new Set([...open.answered, this.#seat]).size)} of ${whole(ranked.length)} have answered.`,
+      `✓ ${numbers ? t("You played {numbers}", { numbers }) : t("You have played")}`,
+      answerCount([...open.answered, this.#seat], ranked),
     ];
   }
 
@@ -160,10 +172,20 @@ export class ByHand {
   }
 }
 
+/**
+ * @param {Standing | undefined} me None before the first result.
+ * @param {Standing[]} ranked
+ */
+function placeLine(me, ranked) {
+  if (!me) return t(["{count} player", "{count} players"], { count: ranked.filter((row) => !row.builtin).length });
+  const points = t(["{count} point", "{count} points"], { count: me.score });
+  return `${t("rank {rank} of {seats}", { rank: me.rank, seats: ranked.length })} · ${points}`;
+}
+
 /** @param {LeagueInfo} league */
 function turnTitle(league) {
-  if (league.state === "waiting") return "You are in";
-  return league.state === "finished" ? "Finished" : presentRound(league);
+  if (league.state === "waiting") return t("You are in");
+  return league.state === "finished" ? t("Finished") : presentRound(league);
 }
 
 /**
@@ -173,9 +195,9 @@ function turnTitle(league) {
  */
 export function ownOutcome({ numbers = [], points = [], winners, losers, g }, seat, standings) {
   const own = numbers[seat];
-  if (!own) return "You did not play this round.";
+  if (!own) return t("You did not play this round.");
   const names = standings.filter((row) => winners.includes(row.seat)).map((row) => row.name);
   const won = winners.includes(seat);
   const lost = losers.includes(seat);
-  return explainRound({ numbers: own, g, points: points[seat], won, lost, winners: names }, "You won");
+  return explainRound({ numbers: own, g, points: points[seat], won, lost, winners: names }, { isOwn: true });
 }

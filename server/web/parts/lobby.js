@@ -1,8 +1,9 @@
-// The room before a league or a contest starts.
+// The room before a league or a contest starts, and while people answer its first round.
 import { call } from "../lib/api.js";
 import { arrange, h, panel, refill, setText } from "../lib/dom.js";
-import { count, plain, whole } from "../lib/format.js";
+import { plain } from "../lib/format.js";
 import { attempt, problemBox } from "../lib/forms.js";
+import { list, t } from "../lib/locale.js";
 import { organiserToken } from "../lib/tokens.js";
 
 /** @import { AnyFeed, FeedRow, Tournament } from "../lib/feed.js" */
@@ -14,7 +15,11 @@ import { organiserToken } from "../lib/tokens.js";
  * @property {string} settings
  * @property {() => HTMLElement} join
  * @property {string | null} automaticStart How it starts by itself, if it does.
+ * @property {Element} [control] Stands in place of the button that starts it.
+ * @property {Answers} [answers] While a round is open, the list shows who has answered, and not who is connected.
  */
+
+/** @typedef {{ seats: number[], title: string }} Answers */
 
 /** In rem. The back of a room cannot read less than the last. */
 const NAME_SIZES = [1.8, 1.45, 1.2, 1];
@@ -25,7 +30,7 @@ export class Lobby {
   #join = h("section", { class: "panel" });
   #count = h("span");
   #start = h("div", { class: "start" });
-  #names = h("ul", { class: "names", tabindex: 0, "aria-label": "Players" });
+  #names = h("ul", { class: "names", tabindex: 0, "aria-label": t("Players") });
   #rules = h("p", { class: "rules" });
   #settings = h("footer");
   element = h(
@@ -42,6 +47,8 @@ export class Lobby {
   #arrivals = new Set();
   /** @type {FeedRow[]} In the order of the list. */
   #players = [];
+  /** @type {Set<number> | null} The seats that have answered, while a round is open. */
+  #answered = null;
 
   constructor() {
     new ResizeObserver(() => this.#fitNames()).observe(this.element);
@@ -51,17 +58,21 @@ export class Lobby {
    * @param {AnyFeed} feed
    * @param {Room} room
    */
-  update(feed, { rules, settings, join, automaticStart }) {
+  update(feed, { rules, settings, join, automaticStart, control, answers }) {
     const isLive = feed.link === "live";
     const players = feed.ranked;
     // A server that was restarted may have another address.
     refill(this.#join, [feed.info?.uid, feed.connections], () => [join()]);
     this.#join.classList.toggle("stale", !isLive);
-    refill(this.#start, [automaticStart], () => startControls(feed, automaticStart));
+    refill(this.#start, [automaticStart, Boolean(control)], () =>
+      control ? [control] : startControls(feed, automaticStart),
+    );
     setText(this.#rules, rules);
     setText(this.#settings, settings);
     const people = players.filter((row) => !row.builtin);
-    setText(this.#count, isLive ? headCount(people) : count(people.length, "player"));
+    const unknown = t(["{count} player", "{count} players"], { count: people.length });
+    setText(this.#count, answers?.title ?? (isLive ? headCount(people) : unknown));
+    this.#answered = answers ? new Set(answers.seats) : null;
 
     this.#players = this.#inOrder(players);
     this.#chips = new Map(this.#players.map((row) => [row.seat, this.#chip(row)]));
@@ -75,10 +86,10 @@ export class Lobby {
    */
   #inOrder(players) {
     const people = players.filter((row) => !row.builtin).sort((a, b) => a.seat - b.seat);
-    const here = new Map(people.filter(isHere).map((row) => [row.seat, row]));
+    const here = new Map(people.filter((row) => this.#isIn(row)).map((row) => [row.seat, row]));
     this.#arrivals = new Set([...this.#arrivals, ...here.keys()].filter((seat) => here.has(seat)));
     const newestFirst = [...this.#arrivals].reverse().flatMap((seat) => here.get(seat) ?? []);
-    const missing = people.filter((row) => !isHere(row)).reverse();
+    const missing = people.filter((row) => !this.#isIn(row)).reverse();
     const bots = players.filter((row) => row.builtin);
     return [...newestFirst.slice(0, NEWEST), ...missing, ...newestFirst.slice(NEWEST), ...bots];
   }
@@ -96,20 +107,38 @@ export class Lobby {
     // The last line is left for the count.
     const shown = chips.filter((chip) => chip.offsetTop + 2.3 * chip.offsetHeight <= list.clientHeight).length;
     for (const chip of chips.slice(shown)) chip.hidden = true;
-    setText(this.#more, othersLine(this.#players.slice(shown)));
+    setText(this.#more, this.#othersLine(this.#players.slice(shown)));
     this.#more.hidden = false;
   }
 
   /** @param {FeedRow} row */
   #chip(row) {
     const chip = this.#chips.get(row.seat) ?? h("li");
-    chip.classList.toggle("away", !isHere(row));
+    chip.classList.toggle("away", !this.#isIn(row));
     refill(chip, [row.name, row.status], () => [
       h("bdi", {}, plain(row.name)),
-      row.builtin && h("span", { class: "tag" }, "built-in"),
-      row.status === "offline" && h("span", { class: "unseen" }, " (not connected)"),
+      row.builtin && h("span", { class: "tag" }, t("built-in")),
+      row.status === "offline" && h("span", { class: "unseen" }, " ", t("(not connected)")),
     ]);
     return chip;
+  }
+
+  /** @param {FeedRow} row */
+  #isIn(row) {
+    return this.#answered?.has(row.seat) ?? isHere(row);
+  }
+
+  /** @param {FeedRow[]} others Those whose names have no room. */
+  #othersLine(others) {
+    const bots = others.filter((row) => row.builtin).length;
+    const here = others.filter((row) => !row.builtin && this.#isIn(row)).length;
+    const missing = others.length - bots - here;
+    const counts = [];
+    if (missing) counts.push(t("{count} more missing", { count: missing }));
+    if (here && this.#answered) counts.push(t("{count} more who have answered", { count: here }));
+    else if (here) counts.push(t("{count} more connected", { count: here }));
+    if (bots) counts.push(t(["{count} built-in bot", "{count} built-in bots"], { count: bots }));
+    return t("and {others}", { others: list(counts) });
   }
 }
 
@@ -120,22 +149,12 @@ function isHere(row) {
 
 /** @param {FeedRow[]} people */
 function headCount(people) {
-  if (!people.length) return "Nobody is here yet";
+  if (!people.length) return t("Nobody is here yet");
   const here = people.filter(isHere).length;
-  return `${here < people.length ? `${whole(here)} of ` : ""}${count(people.length, "player")} connected`;
-}
-
-/** @param {FeedRow[]} others Those whose names have no room. */
-function othersLine(others) {
-  const bots = others.filter((row) => row.builtin).length;
-  const here = others.filter((row) => !row.builtin && isHere(row)).length;
-  const missing = others.length - bots - here;
-  const counts = [
-    missing > 0 && `${whole(missing)} more missing`,
-    here > 0 && `${whole(here)} more connected`,
-    bots > 0 && count(bots, "built-in bot"),
-  ];
-  return `and ${counts.filter(Boolean).join(", ")}`;
+  const count = people.length;
+  return here < count
+    ? t(["{here} of {count} player connected", "{here} of {count} players connected"], { here, count })
+    : t(["{count} player connected", "{count} players connected"], { count });
 }
 
 /**
@@ -149,8 +168,8 @@ function startControls({ kind, id }, automatic) {
   return [
     automatic
       ? h("span", { class: "hint" }, automatic)
-      : !token && h("a", { class: "hint", href: `/organiser?${kind}=${id}` }, "The organiser starts it"),
-    token && h("button", { class: "primary", onclick: start }, "Start"),
+      : !token && h("a", { class: "hint", href: `/organiser?${kind}=${id}` }, t("The organiser starts it")),
+    token && h("button", { class: "primary", onclick: start }, t("Start")),
     problem,
   ];
 }

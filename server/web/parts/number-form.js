@@ -1,14 +1,17 @@
 // Where a person types her number. It counts only in the round in which she began to type it.
 import { call, hasCode } from "../lib/api.js";
 import { fill, h, refill, setText } from "../lib/dom.js";
-import { plain, readNumber, whole } from "../lib/format.js";
+import { plain } from "../lib/format.js";
 import { field, form, input } from "../lib/forms.js";
+import { allOf, t } from "../lib/locale.js";
+import { readNumber } from "../lib/typed.js";
 
 /** @import { LeagueInfo, OpenNow, RoundResult } from "#api" */
 
 /** A tap that was on its way before a question appeared is no answer to it. */
 const READING_MS = 700;
 const RETRY_MS = 1000;
+const RECALL_MS = 5000;
 
 /**
  * What is in the boxes.
@@ -34,6 +37,7 @@ export class NumberForm {
   #id;
   #seat;
   #token;
+  #range;
 
   /**
    * @param {LeagueInfo} league
@@ -45,13 +49,13 @@ export class NumberForm {
     this.#id = league.id;
     this.#seat = seat;
     this.#token = token;
-    const labels = league.numbers === 1 ? ["Your number"] : ["First number", "Second number"];
+    this.#range = league.range;
+    const labels = league.numbers === 1 ? [t("Your number")] : [t("First number"), t("Second number")];
     const oninput = () => this.#typed();
-    this.#boxes = labels.map(() =>
-      input({ inputmode: "decimal", enterkeyhint: "send", placeholder: "0 to 100", oninput }),
-    );
+    const inputmode = league.range === "whole" ? "numeric" : "decimal";
+    this.#boxes = labels.map(() => input({ inputmode, enterkeyhint: "send", placeholder: t("0 to 100"), oninput }));
     const fields = h("div", { class: "fields" }, ...this.#boxes.map((box, index) => field(labels[index], box)));
-    this.element = form("Send", () => this.#send().then(onSent), fields);
+    this.element = form(t("Send"), () => this.#send().then(onSent), fields);
     // Below Send, which must not move or change its meaning under a finger.
     this.element.append(this.#tooLate);
   }
@@ -78,6 +82,18 @@ export class NumberForm {
     this.#showTooLate();
   }
 
+  /**
+   * Asks the server what her seat has sent, as after a reload, from another device or by a team-mate.
+   * @param {number} round One that the seat has answered.
+   */
+  async recall(round) {
+    if (this.sent?.round === round || performance.now() < this.#nextLookUp) return;
+    // A failure is tried again with a later update.
+    this.#nextLookUp = performance.now() + RECALL_MS;
+    const own = await call("GET /v1/leagues/{id}/seat", { id: this.#id }, { token: this.#token }).catch(() => null);
+    if (own?.sent && own.sent.round >= (this.sent?.round ?? 0)) this.sent = own.sent;
+  }
+
   focus() {
     this.#boxes[0].focus();
   }
@@ -95,8 +111,10 @@ export class NumberForm {
    */
   #settle(draft, result) {
     const played = result.numbers?.[this.#seat];
-    if (played && draft.unconfirmed)
-      setText(this.news, `✓ You played ${played.join(" and ")} in round ${whole(draft.round)}.`);
+    if (played && draft.unconfirmed) {
+      const numbers = allOf(played.map(String));
+      setText(this.news, `✓ ${t("You played {numbers} in round {round}.", { numbers, round: draft.round })}`);
+    }
     draft.unconfirmed = false;
     if (played && this.#draft === draft) this.#clear();
   }
@@ -121,11 +139,7 @@ export class NumberForm {
   }
 
   async #send() {
-    const numbers = this.#boxes.map(({ value }) => {
-      const number = readNumber(value);
-      if (number > 0 && number < 100) return number;
-      throw new Error(`“${plain(value)}” is not a number above 0 and below 100. Try one like 12.5 or 12,5.`);
-    });
+    const numbers = this.#boxes.map(({ value }) => numberIn(this.#range, value));
     const draft = (this.#draft ??= { round: this.#openRound });
     draft.stopped = this.#isTooLate(draft);
     if (!draft.stopped) await this.#submit(draft, numbers);
@@ -164,10 +178,28 @@ export class NumberForm {
     refill(this.#tooLate, [missed, round], () => {
       if (missed === null) return [];
       const onclick = () => (this.#draft = { round });
-      const confirm = h("button", { onclick, disabled: true }, `Play it in round ${whole(round)}`);
+      const confirm = h("button", { onclick, disabled: true }, t("Play it in round {round}", { round }));
       setTimeout(() => (confirm.disabled = false), READING_MS);
-      const text = h("p", {}, h("strong", {}, `Too late for round ${whole(missed)}.`), " Your number was not played.");
+      const headline = h("strong", {}, t("Too late for round {round}.", { round: missed }));
+      const text = h("p", {}, headline, " ", t("Your number was not played."));
       return [text, round > missed && confirm];
     });
   }
+}
+
+/**
+ * @param {LeagueInfo["range"]} range
+ * @param {string} text
+ * @throws If the league would not take it.
+ */
+function numberIn(range, text) {
+  const number = readNumber(text);
+  const typed = plain(text);
+  const isWithin = number >= 0 && number <= 100;
+  if (range === "open" && !(number > 0 && number < 100))
+    throw new Error(t("“{typed}” is not a number above 0 and below 100. Try one like 12.5 or 12,5.", { typed }));
+  if (range === "whole" && !(isWithin && Number.isInteger(number)))
+    throw new Error(t("“{typed}” is not a whole number from 0 to 100.", { typed }));
+  if (!isWithin) throw new Error(t("“{typed}” is not a number from 0 to 100. Try one like 12.5 or 12,5.", { typed }));
+  return number;
 }

@@ -1,7 +1,9 @@
 // How far the league has come, when it should finish, and whom it waits for.
+import { answerCount, isClosedByOrganiser, timeLeft } from "../lib/closing.js";
 import { h, setText } from "../lib/dom.js";
 import { awaited, longestRoundMs, presentRound } from "../lib/explain.js";
-import { clock, count, countdown, duration, nameList, whole } from "../lib/format.js";
+import { clock, duration, nameList } from "../lib/format.js";
+import { t } from "../lib/locale.js";
 import { Speed } from "../lib/speed.js";
 
 /** @import { LeagueInfo, Standing } from "#api" */
@@ -14,12 +16,13 @@ const TICK_MS = 200;
 
 export class Progress {
   #round = h("strong");
+  #answers = h("strong", { class: "answers" });
   #countdown = h("span", { class: "countdown", role: "timer" });
-  #bar = h("progress", { "aria-label": "Rounds played" });
+  #bar = h("progress", { "aria-label": t("Rounds played") });
   #finish = h("span", { class: "finish" });
   #waiting = h("span");
   #away = h("span");
-  element = h("div", { class: "progress" }, this.#round, this.#countdown, this.#bar, this.#finish);
+  element = h("div", { class: "progress" }, this.#round, this.#answers, this.#countdown, this.#bar, this.#finish);
   attendance = h("p", { class: "attendance" }, this.#waiting, this.#away);
 
   #speed = new Speed();
@@ -34,7 +37,7 @@ export class Progress {
   }
 
   update() {
-    const { info: league, open, standings, state } = this.#feed;
+    const { info: league, open, standings, ranked, state } = this.#feed;
     if (!league) return;
     const now = performance.now();
     const running = state === "running";
@@ -42,21 +45,32 @@ export class Progress {
     if (open && open.round !== this.#opened.round) this.#opened = { round: open.round, time: now };
 
     const finished = league.state === "finished";
-    setText(this.#round, finished ? `${count(league.played, "round")} played` : presentRound(league));
+    const played = t(["{count} round played", "{count} rounds played"], { count: league.played });
+    setText(this.#round, finished ? played : presentRound(league));
     this.#bar.max = league.rounds || 1;
     this.#bar.value = league.played;
     this.#bar.classList.toggle("endless", !league.rounds);
     this.attendance.hidden = finished;
-    setText(this.#finish, running ? this.#outlook(league) : "");
+    const isPaced = isClosedByOrganiser(league);
+    setText(this.#answers, isPaced && open ? answerCount(open.answered, ranked) : "");
 
     const slow = (this.#speed.msPerRound ?? Infinity) > 1000 || now - this.#opened.time > 1000;
     const closesAt = running && slow && league.deadline_ms >= SHORTEST_COUNTDOWN_MS ? open?.closesAt : null;
-    setText(this.#countdown, closesAt ? countdown(closesAt - now) : "");
+    const { ticking, sentence } = timeLeft(league, closesAt ? closesAt - now : null);
+    setText(this.#countdown, ticking);
+    // Nobody can foretell the end of a league whose pace the organiser sets.
+    setText(this.#finish, isPaced || sentence || !running ? sentence : this.#outlook(league));
 
     const names =
       open && (running || state === "held") && now - this.#opened.time > NAME_AFTER_MS ? awaited(open, standings) : [];
-    setText(this.#waiting, names.length ? `Waiting for ${nameList(names, 5)}` : "");
-    const absences = [absent(standings, "offline", "Offline"), absent(standings, "benched", "Benched")];
+    setText(this.#waiting, names.length ? t("Waiting for {names}", { names: nameList(names, 5) }) : "");
+    // A person who has put her phone away is not missing.
+    const offline = !isPaced && namesOf(standings, "offline");
+    const benched = namesOf(standings, "benched");
+    const absences = [
+      offline && t("Offline: {names}", { names: offline }),
+      benched && t("Benched: {names}", { names: benched }),
+    ];
     setText(this.#away, absences.filter(Boolean).join(" · "));
   }
 
@@ -64,20 +78,25 @@ export class Progress {
   #outlook(league) {
     const { rounds, played } = league;
     const ms = this.#speed.msPerRound;
-    if (ms === null) return rounds ? `ends by ${clock(Date.now() + (rounds - played) * longestRoundMs(league))}` : "";
-    const speed = ms < 500 ? `${whole(Math.round(1000 / ms))} rounds a second` : `${duration(ms)} a round`;
+    if (ms === null) {
+      const time = clock(Date.now() + (rounds - played) * longestRoundMs(league));
+      return rounds ? t("ends by {time}", { time }) : "";
+    }
+    const speed =
+      ms < 500
+        ? t("{count} rounds a second", { count: Math.round(1000 / ms) })
+        : t("{time} a round", { time: duration(ms) });
     if (!rounds) return speed;
     const left = Math.ceil(((rounds - played) * ms) / 1000) * 1000;
-    return `${speed} · ends in ${duration(left)}, at ${clock(Date.now() + left)}`;
+    return `${speed} · ${t("ends in {left}, at {time}", { left: duration(left), time: clock(Date.now() + left) })}`;
   }
 }
 
 /**
  * @param {Standing[]} standings
  * @param {Standing["status"]} status
- * @param {string} title
  */
-function absent(standings, status, title) {
+function namesOf(standings, status) {
   const names = standings.filter((row) => row.status === status).map((row) => row.name);
-  return names.length ? `${title}: ${nameList(names, 3)}` : "";
+  return nameList(names, 3);
 }

@@ -1,5 +1,6 @@
 // The page of a league or a contest for the projector: the lobby while it waits, and then its board.
 import { failure } from "../lib/explain.js";
+import { t } from "../lib/locale.js";
 import { keepScreenOn, setHeading, setLinks, showMessage, showPage } from "../lib/shell.js";
 import { homeToken, organiserToken } from "../lib/tokens.js";
 import { Lobby } from "./lobby.js";
@@ -18,7 +19,8 @@ export function showAbsence({ kind, id, link, refusal }) {
   setHeading(id);
   setLinks();
   if (link !== "missing") return showMessage(...failure(refusal));
-  showMessage(`There is no such ${kind}`, "Check the address. If it is yet to be made, it appears here by itself.");
+  const title = kind === "league" ? t("There is no such league") : t("There is no such contest");
+  showMessage(title, t("Check the address. If it is yet to be made, it appears here by itself."));
 }
 
 export class Projector {
@@ -41,8 +43,8 @@ export class Projector {
     setHeading(id, state);
     setLinks(
       ...links,
-      (kind === "contest" || homeToken() !== null) && ["My home", "/home"],
-      !isGroup && organiserToken.get() !== null && ["Organise", `/organiser?${kind}=${id}`],
+      (kind === "contest" || homeToken() !== null) && [t("My home"), "/home"],
+      !isGroup && organiserToken.get() !== null && [t("Organise"), `/organiser?${kind}=${id}`],
     );
     this.#notices.show({ warning, ...notices });
   }

@@ -127,7 +127,7 @@ export class Receipts {
     const winners = winnersOf(closed).map((seat) => this.#names.get(seat) ?? "");
     const late = typeof receipt?.late_ms !== "number" ? "" : `: ${duration(receipt.late_ms)} after the round closed`;
     const story = numbers
-      ? explainRound({ numbers, g, points, won, lost, winners }, "Won")
+      ? explainRound({ numbers, g, points, won, lost, winners })
       : `${MISSES[receipt?.outcome ?? ""] ?? "Did not play"}${late}.`;
     const figures = [
       h("a", { href: `/leagues/${this.#id}/replay?round=${round}` }, whole(round)),

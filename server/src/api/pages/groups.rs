@@ -25,6 +25,8 @@ const MOST_LEADERS: usize = 14;
 pub(super) struct GroupsQuery {
     /// An entrant's seat in the contest. Her group comes first.
     seat: Option<usize>,
+    /// An earlier heat, to show in place of the latest.
+    heat: Option<u32>,
 }
 
 #[derive(Default, Serialize, ToSchema)]
@@ -56,7 +58,10 @@ pub(super) async fn latest_groups(
     contest: Arc<Contest>,
     Query(query): Query<GroupsQuery>,
 ) -> Answer<Json<LatestGroups>> {
-    let Some(heat) = contest.view().shown_heats().last().map(<[_]>::to_vec) else { return Ok(Json::default()) };
+    let view = contest.view();
+    let wanted =
+        view.shown_heats().filter(|groups| groups.iter().all(|it| query.heat.is_none_or(|heat| heat == it.heat)));
+    let Some(heat) = wanted.last().map(<[_]>::to_vec) else { return Ok(Json::default()) };
     let seat_in = |index: usize| heat[index].seat_of(query.seat?);
     let mut order = Vec::from_iter(0..heat.len());
     order.sort_by_key(|&index| seat_in(index).is_none());

@@ -1,7 +1,8 @@
 // A form's fields for settings, each of which reads and writes its value as the server has it.
 import { fill, h } from "../../lib/dom.js";
-import { readNumber } from "../../lib/format.js";
 import { field, input } from "../../lib/forms.js";
+import { t } from "../../lib/locale.js";
+import { factorText, readNumber } from "../../lib/typed.js";
 
 /** @typedef {{ element: HTMLElement, read: () => any, write: (value: any) => void }} Control */
 /** @typedef {Record<string, Control>} Controls By the setting's key. */
@@ -19,16 +20,25 @@ export function numberControl(label, hint, { unit, optional = false } = {}) {
     write: (value) => (box.value = value === null || value === undefined ? "" : String(value / (unit ?? 1))),
     read() {
       if (optional && !box.value.trim()) return null;
-      /** @param {string} problem */
-      const wrong = (problem) => new Error(`“${label}”: ${problem}`);
-      if (!box.value.trim()) throw wrong("fill in a number.");
+      const values = { label, typed: box.value };
+      if (!box.value.trim()) throw new Error(t("“{label}”: fill in a number.", values));
       // "1,700" rounds must not become 1.7.
       if (/^\s*[1-9]\d{0,2},\d{3}\s*$/.test(box.value))
-        throw wrong(`${box.value} could mean two things. Write it without the comma.`);
+        throw new Error(t("“{label}”: {typed} could mean two things. Write it without the comma.", values));
       const number = readNumber(box.value);
-      if (!(number >= 0)) throw wrong(`${box.value} is not a number of 0 or more.`);
+      if (!(number >= 0)) throw new Error(t("“{label}”: {typed} is not a number of 0 or more.", values));
       return unit ? Math.round(number * unit) : number;
     },
+  };
+}
+
+/** @returns {Control} The server reads what she typed, be it a decimal or a fraction. */
+export function factorControl() {
+  const box = input();
+  return {
+    element: field(t("Factor"), box, t("G is this times the mean, such as 0.618 or 2/3.")),
+    write: (factor) => (box.value = typeof factor === "number" ? factorText(factor) : factor),
+    read: () => box.value,
   };
 }
 
@@ -90,11 +100,11 @@ export function botsControl(catalogue) {
       `+ ${name}`,
     ),
   );
-  const hint = "One a line, such as level-k:k=2,count=5.";
+  const hint = t("One a line, such as level-k:k=2,count=5.");
   const element = h(
     "div",
     { class: "whole" },
-    field("Built-in bots", box, hint),
+    field(t("Built-in bots"), box, hint),
     h("div", { class: "buttons" }, ...buttons),
   );
   return { element, read, write };
@@ -107,7 +117,7 @@ export function botsControl(catalogue) {
 export function idControl(placeholder) {
   const box = input({ maxlength: 40, placeholder });
   return {
-    element: field("Name", box, "Letters a to z, digits and hyphens."),
+    element: field(t("Name"), box, t("Letters a to z, digits and hyphens.")),
     read: () => box.value.trim(),
     write: (id) => (box.value = id),
   };
@@ -153,7 +163,7 @@ export function timeControl(label, hint) {
       box.valueAsNumber = time ? Date.parse(time) - new Date(time).getTimezoneOffset() * 60_000 : NaN;
     },
     read() {
-      if (box.validity.badInput) throw new Error(`“${label}”: fill in both the day and the time.`);
+      if (box.validity.badInput) throw new Error(t("“{label}”: fill in both the day and the time.", { label }));
       return box.value ? new Date(box.value).toISOString() : null;
     },
   };

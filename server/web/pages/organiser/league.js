@@ -1,8 +1,11 @@
 // The parts of the organiser's panel that only a league has.
+import { isClosedByOrganiser } from "../../lib/closing.js";
 import { isClassicRoom, longestRoundMs, settingsLine } from "../../lib/explain.js";
-import { duration, whole } from "../../lib/format.js";
+import { duration } from "../../lib/format.js";
 import { LeagueFeed } from "../../lib/league-feed.js";
+import { sentences, t } from "../../lib/locale.js";
 import { Progress } from "../../parts/progress.js";
+import { RoundButton } from "../../parts/round-button.js";
 import { TELL_FOR_MS } from "./orders.js";
 
 /** @import { LeagueInfo } from "#api" */
@@ -15,6 +18,7 @@ export class LeagueParts {
   /** The round that the button was last offered for. The server may have closed it before it answers. */
   #heldRound = 0;
   #progress;
+  #roundButton;
   #onChange;
 
   /**
@@ -25,7 +29,8 @@ export class LeagueParts {
     this.feed = new LeagueFeed(id, onChange);
     this.#onChange = onChange;
     this.#progress = new Progress(this.feed);
-    this.progress = [this.#progress.element, this.#progress.attendance];
+    this.#roundButton = new RoundButton(this.feed);
+    this.progress = [this.#progress.element, this.#roundButton.element, this.#progress.attendance];
   }
 
   panels() {
@@ -40,16 +45,17 @@ export class LeagueParts {
     const { info: league, state } = this.feed;
     if (!league) return null;
     this.#progress.update();
+    this.#roundButton.update();
     this.#progress.element.hidden = league.state === "waiting";
     // No order can make a full disk take a round.
     const canPlayOn = league.state === "held" && league.hold !== "store";
     if (canPlayOn) this.#heldRound = league.played + 1;
-    const fitsClassicTable = league.wildcard === 0 && league.factor === 0.618;
+    const fitsClassicTable = league.wildcard === 0 && league.factor === 0.618 && league.range === "open";
     return {
       settings: settingsLine(league),
       pace: league,
       note: state === "running" || state === "held" ? this.#playOnNotice(league) : null,
-      offer: { canPlayOn, canRunAgain: !isClassicRoom(league), isHosted: false },
+      offer: { canPlayOn, canRunAgain: !isClassicRoom(league), isHosted: false, isPaced: isClosedByOrganiser(league) },
       formats: fitsClassicTable ? ["jsonl", "csv", "classic"] : ["jsonl", "csv"],
     };
   }
@@ -72,14 +78,18 @@ export class LeagueParts {
     const { played, hold } = league;
     const { round, time } = this.#playedOn;
     if (played >= round)
-      return performance.now() < time + TELL_FOR_MS ? ["Played on", `Round ${whole(round)} has closed.`] : null;
+      return performance.now() < time + TELL_FOR_MS
+        ? [t("Played on"), t("Round {round} has closed.", { round })]
+        : null;
     this.#playedOn.time = performance.now();
     if (this.feed.open?.answered.length)
-      return ["Playing on", `Round ${whole(round)} is about to close without the missing.`];
+      return [t("Playing on"), t("Round {round} is about to close without the missing.", { round })];
     const next =
       hold === "pause"
-        ? "The players may still be coming back from the pause. Press again once someone has answered."
-        : `After the first number the others get ${duration(longestRoundMs(league))}, and then it closes without the missing.`;
-    return [`Nobody has answered round ${whole(round)}`, `There is nothing to score yet. ${next}`];
+        ? t("The players may still be coming back from the pause. Press again once someone has answered.")
+        : t("After the first number the others get {time}, and then it closes without the missing.", {
+            time: duration(longestRoundMs(league)),
+          });
+    return [t("Nobody has answered round {round}", { round }), sentences(t("There is nothing to score yet."), next)];
   }
 }

@@ -2,6 +2,7 @@
 import { call } from "../../lib/api.js";
 import { h, panel } from "../../lib/dom.js";
 import { fileButton, form, problemBox } from "../../lib/forms.js";
+import { t } from "../../lib/locale.js";
 import {
   choiceControl,
   fields,
@@ -33,7 +34,13 @@ import { ruleControls } from "./settings.js";
  */
 
 /** @type {Record<string, string>} */
-const PRESET_TITLES = { quick: "Quick bot league", contest: "Graded league", "by-hand": "By hand" };
+const PRESET_TITLES = {
+  quick: t("Quick bot league"),
+  contest: t("Graded league"),
+  "by-hand": t("By hand"),
+  "two-thirds": t("Two thirds of the mean"),
+  "two-halves": t("Two halves"),
+};
 
 /**
  * @param {Tournament["kind"]} kind
@@ -50,13 +57,18 @@ export async function newTournament(kind, from, course) {
     const { id } = await own.create();
     goTo(`${kind}=${id}`);
   }
-  const more = h("details", {}, h("summary", {}, "More settings"), fields(own.rare));
-  const settings = form(`Create the ${kind}`, create, fields({ id: name, ...audience.controls, ...common }), more);
+  const more = h("details", {}, h("summary", {}, t("More settings")), fields(own.rare));
+  const label = kind === "league" ? t("Create the league") : t("Create the contest");
+  const settings = form(label, create, fields({ id: name, ...audience.controls, ...common }), more);
   // A field that is folded away cannot show the browser's own complaint, and the server's is clearer anyway.
   settings.noValidate = true;
 
   const problem = problemBox();
-  const header = [from ? `Run ${from} again` : `New ${kind}`, fileButton("Open a TOML file", problem, own.openFile)];
+  const title = kind === "league" ? t("New league") : t("New contest");
+  const header = [
+    from ? t("Run {id} again", { id: from }) : title,
+    fileButton(t("Open a TOML file"), problem, own.openFile),
+  ];
   return panel("create", header, ...own.introduction, problem, settings);
 }
 
@@ -71,18 +83,22 @@ async function leagueFields(from, audience) {
   const earlier = from ? await call("GET /v1/leagues/{id}", { id: from }) : null;
   const common = {
     id: idControl("week-1"),
-    rounds: numberControl("Rounds", "0 is endless."),
-    entry: choiceControl("Who may join", "Besides those who have a seat.", [
-      ["open", "Anyone"],
-      ["code", "Anyone with the code"],
-      ["roster", "Nobody else"],
+    rounds: numberControl(t("Rounds"), t("0 is endless.")),
+    entry: choiceControl(t("Who may join"), t("Besides those who have a seat."), [
+      ["open", t("Anyone")],
+      ["code", t("Anyone with the code")],
+      ["roster", t("Nobody else")],
+    ]),
+    close: choiceControl(t("Who closes a round"), t("The deadline closes it in any case."), [
+      ["auto", t("The last answer")],
+      ["organiser", t("You")],
     ]),
     ...rules.common,
   };
   const rare = {
     ...rules.rare,
-    start_when_players: numberControl("Start at this many players", "Empty: you start it.", { optional: true }),
-    max_players: numberControl("Most players", "Built-in bots count."),
+    start_when_players: numberControl(t("Start at this many players"), t("Empty: you start it."), { optional: true }),
+    max_players: numberControl(t("Most players"), t("Built-in bots count.")),
   };
   const controls = { ...common, ...rare };
   const presets = presetChoice(earlier ? presetsAfter(earlier, offered.presets) : offered.presets, controls);
@@ -92,7 +108,7 @@ async function leagueFields(from, audience) {
   audience.controls.course.element.addEventListener("change", closeToOthers);
   closeToOthers();
   return {
-    introduction: [from && h("p", {}, "The new league starts from zero."), presets],
+    introduction: [from && h("p", {}, t("The new league starts from zero.")), presets],
     common,
     rare,
     async openFile(file) {
@@ -118,7 +134,7 @@ function presetsAfter({ id, ...settings }, presets) {
   // Another way of playing must not open a roster to everyone, or lose its seats.
   const admission = { entry: settings.entry, max_players: settings.max_players };
   return [
-    { name: `As ${id}`, summary: "The same settings again.", settings },
+    { name: t("As {id}", { id }), summary: t("The same settings again."), settings },
     ...presets.map((preset) => ({ ...preset, settings: { ...preset.settings, ...admission } })),
   ];
 }
@@ -134,7 +150,7 @@ function presetChoice(presets, controls) {
     const radio = h("input", { type: "radio", name: "preset", checked: index === 0, onchange });
     return h("label", {}, radio, h("strong", {}, PRESET_TITLES[name] ?? name), h("small", {}, summary));
   });
-  return h("div", { class: "presets", role: "radiogroup", "aria-label": "Presets" }, ...choices);
+  return h("div", { class: "presets", role: "radiogroup", "aria-label": t("Presets") }, ...choices);
 }
 
 /**
@@ -147,36 +163,37 @@ async function contestFields(from, audience) {
   const start = from ? await call("GET /v1/contests/{id}", { id: from }) : (await call("GET /v1/presets")).contest;
   const contest = {
     id: idControl("final"),
-    heats: numberControl("Heats", "In each, the class is dealt into new groups. More heats leave less to luck."),
+    heats: numberControl(t("Heats"), t("In each, the class is dealt into new groups. More heats leave less to luck.")),
     group_size: numberControl(
-      "Group size",
-      "Empty: from 2 to 4, by the size of the class. In smaller groups, friends gain less.",
+      t("Group size"),
+      t("Empty: from 2 to 4, by the size of the class. In smaller groups, friends gain less."),
       { optional: true },
     ),
-    play: choiceControl("Where the bots run", "Hosted play needs a runner.", [
-      ["connected", "On the students’ machines"],
-      ["hosted", "Hosted, from their hand-ins"],
+    play: choiceControl(t("Where the bots run"), t("Hosted play needs a runner."), [
+      ["connected", t("On the students’ machines")],
+      ["hosted", t("Hosted, from their hand-ins")],
     ]),
-    closes_at: timeControl("Start by itself at", "Empty: you start it."),
+    closes_at: timeControl(t("Start by itself at"), t("Empty: you start it.")),
   };
   const rare = {
-    min_seats: numberControl("Fewest seats", "Steady built-in bots bring each league up to this many."),
-    measure: choiceControl("Score", "A student’s, from her heats.", [
-      ["middle", "Mean without the best and worst quarter"],
-      ["mean", "Mean of all"],
+    min_seats: numberControl(t("Fewest seats"), t("Steady built-in bots bring each league up to this many.")),
+    measure: choiceControl(t("Score"), t("A student’s, from her heats."), [
+      ["middle", t("Mean without the best and worst quarter")],
+      ["mean", t("Mean of all")],
     ]),
   };
-  const common = { rounds: numberControl("Rounds", "In each heat."), ...rules.common };
+  const common = { rounds: numberControl(t("Rounds"), t("In each heat.")), ...rules.common };
   const league = { ...common, ...rules.rare };
   const own = { ...contest, ...rare };
   writeControls(own, { ...start, id: "", closes_at: null });
   writeControls(league, start?.league ?? {});
-  const purpose =
-    "A contest ranks the class over many small leagues, so that luck counts for little. Students start their bots once.";
+  const purpose = t(
+    "A contest ranks the class over many small leagues, so that luck counts for little. Students start their bots once.",
+  );
   return {
     introduction: [
       h("p", {}, purpose),
-      from && start?.play === "hosted" && h("p", {}, `The players of ${from} keep their code.`),
+      from && start?.play === "hosted" && h("p", {}, t("The players of {id} keep their code.", { id: from })),
     ],
     common: { ...contest, ...common },
     rare: { ...rare, ...rules.rare },

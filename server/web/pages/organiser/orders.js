@@ -2,21 +2,24 @@
 import { fill, h, refill } from "../../lib/dom.js";
 import { dayAndTime, isolated } from "../../lib/format.js";
 import { ask, attempt, problemBox } from "../../lib/forms.js";
+import { t } from "../../lib/locale.js";
 import { deleteButton } from "./deletion.js";
 import { goTo, order } from "./session.js";
 
 /** @import { HandInRow, State } from "#api" */
 /** @import { Tournament } from "../../lib/feed.js" */
 
-/** @typedef {{ canPlayOn: boolean, canRunAgain: boolean, isHosted: boolean }} Offer What decides the buttons, besides the state. */
+/** @typedef {{ canPlayOn: boolean, canRunAgain: boolean, isHosted: boolean, isPaced?: boolean }} Offer What decides the
+ * buttons, besides the state. A league that `isPaced` by the organiser has a button of its own for its rounds. */
 /** @typedef {"start" | "pause" | "resume" | "stop"} Verb */
 
-/** For how long the page says what "Play on without the missing" did. */
+/** For how long the page says what playing on without the missing did. */
 export const TELL_FOR_MS = 15_000;
 
 const STOPPING = {
-  league: "The open round is discarded and the rankings become final. A stopped league cannot go on.",
-  contest: "The open heat is discarded and the standings become final. A stopped contest cannot go on.",
+  paced: t("The open round is scored and the rankings become final. A stopped league cannot go on."),
+  league: t("The open round is discarded and the rankings become final. A stopped league cannot go on."),
+  contest: t("The open heat is discarded and the standings become final. A stopped contest cannot go on."),
 };
 
 export class Orders {
@@ -50,19 +53,19 @@ export class Orders {
    * @param {State} state
    * @param {Offer} offer
    */
-  #buttonsFor(state, { canPlayOn, canRunAgain, isHosted }) {
+  #buttonsFor(state, { canPlayOn, canRunAgain, isHosted, isPaced = false }) {
     const { kind, id } = this.#tournament;
     const isPlaying = state === "running" || state === "held";
     const hasReplay = kind === "league" && state === "finished";
     return [
-      state === "waiting" && !isHosted && this.#button("Start", "primary", () => this.#give("start")),
-      state === "waiting" && isHosted && this.#button("Start the final…", "", () => this.#askToStartFinal()),
-      state === "paused" && this.#button("Resume", "primary", () => this.#give("resume")),
-      canPlayOn && this.#button("Play on without the missing", "primary", () => this.#playOn()),
-      hasReplay && h("a", { class: "button", href: `/leagues/${id}/replay`, target: "_blank" }, "Replay ↗"),
-      isPlaying && this.#button("Pause", "", () => this.#give("pause")),
-      (isPlaying || state === "paused") && this.#button("Stop…", "", () => this.#askToStop()),
-      canRunAgain && this.#button("Run again…", "", () => goTo(`new=${kind}&from=${id}`)),
+      state === "waiting" && !isHosted && !isPaced && this.#button(t("Start"), "primary", () => this.#give("start")),
+      state === "waiting" && isHosted && this.#button(t("Start the final…"), "", () => this.#askToStartFinal()),
+      state === "paused" && !isPaced && this.#button(t("Resume"), "primary", () => this.#give("resume")),
+      canPlayOn && this.#button(t("Play on without the missing"), "primary", () => this.#playOn()),
+      hasReplay && h("a", { class: "button", href: `/leagues/${id}/replay`, target: "_blank" }, t("Replay"), " ↗"),
+      isPlaying && !isPaced && this.#button(t("Pause"), "", () => this.#give("pause")),
+      (isPlaying || state === "paused") && this.#button(t("Stop…"), "", () => this.#askToStop(isPaced)),
+      canRunAgain && this.#button(t("Run again…"), "", () => goTo(`new=${kind}&from=${id}`)),
       deleteButton(this.#tournament),
     ];
   }
@@ -89,9 +92,11 @@ export class Orders {
     this.#onPlayOn();
   }
 
-  #askToStop() {
+  /** @param {boolean} isPaced */
+  #askToStop(isPaced) {
     const { kind, id } = this.#tournament;
-    ask(`Stop ${id}?`, `Stop the ${kind}`, () => this.#give("stop"), h("p", {}, STOPPING[kind]));
+    const label = kind === "league" ? t("Stop the league") : t("Stop the contest");
+    ask(t("Stop {id}?", { id }), label, () => this.#give("stop"), h("p", {}, STOPPING[isPaced ? "paced" : kind]));
   }
 
   async #askToStartFinal() {
@@ -105,11 +110,11 @@ export class Orders {
       this.#onOrder();
     };
     ask(
-      "Start the final now?",
-      named.length ? "End the extensions and start" : "Close hand-ins",
+      t("Start the final now?"),
+      named.length ? t("End the extensions and start") : t("Close hand-ins"),
       start,
-      h("p", {}, "Nobody can hand in after this, and the ladder is deleted. It cannot be undone."),
-      named.length > 0 && h("p", {}, h("strong", {}, "This ends the extra time of:")),
+      h("p", {}, t("Nobody can hand in after this, and the ladder is deleted. It cannot be undone.")),
+      named.length > 0 && h("p", {}, h("strong", {}, t("This ends the extra time of:"))),
       named.length > 0 && h("ul", { class: "file-notes" }, ...named.map(extensionLine)),
     );
   }
@@ -123,5 +128,9 @@ async function runningExtensions(id) {
 
 /** @param {HandInRow} row */
 function extensionLine({ name, extended_until }) {
-  return h("li", {}, `${isolated(name)}, who has until ${dayAndTime(extended_until ?? "")}`);
+  return h(
+    "li",
+    {},
+    t("{name}, who has until {time}", { name: isolated(name), time: dayAndTime(extended_until ?? "") }),
+  );
 }
