@@ -10,6 +10,7 @@ const PAGES = [
   [/^\/home$/, () => import("./pages/home.js")],
   [/^\/contests\/([^/]+)$/, () => import("./pages/contest.js")],
   [/^\/contests\/([^/]+)\/play$/, () => import("./pages/contest-play.js")],
+  [/^\/contests\/([^/]+)\/players\/([^/]+)\/tries\/([^/]+)$/, () => import("./pages/replay-try.js")],
   [/^\/organiser$/, () => import("./pages/organiser/index.js")],
   [/^\/replay$/, () => import("./pages/replay-file.js")],
   [/^\/leagues\/([^/]+)$/, () => import("./pages/league.js")],

@@ -39,6 +39,20 @@ test("a cancelled draft does not hide a newer upload, and can still be opened", 
   await shows(source, /^This draft is older than version 1/);
 });
 
+test("the starter names this server, lines are numbered, and Enter and Backspace keep the indent", async (t) => {
+  const { page, box } = await editor(t, "indents");
+  assert((await box.inputValue()).includes(`server="${room.server.url}"`));
+  await box.fill("");
+  await box.pressSequentially("def f():  # notes\nif a:\nreturn 1\nwhile b:\nc\n");
+  await page.keyboard.press("Backspace");
+  await page.keyboard.press("d");
+  assert.equal(
+    await box.inputValue(),
+    "def f():  # notes\n    if a:\n        return 1\n    while b:\n        c\n    d",
+  );
+  await shows(page.locator(".line-numbers"), ["1 2 3 4 5 6"]);
+});
+
 test("Tab indents and can be undone, and Esc and then Tab leave the editor", async (t) => {
   const { page, box } = await editor(t, "tabs");
   const keys = async (...names) => {

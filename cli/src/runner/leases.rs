@@ -137,12 +137,14 @@ impl Runner {
             () = keep_lease => return,
             () = async { self.stop.cancelled().await; sleep(TIME_TO_STOP).await } => return,
         };
+        // A try that has been replaced takes its file with it, and that is no fault of this machine.
+        let is_unwanted = matches!(&sent, Err(LinkError::Refused(refusal)) if refusal.code == ErrorCode::NotFound);
         match (&result, sent) {
             (JobResult::Failed { problem }, _) => tracing::error!("cannot do the {what}: {problem}"),
             (_, Err(error)) => tracing::warn!("the server did not take the result of the {what}: {error}"),
             (_, Ok(_)) => tracing::info!("finished the {what} in {:.1?}", started.elapsed()),
         }
-        if matches!(result, JobResult::Failed { .. }) {
+        if matches!(result, JobResult::Failed { .. }) && !is_unwanted {
             self.failures_in_a_row.fetch_add(1, Ordering::Relaxed);
         } else {
             self.failures_in_a_row.store(0, Ordering::Relaxed);

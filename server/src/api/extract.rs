@@ -31,6 +31,13 @@ pub(crate) struct OwnSeat(pub(crate) usize);
 pub(crate) struct EntrantSeat(pub(crate) usize);
 pub(crate) struct OwnEntrantSeat(pub(crate) usize);
 
+/// The try that the path names, for a request that may read its seat's. There may be no such try.
+pub(crate) struct OwnTry {
+    pub(crate) contest: Arc<Contest>,
+    pub(crate) seat: usize,
+    pub(crate) uid: String,
+}
+
 /// Proof that the request bears the organiser's token, or an assistant's.
 pub(crate) struct Organiser(pub(crate) Actor);
 
@@ -63,6 +70,13 @@ pub(crate) struct SeatPath {
     /// The seat, counted from 0.
     #[param(value_type = usize)]
     seat: String,
+}
+
+#[derive(Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Path)]
+pub(crate) struct TryPath {
+    /// From the answer with which the try began.
+    uid: String,
 }
 
 impl SeatPath {
@@ -161,6 +175,12 @@ from_head!(OwnEntrantSeat, |head, parts| {
     let view = Arc::<Contest>::from_request_parts(head, parts).await?.view();
     let seat = path::<SeatPath>(head).await?.among(view.entrants.len())?;
     check_own(head, parts, seat, |token| view.seat_of(token)).map(Self)
+});
+
+from_head!(OwnTry, |head, parts| {
+    let OwnEntrantSeat(seat) = OwnEntrantSeat::from_request_parts(head, parts).await?;
+    let contest = Arc::<Contest>::from_request_parts(head, parts).await?;
+    Ok(Self { contest, seat, uid: path::<TryPath>(head).await?.uid })
 });
 
 from_head!(Organiser, |head, parts| {

@@ -6,6 +6,7 @@ use axum::{
     Json,
     extract::{Path, State},
 };
+use bytes::Bytes;
 use gnumber_protocol::{
     Refusal,
     runner::{JobResult, LeaseOffer, LeaseRequest},
@@ -17,12 +18,7 @@ use super::{
     answer::Done,
     extract::{Body, JsonBody, Runner},
 };
-use crate::{
-    contest::{Contests, read_file},
-    league::Services,
-    model::limits,
-    net::off_thread,
-};
+use crate::{contest::Contests, league::Services, model::limits, net::off_thread};
 
 pub(super) fn routes() -> Routes {
     let routes = Routes::new().routes(routes!(take_lease)).routes(routes!(renew_lease));
@@ -85,6 +81,11 @@ async fn give_lease_back(
 /// A hand-in's file
 #[utoipa::path(get, path = "/v1/runner/code/{sha256}", tag = "runner", security(("runner" = [])),
     params(("sha256" = String, Path)), responses((status = OK, content_type = "application/octet-stream")))]
-async fn fetch_code(_: Runner, State(services): State<Arc<Services>>, Path(sha256): Path<String>) -> Answer<Vec<u8>> {
-    Ok(read_file(&services.store, &sha256).await?)
+async fn fetch_code(
+    _: Runner,
+    State(contests): State<Arc<Contests>>,
+    State(services): State<Arc<Services>>,
+    Path(sha256): Path<String>,
+) -> Answer<Bytes> {
+    Ok(contests.file_of_job(&services.store, &sha256).await?)
 }

@@ -29,10 +29,10 @@ const PROBLEM_CHARS: usize = 300;
 /// A file that is fit to be stored, though it may hold no bot.
 pub(crate) struct Upload {
     /// It has yet to get its number and its time.
-    hand_in: HandIn,
-    file: Bytes,
+    pub(super) hand_in: HandIn,
+    pub(super) file: Bytes,
     /// Why no bot was found.
-    problem: Option<String>,
+    pub(super) problem: Option<String>,
 }
 
 /// Who hands a file in. The organiser is bound by neither the deadline nor the rate.
@@ -303,7 +303,7 @@ impl ContestState {
         let entrant = Arc::clone(&self.view.entrants[seat]);
         let mut kept_bytes = 0;
         for old in entrant.hand_ins.iter().rev().skip(1).map(|hand_in| &hand_in.shown) {
-            let is_in_play = entrant.playing_version() == Some(old.version) || self.is_leased(seat, old.version);
+            let is_in_play = entrant.playing_version() == Some(old.version) || self.is_needed(seat, old.version);
             if old.bytes == 0 || old.state == CheckState::Checking || is_in_play {
                 continue;
             }
@@ -315,11 +315,14 @@ impl ContestState {
         }
     }
 
-    fn is_leased(&self, seat: usize, version: u32) -> bool {
-        self.leases.values().any(|lease| match &lease.record.purpose {
-            Purpose::Check { seat: own, version: checked, .. } => (*own, *checked) == (seat, version),
-            Purpose::League { versions, .. } => versions.get(&seat) == Some(&version),
-        })
+    fn is_needed(&self, seat: usize, version: u32) -> bool {
+        let is_compared = self.tries.get(&seat).is_some_and(|attempt| attempt.plays(version));
+        is_compared
+            || self.leases.values().any(|lease| match &lease.record.purpose {
+                Purpose::Check { seat: own, version: checked, .. } => (*own, *checked) == (seat, version),
+                Purpose::League { versions, .. } => versions.get(&seat) == Some(&version),
+                Purpose::Try { .. } => false,
+            })
     }
 
     /// Whether anyone has a bot that works, or one that may still turn out to.

@@ -9,6 +9,7 @@ use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
 
 use super::{
+    attempt::TriedLeague,
     hand_ins::{Sender, Upload},
     records::{check_subject, read_file, read_report},
     runners::Runners,
@@ -90,6 +91,10 @@ impl Contest {
             Ok(())
         })
         .await
+    }
+
+    pub(crate) async fn first_league_of_try(&self, seat: usize, uid: String) -> Result<Arc<TriedLeague>, Refusal> {
+        self.ask(move |state| state.first_league_of_try(seat, &uid)).await
     }
 
     pub(crate) async fn report_of_check(&self, seat: usize, version: u32) -> Result<BotReport, Refusal> {

@@ -11,7 +11,7 @@ use gnumber_engine::{
 };
 use gnumber_protocol::{
     ErrorCode, Refusal, quoted,
-    runner::{BotReport, Code, Job, JobSeat, Lease, PlayedJob, SeatBot},
+    runner::{BotReport, Job, JobSeat, Lease, PlayedJob, SeatBot},
 };
 use jiff::Timestamp;
 use tokio::time::Instant;
@@ -41,11 +41,6 @@ pub(super) fn lease_has_ended() -> Refusal {
     Refusal::new(ErrorCode::NotFound, "That lease has ended. Drop its job, and ask for another.")
 }
 
-fn code_of(hand_in: &HandIn) -> Code {
-    let shown = &hand_in.shown;
-    Code { sha256: shown.sha256.clone(), filename: shown.filename.clone(), start: hand_in.chosen_start.clone() }
-}
-
 impl ContestView {
     /// A group's league as a job. A member who has no version in `versions` is absent.
     fn job(&self, group: &Group, versions: &BTreeMap<usize, u32>) -> Result<Job, Refusal> {
@@ -53,7 +48,7 @@ impl ContestView {
         for seat in group.members() {
             let entrant = &self.entrants[seat];
             let hand_in = versions.get(&seat).and_then(|&version| entrant.version(version));
-            let bot = hand_in.map_or(SeatBot::Absent, |hand_in| SeatBot::HandIn(code_of(hand_in)));
+            let bot = hand_in.map_or(SeatBot::Absent, |hand_in| SeatBot::HandIn(hand_in.code()));
             players.push(JobSeat { name: entrant.public_name(seat), bot });
         }
         let job = gnumber_bots::contest::league_job(&self.schedule, group, players);
@@ -123,6 +118,7 @@ impl ContestState {
         match &lease.purpose {
             _ if self.view.is_finished() => false,
             Purpose::Check { .. } => true,
+            Purpose::Try { seat, uid, .. } => self.is_try_going(*seat, uid),
             Purpose::League { group, .. } if group.heat == 0 && !self.view.is_ladder() => false,
             Purpose::League { group, versions } => {
                 group.members().all(|seat| versions.contains_key(&seat) != self.view.entrants[seat].occupant.is_removed)
@@ -146,14 +142,14 @@ impl ContestState {
         let untried = || view.working_bots().find(|&(seat, bot)| runner.has_yet_to_check(bot) && is_free(seat, bot));
         let (seat, hand_in) = new.or_else(untried).filter(|_| !view.is_finished())?;
         let kind = runner.kind_for(hand_in).map(str::to_owned);
-        let job = Job::Check { code: code_of(hand_in), settings: view.settings().league.clone() };
+        let job = Job::Check { code: hand_in.code(), settings: view.settings().league.clone() };
         Some(self.lease(runner, Purpose::Check { seat, version: hand_in.shown.version, kind }, job))
     }
 
     fn is_being_checked(&self, seat: usize, version: u32) -> bool {
         self.leases.values().any(|lease| match lease.record.purpose {
             Purpose::Check { seat: own, version: checked, .. } => (own, checked) == (seat, version),
-            Purpose::League { .. } => false,
+            Purpose::League { .. } | Purpose::Try { .. } => false,
         })
     }
 
@@ -176,12 +172,24 @@ impl ContestState {
             || self.view.working_bots().any(|(_, bot)| bot.shown.language.as_deref() == Some(language))
     }
 
-    pub(super) fn lease_league(&mut self, runner: &Runner) -> Result<Option<Lease>, Refusal> {
-        let group = match self.view.record.phase {
-            Phase::Waiting => self.next_on_ladder(runner),
-            Phase::Playing => self.next_in_final(runner),
-            _ => None,
-        };
+    pub(super) fn lease_in_final(&mut self, runner: &Runner) -> Result<Option<Lease>, Refusal> {
+        let group = (self.view.record.phase == Phase::Playing).then(|| self.next_in_final(runner)).flatten();
+        self.lease_league(runner, group)
+    }
+
+    /// The work that nobody is waiting for at this moment: the ladder, and the later leagues of tries.
+    pub(super) fn lease_in_spare_time(&mut self, runner: &Runner) -> Result<Option<Lease>, Refusal> {
+        self.is_turn_of_tries ^= true;
+        if self.is_turn_of_tries
+            && let Some(lease) = self.lease_try(runner, false)
+        {
+            return Ok(Some(lease));
+        }
+        let group = self.view.is_ladder().then(|| self.next_on_ladder(runner)).flatten();
+        Ok(self.lease_league(runner, group)?.or_else(|| self.lease_try(runner, false)))
+    }
+
+    fn lease_league(&mut self, runner: &Runner, group: Option<Group>) -> Result<Option<Lease>, Refusal> {
         let Some(group) = group else { return Ok(None) };
         let versions = self.view.bots_of(&group).map(|(seat, bot)| (seat, bot.shown.version)).collect();
         let job = self.view.job(&group, &versions)?;
@@ -229,7 +237,7 @@ impl ContestState {
     fn leased_groups(&self) -> impl Iterator<Item = &Group> {
         self.leases.values().filter_map(|lease| match &lease.record.purpose {
             Purpose::League { group, .. } => Some(group),
-            Purpose::Check { .. } => None,
+            Purpose::Check { .. } | Purpose::Try { .. } => None,
         })
     }
 
@@ -270,10 +278,12 @@ impl ContestState {
         (!is_checking).then_some(message)
     }
 
-    fn lease(&mut self, runner: &Runner, purpose: Purpose, job: Job) -> Lease {
+    pub(super) fn lease(&mut self, runner: &Runner, purpose: Purpose, job: Job) -> Lease {
         let id = format!("{}{}", self.view.record.uid, secret::new_uid());
         let record = LeaseRecord { id: id.clone(), runner: runner.info.id.clone(), purpose, job: job.clone() };
-        self.unsaved.lease(&record);
+        if !matches!(record.purpose, Purpose::Try { .. }) {
+            self.unsaved.lease(&record);
+        }
         self.leases.insert(id.clone(), HeldLease::new(record, Some(Instant::now())));
         Lease { id, lasts_ms: limits::LEASE.as_millis() as u64, job }
     }
@@ -288,8 +298,14 @@ impl ContestState {
     }
 
     pub(super) fn end_lease(&mut self, id: &str) -> Option<HeldLease> {
-        self.unsaved.delete_lease(id);
-        self.leases.remove(id)
+        let lease = self.leases.remove(id)?;
+        if matches!(lease.record.purpose, Purpose::Try { .. }) {
+            // Only a commit tells the runners of new work otherwise.
+            self.runners.work.notify_waiters();
+        } else {
+            self.unsaved.delete_lease(id);
+        }
+        Some(lease)
     }
 
     /// The job is leased again once this lease has run out.
@@ -304,6 +320,9 @@ impl ContestState {
                  in again, or use another language."
             ));
             return self.finish_check(id, false, BotReport { problem, ..BotReport::default() });
+        }
+        if let Purpose::Try { seat, .. } = record.purpose {
+            self.fail_try(seat);
         }
         self.leases.entry(id.to_owned()).and_modify(|lease| lease.has_failed = true);
         let problem = shortened(problem);

@@ -2,9 +2,9 @@
 
 use std::{pin::pin, sync::Arc, time::Duration};
 
+use bytes::Bytes;
 use gnumber_engine::{
     contest::Group,
-    league::Phase,
     record::{Format, Record},
 };
 use gnumber_protocol::{
@@ -14,15 +14,16 @@ use gnumber_protocol::{
 use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::{
+    attempt::TriedLeague,
     handle::Contest,
     jobs::{Returned, lease_has_ended},
     list::Contests,
-    records::{LeaseRecord, Purpose},
+    records::{LeaseRecord, Purpose, read_file},
     runners::Runner,
     state::ContestState,
     view::ContestView,
 };
-use crate::{model::secret, net::off_thread};
+use crate::{model::secret, net::off_thread, store::Store};
 
 type LeaseJob = fn(&mut ContestState, &Runner) -> Result<Option<Lease>, Refusal>;
 
@@ -45,15 +46,17 @@ impl Contests {
         }
     }
 
-    /// Checks come first, since a student is waiting for each. Then come finals, and then ladders.
+    /// Checks come first, since a student is waiting for each. Then come finals, the first leagues of tries, and all else.
     async fn offer(&self, runner: &Arc<Runner>, checks_only: bool) -> Result<LeaseOffer, Refusal> {
         let mut contests = self.unfinished();
         contests.retain(|contest| contest.view().is_hosted());
         // Equals draw lots, or one busy ladder would keep another class from ever playing.
-        contests.sort_by_cached_key(|it| (it.view().record.phase == Phase::Waiting, secret::random_bytes::<4>()));
+        contests.sort_by_cached_key(|_| secret::random_bytes::<4>());
         let mut kinds: Vec<LeaseJob> = vec![|state, runner| Ok(state.lease_check(runner))];
         if !checks_only {
-            kinds.push(ContestState::lease_league);
+            kinds.push(ContestState::lease_in_final);
+            kinds.push(|state, runner| Ok(state.lease_try(runner, true)));
+            kinds.push(ContestState::lease_in_spare_time);
         }
         let is_resting = self.runners.rests_until(&runner.info.id).is_some();
         let mut is_busy = false;
@@ -74,6 +77,21 @@ impl Contests {
             }
         }
         Ok(LeaseOffer { lease: None, is_busy })
+    }
+
+    /// The file that a job names. That of a try is only in memory.
+    pub(crate) async fn file_of_job(&self, store: &Store, sha256: &str) -> Result<Bytes, Refusal> {
+        let not_stored = match read_file(store, sha256).await {
+            Ok(file) => return Ok(file.into()),
+            Err(refusal) => refusal,
+        };
+        for contest in self.unfinished() {
+            let sha256 = sha256.to_owned();
+            if let Ok(Some(file)) = contest.ask(move |state| Ok(state.tried_file(&sha256))).await {
+                return Ok(file);
+            }
+        }
+        Err(not_stored)
     }
 
     /// A lease's id starts with the uid of its contest.
@@ -104,6 +122,12 @@ impl Contests {
                 let view = contest.view();
                 match off_thread(move || Ok(recompute(&view, &group, &settings, &record, reports))).await? {
                     Ok(returned) => return contest.ask(move |state| state.finish_league(&id, returned)).await,
+                    Err(problem) => format!("The record was refused. {problem}"),
+                }
+            }
+            (Purpose::Try { .. }, _, JobResult::Tried { ready, report, record }) => {
+                match off_thread(move || Ok(TriedLeague::read(ready, report, record))).await? {
+                    Ok(league) => return contest.ask(move |state| state.finish_try(&id, league)).await,
                     Err(problem) => format!("The record was refused. {problem}"),
                 }
             }

@@ -4,8 +4,9 @@
 //! [`Contest`]. It stores what they changed, and only then publishes a [`ContestView`] and replies.
 //!
 //! The engine's schedule deals and closes the heats. `connected` has the students' own bots play their leagues, and
-//! `jobs` has runners play their hand-ins.
+//! `jobs` has runners play their hand-ins. `tries` has runners play a student's code in private.
 
+mod attempt;
 mod connected;
 mod deadline;
 mod entrant;
@@ -24,10 +25,12 @@ mod runners;
 pub(crate) mod settings;
 mod state;
 mod task;
+mod tries;
 mod view;
 mod waiting;
 
 pub(crate) use self::{
+    attempt::TryInfo,
     entrant::Entrant,
     hand_ins::{Sender, Upload, refusal_of},
     handle::Contest,

@@ -7,7 +7,7 @@ use gnumber_engine::{contest::Group, league::Phase};
 use gnumber_protocol::{
     ErrorCode, LeagueId, Refusal,
     answers::{CheckState, ContestSettings, Version},
-    runner::{BotReport, Job, LOG_BYTES, PRINTED_BYTES},
+    runner::{BotReport, Code, Job, LOG_BYTES, PRINTED_BYTES},
 };
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -80,6 +80,12 @@ impl HandIn {
         self.fingerprint.as_ref().unwrap_or(&self.shown.sha256)
     }
 
+    /// How a job names it.
+    pub(super) fn code(&self) -> Code {
+        let shown = &self.shown;
+        Code { sha256: shown.sha256.clone(), filename: shown.filename.clone(), start: self.chosen_start.clone() }
+    }
+
     /// An older version did not store where it checked a hand-in. Such a one plays wherever its language is.
     pub(super) fn passed_on_unknown_runner(&self) -> bool {
         self.shown.state == CheckState::Ready && self.checks.is_empty()
@@ -106,6 +112,15 @@ pub(super) enum Purpose {
     Check { seat: usize, version: u32, kind: Option<String> },
     /// `versions` is by entrant. One who has none is absent.
     League { group: Group, versions: BTreeMap<usize, u32> },
+    /// This one is never stored, since its try is not.
+    Try { seat: usize, uid: String, side: Side },
+}
+
+/// One of the two bots of a try.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) enum Side {
+    Old,
+    New,
 }
 
 /// The reasons, by entrant and heat.

@@ -17,6 +17,7 @@ use tokio::time::Instant;
 use tokio_util::task::TaskTracker;
 
 use super::{
+    attempt::Try,
     entrant::Entrant,
     records::{ContestRecord, HandIn, LeaseRecord, Rows, StoredContest, Unsaved, id_start},
     runners::Runners,
@@ -48,6 +49,10 @@ pub(crate) struct ContestState {
     pub(super) runners: Arc<Runners>,
     pub(super) leases: HashMap<String, HeldLease>,
     pub(super) next_ladder_league: usize,
+    /// By seat.
+    pub(super) tries: HashMap<usize, Try>,
+    /// The ladder takes turns with the later leagues of tries.
+    pub(super) is_turn_of_tries: bool,
     /// The hand-ins that began in time and are still arriving. The final waits for them.
     pub(super) uploads: TaskTracker,
 }
@@ -120,6 +125,8 @@ impl ContestState {
             runners,
             leases: rows.leases.into_iter().map(|lease| (lease.id.clone(), HeldLease::new(lease, None))).collect(),
             next_ladder_league: 0,
+            tries: HashMap::new(),
+            is_turn_of_tries: false,
             uploads,
         };
         for group in ladder {
@@ -269,6 +276,7 @@ impl ContestState {
     pub(super) fn set_phase(&mut self, phase: Phase) {
         if self.view.record.phase != phase {
             self.record_mut().phase = phase;
+            self.tries.clear();
             // Time spent waiting or paused counts against nobody.
             self.attendance.start_afresh(Instant::now());
             self.discard_what_does_not_count();

@@ -119,6 +119,16 @@ pub(crate) const FILENAME_CHARS: usize = 100;
 pub(crate) const UNCHECKED_BYTES: usize = 32 << 20;
 /// One seat's files besides her latest and the one in play. Past it, the oldest are deleted.
 pub(crate) const OLD_CODE_BYTES: usize = 4 << 20;
+/// One seat may begin this many tries and comparisons in [`TRY_MINUTES`].
+pub(crate) const TRIES_AT_A_TIME: usize = 30;
+pub(crate) const TRY_MINUTES: u64 = 10;
+/// A file that is tried.
+pub(crate) const TRY_FILE_BYTES: usize = 256 << 10;
+/// The runners' time after which a try of new code begins no more leagues, and the same for two versions.
+pub(crate) const TRY_TIME: Duration = Duration::from_secs(20);
+pub(crate) const COMPARISON_TIME: Duration = Duration::from_secs(120);
+/// The files, records and output of one contest's tries. Past it, the oldest try is forgotten.
+pub(crate) const TRIES_BYTES: usize = 32 << 20;
 /// A learning platform's download of submissions, and also what is taken from it.
 pub(crate) const DOWNLOAD_BYTES: usize = 64 << 20;
 /// Hand-ins and downloads that are arriving or being unpacked. Past it, the one that began first is refused.

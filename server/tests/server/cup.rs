@@ -8,8 +8,8 @@ use gnumber_engine::{
     settle,
 };
 use gnumber_protocol::{
-    LeagueInfo, Token,
-    runner::{BotReport, Code, Job, JobResult, Lease, SeatBot},
+    LeagueInfo, Name, Token,
+    runner::{BotReport, Code, Job, JobResult, JobSeat, Lease, SeatBot, TryJob},
 };
 use serde_json::{Value, json};
 use zip::{ZipWriter, write::SimpleFileOptions};
@@ -99,7 +99,7 @@ impl Cup {
     pub(crate) async fn play(&self, job: &Job) -> JobResult {
         let (settings, seats) = match job {
             Job::League { settings, seats, .. } => (settings, seats),
-            Job::Try(_) => panic!("nobody has begun a try"),
+            Job::Try(job) => return self.play_try(job).await,
             Job::Check { code, .. } => {
                 let ready = self.number_of(code).await.is_some();
                 let report = BotReport {
@@ -132,6 +132,17 @@ impl Cup {
         results.iter().for_each(|result| exporter.round(&mut record, result));
         exporter.end(&mut record);
         JobResult::Played { record: String::from_utf8(record).expect("text"), reports }
+    }
+
+    async fn play_try(&self, TryJob { code, settings, seed, opponents, .. }: &TryJob) -> JobResult {
+        if self.number_of(code).await.is_none() {
+            return JobResult::Tried { ready: false, report: BotReport::default(), record: None };
+        }
+        let mut seats = opponents.clone();
+        seats.push(JobSeat { name: Name::lossy("you"), bot: SeatBot::HandIn(code.clone()) });
+        let league = Job::League { settings: settings.clone(), seed: *seed, seats };
+        let JobResult::Played { record, mut reports } = Box::pin(self.play(&league)).await else { unreachable!() };
+        JobResult::Tried { ready: true, report: reports.pop().expect("her report"), record: Some(record) }
     }
 
     pub(crate) async fn answer(&self, lease: &Lease, result: &JobResult) -> (u16, Value) {

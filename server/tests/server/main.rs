@@ -23,3 +23,4 @@ mod practice;
 mod receipts;
 mod streams;
 mod support;
+mod tries;

@@ -1,4 +1,5 @@
 // Tokens stay in this browser's storage and travel only in a header, which another site cannot make it send.
+import { ApiError, hasCode } from "./api.js";
 import { browserStore, tabStore } from "./storage.js";
 
 /** A tab keeps the token that it began with, whatever link is opened in another. A new tab takes the browser's. */
@@ -53,6 +54,23 @@ export const guestToken = new SavedToken("gnumber.guest");
 /** @param {string} id The league or contest. */
 export function seatToken(id) {
   return new SavedToken(`gnumber.seat.${id}`);
+}
+
+/**
+ * Reads what only an entrant and the organisers may: with her token, or else with an organiser's.
+ * @template Value
+ * @param {string} id The contest.
+ * @param {(token: string) => Promise<Value>} read
+ */
+export async function withOwnToken(id, read) {
+  for (const token of [seatToken(id).get(), organiserToken.get()]) {
+    try {
+      if (token) return await read(token);
+    } catch (error) {
+      if (!hasCode(error, "unauthorized")) throw error;
+    }
+  }
+  throw new ApiError({ code: "unauthorized", message: "" });
 }
 
 /** The token that opens "My home". */

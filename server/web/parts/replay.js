@@ -2,11 +2,12 @@
 import { hasCode, messageOf } from "../lib/api.js";
 import { h, setText } from "../lib/dom.js";
 import { COLLAPSE_ROUNDS, collapse, isForPeople, roundOf } from "../lib/explain.js";
-import { count } from "../lib/format.js";
+import { t } from "../lib/locale.js";
 import { showPage } from "../lib/shell.js";
 import { ranked, shifted, withoutRemoved } from "../lib/standings.js";
 import { Board } from "./board.js";
 import { NoticeBand } from "./notice.js";
+import { OwnRounds } from "./own-rounds.js";
 
 /** @import { Notice } from "../lib/explain.js" */
 /** @import { Timeline } from "../lib/timeline.js" */
@@ -17,6 +18,7 @@ import { NoticeBand } from "./notice.js";
  * @typedef {object} Recording
  * @property {string | null} id The league, if it is on this server.
  * @property {number} [you] The seat of the person who is looking.
+ * @property {import("./own-rounds.js").OwnBot | null} [own] Her hand-in, if it played and she may see its output.
  * @property {number} rounds How many the league was set to play.
  * @property {number} wildcard
  * @property {Notice | null} note What to know about this recording.
@@ -34,6 +36,7 @@ const ADDRESS_DELAY_MS = 300;
 export class Replay {
   #recording;
   #board;
+  #own;
   #notices = new NoticeBand();
   #label = h("strong");
   #button = h("button", { class: "primary play", onclick: () => this.#setPlaying(!this.#playing) });
@@ -41,24 +44,26 @@ export class Replay {
   #slider = h("input", {
     type: "range",
     min: 1,
-    "aria-label": "Round",
+    "aria-label": t("Round"),
     oninput: () => this.#seek(this.#slider.valueAsNumber),
   });
   /** @type {HTMLInputElement} */
   #field = h("input", {
     type: "number",
     min: 1,
-    "aria-label": "Go to round",
+    "aria-label": t("Go to round"),
     onfocus: () => this.#setPlaying(false),
     oninput: () => this.#field.value && this.#seek(Math.floor(this.#field.valueAsNumber)),
     onblur: () => (this.#field.value = this.#slider.value),
   });
   #speed = h(
     "select",
-    { "aria-label": "Speed" },
-    ...SPEEDS.map((speed) => h("option", { value: speed }, `${count(speed, "round")} a second`)),
+    { "aria-label": t("Speed") },
+    ...SPEEDS.map((speed) =>
+      h("option", { value: speed }, t(["{count} round a second", "{count} rounds a second"], { count: speed })),
+    ),
   );
-  #link = h("a", { class: "button" }, "Link to this round");
+  #link = h("a", { class: "button" }, t("Link to this round"));
 
   /** The round on the screen, and the standings after it. */
   #shown;
@@ -75,6 +80,7 @@ export class Replay {
     const last = recording.timeline.last;
     this.#recording = recording;
     this.#board = new Board(recording.id);
+    this.#own = recording.own && new OwnRounds(recording.own, recording.standings, (round) => this.#seek(round));
     // Who was connected when the rankings were taken says nothing about an earlier round.
     for (const row of withoutRemoved(recording.standings)) row.status = undefined;
     this.#shown = { round: last, standings: recording.standings };
@@ -86,9 +92,9 @@ export class Replay {
 
     const controls = [
       this.#button,
-      this.#stepButton("Previous round", "‹", -1),
+      this.#stepButton(t("Previous round"), "‹", -1),
       this.#field,
-      this.#stepButton("Next round", "›", 1),
+      this.#stepButton(t("Next round"), "›", 1),
       this.#slider,
       this.#speed,
     ];
@@ -96,7 +102,7 @@ export class Replay {
       "board",
       h("div", { class: "progress" }, this.#label, ...controls, recording.id !== null && this.#link),
       this.#notices.element,
-      this.#board.element,
+      this.#own ? h("div", { class: "own-replay" }, this.#own.element, this.#board.element) : this.#board.element,
     );
 
     const linked = Number.parseInt(new URLSearchParams(location.search).get("round") ?? "");
@@ -123,7 +129,7 @@ export class Replay {
   #setPlaying(playing) {
     const last = this.#recording.timeline.last;
     this.#playing = playing;
-    setText(this.#button, playing ? "Pause" : "Play");
+    setText(this.#button, playing ? t("a replay|Pause") : t("a replay|Play"));
     clearInterval(this.#timer);
     if (playing) {
       if (this.#position >= last) this.#position = 1;
@@ -151,7 +157,7 @@ export class Replay {
       this.#render(await this.#recording.result(round));
     } catch (error) {
       this.#setPlaying(false);
-      this.#notices.show({ warning: ["This round could not be loaded", messageOf(error)] });
+      this.#notices.show({ warning: [t("This round could not be loaded"), messageOf(error)] });
       clearTimeout(this.#retryTimer);
       if (hasCode(error, "unreachable")) this.#retryTimer = setTimeout(() => this.#catchUp(), RETRY_MS);
       return;
@@ -184,6 +190,8 @@ export class Replay {
       isForPeople: isForPeople({ rounds: this.#recording.rounds || timeline.last }),
       you,
     });
+
+    this.#own?.update(result);
 
     if (id === null) return;
     this.#link.href = addressAt(round);

@@ -1,11 +1,13 @@
 // Whether anything is there to play hand-ins, and what it can play.
-import { call, poll } from "../lib/api.js";
+import { call } from "../lib/api.js";
 import { NO_RUNNER } from "../lib/contests.js";
 import { h, refill } from "../lib/dom.js";
+import { list, t } from "../lib/locale.js";
 
 /** @import { Installed, Runners } from "#api" */
 
-const REFRESH_MS = 5000;
+/** What runners have seldom changes, so it is not asked for with every refresh. */
+const KEPT_MS = 5000;
 /** @type {Record<string, string>} */
 const LANGUAGES = {
   c: "C",
@@ -20,7 +22,7 @@ const LANGUAGES = {
 
 /** @param {Installed[]} all */
 function listOf(all) {
-  return all.map(({ name, version }) => `${LANGUAGES[name] ?? name} ${version}`).join(", ");
+  return list(all.map(({ name, version }) => `${LANGUAGES[name] ?? name} ${version}`));
 }
 
 function noRunner() {
@@ -29,25 +31,27 @@ function noRunner() {
 
 /** @param {Runners} runners */
 function abilities({ languages, python_packages: packages }) {
-  const imports = packages.length ? listOf(packages) : "none but the standard library and gnumber";
+  const imports = packages.length
+    ? t("Python packages: {packages}.", { packages: listOf(packages) })
+    : t("Python packages: none but the standard library and gnumber.");
   return h(
     "details",
     {},
-    h("summary", {}, "Languages and Python packages"),
-    h("p", { class: "hint" }, `Languages: ${listOf(languages)}.`),
-    h("p", { class: "hint" }, `Python packages: ${imports}.`),
+    h("summary", {}, t("Languages and Python packages")),
+    h("p", { class: "hint" }, t("Languages: {languages}.", { languages: listOf(languages) })),
+    h("p", { class: "hint" }, imports),
   );
 }
 
-/**
- * It keeps itself up to date.
- * @param {AbortSignal} [signal] Ends that.
- */
-export function runnersNote(signal) {
-  const element = h("div", { class: "runners" });
-  /** @param {Runners} runners */
-  const show = (runners) => refill(element, runners, () => [runners.runners ? abilities(runners) : noRunner()]);
-  // The page around it says when the server is away.
-  poll(REFRESH_MS, () => call("GET /v1/runners").then(show, () => {}), signal);
-  return element;
+export class RunnersNote {
+  element = h("div", { class: "runners" });
+  #keptUntil = 0;
+
+  /** Call it between reading the hand-ins and showing them, so that "No runner" never stands beside a runner's work. */
+  async refresh() {
+    if (performance.now() < this.#keptUntil) return;
+    const runners = await call("GET /v1/runners");
+    refill(this.element, runners, () => [runners.runners ? abilities(runners) : noRunner()]);
+    this.#keptUntil = runners.runners ? performance.now() + KEPT_MS : 0;
+  }
 }

@@ -25,7 +25,12 @@ impl Route {
     /// Its address for the league `class` or the contest `cup`, and Ada's seat, with whatever any route's query needs.
     fn path(&self, query: &str) -> String {
         let values = [("contests/{id}", "contests/cup"), ("{id}", "class"), ("{seat}", "0"), ("{heat}", "1")];
-        let values = values.into_iter().chain([("{language}", "python"), ("{name}", "eve"), ("{version}", "1")]);
+        let values = values.into_iter().chain([
+            ("{language}", "python"),
+            ("{name}", "eve"),
+            ("{version}", "1"),
+            ("{uid}", "none"),
+        ]);
         let values = values.chain([("{student}", "0"), ("{team}", "0")]);
         let values = values.chain(["{league}", "{lease}", "{sha256}"].map(|parameter| (parameter, "class")));
         let path = values.fold(self.template.clone(), |path, (parameter, value)| path.replace(parameter, value));

@@ -38,6 +38,7 @@ const PAGES: &[&str] = &[
     "/replay",
     "/contests/{id}",
     "/contests/{id}/play",
+    "/contests/{id}/players/{seat}/tries/{uid}",
     "/leagues/{id}",
     "/leagues/{id}/debrief",
     "/leagues/{id}/play",

@@ -29,6 +29,7 @@ pub(crate) fn routes() -> Routes {
         .routes(routes!(joining::home_qr_code))
         .routes(routes!(joining::own_seat))
         .routes(routes!(replays::read_record))
+        .routes(routes!(replays::replay_try))
         .layer(Extension(Arc::new(feed::Feeds::default())))
         .layer(Extension(MemoryBudget::new(limits::SPECTATOR_BYTES)))
         .layer(Extension(Arc::new(replays::Records::new())))

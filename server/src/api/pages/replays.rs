@@ -20,7 +20,7 @@ use super::chart_points::ChartPoint;
 use crate::{
     api::{
         Answer, Members, Uploads,
-        extract::Bearer,
+        extract::{Bearer, LeaguePath, OwnTry, SeatPath, TryPath},
         uploads::{Received, busy},
     },
     league::Services,
@@ -132,4 +132,19 @@ fn json_parts(record: &RecordText, head: &Head) -> impl Iterator<Item = String> 
     let results = record.results().map(move |result| item(result.round, to_json(&result)));
     let text = |text: &str| [text.to_owned()];
     [head + ",\"marks\":["].into_iter().chain(marks).chain(text("],\"results\":[")).chain(results).chain(text("]}"))
+}
+
+/// The first league of a try, for the replay page
+#[utoipa::path(get, path = "/v1/contests/{id}/players/{seat}/tries/{uid}/replay", tag = "pages",
+    params(LeaguePath, SeatPath, TryPath), security(("player" = []), ("organiser" = [])),
+    responses((status = OK, body = Replay)))]
+pub(super) async fn replay_try(OwnTry { contest, seat, uid }: OwnTry) -> Answer<impl IntoResponse> {
+    let bytes = contest.first_league_of_try(seat, uid).await?.record()?;
+    let permit = contest.services.cpu.bulk.permit().await;
+    let json = off_thread(move || {
+        let _permit = permit;
+        let (record, head) = read(&bytes)?;
+        Ok(String::from_iter(json_parts(&record, &head)))
+    });
+    Ok(([(header::CONTENT_TYPE, "application/json")], json.await?))
 }

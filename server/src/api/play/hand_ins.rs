@@ -6,12 +6,14 @@ use axum::{
     Json,
     body::HttpBody,
     extract::{Path, Request, State},
+    http::{HeaderMap, header},
     response::Response,
 };
 use gnumber_protocol::{
     ErrorCode, Refusal,
-    answers::{HandInHistory, LatestVersion},
+    answers::{HandInHistory, LatestVersion, Version},
     runner::{BotReport, Installed, UPLOAD_BYTES},
+    text,
 };
 use gnumber_sdk::starters::{self, Language};
 use jiff::Timestamp;
@@ -29,7 +31,7 @@ use crate::{
     },
     contest::{Contest, Contests, Sender, Upload, read_file},
     model::Actor,
-    net::off_thread,
+    net::{Addresses, off_thread},
 };
 
 pub(super) fn routes() -> Routes {
@@ -37,6 +39,7 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(put_code, latest_code))
         .routes(routes!(choose_start))
         .routes(routes!(code_file))
+        .routes(routes!(go_back))
         .routes(routes!(hand_in_history))
         .routes(routes!(league_log))
         .routes(routes!(runners))
@@ -124,16 +127,43 @@ async fn choose_start(
     Bearer(token): Bearer,
     JsonBody(Start { start }): JsonBody<Start>,
 ) -> Answer<Json<LatestVersion>> {
-    let actor = organisers.find(token);
+    contest.view().check_is_hosted()?;
+    let latest = contest.view().entrants[seat].hand_ins.last().ok_or_else(nothing_handed_in)?.shown.clone();
+    hand_in_again(contest, seat, latest, Some(start), organisers.find(token)).await
+}
+
+/// Go back to an older version
+///
+/// Its files become a new version, which is checked as any is. It must be one that has passed its check.
+#[utoipa::path(post, path = "/v1/contests/{id}/players/{seat}/code/{version}/again", tag = "play",
+    params(LeaguePath, SeatPath, ("version" = u32, Path)), security(("player" = []), ("organiser" = [])),
+    responses((status = OK, body = LatestVersion)))]
+async fn go_back(
+    OwnEntrantSeat(seat): OwnEntrantSeat,
+    contest: Arc<Contest>,
+    State(organisers): State<Arc<Organisers>>,
+    Bearer(token): Bearer,
+    Path((_, _, version)): Path<(String, String, String)>,
+) -> Answer<Json<LatestVersion>> {
+    let version = version.parse().map_err(|_| Refusal::bad_request(text!("A version is a number, such as 3.")))?;
+    let older = contest.view().usable_version(seat, version)?.clone();
+    hand_in_again(contest, seat, older.shown, older.chosen_start, organisers.find(token)).await
+}
+
+async fn hand_in_again(
+    contest: Arc<Contest>,
+    seat: usize,
+    earlier: Version,
+    start: Option<String>,
+    actor: Option<Actor>,
+) -> Answer<Json<LatestVersion>> {
     let sender = Sender::of(actor.as_ref());
     let began = Timestamp::now();
-    let _in_time = contest.ask(move |state| state.begin_upload(seat, sender, Timestamp::now())).await?;
-    let latest = contest.view().entrants[seat].hand_ins.last().cloned().ok_or_else(nothing_handed_in)?;
-    let file = read_file(&contest.services.store, &latest.shown.sha256).await?;
+    let _in_time = contest.ask(move |state| state.begin_upload(seat, sender, began)).await?;
+    let file = read_file(&contest.services.store, &earlier.sha256).await?;
     let permit = contest.services.cpu.bulk.permit().await;
-    let inspect =
-        move || Upload::inspect(&latest.shown.filename, file.into(), Some(start), None).inspect(|_| drop(permit));
-    store(Arc::clone(&contest), seat, off_thread(inspect).await?, began, actor).await
+    let inspect = move || Upload::inspect(&earlier.filename, file.into(), start, None).inspect(|_| drop(permit));
+    store(contest, seat, off_thread(inspect).await?, began, actor).await
 }
 
 fn nothing_handed_in() -> Refusal {
@@ -176,20 +206,30 @@ async fn hand_in_history(OwnEntrantSeat(seat): OwnEntrantSeat, contest: Arc<Cont
     Ok(Json(contest.view().history(seat)?))
 }
 
-/// Her bot's stderr in one league
+#[derive(Serialize, ToSchema)]
+struct LeagueReport {
+    /// Her seat in that league.
+    seat: usize,
+    #[serde(flatten)]
+    report: BotReport,
+}
+
+/// What her bot printed in one league, whole and by round
 #[utoipa::path(get, path = "/v1/contests/{id}/players/{seat}/logs/{league}", tag = "play",
     params(LeaguePath, SeatPath, ("league" = String, Path)), security(("player" = []), ("organiser" = [])),
-    responses((status = OK, body = BotReport)))]
+    responses((status = OK, body = LeagueReport)))]
 async fn league_log(
     OwnEntrantSeat(seat): OwnEntrantSeat,
     contest: Arc<Contest>,
     Path((_, _, league)): Path<(String, String, String)>,
-) -> Answer<Json<BotReport>> {
-    if !contest.view().leagues_played_by(seat).iter().any(|group| *group.id == league) {
+) -> Answer<Json<LeagueReport>> {
+    let view = contest.view();
+    let group = view.leagues_played_by(seat).into_iter().find(|group| *group.id == league);
+    let Some(in_league) = group.and_then(|group| group.seat_of(seat)) else {
         let message = "Her bot has played no such league. The ladder forgets those that no longer count.";
         return Err(Refusal::new(ErrorCode::NotFound, message).into());
-    }
-    Ok(Json(contest.report_of_league(seat, &league).await?))
+    };
+    Ok(Json(LeagueReport { seat: in_league, report: contest.report_of_league(seat, &league).await? }))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -218,7 +258,9 @@ async fn runners(State(contests): State<Arc<Contests>>) -> Json<Runners> {
 /// The Python starter's one file, to be edited in a page
 #[utoipa::path(get, path = "/v1/starters/python/bot.py", tag = "pages",
     responses((status = OK, body = String, content_type = "text/plain")))]
-async fn python_starter() -> String {
-    let files = starters::files(Language::Python, None, None, &starters::Admission::Name).unwrap_or_default();
-    files.into_iter().filter(|file| file.path == Language::Python.bot_file()).map(|file| file.text).collect()
+async fn python_starter(State(addresses): State<Arc<Addresses>>, headers: HeaderMap) -> Answer<String> {
+    let addresses = addresses.reached_at(headers.get(header::HOST).and_then(|host| host.to_str().ok()));
+    let files = starters::files(Language::Python, Some(&addresses.http_url), None, &starters::Admission::Name);
+    let files = files.map_err(|error| Refusal::bad_request(error.to_string()))?;
+    Ok(files.into_iter().filter(|file| file.path == Language::Python.bot_file()).map(|file| file.text).collect())
 }

@@ -9,11 +9,17 @@ mod link;
 mod receipts;
 mod session;
 mod starters;
+mod tries;
 mod websocket;
 
 pub(crate) use self::lines::serve_tcp;
 use super::Routes;
 
 pub(super) fn routes() -> Routes {
-    http::routes().merge(home::routes()).merge(hand_ins::routes()).merge(receipts::routes()).merge(starters::routes())
+    http::routes()
+        .merge(home::routes())
+        .merge(hand_ins::routes())
+        .merge(tries::routes())
+        .merge(receipts::routes())
+        .merge(starters::routes())
 }

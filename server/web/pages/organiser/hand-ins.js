@@ -4,8 +4,9 @@ import { h, panel, refill, scrollingTable, setText } from "../../lib/dom.js";
 import { count, dayAndTime, plain, whole } from "../../lib/format.js";
 import { ask, attempt, dialog, fileButton, problemBox, rowButton } from "../../lib/forms.js";
 import { organiserToken } from "../../lib/tokens.js";
-import { HandIn, slowness, troubleIn, versionBadge } from "../../parts/hand-in.js";
-import { runnersNote } from "../../parts/runners.js";
+import { HandIn, slowness, troubleIn } from "../../parts/hand-in.js";
+import { RunnersNote } from "../../parts/runners.js";
+import { versionBadge } from "../../parts/versions.js";
 import { keepHint } from "../../parts/starters.js";
 import { timeControl } from "./controls.js";
 import { REFRESH_MS, download, order } from "./session.js";
@@ -37,6 +38,7 @@ export class HandIns {
   /** @type {Overview | undefined} */
   #overview;
   #import;
+  #runners = new RunnersNote();
   #table;
   #contest;
   #students;
@@ -60,7 +62,7 @@ export class HandIns {
       "hand-in",
       ["Hand-ins", h("div", { class: "buttons" }, this.#closing, this.#import, saveButton)],
       this.#summary,
-      runnersNote(signal),
+      this.#runners.element,
       this.#runnerProblem,
       this.#problem,
       h("label", { class: "choice" }, this.#showPrivate, "Show who they are"),
@@ -73,6 +75,7 @@ export class HandIns {
 
   async #refresh() {
     this.#overview = await order("GET /v1/contests/{id}/hand-ins", { id: this.#contest.id });
+    await this.#runners.refresh();
     this.#render();
   }
 
