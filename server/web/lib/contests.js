@@ -1,34 +1,42 @@
 // A contest in words.
-import { clock, count, duration, meanScore, nameList, whole } from "./format.js";
+import { clock, duration, meanScore, nameList } from "./format.js";
+import { sentences, t } from "./locale.js";
 
 /** @import { Notice } from "./explain.js" */
 /** @import { ContestInfo, HeatReceipts, ReceiptRange } from "#api" */
 
 /** @type {Notice} */
 export const NO_RUNNER = [
-  "No runner",
-  "Hand-ins are kept, but nothing checks or plays them now. The organiser starts a runner with the command “gnumber runner”, on the server’s machine.",
+  t("No runner"),
+  t(
+    "Hand-ins are kept, but nothing checks or plays them now. The organiser starts a runner with the command “gnumber runner”, on the server’s machine.",
+  ),
 ];
 
 /** @param {ContestInfo} contest */
 export function heatOf({ state, played, heats }) {
-  if (state === "finished") return `${count(played, "heat")} played`;
-  return `Heat ${whole(Math.min(played + 1, heats))} of ${whole(heats)}`;
+  if (state === "finished") return t(["{count} heat played", "{count} heats played"], { count: played });
+  return t("Heat {heat} of {heats}", { heat: Math.min(played + 1, heats), heats });
 }
 
 /** @param {Pick<ContestInfo, "measure">} contest */
 export function contestRules({ measure }) {
   const score =
-    measure === "middle" ? "your mean, without your best and worst quarter of the heats" : "your mean over the heats";
-  return `Each heat deals you into small groups, and each group plays a league. Your score is ${score}.`;
+    measure === "middle"
+      ? t("Your score is your mean, without your best and worst quarter of the heats.")
+      : t("Your score is your mean over the heats.");
+  return sentences(t("Each heat deals you into small groups, and each group plays a league."), score);
 }
 
 /** @param {ContestInfo} contest */
 export function contestLine({ heats, group_size, league, play }) {
   return [
-    `${count(heats, "heat")} of ${count(league.rounds, "round")}`,
-    group_size && `groups of ${group_size}`,
-    play === "hosted" ? "hand in your code" : "play from your own machine",
+    t("{heats} of {rounds}", {
+      heats: t(["{count} heat", "{count} heats"], { count: heats }),
+      rounds: t(["{count} round", "{count} rounds"], { count: league.rounds }),
+    }),
+    group_size && t("groups of {group_size}", { group_size }),
+    play === "hosted" ? t("hand in your code") : t("play from your own machine"),
   ]
     .filter(Boolean)
     .join(" · ");
@@ -40,9 +48,9 @@ export function contestLine({ heats, group_size, league, play }) {
  * @returns {Notice | null}
  */
 export function contestStandstill({ state, held, notice }) {
-  if (notice) return ["Waiting for the organiser", notice];
-  if (state === "paused") return ["Paused", "The organiser has paused the contest."];
-  return held ? ["Held", "Too few players are connected. Play goes on when they are back."] : null;
+  if (notice) return [t("Waiting for the organiser"), notice];
+  if (state === "paused") return [t("Paused"), t("The organiser has paused the contest.")];
+  return held ? [t("Held"), t("Too few players are connected. Play goes on when they are back.")] : null;
 }
 
 /**
@@ -72,7 +80,10 @@ export function firstWait({ state, play, played, heat, held, league }, standings
   const isWaiting = state === "running" && play === "connected" && !played && !heat && !held;
   const missing = isWaiting && absentees(standings);
   if (!missing) return null;
-  return [`Waiting up to ${duration(league.patience_ms)}`, `for ${missing}. Whoever comes later joins the next heat.`];
+  return [
+    t("Waiting up to {time}", { time: duration(league.patience_ms) }),
+    t("for {missing}. Whoever comes later joins the next heat.", { missing }),
+  ];
 }
 
 /**
@@ -83,9 +94,13 @@ export function scoreSum(heats) {
   const counted = heats.filter((heat) => heat.counted);
   if (!counted.length) return "";
   const total = counted.reduce((sum, heat) => sum + heat.score, 0);
-  const sum = `The score is ${count(total, "point")} ÷ ${count(counted.length, "heat")} = ${meanScore(total / counted.length)}.`;
+  const sum = t("The score is {points} ÷ {heats} = {score}.", {
+    points: t(["{count} point", "{count} points"], { count: total }),
+    heats: t(["{count} heat", "{count} heats"], { count: counted.length }),
+    score: meanScore(total / counted.length),
+  });
   const leftOut = heats.filter(isLeftOut).length / 2;
-  return leftOut ? `${sum} The best ${whole(leftOut)} and the worst ${whole(leftOut)} do not count.` : sum;
+  return leftOut ? sentences(sum, t("The best {count} and the worst {count} do not count.", { count: leftOut })) : sum;
 }
 
 /**
@@ -98,8 +113,12 @@ export function isLeftOut({ counted, excuse }) {
 
 /** @param {ContestInfo} contest */
 export function seedLine({ seed, seed_hash }) {
-  if (typeof seed === "number") return `The groups were dealt from the seed ${seed}, whose hash is ${seed_hash}.`;
-  return `The groups are dealt from a seed that is secret until the end. Its hash is ${seed_hash}.`;
+  if (typeof seed === "number")
+    return t("The groups were dealt from the seed {seed}, whose hash is {seed_hash}.", {
+      seed: String(seed),
+      seed_hash,
+    });
+  return t("The groups are dealt from a seed that is secret until the end. Its hash is {seed_hash}.", { seed_hash });
 }
 
 /**
@@ -107,7 +126,7 @@ export function seedLine({ seed, seed_hash }) {
  * @param {ContestInfo["play"]} play
  */
 export function whyNotDealt(play) {
-  return play === "hosted" ? "had no working hand-in" : "not connected when the heat was dealt";
+  return play === "hosted" ? t("had no working hand-in") : t("not connected when the heat was dealt");
 }
 
 /**
@@ -116,7 +135,18 @@ export function whyNotDealt(play) {
  */
 export function rangeText({ outcome, first_round, last_round, from, to }) {
   const rounds =
-    first_round === last_round ? `round ${whole(first_round)}` : `rounds ${whole(first_round)}–${whole(last_round)}`;
+    first_round === last_round
+      ? t("round {round}", { round: first_round })
+      : t("rounds {first_round}–{last_round}", { first_round, last_round });
   const times = clock(from) === clock(to) ? clock(from) : `${clock(from)}–${clock(to)}`;
-  return `${outcome === "silent" ? "sent nothing" : outcome}, ${rounds}, ${times}`;
+  /** @type {Record<string, string>} */
+  const outcomes = {
+    played: t("a receipt|played"),
+    late: t("a receipt|late"),
+    refused: t("a receipt|refused"),
+    passed: t("a receipt|passed"),
+    silent: t("a receipt|sent nothing"),
+    offline: t("a receipt|offline"),
+  };
+  return t("{outcome}, {rounds}, {times}", { outcome: outcomes[outcome] ?? outcome, rounds, times });
 }

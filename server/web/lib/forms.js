@@ -1,6 +1,7 @@
 // Forms, buttons and dialogs that wait for the server and say what it refused.
 import { ApiError, hasCode, messageOf } from "./api.js";
 import { fill, h } from "./dom.js";
+import { t } from "./locale.js";
 
 /** @import { Attributes, Child } from "./dom.js" */
 
@@ -21,8 +22,8 @@ export function problemBox() {
  */
 export function attempt(problem, action) {
   let busy = false;
-  const again = h("button", { type: "button", class: "small", onclick: run }, "Try again");
-  const sayBack = () => problem.contains(again) && fill(problem, "The server was away, and is back.", again);
+  const again = h("button", { type: "button", class: "small", onclick: run }, t("Try again"));
+  const sayBack = () => problem.contains(again) && fill(problem, t("The server was away, and is back."), again);
 
   /** @param {Event} [event] */
   async function run(event) {
@@ -30,7 +31,7 @@ export function attempt(problem, action) {
     if (busy) return;
     busy = true;
     fill(problem);
-    const slow = setTimeout(() => fill(problem, h("span", { class: "sending" }, "Sending…")), SAY_SENDING_AFTER_MS);
+    const slow = setTimeout(() => fill(problem, h("span", { class: "sending" }, t("Sending…"))), SAY_SENDING_AFTER_MS);
     try {
       await action();
       fill(problem);
@@ -81,11 +82,13 @@ function inWordsOf(form, { field: key, reason, values, message }) {
   const label = labelOf(control);
   const unit = Number(control.dataset.unit ?? 1);
   if (reason === "out_of_range") {
-    const range = `from ${Number(values.min) / unit} to ${Number(values.max) / unit}`;
-    return `${label} must be ${range}, not ${Number(values.value) / unit}.`;
+    const [min, max, value] = [values.min, values.max, values.value].map((number) => String(Number(number) / unit));
+    return t("{label} must be from {min} to {max}, not {value}.", { label, min, max, value });
   }
   const other = reason === "above_field" && controlFor(form, String(values.other));
-  return other ? `${label} must be at most ${labelOf(other)}.` : `${label}: ${message}`;
+  return other
+    ? t("{label} must be at most {other}.", { label, other: labelOf(other) })
+    : t("{label}: {message}", { label, message });
 }
 
 /**
@@ -157,7 +160,7 @@ export function fileButton(label, problem, action) {
  * @param {...Child} children
  */
 export function dialog(title, ...children) {
-  const close = h("button", { class: "quiet close", "aria-label": "Close", onclick: () => element.close() }, "×");
+  const close = h("button", { class: "quiet close", "aria-label": t("Close"), onclick: () => element.close() }, "×");
   /** @type {HTMLDialogElement} */
   const element = h(
     "dialog",
@@ -187,7 +190,7 @@ export function ask(title, submitLabel, action, ...children) {
     },
     ...children,
   );
-  question.lastElementChild?.append(h("button", { type: "button", onclick: () => element.close() }, "Cancel"));
+  question.lastElementChild?.append(h("button", { type: "button", onclick: () => element.close() }, t("Cancel")));
   const element = dialog(title, question);
   return element;
 }

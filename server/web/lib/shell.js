@@ -15,7 +15,8 @@ export function showMasthead() {
   const options = locale.choices.map(({ tag, name }) =>
     h("option", { value: tag, lang: tag, selected: tag === locale.tag }, name),
   );
-  const select = h("select", { "aria-label": t("Language"), onchange: () => switchTo(select.value) }, ...options);
+  const select = h("select", { "aria-label": t("Language") }, ...options);
+  select.addEventListener("change", () => switchTo(select.value));
   part("#language").append(select);
 }
 
@@ -53,8 +54,21 @@ export function stateInWords(state) {
     paused: t("a league's state|paused"),
     held: t("a league's state|held"),
     finished: t("a league's state|finished"),
+    damaged: t("a league's state|damaged"),
   };
   return words[state] ?? state;
+}
+
+/** @param {string} status A seat's. */
+export function statusInWords(status) {
+  /** @type {Record<string, string>} */
+  const words = {
+    online: t("a seat|online"),
+    offline: t("a seat|offline"),
+    benched: t("a seat|benched"),
+    removed: t("a seat|removed"),
+  };
+  return words[status] ?? status;
 }
 
 /** @typedef {[label: string, addressOrAction: string | (() => void)] | false} Link */

@@ -3,6 +3,7 @@ import { isLeftOut, rangeText, scoreSum, whyNotDealt } from "../../lib/contests.
 import { fill, h, table } from "../../lib/dom.js";
 import { isolated, plain, whole } from "../../lib/format.js";
 import { ask, attempt, dialog, field, input, problemBox, rowButton } from "../../lib/forms.js";
+import { t } from "../../lib/locale.js";
 import { order } from "./session.js";
 
 /** @import { ContestInfo, HeatReceipts } from "#api" */
@@ -24,10 +25,10 @@ export function showAppeal({ id, play, played }, { seat, name }, onOrder) {
       long: true,
     });
     fill(sum, scoreSum(heats.filter(({ heat }) => heat <= played)));
-    const headings = ["#Heat", "#Score", "Rounds", "Excuse"];
+    const headings = [`#${t("Heat")}`, `#${t("Score")}`, t("Rounds"), t("a heading|Excuse")];
     fill(
       content,
-      heats.length ? table(headings, h("tbody", {}, ...heats.map(row))) : h("p", {}, "No heat has been played."),
+      heats.length ? table(headings, h("tbody", {}, ...heats.map(row))) : h("p", {}, t("No heat has been played.")),
     );
   }
 
@@ -47,14 +48,15 @@ export function showAppeal({ id, play, played }, { seat, name }, onOrder) {
       onOrder();
       await load();
     };
-    const effect =
-      "The heat then does not count for this player. Nobody else’s score changes, and you can take it back.";
+    const effect = t(
+      "The heat then does not count for this player. Nobody else’s score changes, and you can take it back.",
+    );
     ask(
-      `Excuse ${isolated(name)} from heat ${heat}?`,
-      "Excuse",
+      t("Excuse {name} from heat {heat}?", { name: isolated(name), heat }),
+      t("Excuse"),
       excuse,
       h("p", {}, effect),
-      field("Reason", reason, "The player can read it."),
+      field(t("Reason"), reason, t("The player can read it.")),
     );
   }
 
@@ -65,11 +67,11 @@ export function showAppeal({ id, play, played }, { seat, name }, onOrder) {
     const isExcused = typeof excuse === "string";
     const button = isExcused
       ? rowButton(
-          "Take back",
-          `heat ${heat}`,
+          t("Take back"),
+          t("heat {heat}", { heat }),
           attempt(problem, () => takeBack(heat)),
         )
-      : rowButton("Excuse", `heat ${heat}`, () => askExcuse(heat));
+      : rowButton(t("Excuse"), t("heat {heat}", { heat }), () => askExcuse(heat));
     return h(
       "tr",
       { class: (isExcused || (heat <= played && isLeftOut(receipt))) && "excused" },
@@ -87,7 +89,7 @@ export function showAppeal({ id, play, played }, { seat, name }, onOrder) {
           {},
           ...rounds,
           !league && !trouble && h("li", { class: "missed" }, whyNotDealt(play)),
-          version && h("li", {}, `version ${version}`),
+          version && h("li", {}, t("version {version}", { version })),
           trouble && h("li", { class: "missed" }, trouble),
         ),
       ),
@@ -95,6 +97,6 @@ export function showAppeal({ id, play, played }, { seat, name }, onOrder) {
     );
   }
 
-  dialog(`Receipts of ${isolated(name)}`, problem, sum, content).classList.add("wide", "appeal");
+  dialog(t("Receipts of {name}", { name: isolated(name) }), problem, sum, content).classList.add("wide", "appeal");
   attempt(problem, load)();
 }

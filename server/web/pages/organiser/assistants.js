@@ -2,6 +2,7 @@
 import { fill, h, panel, table } from "../../lib/dom.js";
 import { dayAndTime, isolated, plain } from "../../lib/format.js";
 import { ask, dialog, field, form, input, rowButton } from "../../lib/forms.js";
+import { t } from "../../lib/locale.js";
 import { onlyHereHint } from "../../parts/join.js";
 import { codeList } from "./slips.js";
 import { order } from "./session.js";
@@ -14,7 +15,10 @@ export async function assistantsPanel() {
 
   async function load() {
     const { assistants } = await order("GET /v1/assistants");
-    fill(list, assistants.length > 0 && table(["Name", "Since", "Actions"], h("tbody", {}, ...assistants.map(row))));
+    fill(
+      list,
+      assistants.length > 0 && table([t("Name"), t("Since"), t("Actions")], h("tbody", {}, ...assistants.map(row))),
+    );
   }
 
   /** @param {Assistant} assistant */
@@ -25,17 +29,17 @@ export async function assistantsPanel() {
     };
     const onclick = () =>
       ask(
-        `Revoke ${isolated(name)}?`,
-        "Revoke",
+        t("Revoke {name}?", { name: isolated(name) }),
+        t("Revoke"),
         revoke,
-        h("p", {}, "The link and token stop working at once. The logs keep what was done with them."),
+        h("p", {}, t("The link and token stop working at once. The logs keep what was done with them.")),
       );
     return h(
       "tr",
       {},
       h("th", { scope: "row" }, h("bdi", {}, plain(name))),
       h("td", {}, dayAndTime(created)),
-      h("td", { class: "actions" }, rowButton("Revoke", name, onclick)),
+      h("td", { class: "actions" }, rowButton(t("Revoke"), name, onclick)),
     );
   }
 
@@ -52,29 +56,35 @@ export async function assistantsPanel() {
   await load();
   return panel(
     "assistants",
-    ["Assistants"],
+    [t("Assistants")],
     h(
       "p",
       {},
-      "Assistants can do all that you can, except delete a league or contest and manage assistants. They see real names and grades. The log says who did what.",
+      t(
+        "Assistants can do all that you can, except delete a league or contest and manage assistants. They see real names and grades. The log says who did what.",
+      ),
     ),
     list,
-    form("Add an assistant", add, field("The assistant’s name", name)),
+    form(t("Add an assistant"), add, field(t("The assistant’s name"), name)),
   );
 }
 
 /** @param {NewAssistant} assistant */
 function showOnce({ name, token, link }) {
   dialog(
-    `The link for ${isolated(name)}`,
-    h("p", {}, "Send it privately. It is shown only now. If it is lost, revoke this assistant and add the name again."),
+    t("The link for {name}", { name: isolated(name) }),
+    h(
+      "p",
+      {},
+      t("Send it privately. It is shown only now. If it is lost, revoke this assistant and add the name again."),
+    ),
     onlyHereHint(link),
     // Out of sight until asked for, in case the room is watching.
     h(
       "details",
       {},
-      h("summary", {}, "Show on this screen"),
-      h("div", { class: "slip" }, codeList({ Link: link, Token: token })),
+      h("summary", {}, t("Show on this screen")),
+      h("div", { class: "slip" }, codeList({ [t("Link")]: link, [t("Token")]: token })),
     ),
   ).classList.add("wide");
 }

@@ -1,6 +1,7 @@
 // The fields that say whom a new league or contest is for.
 import { call } from "../../lib/api.js";
-import { count, plain } from "../../lib/format.js";
+import { plain } from "../../lib/format.js";
+import { t } from "../../lib/locale.js";
 import { choiceControl } from "./controls.js";
 import { order } from "./session.js";
 
@@ -19,12 +20,19 @@ export async function audienceFields(earlier, course) {
   const { courses } = await order("GET /v1/courses");
   const earlierRoster = earlier && (await order(`GET /v1/${earlier.kind}s/{id}/roster`, { id: earlier.id }));
   /** @type {[string, string][]} */
-  const choices = [["", "Nobody yet"]];
+  const choices = [["", t("Nobody yet")]];
   for (const { id, students } of courses)
-    choices.push([COURSE + id, `The course ${id}, ${count(students, "student")}`]);
-  for (const id of await sources(earlier)) choices.push([id, `Those of ${id}`]);
-  const players = choiceControl("Players", "They keep their links. Or import a class list in the next step.", choices);
-  const section = choiceControl("Section", "Latecomers get a seat too.", []);
+    choices.push([
+      COURSE + id,
+      t(["The course {id}, {count} student", "The course {id}, {count} students"], { id, count: students }),
+    ]);
+  for (const id of await sources(earlier)) choices.push([id, t("Those of {id}", { id })]);
+  const players = choiceControl(
+    t("Players"),
+    t("They keep their links. Or import a class list in the next step."),
+    choices,
+  );
+  const section = choiceControl(t("Section"), t("Latecomers get a seat too."), []);
 
   function read() {
     /** @type {string} */
@@ -45,7 +53,7 @@ export async function audienceFields(earlier, course) {
     /** @type {[string, string][]} */
     const offered = sections.map((name) => [name, plain(name)]);
     // The server gives a rerun the earlier one's section, unless it is told another.
-    section.offer(ownSection ? offered : [["", "The whole course"], ...offered]);
+    section.offer(ownSection ? offered : [["", t("The whole course")], ...offered]);
     section.write(ownSection || "");
     section.element.hidden = !sections.length;
   }

@@ -3,7 +3,8 @@ import { ContestFeed } from "../../lib/contest-feed.js";
 import { absentees, contestLine, firstWait, heatOf, msToGo, seedLine } from "../../lib/contests.js";
 import { h, panel, refill, setText, table } from "../../lib/dom.js";
 import { longestRoundMs } from "../../lib/explain.js";
-import { clock, dayAndTime, duration, plain, whole } from "../../lib/format.js";
+import { clock, dayAndTime, duration, plain } from "../../lib/format.js";
+import { sentences, t } from "../../lib/locale.js";
 import { showAppeal } from "./appeal.js";
 import { HandIns } from "./hand-ins.js";
 import { TELL_FOR_MS } from "./orders.js";
@@ -20,22 +21,22 @@ const MOST_SLOW = 5;
 const SLOW_FROM_MS = 1000;
 /** @type {Notice} */
 const PLAYING_ON = [
-  "Playing on",
-  "It goes on without the missing, as soon as anyone is there. What they miss counts as 0 unless you excuse it.",
+  t("Playing on"),
+  t("It goes on without the missing, as soon as anyone is there. What they miss counts as 0 unless you excuse it."),
 ];
 
 export class ContestParts {
   #heat = h("strong");
-  #bar = h("progress", { "aria-label": "Heats played" });
+  #bar = h("progress", { "aria-label": t("Heats played") });
   #outlook = h("p", { class: "outlook" });
   #seed = h("p", { class: "hint seed" });
   progress = [this.#heat, this.#bar, this.#outlook, this.#seed];
   #slowBody = h("tbody");
   #slowest = panel(
     "slowest",
-    ["Who is slowing it"],
-    table(["Name", "#Others have waited"], this.#slowBody),
-    h("p", { class: "hint" }, "A shorter deadline limits what a slow bot costs the others."),
+    [t("Who is slowing it")],
+    table([t("Name"), `#${t("Others have waited")}`], this.#slowBody),
+    h("p", { class: "hint" }, t("A shorter deadline limits what a slow bot costs the others.")),
   );
   /** @type {SlowPlayer[]} */
   #slow = [];
@@ -115,21 +116,24 @@ function slowRow({ name, waited_ms }) {
 function outlook(contest, standings) {
   const { state, play, seats, at_door, estimate_s, closes_at, heats, league, held } = contest;
   if (state === "finished") return "";
-  if (!seats) return "Import a class list, or add players.";
+  if (!seats) return t("Import a class list, or add players.");
   if (state !== "waiting") {
     const left = msToGo(contest);
-    if (!left) return "The time to go is known after the first heat.";
-    return `About ${duration(left)} to go${state === "running" && !held ? `, until ${clock(Date.now() + left)}` : ""}.`;
+    if (!left) return t("The time to go is known after the first heat.");
+    if (state !== "running" || held) return t("About {time} to go.", { time: duration(left) });
+    return t("About {time} to go, until {end}.", { time: duration(left), end: clock(Date.now() + left) });
   }
-  if (play === "hosted") return "Students can hand in now, and the ladder plays by itself.";
+  if (play === "hosted") return t("Students can hand in now, and the ladder plays by itself.");
   const quickMs = estimate_s * 1000;
   const slowestMs = Math.max(quickMs, heats * league.rounds * longestRoundMs(league));
   const missing = at_door > 0 && absentees(standings);
-  const sentences = [
-    `${whole(at_door)} connected.`,
-    missing && `Missing: ${missing}.`,
-    `It will take about ${duration(quickMs)} with quick bots, and ${duration(slowestMs)} if one always uses the whole deadline.`,
-    closes_at && `It starts by itself on ${dayAndTime(closes_at)}.`,
-  ];
-  return sentences.filter(Boolean).join(" ");
+  return sentences(
+    t("{count} connected.", { count: at_door }),
+    missing && t("Missing: {missing}.", { missing }),
+    t("It will take about {quickMs} with quick bots, and {slowestMs} if one always uses the whole deadline.", {
+      quickMs: duration(quickMs),
+      slowestMs: duration(slowestMs),
+    }),
+    closes_at && t("It starts by itself on {closes_at}.", { closes_at: dayAndTime(closes_at) }),
+  );
 }

@@ -2,8 +2,9 @@
 import { hasCode, poll } from "../../lib/api.js";
 import { h, panel, refill, scrollingTable } from "../../lib/dom.js";
 import { failure } from "../../lib/explain.js";
-import { count, plain, whole } from "../../lib/format.js";
+import { plain, whole } from "../../lib/format.js";
 import { attempt, form, problemBox, rowButton } from "../../lib/forms.js";
+import { locale, t } from "../../lib/locale.js";
 import { NoticeBand } from "../../parts/notice.js";
 import { fields, idControl } from "./controls.js";
 import { absence, deleteButton } from "./deletion.js";
@@ -17,7 +18,7 @@ import { REFRESH_MS, goTo, order, pageLink } from "./session.js";
 /** @import { RosterLine } from "./roster.js" */
 /** @import { Owner } from "./session.js" */
 
-const names = new Intl.Collator("en", { numeric: true });
+const names = new Intl.Collator(locale.tag, { numeric: true });
 
 export function newCourse() {
   const controls = { id: idControl("autumn-term") };
@@ -25,9 +26,15 @@ export function newCourse() {
     const { id } = await order("POST /v1/courses", {}, { id: controls.id.read() });
     goTo(`course=${id}`);
   }
-  const purpose =
-    "A course is your students for a term. You import them once, and each gets one link for all its leagues and contests.";
-  return panel("create", ["New course"], h("p", {}, purpose), form("Create the course", create, fields(controls)));
+  const purpose = t(
+    "A course is your students for a term. You import them once, and each gets one link for all its leagues and contests.",
+  );
+  return panel(
+    "create",
+    [t("New course")],
+    h("p", {}, purpose),
+    form(t("Create the course"), create, fields(controls)),
+  );
 }
 
 export class CoursePanel {
@@ -36,7 +43,7 @@ export class CoursePanel {
   #tournaments = h("dl", { class: "tournaments" });
   #problem = problemBox();
   #teamRows = h("tbody");
-  #teams = panel("teams", ["Teams"], scrollingTable(["Name", "#Members", "Actions"], this.#teamRows));
+  #teams = panel("teams", [t("Teams")], scrollingTable([t("Name"), `#${t("Members")}`, t("Actions")], this.#teamRows));
   /** @type {Students} */
   #people = { students: [], teams: [] };
   /** Counts the refreshes, so that a slow one cannot undo a later one. */
@@ -55,7 +62,7 @@ export class CoursePanel {
   constructor(id, left, onOrder) {
     this.#owner = { kind: "course", id };
     this.#onOrder = () => Promise.all([onOrder(), this.#refresh()]);
-    this.#roster = new Roster(this.#owner, ["Section", "Team"], this.#onOrder);
+    this.#roster = new Roster(this.#owner, [t("Section"), t("Team")], this.#onOrder);
     this.#roster.course = id;
     this.#roster.notes.after(this.#problem);
     this.#log = new Log(this.#owner);
@@ -87,14 +94,20 @@ export class CoursePanel {
     refill(this.element, "course", () => this.#layout());
     this.#notices.show({});
     refill(this.#tournaments, [leagues, contests], () => [
-      ...tournamentLinks("league", "Leagues", leagues),
-      ...tournamentLinks("contest", "Contests", contests),
+      ...tournamentLinks("league", t("Leagues"), leagues),
+      ...tournamentLinks("contest", t("Contests"), contests),
     ]);
 
     this.#roster.suggestions = { sections, teams: teams.filter((team) => !team.removed).map((team) => team.name) };
     const rows = [...this.#people.students].sort((a, b) => this.#compare(a, b));
     this.#roster.update({
-      title: count(students, "student") + (sections.length > 1 ? ` in ${count(sections.length, "section")}` : ""),
+      title:
+        sections.length > 1
+          ? t(["{count} student in {sections} sections", "{count} students in {sections} sections"], {
+              count: students,
+              sections: sections.length,
+            })
+          : t(["{count} student", "{count} students"], { count: students }),
       lines: rows.map((row) => this.#line(row)),
       people: students,
       takesNewcomers: true,
@@ -111,13 +124,13 @@ export class CoursePanel {
     const buttons = h(
       "div",
       { class: "buttons" },
-      h("button", { onclick: () => goTo(`new=league&course=${id}`) }, "A league for this course…"),
-      h("button", { onclick: () => goTo(`new=contest&course=${id}`) }, "A contest for this course…"),
+      h("button", { onclick: () => goTo(`new=league&course=${id}`) }, t("A league for this course…")),
+      h("button", { onclick: () => goTo(`new=contest&course=${id}`) }, t("A contest for this course…")),
       deleteButton(this.#owner),
     );
     return [
       this.#notices.element,
-      panel("controls", [id, h("span", { class: "badge" }, "course")], this.#tournaments, buttons),
+      panel("controls", [id, h("span", { class: "badge" }, t("course"))], this.#tournaments, buttons),
       this.#roster.element,
       this.#teams,
       this.#log.element,
@@ -159,18 +172,18 @@ export class CoursePanel {
     return {
       key: student,
       // A removed name may be unfit for the wall, so it is as private as a real one.
-      name: removed ? "(removed)" : name,
+      name: removed ? t("(removed)") : name,
       privateName: removed ? name : undefined,
       identity: describe(row),
       cells: [section ?? "", team ? teamName(team) : ""],
       isRemoved: removed,
       actions: {
-        Edit: !removed && (() => askToEdit(details(row, team), this.#roster.suggestions, change)),
-        "New token": !removed && (() => askForNewToken(name, [row], () => this.#replaceToken(student))),
+        [t("Edit")]: !removed && (() => askToEdit(details(row, team), this.#roster.suggestions, change)),
+        [t("New token")]: !removed && (() => askForNewToken(name, [row], () => this.#replaceToken(student))),
         Remove:
           !removed &&
           (() => askToRemove({ name, course: this.#owner.id, team: team?.name }, () => change({ removed: true }))),
-        Restore: removed && attempt(this.#problem, () => change({ removed: false })),
+        [t("Restore")]: removed && attempt(this.#problem, () => change({ removed: false })),
       },
     };
   }
@@ -185,8 +198,8 @@ export class CoursePanel {
     const rename = () => askToRename(name, id, (newName) => this.#changeTeam(team, { name: newName }));
     const remove = () => askToRemove({ name, course: id, members }, () => this.#changeTeam(team, { removed: true }));
     const buttons = removed
-      ? [rowButton("Restore", name, restore)]
-      : [rowButton("Rename", name, rename), rowButton("Remove", name, remove)];
+      ? [rowButton(t("Restore"), name, restore)]
+      : [rowButton(t("Rename"), name, rename), rowButton(t("Remove"), name, remove)];
     return h(
       "tr",
       { class: removed && "removed" },
@@ -224,7 +237,7 @@ export class CoursePanel {
 
 /** @param {TeamRow} team */
 function teamName({ team, name, removed }) {
-  return removed ? `(removed team ${team + 1})` : name;
+  return removed ? t("(removed team {team})", { team: team + 1 }) : name;
 }
 
 /**
@@ -248,5 +261,5 @@ function details({ name, real_name, student_id, section }, team) {
  */
 function tournamentLinks(kind, title, ids) {
   const links = ids.map((id) => pageLink({ kind, id }, id));
-  return [h("dt", {}, title), h("dd", {}, ...links, !ids.length && "None yet")];
+  return [h("dt", {}, title), h("dd", {}, ...links, !ids.length && t("None yet"))];
 }

@@ -1,7 +1,7 @@
 // The new tokens of a course, a league or a contest: those to hand out, and those that never arrived.
 import { h, refill } from "../../lib/dom.js";
-import { count } from "../../lib/format.js";
 import { attempt, dialog, problemBox } from "../../lib/forms.js";
+import { t } from "../../lib/locale.js";
 import {
   forgetUnanswered,
   markSupplied,
@@ -137,8 +137,15 @@ export class Handouts {
         h(
           "p",
           { class: unsaved ? "buttons notice warning" : "buttons" },
-          unsaved > 0 && h("strong", {}, `${count(unsaved, "new token")} not yet saved or printed`),
-          h("button", { onclick: showAgain }, "Show the new tokens again"),
+          unsaved > 0 &&
+            h(
+              "strong",
+              {},
+              t(["{count} new token not yet saved or printed", "{count} new tokens not yet saved or printed"], {
+                count: unsaved,
+              }),
+            ),
+          h("button", { onclick: showAgain }, t("Show the new tokens again")),
         ),
     ]);
   }
@@ -169,20 +176,32 @@ export class Handouts {
       h(
         "strong",
         {},
-        `The server added ${count(this.#lost.length, "student")}, but its answer with the tokens was lost.`,
+        t(
+          [
+            "The server added {count} student, but its answer with the tokens was lost.",
+            "The server added {count} students, but its answer with the tokens was lost.",
+          ],
+          { count: this.#lost.length },
+        ),
       ),
-      h("button", { class: "primary", onclick: replace }, `Make ${count(this.#lost.length, "new token")}`),
-      h("button", { onclick: forget }, "I have replaced them already"),
+      h(
+        "button",
+        { class: "primary", onclick: replace },
+        t(["Make {count} new token", "Make {count} new tokens"], { count: this.#lost.length }),
+      ),
+      h("button", { onclick: forget }, t("I have replaced them already")),
       problem,
     );
   }
 
   /** @param {string[]} notes */
   #sayNoneIsNew(notes) {
-    const hint = "Everyone on the list was here already, and keeps her token. For one that is lost, press “New token”.";
+    const hint = t(
+      "Everyone on the list was here already, and keeps her token. For one that is lost, press “New token”.",
+    );
     const outcome = this.#lost.length ? this.#lostNotice(() => element.close()) : h("p", {}, hint);
     /** @type {HTMLDialogElement} */
-    const element = dialog("The list is imported", ...notes.map(noteLine), outcome);
+    const element = dialog(t("The list is imported"), ...notes.map(noteLine), outcome);
     element.classList.add("wide");
   }
 
@@ -190,7 +209,7 @@ export class Handouts {
     await this.#check();
     this.#render();
     const handouts = this.#kept.filter(({ isRemoved }) => !isRemoved);
-    if (!handouts.length) throw new Error("Those tokens have been replaced or removed since.");
+    if (!handouts.length) throw new Error(t("Those tokens have been replaced or removed since."));
     // The server may have been restarted on another network.
     const { http_url } = await order("GET /v1/server");
     const relinked = handouts.map((kept) => ({ ...kept, link: kept.link.replace(/^.*(?=\/home#)/, () => http_url) }));

@@ -2,8 +2,9 @@
 import { call, hasCode, poll, wrongToken } from "../../lib/api.js";
 import { fill, h, panel } from "../../lib/dom.js";
 import { hasDrafts } from "../../lib/drafts.js";
-import { count, plain } from "../../lib/format.js";
+import { plain } from "../../lib/format.js";
 import { attempt, field, form, input, problemBox } from "../../lib/forms.js";
+import { t } from "../../lib/locale.js";
 import { setHeading, setLinks, showPage } from "../../lib/shell.js";
 import { signOut } from "../../lib/storage.js";
 import { organiserToken, takeLinkToken } from "../../lib/tokens.js";
@@ -17,10 +18,10 @@ import { REFRESH_MS, chosen, goTo, order, signedIn } from "./session.js";
 import { Sidebar } from "./sidebar.js";
 import { TournamentPanel } from "./tournament.js";
 
-const WRONG_TOKEN = "That is not the organiser’s token of this server.";
+const WRONG_TOKEN = t("That is not the organiser’s token of this server.");
 
 export async function show() {
-  setHeading("Organiser");
+  setHeading(t("Organiser"));
   const token = takeLinkToken() ?? organiserToken.get();
   try {
     if (token) return await signIn(token);
@@ -30,14 +31,14 @@ export async function show() {
   }
   changeKeptTokens(() => []);
   const box = input({ type: "password", autocomplete: "current-password" });
-  const hint = "gnumber serve prints a link that signs you in, and says where the token is kept.";
+  const hint = t("gnumber serve prints a link that signs you in, and says where the token is kept.");
   showPage(
     "message",
     panel(
       "sign-in",
-      ["Sign in"],
+      [t("Sign in")],
       token && h("p", { class: "problem" }, WRONG_TOKEN),
-      form("Sign in", () => signIn(box.value.trim()), field("The organiser’s token", box, hint)),
+      form(t("Sign in"), () => signIn(box.value.trim()), field(t("The organiser’s token"), box, hint)),
     ),
   );
   box.focus();
@@ -49,16 +50,16 @@ async function signIn(token) {
   // A teacher who tries an assistant's link stays the organiser in her other tabs, and in new ones.
   if (signedIn.assistant && (await browserIsOrganisers())) organiserToken.setForTab(token);
   else organiserToken.set(token);
-  setHeading(signedIn.name ? `Assistant ${plain(signedIn.name)}` : "Organiser");
-  setLinks(!signedIn.assistant && ["Assistants", () => goTo("assistants")], ["Sign out", leave]);
+  setHeading(signedIn.name ? t("Assistant {name}", { name: plain(signedIn.name) }) : t("Organiser"));
+  setLinks(!signedIn.assistant && [t("Assistants"), () => goTo("assistants")], [t("Sign out"), leave]);
 
   const { classic } = await call("GET /v1/server");
   const content = h("div");
   const sidebar = new Sidebar(
-    h("button", { onclick: () => goTo("new=course") }, "+ New course"),
-    h("button", { onclick: () => goTo("new") }, "+ New league"),
-    h("button", { onclick: () => goTo("new=contest") }, "+ New contest"),
-    classic && h("button", { onclick: askForRoom }, "+ New classic room"),
+    h("button", { onclick: () => goTo("new=course") }, t("+ New course")),
+    h("button", { onclick: () => goTo("new") }, t("+ New league")),
+    h("button", { onclick: () => goTo("new=contest") }, t("+ New contest")),
+    classic && h("button", { onclick: askForRoom }, t("+ New classic room")),
   );
   showPage("organiser", sidebar.element, content);
 
@@ -126,6 +127,14 @@ async function checkToken(token) {
 function leave() {
   const unsaved = countUnsaved();
   if (!unsaved && !hasDrafts()) return signOut();
-  const loss = unsaved > 0 && `${count(unsaved, "new token")} that you have not saved or printed will be lost.`;
-  askSignOut("Sign out?", "Sign out anyway", loss);
+  const loss =
+    unsaved > 0 &&
+    t(
+      [
+        "{count} new token that you have not saved or printed will be lost.",
+        "{count} new tokens that you have not saved or printed will be lost.",
+      ],
+      { count: unsaved },
+    );
+  askSignOut(t("Sign out?"), t("Sign out anyway"), loss);
 }

@@ -1,15 +1,16 @@
 // What the organiser and her assistants did to a course, a league or a contest.
 import { h, panel, refill, scrollingTable } from "../../lib/dom.js";
 import { dayAndTime, plain, whole } from "../../lib/format.js";
+import { t } from "../../lib/locale.js";
 import { order } from "./session.js";
 
 /** @import { Action } from "#api" */
 /** @import { Owner } from "./session.js" */
 
 const HEADINGS = {
-  course: ["Time", "Action"],
-  league: ["Time", "#After round", "Action"],
-  contest: ["Time", "#After heat", "Action"],
+  course: [t("Time"), t("Action")],
+  league: [t("Time"), `#${t("After round")}`, t("Action")],
+  contest: [t("Time"), `#${t("After heat")}`, t("Action")],
 };
 
 export class Log {
@@ -21,7 +22,7 @@ export class Log {
   /** @param {Owner} owner */
   constructor(owner) {
     this.#owner = owner;
-    this.element = panel("log", ["Log"], scrollingTable(HEADINGS[owner.kind], this.#body));
+    this.element = panel("log", [t("Log")], scrollingTable(HEADINGS[owner.kind], this.#body));
   }
 
   async refresh() {

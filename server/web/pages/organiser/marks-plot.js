@@ -1,6 +1,6 @@
 // Each student's mark against her result, so that the teacher sees gaps, crowds and runaway winners before she saves.
 import { h } from "../../lib/dom.js";
-import { count } from "../../lib/format.js";
+import { t } from "../../lib/locale.js";
 import { who } from "./column-picker.js";
 
 /** @import { GradebookMark } from "#api" */
@@ -23,14 +23,22 @@ export function marksPlot({ marks, points, floor }, measure) {
     const { result, mark } = students[0];
     const hasPlayed = typeof result === "number";
     const names = students.map(who).join("; ");
-    const title = `${names}: ${hasPlayed ? `${measure} ${rounded(result)}` : "never played"}, mark ${mark}`;
+    const title = hasPlayed
+      ? t("{names}: {measure} {result}, mark {mark}", { names, measure, result: rounded(result), mark })
+      : t("{names}: never played, mark {mark}", { names, mark });
     const crowd = students.length > 1 && h("span", {}, `×${students.length}`);
     const dot = h("span", { class: hasPlayed ? "student" : "student absent", title }, crowd);
     area.append(placed(dot, hasPlayed ? shareOf(result, worst, best) : 0, mark / points));
   }
 
   const absent = marks.length - results.length;
-  const label = `The marks of ${count(marks.length, "student")}, by ${measure}. The table below has each.`;
+  const label = t(
+    [
+      "The marks of {count} student, by {measure}. The table below has each.",
+      "The marks of {count} students, by {measure}. The table below has each.",
+    ],
+    { count: marks.length, measure },
+  );
   return h(
     "figure",
     { class: "marks-plot" },
@@ -39,7 +47,12 @@ export function marksPlot({ marks, points, floor }, measure) {
       "figcaption",
       {},
       h("span", {}, rounded(worst)),
-      h("span", {}, `Mark by ${measure}`, absent > 0 && ` (○ never played: ${absent})`),
+      h(
+        "span",
+        {},
+        t("Mark by {measure}", { measure }),
+        absent > 0 && ` ${t("(○ never played: {absent})", { absent })}`,
+      ),
       h("span", {}, rounded(best)),
     ),
   );

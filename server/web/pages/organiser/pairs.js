@@ -1,7 +1,8 @@
 // The pairs of a contest in which one player was ready for the other's spikes.
 import { h } from "../../lib/dom.js";
-import { count, isolated, plain } from "../../lib/format.js";
+import { isolated, plain } from "../../lib/format.js";
 import { dialog } from "../../lib/forms.js";
+import { allOf, list, t, tParts } from "../../lib/locale.js";
 import { order } from "./session.js";
 
 /** @import { Pair } from "#api" */
@@ -9,17 +10,24 @@ import { order } from "./session.js";
 /** @param {string} id The contest. */
 export async function showPairs(id) {
   const { played, pairs, skilled } = await order("GET /v1/contests/{id}/debrief", { id }, undefined, { long: true });
-  const advice =
-    "This is evidence for you to weigh, and changes no score. If two did agree, excuse both from the heats that they shared.";
+  const advice = t(
+    "This is evidence for you to weigh, and changes no score. If two did agree, excuse both from the heats that they shared.",
+  );
   const none = played
-    ? `In ${count(played, "heat")}, nobody was ready for spikes that had no rhythm.`
-    : "No heat has closed yet.";
+    ? t(
+        [
+          "In {count} heat, nobody was ready for spikes that had no rhythm.",
+          "In {count} heats, nobody was ready for spikes that had no rhythm.",
+        ],
+        { count: played },
+      )
+    : t("No heat has closed yet.");
   dialog(
-    "Who was ready for whose spikes",
+    t("Who was ready for whose spikes"),
     h(
       "p",
       {},
-      "A spike is a number far above the crowd, which moves G. Whoever knows of it beforehand can win the round.",
+      t("A spike is a number far above the crowd, which moves G. Whoever knows of it beforehand can win the round."),
     ),
     h("p", {}, pairs.length ? advice : none),
     ...pairs.map(pairSection),
@@ -27,7 +35,7 @@ export async function showPairs(id) {
       h(
         "details",
         {},
-        h("summary", {}, "Skill: those who learnt a rhythm that anyone could see"),
+        h("summary", {}, t("Skill: those who learnt a rhythm that anyone could see")),
         h("div", { class: "stack" }, ...skilled.map(pairSection)),
       ),
   ).classList.add("wide");
@@ -39,19 +47,18 @@ function pairSection({ name, spiker_name, met, leagues }) {
     const links = rounds.map((round) =>
       h("a", { href: `/leagues/${id}/replay?round=${round}`, target: "_blank" }, round),
     );
+    const linked = h("span", {}, ...links.flatMap((link) => [", ", link]).slice(1));
     return h(
       "p",
       {},
-      `Heat ${heat}: ${plain(sentence)} See rounds `,
-      ...links.flatMap((link) => [", ", link]).slice(1),
-      ".",
+      ...tParts("Heat {heat}: {finding} See rounds {rounds}.", { heat, finding: plain(sentence), rounds: linked }),
     );
   });
   return h(
     "section",
     {},
-    h("h3", {}, `${isolated(name)} and ${isolated(spiker_name)}`),
-    h("p", { class: "hint" }, `Heats that they shared: ${met.join(", ")}`),
+    h("h3", {}, allOf([isolated(name), isolated(spiker_name)])),
+    h("p", { class: "hint" }, t("Heats that they shared: {heats}", { heats: list(met.map(String)) })),
     ...lines,
   );
 }

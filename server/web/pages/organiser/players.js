@@ -1,7 +1,9 @@
 // The organiser's list of the seats of a league or a contest. An order on a student's seat changes her course.
 import { h, refill } from "../../lib/dom.js";
-import { count, isolated, meanScore, whole } from "../../lib/format.js";
+import { isolated, meanScore, whole } from "../../lib/format.js";
+import { statusInWords } from "../../lib/shell.js";
 import { attempt, problemBox } from "../../lib/forms.js";
+import { allOf, t, tParts } from "../../lib/locale.js";
 import { askForNewToken, askToRemove, askToRename, describe } from "./roster-dialogs.js";
 import { Roster } from "./roster.js";
 import { order, pageLink } from "./session.js";
@@ -30,11 +32,11 @@ export class Players {
    * @param {(player: { seat: number, name: string }) => unknown} showReceipts
    */
   constructor(tournament, onOrder, showReceipts) {
-    const missed = tournament.kind === "league" ? "#Rounds missed" : "#Heats missed";
+    const missed = tournament.kind === "league" ? `#${t("Rounds missed")}` : `#${t("Heats missed")}`;
     this.#tournament = tournament;
     this.#onOrder = onOrder;
     this.#showReceipts = showReceipts;
-    this.#roster = new Roster(tournament, ["Status", "#Score", missed], onOrder);
+    this.#roster = new Roster(tournament, [t("Status"), `#${t("Score")}`, missed], onOrder);
     this.element = this.#roster.element;
     this.#roster.notes.after(this.#problem);
   }
@@ -59,7 +61,7 @@ export class Players {
       const { code, course, section } = this.#seats;
       refill(this.#roster.notes, [code, course, section], () => [
         course && courseLine(course, section),
-        code && h("p", {}, "Join code ", h("strong", { class: "code" }, code)),
+        code && h("p", {}, ...tParts("Join code {code}", { code: h("strong", { class: "code" }, code) })),
       ]);
       this.#render();
     }
@@ -77,7 +79,10 @@ export class Players {
     const bots = present.filter(({ builtin }) => builtin).length;
     const people = present.length - bots;
     this.#roster.update({
-      title: count(people, "player") + (bots ? ` and ${count(bots, "built-in bot")}` : ""),
+      title: allOf([
+        t(["{count} player", "{count} players"], { count: people }),
+        ...(bots ? [t(["{count} built-in bot", "{count} built-in bots"], { count: bots })] : []),
+      ]),
       lines: this.#rows.map((row) => this.#line(row)),
       people,
       takesNewcomers: this.#state !== "finished",
@@ -101,17 +106,17 @@ export class Players {
       privateName: isRemoved ? player?.name : undefined,
       identity: this.students(row),
       cells: [
-        builtin && !isRemoved ? "built-in" : status,
+        builtin && !isRemoved ? t("built-in") : statusInWords(status),
         this.#tournament.kind === "league" ? whole(score) : meanScore(score),
         whole(missed),
       ],
       isRemoved,
       actions: {
-        Receipts: !builtin && (() => this.#showReceipts(row)),
-        "New token": isKnown && !isRemoved && !builtin && (() => this.#askForNewToken(player)),
-        Rename: isKnown && !isRemoved && (() => this.#askToRename(player)),
-        Remove: isKnown && !isRemoved && (() => this.#askToRemove(player)),
-        Restore: isRemoved && attempt(this.#problem, () => this.#restore(seat)),
+        [t("Receipts")]: !builtin && (() => this.#showReceipts(row)),
+        [t("New token")]: isKnown && !isRemoved && !builtin && (() => this.#askForNewToken(player)),
+        [t("Rename")]: isKnown && !isRemoved && (() => this.#askToRename(player)),
+        [t("Remove")]: isKnown && !isRemoved && (() => this.#askToRemove(player)),
+        [t("Restore")]: isRemoved && attempt(this.#problem, () => this.#restore(seat)),
       },
     };
   }
@@ -163,14 +168,19 @@ export class Players {
  * @param {string | null | undefined} section
  */
 function courseLine(course, section) {
+  const link = pageLink({ kind: "course", id: course }, course);
+  const whose = section
+    ? tParts("The students are the section {section} of the course {course}.", {
+        section: isolated(section),
+        course: link,
+      })
+    : tParts("The students are those of the course {course}.", { course: link });
+  const effect = t(
+    "Adding, renaming or removing one here changes the whole course, and so does a new token. Real names, teams and sections are corrected on its page.",
+  );
   return h(
     "p",
     { class: "hint" },
-    section
-      ? `The students are the section ${isolated(section)} of the course `
-      : "The students are those of the course ",
-    pageLink({ kind: "course", id: course }, course),
-    ". Adding, renaming or removing one here changes the whole course, and so does a new token.",
-    " Real names, teams and sections are corrected on its page.",
+    ...tParts("two sentences|{first} {second}", { first: h("span", {}, ...whose), second: effect }),
   );
 }

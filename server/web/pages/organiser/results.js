@@ -1,6 +1,7 @@
 // The grades, and the record that anyone can check.
 import { h, panel } from "../../lib/dom.js";
 import { attempt, problemBox } from "../../lib/forms.js";
+import { t } from "../../lib/locale.js";
 import { keepHint } from "../../parts/starters.js";
 import { gradeButtons } from "./marks.js";
 import { showPairs } from "./pairs.js";
@@ -11,7 +12,7 @@ import { download } from "./session.js";
 const FORMATS = {
   jsonl: { label: "JSON Lines", extension: "jsonl" },
   csv: { label: "CSV", extension: "csv" },
-  classic: { label: "Classic table", extension: "txt" },
+  classic: { label: t("Classic table"), extension: "txt" },
 };
 
 /** @typedef {keyof typeof FORMATS} Format */
@@ -31,13 +32,13 @@ export function resultsPanel(tournament, formats) {
   });
   const debrief =
     kind === "league"
-      ? h("a", { class: "button", href: `/leagues/${id}/debrief`, target: "_blank" }, "Debrief ↗")
-      : h("button", { onclick: attempt(problem, () => showPairs(id)) }, "Debrief…");
+      ? h("a", { class: "button", href: `/leagues/${id}/debrief`, target: "_blank" }, t("Debrief ↗"))
+      : h("button", { onclick: attempt(problem, () => showPairs(id)) }, t("Debrief…"));
   return panel(
     "results",
-    ["Results", debrief],
+    [t("Results"), debrief],
     gradeButtons(tournament),
-    h("p", { class: "hint" }, "The record of every round, under display names only:"),
+    h("p", { class: "hint" }, t("The record of every round, under display names only:")),
     h("div", { class: "buttons" }, ...buttons),
     problem,
     keepHint(),

@@ -2,6 +2,7 @@
 import { h } from "../../lib/dom.js";
 import { isolated } from "../../lib/format.js";
 import { ask, field, input } from "../../lib/forms.js";
+import { t } from "../../lib/locale.js";
 import { fields, readControls, textControl, writeControls } from "./controls.js";
 
 /** @import { Identity } from "#api" */
@@ -19,7 +20,7 @@ export function describe({ real_name, student_id }) {
  * @param {string | null | undefined} course None for a guest and for a built-in bot.
  */
 function reach(course) {
-  return course ? `in every league and contest of the course ${course}` : "in this league";
+  return course ? t("in every league and contest of the course {course}", { course }) : t("in this league");
 }
 
 /**
@@ -28,11 +29,11 @@ function reach(course) {
  */
 function detailControls({ sections, teams }, nameHint) {
   return {
-    real_name: textControl("Real name", "For the grade sheet. The board never shows it."),
-    student_id: textControl("Student number", "It finds her in your gradebook."),
-    name: textControl("Display name", nameHint),
-    section: textControl("Section", "", sections),
-    team: textControl("Team", "Empty: she plays alone. A new name makes a new team.", teams),
+    real_name: textControl(t("Real name"), t("For the grade sheet. The board never shows it.")),
+    student_id: textControl(t("Student number"), t("It finds her in your gradebook.")),
+    name: textControl(t("Display name"), nameHint),
+    section: textControl(t("Section"), "", sections),
+    team: textControl(t("Team"), t("Empty: she plays alone. A new name makes a new team."), teams),
   };
 }
 
@@ -45,17 +46,18 @@ function detailControls({ sections, teams }, nameHint) {
  * @param {(details: Partial<Details>) => Promise<unknown>} options.add
  */
 export function askToAdd({ title, course, suggestions, asksPlace, add }) {
-  const all = detailControls(suggestions, "Everyone sees this. Empty: one is made up.");
+  const all = detailControls(suggestions, t("Everyone sees this. Empty: one is made up."));
   const { real_name, student_id, name } = all;
   const controls = asksPlace ? all : { real_name, student_id, name };
   function send() {
     const given = Object.entries(readControls(controls)).filter(([, text]) => text);
     const details = Object.fromEntries(given);
-    if (!details.real_name && !details.student_id && !details.name) throw new Error("Type her name first.");
+    if (!details.real_name && !details.student_id && !details.name) throw new Error(t("Type her name first."));
     return add(details);
   }
-  const effect = course && `She gets one link, and a seat in all that is unfinished in the course ${course}.`;
-  ask(title, "Add", send, effect && h("p", {}, effect), fields(controls));
+  const effect =
+    course && t("She gets one link, and a seat in all that is unfinished in the course {course}.", { course });
+  ask(title, t("Add"), send, effect && h("p", {}, effect), fields(controls));
 }
 
 /**
@@ -64,15 +66,21 @@ export function askToAdd({ title, course, suggestions, asksPlace, add }) {
  * @param {(changes: Partial<Details>) => Promise<unknown>} change It gets only what she has changed.
  */
 export function askToEdit(details, suggestions, change) {
-  const controls = detailControls(suggestions, "Everyone sees this, unless she is in a team.");
+  const controls = detailControls(suggestions, t("Everyone sees this, unless she is in a team."));
   writeControls(controls, details);
   async function send() {
     const before = new Map(Object.entries(details));
     const changes = Object.entries(readControls(controls)).filter(([key, text]) => text !== before.get(key));
     if (changes.length) await change(Object.fromEntries(changes));
   }
-  const effect = "Names change everywhere. A new section or team holds for what has not finished.";
-  ask(`Edit ${isolated(details.name)}`, "Save", send, fields(controls), h("p", { class: "hint" }, effect));
+  const effect = t("Names change everywhere. A new section or team holds for what has not finished.");
+  ask(
+    t("Edit {name}", { name: isolated(details.name) }),
+    t("Save"),
+    send,
+    fields(controls),
+    h("p", { class: "hint" }, effect),
+  );
 }
 
 /**
@@ -82,8 +90,8 @@ export function askToEdit(details, suggestions, change) {
  */
 export function askToRename(name, course, rename) {
   const box = input({ name: "name", value: name });
-  const control = field("New name", box, `It changes ${reach(course)}.`);
-  ask(`Rename ${isolated(name)}`, "Rename", () => rename(box.value), control);
+  const control = field(t("New name"), box, t("It changes {where}.", { where: reach(course) }));
+  ask(t("Rename {name}", { name: isolated(name) }), t("Rename"), () => rename(box.value), control);
 }
 
 /**
@@ -92,16 +100,26 @@ export function askToRename(name, course, rename) {
  * @param {() => Promise<unknown>} remove
  */
 export function askToRemove({ name, course, members = 1, team }, remove) {
-  const subject = members > 1 ? `All ${members} members stop` : "This player stops";
+  const where = reach(course);
+  const stop =
+    members > 1
+      ? t("All {members} members stop playing, and the name leaves the boards and the grades, {where}.", {
+          members,
+          where,
+        })
+      : t("This player stops playing, and the name leaves the boards and the grades, {where}.", { where });
   const effect = team
-    ? `She leaves the grades and her token stops working, ${reach(course)}. Any others in ${isolated(team)} play on.`
-    : `${subject} playing, and the name leaves the boards and the grades, ${reach(course)}.`;
+    ? t("She leaves the grades and her token stops working, {where}. Any others in {team} play on.", {
+        where,
+        team: isolated(team),
+      })
+    : stop;
   ask(
-    `Remove ${isolated(name)}?`,
-    "Remove",
+    t("Remove {name}?", { name: isolated(name) }),
+    t("Remove"),
     remove,
     h("p", {}, effect),
-    h("p", {}, "Nothing is deleted. “Restore” brings back the seat, the scores and the same token, at any time."),
+    h("p", {}, t("Nothing is deleted. “Restore” brings back the seat, the scores and the same token, at any time.")),
   );
 }
 
@@ -111,20 +129,23 @@ export function askToRemove({ name, course, members = 1, team }, remove) {
  * @param {(member: number) => Promise<unknown>} replace
  */
 export function askForNewToken(name, members, replace) {
-  const options = members.map((member, index) => h("option", {}, describe(member) || `Member ${index + 1}`));
+  const options = members.map((member, index) =>
+    h("option", {}, describe(member) || t("Member {index}", { index: index + 1 })),
+  );
   const choice = h("select", {}, ...options);
   ask(
-    `A new token for ${isolated(name)}?`,
-    "Make a new token",
+    t("A new token for {name}?", { name: isolated(name) }),
+    t("Make a new token"),
     () => replace(Math.max(0, choice.selectedIndex)),
-    members.length > 1 && field("For which member", choice, "The others keep theirs."),
-    h("p", {}, "The old token and link stop working at once, in every league and contest. The scores stay."),
+    members.length > 1 && field(t("For which member"), choice, t("The others keep theirs.")),
+    h("p", {}, t("The old token and link stop working at once, in every league and contest. The scores stay.")),
   );
 }
 
 /** @param {() => Promise<unknown>} replace */
 export function askForAllNewTokens(replace) {
-  const effect =
-    "Every slip and token of these players stops working at once, in all their leagues and contests, and their bots are cut off. Their scores stay.";
-  ask("New tokens for everyone?", "Replace every token", replace, h("p", {}, effect));
+  const effect = t(
+    "Every slip and token of these players stops working at once, in all their leagues and contests, and their bots are cut off. Their scores stay.",
+  );
+  ask(t("New tokens for everyone?"), t("Replace every token"), replace, h("p", {}, effect));
 }

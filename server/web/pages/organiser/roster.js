@@ -2,6 +2,7 @@
 import { arrange, h, panel, refill, scrollingTable, setText } from "../../lib/dom.js";
 import { plain } from "../../lib/format.js";
 import { rowButton } from "../../lib/forms.js";
+import { t } from "../../lib/locale.js";
 import { PlayerFinder } from "../../parts/find.js";
 import { openClassList } from "./class-list.js";
 import { Handouts } from "./handouts.js";
@@ -35,8 +36,8 @@ export class Roster {
   #finder = new PlayerFinder(() => this.#render());
   /** Off at first, since this page may be on the projector too. */
   #showPrivate = h("input", { type: "checkbox", onchange: () => this.#render() });
-  #privateChoice = h("label", { class: "choice" }, this.#showPrivate, "Show real names and student numbers");
-  #replaceAll = h("button", { class: "small", onclick: () => this.#askToReplaceAll() }, "New tokens for everyone…");
+  #privateChoice = h("label", { class: "choice" }, this.#showPrivate, t("Show real names and student numbers"));
+  #replaceAll = h("button", { class: "small", onclick: () => this.#askToReplaceAll() }, t("New tokens for everyone…"));
   /** @type {Map<number, TableRow>} */
   #rows = new Map();
   /** @type {RosterLine[]} */
@@ -57,14 +58,14 @@ export class Roster {
     this.#headings = headings;
     this.#onOrder = onOrder;
     this.handouts = new Handouts(owner);
-    const addLabel = owner.kind === "course" ? "Add a student" : "Add a player";
+    const addLabel = owner.kind === "course" ? t("Add a student") : t("Add a player");
     this.#adding = h(
       "div",
       { class: "buttons" },
-      h("button", { onclick: () => openClassList(owner, this.handouts, onOrder) }, "Import a class list…"),
+      h("button", { onclick: () => openClassList(owner, this.handouts, onOrder) }, t("Import a class list…")),
       h("button", { onclick: () => this.#askToAdd(addLabel) }, `${addLabel}…`),
     );
-    this.#table = scrollingTable(["Name", "Student", ...headings, "Actions"], this.#body);
+    this.#table = scrollingTable([t("Name"), t("Student"), ...headings, t("Actions")], this.#body);
     this.#table.hidden = true;
     this.element = panel(
       "players",

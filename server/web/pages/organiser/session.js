@@ -2,6 +2,7 @@
 import { LONG_LIMIT_MS, call, fetchFile, wrongToken } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { save } from "../../lib/forms.js";
+import { t } from "../../lib/locale.js";
 import { organiserToken } from "../../lib/tokens.js";
 
 /** @import { Body, Params, Route, SignedIn } from "#api" */
@@ -14,7 +15,7 @@ export const REFRESH_MS = 2000;
 /** @type {SignedIn} Whose token this page has. */
 export const signedIn = { assistant: false };
 
-const signedOut = wrongToken("You are no longer signed in. Reload this page.");
+const signedOut = wrongToken(t("You are no longer signed in. Reload this page."));
 
 /**
  * Calls a route as the organiser.

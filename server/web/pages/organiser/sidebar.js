@@ -2,6 +2,7 @@
 import { call, hasCode } from "../../lib/api.js";
 import { h, refill } from "../../lib/dom.js";
 import { input } from "../../lib/forms.js";
+import { t } from "../../lib/locale.js";
 import { stateBadge } from "../../lib/shell.js";
 import { countUnsaved, keptTokens } from "./new-tokens.js";
 import { chosen, goTo, order, pageLink } from "./session.js";
@@ -12,7 +13,7 @@ import { chosen, goTo, order, pageLink } from "./session.js";
 /** @typedef {{ id: string, state?: string }} Listed */
 
 const PAGE = 25;
-const TITLES = { course: "Courses", contest: "Contests", league: "Leagues" };
+const TITLES = { course: t("Courses"), contest: t("Contests"), league: t("Leagues") };
 
 export class Sidebar {
   #courseList = h("div");
@@ -29,7 +30,12 @@ export class Sidebar {
   /** @param {...Child} buttons */
   constructor(...buttons) {
     const lists = [this.#courseList, this.#contestList, this.#leagueList, this.#pager];
-    this.element = h("nav", { class: "sidebar", "aria-label": "Courses, contests and leagues" }, ...buttons, ...lists);
+    this.element = h(
+      "nav",
+      { class: "sidebar", "aria-label": t("Courses, contests and leagues") },
+      ...buttons,
+      ...lists,
+    );
   }
 
   refresh() {
@@ -71,7 +77,7 @@ export class Sidebar {
 
   /** @param {string} [last] This page's last league, if there are older ones. */
   #pagerControls(last) {
-    const label = "Open a league by name";
+    const label = t("Open a league by name");
     const id = input({ placeholder: label, "aria-label": label, pattern: "\\s*[A-Za-z0-9\\-]+\\s*" });
     const onsubmit = (/** @type {Event} */ event) => {
       event.preventDefault();
@@ -81,8 +87,8 @@ export class Sidebar {
       h(
         "div",
         { class: "buttons" },
-        this.#cursors.length > 0 && this.#turnButton("← Newer", this.#cursors.slice(0, -1)),
-        last && this.#turnButton("Older →", [...this.#cursors, last]),
+        this.#cursors.length > 0 && this.#turnButton(t("← Newer"), this.#cursors.slice(0, -1)),
+        last && this.#turnButton(t("Older →"), [...this.#cursors, last]),
       ),
       h("form", { onsubmit }, id),
     ];
@@ -125,7 +131,7 @@ function showList(parent, kind, listed) {
   refill(parent, rows, () => {
     const list = h("ul");
     for (const { id, state, isCurrent, hasUnsaved } of rows) {
-      const name = h("span", {}, id, hasUnsaved && h("small", {}, "unsaved tokens"));
+      const name = h("span", {}, id, hasUnsaved && h("small", {}, t("unsaved tokens")));
       const link = pageLink({ kind, id }, name, state && stateBadge(state));
       if (isCurrent) link.setAttribute("aria-current", "page");
       list.append(h("li", {}, link));

@@ -1,7 +1,8 @@
 // The dialog that hands out new tokens: as a spreadsheet, or as slips with a QR code.
 import { fill, h } from "../../lib/dom.js";
-import { count, plain } from "../../lib/format.js";
+import { plain } from "../../lib/format.js";
 import { attempt, dialog, problemBox } from "../../lib/forms.js";
+import { t } from "../../lib/locale.js";
 import { onlyHereHint } from "../../parts/join.js";
 import { download, order } from "./session.js";
 
@@ -21,7 +22,7 @@ export function showSlips(owner, handouts, notes, onSaved) {
   const problem = problemBox();
   const slips = h("div");
   // They are out of sight until she asks, in case the room is watching.
-  const summary = h("summary", { onclick: () => attempt(problem, reveal)() }, "Show on this screen");
+  const summary = h("summary", { onclick: () => attempt(problem, reveal)() }, t("Show on this screen"));
   const folder = h("details", { class: "slips" }, summary, slips);
   const question = h("p", { class: "buttons", role: "status" });
 
@@ -33,7 +34,7 @@ export function showSlips(owner, handouts, notes, onSaved) {
 
   async function reveal() {
     await drawSlips();
-    if (handouts.length === 1) askIfSaved("Has it been scanned or copied down?", "Yes, it is handed out");
+    if (handouts.length === 1) askIfSaved(t("Has it been scanned or copied down?"), t("Yes, it is handed out"));
   }
 
   async function printSlips() {
@@ -44,7 +45,7 @@ export function showSlips(owner, handouts, notes, onSaved) {
     print();
     folder.open = wasOpen;
     // A browser does not tell a page whether the printing was cancelled.
-    askIfSaved("Did the slips come out?", "Yes, they are printed");
+    askIfSaved(t("Did the slips come out?"), t("Yes, they are printed"));
   }
 
   /**
@@ -73,15 +74,15 @@ export function showSlips(owner, handouts, notes, onSaved) {
   }
 
   dialog(
-    `${count(handouts.length, "token")} to hand out`,
+    t(["{count} token to hand out", "{count} tokens to hand out"], { count: handouts.length }),
     ...notes.map(noteLine),
-    h("p", {}, "Save or print them before you close this tab: the server cannot show them again."),
+    h("p", {}, t("Save or print them before you close this tab: the server cannot show them again.")),
     h(
       "div",
       { class: "buttons" },
-      h("button", { class: "primary", onclick: attempt(problem, printSlips) }, "Print slips"),
-      sheetButton("Save for Excel", "xlsx"),
-      sheetButton("Save as CSV", "csv"),
+      h("button", { class: "primary", onclick: attempt(problem, printSlips) }, t("Print slips")),
+      sheetButton(t("Save for Excel"), "xlsx"),
+      sheetButton(t("Save as CSV"), "csv"),
     ),
     question,
     onlyHereHint(handouts[0].link),
@@ -92,7 +93,7 @@ export function showSlips(owner, handouts, notes, onSaved) {
 
 /** @param {string} note */
 export function noteLine(note) {
-  return h("p", {}, h("strong", {}, "Note: "), plain(note));
+  return h("p", {}, h("strong", {}, t("Note: ")), plain(note));
 }
 
 /**
@@ -115,13 +116,13 @@ async function qrCodes(links) {
  * @param {string} qr The link, as an SVG picture.
  */
 function slip({ kind, id }, { name, real_name, student_id, token, link }, qr) {
-  const title = kind[0].toUpperCase() + kind.slice(1);
+  const title = { course: t("Course"), league: t("League"), contest: t("Contest") }[kind];
   return h(
     "section",
     { class: "slip" },
     h("h3", {}, h("bdi", {}, plain(real_name || name)), " ", h("small", {}, plain(student_id ?? ""))),
-    codeList({ [title]: id, "Plays as": name, Token: token, Link: link }),
-    h("img", { src: `data:image/svg+xml,${encodeURIComponent(qr)}`, alt: "QR code of the link" }),
+    codeList({ [title]: id, [t("Plays as")]: name, [t("Token")]: token, [t("Link")]: link }),
+    h("img", { src: `data:image/svg+xml,${encodeURIComponent(qr)}`, alt: t("QR code of the link") }),
   );
 }
 

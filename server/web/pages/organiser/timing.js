@@ -1,6 +1,7 @@
 // The form for the pace and the deadline. It follows changes from elsewhere, and sends only what was typed here.
 import { fill, h, panel } from "../../lib/dom.js";
 import { form } from "../../lib/forms.js";
+import { t } from "../../lib/locale.js";
 import { fields, readControls, writeControls } from "./controls.js";
 import { order } from "./session.js";
 import { timingControls } from "./settings.js";
@@ -31,7 +32,7 @@ export class Timing {
     const send = async () => {
       const sent = this.#edited;
       const changes = readControls(sent);
-      if (!Object.keys(changes).length) throw new Error("Type a new deadline or pace first.");
+      if (!Object.keys(changes).length) throw new Error(t("Type a new deadline or pace first."));
       // What is typed while the request is on its way is a new edit.
       this.#edited = {};
       try {
@@ -46,9 +47,9 @@ export class Timing {
         this.#showStatus();
       }
     };
-    const element = form("Change timing", send, fields(this.#controls));
+    const element = form(t("Change timing"), send, fields(this.#controls));
     element.lastElementChild?.append(this.#status);
-    this.element = panel("timing", ["Timing"], element);
+    this.element = panel("timing", [t("Timing")], element);
   }
 
   /** @param {Pace} timing */
@@ -62,6 +63,6 @@ export class Timing {
 
   #showStatus() {
     const unsent = Object.keys(this.#edited).length > 0;
-    fill(this.#status, unsent ? "Not sent yet" : this.#confirmed === this.#current && "✓ Changed");
+    fill(this.#status, unsent ? t("Not sent yet") : this.#confirmed === this.#current && t("✓ Changed"));
   }
 }

@@ -1,6 +1,7 @@
 // One league or contest on the organiser's page.
 import { poll } from "../../lib/api.js";
 import { h, panel, refill, setText } from "../../lib/dom.js";
+import { t } from "../../lib/locale.js";
 import { stateBadge } from "../../lib/shell.js";
 import { NoticeBand } from "../../parts/notice.js";
 import { ContestParts } from "./contest.js";
@@ -99,7 +100,7 @@ export class TournamentPanel {
   /** @param {Status} status */
   #layout({ formats }) {
     const { kind, id } = this.#tournament;
-    const board = h("a", { class: "button", href: `/${kind}s/${id}`, target: "_blank" }, "Open the board ↗");
+    const board = h("a", { class: "button", href: `/${kind}s/${id}`, target: "_blank" }, t("Open the board ↗"));
     return [
       this.#notices.element,
       panel("controls", [id, this.#badge, board], this.#settings, ...this.#own.progress, this.#orders.element),
