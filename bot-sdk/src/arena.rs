@@ -128,8 +128,13 @@ impl Arena {
     /// choose. The result is scored with the new G, but strategies go on to see `recorded`, which is what its players
     /// reacted to.
     pub fn replay_round(&mut self, recorded: &RoundResult) -> Option<RoundResult> {
-        let chosen = self.ask_everyone().into_iter().enumerate();
-        let numbers = chosen.map(|(seat, chosen)| recorded.numbers_of(seat).or(chosen)).collect();
+        self.replay_round_in_seat(recorded, None)
+    }
+
+    /// As [`Arena::replay_round`], but what the strategy in the seat `taken` chooses counts in place of its recorded numbers.
+    pub fn replay_round_in_seat(&mut self, recorded: &RoundResult, taken: Option<usize>) -> Option<RoundResult> {
+        let kept = |seat| recorded.numbers_of(seat).filter(|_| taken != Some(seat));
+        let numbers = self.ask_everyone().into_iter().enumerate().map(|(seat, chosen)| kept(seat).or(chosen)).collect();
         self.window.push(recorded.clone());
         let result = settle(&self.settings, recorded.round, numbers, recorded.wildcard)?;
         self.standings.record(&result);

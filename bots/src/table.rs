@@ -6,6 +6,7 @@ use gnumber_engine::contest::{default_settings, group_size, steady_bots, steady_
 use gnumber_protocol::{
     Name, Settings,
     answers::{ContestSettings, Measure, TableInfo},
+    limits,
     runner::{Job, JobSeat, SeatBot},
 };
 use gnumber_sdk::{Arena, RngExt, seeded_rng};
@@ -54,13 +55,20 @@ impl Table {
     /// That of a contest with this many entrants. Classmates come from the field `class`.
     ///
     /// # Errors
-    /// If the `bots` of its settings cannot be read, or are not all built in.
+    /// If the `bots` of its settings cannot be read, or are not all built in, or it has more seats than a league can.
     pub fn of_contest(mut settings: ContestSettings, entrants: usize) -> Result<Self, SpecError> {
         let own_bots = bots_of(&settings.league.bots)?;
         for bot in &own_bots {
             bot.strategy()?;
         }
         let group_size = group_size(&settings, entrants).max(1);
+        let seats = group_size.saturating_add(own_bots.len()).max(settings.min_seats);
+        if seats > limits::PLAYERS {
+            return Err(SpecError::new(format!(
+                "That makes {seats} seats, and a league has at most {}.",
+                limits::PLAYERS
+            )));
+        }
         settings.group_size = Some(group_size);
         let steady_bots = steady_seats(&settings, group_size, own_bots.len());
         Ok(Self { settings, own_bots, steady_bots, classmates: group_size - 1, field: Field::named("class")? })
@@ -119,6 +127,14 @@ impl Table {
         let heats = PRACTICE_ROUNDS / self.rules().rounds.max(1);
         let practice_heats = heats.clamp(FEWEST_PRACTICE_HEATS, MOST_PRACTICE_HEATS) as u32;
         TableInfo { seats: self.seats(), classmates: self.classmates, practice_heats }
+    }
+
+    /// For each opponent's seat: its spec, or what it is drawn from.
+    pub fn descriptions(&self) -> Vec<String> {
+        let mut descriptions = Vec::from_iter(self.own_bots.iter().map(|bot| bot.spec.to_string()));
+        descriptions.extend(vec!["a steady bot, drawn for each league".to_owned(); self.steady_bots]);
+        descriptions.extend(vec![format!("from the field {}", self.field.name); self.classmates]);
+        descriptions
     }
 
     /// One of the leagues that follow from `seed`. Two bots are compared by having each play the same ones.

@@ -8,6 +8,7 @@ mod fairness;
 mod friends;
 mod practice;
 mod statistics;
+mod table;
 
 use std::process::ExitCode;
 
@@ -21,11 +22,13 @@ fn main() -> ExitCode {
         Some("pairs") => debrief::pairs(),
         Some("speed") => debrief::speed(),
         Some("likeness") if words.len() > 1 => practice::likeness(&words[1..]),
+        Some("table") => table::order(),
+        Some("alarms") => table::false_alarms(),
         Some("constants") => practice::constants(),
         Some("champion") => practice::champion(),
         _ => {
             eprintln!(
-                "Say what to measure: contests [STUDENTS], classmates, filler, deal, pairs, speed, likeness RECORD…, constants or champion."
+                "Say what to measure: contests [STUDENTS], classmates, filler, deal, pairs, speed, likeness RECORD…, table, alarms, constants or champion."
             );
             return ExitCode::FAILURE;
         }

@@ -10,9 +10,9 @@ use crate::statistics::{mean, median, places, rank_correlation};
 
 const SEEDS: u64 = 20;
 /// Two panels of simple bots, since a correlation depends much on who is asked.
-const DEFAULTS: &str =
+pub(crate) const DEFAULTS: &str =
     "random constant last level-k average trend copycat median spiker pusher ambusher analog learner two-stage";
-const VARIANTS: &str = "random:high=15 constant:value=3 constant:value=6 constant:value=12 constant:value=33 \
+pub(crate) const VARIANTS: &str = "random:high=15 constant:value=3 constant:value=6 constant:value=12 constant:value=33 \
     last:noise=0.1 level-k:k=2 level-k:noise=0.2 average:window=2 average:window=10 average:window=30 \
     average:noise=0.1 average:k=1 trend:window=10 median:k=1 spiker:k=0,chance=0.2 pusher:chance=1";
 

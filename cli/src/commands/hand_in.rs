@@ -1,25 +1,22 @@
 use std::{
-    fs,
     io::{self, Write},
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 use gnumber_protocol::{
     LeagueId, State, Token,
     answers::{Home, HomeContest, Play},
-    quoted,
-    runner::UPLOAD_BYTES,
-    steers_text,
+    quoted, steers_text,
 };
-use gnumber_runner::{Files, HandIn, Limits};
+use gnumber_runner::HandIn;
 use reqwest::Method;
 use serde_json::Value;
 
 use crate::{
     link::{Link, ServerFlag},
-    programs::starters_token,
+    programs::{pack, starters_token},
     stderr::say,
     usage::wrong_usage,
 };
@@ -131,27 +128,6 @@ fn starts(version: &Value) -> String {
         sentences.push(format!("To choose the file, hand in again with --start and one of: {}", others.join(", ")));
     }
     sentences.join(" ").replace(steers_text, "\u{fffd}")
-}
-
-/// The name and the bytes to upload. A folder is zipped without its clutter.
-fn pack(path: &Path) -> anyhow::Result<(String, Vec<u8>)> {
-    let cannot_read = || format!("cannot read {}", path.display());
-    let too_large = || {
-        format!(
-            "{} is larger than {} MiB, the limit. Name the folder with only your bot.",
-            path.display(),
-            UPLOAD_BYTES >> 20
-        )
-    };
-    let full = path.canonicalize().with_context(cannot_read)?;
-    let name = full.file_name().unwrap_or_default().to_string_lossy();
-    if full.is_dir() {
-        let bytes = Files::read_folder(&full, Limits::UPLOAD)?.zip();
-        ensure!(bytes.len() <= UPLOAD_BYTES, too_large());
-        return Ok((format!("{name}.zip"), bytes));
-    }
-    ensure!(full.metadata()?.len() <= UPLOAD_BYTES as u64, too_large());
-    Ok((name.into_owned(), fs::read(&full).with_context(cannot_read)?))
 }
 
 fn token(args: &Args) -> anyhow::Result<Token> {

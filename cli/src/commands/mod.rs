@@ -4,6 +4,7 @@ mod backtest;
 mod backup;
 mod bench;
 mod bot;
+mod compare;
 mod completions;
 mod debrief;
 mod demo;
@@ -43,6 +44,8 @@ pub(crate) enum Command {
     Assistant(organise::assistant::Args),
     /// Play leagues offline, to compare bots or to grade a folder of them
     Sim(Box<sim::Args>),
+    /// Find out whether a new bot is better than an old one
+    Compare(Box<compare::Args>),
     /// Add a bot to a recorded league
     Backtest(backtest::Args),
     /// Show how the players reasoned, and why each wins or loses
@@ -75,6 +78,7 @@ impl Command {
             Self::Contest(args) => organise::contest::run(*args),
             Self::Assistant(args) => organise::assistant::run(args),
             Self::Sim(args) => sim::run(*args),
+            Self::Compare(args) => compare::run(*args),
             Self::Backtest(args) => backtest::run(args),
             Self::Debrief(args) => debrief::run(args),
             Self::Verify(args) => verify::run(args),

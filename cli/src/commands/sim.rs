@@ -1,16 +1,16 @@
-use std::{io::Write, num::NonZeroU32, path::PathBuf, time::Duration};
+use std::{io::Write, num::NonZeroU32, path::PathBuf};
 
 use anyhow::anyhow;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use gnumber_bots::{Field, Spec, fields};
+use gnumber_bots::Spec;
 use gnumber_engine::contest::default_settings;
+use gnumber_protocol::Settings;
 use gnumber_protocol::answers::{ContestSettings, Measure};
-use gnumber_protocol::{Range, Scoring, Settings, parse_factor};
 use gnumber_runner::Sandbox;
 
 use crate::lab::submissions::{Class, Options};
-use crate::lab::{Lineup, Results, Session, Summary, USUAL_GRACE, contest, files, leagues};
-use crate::{programs::Programs, signals, usage::wrong_usage};
+use crate::lab::{Lineup, Results, Session, Summary, TableArgs, contest, files, leagues};
+use crate::{programs::Programs, signals};
 
 const WITHOUT_A_SANDBOX: &str = "No hand-in was run, because without the sandbox it could read and change your files. \
     Run this command with Docker Compose, or in WSL 2 on Windows: docs/lab.md shows how. If you trust every hand-in, \
@@ -19,16 +19,14 @@ const WITHOUT_A_SANDBOX: &str = "No hand-in was run, because without the sandbox
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gnumber sim --bot \"cmd:python3 bot.py\" --field practice
+  gnumber sim --bot \"cmd:python3 bot.py\" --table http://192.168.1.20:6180/contests/final
   gnumber sim --bot two-stage --field level-k --repeat 100 --report report.html
   gnumber sim --submissions download.zip --sheet grades.csv")]
 pub(crate) struct Args {
     /// A bot to seat: a built-in one (see `gnumber bot --list`), cmd:COMMAND or classic:FOLDER
     #[arg(long = "bot", value_name = "SPEC", num_args = 1..)]
     bots: Vec<Spec>,
-    /// Also seat these 20 opponents
-    #[arg(long, value_name = "NAME", value_parser = named_field())]
-    field: Option<&'static Field>,
-    /// How many leagues each bot plays [default: 1, or 20 with --submissions]
+    /// How many leagues each bot plays [default: 1, or 20 with --table or --submissions]
     #[arg(long, value_name = "R")]
     repeat: Option<NonZeroU32>,
     /// Decides all that is drawn at random
@@ -40,7 +38,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     programs: Programs,
     #[command(flatten)]
-    rules: Rules,
+    table: TableArgs,
     #[command(flatten)]
     grading: Grading,
     #[command(flatten)]
@@ -48,36 +46,10 @@ pub(crate) struct Args {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "League settings")]
-struct Rules {
-    /// Rounds in each league [default: 1700, or 300 with --submissions]
-    #[arg(long, value_name = "N")]
-    rounds: Option<u64>,
-    /// 1 or 2 a seat [default: 1, or 2 where the field or a bot from --bot is made for that]
-    #[arg(long, value_name = "K")]
-    numbers: Option<usize>,
-    /// winner or classic
-    #[arg(long, value_name = "S", default_value_t)]
-    scoring: Scoring,
-    /// open (above 0 and below 100), closed (0 and 100 too) or whole (whole numbers from 0 to 100)
-    #[arg(long, default_value_t)]
-    range: Range,
-    /// G is this times the mean, such as 0.618 or 2/3
-    #[arg(long, value_name = "F", value_parser = parse_factor, default_value_t = Settings::default().factor)]
-    factor: f64,
-    /// The chance that a round gets one more number, which counts only toward G [default: 0, or 0.02 with --submissions]
-    #[arg(long, value_name = "P")]
-    wildcard: Option<f64>,
-    /// The time that a cmd: bot has each round; a later answer loses it [default: 1000, with 4 s to spare]
-    #[arg(long, value_name = "MS")]
-    deadline_ms: Option<u64>,
-}
-
-#[derive(clap::Args)]
 #[command(next_help_heading = "Grading")]
 struct Grading {
     /// Play the bots in this folder or .zip file, or in a learning platform's download, as a hosted contest does
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", conflicts_with = "table")]
     submissions: Option<PathBuf>,
     /// Run the submissions with your own rights, so that they can read and change your files
     #[arg(long, requires = "submissions")]
@@ -116,11 +88,6 @@ struct Output {
     record: Option<PathBuf>,
 }
 
-fn named_field() -> impl TypedValueParser<Value = &'static Field> {
-    let names = fields().iter().map(|field| PossibleValue::new(field.name).help(field.summary));
-    PossibleValuesParser::new(names).try_map(|name| Field::named(&name))
-}
-
 fn named_measure() -> impl TypedValueParser<Value = Measure> {
     let middle = PossibleValue::new("middle").help("their mean, without the best and the worst quarter");
     let mean = PossibleValue::new("mean").help("their mean");
@@ -128,8 +95,7 @@ fn named_measure() -> impl TypedValueParser<Value = Measure> {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let grace = if args.rules.deadline_ms.is_some() { Duration::ZERO } else { USUAL_GRACE };
-    let launcher = args.programs.launcher().refuse_late_answers(grace);
+    let launcher = args.programs.launcher().refuse_late_answers(args.table.rules.grace());
     let interrupted = launcher.clone();
     signals::on_stop_request(move || interrupted.interrupt())?;
     let threads = args.threads.map(usize::from);
@@ -140,15 +106,23 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
             let settings = args.contest_settings()?;
             let heats = settings.heats as usize;
             args.output.check(&settings.league)?;
-            let lineup = Lineup::new(&args.bots, args.field, args.seed, heats)?;
+            let lineup = Lineup::new(&args.bots, args.table.field, args.seed, heats)?;
             let class = Class::find(path, args.hand_in_options()?)?;
             (contest::play(&session, lineup, class, settings, args.seed)?, heats)
+        }
+        None if args.table.table.is_some() => {
+            let table = args.table.chosen()?;
+            let settings = table.rules().clone();
+            let heats = args.repeat.map_or(table.info().practice_heats, NonZeroU32::get) as usize;
+            args.output.check(&settings)?;
+            let lineup = Lineup::at_table(&args.bots, table, args.seed)?;
+            (leagues::play(&session, &lineup, settings, heats, args.seed)?, heats)
         }
         None => {
             let settings = args.league_settings(Settings::new("sim".parse()?))?;
             let heats = args.repeat.map_or(1, |repeat| repeat.get() as usize);
             args.output.check(&settings)?;
-            let lineup = Lineup::new(&args.bots, args.field, args.seed, heats)?;
+            let lineup = Lineup::new(&args.bots, args.table.field, args.seed, heats)?;
             (leagues::play(&session, &lineup, settings, heats, args.seed)?, heats)
         }
     };
@@ -180,27 +154,14 @@ impl Args {
 
     /// The usual `settings`, with what the flags change.
     fn league_settings(&self, mut settings: Settings) -> anyhow::Result<Settings> {
-        let rules = &self.rules;
-        if rules.rounds == Some(0) {
-            return Err(wrong_usage("A simulated league cannot be endless. Give --rounds 1 or more."));
-        }
-        if let Some(field) = self.field {
+        if let Some(field) = self.table.field {
             settings.numbers = field.numbers;
         }
         // One classic bot from --bot must not change the game for a whole class.
         if self.grading.submissions.is_none() && self.bots.iter().any(|spec| matches!(spec, Spec::Classic(_))) {
             settings.numbers = 2;
         }
-        settings.numbers = rules.numbers.unwrap_or(settings.numbers);
-        settings.rounds = rules.rounds.unwrap_or(settings.rounds);
-        settings.scoring = rules.scoring;
-        settings.range = rules.range;
-        settings.factor = rules.factor;
-        settings.wildcard = rules.wildcard.unwrap_or(settings.wildcard);
-        settings.deadline_ms = rules.deadline_ms.unwrap_or(settings.deadline_ms);
-        settings.pace_ms = 0;
-        settings.validate().map_err(wrong_usage)?;
-        Ok(settings)
+        self.table.rules.over(settings)
     }
 }
 

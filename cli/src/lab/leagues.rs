@@ -1,7 +1,7 @@
 //! `sim` without hand-ins: the lineup plays one league after another.
 
 use gnumber_engine::contest::{possible_scores, standings};
-use gnumber_protocol::{Settings, answers::Measure};
+use gnumber_protocol::Settings;
 use gnumber_sdk::{Arena, RngExt, seeded_rng};
 use indicatif::ProgressBar;
 
@@ -41,7 +41,7 @@ pub(crate) fn play(
         }
     }
     let scores = Vec::from_iter(contenders.iter().map(Contender::scores));
-    let mut places = standings(Measure::Mean, &scores, leagues.len() as u32, possible_scores(&settings, seats));
+    let mut places = standings(lineup.measure(), &scores, leagues.len() as u32, possible_scores(&settings, seats));
     let first = leagues[0].detail.take();
     // One league gives one score each, so only its rounds can tell whether a lead is luck.
     if let Some(only) = first.as_ref().filter(|_| leagues.len() == 1) {
@@ -52,7 +52,7 @@ pub(crate) fn play(
     Ok(Results {
         settings,
         seed,
-        measure: Measure::Mean,
+        measure: lineup.measure(),
         seats,
         heats: leagues.len(),
         leagues: leagues.len(),
@@ -76,7 +76,7 @@ fn play_league(
 ) -> anyhow::Result<League> {
     // This is declared before the arena, so that the programs have ended when their folders go.
     let mut copies = Vec::new();
-    let mut arena = Arena::new(settings.clone(), seed);
+    let mut arena = Arena::new(settings.clone(), lineup.seed_at_table(heat).unwrap_or(seed));
     for entrant in lineup.of_heat(heat) {
         let strategy = lineup.start(&entrant, &session.launcher, &mut copies)?;
         arena = if entrant.spec.is_builtin() {

@@ -1,6 +1,7 @@
-//! `gnumber sim` and `gnumber backtest`, run as a user runs them.
+//! `gnumber sim`, `compare` and `backtest`, run as a user runs them.
 
 mod backtest;
+mod compare;
 mod debrief;
 #[cfg(unix)]
 mod programs;
