@@ -68,8 +68,14 @@ impl Arena {
     pub fn new(settings: Settings, seed: u64) -> Self {
         let window = Window::default();
         let standings = Standings::default();
-        let wildcard_rng = seeded_rng(seed, WILDCARD_STREAM);
+        let wildcard_rng = Self::wildcard_rng(seed);
         Self { settings, seed, seats: Vec::new(), window, standings, wildcard_rng }
+    }
+
+    /// What an arena with this seed draws its wildcards from, so that a server can play the same league.
+    #[doc(hidden)]
+    pub fn wildcard_rng(seed: u64) -> Rng {
+        seeded_rng(seed, WILDCARD_STREAM)
     }
 
     /// The default league, with ten simple opponents seated. The crate `gnumber-bots` has stronger ones.

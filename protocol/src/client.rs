@@ -69,6 +69,9 @@ pub struct Join {
     /// For `practice`: `gentle` (the default), `class` or `champion`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub level: Option<String>,
+    /// For `practice`: play one league, whose opponents, their draws and the wildcards all follow from this number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
     /// The language of refusals and of the debrief, such as `zh`. It is English if the server has no such language.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lang: Option<String>,

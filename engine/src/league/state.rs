@@ -245,6 +245,11 @@ impl League {
         league
     }
 
+    /// Makes the wildcards repeatable, for a league in which they need not be secret.
+    pub fn draw_wildcards_from(&mut self, rng: ChaCha8Rng) {
+        self.wildcards = rng;
+    }
+
     /// What has happened since the last call.
     pub fn take_events(&mut self) -> Vec<Event> {
         std::mem::take(&mut self.events)

@@ -84,7 +84,7 @@ impl BuiltinBots {
     fn for_league(view: &View) -> Option<Self> {
         let entrants = builtin_entrants(&view.info.settings)
             .inspect_err(|error| tracing::error!(league = %view.info.settings.id, %error, "its bots cannot play"));
-        let seed = u64::from_le_bytes(secret::random_bytes());
+        let seed = view.record.seed.unwrap_or_else(|| u64::from_le_bytes(secret::random_bytes()));
         let bot =
             |(entrant, seat): (Entrant, u64)| Bot { strategy: entrant.strategy().ok(), rng: seeded_rng(seed, seat) };
         let bots: Vec<Bot> = entrants.ok()?.into_iter().zip(0..).map(bot).collect();

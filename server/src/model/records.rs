@@ -39,6 +39,9 @@ pub(crate) struct LeagueRecord {
     /// The open round's deadline, where the organiser closes rounds. Such a round may last days, and outlive a restart.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) closes_at: Option<jiff::Timestamp>,
+    /// In practice that is to be repeatable. It is not stored, since a restart loses how far the draws had come.
+    #[serde(skip)]
+    pub(crate) seed: Option<u64>,
 }
 
 /// Kept with a league that a transport made for clients of its own.

@@ -43,10 +43,14 @@ impl Level {
         Self::named(id.split('-').nth(1)).unwrap_or(Self::Gentle)
     }
 
+    pub(super) fn field(self) -> &'static Field {
+        let name = if matches!(self, Self::Gentle) { "practice" } else { self.name() };
+        Field::named(name).expect("each level has a field")
+    }
+
     /// Drawn anew for each league, so that a bot cannot be fitted to one table of opponents.
     pub(super) fn opponents(self) -> Vec<Spec> {
-        let field = Field::named(if matches!(self, Self::Gentle) { "practice" } else { self.name() });
-        field.expect("each level has a field").drawn(u64::from_le_bytes(secret::random_bytes()))
+        self.field().drawn(u64::from_le_bytes(secret::random_bytes()))
     }
 
     /// What this place means, and what to do next.

@@ -4,6 +4,7 @@ mod level;
 
 use std::{cmp::Reverse, collections::HashMap, net::IpAddr, sync::Arc, time::Duration};
 
+use gnumber_bots::Table;
 use gnumber_protocol::{Entry, ErrorCode, Join, Name, Refusal, Settings, Token};
 use governor::DefaultDirectRateLimiter;
 use tokio::{sync::Mutex, time::timeout};
@@ -65,7 +66,13 @@ impl Practice {
         let front_of_line = timeout(limits::PRACTICE_WAIT, front_of_line).await;
         let mut askers = front_of_line.map_err(|_| busy("Practice leagues are being started too fast."))?;
 
-        let settings = settings(level, goal)?;
+        let mut settings = settings(level, goal)?;
+        let mut seed = None;
+        if let Some(chosen) = join.seed {
+            let league = Table::of_field(level.field(), settings).league(chosen, 1);
+            settings = league.settings;
+            seed = Some(league.seed);
+        }
         // Any name is free here, even `two-stage`.
         let yielding =
             |bot: Name| if bot.key() == name.key() { Name::lossy(&format!("{bot} (built-in)")) } else { bot };
@@ -81,7 +88,10 @@ impl Practice {
                 .delete_league(&spare.ok_or_else(|| busy("Every practice league is in use."))?, Actor::Server)
                 .await?;
         }
-        let state = LeagueState::create(settings, LeagueKind::Practice, None, seats, &Actor::Organiser)?;
+        let mut state = LeagueState::create(settings, LeagueKind::Practice, None, seats, &Actor::Organiser)?;
+        if let Some(seed) = seed {
+            state.draw_from(seed);
+        }
         askers.insert(state.uid().to_owned(), peer);
         let league = self.leagues.add(state).await?;
         Ok((league.player((&token).into())?, token))

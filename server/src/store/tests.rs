@@ -52,6 +52,7 @@ fn league(uid: &str) -> Write {
         heat: None,
         class: None,
         closes_at: None,
+        seed: None,
     };
     Write::League(Box::new(record))
 }

@@ -45,6 +45,26 @@ async fn her_token_brings_the_rules_of_what_she_plays_now_or_next() {
 }
 
 #[tokio::test]
+async fn a_seed_repeats_the_opponents_their_numbers_and_the_wildcards() {
+    let server = TestServer::start().await;
+    server.create(json!({"wildcard": 1, "entry": "roster"})).await;
+    let token = server.organise("POST", "/players", json!({"name": "ada"})).await["token"].clone();
+    let rounds = async |seed: u64| {
+        let mut line = server.join(json!({"league": "practice", "token": token, "level": "class", "seed": seed})).await;
+        let mut results = Vec::new();
+        for _ in 0..3 {
+            line.play(10.0).await;
+            results.push(line.until("result").await);
+        }
+        results
+    };
+    let first = rounds(u64::MAX).await;
+    assert!(first[0]["wildcard"].is_number());
+    assert_eq!(first, rounds(u64::MAX).await);
+    assert_ne!(first, rounds(1).await);
+}
+
+#[tokio::test]
 async fn a_bot_that_asks_is_debriefed_before_the_end_and_told_what_its_level_means() {
     let server = TestServer::start().await;
     let mut line = server.join(json!({"league": "practice", "name": "ada", "level": "class", "debrief": true})).await;

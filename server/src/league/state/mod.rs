@@ -12,6 +12,7 @@ use std::{
 
 use gnumber_engine::league::{League, Phase, Saved};
 use gnumber_protocol::{Entry, Heat, Hold, LeagueId, Numbers, Refusal, Settings};
+use gnumber_sdk::Arena;
 use tokio::time::Instant;
 
 use super::{
@@ -83,6 +84,7 @@ impl LeagueState {
             heat: None,
             class: None,
             closes_at: None,
+            seed: None,
         };
         let stored =
             StoredLeague { record, seats: Vec::new(), standings: Default::default(), last: None, accepted: Vec::new() };
@@ -104,6 +106,12 @@ impl LeagueState {
         record.heat = Some(heat);
         record.class = Some(class);
         Ok(state)
+    }
+
+    /// Has a new league's built-in bots and wildcards draw as they do in an [`Arena`] with this seed.
+    pub(crate) fn draw_from(&mut self, seed: u64) {
+        Arc::make_mut(&mut self.record).seed = Some(seed);
+        self.league.draw_wildcards_from(Arena::wildcard_rng(seed));
     }
 
     /// A league as the store has it: after a restart, or after a failed write that made `earlier` the last view.
