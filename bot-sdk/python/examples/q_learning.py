@@ -1,6 +1,6 @@
-"""Q-learning in practice leagues: which multiple of recent G wins, given how G has just moved?
+"""Q-learning: which multiple of recent G wins, given how G has just moved? It needs Gymnasium, and no server.
 
-python q_learning.py --server http://127.0.0.1:6180 --episodes 5
+python q_learning.py --table default --episodes 100
 """
 
 import argparse
@@ -19,12 +19,12 @@ def state_of(recent_g: NDArray[np.float64]) -> int:
     return int(np.searchsorted(np.median(recent_g) * np.array(MOVES), recent_g[-1]))
 
 
-def train(server: str, episodes: int) -> None:
-    rng = np.random.default_rng()
+def train(episodes: int, server: str | None, table: str | None) -> None:
+    rng = np.random.default_rng(1)
     q = np.zeros((len(MOVES) + 1, len(MULTIPLES)))
-    with gymnasium.make("gnumber.gym:GNumberPractice-v0", server=server) as env:
+    with gymnasium.make("gnumber.gym:GNumberPractice-v0", server=server, table=table) as env:
         for episode in range(1, episodes + 1):
-            recent_g, info = env.reset()
+            recent_g, info = env.reset(seed=episode)
             finished = False
             while not finished:
                 state = state_of(recent_g)
@@ -40,6 +40,7 @@ def train(server: str, episodes: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--server", default="http://127.0.0.1:6180")
+    parser.add_argument("--table", help="default, or your contest's URL; without it, gentle opponents")
+    parser.add_argument("--server", help="train in this server's practice leagues instead")
     parser.add_argument("--episodes", type=int, default=5)
     train(**vars(parser.parse_args()))

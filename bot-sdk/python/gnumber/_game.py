@@ -83,7 +83,7 @@ class Standing:
     #: Counted in rounds. In a contest, these two add up the leagues that this run played to their end.
     wins: int
     played: int
-    #: The league's page, or the contest's.
+    #: The league's page, or the contest's. A league that was played offline has none.
     url: str
     #: The contest's id, if it was one.
     contest: str | None = None
@@ -99,7 +99,7 @@ class Standing:
                 said += f"\nYour league is now {self.next_league}: start your bot with --league {self.next_league}"
             return said
         points = "1 point" if self.score == 1 else f"{self.score} points"
-        return f"{finished} with {points}.\nSee the game: {self.url}"
+        return f"{finished} with {points}." + (f"\nSee the game: {self.url}" if self.url else "")
 
 
 def place(rank: int, seats: int) -> str:

@@ -17,6 +17,35 @@ from ._wire import Answer, Join, Json, Message, Refusal, State, Welcome, decode,
 _POLL_MS = 2000
 
 
+class Connection:
+    """Requests to one server, through the proxy that leads to it."""
+
+    def __init__(self, address: Address) -> None:
+        kind = http.client.HTTPSConnection if address.scheme == "https" else http.client.HTTPConnection
+        proxy = proxy_for(address)
+        first = proxy or address
+        self._connection = kind(first.host, first.port, timeout=_link.CONNECT_SECONDS)
+        self._base, self._headers = address.prefix, {"Content-Type": "application/json"}
+        if proxy and address.scheme == "https":
+            self._connection.set_tunnel(address.host, address.port, proxy.headers)
+        elif proxy:
+            self._base, self._headers = str(address), {**self._headers, **proxy.headers}
+
+    def request(self, path: str, body: Json | None = None, token: str | None = None) -> http.client.HTTPResponse:
+        """A GET, or with a ``body`` a POST."""
+        headers = dict(self._headers)
+        if token:
+            headers["Authorization"] = f"Bearer {token}"
+        if self._connection.sock is None:
+            self._connection.connect()
+        self._connection.sock.settimeout(_link.SILENCE_SECONDS)
+        self._connection.request("POST" if body else "GET", self._base + path, encode(body) if body else None, headers)
+        return self._connection.getresponse()
+
+    def close(self) -> None:
+        self._connection.close()
+
+
 class HttpLink:
     def __init__(self, address: Address, join: Join) -> None:
         self._address = address
@@ -27,15 +56,7 @@ class HttpLink:
         self._wants_debrief = join.debrief
         self._debrief_route = ""
         self._refusal: Refusal | None = None
-        kind = http.client.HTTPSConnection if address.scheme == "https" else http.client.HTTPConnection
-        proxy = proxy_for(address)
-        first = proxy or address
-        self._connection = kind(first.host, first.port, timeout=_link.CONNECT_SECONDS)
-        self._base, self._headers = address.prefix, {"Content-Type": "application/json"}
-        if proxy and address.scheme == "https":
-            self._connection.set_tunnel(address.host, address.port, proxy.headers)
-        elif proxy:
-            self._base, self._headers = str(address), {**self._headers, **proxy.headers}
+        self._connection = Connection(address)
 
     def receive(self) -> list[Message]:
         if self._refusal:
@@ -93,16 +114,9 @@ class HttpLink:
         return answer
 
     def _request(self, route: str, body: Json | None = None) -> Json | Refusal:
-        path = f"{self._base}/v1/leagues/{quote(self._league, safe='', errors='replace')}/{route}"
-        headers = dict(self._headers)
-        if self._token:
-            headers["Authorization"] = f"Bearer {self._token}"
+        path = f"/v1/leagues/{quote(self._league, safe='', errors='replace')}/{route}"
         try:
-            if self._connection.sock is None:
-                self._connection.connect()
-            self._connection.sock.settimeout(_link.SILENCE_SECONDS)
-            self._connection.request("POST" if body else "GET", path, encode(body) if body else None, headers)
-            response = self._connection.getresponse()
+            response = self._connection.request(path, body, self._token)
             return self._understand(response, response.read())
         except ssl.SSLError as error:
             if isinstance(error, ssl.SSLCertVerificationError):

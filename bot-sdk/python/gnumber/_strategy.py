@@ -29,7 +29,7 @@ class Chooser:
         skipped = f"Round {history.round} is skipped:"
         try:
             answer = self._strategy(history)
-            numbers = None if answer is None else _as_numbers(answer)
+            numbers = None if answer is None else as_numbers(answer)
         except Exception as error:
             frames = error.__traceback__.tb_next if error.__traceback__ else None
             where = tuple((frame.f_code, line) for frame, line in traceback.walk_tb(frames))
@@ -69,7 +69,7 @@ class Chooser:
             self._console.warn(f"{headline} ({times} times so far)")
 
 
-def _as_numbers(answer: Any) -> tuple[float, ...] | None:
+def as_numbers(answer: Any) -> tuple[float, ...] | None:
     """One or two floats from a number, a pair, an array or a tensor; ``None`` from anything else."""
     if isinstance(answer, (str, bytes, dict)):
         return None

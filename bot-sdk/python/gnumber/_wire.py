@@ -26,6 +26,7 @@ class Join:
     attempt: Json | None = None
     debrief: bool | None = None
     level: str | None = None
+    seed: int | None = None
 
     def fields(self) -> Json:
         given = {key: value for key, value in dataclasses.asdict(self).items() if value is not None}

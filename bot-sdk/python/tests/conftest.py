@@ -1,10 +1,15 @@
 from contextlib import closing
 
 import pytest
-from harness import lab, server
+from harness import GNUMBER, lab, server
 from scripted import Script
 
 __all__ = ["lab", "script", "server"]
+
+
+@pytest.fixture(autouse=True)
+def command_under_test(monkeypatch):
+    monkeypatch.setenv("GNUMBER", GNUMBER)
 
 
 @pytest.fixture

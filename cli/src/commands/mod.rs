@@ -1,5 +1,6 @@
 //! One file per command.
 
+mod arena;
 mod backtest;
 mod backup;
 mod bench;
@@ -60,6 +61,9 @@ pub(crate) enum Command {
     Backup(backup::Args),
     /// Print a shell's completion script
     Completions(completions::Args),
+    /// Play, score and read for the Python SDK, on stdin and stdout
+    #[command(hide = true)]
+    Arena(Box<arena::Args>),
 }
 
 impl Command {
@@ -86,6 +90,7 @@ impl Command {
             Self::Bench(args) => bench::run(args),
             Self::Backup(args) => backup::run(args),
             Self::Completions(args) => completions::run(args, parser()),
+            Self::Arena(args) => arena::run(*args),
         }
     }
 }
