@@ -67,14 +67,20 @@ export function drawNumberLine(pen, { g, pins, crowd, reach }) {
   const dots = crowd.length ? crowd.filter(fits).map(x) : unnamed.map((pin) => pin.x);
   const namesEnd = first + Math.max(0, ...named.map(({ level }) => level)) * 1.5 * em + 0.7 * em;
   const ceiling = crowd.length ? namesEnd : top + 1.7 * em;
-  drawStacks(pen, dots, axis - 0.3 * em, Math.min(ceiling, axis - 1.2 * em), crowd.length > 0);
+  const counts = drawStacks(pen, dots, axis - 0.3 * em, Math.min(ceiling, axis - 1.2 * em), crowd.length > 0);
   pen.rule([x(g), top], [x(g), axis], { colour: "gold", width: 0.14 * em });
   pen.text(t("G = {g}", { g: decimal(g) }), x(g), 0.7 * em, { anchor: 0.5, colour: "gold-text", bold: true });
   drawPins(pen, named, first, axis);
+  // G's line and the winner's stem pass through the tallest stacks, and go behind their counts.
+  for (const { text, x, y } of counts) {
+    const half = pen.measure(text) / 2 - 0.4 * em;
+    pen.rule([x - half, y], [x + half, y], { colour: "surface", width: em });
+    pen.text(text, x, y, { anchor: 0.5, colour: "text" });
+  }
 }
 
 /**
- * Stacks the dots that would overlap. Where the dots are too close to count, equal numbers say how many they are.
+ * Stacks the dots that would overlap. Where they are too close to count, it returns how many are equal, as labels.
  * @param {Pen} pen
  * @param {number[]} places
  * @param {number} floor
@@ -104,8 +110,9 @@ function drawStacks(pen, places, floor, ceiling, isCrowd) {
       "dot",
     );
   }
-  if (!hasCounts) return;
+  if (!hasCounts) return [];
 
+  const counts = [];
   /** @type {number[]} */
   const taller = [];
   for (const stack of stacks.sort((a, b) => b.length - a.length)) {
@@ -114,8 +121,9 @@ function drawStacks(pen, places, floor, ceiling, isCrowd) {
     taller.push(x);
     if (times < FEWEST_COUNTED || !hasRoom) continue;
     const y = floor - 2 * radius - (stack.length - 1) * step - 0.6 * em;
-    pen.text(`×${times}`, x, y, { anchor: 0.5, colour: "text" });
+    counts.push({ text: `×${times}`, x, y });
   }
+  return counts;
 }
 
 /** @param {number[]} stack In order. */

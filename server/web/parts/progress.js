@@ -21,9 +21,9 @@ export class Progress {
   #bar = h("progress", { "aria-label": t("Rounds played") });
   #finish = h("span", { class: "finish" });
   #waiting = h("span");
-  #away = h("span");
+  #aside = h("span");
   element = h("div", { class: "progress" }, this.#round, this.#answers, this.#countdown, this.#bar, this.#finish);
-  attendance = h("p", { class: "attendance" }, this.#waiting, this.#away);
+  attendance = h("p", { class: "attendance" }, this.#waiting, this.#aside);
 
   #speed = new Speed();
   #opened = { round: 0, time: 0 };
@@ -59,7 +59,7 @@ export class Progress {
     const { ticking, sentence } = timeLeft(league, closesAt ? closesAt - now : null);
     setText(this.#countdown, ticking);
     // Nobody can foretell the end of a league whose pace the organiser sets.
-    setText(this.#finish, isPaced || sentence || !running ? sentence : this.#outlook(league));
+    setText(this.#finish, running && !isPaced ? this.#outlook(league) : "");
 
     const names =
       open && (running || state === "held") && now - this.#opened.time > NAME_AFTER_MS ? awaited(open, standings) : [];
@@ -71,7 +71,7 @@ export class Progress {
       offline && t("Offline: {names}", { names: offline }),
       benched && t("Benched: {names}", { names: benched }),
     ];
-    setText(this.#away, absences.filter(Boolean).join(" · "));
+    setText(this.#aside, [...absences, sentence].filter(Boolean).join(" · "));
   }
 
   /** @param {LeagueInfo} league */

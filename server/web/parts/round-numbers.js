@@ -2,7 +2,7 @@
 import { Chart } from "../lib/chart.js";
 import { h, panel, refill, setText } from "../lib/dom.js";
 import { decimal, isolated, nameList, splitLongName } from "../lib/format.js";
-import { allOf, sentences, t } from "../lib/locale.js";
+import { allOf, list, sentences, t } from "../lib/locale.js";
 import { drawNumberLine } from "../lib/number-line.js";
 import { byDistance } from "../lib/outcome.js";
 
@@ -11,6 +11,7 @@ import { byDistance } from "../lib/outcome.js";
 
 /** Up to this many numbers, each is named where there is room. */
 const MOST_NAMED = 12;
+const MOST_TIED_NAMED = 4;
 const WILDCARD = "◆";
 const WINNER = { symbol: "★", colour: "gold-text", weight: 2 };
 const OWN = { symbol: "●", colour: "series-1", weight: 3 };
@@ -58,8 +59,13 @@ function describe({ winners, numbers = [], g }, names) {
   // Two numbers win when G lies halfway between them.
   const nearest = winners.map((seat) => byDistance(numbers[seat] ?? [g], g)[0]);
   const winning = allOf([...new Set(nearest.sort((a, b) => a - b).map((number) => decimal(number)))]);
+  if (who.length > MOST_TIED_NAMED) {
+    const named = who.slice(0, MOST_TIED_NAMED - 1).map(isolated);
+    const others = { count: who.length - named.length, winning };
+    return [`★ ${list(named)}`, t("after the names|and {count} more tie with {winning}", others)];
+  }
   if (who.length > 1)
-    return [`★ ${nameList(who, who.length > 4 ? 3 : 4)}`, t("after the names|tie with {winning}", { winning })];
+    return [`★ ${nameList(who, MOST_TIED_NAMED)}`, t("after the names|tie with {winning}", { winning })];
   const [start, lastWord] = splitLongName(who[0]);
   const wins = t("after the name|wins with {winning}", { winning });
   return [`★ ${isolated(start)}`, lastWord ? `${isolated(lastWord)} ${wins}` : wins];
