@@ -36,7 +36,7 @@ export function show() {
   showPage(
     "front",
     h("h1", {}, "Guess what everyone else will guess."),
-    h("p", { class: "rules" }, rules({ numbers: 1, factor: 0.618, scoring: "winner" })),
+    h("p", { class: "rules" }, rules({ numbers: 1, range: "open", factor: 0.618, scoring: "winner" })),
     notices.element,
     panel(
       "practice",
