@@ -18,6 +18,18 @@ pub(crate) enum RecordFile {
     Contest(Box<dyn BufRead>),
 }
 
+impl RecordFile {
+    /// Refuses a contest.
+    pub(crate) fn league(self, path: &Path) -> anyhow::Result<RecordText> {
+        match self {
+            Self::League(league) => Ok(*league),
+            Self::Contest(_) => {
+                bail!("{} holds a whole contest. Save one of its leagues with `gnumber league export`.", path.display())
+            }
+        }
+    }
+}
+
 /// A league's JSON Lines export, a classic table, or a contest's export. `-` is standard input.
 pub(crate) fn open_record(path: &Path) -> anyhow::Result<RecordFile> {
     let (mut rest, size) = open(path)?;
@@ -28,8 +40,12 @@ pub(crate) fn open_record(path: &Path) -> anyhow::Result<RecordFile> {
     if is_contest {
         return Ok(RecordFile::Contest(Box::new(whole)));
     }
-    let bytes = read_all(path, whole, size, Record::MOST_BYTES)?;
-    RecordText::parse(&bytes).map(|league| RecordFile::League(league.into())).or_else(|error| match decode(&bytes) {
+    record_in(path, &read_all(path, whole, size, Record::MOST_BYTES)?)
+}
+
+/// The record in `bytes`, which came from `path`.
+pub(crate) fn record_in(path: &Path, bytes: &[u8]) -> anyhow::Result<RecordFile> {
+    RecordText::parse(bytes).map(|league| RecordFile::League(league.into())).or_else(|error| match decode(bytes) {
         // PowerShell saves what a command prints as UTF-16.
         Ok(text) if text.trim_start().lines().next().is_some_and(starts_contest) => {
             Ok(RecordFile::Contest(Box::new(Cursor::new(text.into_owned()))))
@@ -40,12 +56,7 @@ pub(crate) fn open_record(path: &Path) -> anyhow::Result<RecordFile> {
 
 /// One league's JSON Lines export, or a classic table.
 pub(crate) fn read_record(path: &Path) -> anyhow::Result<RecordText> {
-    match open_record(path)? {
-        RecordFile::League(league) => Ok(*league),
-        RecordFile::Contest(_) => {
-            bail!("{} holds a whole contest. Save one of its leagues with `gnumber league export`.", path.display())
-        }
-    }
+    open_record(path)?.league(path)
 }
 
 /// The format of a record that is saved under this name.

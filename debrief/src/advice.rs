@@ -1,11 +1,12 @@
 //! A student's figures as a few sentences, which end with one thing to try.
 
-use gnumber_protocol::Name;
+use gnumber_protocol::{Name, Text, text};
 
 use crate::figures::{Figures, WhatIf};
 use crate::league::Debrief;
+use crate::situation::{Situation, Tally};
 use crate::what_if::Change;
-use crate::words::{count, list, percent};
+use crate::words::percent;
 
 /// In standard deviations. Several things are tested at once, so 2 would be too few.
 const BEYOND_LUCK: f64 = 2.5;
@@ -13,20 +14,26 @@ const BEYOND_LUCK: f64 = 2.5;
 const LEAST_BIAS: f64 = 0.01;
 /// Missing a smaller share of the rounds is not worth mentioning as the next step.
 const LEAST_MISSED: f64 = 0.05;
-const ATTEND: &str = "Next: answer in every round. Your receipts or your bot's log say why you missed some.";
+/// Fewer rounds are not worth sorting into kinds.
+const FEWEST_ROUNDS_FOR_KINDS: u64 = 10;
 
 /// Plain sentences for her page or her terminal. `name_of` gives the display name of a seat.
-pub fn advice(figures: &Figures, name_of: impl Fn(usize) -> Name) -> Vec<String> {
+pub fn advice(figures: &Figures, name_of: impl Fn(usize) -> Name) -> Vec<Text> {
     if figures.played == 0 && figures.missed == 0 {
-        return vec!["No round has closed yet.".to_owned()];
+        return vec![text!("No round has closed yet.")];
     }
     if figures.played == 0 {
-        return vec![format!("You played none of the {}.", count(figures.missed, "round")), ATTEND.to_owned()];
+        let count = figures.missed;
+        return vec![
+            text!("You did not play the {count} round." | "You played none of the {count} rounds.", count),
+            attend(),
+        ];
     }
     let mut lines = Vec::new();
     lines.extend(aim(figures));
     lines.extend(losses(figures));
     lines.extend(near_misses(figures, name_of));
+    lines.extend(weakness(figures));
     lines.extend(what_if(figures));
     lines.push(next_step(figures));
     lines
@@ -34,16 +41,25 @@ pub fn advice(figures: &Figures, name_of: impl Fn(usize) -> Name) -> Vec<String>
 
 impl Debrief {
     /// The [`advice`] for one of its seats.
-    pub fn advice(&self, seat: usize) -> Vec<String> {
+    pub fn advice(&self, seat: usize) -> Vec<Text> {
         let mut lines = Vec::new();
         if self.first_round > 1 {
-            lines.push(format!("These figures are of rounds {} to {} only.", self.first_round, self.played));
+            let first = self.first_round;
+            lines.push(text!("These figures are of rounds {first} to {last} only.", first, last = self.played));
         }
         if let Some(player) = self.players.get(seat) {
             lines.extend(advice(&player.figures, |seat| self.players[seat].name.clone()));
         }
         lines
     }
+}
+
+fn attend() -> Text {
+    text!("Next: answer in every round. Your receipts or your bot's log say why you missed some.")
+}
+
+fn rounds(count: u64) -> Text {
+    text!("{count} round" | "{count} rounds", count)
 }
 
 /// Whether two counts differ by more than a fair coin would make them.
@@ -66,65 +82,106 @@ fn bias(figures: &Figures) -> Bias {
     }
 }
 
-fn aim(figures: &Figures) -> Option<String> {
+fn aim(figures: &Figures) -> Option<Text> {
     let typical = match figures.ratio_to_g? {
-        ratio if ratio >= 1000.0 => "over 1000 times G".to_owned(),
-        ratio if ratio >= 2.0 => format!("{ratio:.1} times G"),
-        ratio if ratio >= 1.0 + LEAST_BIAS => format!("{} above G", percent(ratio - 1.0)),
-        ratio if ratio > 1.0 - LEAST_BIAS => "within 1% of G".to_owned(),
-        ratio if ratio >= 0.01 => format!("{} below G", percent(1.0 - ratio)),
-        _ => "under a hundredth of G".to_owned(),
+        ratio if ratio >= 1000.0 => text!("over 1000 times G"),
+        ratio if ratio >= 2.0 => text!("{ratio} times G", ratio = format!("{ratio:.1}")),
+        ratio if ratio >= 1.0 + LEAST_BIAS => text!("{share} above G", share = percent(ratio - 1.0)),
+        ratio if ratio > 1.0 - LEAST_BIAS => text!("within 1% of G"),
+        ratio if ratio >= 0.01 => text!("{share} below G", share = percent(1.0 - ratio)),
+        _ => text!("under a hundredth of G"),
     };
     let verdict = match bias(figures) {
-        Bias::TooHigh => "You play too high",
-        Bias::TooLow => "You play too low",
-        Bias::Unclear => "You are not clearly too high or too low",
+        Bias::TooHigh => text!("You play too high: typically {typical}.", typical),
+        Bias::TooLow => text!("You play too low: typically {typical}.", typical),
+        Bias::Unclear => text!("You are not clearly too high or too low: typically {typical}.", typical),
     };
-    let above = count(figures.above_g, "round");
-    let below = figures.below_g;
-    Some(format!("{verdict}: typically {typical}. You were above it in {above}, and below it in {below}."))
+    let above = rounds(figures.above_g);
+    let sides = text!("You were above it in {above}, and below it in {below}.", above, below = figures.below_g);
+    Some(Text::sentences([verdict, sides]))
 }
 
-fn losses(figures: &Figures) -> Option<String> {
-    let mut parts = Vec::new();
+fn losses(figures: &Figures) -> Option<Text> {
+    let mut sentences = Vec::new();
     if figures.missed > 0 {
-        let late = if figures.late > 0 { format!(" ({} by answering late)", figures.late) } else { String::new() };
-        let cost = count(cost_of_missing(figures).round() as u64, "point");
-        parts.push(format!("You missed {}{late}, worth about {cost} at your rate.", count(figures.missed, "round")));
+        let missed = rounds(figures.missed);
+        let cost = text!("{count} point" | "{count} points", count = cost_of_missing(figures).round() as u64);
+        sentences.push(match figures.late {
+            0 => text!("You missed {missed}, worth about {cost} at your rate.", missed, cost),
+            late => {
+                text!(
+                    "You missed {missed} ({late} by answering late), worth about {cost} at your rate.",
+                    missed,
+                    late,
+                    cost
+                )
+            }
+        });
     }
     if figures.lost_to_spikes + figures.won_by_spikes > 0 {
-        let lost = count(figures.lost_to_spikes, "win");
-        let won = figures.won_by_spikes;
-        parts.push(format!("Spikes, which are sudden high numbers, cost you {lost} and gave you {won}."));
+        sentences.push(text!(
+            "Spikes, which are sudden high numbers, cost you {count} win and gave you {won}."
+                | "Spikes, which are sudden high numbers, cost you {count} wins and gave you {won}.",
+            count = figures.lost_to_spikes,
+            won = figures.won_by_spikes,
+        ));
     }
     if figures.farthest > 0 {
-        parts.push(format!("You were farthest from G in {}, at 2 points each.", count(figures.farthest, "round")));
+        let rounds = rounds(figures.farthest);
+        sentences.push(text!("You were farthest from G in {rounds}, at 2 points each.", rounds));
     }
-    (!parts.is_empty()).then(|| parts.join(" "))
+    (!sentences.is_empty()).then(|| Text::sentences(sentences))
 }
 
 fn cost_of_missing(figures: &Figures) -> f64 {
     (figures.missed as f64 * figures.score as f64 / figures.played as f64).max(0.0)
 }
 
-fn near_misses(figures: &Figures, name_of: impl Fn(usize) -> Name) -> Option<String> {
-    if figures.near_misses == 0 {
-        return None;
+fn near_misses(figures: &Figures, name_of: impl Fn(usize) -> Name) -> Option<Text> {
+    let rounds = rounds(figures.near_misses);
+    match figures.rival() {
+        _ if figures.near_misses == 0 => None,
+        None => Some(text!("You were second nearest in {rounds}.", rounds)),
+        Some(rival) => Some(text!(
+            "You were second nearest in {rounds}, and {rival} won {won} of those.",
+            rounds,
+            rival = name_of(rival.seat),
+            won = rival.rounds,
+        )),
     }
-    let rival = figures.rival().map(|rival| format!(", and {} won {} of those", name_of(rival.seat), rival.rounds));
-    Some(format!("You were second nearest in {}{}.", count(figures.near_misses, "round"), rival.unwrap_or_default()))
 }
 
-fn what_if(figures: &Figures) -> Option<String> {
+fn weakest(figures: &Figures) -> Option<(Situation, Tally)> {
+    figures.situations.weakest().filter(|_| figures.played >= FEWEST_ROUNDS_FOR_KINDS)
+}
+
+fn weakness(figures: &Figures) -> Option<Text> {
+    let (situation, tally) = weakest(figures)?;
+    Some(text!(
+        "You are weakest in {kind}: you won {won} of {played} ({share}), against {usual} of all your rounds.",
+        kind = situation.in_words(),
+        won = tally.won,
+        played = tally.played,
+        share = percent(tally.share_won()),
+        usual = percent(figures.situations.total().share_won()),
+    ))
+}
+
+fn what_if(figures: &Figures) -> Option<Text> {
     let score = figures.score;
     let [lower, higher, rules @ ..] = &figures.what_if;
     // Of equal gains, `max_by_key` takes the last, and the simplest rule comes first.
     let best_rule = rules.iter().rev().max_by_key(|rule| rule.gain)?;
     let mut scores = Vec::new();
     for other in [lower, higher, best_rule] {
-        scores.push(format!("{} with {}", score + other.gain, other.change.in_words()));
+        scores.push(text!("{score} with {change}", score = score + other.gain, change = other.change.in_words()));
     }
-    Some(format!("You scored {score}. It would have been {}, but the others could not have reacted.", list(scores)))
+    let scores = Text::all_of(scores);
+    Some(text!(
+        "You scored {score}. It would have been {scores}, but the others could not have reacted.",
+        score,
+        scores
+    ))
 }
 
 fn gains_beyond_luck(what_if: &WhatIf) -> bool {
@@ -132,32 +189,41 @@ fn gains_beyond_luck(what_if: &WhatIf) -> bool {
 }
 
 /// The step that is worth most points, among those that stand out from luck.
-fn next_step(figures: &Figures) -> String {
+fn next_step(figures: &Figures) -> Text {
     let best = figures.what_if.iter().filter(|other| gains_beyond_luck(other)).max_by_key(|other| other.gain);
     let missed_share = figures.missed as f64 / (figures.missed + figures.played) as f64;
     if missed_share >= LEAST_MISSED && best.is_none_or(|best| cost_of_missing(figures) >= best.gain as f64) {
-        return ATTEND.to_owned();
+        return attend();
     }
     match best.map(|best| best.change) {
-        Some(Change::Lower) => "Next: multiply your numbers by 0.9.".to_owned(),
-        Some(Change::Higher) => "Next: multiply your numbers by 1.1.".to_owned(),
-        Some(rule) => format!("Next: start from {}, which beats your own rule here.", rule.in_words()),
+        Some(Change::Lower) => text!("Next: multiply your numbers by 0.9."),
+        Some(Change::Higher) => text!("Next: multiply your numbers by 1.1."),
+        Some(rule) => text!("Next: start from {rule}, which beats your own rule here.", rule = rule.in_words()),
         None => step_without_a_clear_gain(figures),
     }
 }
 
-fn step_without_a_clear_gain(figures: &Figures) -> String {
+fn step_without_a_clear_gain(figures: &Figures) -> Text {
     if is_clearly_more(figures.lost_to_spikes, figures.won_by_spikes) {
-        return "Next: study when the spikes come, and aim higher in just those rounds.".to_owned();
+        return text!("Next: study when the spikes come, and aim higher in just those rounds.");
     }
     // Moving toward G can cost points, because the crowd may already stand there. It is then not advised.
     let [lower, higher, ..] = &figures.what_if;
-    match bias(figures) {
-        Bias::TooHigh if lower.gain >= 0 => "Next: aim lower, and see whether you win more.".to_owned(),
-        Bias::TooLow if higher.gain >= 0 => "Next: aim higher, and see whether you win more.".to_owned(),
-        _ => format!(
-            "No change tried here stands out from luck in {}. Next: try an idea of your own, over more rounds.",
-            count(figures.played, "round")
+    match (bias(figures), weakest(figures)) {
+        _ if figures.situations.total().won == figures.played => {
+            text!("You won every round that you played. Next: play against stronger opponents.")
+        }
+        (Bias::TooHigh, _) if lower.gain >= 0 => text!("Next: aim lower, and see whether you win more."),
+        (Bias::TooLow, _) if higher.gain >= 0 => text!("Next: aim higher, and see whether you win more."),
+        (_, Some((situation, tally))) => text!(
+            "Next: study the {kind}. You were above G in {above} of the {lost} that you did not win.",
+            kind = situation.in_words(),
+            above = tally.lost_above_g,
+            lost = tally.played - tally.won,
+        ),
+        (_, None) => text!(
+            "No change tried here stands out from luck in {rounds}. Next: watch the replay, and see what the winners did.",
+            rounds = rounds(figures.played),
         ),
     }
 }

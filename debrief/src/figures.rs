@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use gnumber_protocol::Name;
 use serde::Serialize;
 
-use crate::{round::ByKind, what_if::Change};
+use crate::{round::ByKind, situation::Situations, what_if::Change};
 
 /// One seat of a league.
 #[derive(Clone, Debug, Serialize)]
@@ -17,7 +17,8 @@ pub struct Player {
     pub(crate) rank: usize,
     /// Whether the organiser removed her. She is then ranked after all others.
     pub(crate) removed: bool,
-    /// Its steps of reasoning: the median k in x = last G × factorᵏ, over its numbers that are no spike.
+    /// Its steps of reasoning: the median k in x = last G × factorᵏ, over its numbers that are no spike. It is
+    /// infinite if most of them are 0.
     pub depth: Option<f64>,
     /// The rounds in which it played far above the crowd.
     pub spikes: u64,
@@ -56,6 +57,8 @@ pub struct Figures {
     /// By seat: how many of her near misses it won.
     #[serde(skip)]
     pub(crate) rivals: BTreeMap<usize, u64>,
+    #[serde(skip)]
+    pub(crate) situations: Situations,
     pub(crate) what_if: [WhatIf; Change::ALL.len()],
 }
 
@@ -91,6 +94,7 @@ impl Default for Figures {
             farthest: 0,
             near_misses: 0,
             rivals: BTreeMap::new(),
+            situations: Situations::default(),
             what_if: Change::ALL.map(|change| WhatIf { change, gain: 0, squares: 0.0 }),
         }
     }
@@ -106,7 +110,7 @@ impl Figures {
     pub fn add(&mut self, other: &Self, entrants: &[Option<usize>]) {
         let weight = other.played as f64 / (self.played + other.played).max(1) as f64;
         self.ratio_to_g = match (self.ratio_to_g, other.ratio_to_g) {
-            (Some(own), Some(other)) => Some(libm::pow(own, 1.0 - weight) * libm::pow(other, weight)),
+            (Some(own), Some(other)) => Some(mean_of_ratios(own, other, weight)),
             (own, other) => own.or(other),
         };
         self.score += other.score;
@@ -119,6 +123,7 @@ impl Figures {
         self.won_by_spikes += other.won_by_spikes;
         self.farthest += other.farthest;
         self.near_misses += other.near_misses;
+        self.situations.add(&other.situations);
         for (&seat, rounds) in &other.rivals {
             if let Some(&Some(entrant)) = entrants.get(seat) {
                 *self.rivals.entry(entrant).or_default() += rounds;
@@ -134,4 +139,10 @@ impl Figures {
     pub(crate) fn rival(&self) -> Option<Rival> {
         self.rivals.iter().rev().map(|(&seat, &rounds)| Rival { seat, rounds }).max_by_key(|rival| rival.rounds)
     }
+}
+
+/// The geometric mean, with this `weight` on `other`. A league of zeros counts as a thousandth, or it would decide all.
+fn mean_of_ratios(own: f64, other: f64, weight: f64) -> f64 {
+    const LEAST_RATIO: f64 = 0.001;
+    libm::pow(own.max(LEAST_RATIO), 1.0 - weight) * libm::pow(other.max(LEAST_RATIO), weight)
 }

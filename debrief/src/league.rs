@@ -2,23 +2,24 @@
 
 use std::collections::VecDeque;
 
-use gnumber_protocol::{LeagueId, RoundResult, SeatStatus, Settings, Standing};
+use gnumber_protocol::{Close, LeagueId, RoundResult, SeatStatus, Settings, Standing, Text};
 use serde::Serialize;
 
 use crate::figures::Player;
 use crate::readiness::{self, Readiness};
-use crate::round::{ByKind, FIRST_ANCHOR, Kind, Recent, Round};
+use crate::round::{ByKind, FIRST_ANCHOR, Kind, Recent, Round, median};
 use crate::track::Track;
 use crate::what_if::{AVERAGE_ROUNDS, Crowd};
-use gnumber_engine::two_stage::Levels;
+use gnumber_engine::{Distance, two_stage::Levels};
 
 /// Of a longer league only the latest rounds are read, which bounds the time and the memory.
 const MOST_ROUNDS: u64 = 50_000;
 const MOST_SEAT_ROUNDS: u64 = 4_000_000;
 /// How many rounds are shown side by side.
-const MOST_SHOWN: u64 = 8;
-/// The bins of a histogram. Each is 2.5 wide.
-pub(crate) const BINS: usize = 40;
+const MOST_SHOWN: u64 = 10;
+/// The width of a histogram's bins, unless its numbers are whole or many.
+const WIDE_BIN: f64 = 2.5;
+const MANY_NUMBERS: usize = 500;
 
 /// What a league's closed rounds say.
 #[derive(Clone, Debug, Serialize)]
@@ -28,9 +29,11 @@ pub struct Debrief {
     pub(crate) first_round: u64,
     pub(crate) played: u64,
     pub(crate) factor: f64,
+    /// None until round 1 has closed.
+    pub(crate) opening: Option<Opening>,
     #[serde(rename = "rounds")]
     pub(crate) kinds: ByKind,
-    /// By seat.
+    /// By seat. It is empty for a table whose players cannot be followed from round to round.
     pub players: Vec<Player>,
     /// The evidence behind each `ready_for`.
     pub readiness: Vec<Readiness>,
@@ -38,35 +41,90 @@ pub struct Debrief {
     pub(crate) rounds: Vec<Round>,
     /// The rounds that are shown side by side.
     #[serde(skip)]
-    pub(crate) histograms: Vec<Histogram>,
+    pub(crate) shown: Vec<ShownRound>,
+    #[serde(skip)]
+    pub(crate) is_by_hand: bool,
+    /// How a table was read, and what was left out of it.
+    #[serde(skip)]
+    pub(crate) source_notes: Vec<Text>,
 }
 
-/// How many numbers of one round fell in each bin.
+/// Round 1, which is what experiments publish. All but G are of the players' numbers, without a wildcard.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Opening {
+    pub(crate) count: usize,
+    pub(crate) mean: f64,
+    pub(crate) median: f64,
+    pub(crate) g: f64,
+}
+
+impl Opening {
+    fn of(result: &RoundResult) -> Option<Self> {
+        let mut numbers = Vec::from_iter(result.numbers.iter().flatten().flat_map(|numbers| numbers.iter()));
+        let count = numbers.len();
+        let mean = numbers.iter().sum::<f64>() / count as f64;
+        Some(Self { count, mean, median: median(&mut numbers)?, g: result.g })
+    }
+}
+
+/// A round that gets a histogram.
 #[derive(Clone, Debug)]
-pub(crate) struct Histogram {
+pub(crate) struct ShownRound {
     /// Its place in [`Debrief::rounds`].
     pub(crate) round_index: usize,
-    pub(crate) bins: [u32; BINS],
+    /// How many numbers fell in each bin.
+    pub(crate) bins: Vec<u32>,
+    /// Where the first bin starts.
+    pub(crate) bins_from: f64,
+    pub(crate) bin_width: f64,
+    pub(crate) winners: Vec<usize>,
+    /// One, or two that are equally far from G.
+    pub(crate) winning_numbers: Vec<f64>,
 }
 
-impl Histogram {
-    fn new(round_index: usize, numbers: &[f64]) -> Self {
-        let mut bins = [0; BINS];
-        for number in numbers {
-            let bin = (number * BINS as f64 / 100.0) as usize;
-            bins[bin.min(BINS - 1)] += 1;
+impl ShownRound {
+    fn new(round_index: usize, result: &RoundResult, sorted: &[f64]) -> Self {
+        // Wide bins would hold two and three whole numbers by turns, and show peaks that are not there.
+        let has_a_bin_each = sorted.len() >= MANY_NUMBERS || sorted.iter().all(|number| number.fract() == 0.0);
+        let bin_width = if has_a_bin_each { 1.0 } else { WIDE_BIN };
+        let bins_from = if has_a_bin_each { -0.5 } else { 0.0 };
+        let mut bins = vec![0; ((100.0 - bins_from) / bin_width).ceil() as usize];
+        let last = bins.len() - 1;
+        for number in sorted {
+            bins[last.min(((number - bins_from) / bin_width) as usize)] += 1;
         }
-        Self { round_index, bins }
+        let distance = |number: f64| Distance::between(number, result.g);
+        let least = sorted.iter().map(|&number| distance(number)).reduce(|a, b| if b < a { b } else { a });
+        let mut winning_numbers = Vec::from_iter(sorted.iter().copied().filter(|&it| Some(distance(it)) == least));
+        winning_numbers.dedup();
+        Self { round_index, bins, bins_from, bin_width, winners: result.winners.clone(), winning_numbers }
     }
 }
 
 impl Debrief {
+    /// Of answers that people gave elsewhere. Unless it `follows_players`, a seat is somebody else in each round, and
+    /// nothing is said about players. The `notes` on how the table was read go into the report.
+    pub fn of_table(
+        settings: &Settings,
+        rankings: Vec<Standing>,
+        results: &[RoundResult],
+        follows_players: bool,
+        notes: Vec<Text>,
+    ) -> Self {
+        let mut debriefer = Debriefer::new(settings, results.len() as u64, rankings);
+        for result in results {
+            debriefer.record(result);
+        }
+        let debrief = if follows_players { debriefer.finish() } else { debriefer.debrief };
+        Self { is_by_hand: true, source_notes: notes, ..debrief }
+    }
+
     /// With a factor of 1, a step of reasoning leads nowhere.
     pub(crate) fn has_depths(&self) -> bool {
         self.factor < 1.0
     }
 
-    pub(crate) fn readiness_in_words(&self, ready: &Readiness) -> String {
+    pub(crate) fn readiness_in_words(&self, ready: &Readiness) -> Text {
         ready.in_words(&self.players[ready.seat].name, &self.players[ready.spiker].name)
     }
 }
@@ -94,11 +152,14 @@ impl Debriefer {
             first_round: played - count + 1,
             played,
             factor: settings.factor,
+            opening: None,
             kinds: ByKind::default(),
             players: Vec::new(),
             readiness: Vec::new(),
             rounds: Vec::new(),
-            histograms: Vec::new(),
+            shown: Vec::new(),
+            is_by_hand: settings.close == Close::Organiser,
+            source_notes: Vec::new(),
         };
         Self {
             settings: settings.clone(),
@@ -111,13 +172,16 @@ impl Debriefer {
         }
     }
 
-    /// The rounds up to this one make no difference, and need not be read.
+    /// Of the rounds up to this one, only round 1 needs to be read.
     pub fn skips(&self) -> u64 {
         self.debrief.first_round.saturating_sub(AVERAGE_ROUNDS as u64 + 1)
     }
 
     /// Adds the next round.
     pub fn record(&mut self, result: &RoundResult) {
+        if result.round == 1 {
+            self.debrief.opening = Opening::of(result);
+        }
         if result.round >= self.debrief.first_round && result.numbers.iter().any(Option::is_some) {
             self.study(result);
         }
@@ -139,10 +203,10 @@ impl Debriefer {
                 continue;
             };
             let points = i64::from(result.points[seat]);
-            track.play(numbers, &round, &levels);
+            track.play(numbers, result.winners.binary_search(&seat).is_ok(), &round, &levels);
             track.figures.score += points;
             for what_if in &mut track.figures.what_if {
-                let changed = what_if.change.apply(numbers, last_g, mean_g, factor);
+                let changed = what_if.change.apply(numbers, last_g, mean_g, &self.settings);
                 let gain = i64::from(crowd.points(seat, changed)) - points;
                 what_if.gain += gain;
                 what_if.squares += gain as f64 * gain as f64;
@@ -152,7 +216,7 @@ impl Debriefer {
 
         let index = self.debrief.rounds.len();
         if self.shown.contains(&(index as u64)) {
-            self.debrief.histograms.push(Histogram::new(index, &crowd.sorted));
+            self.debrief.shown.push(ShownRound::new(index, result, &crowd.sorted));
         }
         self.debrief.kinds.count(round.kind);
         self.debrief.rounds.push(round);

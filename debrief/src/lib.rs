@@ -7,14 +7,17 @@
 
 mod advice;
 mod charts;
+mod depth;
 mod draw;
 mod figures;
+mod g_axis;
 mod league;
 mod readiness;
 mod report;
 mod round;
 mod screens;
 mod simulation;
+mod situation;
 mod tables;
 mod track;
 mod what_if;

@@ -6,9 +6,11 @@
 
 use std::collections::BTreeMap;
 
+use gnumber_protocol::{Text, text};
 use serde::Serialize;
 
-use crate::round::{Round, log_of_g};
+use crate::depth::log_of_g;
+use crate::round::Round;
 use crate::track::{NO_NUMBER, Track};
 
 /// She must have jumped and won in this many of the spiker's rounds, and in this share of them.
@@ -45,10 +47,16 @@ pub struct Readiness {
 
 impl Readiness {
     /// The evidence in two sentences, given the two names.
-    pub fn in_words(&self, name: &str, spiker: &str) -> String {
-        let rhythm =
-            if self.rhythm { "a rhythm that anyone could learn" } else { "no rhythm that the debrief can find" };
-        format!("{name} moved up and won in {} of {spiker}'s {} spikes. They have {rhythm}.", self.won, self.spikes)
+    pub fn in_words(&self, name: &str, spiker: &str) -> Text {
+        let won = self.won;
+        let spikes = self.spikes;
+        let ready = text!("{name} moved up and won in {won} of {spiker}'s {spikes} spikes.", name, won, spiker, spikes);
+        let rhythm = if self.rhythm {
+            text!("They have a rhythm that anyone could learn.")
+        } else {
+            text!("They have no rhythm that the debrief can find.")
+        };
+        Text::sentences([ready, rhythm])
     }
 }
 

@@ -2,15 +2,13 @@
 
 use std::collections::VecDeque;
 
-use gnumber_protocol::{Guess, RoundResult};
+use gnumber_protocol::{Guess, RoundResult, Text, text};
 use serde::Serialize;
+
+use crate::depth::{self, DEPTHS, DepthScale, log_of_g};
 
 /// Stands in for the last G in round 1.
 pub(crate) const FIRST_ANCHOR: f64 = 50.0;
-/// The depths by which numbers are counted. The first is above the last G, and holds the spikes too.
-pub(crate) const DEPTHS: [&str; 6] = ["higher", "0 steps", "1 step", "2 steps", "3 steps", "4 or more"];
-/// Below this, floats are too coarse for a ratio to mean anything.
-const LEAST_G: f64 = 1e-300;
 /// The usual lift is the median over this many past rounds.
 const USUAL_ROUNDS: usize = 20;
 /// A spike round's G is higher by this share than the usual lift would have made it.
@@ -74,7 +72,7 @@ pub(crate) struct Round {
     /// Empty if many shared the win.
     pub(crate) winners: Vec<usize>,
     /// How many numbers were at each of the [`DEPTHS`].
-    pub(crate) depths: [u32; DEPTHS.len()],
+    pub(crate) depths: [u32; DEPTHS],
 }
 
 impl Round {
@@ -83,44 +81,14 @@ impl Round {
         number > 10.0 + 2.0 * self.g.max(self.anchor).max(self.median)
     }
 
-    /// The share of its numbers at each of the [`DEPTHS`], unless depth has no meaning here.
-    pub(crate) fn depth_shares(&self) -> Option<[f64; DEPTHS.len()]> {
-        let numbers: u32 = self.depths.iter().sum();
-        (numbers > 0).then(|| self.depths.map(|count| f64::from(count) / f64::from(numbers)))
-    }
-}
-
-/// Turns a number into its steps of reasoning: the k in number = anchor × factorᵏ.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct DepthScale {
-    log_anchor: f64,
-    log_factor: f64,
-}
-
-impl DepthScale {
-    fn new(anchor: f64, factor: f64) -> Option<Self> {
-        let log_anchor = log_of_g(anchor)?;
-        (factor < 1.0).then(|| Self { log_anchor, log_factor: libm::log(factor) })
+    /// The percentage of its numbers at each of the [`DEPTHS`], unless depth has no meaning here.
+    pub(crate) fn depth_shares(&self) -> Option<[u32; DEPTHS]> {
+        depth::shares(self.depths)
     }
 
-    pub(crate) fn depth_of_log(self, log_number: f64) -> f64 {
-        (log_number - self.log_anchor) / self.log_factor
+    pub(crate) fn name(&self) -> Text {
+        text!("Round {round}", round = self.number)
     }
-
-    /// How many of `numbers` are at each of the [`DEPTHS`].
-    fn count(self, numbers: &[f64]) -> [u32; DEPTHS.len()] {
-        let mut counts = [0; DEPTHS.len()];
-        for &number in numbers {
-            let index = self.depth_of_log(libm::log(number)).round() + 1.0;
-            counts[index.clamp(0.0, DEPTHS.len() as f64 - 1.0) as usize] += 1;
-        }
-        counts
-    }
-}
-
-/// The logarithm, unless G has collapsed.
-pub(crate) fn log_of_g(g: f64) -> Option<f64> {
-    (g >= LEAST_G).then(|| libm::log(g))
 }
 
 /// The middle of `values`, which it reorders.

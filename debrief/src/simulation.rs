@@ -1,19 +1,16 @@
 //! The report of simulated leagues: everyone's score, and how the first league went.
 
-use gnumber_protocol::{Name, RoundResult, Standing};
+use gnumber_protocol::{Locale, Name, RoundResult, Standing, ToText};
 
 use crate::draw::{Axis, Element, Point, TextTable, element, horizontal, label, legend, note, page};
 use crate::draw::{plot, polyline, rect, section, vertical};
+use crate::g_axis::GAxis;
 
 const MOST_BARS: usize = 60;
 /// The style sheet has this many colours for series.
 const LEADERS: usize = 5;
 /// This many points fill a chart, however long the league.
 const MOST_MOMENTS: u64 = 2000;
-/// G gets a logarithmic scale where its usual value is this many times smaller than its largest.
-const LOG_SCALE_FROM: f64 = 50.0;
-/// A G that has died away is drawn at this height.
-const LEAST_G: f64 = 1e-300;
 
 /// What a report of simulated leagues shows.
 pub struct Simulation<'a> {
@@ -82,12 +79,12 @@ impl Race {
         Axis { high: last_round, ..Axis::holding(0.0, last_round, 1.0) }
     }
 
-    /// A line through `heights`, which has one for each moment.
-    fn line(&self, class: &str, up: Axis, heights: &[f64]) -> Element {
+    /// A line with one of `ys` for each moment.
+    fn line(&self, class: &str, ys: impl Iterator<Item = f64>) -> Element {
         let across = self.across();
         let mut points = Vec::new();
-        for (moment, &height) in self.moments.iter().zip(heights) {
-            points.push(Point { x: across.x(moment.round as f64), y: up.y(height) });
+        for (moment, y) in self.moments.iter().zip(ys) {
+            points.push(Point { x: across.x(moment.round as f64), y });
         }
         polyline(class, &points)
     }
@@ -103,29 +100,18 @@ impl Race {
         shapes.extend(self.across().along_bottom("Round"));
         let mut entries = Vec::new();
         for (place, (leader, scores)) in leaders.iter().zip(&lines).enumerate() {
-            shapes.push(self.line(&format!("leader series-{place}"), up, scores));
-            entries.push((format!("series-{place}"), leader.name.to_string()));
+            shapes.push(self.line(&format!("leader series-{place}"), scores.iter().map(|&score| up.y(score))));
+            entries.push((format!("series-{place}"), leader.name.to_text()));
         }
         [plot("long", "The leaders' scores over the rounds", shapes), legend(entries)]
     }
 
     fn g_chart(&self) -> Element {
         let gs = Vec::from_iter(self.moments.iter().map(|moment| moment.g));
-        let largest = gs.iter().copied().fold(0.0, f64::max);
-        let small = gs.iter().filter(|&&g| g * LOG_SCALE_FROM < largest).count();
+        let up = GAxis::holding(&gs, 0);
         let mut shapes = self.across().along_bottom("Round");
-        if 2 * small > gs.len() {
-            let powers = Vec::from_iter(gs.iter().map(|g| libm::log10(g.max(LEAST_G))));
-            let lowest = powers.iter().copied().fold(0.0, f64::min);
-            // G stays below 100, so a whole step above 1 could be mostly empty.
-            let up = Axis { high: 2.0, ..Axis::holding(lowest, 2.0, 1.0) };
-            shapes.extend(up.up_the_side_as(|power| format!("1e{power}")));
-            shapes.push(self.line("g", up, &powers));
-        } else {
-            let up = Axis::holding(0.0, largest, 0.01);
-            shapes.extend(up.up_the_side());
-            shapes.push(self.line("g", up, &gs));
-        }
+        shapes.extend(up.up_the_side());
+        shapes.push(self.line("g", gs.iter().map(|&g| up.y(g))));
         plot("long", "G over the rounds", shapes)
     }
 }
@@ -139,10 +125,10 @@ impl Simulation<'_> {
         parts.push(self.table.element());
         parts.extend(self.notes.iter().map(note));
         if !self.race.moments.is_empty() {
-            parts.push(section(&format!("The leaders' scores{of_league}"), self.race.leaders_chart(self.rankings)));
-            parts.push(section(&format!("G{of_league}"), [self.race.g_chart()]));
+            parts.push(section(format!("The leaders' scores{of_league}"), self.race.leaders_chart(self.rankings)));
+            parts.push(section(format!("G{of_league}"), [self.race.g_chart()]));
         }
-        page("G-number simulation", &self.caption, parts)
+        page("G-number simulation", &self.caption, parts, Locale::english())
     }
 }
 

@@ -52,7 +52,7 @@ fn player_cells(player: &Player) -> Vec<String> {
         figures.played.to_string(),
         figures.missed.to_string(),
         figures.late.to_string(),
-        player.depth.map(real).unwrap_or_default(),
+        player.depth.filter(|depth| depth.is_finite()).map(real).unwrap_or_default(),
         player.spikes.to_string(),
         Vec::from_iter(player.ready_for.iter().map(usize::to_string)).join(" "),
         figures.ratio_to_g.map(real).unwrap_or_default(),

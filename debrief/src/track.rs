@@ -2,14 +2,17 @@
 
 use gnumber_protocol::Numbers;
 
+use crate::depth::log_of_g;
 use crate::figures::Figures;
-use crate::round::{ByKind, Round, log_of_g, median};
+use crate::round::{ByKind, Round, median};
 use gnumber_engine::two_stage::Levels;
 
 /// The middle of the range from which the two-stage bot draws how much of an offset carries over.
 const DAMPING: f64 = 0.55;
 /// Stands for the logarithm of a number that was not played.
 pub(crate) const NO_NUMBER: f32 = f32::NEG_INFINITY;
+/// Stands for the logarithm of 0. That of the least number above 0 is −744.
+const HEIGHT_OF_ZERO: f32 = -745.0;
 
 /// Logarithms are kept as `f32`, which halves the memory, and still tells 1e-300 from 1.001e-300.
 #[derive(Clone, Default)]
@@ -35,7 +38,7 @@ impl Track {
         self.last = [None; 2];
     }
 
-    pub(crate) fn play(&mut self, numbers: Numbers, round: &Round, levels: &Levels) {
+    pub(crate) fn play(&mut self, numbers: Numbers, has_won: bool, round: &Round, levels: &Levels) {
         self.figures.played += 1;
         if numbers.iter().any(|number| round.is_spike(number)) {
             self.spikes.push(self.heights.len());
@@ -45,7 +48,7 @@ impl Track {
         let mut log_of_nearer = 0.0;
         for (slot, number) in numbers.iter().enumerate() {
             let log = libm::log(number);
-            height = height.max(log as f32);
+            height = height.max(log as f32).max(HEIGHT_OF_ZERO);
             if (number - round.g).abs() < (nearer - round.g).abs() {
                 nearer = number;
                 log_of_nearer = log;
@@ -63,6 +66,7 @@ impl Track {
             }
         }
         self.heights.push(height);
+        self.figures.situations.count(round, has_won, nearer > round.g);
         if let Some(log_g) = round.log_g {
             self.log_ratios.push((log_of_nearer - log_g) as f32);
             self.figures.above_g += u64::from(nearer > round.g);

@@ -2,7 +2,7 @@
 //!
 //! `settle` would take a pass over all seats for each seat. This takes a search, and a test holds it to `settle`.
 
-use gnumber_protocol::{Guess, Numbers, RoundResult, Scoring, Settings};
+use gnumber_protocol::{Guess, Numbers, RoundResult, Scoring, Settings, Text, text};
 use serde::Serialize;
 
 use gnumber_engine::{Distance, LOSER_POINTS};
@@ -24,30 +24,30 @@ pub(crate) enum Change {
 impl Change {
     pub(crate) const ALL: [Self; 5] = [Self::Lower, Self::Higher, Self::Last, Self::LevelK, Self::Average];
 
-    pub(crate) fn in_words(self) -> &'static str {
+    pub(crate) fn in_words(self) -> Text {
         match self {
-            Self::Lower => "your numbers × 0.9",
-            Self::Higher => "your numbers × 1.1",
-            Self::Last => "the last G",
-            Self::LevelK => "the last G × the factor",
-            Self::Average => "the mean of the last 5 Gs",
+            Self::Lower => text!("your numbers × 0.9"),
+            Self::Higher => text!("your numbers × 1.1"),
+            Self::Last => text!("the last G"),
+            Self::LevelK => text!("the last G × the factor"),
+            Self::Average => text!("the mean of the last 5 Gs"),
         }
     }
 
-    pub(crate) fn apply(self, own: Numbers, last_g: f64, mean_g: f64, factor: f64) -> Numbers {
-        let first = self.apply_to(own.first(), last_g, mean_g, factor);
+    pub(crate) fn apply(self, own: Numbers, last_g: f64, mean_g: f64, settings: &Settings) -> Numbers {
+        let first = self.apply_to(own.first(), last_g, mean_g, settings);
         match own.second() {
-            Some(second) => Numbers::two(first, self.apply_to(second, last_g, mean_g, factor)),
+            Some(second) => Numbers::two(first, self.apply_to(second, last_g, mean_g, settings)),
             None => Numbers::one(first),
         }
     }
 
-    fn apply_to(self, number: f64, last_g: f64, mean_g: f64, factor: f64) -> Guess {
-        Guess::nearest(match self {
+    fn apply_to(self, number: f64, last_g: f64, mean_g: f64, settings: &Settings) -> Guess {
+        settings.range.nearest(match self {
             Self::Lower => 0.9 * number,
             Self::Higher => 1.1 * number,
             Self::Last => last_g,
-            Self::LevelK => last_g * factor,
+            Self::LevelK => last_g * settings.factor,
             Self::Average => mean_g,
         })
     }

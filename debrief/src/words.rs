@@ -9,25 +9,19 @@ pub(crate) fn number(value: f64) -> String {
     format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
+/// A guess as its player typed it, so that she knows it again. A bot's long one is rounded.
+pub(crate) fn exact(value: f64) -> String {
+    const MOST_TYPED_CHARS: usize = 7;
+    Some(value.to_string()).filter(|typed| typed.len() <= MOST_TYPED_CHARS).unwrap_or_else(|| number(value))
+}
+
 pub(crate) fn percent(share: f64) -> String {
     format!("{:.0}%", (100.0 * share).round() + 0.0)
 }
 
-/// A depth, to one decimal.
+/// A depth, to one decimal. That of the number 0 is infinite.
 pub(crate) fn steps(depth: f64) -> String {
-    format!("{:.1}", (10.0 * depth).round() / 10.0 + 0.0)
-}
-
-/// "1 round", "2 rounds"
-pub(crate) fn count(amount: u64, noun: &str) -> String {
-    format!("{amount} {noun}{}", if amount == 1 { "" } else { "s" })
-}
-
-/// "ada, bo and cy"
-pub(crate) fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
-    let mut items = Vec::from_iter(items.into_iter().map(|item| item.to_string()));
-    let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+    if depth.is_infinite() { "∞".to_owned() } else { format!("{:.1}", (10.0 * depth).round() / 10.0 + 0.0) }
 }
 
 #[cfg(test)]

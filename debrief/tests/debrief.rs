@@ -1,13 +1,13 @@
 //! The debrief of players whose ways are known.
 
-use gnumber_debrief::{Debrief, Debriefer, Table, report, screens};
+use gnumber_debrief::{Debrief, Debriefer, Table, screens};
 use gnumber_engine::{Standings, settle};
-use gnumber_protocol::{Guess, Name, Numbers, Scoring, SeatStatus, Settings};
+use gnumber_protocol::{Close, Guess, Locale, Name, Numbers, Range, Scoring, SeatStatus, Settings, Text};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
-/// `play` gets the round and the last G, and gives each seat's number, or 0 for none. A second number is a tenth lower.
+/// `play` gets the round and the last G, and gives each seat's number, or NaN for none. A second number is a tenth lower.
 fn league(settings: &Settings, rounds: u64, mut play: impl FnMut(u64, f64) -> Vec<f64>) -> Debrief {
     let mut results = Vec::new();
     let mut standings = Standings::default();
@@ -15,10 +15,10 @@ fn league(settings: &Settings, rounds: u64, mut play: impl FnMut(u64, f64) -> Ve
     let mut seats = 0;
     for round in 1..=rounds {
         let numbers = |x: f64| match settings.numbers {
-            1 => Numbers::one(Guess::nearest(x)),
+            1 => Numbers::one(settings.range.nearest(x)),
             _ => Numbers::two(Guess::nearest(x), Guess::nearest(0.9 * x)),
         };
-        let played = play(round, g).into_iter().map(|x| (x != 0.0).then(|| numbers(x))).collect();
+        let played = play(round, g).into_iter().map(|x| (!x.is_nan()).then(|| numbers(x))).collect();
         let result = settle(settings, round, played, None).expect("someone plays");
         standings.record(&result);
         g = result.g;
@@ -40,7 +40,31 @@ fn row(debrief: &Debrief, seat: usize) -> Value {
 }
 
 fn told(debrief: &Debrief, seat: usize) -> String {
-    debrief.advice(seat).join("\n")
+    Text::lines(debrief.advice(seat)).into()
+}
+
+fn report(debrief: &Debrief) -> String {
+    gnumber_debrief::report(debrief, Locale::english())
+}
+
+fn sentences(debrief: &Debrief) -> Vec<String> {
+    screens(debrief).into_iter().map(|screen| screen.sentence.into()).collect()
+}
+
+fn textbook() -> Settings {
+    let mut settings = Settings::default();
+    settings.factor = 2.0 / 3.0;
+    settings.range = Range::Whole;
+    settings.close = Close::Organiser;
+    settings
+}
+
+#[track_caller]
+fn assert_shows(debrief: &Debrief, texts: &[&str]) {
+    let page = report(debrief);
+    for text in texts {
+        assert!(page.contains(text), "{text} is not in {page}");
+    }
 }
 
 #[test]
@@ -58,16 +82,13 @@ fn known_depths_are_read_back_under_any_factor_and_with_two_numbers() {
 }
 
 #[test]
-fn one_round_by_hand_gives_one_screen_with_its_figures() {
-    let debrief = usual(1, |_, _| vec![50.0, 31.0, 19.0, 99.0, 1.0, 0.0]);
-    let [screen] = &screens(&debrief)[..] else { panic!("one screen") };
-    assert_eq!(screen.sentence, "The mean of 5 numbers was 40, so G was 24.7, and p2 came nearest.");
-    let page = report(&debrief);
-    for text in
-        ["median 31<", "0 steps to 50 (20%), 1 step to 30.9 (20%), 2 steps to 19.1 (20%) and 3 steps to 11.8 (0%)"]
-    {
-        assert!(page.contains(text), "{text}");
-    }
+fn one_round_by_hand_gives_its_figures_and_a_share_for_every_depth() {
+    let debrief = usual(1, |_, _| vec![50.0, 31.0, 19.0, 99.0, 1.0, f64::NAN]);
+    assert_eq!(sentences(&debrief)[0], "The mean of 5 numbers was 40, so G was 24.7. p2 came nearest, with 19.");
+    assert_eq!(json!(debrief)["opening"], json!({"count": 5, "mean": 40.0, "median": 31.0, "g": 0.618 * 40.0}));
+    let shares = ["higher: 20%", "1 step, near 30.9: 20%", "3 steps, near 11.8: 0%", "4 or more: 20%"];
+    assert_shows(&debrief, &shares);
+    assert_shows(&debrief, &["median 31<", "1.5 steps (24.3) count as 2"]);
     assert_eq!([&row(&debrief, 5)["depth"], &row(&debrief, 3)["spikes"]], [&Value::Null, &json!(0)]);
     assert!(told(&debrief, 1).contains("second nearest in 1 round, and p2 won 1"));
     assert!(told(&debrief, 1).contains("stands out from luck"));
@@ -81,7 +102,7 @@ fn a_wildcard_is_named_since_g_does_not_follow_from_the_mean_alone() {
     let mut debriefer = Debriefer::new(&settings, 1, Standings::default().rankings(["a", "b"].map(Name::lossy)));
     debriefer.record(&result);
     let debrief = debriefer.finish();
-    let expected = "The mean of 2 numbers was 20, so with a wildcard of 80, G was 24.7, and b came nearest.";
+    let expected = "The mean of 2 numbers was 20, so with a wildcard of 80, G was 24.7. b came nearest, with 30.";
     assert_eq!(screens(&debrief)[0].sentence, expected);
     assert!(Table::Rounds.csv(&debrief).contains(",20.0,20.0,80.0,calm,"));
 }
@@ -148,7 +169,7 @@ fn a_new_habit_surprises_twice_and_is_not_blamed_on_an_old_one() {
 #[test]
 fn advice_names_what_costs_most() {
     // G is about 11.7, so the first seat wins only a tenth lower. The fourth is late for half of the rounds.
-    let debrief = usual(100, |round, _| vec![13.0, 10.9, 40.0, if round % 2 == 0 { 12.2 } else { 0.0 }]);
+    let debrief = usual(100, |round, _| vec![13.0, 10.9, 40.0, if round % 2 == 0 { 12.2 } else { f64::NAN }]);
     let first = told(&debrief, 0);
     assert_eq!(row(&debrief, 0)["what_if"][0], json!({"change": "lower", "gain": 50}), "{first}");
     assert!(first.contains("could not have reacted") && first.contains("Next: "), "{first}");
@@ -177,12 +198,15 @@ fn odd_leagues_give_plain_text_and_real_numbers() {
     assert_eq!(json!(collapsed.players[0])["depth"], 0.0);
     let debriefs = [
         collapsed,
+        league(&textbook(), 30, |_, g| vec![0.0, 0.0, g / 2.0]),
+        league(&textbook(), 30, |_, _| vec![0.0; 3]),
+        league(&textbook(), 30, |round, _| vec![100.0, 100.0, 100.0 * (round % 2) as f64]),
         usual(0, |_, _| Vec::new()),
         usual(25, |_, _| vec![20.0]),
         usual(25, |_, _| vec![20.0; 3]),
         usual(25, |round, _| vec![30.0; round as usize]),
         usual(2, |_, _| (1..=2000).map(|seat| f64::from(seat) / 20.0).collect()),
-        league(&classic, 25, |round, _| vec![99.9, 0.0, round as f64]),
+        league(&classic, 25, |round, _| vec![99.9, f64::NAN, round as f64]),
     ];
     for debrief in debriefs {
         let page = report(&debrief);
@@ -219,16 +243,100 @@ fn a_removed_leader_is_last_in_the_table_and_no_screen_names_her_as_the_best() {
     let debrief = debriefer.finish();
     assert_eq!(debrief.player_table().rows[2][..3], ["3", "gone", "20"]);
     let page = report(&debrief);
-    assert!(page.contains("1. ada: 10 points") && page.contains("Most wins went to ada"), "{page}");
-    assert!(!page.contains("gone: 20 points") && !page.contains("<bdi>gone"), "{page}");
+    assert!(page.contains("A: ada (10 points)") && page.contains("Most wins went to ada"), "{page}");
+    assert!(!page.contains("gone (20 points)") && !page.contains("<bdi>gone"), "{page}");
 }
 
 #[test]
 fn of_a_very_long_league_the_latest_rounds_are_read() {
     let rankings = Standings::default().rankings((0..2000).map(|_| Name::lossy("a")));
-    let debriefer = Debriefer::new(&Settings::default(), 5000, rankings);
+    let mut debriefer = Debriefer::new(&Settings::default(), 5000, rankings);
     assert_eq!(debriefer.skips(), 2995);
+    debriefer.record(&settle(&Settings::default(), 1, vec![Guess::new(10.0).map(Numbers::one)], None).unwrap());
     let debrief = debriefer.finish();
+    assert_eq!(json!(debrief)["opening"]["mean"], 10.0);
     assert!(debrief.scope().starts_with("Only the latest rounds, 3001 to 5000."));
     assert_eq!(debrief.advice(0)[0], "These figures are of rounds 3001 to 5000 only.");
+}
+
+#[test]
+fn a_tie_gives_the_winning_numbers_and_names_up_to_four_winners() {
+    let tie = |numbers: &[f64]| sentences(&league(&textbook(), 1, |_, _| numbers.to_vec())).remove(0);
+    assert!(tie(&[100.0, 20.0, 20.0, 20.0, 20.0]).ends_with("p1, p2, p3 and p4 came nearest, with 20."));
+    assert!(
+        tie(&[100.0, 19.0, 19.0, 21.0, 21.0, 21.0, 9.0]).ends_with("G was 20. 5 players came nearest, with 19 or 21.")
+    );
+}
+
+#[test]
+fn the_shares_add_up_to_100_and_both_screens_count_the_same() {
+    let debrief = league(&textbook(), 2, |round, _| if round == 1 { vec![50.0, 22.0, 0.0] } else { vec![0.0; 3] });
+    assert_shows(&debrief, &["0 steps, near 50: 34%", "2 steps, near 22.2: 33%", "4 or more: 33%"]);
+    assert!(sentences(&debrief)[2].ends_with("The share at 2 steps or more went from 66% to 100%."));
+}
+
+#[test]
+fn published_rounds_are_compared_by_numbers_at_two_thirds_and_else_by_steps() {
+    let compared = |factor, numbers: [f64; 2]| {
+        let mut settings = textbook();
+        settings.factor = factor;
+        league(&settings, 1, |_, _| numbers.to_vec())
+    };
+    let same = compared(0.667, [20.0, 34.0]);
+    let expected = "The mean here was 27. The nearest published mean is that of students in a classroom: 26.9.";
+    assert_eq!(sentences(&same)[1], expected);
+    assert_shows(&same, &["American Economic Review, 2002", "game theorists", ">7.4<"]);
+
+    // As a number, 25 is nearest to those who took it home. At 1/2 it is one step, as 33.3 is at 2/3.
+    let halves = &sentences(&compared(0.5, [20.0, 30.0]))[1];
+    assert!(halves.contains("compares steps of reasoning"), "{halves}");
+    assert!(halves.ends_with("1.0 steps deep, which is nearest to students in a laboratory (0.9)."), "{halves}");
+    assert!(sentences(&compared(0.5, [60.0, 70.0]))[1].contains("65, which is above 50"));
+    assert!(sentences(&compared(0.5, [0.0, 0.0]))[1].contains("nearest to game theorists"));
+    assert_eq!(screens(&compared(1.0, [20.0, 30.0])).len(), 1);
+}
+
+#[test]
+fn only_bots_get_the_two_stage_screen() {
+    let has_it = |settings: &Settings, rounds| {
+        report(&league(settings, rounds, |_, g| vec![g, 40.0, 60.0])).contains("two-stage")
+    };
+    assert!(has_it(&Settings::default(), 30));
+    assert!(!has_it(&Settings::default(), 10) && !has_it(&textbook(), 30));
+}
+
+#[test]
+fn players_in_one_place_share_a_dot_and_no_sentence_has_steps_below_zero() {
+    let debrief = usual(40, |_, g| [vec![1.05 * g], vec![1.4 * g; 6], vec![60.0, 0.1 * g, 0.3 * g]].concat());
+    let sentence = &sentences(&debrief)[4];
+    assert!(sentence.contains("above the last G") && !sentence.contains('-'), "{sentence}");
+    assert_shows(&debrief, &["p1, p2, p3, p4, p5, p6</title>", "Those left of 0 played above the last G."]);
+}
+
+#[test]
+fn the_chart_of_g_says_what_it_leaves_out_and_follows_a_collapse() {
+    let steady = usual(30, |round, _| vec![if round == 1 { 50.0 } else { 4.0 }; 2]);
+    assert_shows(&steady, &["G began above this chart: 30.9 in round 1."]);
+    assert_shows(&usual(100, |_, g| vec![g; 2]), &["the scale is logarithmic", ">1e-20<"]);
+}
+
+#[test]
+fn a_leader_is_told_her_weakest_kind_of_round() {
+    // Seat 0 plays just what G will be, except in the round after each spike.
+    let debrief = usual(200, |round, _| {
+        let others = [3.0, 4.0, 5.0, 6.0, if round % 10 == 0 { 90.0 } else { 2.0 }];
+        let exact = 0.618 * others.iter().sum::<f64>() / (6.0 - 0.618);
+        [if round % 10 == 1 && round > 1 { 5.5 } else { exact }].into_iter().chain(others).collect()
+    });
+    let advice = told(&debrief, 0);
+    assert!(advice.contains("weakest in rounds just after a spike: you won 0 of 19 (0%), against 91%"), "{advice}");
+    assert!(
+        advice.ends_with("study the rounds just after a spike. You were above G in 19 of the 19 that you did not win.")
+    );
+
+    let unbeaten = told(&usual(50, |_, _| vec![10.0, 20.0, 30.0]), 0);
+    assert!(
+        unbeaten.ends_with("Next: play against stronger opponents.") && !unbeaten.contains("weakest"),
+        "{unbeaten}"
+    );
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{LeagueInfo, Name, PROTOCOL, Refusal, RoundResult, Standing, State, Token};
+use crate::{LeagueInfo, Name, PROTOCOL, Refusal, RoundResult, Standing, State, Text, Token};
 
 /// One line or WebSocket message from the server.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,7 +36,7 @@ pub enum ServerMessage {
     /// What this seat can learn from its league. It comes before `finished`, if the join asked for it.
     Debrief {
         /// Plain sentences.
-        lines: Vec<String>,
+        lines: Vec<Text>,
     },
     /// A type from a newer server, to be ignored.
     #[serde(other)]

@@ -45,16 +45,16 @@ test("both kinds of record file are replayed, and a ragged one gets its line num
   const page = await room.open(t, "/replay", { expected: /400/ });
   const table = await exported("classic");
 
-  await upload(page, "Choose a record", "cut.txt", table.trimEnd().replace(/\t[^\t]*$/, ""));
+  await upload(page, "Choose a file", "cut.txt", table.trimEnd().replace(/\t[^\t]*$/, ""));
   await shows(page.getByRole("alert"), /line 4/i);
   const asExcelSavesIt = Buffer.from(`\ufeff${table.replace(/\r?\n/g, "\r\n")}`, "utf16le");
-  await upload(page, "Choose a record", "match.txt", asExcelSavesIt);
+  await upload(page, "Choose a file", "match.txt", asExcelSavesIt);
   await page.getByRole("slider").press("End");
   await expectRound(page, 3, 15.45, ["6", "3", "−6"]);
   await shows(page.locator(".notice"), /^Rescored .* classic scoring/);
 
   await page.getByRole("link", { name: "Open another file" }).click();
-  await upload(page, "Choose a record", "filed.jsonl", await exported("jsonl"));
+  await upload(page, "Choose a file", "filed.jsonl", await exported("jsonl"));
   await page.getByRole("slider").press("End");
   await expectRound(page, 3, 15.45, ["2", "1", "0"]);
   await shows(page.locator(".rankings bdi"), ["bob", "ada", "cy"]);
@@ -78,7 +78,7 @@ test("at each round, the replay has the ranks that the server had then, and no p
 
   const record = await (await fetch(`${room.server.url}${route}/export?format=jsonl`)).text();
   const [live, file] = [await room.open(t, "/leagues/joiners/replay?round=1"), await room.open(t, "/replay")];
-  await upload(file, "Choose a record", "joiners.jsonl", record);
+  await upload(file, "Choose a file", "joiners.jsonl", record);
   for (const page of [live, file]) {
     for (const round of [2, 3, 1]) {
       await page.getByLabel("Go to round").fill(String(round));

@@ -84,7 +84,9 @@ impl<Stream: AsyncRead + AsyncWrite + Unpin> Lines<Stream> {
                 Some(ServerMessage::State { league }) => session.league_changed(*league),
                 Some(ServerMessage::Error(refusal)) => due |= session.refused(refusal).await? == Then::Resend,
                 Some(ServerMessage::Finished { rankings }) => return session.finish(rankings),
-                Some(ServerMessage::Debrief { lines }) => session.debriefed(lines),
+                Some(ServerMessage::Debrief { lines }) => {
+                    session.debriefed(lines.into_iter().map(String::from).collect())
+                }
                 Some(ServerMessage::Ping | ServerMessage::Accepted { .. }) => session.link_works(),
                 Some(_) => {}
                 None => {

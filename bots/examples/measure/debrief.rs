@@ -96,7 +96,10 @@ pub(crate) fn speed() {
             let mut quickest = Duration::MAX;
             for _ in 0..3 {
                 let start = Instant::now();
-                std::hint::black_box(report(&debrief(&arena, &settings.league, &results)));
+                std::hint::black_box(report(
+                    &debrief(&arena, &settings.league, &results),
+                    gnumber_protocol::Locale::english(),
+                ));
                 quickest = quickest.min(start.elapsed());
             }
             println!("{seats} seats, {rounds} rounds, {} a seat: {quickest:.2?}", settings.league.numbers);

@@ -1,18 +1,30 @@
-use std::{io::Write, path::PathBuf};
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+};
 
-use anyhow::ensure;
+use anyhow::{anyhow, ensure};
 use gnumber_debrief::{Debrief, Debriefer, Player, Table, TextTable, report, screens};
-use gnumber_engine::record::RecordText;
-use gnumber_protocol::{Name, nearest, quoted};
+use gnumber_engine::record::{Record, RecordText};
+use gnumber_protocol::{Locale, Name, Range, Refusal, Text, nearest, quoted};
+use gnumber_sheets::answers::{self, AnswerPicks, AnswerTable, LeftOut, is_table};
+use serde::Serialize;
 
-use crate::{lab::files, record_file::read_record, stderr::say, table, usage::wrong_usage};
+use crate::{
+    lab::files,
+    record_file::{read_within, record_in},
+    stderr::say,
+    table,
+    usage::wrong_usage,
+};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gnumber debrief week-1.jsonl --report week-1.html
-  gnumber debrief week-1.jsonl --player ada")]
+  gnumber debrief week-1.jsonl --player ada
+  gnumber debrief answers.xlsx --column guess --factor 2/3 --report answers.html")]
 pub(crate) struct Args {
-    /// A league's JSON Lines export or a classic table; - is standard input
+    /// A league's JSON Lines export, a classic table, or a table of answers as CSV or a workbook; - is standard input
     file: PathBuf,
     /// Say why this player wins or loses, and what to try next
     #[arg(long, value_name = "NAME", conflicts_with = "json")]
@@ -29,6 +41,52 @@ pub(crate) struct Args {
     /// Save a CSV table with a row for each round
     #[arg(long, value_name = "FILE")]
     rounds_csv: Option<PathBuf>,
+    #[command(flatten)]
+    picks: Picks,
+}
+
+#[derive(clap::Args)]
+#[group(id = "answers")]
+#[command(next_help_heading = "A table of answers")]
+struct Picks {
+    /// The column of answers: a heading, or a number from 1. With a column for each round: A,B,C or FIRST..LAST
+    /// [default: the only one that fits]
+    #[arg(long, value_name = "COLUMN")]
+    column: Option<String>,
+    /// The column that says which round a row belongs to, or none [default: one headed "round"]
+    #[arg(long, value_name = "COLUMN")]
+    round_column: Option<String>,
+    /// The column of names, or none [default: one with a known heading]
+    #[arg(long, value_name = "COLUMN")]
+    name_column: Option<String>,
+    /// The factor that was played with, such as 2/3 [default: 0.618]
+    #[arg(long)]
+    factor: Option<String>,
+    /// The numbers that were legal: closed (0 to 100), whole, or open (without 0 and 100) [default: closed]
+    #[arg(long)]
+    range: Option<Range>,
+    /// The row that holds the headings; 0 if there is none
+    #[arg(long, value_name = "N")]
+    header_row: Option<usize>,
+    /// The sheet of a workbook [default: the first with answers]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+}
+
+impl From<Picks> for AnswerPicks {
+    fn from(Picks { column, round_column, name_column, factor, range, header_row, sheet }: Picks) -> Self {
+        Self { sheet, header_row, column, round_column, name_column, factor, range }
+    }
+}
+
+/// What `--json` prints.
+#[derive(Serialize)]
+struct Findings {
+    #[serde(flatten)]
+    debrief: Debrief,
+    /// Only for a table of answers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    left_out: Option<Vec<LeftOut>>,
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
@@ -39,27 +97,58 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     ensure!(!is_overwritten, wrong_usage("That would overwrite the record. Give the output another name."));
     files::check_writable(&paths)?;
 
-    let debrief = work_out(&read_record(&args.file)?);
+    let findings = read(&args.file, &args.picks.into())?;
+    let debrief = &findings.debrief;
     let text = match &args.player {
-        Some(name) => debrief.advice(find(&debrief, name)?.seat).join("\n"),
-        None if args.json => serde_json::to_string(&debrief)?,
-        None => overview(&debrief),
+        Some(name) => Text::lines(debrief.advice(find(debrief, name)?.seat)).into(),
+        None if args.json => serde_json::to_string(&findings)?,
+        None => overview(debrief),
     };
     // A closed pipe must not cost the files.
     let printed = writeln!(std::io::stdout(), "{text}");
     if let Some(path) = &args.report {
-        files::save(path, report(&debrief).as_bytes())?;
+        files::save(path, report(debrief, Locale::english()).as_bytes())?;
     }
     if let Some(path) = &args.players_csv {
-        files::save(path, Table::Players.csv(&debrief).as_bytes())?;
+        files::save(path, Table::Players.csv(debrief).as_bytes())?;
     }
     if let Some(path) = &args.rounds_csv {
-        files::save(path, Table::Rounds.csv(&debrief).as_bytes())?;
+        files::save(path, Table::Rounds.csv(debrief).as_bytes())?;
     }
     Ok(printed?)
 }
 
-fn work_out(record: &RecordText) -> Debrief {
+fn read(path: &Path, picks: &AnswerPicks) -> anyhow::Result<Findings> {
+    let bytes = read_within(path, Record::MOST_BYTES)?;
+    if picks.column.is_some() {
+        return of_table(path, &bytes, picks);
+    }
+    match record_in(path, &bytes) {
+        Err(_) if is_table(&bytes) => of_table(path, &bytes, picks),
+        record => {
+            let record = record?.league(path)?;
+            let misplaced = "This is a record, which has its own rules and players. Leave out the flags for a table.";
+            ensure!(*picks == AnswerPicks::default(), wrong_usage(misplaced));
+            Ok(Findings { debrief: of_record(&record), left_out: None })
+        }
+    }
+}
+
+fn of_table(path: &Path, bytes: &[u8], picks: &AnswerPicks) -> anyhow::Result<Findings> {
+    let explained = |refusal: Refusal| match &refusal.field {
+        Some(field) => wrong_usage(format!("{}: {refusal} (--{})", path.display(), field.replace('_', "-"))),
+        None => anyhow!("{}: {refusal}", path.display()),
+    };
+    let AnswerTable { game, notes, .. } = answers::read(bytes, picks, Locale::english()).map_err(explained)?;
+    let game = game.map_err(explained)?;
+    for note in &notes {
+        say!("{note}");
+    }
+    let debrief = Debrief::of_table(&game.settings, game.rankings, &game.results, game.follows_players, notes);
+    Ok(Findings { debrief, left_out: Some(game.left_out) })
+}
+
+fn of_record(record: &RecordText) -> Debrief {
     let rankings = record.verify().unwrap_or_else(|mismatch| {
         say!("warning: the record does not verify, and is used as it is. {mismatch}");
         record.rankings()
@@ -83,11 +172,15 @@ fn find<'a>(debrief: &'a Debrief, name: &str) -> anyhow::Result<&'a Player> {
 }
 
 fn overview(debrief: &Debrief) -> String {
-    let mut parts = vec![debrief.scope()];
+    let mut parts = vec![debrief.scope().to_string()];
     parts.extend(screens(debrief).iter().map(|screen| format!("{}\n  {}", screen.title, screen.sentence)));
-    let TextTable { header, text_columns, rows } = debrief.player_table();
-    parts.push(table::columns(&header, &text_columns, rows));
-    parts.extend(debrief.notes());
-    parts.push("For one player's advice, add --player NAME. For the charts, add --report FILE.".to_owned());
+    if debrief.players.is_empty() {
+        parts.push("For the charts, add --report FILE.".to_owned());
+    } else {
+        let TextTable { header, text_columns, rows } = debrief.player_table();
+        parts.push(table::columns(&Vec::from_iter(header.iter().map(|heading| &**heading)), &text_columns, rows));
+        parts.extend(debrief.notes().into_iter().map(String::from));
+        parts.push("For one player's advice, add --player NAME. For the charts, add --report FILE.".to_owned());
+    }
     parts.join("\n\n")
 }

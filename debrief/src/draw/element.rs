@@ -1,29 +1,30 @@
 //! HTML and SVG as a tree. A report writes it as text, and the projector's page builds it from JSON, so both show the
 //! same charts and a name never becomes markup.
 
-use std::{collections::BTreeMap, fmt};
+use std::collections::BTreeMap;
 
+use gnumber_protocol::{Locale, Text, ToText};
 use serde::Serialize;
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Element {
     tag: &'static str,
-    attributes: BTreeMap<&'static str, String>,
+    attributes: BTreeMap<&'static str, Text>,
     /// The text comes before the children.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    text: String,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    text: Text,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     children: Vec<Element>,
 }
 
 pub(crate) fn element(tag: &'static str, class: &str) -> Element {
-    let bare = Element { tag, attributes: BTreeMap::new(), text: String::new(), children: Vec::new() };
+    let bare = Element { tag, attributes: BTreeMap::new(), text: Text::default(), children: Vec::new() };
     if class.is_empty() { bare } else { bare.set("class", class) }
 }
 
 impl Element {
-    pub(crate) fn set(mut self, name: &'static str, value: impl ToString) -> Self {
-        self.attributes.insert(name, value.to_string());
+    pub(crate) fn set(mut self, name: &'static str, value: impl ToText) -> Self {
+        self.attributes.insert(name, value.to_text());
         self
     }
 
@@ -32,8 +33,8 @@ impl Element {
         self.set(name, format!("{:.2}%", 100.0 * share))
     }
 
-    pub(crate) fn text(self, text: impl ToString) -> Self {
-        Self { text: text.to_string(), ..self }
+    pub(crate) fn text(self, text: impl ToText) -> Self {
+        Self { text: text.to_text(), ..self }
     }
 
     pub(crate) fn with(mut self, children: impl IntoIterator<Item = Self>) -> Self {
@@ -41,7 +42,7 @@ impl Element {
         self
     }
 
-    pub(crate) fn tooltip(self, text: impl ToString) -> Self {
+    pub(crate) fn tooltip(self, text: impl ToText) -> Self {
         self.with([element("title", "").text(text)])
     }
 
@@ -50,19 +51,16 @@ impl Element {
         // Text stands on its baseline, which is about 0.35 em below its middle.
         self.set("dx", format!("{right}em")).set("dy", format!("{:.2}em", down + 0.35))
     }
-}
 
-impl fmt::Display for Element {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "<{}", self.tag)?;
+    /// It as HTML, in this language.
+    pub(crate) fn html(&self, locale: &Locale) -> String {
+        let mut html = format!("<{}", self.tag);
         for (name, value) in &self.attributes {
-            write!(f, " {name}=\"{}\"", escape(value))?;
+            html += &format!(" {name}=\"{}\"", escape(&value.worded(locale)));
         }
-        write!(f, ">{}", escape(&self.text))?;
-        for child in &self.children {
-            child.fmt(f)?;
-        }
-        write!(f, "</{}>", self.tag)
+        html += &format!(">{}", escape(&self.text.worded(locale)));
+        html.extend(self.children.iter().map(|child| child.html(locale)));
+        html + &format!("</{}>", self.tag)
     }
 }
 

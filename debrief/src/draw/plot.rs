@@ -1,5 +1,7 @@
 //! Axes and shapes. A position is a share of the chart's width or height, counted from its top left corner.
 
+use gnumber_protocol::{Text, ToText};
+
 use super::element::{Element, element};
 
 #[derive(Clone, Copy)]
@@ -9,7 +11,7 @@ pub(crate) struct Point {
 }
 
 /// `margins` names a class that leaves room for the labels around the chart.
-pub(crate) fn plot(margins: &str, description: &str, shapes: Vec<Element>) -> Element {
+pub(crate) fn plot(margins: &str, description: impl ToText, shapes: Vec<Element>) -> Element {
     let svg = element("svg", "").set("role", "img").set("aria-label", description).with(shapes);
     element("div", &format!("plot {margins}")).with([svg])
 }
@@ -31,7 +33,7 @@ pub(crate) fn dot(class: &str, x: f64, y: f64, radius: &str) -> Element {
 }
 
 /// Text that is centred on its point.
-pub(crate) fn label(class: &str, x: f64, y: f64, text: impl ToString) -> Element {
+pub(crate) fn label(class: &str, x: f64, y: f64, text: impl ToText) -> Element {
     element("text", class).share("x", x).share("y", y).moved(0.0, 0.0).text(text)
 }
 
@@ -43,7 +45,7 @@ pub(crate) fn polyline(class: &str, points: &[Point]) -> Element {
 }
 
 /// Each entry is the class of its colour, and its text.
-pub(crate) fn legend(entries: Vec<(String, String)>) -> Element {
+pub(crate) fn legend(entries: Vec<(String, Text)>) -> Element {
     element("ul", "legend").with(entries.into_iter().map(|(colour, text)| element("li", &colour).text(text)))
 }
 
@@ -89,7 +91,7 @@ impl Axis {
         (0..=steps).map(|tick| without_float_noise(self.low + f64::from(tick) * self.step)).collect()
     }
 
-    pub(crate) fn along_bottom(self, title: &str) -> Vec<Element> {
+    pub(crate) fn along_bottom(self, title: impl ToText) -> Vec<Element> {
         let mut shapes = Vec::new();
         for value in self.ticks() {
             shapes.push(label("tick", self.x(value), 1.0, value).moved(0.0, 1.25));

@@ -1,4 +1,4 @@
-use crate::{LeagueId, Name, Outcome, SeatStatus, Settings, State};
+use crate::{LeagueId, Name, Outcome, SeatStatus, Settings, State, Text};
 
 answers! {
     /// Whose machines play.
@@ -198,7 +198,7 @@ answers! {
         /// The first of those rounds.
         pub rounds: Vec<u64>,
         pub rhythm: bool,
-        pub sentence: String,
+        pub sentence: Text,
     }
 }
 

@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use gnumber_debrief::{Debrief, Debriefer, Figures, Readiness};
-use gnumber_protocol::{Detail, LeagueId, Name, Refusal, SeatStatus};
+use gnumber_protocol::{Detail, LeagueId, Name, Refusal, SeatStatus, Text, ToText};
 use quick_cache::sync::Cache;
 use tokio::{
     sync::Mutex,
@@ -92,10 +92,11 @@ impl Debriefs {
     }
 
     /// What a stream tells its bot at the end. A busy server leaves the advice out, rather than hold back the standing.
-    pub(crate) async fn last_words(&self, Player { league, seat, .. }: &Player) -> Vec<String> {
+    pub(crate) async fn last_words(&self, Player { league, seat, .. }: &Player) -> Vec<Text> {
         let debrief = timeout(STREAM_WAIT, self.of(league)).await.ok().and_then(Result::ok);
-        let advice = debrief.map(|debrief| debrief.advice(*seat)).unwrap_or_default();
-        [advice, practice::verdict(&league.view(), *seat)].concat()
+        let mut lines = debrief.map(|debrief| debrief.advice(*seat)).unwrap_or_default();
+        lines.extend(practice::verdict(&league.view(), *seat).iter().map(ToText::to_text));
+        lines
     }
 
     /// Of a league of one of the contest's closed heats, or of its ladder.
@@ -117,6 +118,11 @@ async fn work_out(league: &LeagueHandle, view: &View) -> Result<Debrief, Refusal
     league.check_whole(view).await?;
     let mut debriefer = Debriefer::new(&view.info.settings, view.info.played, view.rankings());
     let mut after = debriefer.skips();
+    if after > 0 {
+        let first_round = Span { limit: 1, ..Span::after(0, Detail::Full).by(Reader::Server) };
+        let lines = league.result_lines(view, first_round).await?;
+        debriefer = league.fold_lines(lines, debriefer, Debriefer::record).await?;
+    }
     while after < view.info.played {
         let lines = league.result_lines(view, Span::after(after, Detail::Full).by(Reader::Server)).await?;
         after += lines.len() as u64;

@@ -1,12 +1,15 @@
-// The replay of a record file. The server reads the file, with the reader that `gnumber verify` uses, and keeps nothing.
-import { call } from "../lib/api.js";
+// A file from elsewhere: a record to replay, or a table of answers to debrief. The server reads it and keeps nothing.
+import { ApiError, call } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { plain, whole } from "../lib/format.js";
+import { plain } from "../lib/format.js";
 import { attempt, fileButton, problemBox } from "../lib/forms.js";
+import { t } from "../lib/locale.js";
 import { setHeading, setLinks, showPage } from "../lib/shell.js";
 import { boardRow } from "../lib/standings.js";
 import { Timeline } from "../lib/timeline.js";
 import { homeToken, organiserToken } from "../lib/tokens.js";
+import { AnswerTableDialog } from "../parts/answer-table.js";
+import { copyOf } from "../parts/column-picker.js";
 import { Replay } from "../parts/replay.js";
 
 /** @import { Notice } from "../lib/explain.js" */
@@ -26,29 +29,42 @@ export function show() {
         attempt(problem, () => file && open(file))(event);
       },
     },
-    h("h2", {}, "Replay a recorded league"),
-    h("p", {}, "Drop a JSON Lines export or a classic table here. The server reads it and keeps nothing."),
-    fileButton("Choose a record", problem, open),
+    h("h2", {}, t("Replay a league, or debrief a table")),
+    h("p", {}, t("Drop a JSON Lines export or a classic table here, or answers as CSV or a workbook.")),
+    h("p", { class: "hint" }, t("The server reads it and keeps nothing.")),
+    fileButton(t("Choose a file"), problem, open),
     problem,
   );
-  setHeading("Replay");
+  setHeading(t("Replay"));
   showPage("message", zone);
 }
 
+/** A server on the open internet may keep this page to its members. */
+function token() {
+  return organiserToken.get() ?? homeToken();
+}
+
+/** @param {File} chosen */
+async function open(chosen) {
+  const file = await copyOf(chosen, MOST_MIB);
+  try {
+    await replay(file);
+  } catch (error) {
+    if (!(error instanceof ApiError && error.reason === "table")) throw error;
+    new AnswerTableDialog(file, token(), replay);
+  }
+}
+
 /** @param {File} file */
-async function open(file) {
-  // Checked here too, since a browser does not show an answer that comes before it has sent everything.
-  if (file.size > MOST_MIB << 20) throw new Error(`This page opens records of up to ${MOST_MIB} MiB.`);
-  // A server on the open internet may keep this to its members.
-  const token = organiserToken.get() ?? homeToken();
-  const record = await call("POST /v1/replays", {}, { token, body: file });
+async function replay(file) {
+  const record = await call("POST /v1/replays", {}, { token: token(), body: file });
   const { rounds, wildcard, results } = record;
-  if (!results.length) throw new Error("That record has no rounds.");
+  if (!results.length) throw new Error(t("That record has no rounds."));
   const timeline = new Timeline();
   timeline.add(record.marks);
   const standings = record.rankings.map((row) => boardRow(row, results.length));
   setHeading(plain(file.name), "replay");
-  setLinks(["Open another file", "/replay"]);
+  setLinks([t("Open another file"), "/replay"]);
   const result = async (/** @type {number} */ round) => results[round - 1];
   new Replay({ id: null, rounds, wildcard, timeline, standings, result, note: noteOn(record) });
 }
@@ -60,8 +76,10 @@ async function open(file) {
 function noteOn({ table, rounds, results }) {
   if (table)
     return [
-      "Rescored",
-      "A table holds no points, so these come from classic scoring. The league’s own may have differed.",
+      t("Rescored"),
+      t("A table holds no points, so these come from classic scoring. The league’s own may have differed."),
     ];
-  return results.length < rounds ? ["Not every round", `The record ends at round ${whole(results.length)}.`] : null;
+  return results.length < rounds
+    ? [t("Not every round"), t("The record ends at round {round}.", { round: results.length })]
+    : null;
 }

@@ -12,8 +12,8 @@ use gnumber_protocol::Name;
 use super::cells::{cell, is_number};
 
 /// The header is among this many rows from the top.
-pub(super) const TOP_ROWS: usize = 20;
-pub(super) const MOST_COLUMNS: usize = 2000;
+pub(crate) const TOP_ROWS: usize = 20;
+pub(crate) const MOST_COLUMNS: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Role {
@@ -115,7 +115,7 @@ static KNOWN: LazyLock<HashMap<&str, (Role, usize)>> = LazyLock::new(|| {
     known
 });
 
-pub(super) fn heading_key(heading: &str) -> String {
+pub(crate) fn heading_key(heading: &str) -> String {
     // Folding ASCII the long way would take most of an import's time.
     let folded = if heading.is_ascii() { heading.to_ascii_lowercase() } else { Name::lossy(heading).key() };
     folded.replace('#', "no").chars().filter(|c| c.is_alphanumeric()).collect()

@@ -139,9 +139,14 @@ fn describe(layout: &Layout) -> TableRead {
     let width = layout.width();
     let mut rows: Vec<&Row> = layout.skipped.iter().chain(&layout.header).chain(&layout.rows).collect();
     rows.sort_by_key(|row| row.line);
-    let above_header = rows.partition_point(|row| row.line < header_row);
-    let top = rows.iter().take(above_header + TOP_ROWS_SHOWN).map(|row| shortened(row, width)).collect();
+    let top = top_rows(&rows, header_row, width);
     TableRead { top, header_row, width, columns: columns_read(layout), ..TableRead::default() }
+}
+
+/// The rows down to a few below the header, for the teacher to see how they were read.
+pub(crate) fn top_rows(rows: &[&Row], header_row: usize, width: usize) -> Vec<RowRead> {
+    let above_header = rows.partition_point(|row| row.line < header_row);
+    rows.iter().take(above_header + TOP_ROWS_SHOWN).map(|row| shortened(row, width)).collect()
 }
 
 fn shortened(row: &Row, width: usize) -> RowRead {

@@ -29,10 +29,12 @@ pub use self::{
 pub(crate) use self::{
     cells::{cell, folded},
     directory::clues,
-    headings::{Role, role_of},
+    headings::{MOST_COLUMNS, Role, TOP_ROWS, heading_key, role_of},
     layout::Layout,
-    list::{skipped_note, students_of},
+    list::{skipped_note, students_of, top_rows},
+    picks::{NONE, find_column, index_of, position},
     platforms::Platform,
+    split::{Split, spaces_to_tabs, split_at},
     student::POINTS_LABELS,
     table::{Source, Table},
 };

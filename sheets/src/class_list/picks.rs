@@ -12,7 +12,7 @@ use super::{
 };
 
 /// The pick that says "no column holds this".
-pub(super) const NONE: &str = "none";
+pub(crate) const NONE: &str = "none";
 
 /// Where things are in one file, as far as the teacher has said.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, utoipa::IntoParams)]
@@ -217,30 +217,31 @@ pub(super) fn picked_columns(
     if pick == NONE {
         return Ok(Vec::new());
     }
-    let whole = find(header, width, field, pick);
+    let whole = find_column(header, width, field.key(), pick);
     match pick.split_once(',') {
         Some((given, family)) if whole.is_err() && field == Field::RealName => {
-            Ok(vec![find(header, width, field, given)?, find(header, width, field, family)?])
+            Ok(vec![find_column(header, width, field.key(), given)?, find_column(header, width, field.key(), family)?])
         }
         _ => Ok(vec![whole?]),
     }
 }
 
-fn find(header: Option<&Row>, width: usize, field: Field, pick: &str) -> Result<usize, Refusal> {
+/// The column with this number or heading. A refusal names `field` as the one at fault.
+pub(crate) fn find_column(header: Option<&Row>, width: usize, field: &str, pick: &str) -> Result<usize, Refusal> {
     let by_number = index_of(pick).filter(|&column| column < width);
     by_number.or_else(|| position(header?, pick)).ok_or_else(|| {
         let fix = format!("Give its heading, its number from 1 to {width}, or {NONE}.");
-        Refusal::bad_request(format!("There is no column {}. {fix}", quoted(pick))).in_field(field.key())
+        Refusal::bad_request(format!("There is no column {}. {fix}", quoted(pick))).in_field(field)
     })
 }
 
 /// People count columns from 1.
-fn index_of(pick: &str) -> Option<usize> {
+pub(crate) fn index_of(pick: &str) -> Option<usize> {
     pick.trim().parse::<usize>().ok()?.checked_sub(1)
 }
 
 /// The first column with this heading, in any letter case.
-pub(super) fn position(header: &Row, heading: &str) -> Option<usize> {
+pub(crate) fn position(header: &Row, heading: &str) -> Option<usize> {
     let wanted = folded(heading);
     header.cells.iter().position(|cell| !cell.is_empty() && folded(cell) == wanted)
 }

@@ -14,12 +14,12 @@ const DELIMITERS: [u8; 4] = *b"\t,;|";
 /// Far more than any class, with its titles and subheads. The rest of a longer file is not worth splitting.
 pub(super) const MOST_ROWS: usize = 4 * limits::PLAYERS;
 
-pub(super) struct Split {
-    pub(super) rows: Vec<Row>,
+pub(crate) struct Split {
+    pub(crate) rows: Vec<Row>,
     /// None unless the file was saved with it.
-    pub(super) delimiter: Option<char>,
+    pub(crate) delimiter: Option<char>,
     /// Whether the rows have unequal numbers of cells, empty ones included.
-    pub(super) is_ragged: bool,
+    pub(crate) is_ragged: bool,
 }
 
 /// Splits at the delimiter that gives the best header, or else at the commonest.
@@ -29,11 +29,11 @@ pub(super) fn split(saved: &str) -> Result<Split, Refusal> {
     let lined_up = spaces_to_tabs(&typed);
     for (text, fewest_roles) in [(saved, 1), (&typed, 1), (&lined_up, 2)] {
         if let Some(delimiter) = delimiter_of_header(text, fewest_roles) {
-            return split_at(text, delimiter, text == saved);
+            return split_at(text, delimiter, text == saved, MOST_ROWS);
         }
     }
     let delimiter = if is_one_name_a_line(&typed) { b'\t' } else { commonest_delimiter(&typed) };
-    split_at(&typed, delimiter, typed == saved)
+    split_at(&typed, delimiter, typed == saved, MOST_ROWS)
 }
 
 /// The delimiter whose header names the most roles, and then has the most cells.
@@ -64,8 +64,8 @@ fn commonest_delimiter(text: &str) -> u8 {
     commonest.unwrap_or(b'\t')
 }
 
-fn split_at(text: &str, delimiter: u8, is_as_saved: bool) -> Result<Split, Refusal> {
-    let rows = rows(text, delimiter, MOST_ROWS);
+pub(crate) fn split_at(text: &str, delimiter: u8, is_as_saved: bool, most_rows: usize) -> Result<Split, Refusal> {
+    let rows = rows(text, delimiter, most_rows);
     let has_open_quote = !text.matches('"').count().is_multiple_of(2);
     if has_open_quote && let Some(row) = rows.iter().rfind(|row| row.cells.iter().any(|cell| cell.contains('\n'))) {
         return Err(in_row(row.line, "a quotation mark is never closed, and swallows the next rows. Remove it."));
@@ -91,7 +91,7 @@ fn rows(text: &str, delimiter: u8, most: usize) -> Vec<Row> {
 }
 
 /// Columns that were lined up by hand. A single space parts them only where no name has one: beside digits or Chinese.
-fn spaces_to_tabs(text: &str) -> String {
+pub(crate) fn spaces_to_tabs(text: &str) -> String {
     let mut spaced = String::new();
     for line in text.replace('\u{3000}', "  ").lines() {
         for cell in line.split("  ").map(str::trim).filter(|cell| !cell.is_empty()) {

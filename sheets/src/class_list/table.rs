@@ -5,7 +5,7 @@ use gnumber_protocol::{ErrorCode, Refusal, limits, quoted};
 
 use super::{
     headings::find_header,
-    split::{MOST_ROWS, split},
+    split::{MOST_ROWS, Split, split},
 };
 use crate::{
     spreadsheet::{Sheet, Workbook},
@@ -20,7 +20,7 @@ pub(crate) struct Table {
     pub(crate) rows: Vec<Row>,
     pub(crate) source: Source,
     /// The names of a workbook's sheets that hold anything.
-    pub(super) sheets: Vec<String>,
+    pub(crate) sheets: Vec<String>,
     /// Whether its rows have unequal numbers of cells. A spreadsheet never saves them so, and a stray delimiter does.
     pub(crate) is_ragged: bool,
     /// What was assumed, for the teacher to check.
@@ -43,18 +43,24 @@ impl Table {
     /// else the `usual` one if it is there, or else the first that has a header.
     pub(crate) fn read(what: &str, bytes: &[u8], picked: Option<&str>, usual: Option<&str>) -> Result<Self, Refusal> {
         check_size(what, bytes, CLASS_LIST_BYTES)?;
-        let table = match Workbook::read(bytes)? {
-            Some((workbook, sheets)) => Self::of_workbook(workbook, sheets, picked, usual)?,
-            None => Self::of_text(what, bytes)?,
+        let mut table = match Workbook::read(bytes)? {
+            Some((workbook, sheets)) => {
+                Self::of_workbook(workbook, sheets, picked, usual, |rows| find_header(rows).is_some())?
+            }
+            None => Self::of_text(bytes, split(&read_text(what, bytes, CLASS_LIST_BYTES)?)?),
         };
+        if matches!(table.source, Source::Sheet { workbook: Workbook::Xls, .. }) {
+            let note = "Check the student numbers. If they lack zeros at the start, save the .xls file as .xlsx.";
+            table.notes.push(note.to_owned());
+        }
         if table.rows.len() >= MOST_ROWS {
             return Err(too_many_students());
         }
         Ok(table)
     }
 
-    fn of_text(what: &str, bytes: &[u8]) -> Result<Self, Refusal> {
-        let split = split(&read_text(what, bytes, CLASS_LIST_BYTES)?)?;
+    /// `split` holds the rows of these `bytes`.
+    pub(crate) fn of_text(bytes: &[u8], split: Split) -> Self {
         let mut notes = Vec::new();
         if let Some(encoding) = assumed_encoding(bytes) {
             notes.push(format!(
@@ -63,14 +69,16 @@ impl Table {
             ));
         }
         let source = Source::Text { delimiter: split.delimiter };
-        Ok(Self { rows: split.rows, source, sheets: Vec::new(), is_ragged: split.is_ragged, notes })
+        Self { rows: split.rows, source, sheets: Vec::new(), is_ragged: split.is_ragged, notes }
     }
 
-    fn of_workbook(
+    /// Reads the `picked` sheet, or else the `usual` one, or else the first whose rows `fit`.
+    pub(crate) fn of_workbook(
         workbook: Workbook,
         mut sheets: Vec<Sheet>,
         picked: Option<&str>,
         usual: Option<&str>,
+        fit: impl Fn(&[Row]) -> bool,
     ) -> Result<Self, Refusal> {
         if sheets.is_empty() {
             return Err(Refusal::bad_request("The workbook is empty."));
@@ -84,17 +92,13 @@ impl Table {
             })?,
             None => usual
                 .and_then(|usual| position(&names, usual))
-                .or_else(|| sheets.iter().position(|sheet| find_header(&sheet.rows).is_some()))
+                .or_else(|| sheets.iter().position(|sheet| fit(&sheet.rows)))
                 .unwrap_or(0),
         };
         let Sheet { name, rows } = sheets.swap_remove(index);
         let mut notes = Vec::new();
         if picked.is_none() && names.len() > 1 {
             notes.push(format!("Of the sheets {listed}, only {} was read.", quoted(&name)));
-        }
-        if workbook == Workbook::Xls {
-            let note = "Check the student numbers. If they lack zeros at the start, save the .xls file as .xlsx.";
-            notes.push(note.to_owned());
         }
         Ok(Self { rows, source: Source::Sheet { workbook, name }, sheets: names, is_ragged: false, notes })
     }

@@ -18,7 +18,15 @@ pub(crate) enum Workbook {
     Xls,
 }
 
+const OLD_START: &[u8] = b"\xd0\xcf\x11\xe0";
+const ZIP_START: &[u8] = b"PK\x03\x04";
+
 impl Workbook {
+    /// Whether the file starts as a workbook does. It may still be damaged.
+    pub(crate) fn is_one(bytes: &[u8]) -> bool {
+        bytes.starts_with(OLD_START) || bytes.starts_with(ZIP_START)
+    }
+
     /// The kind of workbook, and its sheets that hold anything. `None` if the file is no workbook, whatever its name.
     pub(crate) fn read(bytes: &[u8]) -> Result<Option<(Self, Vec<Sheet>)>, Refusal> {
         // calamine can panic on a damaged file.
@@ -27,11 +35,11 @@ impl Workbook {
 
     fn read_unguarded(bytes: &[u8]) -> Result<Option<(Self, Vec<Sheet>)>, Refusal> {
         let mut grid = Grid::default();
-        if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        if bytes.starts_with(OLD_START) {
             xlsx::read_old(bytes, &mut grid)?;
             return Ok(Some((Self::Xls, grid.sheets)));
         }
-        if !bytes.starts_with(b"PK\x03\x04") {
+        if !bytes.starts_with(ZIP_START) {
             return Ok(None);
         }
         let mut archive = Archive::open(bytes)?;

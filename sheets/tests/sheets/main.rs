@@ -1,6 +1,7 @@
 //! Files in, and files out.
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic")]
 
+mod answers;
 mod class_lists;
 mod grade_sheet;
 mod gradebooks;

@@ -10,8 +10,13 @@ use crate::support::{ADMIN, Line, Served};
 /// Ada's and Bob's numbers in the open round.
 const NUMBERS: [f64; 2] = [73.190457, 21.846093];
 /// The routes that change something and are not the organiser's.
-const PLAYERS_MAY: [&str; 4] =
-    ["/v1/leagues/{id}/players", "/v1/leagues/{id}/submissions", "/v1/leagues/{id}/passes", "/v1/replays"];
+const PLAYERS_MAY: [&str; 5] = [
+    "/v1/leagues/{id}/players",
+    "/v1/leagues/{id}/submissions",
+    "/v1/leagues/{id}/passes",
+    "/v1/replays",
+    "/v1/debriefs",
+];
 
 struct Route {
     method: String,

@@ -2,6 +2,7 @@
 //!
 //! Like every reader, these use a league's published view and the store, never its task.
 
+mod answer_tables;
 mod chart_points;
 mod feed;
 mod files;
@@ -30,6 +31,7 @@ pub(crate) fn routes() -> Routes {
         .routes(routes!(joining::own_seat))
         .routes(routes!(replays::read_record))
         .routes(routes!(replays::replay_try))
+        .routes(routes!(answer_tables::debrief_table))
         .layer(Extension(Arc::new(feed::Feeds::default())))
         .layer(Extension(MemoryBudget::new(limits::SPECTATOR_BYTES)))
         .layer(Extension(Arc::new(replays::Records::new())))

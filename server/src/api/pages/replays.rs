@@ -10,7 +10,8 @@ use axum::{
 };
 use futures_util::{StreamExt, stream};
 use gnumber_engine::record::{Format, RecordText};
-use gnumber_protocol::{ErrorCode, Name, Refusal, RoundResult, Standing};
+use gnumber_protocol::{ErrorCode, Name, Refusal, RoundResult, Standing, text};
+use gnumber_sheets::answers::is_table;
 use governor::DefaultDirectRateLimiter;
 use serde::Serialize;
 use tokio::sync::mpsc;
@@ -40,6 +41,11 @@ pub(super) struct Records {
 impl Records {
     pub(super) fn new() -> Self {
         Self { uploads: Uploads::new(limits::REPLAY_UPLOAD_BYTES), rate: limits::REPLAY_RATE.limiter() }
+    }
+
+    pub(super) async fn receive<const LIMIT: usize>(&self, services: &Services, request: Request) -> Answer<Received> {
+        self.rate.check().map_err(|_| busy())?;
+        self.uploads.receive::<LIMIT>(services, request).await
     }
 }
 
@@ -78,8 +84,7 @@ pub(super) async fn read_record(
     request: Request,
 ) -> Answer<impl IntoResponse> {
     members.admit(token).await?;
-    records.rate.check().map_err(|_| busy())?;
-    let upload = records.uploads.receive::<{ limits::REPLAY_BYTES }>(&services, request);
+    let upload = records.receive::<{ limits::REPLAY_BYTES }>(&services, request);
     let Received { bytes, permit, claim, pushed_out, .. } = upload.await?;
     let (record, head) = off_thread(move || read(&bytes).inspect(|_| drop(permit))).await?;
 
@@ -114,7 +119,13 @@ fn read(bytes: &[u8]) -> Result<(RecordText, Head), Refusal> {
             format!("The replay page opens records of up to {} lines. Use a shorter one.", limits::REPLAY_LINES);
         return Err(Refusal::new(ErrorCode::TooLarge, message));
     }
-    let record = RecordText::parse(bytes).map_err(|error| Refusal::bad_request(error.to_string()))?;
+    let record = RecordText::parse(bytes).map_err(|error| {
+        if is_table(bytes) {
+            Refusal::bad_request(text!("This is no record. A table of answers goes to /v1/debriefs.")).because("table")
+        } else {
+            Refusal::bad_request(error.to_string())
+        }
+    })?;
     let outline = &record.outline;
     let rankings = record.rankings();
     let names = outline.names.clone();

@@ -3,17 +3,17 @@
 use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
 
 use axum::{
-    Json, Router,
+    Router,
     extract::State,
     http::header,
     response::{IntoResponse, Response},
     routing::get,
 };
-use gnumber_debrief::{Debrief, Figures, SCREEN_STYLE, Table, advice, report, screens};
+use gnumber_debrief::{Debrief, Figures, SCREEN_STYLE, Screen, Table, advice, report, screens};
 use gnumber_protocol::{
-    ErrorCode, Refusal,
+    ErrorCode, Locale, Refusal, Text, ToText,
     answers::{ContestPairs, Pair, PairEvidence},
-    quoted,
+    quoted, text,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -22,7 +22,7 @@ use utoipa_axum::routes;
 
 use crate::{
     api::{
-        Answer, Debriefs, Routes,
+        Answer, Debriefs, Json, Lang, Routes,
         answer::{CSV, attachment},
         extract::{EntrantSeat, LeaguePath, Organiser, Query, SeatNumber, SeatPath},
     },
@@ -51,33 +51,43 @@ struct DebriefQuery {
     format: Option<String>,
 }
 
+#[derive(Serialize)]
+struct Screens {
+    screens: Vec<Screen>,
+}
+
 /// How a league's players reasoned
 ///
 /// From the rounds that have closed. `players` has a row for each seat, with its `depth`, `spikes` and `ready_for`.
+/// `opening` has round 1's `count`, `mean`, `median` and `g`.
 #[utoipa::path(get, path = "/v1/leagues/{id}/debrief", tag = "read", params(LeaguePath, DebriefQuery),
     responses((status = OK, description = "The debrief.",
         content((Object = "application/json"), (String = "text/html"), (String = "text/csv")))))]
 async fn league_debrief(
     State(debriefs): State<Arc<Debriefs>>,
     league: LeagueHandle,
+    Lang(locale): Lang,
     Query(query): Query<DebriefQuery>,
 ) -> Answer<Response> {
     const JSON: &str = "application/json";
     let format = query.format.as_deref().unwrap_or("json");
-    let (media_type, write): (_, fn(&Debrief) -> String) = match format {
-        "json" => (JSON, |debrief| to_json(debrief)),
-        "screens" => (JSON, |debrief| to_json(&json!({"screens": screens(debrief)}))),
+    let (media_type, write): (_, fn(&Debrief, &'static Locale) -> String) = match format {
+        "json" => (JSON, |debrief, _| to_json(debrief)),
+        "screens" => (JSON, |debrief, locale| to_json(&locale.word(Screens { screens: screens(debrief) }))),
         "html" => ("text/html; charset=utf-8", report),
-        "players.csv" => (CSV, |debrief| Table::Players.csv(debrief)),
-        "rounds.csv" => (CSV, |debrief| Table::Rounds.csv(debrief)),
+        "players.csv" => (CSV, |debrief, _| Table::Players.csv(debrief)),
+        "rounds.csv" => (CSV, |debrief, _| Table::Rounds.csv(debrief)),
         _ => {
-            let message = format!("There is no format {}. Use json, html, players.csv or rounds.csv.", quoted(format));
+            let message = text!(
+                "There is no format {format}. Use json, html, players.csv or rounds.csv.",
+                format = quoted(format)
+            );
             return Err(Refusal::bad_request(message).into());
         }
     };
     let debrief = debriefs.of(&league).await?;
     let _permit = league.services().cpu.browsing.permit().await;
-    let body = off_thread(move || Ok(write(&debrief))).await?;
+    let body = off_thread(move || Ok(write(&debrief, locale))).await?;
     Ok(match media_type {
         JSON => ([(header::CONTENT_TYPE, JSON)], body).into_response(),
         _ => attachment(&format!("{}-debrief.{format}", league.view().info.settings.id), media_type, body),
@@ -87,7 +97,7 @@ async fn league_debrief(
 #[derive(Serialize, ToSchema)]
 struct Advice {
     /// A few plain sentences. The last is what to try next.
-    lines: Vec<String>,
+    lines: Vec<Text>,
     /// In a league: the player's row of the league's debrief.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Object>)]
@@ -107,7 +117,8 @@ async fn player_debrief(
 ) -> Answer<Json<Advice>> {
     let debrief = debriefs.of(&league).await?;
     let player = debrief.players.get(seat).ok_or_else(|| league.gone())?;
-    let lines = [debrief.advice(seat), practice::verdict(&league.view(), seat)].concat();
+    let mut lines = debrief.advice(seat);
+    lines.extend(practice::verdict(&league.view(), seat).iter().map(ToText::to_text));
     Ok(Json(Advice { lines, player: Some(json!(player)), leagues: None }))
 }
 
@@ -145,18 +156,18 @@ async fn entrant_debrief(
     if view.is_ladder() {
         // A newer version may still be in its check, or have failed it, so she is told which one this is about.
         match view.ladder.of(entrant).last().and_then(|group| group.version_of(entrant)) {
-            _ if leagues == 0 => lines = vec!["Your present code has played no league on the ladder yet.".to_owned()],
-            Some(version) => lines.insert(0, format!("This is about version {version} of your code.")),
+            _ if leagues == 0 => lines = vec![text!("Your present code has played no league on the ladder yet.")],
+            Some(version) => lines.insert(0, text!("This is about version {version} of your code.", version)),
             None => {}
         }
     }
     if leagues > 1 {
-        let which = if view.is_ladder() {
-            format!("latest {leagues} leagues on the ladder")
+        let scope = if view.is_ladder() {
+            text!("These figures add up your latest {leagues} leagues on the ladder.", leagues)
         } else {
-            format!("{leagues} leagues")
+            text!("These figures add up your {leagues} leagues.", leagues)
         };
-        lines.insert(0, format!("These figures add up your {which}."));
+        lines.insert(0, scope);
     }
     Ok(Json(Advice { lines, player: None, leagues: Some(leagues) }))
 }

@@ -2,8 +2,9 @@
 import { fill, h, scrollingTable } from "../../lib/dom.js";
 import { count, plain } from "../../lib/format.js";
 import { attempt, dialog, field, fileButton, problemBox } from "../../lib/forms.js";
-import { ColumnPicker, copyOf, noteList, who } from "./column-picker.js";
+import { copyOf, noteList } from "../../parts/column-picker.js";
 import { order } from "./session.js";
+import { studentColumns, who } from "./student-columns.js";
 
 /** @import { Identity, Import, Refusal } from "#api" */
 /** @import { Handouts } from "./handouts.js" */
@@ -32,7 +33,7 @@ class ClassListDialog {
   #problem = problemBox();
   #fileName = h("span", { class: "hint" }, ".xlsx, .xls, .ods or CSV, as your learning platform exports it");
   #pasted = h("textarea", { rows: 2, spellcheck: "false", oninput: () => this.#paste() });
-  #picker = new ColumnPicker(() => this.#refresh(), { seating: true });
+  #picker = studentColumns(() => this.#refresh(), { seating: true });
   /** @type {boolean | undefined} Until she chooses, it is as in the course's last import. */
   #showsNames;
   #showNames = h("input", { type: "checkbox", onchange: () => this.#chooseNames() });

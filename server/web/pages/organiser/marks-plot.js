@@ -1,7 +1,7 @@
 // Each student's mark against her result, so that the teacher sees gaps, crowds and runaway winners before she saves.
 import { h } from "../../lib/dom.js";
 import { t } from "../../lib/locale.js";
-import { who } from "./column-picker.js";
+import { who } from "./student-columns.js";
 
 /** @import { GradebookMark } from "#api" */
 

@@ -3,10 +3,11 @@ import { call } from "../../lib/api.js";
 import { fill, h, table } from "../../lib/dom.js";
 import { count, isolated, plain } from "../../lib/format.js";
 import { ask, attempt, dialog, field, fileButton, form, input, problemBox, save } from "../../lib/forms.js";
-import { ColumnPicker, copyOf, noteList, who } from "./column-picker.js";
+import { copyOf, noteList } from "../../parts/column-picker.js";
 import { choiceControl, fields, numberControl, readControls } from "./controls.js";
 import { marksPlot, rounded } from "./marks-plot.js";
 import { download, order } from "./session.js";
+import { studentColumns, who } from "./student-columns.js";
 
 /** @import { GradebookMark, Marks } from "#api" */
 /** @import { Tournament } from "../../lib/feed.js" */
@@ -103,7 +104,7 @@ async function openGradebook({ kind, id }) {
     columns.open ||= !table.header_row || !table.columns.real_name.length;
     settings.hidden = false;
   };
-  const picker = new ColumnPicker(() => attempt(problem, read)(), { seating: false });
+  const picker = studentColumns(() => attempt(problem, read)(), { seating: false });
   const columns = h("details", {}, h("summary", {}, "How the gradebook was read"), picker.element);
   const choose = async (/** @type {File} */ file) => {
     forget();
