@@ -11,8 +11,8 @@ from contextlib import suppress
 from typing import IO, cast
 
 from ._errors import GNumberError
-from ._game import History, Result, Standing
-from ._wire import Json, decode, encode, parse_result, parse_settings
+from ._game import History, Json, Result, Standing, parse_result, parse_settings
+from ._wire import decode, encode
 
 
 class Arena:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import argparse
 import sys
 
 from . import _stdio
@@ -18,11 +17,15 @@ def main(strategy: Strategy, *, server: str = LOCAL_SERVER, league: str = PRACTI
     The arguments are the defaults of ``--server``, ``--league`` and ``--name``. That of ``--token`` is in the file
     ``gnumber-token.txt`` beside the program, if there is one. In a notebook, call ``play``.
     """
-    token = None
-    if not _stdio.ANSWERS:
-        from ._tokens import token_beside
+    if _stdio.ANSWERS:
+        play(strategy)
+        return
+    # Only now: these are slow to load, and a `cmd:` bot never needs them.
+    import argparse
 
-        token = token_beside(sys.argv[0])
+    from ._tokens import token_beside
+
+    token = token_beside(sys.argv[0])
     parser = argparse.ArgumentParser(description="A bot for the G-number game.")
     parser.add_argument("--server", default=server, metavar="URL", help="http://, https:// or tcp:// (%(default)s)")
     parser.add_argument("--league", default=league, metavar="ID", help="the league or contest to play in (%(default)s)")

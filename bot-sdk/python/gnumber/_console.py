@@ -31,7 +31,8 @@ class Console:
         self._live = ""
         self._closed = threading.Event()
         self._writer = threading.Thread(target=self._run, name="gnumber console", daemon=True)
-        self._writer.start()
+        if not at_once:
+            self._writer.start()
 
     def live(self, text: str) -> None:
         """Replaces the live line."""
@@ -52,7 +53,8 @@ class Console:
 
     def close(self) -> None:
         self._closed.set()
-        self._writer.join(_CLOSE_SECONDS)
+        if self._writer.is_alive():
+            self._writer.join(_CLOSE_SECONDS)
 
     def _run(self) -> None:
         stream = self._stream

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from collections import Counter, deque
 from dataclasses import dataclass
+from typing import Any
+
+Json = dict[str, Any]
 
 #: As many rounds as the built-in bots see. It also keeps an endless league from filling the memory.
 REMEMBERED_ROUNDS = 2000
@@ -139,3 +143,24 @@ class Past:
 
     def history(self, round: int, seat: int, seats: int, left_ms: int, settings: Settings) -> History:
         return History(round, seat, seats, left_ms, settings, list(self._g), list(self._results))
+
+
+def parse_result(fields: Json) -> Result:
+    return Result(
+        round=fields["round"],
+        g=float(fields["g"]),
+        numbers=tuple(None if numbers is None else tuple(numbers) for numbers in fields.get("numbers", ())),
+        points=tuple(fields.get("points", ())),
+        winners=tuple(fields["winners"]),
+        losers=tuple(fields["losers"]),
+        wildcard=fields.get("wildcard"),
+    )
+
+
+def parse_settings(fields: Json) -> Settings:
+    return Settings(**known(Settings, fields))
+
+
+def known(kind: Any, fields: Json) -> Json:
+    """The fields that the dataclass has. Others are ignored, so that a newer server still works."""
+    return {field.name: fields[field.name] for field in dataclasses.fields(kind) if field.name in fields}

@@ -8,10 +8,10 @@ from urllib.parse import quote
 
 from . import _link
 from ._errors import GNumberError, LinkLost, Stranger
-from ._game import Result
+from ._game import Json, Result
 from ._link import Address
 from ._proxy import proxy_for
-from ._wire import Answer, Join, Json, Message, Refusal, State, Welcome, decode, encode, parse
+from ._wire import Answer, Join, Message, Refusal, State, Welcome, decode, encode, parse
 
 # Short, since a poll tells of a pause only when it ends, and on Windows Ctrl-C waits for it too.
 _POLL_MS = 2000

@@ -9,7 +9,6 @@ from . import _stdio
 from ._console import Console
 from ._game import Standing
 from ._strategy import Chooser, Strategy
-from ._wire import Join
 
 LOCAL_SERVER = "http://127.0.0.1:6180"
 PRACTICE = "practice"
@@ -46,6 +45,7 @@ def play(
         from ._link import Address
         from ._session import Session
         from ._tokens import new_token, own_token
+        from ._wire import Join
 
         chooser, address = Chooser(strategy, console), Address.parse(server)
         if seed is not None:

@@ -15,9 +15,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from ._errors import GNumberError
-from ._game import REMEMBERED_ROUNDS, History, Result, Settings
+from ._game import REMEMBERED_ROUNDS, History, Json, Result, Settings, parse_result, parse_settings
 from ._strategy import as_numbers
-from ._wire import Json, parse_result, parse_settings
 
 if TYPE_CHECKING:
     from ._arena import Arena

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+import json
 import os
 import random
 import sys
 from typing import BinaryIO
 
 from ._console import Console
-from ._game import Past
+from ._game import Past, parse_result, parse_settings
 from ._strategy import Chooser, Strategy
-from ._wire import decode, parse_result, parse_settings
 
 
 def _claim_stdout() -> BinaryIO | None:
@@ -29,15 +29,18 @@ ANSWERS = _claim_stdout()
 
 
 def serve(strategy: Strategy, answers: BinaryIO, console: Console) -> None:
-    chooser, past, seeded = Chooser(strategy, console), Past(), False
+    chooser = Chooser(strategy, console)
+    past = Past()
+    rules = None
     for line in sys.stdin.buffer:
-        question = decode(line)
-        if not seeded:
+        question = json.loads(line.decode())
+        if rules is None:
             random.seed(question["seed"])
-            seeded = True
+        if rules != question["settings"]:
+            rules = question["settings"]
+            settings = parse_settings(rules)
         for result in question["results"]:
             past.add(parse_result(result))
-        settings = parse_settings(question["settings"])
         numbers = chooser.choose(
             past.history(question["round"], question["seat"], question["seats"], question["left_ms"], settings)
         )

@@ -71,6 +71,8 @@ class Chooser:
 
 def as_numbers(answer: Any) -> tuple[float, ...] | None:
     """One or two floats from a number, a pair, an array or a tensor; ``None`` from anything else."""
+    if isinstance(answer, float):
+        return (float(answer),)
     if isinstance(answer, (str, bytes, dict)):
         return None
     try:

@@ -7,8 +7,9 @@ from time import monotonic
 
 from . import _link
 from ._errors import LinkLost, Stranger
+from ._game import Json
 from ._link import Address
-from ._wire import Answer, Join, Json, Message, decode, encode, parse
+from ._wire import Answer, Join, Message, decode, encode, parse
 
 # On Windows, Ctrl-C is noticed only between reads.
 _READ_SECONDS = 0.25

@@ -5,13 +5,11 @@ from __future__ import annotations
 import dataclasses
 import json
 from dataclasses import dataclass
-from typing import Any, Union
+from typing import Union
 
-from ._game import Result, Settings, Standing
+from ._game import Json, Result, Settings, Standing, known, parse_result, parse_settings
 
 PROTOCOL = 1
-
-Json = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -146,35 +144,15 @@ def parse(kind: object, fields: Json) -> Message | None:
             state=league["state"],
             played=league["played"],
             settings=parse_settings(league),
-            heat=Heat(**_known(Heat, league["contest"])) if league.get("contest") else None,
+            heat=Heat(**known(Heat, league["contest"])) if league.get("contest") else None,
         )
     if kind == "state":
         return State(fields["league"]["state"], parse_settings(fields["league"]))
     if kind == "finished":
-        return Finished(tuple(Row(**_known(Row, row)) for row in fields["rankings"]))
+        return Finished(tuple(Row(**known(Row, row)) for row in fields["rankings"]))
     if kind == "debrief":
         return Debrief(fields["lines"])
     if kind == "error":
-        place = Standing(wins=0, played=0, **_known(Standing, fields["place"])) if fields.get("place") else None
+        place = Standing(wins=0, played=0, **known(Standing, fields["place"])) if fields.get("place") else None
         return Refusal(fields["code"], fields["message"], fields.get("retry", False), fields.get("round"), place)
     return None
-
-
-def parse_result(fields: Json) -> Result:
-    return Result(
-        round=fields["round"],
-        g=float(fields["g"]),
-        numbers=tuple(None if numbers is None else tuple(numbers) for numbers in fields.get("numbers", ())),
-        points=tuple(fields.get("points", ())),
-        winners=tuple(fields["winners"]),
-        losers=tuple(fields["losers"]),
-        wildcard=fields.get("wildcard"),
-    )
-
-
-def parse_settings(fields: Json) -> Settings:
-    return Settings(**_known(Settings, fields))
-
-
-def _known(kind: type[Heat | Row | Settings | Standing], fields: Json) -> Json:
-    return {field.name: fields[field.name] for field in dataclasses.fields(kind) if field.name in fields}

@@ -47,8 +47,9 @@ def test_a_cmd_bot_repeats_its_play_for_a_seed():
     assert as_cmd_bot(7).stdout == as_cmd_bot(7).stdout != as_cmd_bot(8).stdout
 
 
-def test_a_cmd_bot_starts_without_loading_the_network():
-    loaded = "sum(name in sys.modules for name in ('gnumber._session', 'gnumber._link', 'gnumber._tokens'))"
+def test_a_cmd_bot_starts_without_loading_what_it_never_needs():
+    unneeded = ["argparse", "gnumber._session", "gnumber._link", "gnumber._tokens", "gnumber._wire", "gnumber._record"]
+    loaded = f"sum(name in sys.modules for name in {unneeded})"
     done = as_cmd_bot(7, f"import sys, gnumber; gnumber.main(lambda history: (10 + {loaded}, 20))")
     assert [float(number) for number in done.stdout.split()] == [10, 20, 10, 20]
 
