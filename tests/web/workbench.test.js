@@ -46,7 +46,7 @@ test("a try points at the line of her error, then shows her score, output and re
   await shows(page.locator(".first-league"), /^It scored 7 points in 10 rounds.* Version 1 scored 0 in its place/);
   await shows(page.locator(".at-fault"), ["5"]);
   await shows(page.locator(".try .output"), /^<b>in 1 <b>in 2/);
-  await shows(page.locator(".verdict"), /^This code is better than version 1, by 7.00 points a league/);
+  await shows(page.locator(".try"), /This code has a mean of 7.00 points and version 1 has 0.00/);
 
   const address = await page.getByRole("dialog").getByRole("link", { name: "Replay" }).getAttribute("href");
   const replay = await newTab(page, address);
