@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import shutil
@@ -12,7 +13,7 @@ from typing import IO, cast
 
 from ._errors import GNumberError
 from ._game import History, Json, Result, Standing, parse_result, parse_settings
-from ._wire import decode, encode
+from ._wire import encode
 
 
 class Arena:
@@ -32,7 +33,8 @@ class Arena:
 
     def play(self, numbers: tuple[float, ...] | None) -> Result:
         """Plays the next round, or with ``None`` passes it."""
-        return parse_result(self.ask({"type": "play", "numbers": numbers or ()}))
+        # A learner asks this millions of times, and `json.dumps` would take a tenth of each step.
+        return parse_result(self._ask_line(b'{"type":"play","numbers":%a}' % list(numbers or ())))
 
     def standing(self, seat: int) -> Standing:
         rankings = self.ask({"type": "rankings"})["rankings"]
@@ -40,11 +42,13 @@ class Arena:
         return Standing(row["name"], row["rank"], len(rankings), row["score"], row["wins"], row["played"], url="")
 
     def ask(self, question: Json) -> Json:
-        line = encode(question) + b"\n"
+        return self._ask_line(encode(question))
+
+    def _ask_line(self, line: bytes) -> Json:
         if self._process is None:
             self._process = _Process(self._flags)
         try:
-            answer = decode(self._process.exchange(line))
+            answer: Json = json.loads(self._process.exchange(line + b"\n").decode())
         except BaseException:
             # After Ctrl-C in a notebook, the unread answer would be taken for that of the next question.
             self.close()

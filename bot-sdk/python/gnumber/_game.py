@@ -149,7 +149,7 @@ def parse_result(fields: Json) -> Result:
     return Result(
         round=fields["round"],
         g=float(fields["g"]),
-        numbers=tuple(None if numbers is None else tuple(numbers) for numbers in fields.get("numbers", ())),
+        numbers=tuple([None if numbers is None else tuple(numbers) for numbers in fields.get("numbers", ())]),
         points=tuple(fields.get("points", ())),
         winners=tuple(fields["winners"]),
         losers=tuple(fields["losers"]),

@@ -12,14 +12,13 @@ import re
 import threading
 import unicodedata
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from ._arena import Arena
+from ._download import download_record
 from ._errors import GNumberError
 from ._game import REMEMBERED_ROUNDS, History, Json, Result, Settings, parse_result, parse_settings
 from ._strategy import as_numbers
-
-if TYPE_CHECKING:
-    from ._arena import Arena
 
 #: The limit of every gnumber command.
 MOST_BYTES = 512 << 20
@@ -112,8 +111,6 @@ def load(source: str | os.PathLike[str]) -> Game:
     points, so the ``gnumber`` command must be installed to work them out. JSON Lines and URLs need nothing.
     """
     if isinstance(source, str) and re.match(r"\s*[A-Za-z]{2,}://", source):
-        from ._download import download_record  # A `cmd:` bot, which starts once for each league, never needs it.
-
         return _parse_json_lines(download_record(source, MOST_BYTES).decode(errors="replace"), "The server's answer")
     path = os.path.expanduser(source)
     data = _read(path)
@@ -213,6 +210,4 @@ def _ask(question: Json) -> Json:
 @functools.cache
 def _arena_of(process_id: int) -> Arena:
     """All games share one, so that a question takes microseconds. A forked worker must not share its parent's pipes."""
-    from ._arena import Arena
-
     return Arena()

@@ -7,14 +7,12 @@ import os
 import random
 from contextlib import closing
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from ._arena import Arena
 from ._console import Console
 from ._game import Past, Standing
 from ._strategy import Chooser, Strategy
-
-if TYPE_CHECKING:
-    from ._arena import Arena
 
 
 @dataclass(frozen=True)
@@ -56,8 +54,6 @@ def simulate(
     The same ``seed`` gives the same opponents and the same draws, also from the ``random`` module, so two functions
     can be compared league by league. As on a server, an exception in the function costs it the round.
     """
-    from ._arena import Arena  # A `cmd:` bot, which starts once for each league, never needs it.
-
     if leagues < 1:
         raise ValueError(f"leagues must be 1 or more, not {leagues}.")
     seed = checked_seed(seed)
