@@ -47,16 +47,18 @@ test("one key opens a round, closes it when the room is ready, and opens the nex
   await press(latecomer, "Send");
   await shows(latecomer.locator(".turn .status p"), ["✓ You played 35", "3 of 3 have answered"]);
 
+  await ready(projector, "Close round 1");
   await projector.keyboard.press("Space");
   await shows(projector.locator(".outcome"), ["★ cy wins with 35"]);
-  await shows(projector.locator(".progress > strong:first-child"), ["Round 1 of 4"]);
+  await shows(projector.locator(".progress strong"), ["Round 1 of 4"]);
   await shows(latecomer.locator(".turn .big"), ["Waiting for round 2"]);
   assert.equal(await projector.locator(".notice").count(), 0);
-  assert.deepEqual(await projector.evaluate(unreadable, ".progress > strong:first-child, .round-button button"), []);
+  assert.deepEqual(await projector.evaluate(unreadable, ".progress strong, .round-button button"), []);
 
   await ready(projector, "Open round 2");
   await projector.keyboard.press("PageDown");
   await shows(projector.locator(".answers"), ["0 of 3 have answered"]);
+  assert((await projector.locator(".progress").boundingBox()).height < 60, "the count and the button share a line");
   assert.equal((await room.server.call("GET", route)).state, "running");
 });
 
@@ -72,6 +74,8 @@ test("she closes a round from her phone, and a spectator's keys do nothing", asy
   const phone = await signedIn(t, "phone", PHONE);
   await shows(phone.locator(".answers"), ["2 of 3 have answered"]);
   await fitsItsWidth(phone);
+  const button = await phone.locator(".round-button button").boundingBox();
+  assert(button.y + button.height <= PHONE.viewport.height, "the button is on the first screen");
   await press(phone, "Close round 1");
   await ready(phone, "Open round 2");
   await press(phone, "Open round 2");
@@ -80,7 +84,7 @@ test("she closes a round from her phone, and a spectator's keys do nothing", asy
   await press(phone, "Stop…");
   await shows(phone.getByRole("dialog"), /The open round is scored/);
   await press(phone, "Stop the league");
-  await shows(spectator.locator(".progress > strong:first-child"), ["2 rounds played"]);
+  await shows(spectator.locator(".progress strong"), ["2 rounds played"]);
 });
 
 test("a homework says in words when it closes, and shows her answer on another device", async (t) => {

@@ -71,7 +71,7 @@ async fn every_preset_and_a_settings_file_make_a_league() {
     }
     assert_eq!(
         json!(all.iter().map(|settings| &settings["id"]).collect::<Vec<_>>()),
-        json!(["file", "quick", "contest", "by-hand"])
+        json!(["file", "quick", "contest", "by-hand", "two-thirds", "two-halves"])
     );
     for settings in all {
         assert_eq!(server.create(settings.clone()).await["pace_ms"], settings["pace_ms"]);

@@ -16,7 +16,7 @@ const TICK_MS = 200;
 
 export class Progress {
   #round = h("strong");
-  #answers = h("strong", { class: "answers" });
+  #answers = h("span", { class: "answers" });
   #countdown = h("span", { class: "countdown", role: "timer" });
   #bar = h("progress", { "aria-label": t("Rounds played") });
   #finish = h("span", { class: "finish" });

@@ -1,5 +1,5 @@
 // The one button with which the organiser closes a round, and then opens the next.
-import { call, wrongToken } from "../lib/api.js";
+import { call, sleep, wrongToken } from "../lib/api.js";
 import { isClosedByOrganiser } from "../lib/closing.js";
 import { fill, h, setText } from "../lib/dom.js";
 import { attempt, problemBox } from "../lib/forms.js";
@@ -23,7 +23,8 @@ export class RoundButton {
 
   /** @type {"start" | "close" | "resume" | null} What a press would order. */
   #verb = null;
-  #readyAt = 0;
+  /** How many things the button waits for: an order on its way, or the time to read a result. */
+  #waits = 0;
   #feed;
 
   /** @param {LeagueFeed} feed */
@@ -57,18 +58,23 @@ export class RoundButton {
   /** @param {ReturnType<typeof verbFor>} verb */
   #offer(verb) {
     if (verb === this.#verb) return;
-    if (this.#verb) {
-      this.#readyAt = performance.now() + READING_MS;
-      // Unlike `disabled`, this keeps the focus on the button.
-      this.#button.setAttribute("aria-disabled", "true");
-      setTimeout(() => this.#button.removeAttribute("aria-disabled"), READING_MS);
-    }
+    if (this.#verb) this.#ignorePressesDuring(sleep(READING_MS));
     this.#verb = verb;
     fill(this.#problem);
   }
 
   #pressIfReady() {
-    if (performance.now() >= this.#readyAt) this.#press();
+    if (!this.#waits) this.#ignorePressesDuring(this.#press());
+  }
+
+  /** @param {Promise<unknown>} wait */
+  async #ignorePressesDuring(wait) {
+    this.#waits += 1;
+    // Unlike `disabled`, this keeps the focus on the button.
+    this.#button.setAttribute("aria-disabled", "true");
+    await wait;
+    this.#waits -= 1;
+    if (!this.#waits) this.#button.removeAttribute("aria-disabled");
   }
 
   async #give() {
