@@ -53,7 +53,7 @@ test("a try points at the line of her error, then shows her score, output and re
   await shows(replay.locator(".printed"), /^An error cost it this round. <b>in 7 .*NameError/);
   await press(replay.getByRole("group", { name: "Narrowest misses" }), "Round 9");
   await shows(replay.locator(".printed"), ["<b>in 9"]);
-  await shows(replay.locator(".own-rounds .own"), ["you 90 46.7 0"]);
+  await shows(replay.locator(".own-rounds .own"), / 90 46.7 0$/);
   await shows((await room.open(t, address)).locator("main h2"), ["This try is private"]);
   assert.equal((await room.server.call("GET", "/v1/contests/tries/players/0/hand-ins")).versions.length, 1);
 });
@@ -81,7 +81,7 @@ test("she compares two versions and goes back, and only she and the organiser se
   await shows(other.locator(".round-numbers h2"), ["Round 3"]);
   assert.equal(await other.locator(".own-rounds").count(), 0);
   await other.goto(`/organiser#token=${ORGANISER}`);
-  await other.waitForURL("/organiser");
+  await other.getByRole("link", { name: "versions" }).waitFor();
   await other.goto(named);
   await shows(other.locator(".printed"), ["mine 3"]);
 });

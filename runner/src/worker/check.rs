@@ -178,7 +178,7 @@ impl<'a> Trial<'a> {
 }
 
 fn own_seat(code: &Code) -> JobSeat {
-    JobSeat { name: Name::lossy("you"), bot: SeatBot::HandIn(code.clone()) }
+    JobSeat { name: Name::lossy("mine"), bot: SeatBot::HandIn(code.clone()) }
 }
 
 /// Why a hand-in was not built. It is an error if the fault is this machine's.

@@ -20,7 +20,7 @@ const MOST_ROWS = 8;
 export class OwnRounds {
   #title = h("span");
   #numbers = h("tbody");
-  #output = h("div", { class: "printed" });
+  #output = h("div", { class: "printed", tabindex: 0 });
   #bot;
   #names;
   #printed;
@@ -46,8 +46,8 @@ export class OwnRounds {
         offer(t("Widest misses"), missed.slice(ROUNDS_OFFERED).reverse(), goTo),
         offer(t("Lost to an error"), lost, goTo),
       ),
-      table([t("Player"), `#${t("Number")}`, `#${t("From G")}`, `#${t("Points")}`], this.#numbers),
       this.#output,
+      table([t("Player"), `#${t("Number")}`, `#${t("From G")}`, `#${t("Points")}`], this.#numbers),
       h("p", { class: "hint" }, t("Only your team and the organisers see this panel.")),
     );
   }
@@ -57,6 +57,7 @@ export class OwnRounds {
     const { round, g } = result;
     const { problem, printed = [], log, lost_rounds: lost = [] } = this.#bot.report;
     const text = this.#printed.get(round);
+    const isLost = lost.includes(round);
     // A league that an older version played has its output in one piece only.
     const quiet =
       log && !printed.length ? t("Its output was not kept by round.") : t("It printed nothing in this round.");
@@ -64,9 +65,9 @@ export class OwnRounds {
     fill(this.#numbers, ...this.#rows(result));
     fill(
       this.#output,
-      lost.includes(round) && h("p", { class: "problem" }, t("An error cost it this round.")),
-      text ? h("pre", { class: "output", tabindex: 0 }, text) : h("p", { class: "hint" }, quiet),
-      lost.includes(round) && h("p", { class: "hint" }, problem),
+      isLost && h("p", { class: "lost" }, t("An error cost it this round.")),
+      text ? h("pre", { class: "output" }, text) : h("p", { class: "hint" }, quiet),
+      isLost && h("p", { class: "hint" }, problem),
     );
   }
 

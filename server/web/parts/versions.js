@@ -76,7 +76,7 @@ export class Versions {
       h("td", {}, versionBadge(state)),
       h("td", { class: "number" }, typeof score === "number" ? meanScore(score) : "–"),
       h("td", { class: "number" }, whole(leagues)),
-      h("td", {}, dayAndTime(handed_in)),
+      h("td", { class: "time" }, dayAndTime(handed_in)),
       h(
         "td",
         {},
