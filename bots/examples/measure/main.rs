@@ -2,6 +2,8 @@
 //!
 //! `cargo run --release -p gnumber-bots --example measure -- contests`
 
+#[path = "../../tests/bots/challenger.rs"]
+mod challenger;
 mod class;
 mod debrief;
 mod fairness;
@@ -26,9 +28,10 @@ fn main() -> ExitCode {
         Some("alarms") => table::false_alarms(),
         Some("constants") => practice::constants(),
         Some("champion") => practice::champion(),
+        Some("challengers") => practice::challengers(),
         _ => {
             eprintln!(
-                "Say what to measure: contests [STUDENTS], classmates, filler, deal, pairs, speed, likeness RECORD…, table, alarms, constants or champion."
+                "Say what to measure: contests [STUDENTS], classmates, filler, deal, pairs, speed, likeness RECORD…, table, alarms, constants, champion or challengers."
             );
             return ExitCode::FAILURE;
         }

@@ -5,10 +5,13 @@ use gnumber_engine::record::Record;
 use gnumber_sdk::{Arena, History, Move, Rng, RngExt, RoundResult, Settings, Strategy, seeded_rng};
 use rand::seq::IteratorRandom;
 
+use crate::challenger::{CHALLENGERS, Challenger};
 use crate::class::{both_rules, fresh, spec};
 use crate::statistics::{mean, median, places, rank_correlation};
 
 const SEEDS: u64 = 20;
+/// Neither `class` nor `forecaster` was tuned on the seeds from here on.
+const UNSEEN_SEED: u64 = 5_000_000;
 /// Two panels of simple bots, since a correlation depends much on who is asked.
 pub(crate) const DEFAULTS: &str =
     "random constant last level-k average trend copycat median spiker pusher ambusher analog learner two-stage";
@@ -101,8 +104,9 @@ pub(crate) fn likeness(paths: &[String]) {
         let score = |bot: &Spec, seed| {
             arena(&drawn(field, seed), &rules(400, true), seed).with("mine", fresh(bot)).play().of("mine").score as f64
         };
-        let scores =
-            Vec::from_iter(bots.iter().map(|bot| mean(&Vec::from_iter((1..=SEEDS).map(|seed| score(bot, seed))))));
+        // Each seed draws a fresh class.
+        let seeds = || (UNSEEN_SEED..).take(100);
+        let scores = Vec::from_iter(bots.iter().map(|bot| mean(&Vec::from_iter(seeds().map(|seed| score(bot, seed))))));
         for (name, panel) in [("defaults", 0..defaults), ("variants", defaults..bots.len()), ("both", 0..bots.len())] {
             let real = Vec::from_iter(each.iter().map(|scores| scores[panel.clone()].to_vec()));
             println!("  {name}: {}", agreement(&scores[panel], &real));
@@ -173,4 +177,32 @@ pub(crate) fn champion() {
             );
         }
     }
+}
+
+/// The points of `forecaster` over those of each challenger, in the field `champion` with a fresh class for each league.
+pub(crate) fn challengers() {
+    for (rounds, leagues) in [(100, 60), (300, 30), (1700, 6)] {
+        let mut seeds = UNSEEN_SEED..;
+        let mut of_all = Vec::new();
+        for variant in CHALLENGERS {
+            let mut scores = Vec::new();
+            for seed in seeds.by_ref().take(leagues) {
+                let arena = arena(&drawn("champion", seed), &rules(rounds, false), seed);
+                let report = arena.with("challenger", Challenger::new(variant)).play();
+                scores.push([report.of("forecaster").score as f64, report.of("challenger").score as f64]);
+            }
+            println!("{leagues} leagues of {rounds} rounds: {} for {variant:?}", ratio_of_sums(&scores));
+            of_all.extend(scores);
+        }
+        println!("{} for all", ratio_of_sums(&of_all));
+    }
+}
+
+/// The sum of the first scores over that of the second, and about its 95% interval.
+fn ratio_of_sums(scores: &[[f64; 2]]) -> String {
+    let own: f64 = scores.iter().map(|[own, _]| own).sum();
+    let theirs: f64 = scores.iter().map(|[_, theirs]| theirs).sum();
+    let ratio = own / theirs;
+    let squares: f64 = scores.iter().map(|[own, theirs]| (own - ratio * theirs).powi(2)).sum();
+    format!("{ratio:.2} ± {:.2}", 2.0 * squares.sqrt() / theirs)
 }

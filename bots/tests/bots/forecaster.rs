@@ -1,8 +1,9 @@
 //! Short leagues and few draws keep these quick. docs/strategies.md has the full figures.
 
-use gnumber_bots::field;
-use gnumber_sdk::{Guess, History, Move, Rng, RngExt, Scoring, Strategy};
+use gnumber_bots::{Field, field, seat};
+use gnumber_sdk::{Arena, Guess, History, Move, Range, Rng, RngExt, Scoring, Settings, Strategy};
 
+use crate::challenger::{CHALLENGERS, Challenger};
 use crate::table::{Table, arena, specs, strategy};
 
 const QUICK: &str = "forecaster:draws=32";
@@ -20,6 +21,43 @@ fn it_comes_first_with_one_number_or_two_under_either_scoring() {
         let report = arena(&field(name).unwrap(), numbers, scoring, 150).with("it", strategy(QUICK)).play();
         assert_eq!(report.of("it").rank, 1, "{name}:\n{report}");
     }
+}
+
+#[test]
+fn it_stays_well_ahead_of_bots_that_replay_the_latest_rounds() {
+    let mut settings = Settings::default();
+    settings.rounds = 200;
+    let mut own = 0;
+    let mut theirs = 0;
+    for (seed, variant) in (1..=12).zip(CHALLENGERS.into_iter().cycle()) {
+        let champion = Field::named("champion").unwrap().drawn(seed);
+        let arena = seat(Arena::new(settings.clone(), seed), &champion).unwrap();
+        let report = arena.with("challenger", Challenger::new(variant)).play();
+        own += report.of("forecaster").score;
+        theirs += report.of("challenger").score;
+    }
+    assert!(own as f64 >= 1.25 * theirs as f64, "{own} points against {theirs}");
+}
+
+#[test]
+fn it_wins_nearly_every_round_where_only_wanderers_move_g() {
+    let opponents = specs("wanderer:step=3,turn=0 wanderer:step=2,turn=0 last trend:window=2 average constant");
+    let report = arena(&opponents, 1, Scoring::Winner, 300).with("it", strategy(QUICK)).play();
+    assert!(report.of("it").wins >= 240, "{report}");
+}
+
+#[test]
+fn it_answers_0_as_it_does_the_smallest_number() {
+    let answer = |lowest: f64| {
+        let mut table = Table::default();
+        table.settings.range = Range::Closed;
+        for round in 0..40 {
+            let rising = 10.0 + f64::from(round);
+            table.play(&[&[10.0], &[rising], &[if round % 4 == 3 { 3.0 } else { lowest }]]);
+        }
+        table.ask(&mut strategy(QUICK), 3, 1)
+    };
+    assert_eq!(answer(0.0), answer(Guess::MIN.get()));
 }
 
 /// Pushes every seventh round, and otherwise plays a weighted mean that is none of the forecaster's anchors.

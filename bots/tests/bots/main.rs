@@ -1,6 +1,7 @@
 //! The built-in bots, seen from outside.
 
 mod baselines;
+mod challenger;
 mod contest_tables;
 mod every_bot;
 mod fields;

@@ -37,8 +37,10 @@ pub(crate) const BOT: Bot = Bot {
     build: |options| Box::new(Forecaster::new(options.whole(&DRAWS))),
 };
 
-/// A round of this age is drawn half as often as the last one.
-const HALF_WEIGHT_AGE: f64 = 10.0;
+/// A round of this age is drawn a quarter as often as the last one.
+const QUARTER_WEIGHT_AGE: f64 = 60.0;
+/// Rounds whose unlikeness is below this are all much the same. Choosing among them would only shrink the sample.
+const ALIKE: f64 = 0.1;
 
 struct Forecaster {
     draws: usize,
@@ -123,10 +125,11 @@ impl Forecaster {
         let mut sorted = unlikeness.clone();
         let Some(farthest) = sorted.len().checked_sub(1) else { return Vec::new() };
         let neighbours = 2 * sorted.len().isqrt();
-        let reach = *sorted.select_nth_unstable_by(neighbours.min(farthest), f64::total_cmp).1 + 1e-9;
+        let reach = *sorted.select_nth_unstable_by(neighbours.min(farthest), f64::total_cmp).1 + ALIKE;
         let weight = |(age, unlikeness): (usize, &f64)| {
             let likeness = 1.0 / (1.0 + unlikeness / reach);
-            likeness * likeness * likeness / (age as f64 + HALF_WEIGHT_AGE)
+            let staleness = age as f64 + QUARTER_WEIGHT_AGE;
+            likeness * likeness * likeness / (staleness * staleness)
         };
         let weights: Vec<f64> = unlikeness.iter().enumerate().map(weight).collect();
         // Evenly spaced draws follow the weights more closely than independent ones would.

@@ -12,7 +12,7 @@ use super::track::{Sighting, Track};
 /// With fewer like rounds than this to draw from, its latest rounds of that kind are added.
 const FEWEST_EXAMPLES: usize = 12;
 /// How often it takes its turn from another round than the rest do, which makes more rounds from few.
-const MIXING: f32 = 0.4;
+const MIXING: f32 = 0.5;
 
 #[derive(Default)]
 pub(super) struct Opponent {
@@ -40,7 +40,20 @@ impl Opponent {
         self.turns.truncate(MEMORY - 1);
         self.turns.push_front(turn);
         self.pushes.prepare(&next.omens, has_won);
-        self.tracks.iter_mut().flatten().for_each(|track| track.prepare(next));
+        let next_steps = [self.next_step(0), self.next_step(1)];
+        for tracks in &mut self.tracks {
+            for (track, next_step) in tracks.iter_mut().zip(next_steps) {
+                track.prepare(next, next_step);
+            }
+        }
+    }
+
+    /// Where this one of its numbers would be after one more step like the last, if that is above 0. The tracks cannot
+    /// tell: a number that walks up and down changes its track whenever it crosses the line of a push.
+    fn next_step(&self, slot: usize) -> Option<f64> {
+        let number = |age: usize| Some(self.turns.get(age)?.as_ref()?.sightings[slot]?.number);
+        let next = 2.0 * number(0)? - number(1)?;
+        (next > 0.0).then_some(next)
     }
 
     fn learn_turn(&mut self, numbers: Numbers, clues: &Clues) -> Turn {

@@ -12,7 +12,7 @@ const PUSHES: [f64; 6] = [0.04, 0.12, 0.27, 0.47, 0.72, 0.999];
 /// How many of those go on to the full search.
 const FINALISTS: usize = 3;
 /// The summit is where the points are within this share of their range from the top.
-const SUMMIT: f64 = 0.1;
+const SUMMIT: f64 = 0.2;
 /// What a farthest seat loses under classic scoring.
 const PENALTY: i32 = 2;
 

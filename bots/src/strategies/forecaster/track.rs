@@ -3,8 +3,9 @@
 use super::clues::{CONSTANT, Clues, LAST_G, REGRESSORS, SHARED, positive};
 use super::regression::{self, Regression};
 
-/// The anchors that only this track has: its last two numbers, its last number moved along with G, and its regression.
-const OWN: usize = 4;
+/// The anchors that only this track has: its last two numbers, its last number moved along with G, its last step
+/// taken again, and its regression.
+const OWN: usize = 5;
 const ANCHORS: usize = SHARED + OWN;
 const FITTED: usize = ANCHORS - 1;
 
@@ -35,7 +36,7 @@ pub(super) struct Track {
 /// A number that was played, and what could explain it.
 #[derive(Clone, Copy)]
 pub(super) struct Sighting {
-    number: f64,
+    pub(super) number: f64,
     own: [f64; OWN],
     /// An anchor that it has been the very same multiple of before. Bots that switch among fixed rules show this way.
     rule: Option<u8>,
@@ -66,12 +67,12 @@ impl Track {
         Self { steadiest: CONSTANT, ..Self::default() }
     }
 
-    /// Gets ready for the round that will be played on `clues`.
-    pub(super) fn prepare(&mut self, clues: &Clues) {
+    /// Gets ready for the round that will be played on `clues`. Its last step would take it to `next_step`.
+    pub(super) fn prepare(&mut self, clues: &Clues, next_step: Option<f64>) {
         let moved_with_g = positive(self.last_over_g * clues.anchors[LAST_G]);
         let fitted = self.regression.predict(&self.inputs(clues));
-        self.own =
-            [self.last[0], self.last[1], moved_with_g, if fitted > 0.0 { positive(fitted) } else { moved_with_g }];
+        let fitted = if fitted > 0.0 { positive(fitted) } else { moved_with_g };
+        self.own = [self.last[0], self.last[1], moved_with_g, next_step.unwrap_or(self.last[0]), fitted];
     }
 
     fn inputs(&self, clues: &Clues) -> [f64; regression::INPUTS] {
@@ -86,6 +87,8 @@ impl Track {
     }
 
     pub(super) fn learn(&mut self, number: f64, clues: &Clues) -> Sighting {
+        // Some leagues allow 0, which has no logarithm and cannot serve as an anchor.
+        let number = positive(number);
         if self.seen == 0 {
             self.last = [number; 2];
             self.own = [clues.anchors[self.steadiest]; OWN];
