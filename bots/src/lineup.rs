@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use gnumber_protocol::{Name, limits};
+use gnumber_protocol::{Name, limits, text};
 use gnumber_sdk::{Arena, Strategy};
 
 use crate::{Spec, SpecError};
@@ -30,7 +30,10 @@ impl Entrant {
     pub fn strategy(&self) -> Result<Box<dyn Strategy>, SpecError> {
         match &self.spec {
             Spec::Builtin(builtin) => Ok((builtin.bot.build)(&builtin.options)),
-            program => Err(SpecError::new(format!("`{program}` is a program, and only built-in bots can be seated."))),
+            program => Err(SpecError::new(text!(
+                "`{program}` is a program, and only built-in bots can be seated.",
+                program = program.to_string()
+            ))),
         }
     }
 }
@@ -44,9 +47,10 @@ impl Entrant {
 pub fn lineup(specs: &[Spec]) -> Result<Vec<Entrant>, SpecError> {
     let seats: usize = specs.iter().map(Spec::count).sum();
     if seats > limits::PLAYERS {
-        return Err(SpecError::new(format!(
-            "That makes {seats} bots, and a league seats at most {}.",
-            limits::PLAYERS
+        return Err(SpecError::new(text!(
+            "That makes {seats} bots, and a league seats at most {most}.",
+            seats,
+            most = limits::PLAYERS
         )));
     }
     let entrant = |spec: &Spec| Entrant::new(plain_name(spec), spec);

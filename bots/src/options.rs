@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use gnumber_protocol::{limits, nearest, quoted};
+use gnumber_protocol::{Text, limits, nearest, quoted, text};
 
 /// Something that a spec may set, as in `level-k:k=2`.
 #[derive(Debug)]
@@ -44,11 +44,11 @@ impl BotOption {
     }
 
     /// The values that it takes, such as "a number from 0 to 1".
-    pub fn accepts(&self) -> String {
+    pub fn accepts(&self) -> Text {
         match self.kind {
-            Kind::Real(low, high) => format!("a number from {low} to {high}"),
-            Kind::Whole(low, high) => format!("a whole number from {low} to {high}"),
-            Kind::Switch => "true or false".to_owned(),
+            Kind::Real(low, high) => text!("a number from {low} to {high}", low, high),
+            Kind::Whole(low, high) => text!("a whole number from {low} to {high}", low, high),
+            Kind::Switch => text!("true or false"),
         }
     }
 
@@ -71,7 +71,7 @@ pub(crate) struct Options(Vec<(&'static BotOption, f64)>);
 
 impl Options {
     /// Reads `k=2,count=5` for the bot that has this name and these options.
-    pub(crate) fn parse(bot: &str, known: &'static [BotOption], text: &str) -> Result<Self, String> {
+    pub(crate) fn parse(bot: &str, known: &'static [BotOption], text: &str) -> Result<Self, Text> {
         let known = || known.iter().chain([&COUNT]);
         let mut options = Self::default();
         for pair in text.split(',').map(str::trim).filter(|pair| !pair.is_empty()) {
@@ -79,22 +79,28 @@ impl Options {
             let Some(option) = known().find(|option| option.name.eq_ignore_ascii_case(key)) else {
                 let names: Vec<_> = known().map(|option| option.name).collect();
                 let hint = if key.parse::<f64>().is_ok() {
-                    "Write each option as NAME=VALUE, with a point for decimals.".to_owned()
+                    text!("Write each option as NAME=VALUE, with a point for decimals.")
                 } else {
-                    format!("Did you mean `{}`?", nearest(key, names.iter().copied()).unwrap_or_default())
+                    text!("Did you mean `{meant}`?", meant = nearest(key, names.iter().copied()).unwrap_or_default())
                 };
                 let key = quoted(key);
-                let names = names.join(", ");
-                return Err(format!("`{bot}` has no option {key}. {hint} Its options are: {names}."));
+                let names = Text::list(names);
+                return Err(text!(
+                    "`{bot}` has no option {key}. {hint} Its options are: {names}.",
+                    bot,
+                    key,
+                    hint,
+                    names
+                ));
             };
             if options.given(option).is_some() {
-                return Err(format!("`{}` is set twice for `{bot}`. Keep one.", option.name));
+                return Err(text!("`{name}` is set twice for `{bot}`. Keep one.", name = option.name, bot));
             }
             let Some(value) = option.read(value) else {
                 let name = option.name;
                 let accepts = option.accepts();
                 let value = quoted(value);
-                return Err(format!("In `{bot}:{name}=…`, put {accepts}, not {value}."));
+                return Err(text!("In `{bot}:{name}=…`, put {accepts}, not {value}.", bot, name, accepts, value));
             };
             options.0.push((option, value));
         }

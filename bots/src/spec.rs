@@ -2,7 +2,7 @@
 
 use std::{fmt, path::PathBuf, str::FromStr};
 
-use gnumber_protocol::{nearest, quoted};
+use gnumber_protocol::{Text, ToText, nearest, quoted, text};
 
 use crate::options::{COUNT, Options};
 use crate::{Bot, catalogue};
@@ -28,10 +28,16 @@ pub struct Builtin {
 /// Why a spec gives no bot. The message says what to change.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct SpecError(String);
+pub struct SpecError(Text);
+
+impl ToText for SpecError {
+    fn to_text(&self) -> Text {
+        self.0.clone()
+    }
+}
 
 impl SpecError {
-    pub(crate) fn new(message: impl Into<String>) -> Self {
+    pub(crate) fn new(message: impl Into<Text>) -> Self {
         Self(message.into())
     }
 }
@@ -65,9 +71,11 @@ impl FromStr for Spec {
     fn from_str(text: &str) -> Result<Self, SpecError> {
         let (name, rest) = text.split_once(':').unwrap_or((text, ""));
         match (name.trim().to_lowercase().as_str(), rest.trim()) {
-            ("cmd", "") => Err(SpecError::new("Put a command after `cmd:`, such as \"cmd:python3 bot.py\".")),
+            ("cmd", "") => Err(SpecError::new(text!("Put a command after `cmd:`, such as \"cmd:python3 bot.py\"."))),
             ("cmd", command) => Ok(Self::Command(command.to_owned())),
-            ("classic", "") => Err(SpecError::new("Put the bot's folder after `classic:`, such as classic:bots/7.")),
+            ("classic", "") => {
+                Err(SpecError::new(text!("Put the bot's folder after `classic:`, such as classic:bots/7.")))
+            }
             ("classic", folder) => Ok(Self::Classic(folder.into())),
             (lowercase, options) => {
                 let bot = catalogue().iter().find(|bot| bot.name == lowercase).ok_or_else(|| unknown_bot(name))?;
@@ -83,11 +91,16 @@ impl FromStr for Spec {
 fn unknown_bot(name: &str) -> SpecError {
     let names: Vec<_> = catalogue().iter().map(|bot| bot.name).collect();
     let hint = if name.contains(['.', '/', '\\']) {
-        "To run a program, write cmd:COMMAND, such as \"cmd:python3 bot.py\".".to_owned()
+        text!("To run a program, write cmd:COMMAND, such as \"cmd:python3 bot.py\".")
     } else {
-        format!("Did you mean `{}`?", nearest(name, names.iter().copied()).unwrap_or_default())
+        text!("Did you mean `{meant}`?", meant = nearest(name, names.iter().copied()).unwrap_or_default())
     };
-    SpecError(format!("There is no bot {}. {hint} The built-in bots are: {}.", quoted(name), names.join(", ")))
+    SpecError(text!(
+        "There is no bot {name}. {hint} The built-in bots are: {names}.",
+        name = quoted(name),
+        hint,
+        names = Text::list(names)
+    ))
 }
 
 impl fmt::Display for Spec {

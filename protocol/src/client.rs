@@ -8,7 +8,7 @@ use serde_json::{Value, value::RawValue};
 use crate::{
     Guess, Numbers, Refusal, Token,
     guess::{invalid, out_of_every_range},
-    parse_object, quoted,
+    parse_object, quoted, text,
 };
 
 /// One line or WebSocket message from a client.
@@ -151,11 +151,13 @@ impl ClientMessage {
             Some("submit") => envelope.into_submit().map(Self::Submit),
             Some("pass") => envelope.round().map(|round| Self::Pass { round }),
             Some("join") => parse_object(line).map(Self::Join),
-            Some(other) => Err(Refusal::bad_request(format!(
-                "There is no message of type {}. A client sends \"join\", \"submit\" or \"pass\".",
-                quoted(other)
+            Some(other) => Err(Refusal::bad_request(text!(
+                "There is no message of type {other}. A client sends \"join\", \"submit\" or \"pass\".",
+                other = quoted(other)
             ))),
-            None => Err(Refusal::bad_request("The message has no type. Add \"type\":\"join\" or \"type\":\"submit\".")),
+            None => Err(Refusal::bad_request(text!(
+                "The message has no type. Add \"type\":\"join\" or \"type\":\"submit\"."
+            ))),
         }
     }
 }
@@ -182,7 +184,9 @@ impl Envelope<'_> {
             digits.strip_suffix(".0").unwrap_or(digits).parse().ok()
         });
         round.ok_or_else(|| {
-            Refusal::bad_request("The message needs \"round\": the whole number that the server last sent as `round`.")
+            Refusal::bad_request(text!(
+                "The message needs \"round\": the whole number that the server last sent as `round`."
+            ))
         })
     }
 
@@ -190,7 +194,7 @@ impl Envelope<'_> {
         let round = self.round()?;
         let numbers =
             self.numbers.filter(|raw| raw.get() != "null").or(self.number).or(self.numbers).ok_or_else(|| {
-                Refusal::bad_request("The submission has no numbers. Add \"numbers\":[12.5].").in_round(round)
+                Refusal::bad_request(text!("The submission has no numbers. Add \"numbers\":[12.5].")).in_round(round)
             })?;
         Ok(Submit { round, numbers: read_numbers(numbers.get()) })
     }
@@ -212,7 +216,11 @@ fn read_guess(value: &Value) -> Result<Guess, Refusal> {
     match (value, value.as_f64()) {
         (_, Some(number)) => number.try_into(),
         (Value::String(text), _) => text.parse(),
-        (Value::Null, _) => Err(invalid("null is not a number. Does your function return one, and is it not NaN?")),
-        (other, _) => Err(invalid(format!("{} is not a number. Send \"numbers\":[12.5].", quoted(&other.to_string())))),
+        (Value::Null, _) => {
+            Err(invalid(text!("null is not a number. Does your function return one, and is it not NaN?")))
+        }
+        (other, _) => {
+            Err(invalid(text!("{other} is not a number. Send \"numbers\":[12.5].", other = quoted(&other.to_string()))))
+        }
     }
 }

@@ -2,7 +2,7 @@ use std::{fmt, num::NonZeroU64, str::FromStr};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::{ErrorCode, Refusal, Text, quoted, typed::in_ascii};
+use crate::{ErrorCode, Refusal, Text, quoted, text, typed::in_ascii};
 
 /// Which numbers a league takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,19 +52,27 @@ impl Range {
     #[cold]
     fn refuse(self, value: f64) -> Refusal {
         invalid(match self {
-            _ if value.is_nan() => NOT_A_NUMBER.to_owned(),
-            Self::Open if value == 0.0 => "0 is not allowed (rounding a tiny number to a few decimals gives 0). \
-                                           Send a number above 0 and below 100."
-                .to_owned(),
-            Self::Open => format!("{value:?} is out of range. Send a number above 0 and below 100."),
-            Self::Closed => format!("{value:?} is out of range. Send a number from 0 to 100."),
-            Self::Whole => format!("{value:?} is not allowed. Send a whole number from 0 to 100."),
+            _ if value.is_nan() => nan(),
+            Self::Open if value == 0.0 => text!(
+                "0 is not allowed (rounding a tiny number to a few decimals gives 0). Send a number above 0 and \
+                 below 100."
+            ),
+            Self::Open => {
+                text!("{value} is out of range. Send a number above 0 and below 100.", value = format!("{value:?}"))
+            }
+            Self::Closed => {
+                text!("{value} is out of range. Send a number from 0 to 100.", value = format!("{value:?}"))
+            }
+            Self::Whole => {
+                text!("{value} is not allowed. Send a whole number from 0 to 100.", value = format!("{value:?}"))
+            }
         })
     }
 }
 
-const NOT_A_NUMBER: &str =
-    "NaN is not a number (look for 0/0 or the mean of an empty list). Send a number between 0 and 100.";
+fn nan() -> Text {
+    text!("NaN is not a number (look for 0/0 or the mean of an empty list). Send a number between 0 and 100.")
+}
 
 /// A number from 0 to 100. Whether a league takes it depends on its [`Range`].
 // It holds the float's bits plus 1. These order as the numbers do, and never being zero keeps `Option<Numbers>` at 16
@@ -113,7 +121,7 @@ pub(crate) fn invalid(message: impl Into<Text>) -> Refusal {
 
 /// For a number that no league takes.
 pub(crate) fn out_of_every_range(number: impl fmt::Display) -> Refusal {
-    invalid(format!("{number} is out of range. Send a number between 0 and 100."))
+    invalid(text!("{number} is out of range. Send a number between 0 and 100.", number = number.to_string()))
 }
 
 impl TryFrom<f64> for Guess {
@@ -122,7 +130,7 @@ impl TryFrom<f64> for Guess {
     fn try_from(value: f64) -> Result<Self, Refusal> {
         match Self::new(value) {
             Some(guess) => Ok(guess),
-            None if value.is_nan() => Err(invalid(NOT_A_NUMBER)),
+            None if value.is_nan() => Err(invalid(nan())),
             None => Err(out_of_every_range(format_args!("{value:?}"))),
         }
     }
@@ -139,9 +147,13 @@ impl FromStr for Guess {
         }
         let with_point = plain.replacen(',', ".", 1);
         Err(invalid(if with_point.parse::<f64>().is_ok() {
-            format!("{} has a decimal comma. Write it with a point: {}.", quoted(text), quoted(&with_point))
+            text!(
+                "{text} has a decimal comma. Write it with a point: {with_point}.",
+                text = quoted(text),
+                with_point = quoted(&with_point)
+            )
         } else {
-            format!("{} is not a number. Send one between 0 and 100, such as 12.", quoted(text))
+            text!("{text} is not a number. Send one between 0 and 100, such as 12.", text = quoted(text))
         }))
     }
 }
@@ -212,8 +224,9 @@ impl Numbers {
         let count = guesses.len();
         match (guesses.next(), guesses.next()) {
             (Some(first), second) if count <= 2 => Ok(Self { first: first?, second: second.transpose()? }),
-            _ => Err(invalid(format!(
-                "{count} numbers were sent. Send one, or two where the league's `numbers` setting is 2."
+            _ => Err(invalid(text!(
+                "{count} numbers were sent. Send one, or two where the league's `numbers` setting is 2.",
+                count
             ))),
         }
     }

@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Heat, Settings};
+use crate::{Heat, Settings, Text, ToText, text};
 
 /// Where a league is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -22,6 +22,19 @@ pub enum State {
     /// A state from a newer server.
     #[serde(other)]
     Unknown,
+}
+
+impl ToText for State {
+    fn to_text(&self) -> Text {
+        match self {
+            Self::Waiting => text!("a league's state|waiting"),
+            Self::Running => text!("a league's state|running"),
+            Self::Paused => text!("a league's state|paused"),
+            Self::Held => text!("a league's state|held"),
+            Self::Finished => text!("a league's state|finished"),
+            other => Text::verbatim(other),
+        }
+    }
 }
 
 impl fmt::Display for State {

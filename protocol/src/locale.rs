@@ -4,8 +4,6 @@ use std::{collections::BTreeMap, sync::LazyLock};
 
 use serde::Serialize;
 
-use crate::Worded;
-
 const ENGLISH: &str = "en";
 
 /// Plural rules look only at the last two digits of a count, and at whether it has more.
@@ -43,14 +41,17 @@ impl Locale {
         self.tag == ENGLISH
     }
 
-    /// Wraps a value, so that every [`Text`](crate::Text) in it is serialised in this language.
-    pub fn word<T: Serialize>(&'static self, value: T) -> Worded<T> {
-        Worded(value, self)
+    /// The same language with only the messages of one context, for a program that needs no others.
+    pub fn with_context(&self, context: &str) -> Self {
+        let mut messages = self.messages.clone();
+        messages.retain(|id, _| Self::split_context(id).0 == Some(context));
+        Self { tag: self.tag.clone(), messages, forms: self.forms.clone() }
     }
 
     /// The two halves of an id such as `a list|{first}, {second}`. Most ids have no context.
     pub fn split_context(id: &str) -> (Option<&str>, &str) {
-        let is_context = |words: &str| words.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b' ' | b'\''));
+        let is_context =
+            |words: &str| !words.is_empty() && words.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b' ' | b'\''));
         match id.split_once('|') {
             Some((context, english)) if is_context(context) => (Some(context), english),
             _ => (None, id),

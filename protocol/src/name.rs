@@ -4,7 +4,7 @@ use caseless::Caseless;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{Refusal, limits::NAME_CHARS, quoted, steers_text};
+use crate::{Refusal, Text, ToText, limits::NAME_CHARS, quoted, steers_text, text};
 
 /// A player's name: 1 to 40 characters, none of which can steer a terminal or reorder the text around it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -42,11 +42,14 @@ impl FromStr for Name {
         let text = text.trim();
         let length = text.chars().count();
         let problem = if length > NAME_CHARS {
-            format!("The name has {length} characters. Shorten it to {NAME_CHARS}.")
+            text!("The name has {length} characters. Shorten it to {most}.", length, most = NAME_CHARS)
         } else if let Some(c) = text.chars().find(|&c| steers_text(c)) {
-            format!("The name holds the control character U+{:04X}. Use letters, digits and signs.", u32::from(c))
+            text!(
+                "The name holds the control character U+{c}. Use letters, digits and signs.",
+                c = format!("{:04X}", u32::from(c))
+            )
         } else if text.chars().all(|c| is_invisible(c) || c.is_whitespace()) {
-            format!("The name is empty. Choose one of 1 to {NAME_CHARS} characters.")
+            text!("The name is empty. Choose one of 1 to {most} characters.", most = NAME_CHARS)
         } else {
             return Ok(Self(text.into()));
         };
@@ -75,9 +78,10 @@ impl FromStr for LeagueId {
         if (1..=NAME_CHARS).contains(&text.len()) && text.bytes().all(is_allowed) {
             return Ok(Self(text.into()));
         }
-        Err(Refusal::bad_request(format!(
-            "{} cannot be a league's id. Use 1 to {NAME_CHARS} of a-z, 0-9 and -, such as \"week-1\".",
-            quoted(text)
+        Err(Refusal::bad_request(text!(
+            "{text} cannot be a league's id. Use 1 to {most} of a-z, 0-9 and -, such as \"week-1\".",
+            text = quoted(text),
+            most = NAME_CHARS
         )))
     }
 }
@@ -97,6 +101,12 @@ macro_rules! reads_as_text {
 
             fn deref(&self) -> &str {
                 &self.0
+            }
+        }
+
+        impl ToText for $checked {
+            fn to_text(&self) -> Text {
+                Text::verbatim(self)
             }
         }
 

@@ -1,3 +1,4 @@
+use crate::Text;
 use serde::{Deserialize, Serialize};
 
 /// What became of a seat's round.
@@ -35,7 +36,7 @@ pub struct Receipt {
     pub late_ms: Option<u64>,
     /// Why a submission in this round was refused. A later one may still have been played.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub reason: Option<String>,
+    pub reason: Option<Text>,
 }
 
 impl Receipt {

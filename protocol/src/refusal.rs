@@ -99,6 +99,12 @@ pub struct Refusal {
     pub place: Option<Box<Place>>,
 }
 
+impl ToText for Refusal {
+    fn to_text(&self) -> Text {
+        self.message.clone()
+    }
+}
+
 impl Refusal {
     /// A refusal that invites a retry only if the code is a passing one.
     pub fn new(code: ErrorCode, message: impl Into<Text>) -> Self {

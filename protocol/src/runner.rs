@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Name, Settings};
+use crate::{Name, Settings, Text};
 
 /// The largest file that a student may hand in.
 pub const UPLOAD_BYTES: usize = 16 << 20;
@@ -199,9 +199,9 @@ pub enum JobResult {
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct BotReport {
     /// What went wrong, and what to change.
-    pub problem: Option<String>,
+    pub problem: Option<Text>,
     /// The compiler's words, or the bot's stderr. The middle of a long one is left out.
-    pub log: String,
+    pub log: Text,
     /// How long it takes for a round on average, if that is long enough to hold its leagues up.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slow_round_ms: Option<u64>,

@@ -3,7 +3,7 @@ use std::{fmt, ops::RangeInclusive, str::FromStr};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{LeagueId, Range, Refusal, limits, nearest, parse_factor, quoted, typed::is_factor};
+use crate::{LeagueId, Range, Refusal, Text, ToText, limits, nearest, parse_factor, quoted, text, typed::is_factor};
 
 /// Who gets how many points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,7 +51,7 @@ macro_rules! words {
             fn from_str(text: &str) -> Result<Self, Refusal> {
                 match text.trim().to_lowercase().as_str() {
                     $($word => Ok($value),)*
-                    _ => Err(must_be($key, &format!("one of {}", [$($word),*].join(", ")), quoted(text))),
+                    _ => Err(must_be($key, text!("one of {words}", words = Text::list([$($word),*])), quoted(text))),
                 }
             }
         }
@@ -168,7 +168,7 @@ impl Settings {
     pub fn from_json(fields: &Map<String, Value>) -> Result<Self, Refusal> {
         let settings = Self::default().with(fields)?;
         if !fields.contains_key("id") {
-            return Err(Refusal::bad_request("A league needs an `id`, such as \"week-1\".").in_field("id"));
+            return Err(Refusal::bad_request(text!("A league needs an `id`, such as \"week-1\".")).in_field("id"));
         }
         Ok(settings)
     }
@@ -201,7 +201,7 @@ impl Settings {
                 "max_players" => self.max_players = field.whole()?,
                 _ => {
                     let meant = nearest(key, Self::KEYS.iter().copied()).unwrap_or_default();
-                    let message = format!("There is no setting {}. Did you mean `{meant}`?", quoted(key));
+                    let message = text!("There is no setting {key}. Did you mean `{meant}`?", key = quoted(key), meant);
                     return Err(Refusal::bad_request(message).because("no_setting").in_field(key));
                 }
             }
@@ -224,7 +224,7 @@ impl Settings {
         within("rounds", self.rounds, 0..=limits::ROUNDS)?;
         within("numbers", self.numbers, 1..=2)?;
         if !is_factor(self.factor) {
-            return Err(must_be("factor", "above 0 and at most 1", self.factor));
+            return Err(must_be("factor", text!("above 0 and at most 1"), self.factor));
         }
         within("wildcard", self.wildcard, 0.0..=1.0)?;
         within("deadline_ms", self.deadline_ms, 1..=limits::DURATION_MS)?;
@@ -234,27 +234,27 @@ impl Settings {
         within("max_players", self.max_players, 1..=limits::PLAYERS)?;
         match self.start_when_players {
             Some(players) if players > self.max_players => {
-                let wanted = format!("at most `max_players` ({})", self.max_players);
-                Err(must_be("start_when_players", &wanted, players).because("above_field").with("other", "max_players"))
+                let wanted = text!("at most `max_players` ({max_players})", max_players = self.max_players);
+                Err(must_be("start_when_players", wanted, players).because("above_field").with("other", "max_players"))
             }
             _ => Ok(()),
         }
     }
 }
 
-fn must_be(key: &str, wanted: &str, got: impl fmt::Display) -> Refusal {
-    Refusal::bad_request(format!("`{key}` must be {wanted}, not {got}.")).in_field(key)
+fn must_be(key: &str, wanted: Text, got: impl ToText) -> Refusal {
+    Refusal::bad_request(text!("`{key}` must be {wanted}, not {got}.", key, wanted, got)).in_field(key)
 }
 
 fn within<T>(key: &str, value: T, range: RangeInclusive<T>) -> Result<(), Refusal>
 where
-    T: Copy + PartialOrd + fmt::Display + Into<Value>,
+    T: Copy + PartialOrd + ToText + Into<Value>,
 {
     if range.contains(&value) {
         return Ok(());
     }
     let (min, max) = range.into_inner();
-    let refusal = must_be(key, &format!("from {min} to {max}"), value);
+    let refusal = must_be(key, text!("from {min} to {max}", min, max), value);
     Err(refusal.because("out_of_range").with("min", min).with("max", max).with("value", value))
 }
 
@@ -264,28 +264,29 @@ struct Field<'a> {
 }
 
 impl Field<'_> {
-    fn wrong(&self, wanted: &str) -> Refusal {
+    fn wrong(&self, wanted: Text) -> Refusal {
         match self.value {
-            Value::String(text) => must_be(self.key, wanted, format!("the text {}", quoted(text))),
+            Value::String(text) => must_be(self.key, wanted, text!("the text {text}", text = quoted(text))),
             Value::Array(_) | Value::Object(_) => must_be(self.key, wanted, quoted(&self.value.to_string())),
-            plain => must_be(self.key, wanted, plain),
+            plain => must_be(self.key, wanted, plain.to_string()),
         }
     }
 
     fn text(&self) -> Result<&str, Refusal> {
-        self.value.as_str().ok_or_else(|| self.wrong("text in quotes"))
+        self.value.as_str().ok_or_else(|| self.wrong(text!("text in quotes")))
     }
 
     fn texts(&self) -> Result<Vec<String>, Refusal> {
-        Vec::deserialize(self.value).map_err(|_| self.wrong("a list of texts, such as [\"two-stage\", \"random\"]"))
+        Vec::deserialize(self.value)
+            .map_err(|_| self.wrong(text!("a list of texts, such as [\"two-stage\", \"random\"]")))
     }
 
     fn real(&self) -> Result<f64, Refusal> {
-        self.value.as_f64().ok_or_else(|| self.wrong("a number without quotes, such as 0.5"))
+        self.value.as_f64().ok_or_else(|| self.wrong(text!("a number without quotes, such as 0.5")))
     }
 
     fn whole<T: TryFrom<u64>>(&self) -> Result<T, Refusal> {
         let whole = self.value.as_f64().filter(|x| *x >= 0.0 && x.fract() == 0.0);
-        whole.and_then(|x| T::try_from(x as u64).ok()).ok_or_else(|| self.wrong("a whole number, 0 or more"))
+        whole.and_then(|x| T::try_from(x as u64).ok()).ok_or_else(|| self.wrong(text!("a whole number, 0 or more")))
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::{Refusal, quoted, steers_text};
+use crate::{Refusal, Text, quoted, steers_text, text};
 
 /// Reads one JSON object. A BOM and blanks around it are forgiven.
 ///
@@ -11,7 +11,11 @@ use crate::{Refusal, quoted, steers_text};
 pub fn parse_object<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Refusal> {
     let text = match str::from_utf8(bytes) {
         Ok(text) if !text.contains('\0') => text.trim_start_matches('\u{feff}').trim(),
-        _ => return Err(Refusal::bad_request("The message is not UTF-8. Encode it as UTF-8, not UTF-16 or GBK.")),
+        _ => {
+            return Err(Refusal::bad_request(text!(
+                "The message is not UTF-8. Encode it as UTF-8, not UTF-16 or GBK."
+            )));
+        }
     };
     if !text.starts_with('{') {
         return Err(Refusal::bad_request(not_an_object(text)));
@@ -20,51 +24,56 @@ pub fn parse_object<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Refusa
         Refusal::bad_request(if error.is_data() {
             // It may quote the client.
             let cause: String = error.to_string().replace(steers_text, "\u{fffd}").chars().take(200).collect();
-            format!("A field is missing or has the wrong kind of value: {cause}.")
+            text!("A field is missing or has the wrong kind of value: {cause}.", cause)
         } else {
-            format!("That is not valid JSON ({error}). {}", likely_fix(text, &error))
+            text!("That is not valid JSON ({error}). {fix}", error = error.to_string(), fix = likely_fix(text, &error))
         })
     })
 }
 
-fn not_an_object(text: &str) -> String {
+fn not_an_object(text: &str) -> Text {
     let fix = if text.is_empty() {
-        return "The message is empty. Send a JSON object, such as {\"name\":\"ada\"}.".to_owned();
+        return text!("The message is empty. Send a JSON object, such as {{\"name\":\"ada\"}}.");
     } else if text.parse::<f64>().is_ok() {
-        "Wrap the number: {\"type\":\"submit\",\"round\":1,\"numbers\":[12.5]}."
+        text!("Wrap the number: {{\"type\":\"submit\",\"round\":1,\"numbers\":[12.5]}}.")
     } else if text.starts_with("\"{") || text.starts_with("b'") {
-        "It was turned into text twice. Call json.dumps once, and send its bytes."
+        text!("It was turned into text twice. Call json.dumps once, and send its bytes.")
     } else if text.starts_with("'{") {
-        "The single quotes around it were sent too. On Windows, use PowerShell rather than cmd."
+        text!("The single quotes around it were sent too. On Windows, use PowerShell rather than cmd.")
     } else {
-        "A message looks like {\"type\":\"join\",\"league\":\"practice\",\"name\":\"ada\"}."
+        text!("A message looks like {{\"type\":\"join\",\"league\":\"practice\",\"name\":\"ada\"}}.")
     };
-    format!("{} is not a JSON object. {fix}", quoted(text))
+    text!("{text} is not a JSON object. {fix}", text = quoted(text), fix)
 }
 
-fn likely_fix(text: &str, error: &serde_json::Error) -> &'static str {
+fn likely_fix(text: &str, error: &serde_json::Error) -> Text {
     let bare = outside_strings(text);
     let has_word = |words: &[&str]| bare.split(|c: char| !c.is_alphanumeric()).any(|word| words.contains(&word));
     let dense: String = bare.split_whitespace().collect();
     if bare.contains(['\'', '“', '”']) {
-        "JSON needs straight double quotes, not single quotes. In Python, send json.dumps(message), not str(message)."
+        text!(
+            "JSON needs straight double quotes, not single quotes. In Python, send json.dumps(message), not \
+             str(message)."
+        )
     } else if has_word(&["nan", "NaN", "inf", "Infinity"]) {
-        "Your number is NaN or infinite (look for a division by zero, or the mean of an empty list). \
-         Send one between 0 and 100."
+        text!(
+            "Your number is NaN or infinite (look for a division by zero, or the mean of an empty list). Send one \
+             between 0 and 100."
+        )
     } else if has_word(&["np", "array", "tensor"]) {
-        "Turn the value into a plain number first, with float(x)."
+        text!("Turn the value into a plain number first, with float(x).")
     } else if has_word(&["True", "False", "None"]) {
-        "JSON spells them true, false and null. In Python, send json.dumps(message)."
+        text!("JSON spells them true, false and null. In Python, send json.dumps(message).")
     } else if dense.contains("}{") || dense.ends_with("}\\n") || dense.ends_with("}/n") {
-        "End each message with one real newline character."
+        text!("End each message with one real newline character.")
     } else if error.is_eof() {
-        "It stops early. Send the whole object on one line, without indentation."
+        text!("It stops early. Send the whole object on one line, without indentation.")
     } else if has_decimal_comma(&bare) {
-        "A number seems to have a decimal comma. Write 12.5, not 12,5."
+        text!("A number seems to have a decimal comma. Write 12.5, not 12,5.")
     } else if !text.contains('"') {
-        "Names and text need double quotes, which your shell may have removed."
+        text!("Names and text need double quotes, which your shell may have removed.")
     } else {
-        "Let a JSON library write the message."
+        text!("Let a JSON library write the message.")
     }
 }
 

@@ -1,10 +1,17 @@
 //! Sentences for people, kept as data until their reader's language is known.
 
-use std::{borrow::Cow, cell::Cell, collections::BTreeMap, fmt, ops::Deref, sync::Arc};
+use std::{
+    borrow::{Borrow, Cow},
+    cell::Cell,
+    collections::BTreeMap,
+    fmt,
+    ops::Deref,
+    sync::Arc,
+};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{LeagueId, Locale, Name, Refusal};
+use crate::Locale;
 
 /// Makes a [`Text`] from an English sentence and its named values. The sentence is also its id in the catalogues.
 ///
@@ -75,9 +82,18 @@ impl Text {
         }
     }
 
-    /// For a list or a limit: at most twice `chars` of English, however much a program has printed into it.
+    /// Inside a sentence, what [`quoted`](crate::quoted) has put in quotes gets the language's own.
+    fn as_value(&self, locale: &Locale) -> Cow<'_, str> {
+        let in_quotes = self.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        match in_quotes.filter(|words| self.message.is_none() && !locale.is_english() && !words.contains('"')) {
+            Some(words) => text!("a quotation|\"{words}\"", words).worded(locale).into_owned().into(),
+            None => self.worded(locale),
+        }
+    }
+
+    /// For a list or a limit: at most about twice `chars` of English, however much a program has printed into it.
     ///
-    /// Long values are cut first, since a sentence that is cut is no longer a message and cannot be translated.
+    /// Long values are cut first, and then later sentences dropped, since half a sentence cannot be translated.
     #[must_use]
     pub fn shortened(&self, chars: usize) -> Self {
         let Some((end, _)) = self.char_indices().nth(chars) else { return self.clone() };
@@ -86,7 +102,11 @@ impl Text {
             Message { id: id.clone(), plural: plural.clone(), values }.into_text()
         });
         let fitting = with_short_values.filter(|text| text.chars().count() <= 2 * chars);
-        fitting.unwrap_or_else(|| Self::verbatim(format!("{}…", &self[..end])))
+        let first_half = || {
+            let first = self.message.as_ref()?.values.get("first")?.shortened(chars);
+            Some(if first.ends_with('…') { first } else { Self::sentences([first, Self::verbatim('…')]) })
+        };
+        fitting.or_else(first_half).unwrap_or_else(|| Self::verbatim(format!("{}…", &self[..end])))
     }
 
     /// Whole sentences, one after another. Empty ones are left out.
@@ -155,7 +175,7 @@ impl Message {
             let named = after.split_once('}').filter(|_| brace == "{");
             match named.and_then(|(name, after)| Some((self.values.get(name)?, after))) {
                 Some((value, after)) => {
-                    sentence.push_str(&value.worded(locale));
+                    sentence.push_str(&value.as_value(locale));
                     rest = after;
                 }
                 None => {
@@ -180,12 +200,6 @@ impl ToText for Text {
     }
 }
 
-impl ToText for Refusal {
-    fn to_text(&self) -> Text {
-        self.message.clone()
-    }
-}
-
 impl<T: ToText + ?Sized> ToText for &T {
     fn to_text(&self) -> Text {
         T::to_text(self)
@@ -202,7 +216,7 @@ macro_rules! verbatim {
     )+};
 }
 
-verbatim!(str, String, Box<str>, Arc<str>, Cow<'_, str>, char, Name, LeagueId);
+verbatim!(str, String, Box<str>, Arc<str>, Cow<'_, str>, char);
 verbatim!(u8, u16, u32, u64, u128, usize, i32, i64, f64);
 
 /// How a [`Text`] is serialised.
@@ -232,7 +246,14 @@ impl Form {
 }
 
 /// Serialises a value with every [`Text`] in it as a sentence of one language. [`Locale::word`] makes it.
-pub struct Worded<T>(pub(crate) T, pub(crate) &'static Locale);
+pub struct Worded<T>(T, &'static Locale);
+
+impl Locale {
+    /// Wraps a value, so that every [`Text`] in it is serialised in this language.
+    pub fn word<T: Serialize>(&'static self, value: T) -> Worded<T> {
+        Worded(value, self)
+    }
+}
 
 impl<T: Serialize> Serialize for Worded<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -288,6 +309,12 @@ impl Deref for Text {
     type Target = str;
 
     fn deref(&self) -> &str {
+        &self.english
+    }
+}
+
+impl Borrow<str> for Text {
+    fn borrow(&self) -> &str {
         &self.english
     }
 }
@@ -384,6 +411,8 @@ mod tests {
         let long = missed("adalovelace-adalovelace", 2);
         assert_eq!(long.shortened(20).worded(dual()), "{both rounds} by adalovelace-adalovel…");
         assert_eq!(long.shortened(5).worded(dual()), "adalo…");
+        let many = Text::sentences(vec![missed("ada", 2); 8]);
+        assert_eq!(many.shortened(20).worded(dual()), "{both rounds} by ada …");
     }
 
     #[test]

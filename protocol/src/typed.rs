@@ -2,7 +2,7 @@
 
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
-use crate::{Refusal, quoted};
+use crate::{Refusal, quoted, text};
 
 /// A factor that is a fraction with at most this denominator is shown as one.
 const LARGEST_DENOMINATOR: u32 = 1000;
@@ -24,7 +24,8 @@ pub fn parse_factor(text: &str) -> Result<f64, Refusal> {
         None => typed_number(text),
     };
     factor.filter(|&factor| is_factor(factor)).ok_or_else(|| {
-        let message = format!("`factor` must be above 0 and at most 1, such as 0.618 or 2/3, not {}.", quoted(text));
+        let message =
+            text!("`factor` must be above 0 and at most 1, such as 0.618 or 2/3, not {text}.", text = quoted(text));
         Refusal::bad_request(message).in_field("factor")
     })
 }

@@ -1,6 +1,6 @@
 //! Settings in a TOML file, as a teacher typed and saved it.
 
-use gnumber_protocol::{Refusal, Settings, limits, quoted};
+use gnumber_protocol::{Refusal, Settings, Text, limits, quoted, text};
 use serde_json::{Map, Value};
 
 use crate::text::read_text;
@@ -12,7 +12,8 @@ use crate::text::read_text;
 pub fn read_league(bytes: &[u8]) -> Result<Map<String, Value>, Refusal> {
     let fields = read_toml(bytes)?;
     if let Some((section, _)) = fields.iter().find(|(key, value)| value.is_object() && !is_setting_of_league(key)) {
-        let message = format!("A settings file has no sections. Delete the line that starts {}.", quoted(section));
+        let message =
+            text!("A settings file has no sections. Delete the line that starts {section}.", section = quoted(section));
         return Err(Refusal::bad_request(message));
     }
     Settings::default().with(&fields)?;
@@ -28,7 +29,7 @@ pub fn read_contest(bytes: &[u8]) -> Result<Map<String, Value>, Refusal> {
         read_toml(bytes)?.into_iter().partition(|(key, _)| key != "id" && is_setting_of_league(key));
     if let Value::Object(league) = fields.entry("league").or_insert(Map::new().into()) {
         if let Some(key) = rules.keys().find(|&key| league.contains_key(key)) {
-            return Err(Refusal::bad_request(format!("`{key}` is both above and under [league]. Delete one.")));
+            return Err(Refusal::bad_request(text!("`{key}` is both above and under [league]. Delete one.", key)));
         }
         league.extend(rules);
     }
@@ -41,17 +42,18 @@ fn is_setting_of_league(key: &str) -> bool {
 
 fn read_toml(bytes: &[u8]) -> Result<Map<String, Value>, Refusal> {
     // Word processors and Chinese keyboards put in spaces that look like the plain one.
-    let text = read_text("settings file", bytes, limits::MESSAGE_BYTES)?.replace(['\u{a0}', '\u{3000}'], " ");
+    let text = read_text(&text!("settings file"), bytes, limits::MESSAGE_BYTES)?.replace(['\u{a0}', '\u{3000}'], " ");
     toml::from_str(&text).map(json_object).map_err(|error| {
         let at = error.span().map_or(0, |span| span.start).min(text.trim_end().len());
         let index = text.as_bytes()[..at].iter().filter(|&&byte| byte == b'\n').count();
         let line = text.lines().nth(index).unwrap_or_default().trim();
         let cause = quoted(error.message());
-        Refusal::bad_request(format!(
-            "Line {}, {}, is not TOML: {cause}. {}",
-            index + 1,
-            quoted(line),
-            likely_fix(line)
+        Refusal::bad_request(text!(
+            "Line {number}, {line}, is not TOML: {cause}. {fix}",
+            number = index + 1,
+            line = quoted(line),
+            cause,
+            fix = likely_fix(line)
         ))
     })
 }
@@ -75,15 +77,17 @@ fn json(value: toml::Value) -> Value {
     }
 }
 
-fn likely_fix(line: &str) -> &'static str {
+fn likely_fix(line: &str) -> Text {
     let value = line.split_once('=').map(|(_, value)| value.split('#').next().unwrap_or_default().trim());
     match value {
-        _ if line.contains(['“', '”', '„', '‘', '’']) => "Use straight quotes (\"), not curly ones.",
-        _ if line.contains(['＝', '，', '［', '］']) => "Type the signs in the English keyboard layout.",
+        _ if line.contains(['“', '”', '„', '‘', '’']) => text!("Use straight quotes (\"), not curly ones."),
+        _ if line.contains(['＝', '，', '［', '］']) => text!("Type the signs in the English keyboard layout."),
         Some(value) if value.starts_with(|c: char| c.is_ascii_digit()) && value.parse::<f64>().is_err() => {
-            "Write a number without a comma or a unit: 0.5, or 1700."
+            text!("Write a number without a comma or a unit: 0.5, or 1700.")
         }
-        Some(value) if value.starts_with(char::is_alphabetic) => "Put text in double quotes: entry = \"roster\".",
-        _ => "Write each setting once, on a line such as rounds = 100.",
+        Some(value) if value.starts_with(char::is_alphabetic) => {
+            text!("Put text in double quotes: entry = \"roster\".")
+        }
+        _ => text!("Write each setting once, on a line such as rounds = 100."),
     }
 }

@@ -7,6 +7,7 @@ import sys
 from . import _stdio
 from ._console import printable
 from ._errors import GNumberError
+from ._language import LANG, t
 from ._play import LOCAL_SERVER, PRACTICE, play
 from ._strategy import Strategy
 
@@ -26,21 +27,24 @@ def main(strategy: Strategy, *, server: str = LOCAL_SERVER, league: str = PRACTI
     from ._tokens import token_beside
 
     token = token_beside(sys.argv[0])
-    parser = argparse.ArgumentParser(description="A bot for the G-number game.")
-    parser.add_argument("--server", default=server, metavar="URL", help="http://, https:// or tcp:// (%(default)s)")
-    parser.add_argument("--league", default=league, metavar="ID", help="the league or contest to play in (%(default)s)")
-    parser.add_argument("--level", help="practise at this level: gentle, class or champion")
-    parser.add_argument("--name", default=name, help="your name in the rankings")
-    parser.add_argument("--code", help="the join code, if the league has one")
-    parser.add_argument("--token", default=token, help="your seat's token, if the organiser gave you one")
-    parser.add_argument("--seed", type=int, metavar="N", help="seeds the random module")
-    parser.add_argument("--quiet", action="store_true", help="show only warnings and the standing")
+    parser = argparse.ArgumentParser(description=t("A bot for the G-number game."))
+    parser.add_argument("--server", default=server, metavar="URL", help=t("http://, https:// or tcp:// (%(default)s)"))
+    parser.add_argument(
+        "--league", default=league, metavar="ID", help=t("the league or contest to play in (%(default)s)")
+    )
+    parser.add_argument("--level", help=t("practise at this level: gentle, class or champion"))
+    parser.add_argument("--name", default=name, help=t("your name in the rankings"))
+    parser.add_argument("--code", help=t("the join code, if the league has one"))
+    parser.add_argument("--token", default=token, help=t("your seat's token, if the organiser gave you one"))
+    parser.add_argument("--lang", default=LANG, help=t("the language of the server's messages, such as en or zh"))
+    parser.add_argument("--seed", type=int, metavar="N", help=t("seeds the random module"))
+    parser.add_argument("--quiet", action="store_true", help=t("show only warnings and the standing"))
     try:
         standing = play(strategy, **vars(parser.parse_args()))
     except GNumberError as error:
         sys.exit(printable(str(error)))
     except KeyboardInterrupt:
-        print("Stopped.", file=sys.stderr)
+        print(t("Stopped."), file=sys.stderr)
         sys.exit(130)
     # Redirected output on Windows has a narrow encoding, which a name may not fit.
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"

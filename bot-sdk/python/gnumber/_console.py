@@ -10,6 +10,7 @@ import re
 import sys
 import threading
 import time
+import unicodedata
 from collections import deque
 from contextlib import suppress
 from typing import TextIO
@@ -74,13 +75,18 @@ class Console:
             text = "".join(printable(self._notes.popleft()) + "\n" for _ in range(len(self._notes)))
             live = "" if closed else self._live
             if terminal and (text or live != shown):
-                text = f"\r{' ' * len(shown)}\r{text}{live}"
+                text = f"\r{' ' * _columns(shown)}\r{text}{live}"
                 shown = live
             elif not terminal and live and live != shown and time.monotonic() > logged_at + _LOG_SECONDS:
                 text += live.rstrip() + "\n"
                 shown, logged_at = live, time.monotonic()
             if text:
                 _write(stream, text)
+
+
+def _columns(text: str) -> int:
+    """A Chinese character is two columns wide."""
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
 def printable(text: str) -> str:

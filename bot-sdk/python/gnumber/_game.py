@@ -8,7 +8,10 @@ from collections import Counter, deque
 from dataclasses import dataclass
 from typing import Any
 
+from ._language import t
+
 Json = dict[str, Any]
+
 
 #: As many rounds as the built-in bots see. It also keeps an endless league from filling the memory.
 REMEMBERED_ROUNDS = 2000
@@ -95,21 +98,36 @@ class Standing:
     next_league: str | None = None
 
     def __str__(self) -> str:
-        finished = f"{self.name} finished {place(self.rank, self.seats)}"
+        said = {"name": self.name, "place": place(self.rank, self.seats)}
         if self.contest:
-            mean = f"with a mean score of {self.score:.2f}"
-            said = f"{finished} in the contest {self.contest}, {mean}. See it at {self.url}"
-            if self.next_league:
-                said += f"\nYour league is now {self.next_league}: start your bot with --league {self.next_league}"
-            return said
-        points = "1 point" if self.score == 1 else f"{self.score} points"
-        return f"{finished} with {points}." + (f"\nSee the game: {self.url}" if self.url else "")
+            result = t(
+                "{name} finished {place} in the contest {contest}, with a mean score of {score}. See it at {url}",
+                contest=self.contest,
+                score=f"{self.score:.2f}",
+                url=self.url,
+                **said,
+            )
+            more = self.next_league and t(
+                "Your league is now {id}: start your bot with --league {id}", id=self.next_league
+            )
+        else:
+            result = t(
+                "{name} finished {place} with {count} point.",
+                "{name} finished {place} with {count} points.",
+                count=self.score,
+                **said,
+            )
+            more = self.url and t("See the game: {url}", url=self.url)
+        return f"{result}\n{more}" if more else result
 
 
 def place(rank: int, seats: int) -> str:
     """Words such as "4th of 21"."""
-    suffix = "th" if 11 <= rank % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(rank % 10, "th")
-    return f"{rank}{suffix} of {seats}"
+    if 11 <= rank % 100 <= 13 or rank % 10 not in (1, 2, 3):
+        ordinal = t("{rank}th", rank=rank)
+    else:
+        ordinal = (t("{rank}st", rank=rank), t("{rank}nd", rank=rank), t("{rank}rd", rank=rank))[rank % 10 - 1]
+    return t("{place} of {seats}", place=ordinal, seats=seats)
 
 
 class Past:

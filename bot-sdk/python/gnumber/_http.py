@@ -9,6 +9,7 @@ from urllib.parse import quote
 from . import _link
 from ._errors import GNumberError, LinkLost, Stranger
 from ._game import Json, Result
+from ._language import t
 from ._link import Address
 from ._proxy import proxy_for
 from ._wire import Answer, Join, Message, Refusal, State, Welcome, decode, encode, parse
@@ -20,12 +21,14 @@ _POLL_MS = 2000
 class Connection:
     """Requests to one server, through the proxy that leads to it."""
 
-    def __init__(self, address: Address) -> None:
+    def __init__(self, address: Address, lang: str | None = None) -> None:
         kind = http.client.HTTPSConnection if address.scheme == "https" else http.client.HTTPConnection
         proxy = proxy_for(address)
         first = proxy or address
         self._connection = kind(first.host, first.port, timeout=_link.CONNECT_SECONDS)
         self._base, self._headers = address.prefix, {"Content-Type": "application/json"}
+        if lang:
+            self._headers["Accept-Language"] = lang
         if proxy and address.scheme == "https":
             self._connection.set_tunnel(address.host, address.port, proxy.headers)
         elif proxy:
@@ -56,7 +59,7 @@ class HttpLink:
         self._wants_debrief = join.debrief
         self._debrief_route = ""
         self._refusal: Refusal | None = None
-        self._connection = Connection(address)
+        self._connection = Connection(address, join.lang)
 
     def receive(self) -> list[Message]:
         if self._refusal:
@@ -65,7 +68,7 @@ class HttpLink:
         try:
             messages = self._enter(self._join) if self._join else self._poll()
         except (KeyError, TypeError):
-            raise self._stranger("JSON of another kind") from None
+            raise self._stranger(t("JSON of another kind")) from None
         return [message for message in messages if message is not None]
 
     def send(self, answer: Answer) -> None:
@@ -121,16 +124,22 @@ class HttpLink:
         except ssl.SSLError as error:
             if isinstance(error, ssl.SSLCertVerificationError):
                 raise Stranger(
-                    f"The certificate of {self._address} is not trusted ({error.verify_message}). If the "
-                    "organiser gave you a certificate file, put its path in the environment variable SSL_CERT_FILE."
+                    t(
+                        "The certificate of {server} is not trusted ({cause}). If the organiser gave you a "
+                        "certificate file, put its path in the environment variable SSL_CERT_FILE.",
+                        server=self._address,
+                        cause=error.verify_message,
+                    )
                 ) from None
             if error.reason in ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE"):
-                raise Stranger(f"{self._address} does not speak https. Write http:// instead.") from None
+                raise Stranger(
+                    t("{server} does not speak https. Write http:// instead.", server=self._address)
+                ) from None
             raise
         except http.client.HTTPException as error:
             if type(error) is http.client.BadStatusLine:
-                raise self._stranger("not HTTP") from None
-            raise LinkLost("the answer was cut short") from None
+                raise self._stranger(t("not HTTP")) from None
+            raise LinkLost(t("the answer was cut short")) from None
 
     def _understand(self, response: http.client.HTTPResponse, body: bytes) -> Json | Refusal:
         try:
@@ -143,10 +152,16 @@ class HttpLink:
         if response.status >= 500 or response.status in (408, 429):
             raise LinkLost(status)
         moved = response.getheader("Location")
-        raise self._stranger(f"{status}, to {moved}" if moved else status)
+        raise self._stranger(t("{status}, to {address}", status=status, address=moved) if moved else status)
 
     def _stranger(self, answer: str) -> Stranger:
-        return Stranger(f"{self._address} does not answer like a gnumber server ({answer}). Check the address.")
+        return Stranger(
+            t(
+                "{server} does not answer like a gnumber server ({answer}). Check the address.",
+                server=self._address,
+                answer=answer,
+            )
+        )
 
 
 def _without(fields: Json, *keys: str) -> Json:

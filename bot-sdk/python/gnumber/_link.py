@@ -8,6 +8,7 @@ from typing import Protocol
 from urllib.parse import quote, urlsplit
 
 from ._errors import GNumberError
+from ._language import t
 from ._wire import Answer, Message
 
 CONNECT_SECONDS = 5.0
@@ -43,15 +44,20 @@ class Address:
             parts = urlsplit(url.strip())
             host = parts.hostname or ""
             if "/leagues/" in parts.path:
-                raise GNumberError(f"{url!r} is a page. Leave out /leagues/ and all after it, and give --league ID.")
+                raise GNumberError(
+                    t("{url} is a page. Leave out /leagues/ and all after it, and give --league ID.", url=repr(url))
+                )
             if parts.scheme in _DEFAULT_PORTS and _is_host(host):
                 port = parts.port or _DEFAULT_PORTS[parts.scheme]
                 return cls(parts.scheme, host, port, quote(parts.path.rstrip("/"), safe="/%"))
         except ValueError:
             pass
         raise GNumberError(
-            f"{url!r} is not a server's address. Write it like http://192.168.1.20:6180, "
-            "https://game.example.edu or tcp://192.168.1.20:6181."
+            t(
+                "{url} is not a server's address. Write it like http://192.168.1.20:6180, "
+                "https://game.example.edu or tcp://192.168.1.20:6181.",
+                url=repr(url),
+            )
         )
 
     def __str__(self) -> str:

@@ -8,6 +8,7 @@ from contextlib import closing
 from . import _stdio
 from ._console import Console
 from ._game import Standing
+from ._language import LANG
 from ._strategy import Chooser, Strategy
 
 LOCAL_SERVER = "http://127.0.0.1:6180"
@@ -25,12 +26,14 @@ def play(
     code: str | None = None,
     seed: int | None = None,
     quiet: bool = False,
+    lang: str | None = LANG,
 ) -> Standing:
     """Plays a whole league or contest, through dropped links and restarts of the server, and returns the standing.
 
     ``server`` starts with ``http://``, ``https://`` or ``tcp://``. A league other than practice needs a ``name``,
     or the ``token`` of a seat, and perhaps a join ``code``. ``seed`` seeds the ``random`` module. ``quiet`` leaves
-    only warnings on stderr. Raises ``GNumberError`` where trying again cannot help.
+    only warnings on stderr. Raises ``GNumberError`` where trying again cannot help. ``lang``, such as ``zh``,
+    is the language of what the server says.
 
     A ``level`` plays practice, whatever ``league`` says, against ``gentle``, ``class`` or ``champion`` opponents. With
     a ``token``, practice has the rules of that seat's league or contest.
@@ -54,7 +57,7 @@ def play(
             league, name, token = PRACTICE, name or "me", token or new_token()
         elif not token:
             token = own_token(address, league, name, console)
-        join = Join(league, token.strip(), name, code, debrief=None if quiet else True, level=level)
+        join = Join(league, token.strip(), name, code, debrief=None if quiet else True, level=level, lang=lang)
         with closing(Session(address, join, console)) as session:
             while not isinstance(history := session.next_round(), Standing):
                 session.answer(history.round, chooser.choose(history))

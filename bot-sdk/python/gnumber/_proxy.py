@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
 from ._errors import GNumberError
+from ._language import t
 from ._link import Address
 
 _LOCAL_NETWORKS = [
@@ -53,7 +54,13 @@ def proxy_for(server: Address) -> Proxy | None:
             return Proxy(parts.hostname, parts.port or 80, headers)
     except ValueError:
         pass
-    raise GNumberError(f"Write {variable} like http://proxy.example.edu:3128, or add {server.host} to no_proxy.")
+    raise GNumberError(
+        t(
+            "Write {variable} like http://proxy.example.edu:3128, or add {host} to no_proxy.",
+            variable=variable,
+            host=server.host,
+        )
+    )
 
 
 def _setting(name: str) -> str:

@@ -10,6 +10,7 @@ from ._console import Console
 from ._errors import GNumberError, LinkLost, Stranger
 from ._game import History, Past, Result, Standing, place
 from ._http import HttpLink
+from ._language import t
 from ._link import Address, Link
 from ._tcp import TcpLink
 from ._tokens import new_token
@@ -19,9 +20,9 @@ _LONGEST_BACKOFF_SECONDS = 2.0
 # Short, since the next heat may start at any moment.
 _KNOCK_AGAIN_SECONDS = 0.1
 _WAITING_FOR = {
-    "waiting": "Waiting for the league to start.",
-    "paused": "The league is paused. Waiting for the organiser to resume it.",
-    "held": "The league is held. Waiting for missing players to return, or for the organiser.",
+    "waiting": t("Waiting for the league to start."),
+    "paused": t("The league is paused. Waiting for the organiser to resume it."),
+    "held": t("The league is held. Waiting for missing players to return, or for the organiser."),
 }
 
 
@@ -107,7 +108,7 @@ class Session:
         elif isinstance(message, Refusal):
             (self._refused if self._admitted else self._turned_away)(message)
         elif self._welcome is None:
-            raise LinkLost("the server skipped its welcome")
+            raise LinkLost(t("the server skipped its welcome"))
         elif isinstance(message, Result):
             self._learn(message, self._welcome)
         elif isinstance(message, Round):
@@ -126,7 +127,10 @@ class Session:
             self._standing = standing
             return
         self._heats.append(standing)
-        self._console.tell(f"{welcome.heat}: {place(standing.rank, standing.seats)} with a score of {standing.score}.")
+        rank = place(standing.rank, standing.seats)
+        self._console.tell(
+            t("{heat}: {place} with a score of {score}.", heat=welcome.heat, place=rank, score=standing.score)
+        )
         self._return_to_door(welcome.heat.id)
 
     def _return_to_door(self, contest: str) -> None:
@@ -154,12 +158,19 @@ class Session:
 
     def _admit(self, welcome: Welcome) -> None:
         if self._join.uid is None:
-            heat = f"{welcome.heat}: " if welcome.heat else ""
-            self._console.tell(f"{heat}Joined {welcome.league} as {welcome.name}. Watch it at {welcome.url}")
+            joined = t(
+                "Joined {league} as {name}. Watch it at {url}",
+                league=welcome.league,
+                name=welcome.name,
+                url=welcome.url,
+            )
+            self._console.tell(t("{heat}: {news}", heat=welcome.heat, news=joined) if welcome.heat else joined)
         elif self._told_of_outage:
-            self._console.tell("Back in the league.")
+            self._console.tell(t("Back in the league."))
         self._welcome, self._admitted, self._told_of_outage = welcome, True, False
-        self._join = Join(welcome.league, welcome.token, uid=welcome.uid, debrief=self._join.debrief)
+        self._join = Join(
+            welcome.league, welcome.token, uid=welcome.uid, debrief=self._join.debrief, lang=self._join.lang
+        )
         if welcome.played < self.past.played:
             self._answer = None
         if self.past.is_useless_at(welcome.played):
@@ -174,14 +185,20 @@ class Session:
         if result.round <= self.past.played:
             return
         if result.round > self.past.played + 1:
-            raise LinkLost("a result went missing")
+            raise LinkLost(t("a result went missing"))
         self.past.add(result)
         self._failures, self._open = 0, None
         seats = len(result.points)
-        rounds = f" of {welcome.settings.rounds}" if welcome.settings.rounds else ""
+        rounds = welcome.settings.rounds
+        played = (
+            t("round {round} of {rounds}", round=result.round, rounds=rounds)
+            if rounds
+            else t("round {round}", round=result.round)
+        )
         has_rank = welcome.seat < seats and self.past.knows_scores
         rank = f"   {place(self.past.rank(welcome.seat, seats), seats)}" if has_rank else ""
-        self._console.live(f"round {result.round}{rounds}   G = {result.g:.4g}{rank}   ")
+        g = t("G = {g}", g=f"{result.g:.4g}")
+        self._console.live(f"{played}   {g}{rank}   ")
 
     def _enter_state(self, state: str) -> None:
         if state != self._state and state in _WAITING_FOR:
@@ -196,13 +213,15 @@ class Session:
         if refusal.code == "late":
             self._late += 1
             if str(self._late).rstrip("0") == "1":
-                self._console.warn(f"{refusal.message} (late rounds so far: {self._late})")
+                self._console.warn(
+                    t("{refusal} (late rounds so far: {count})", refusal=refusal.message, count=self._late)
+                )
         elif refusal.code == "not_running":
             pass  # The round is announced again when the league goes on.
         elif refusal.retry:
             raise LinkLost(refusal.message)
         else:
-            self._console.warn(f"The server refused: {refusal.message}")
+            self._console.warn(t("The server refused: {refusal}", refusal=refusal.message))
             # Sending the same again would only be refused again.
             if self._answer and refusal.round in (None, self._answer.round):
                 self._answer = Answer(self._answer.round, None)
@@ -215,9 +234,11 @@ class Session:
         # One failure is not news: idle connections get closed all the time.
         if self._failures == 2:
             self._told_of_outage = True
-            reason = (getattr(error, "strerror", None) or str(error)).rstrip(".")
-            advice = "" if self._knows_server else " Is it running, and is that its address?"
-            self._console.warn(f"Waiting for the server at {self._address} ({reason}).{advice}")
+            reason = (getattr(error, "strerror", None) or str(error)).rstrip(".。")
+            waiting = t("Waiting for the server at {server} ({reason}).", server=self._address, reason=reason)
+            if not self._knows_server:
+                waiting = t("{waiting} Is it running, and is that its address?", waiting=waiting)
+            self._console.warn(waiting)
         if self._failures > 1:
             longest = min(_LONGEST_BACKOFF_SECONDS, 0.025 * 2 ** min(self._failures, 10))
             sleep(self._jitter.uniform(longest / 2, longest))
@@ -227,4 +248,6 @@ def _standing(finished: Finished, welcome: Welcome) -> Standing:
     for row in finished.rankings:
         if row.seat == welcome.seat:
             return Standing(row.name, row.rank, len(finished.rankings), row.score, row.wins, row.played, welcome.url)
-    raise GNumberError(f"The league has finished, and {welcome.name} is no longer in it. Ask the organiser.")
+    raise GNumberError(
+        t("The league has finished, and {name} is no longer in it. Ask the organiser.", name=welcome.name)
+    )

@@ -8,6 +8,7 @@ from time import monotonic
 from . import _link
 from ._errors import LinkLost, Stranger
 from ._game import Json
+from ._language import t
 from ._link import Address
 from ._wire import Answer, Join, Message, decode, encode, parse
 
@@ -31,7 +32,7 @@ class TcpLink:
         give_up = monotonic() + _link.SILENCE_SECONDS
         while not self._read():
             if monotonic() > give_up:
-                raise LinkLost("the server has gone silent")
+                raise LinkLost(t("the server has gone silent"))
         *lines, self._unread = self._unread.split(b"\n")
         messages = (self._parse(bytes(line)) for line in lines if line.strip())
         return [message for message in messages if message is not None]
@@ -49,7 +50,7 @@ class TcpLink:
         except socket.timeout:
             return False
         if not data:
-            raise LinkLost("the server closed the connection")
+            raise LinkLost(t("the server closed the connection"))
         self._unread += data
         return True
 
@@ -63,7 +64,11 @@ class TcpLink:
             return parse(fields.get("type"), fields)
         except (ValueError, KeyError, TypeError):
             if line.startswith(b"HTTP/"):
-                problem = "is a web port. Write http:// in place of tcp://."
+                problem = t("{server} is a web port. Write http:// in place of tcp://.", server=self._address)
             else:
-                problem = f"does not answer like a gnumber server ({line[:60]!r}). Check the address."
-            raise Stranger(f"{self._address} {problem}") from None
+                problem = t(
+                    "{server} does not answer like a gnumber server ({answer}). Check the address.",
+                    server=self._address,
+                    answer=repr(line[:60]),
+                )
+            raise Stranger(problem) from None

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from ._console import Console
 from ._errors import GNumberError
+from ._language import t
 from ._link import Address
 
 _SHORTEST_TOKEN = 24
@@ -24,14 +25,20 @@ def new_token() -> str:
 
 def own_token(address: Address, league: str, name: str | None, console: Console) -> str:
     if not name:
-        raise GNumberError(f"To play in {league}, give your --token if you have one, or else choose a --name.")
+        raise GNumberError(
+            t("To play in {league}, give your --token if you have one, or else choose a --name.", league=league)
+        )
     try:
         return kept_token(address, name)
     except OSError as error:
         token = new_token()
         console.warn(
-            f"Your seat's token cannot be saved ({error}). Set GNUMBER_HOME to a folder that you can write to. "
-            f"To return to this seat after stopping the bot, add: --token {token}"
+            t(
+                "Your seat's token cannot be saved ({error}). Set GNUMBER_HOME to a folder that you can write to. "
+                "To return to this seat after stopping the bot, add: --token {token}",
+                error=error,
+                token=token,
+            )
         )
         return token
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Union
 
 from ._game import Json, Result, Settings, Standing, known, parse_result, parse_settings
+from ._language import LANG, t
 
 PROTOCOL = 1
 
@@ -24,6 +25,7 @@ class Join:
     attempt: Json | None = None
     debrief: bool | None = None
     level: str | None = None
+    lang: str | None = LANG
     seed: int | None = None
 
     def fields(self) -> Json:
@@ -51,7 +53,7 @@ class Heat:
     heats: int
 
     def __str__(self) -> str:
-        return f"Heat {self.heat} of {self.heats}"
+        return t("Heat {heat} of {heats}", heat=self.heat, heats=self.heats)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,10 @@
 use gnumber_protocol::{
     ClientMessage, ErrorCode, OpenRound, Rankings, Refusal, State, Turn, Welcome, limits::PING_AFTER, quoted,
 };
-use reqwest::{RequestBuilder, StatusCode, header::LOCATION};
+use reqwest::{
+    RequestBuilder, StatusCode,
+    header::{ACCEPT_LANGUAGE, LOCATION},
+};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::json;
 
@@ -38,6 +41,11 @@ impl Link {
     /// Every setback leads back here, because only a join checks that the league is still the same one.
     async fn join_and_play(&self, session: &mut Session<impl Strategy>) -> Result<Option<Finish>, Setback> {
         let mut join = session.join();
+        let lang = join.lang.clone();
+        let in_language = |request: RequestBuilder| match &lang {
+            Some(lang) => request.header(ACCEPT_LANGUAGE, lang),
+            None => request,
+        };
         let route = |league: &str, route: &str| self.server.at(&format!("/v1/leagues/{league}/{route}"));
         let players = route(&join.league.take().unwrap_or_default(), "players");
         let welcome: Welcome = match ask(self.client.post(players).json(&join)).await? {
@@ -55,7 +63,7 @@ impl Link {
         loop {
             let query = [("after", session.latest()), ("wait_ms", WAIT_MS)];
             let poll = self.client.get(next.clone()).query(&query).bearer_auth(token.expose());
-            let turn: Turn = ask(poll).await?.map_err(Setback::while_seated)?;
+            let turn: Turn = ask(in_language(poll)).await?.map_err(Setback::while_seated)?;
             turn.results.into_iter().try_for_each(|result| session.round_closed(result))?;
             session.state_is(turn.state);
             match turn.round {
@@ -68,7 +76,7 @@ impl Link {
                         _ => self.client.post(route(&league, "passes")).json(&json!({"round": round})),
                     };
                     // Whatever is then to be done, the next poll leads to it.
-                    if let Err(refusal) = ask::<IgnoredAny>(request.bearer_auth(token.expose())).await? {
+                    if let Err(refusal) = ask::<IgnoredAny>(in_language(request).bearer_auth(token.expose())).await? {
                         session.refused(refusal.in_round(round)).await?;
                     }
                 }
@@ -78,7 +86,7 @@ impl Link {
             ask(self.client.get(route(&league, "rankings"))).await?.map_err(Setback::while_seated)?;
         // If this fails, the standing matters more, and the league's page has the debrief too.
         if let Some(debrief) = debrief
-            && let Ok(Ok(Debrief { lines })) = ask(self.client.get(debrief)).await
+            && let Ok(Ok(Debrief { lines })) = ask(in_language(self.client.get(debrief))).await
         {
             session.debriefed(lines);
         }

@@ -81,6 +81,7 @@ pub struct Client {
     name: Option<String>,
     token: Option<Token>,
     code: Option<String>,
+    lang: Option<String>,
     seed: Option<u64>,
     saves_token: bool,
     home: Option<PathBuf>,
@@ -98,6 +99,7 @@ impl Client {
             name: None,
             token: None,
             code: None,
+            lang: None,
             seed: None,
             saves_token: true,
             home: None,
@@ -126,6 +128,11 @@ impl Client {
     /// In practice, it brings the rules of that seat's league or contest.
     pub fn token(self, token: impl AsRef<str>) -> Self {
         Self { token: Some(Token::new(token.as_ref().trim())), ..self }
+    }
+
+    /// The language of the server's refusals and of the debrief, such as `zh`. The client's own lines stay English.
+    pub fn lang(self, tag: impl Into<String>) -> Self {
+        Self { lang: Some(tag.into()), ..self }
     }
 
     /// The league's join code.
@@ -227,6 +234,7 @@ impl Client {
             token: Some(token),
             code: self.code.take(),
             level: self.level.take(),
+            lang: self.lang.take(),
             protocol: Some(PROTOCOL),
             debrief: self.shows_progress,
             ..Join::default()

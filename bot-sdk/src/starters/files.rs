@@ -17,7 +17,7 @@ const LICENSE: &str = include_str!("../../python/LICENSE");
 
 const PYTHON_SDK: &[(&str, &str)] = &embed!("python":
     "gnumber/__init__.py", "gnumber/_arena.py", "gnumber/_command.py", "gnumber/_console.py", "gnumber/_download.py",
-    "gnumber/_errors.py", "gnumber/_game.py", "gnumber/_http.py", "gnumber/_link.py", "gnumber/_play.py",
+    "gnumber/_errors.py", "gnumber/_game.py", "gnumber/_http.py", "gnumber/_language.py", "gnumber/_link.py", "gnumber/_play.py",
     "gnumber/_proxy.py", "gnumber/_record.py", "gnumber/_session.py", "gnumber/_simulate.py", "gnumber/_stdio.py",
     "gnumber/_strategy.py", "gnumber/_tcp.py", "gnumber/_tokens.py", "gnumber/_wire.py",
     "gnumber/gym.py", "gnumber/py.typed"

@@ -1,11 +1,11 @@
 use std::{fmt, str::FromStr};
 
-use gnumber_protocol::quoted;
+use gnumber_protocol::{Text, ToText, quoted, text};
 
 /// Why a starter cannot be made, and the fix.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct StarterError(pub(super) String);
+pub struct StarterError(pub(super) Text);
 
 /// A language that has a starter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +29,7 @@ pub enum Language {
 /// What a student is told about a starter.
 pub(super) struct Facts {
     pub(super) name: &'static str,
-    pub(super) needs: &'static str,
+    pub(super) needs: Text,
     /// The file with the function to change, and the address.
     pub(super) bot: &'static str,
     pub(super) unix: &'static [&'static str],
@@ -70,37 +70,46 @@ impl Language {
         match self {
             Self::Python => Facts {
                 windows: &["python bot.py"],
-                ..everywhere("python", "Python 3.9 or later", "bot.py", &["python3 bot.py"])
+                ..everywhere("python", text!("Python 3.9 or later"), "bot.py", &["python3 bot.py"])
             },
             Self::Rust => everywhere(
                 "rust",
-                concat!("Rust ", env!("CARGO_PKG_RUST_VERSION"), " or later, and the internet for the first build"),
+                text!(
+                    "Rust {version} or later, and the internet for the first build",
+                    version = env!("CARGO_PKG_RUST_VERSION")
+                ),
                 "src/main.rs",
                 &["cargo run --"],
             ),
-            Self::JavaScript => everywhere("javascript", "Node.js 18.3 or later", "bot.mjs", &["node bot.mjs"]),
-            Self::Java => everywhere("java", "JDK 11 or later", "Bot.java", &["javac Bot.java", "java Bot"]),
+            Self::JavaScript => everywhere("javascript", text!("Node.js 18.3 or later"), "bot.mjs", &["node bot.mjs"]),
+            Self::Java => everywhere("java", text!("JDK 11 or later"), "Bot.java", &["javac Bot.java", "java Bot"]),
             Self::Cpp => Facts {
                 name: "cpp",
-                needs: "a C++11 compiler (with Visual Studio, build with `cl /EHsc bot.cpp`)",
+                needs: text!("a C++11 compiler (with Visual Studio, build with `cl /EHsc bot.cpp`)"),
                 bot: "bot.cpp",
                 unix: &["g++ -std=c++11 bot.cpp -o bot", "./bot"],
                 windows: &["g++ -std=c++11 bot.cpp -o bot -lws2_32", r".\bot"],
             },
             Self::C => Facts {
                 name: "c",
-                needs: "a C99 compiler, and the `gnumber` command",
+                needs: text!("a C99 compiler, and the `gnumber` command"),
                 bot: "bot.c",
                 unix: &["gcc bot.c -o bot -lm", "gnumber bot cmd:./bot"],
                 windows: &["gcc bot.c -o bot", r"gnumber bot cmd:.\bot"],
             },
             Self::CSharp => everywhere(
                 "csharp",
-                "the .NET SDK 8 or later, and the `gnumber` command",
+                text!("the .NET SDK 8 or later, and the `gnumber` command"),
                 "Bot.cs",
                 &["dotnet build --output out", "gnumber bot \"cmd:dotnet out/bot.dll\""],
             ),
         }
+    }
+}
+
+impl ToText for StarterError {
+    fn to_text(&self) -> Text {
+        self.0.clone()
     }
 }
 
@@ -124,10 +133,10 @@ impl FromStr for Language {
         };
         Self::ALL.iter().copied().find(|language| language.facts().name == name).ok_or_else(|| {
             let names: Vec<_> = Self::ALL.iter().map(Self::to_string).collect();
-            StarterError(format!(
-                "There is no starter for {}. Choose from {}; any other language can play as a cmd: bot.",
-                quoted(text),
-                names.join(", ")
+            StarterError(text!(
+                "There is no starter for {text}. Choose from {names}; any other language can play as a cmd: bot.",
+                text = quoted(text),
+                names = names.join(", ")
             ))
         })
     }

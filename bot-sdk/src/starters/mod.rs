@@ -2,10 +2,12 @@
 
 mod files;
 mod language;
+mod readme;
+mod translation;
 
 use std::borrow::Cow;
 
-use gnumber_protocol::{LeagueId, PRACTICE_DOOR, Token, quoted};
+use gnumber_protocol::{LeagueId, Locale, PRACTICE_DOOR, Text, Token, quoted, text};
 
 pub use language::{Language, StarterError};
 
@@ -46,6 +48,7 @@ pub fn files(
     server: Option<&str>,
     league: Option<&LeagueId>,
     admission: &Admission,
+    locale: &Locale,
 ) -> Result<Vec<File>, StarterError> {
     let local = LOCAL_SERVERS[usize::from(!language.speaks(LOCAL_SERVERS[0]))];
     let server = server.unwrap_or(local).trim_end_matches('/');
@@ -54,7 +57,8 @@ pub fn files(
 
     let fill_in =
         |text: &str| text.replace(local, server).replace(&format!("\"{PRACTICE_DOOR}\""), &format!("\"{league}\""));
-    let mut extras = vec![("README.md", readme(language, server, &league, admission))];
+    let mut extras =
+        vec![("README.md", readme::readme(language, server, &league, admission).worded(locale).into_owned())];
     if let Admission::Token(token) = admission {
         // Not in the source, which she will hand in, and may publish.
         extras.extend([(TOKEN_FILE, format!("{}\n", token.expose())), (".gitignore", format!("{TOKEN_FILE}\n"))]);
@@ -64,52 +68,23 @@ pub fn files(
         let text = if path == language.bot_file() { fill_in(text).into() } else { text.into() };
         File { path, text }
     });
-    Ok(sources.chain(extras).collect())
+    let mut files = sources.chain(extras).collect();
+    translation::translate(&mut files, language, locale);
+    Ok(files)
 }
 
 /// The address goes into source code, so it may hold nothing that could end a string there.
 fn check_address(language: Language, server: &str, example: &str) -> Result<(), StarterError> {
     let is_plain = server.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._~:/[]%".contains(&byte));
     if is_plain && language.speaks(server) {
-        return server.parse::<Address>().map(drop).map_err(|error| StarterError(error.to_string()));
+        return server.parse::<Address>().map(drop).map_err(|error| StarterError(Text::verbatim(error)));
     }
-    Err(StarterError(format!(
-        "The {language} starter cannot play at {}. Give the server's address in the form {example}.",
-        quoted(server)
+    Err(StarterError(text!(
+        "The {language} starter cannot play at {server}. Give the server's address in the form {example}.",
+        language = language.to_string(),
+        server = quoted(server),
+        example
     )))
-}
-
-fn readme(language: Language, server: &str, league: &str, admission: &Admission) -> String {
-    let facts = language.facts();
-    let enter = match admission {
-        Admission::Name => "Use the league's id and your name in the command:\n\n    --league {league} --name ada",
-        Admission::Roster => {
-            "The league has a roster, so you need the token that the organiser gave you. Save it in this folder as\n\
-             `gnumber-token.txt`, or open your own link and download the starter there, which has that file. Then\n\
-             use this option in the command:\n\n    --league {league}"
-        }
-        Admission::Token(_) => {
-            "This starter plays your own seat: your token is in `gnumber-token.txt`. Keep that file to yourself, since\n\
-             anyone who has it can play as you. Use this option in the command:\n\n    --league {league}"
-        }
-    };
-    let options = match league {
-        _ if !language.connects_itself() => format!(" --server {server} --league practice"),
-        PRACTICE_DOOR => String::new(),
-        _ => " --league practice".to_owned(),
-    };
-    let block = |commands: &[&str]| format!("    {}{options}", commands.join("\n    "));
-    let mut run = block(facts.unix);
-    if facts.windows != facts.unix {
-        run += &format!("\n\nOn Windows:\n\n{}", block(facts.windows));
-    }
-    include_str!("../../starters/README.template.md")
-        .replace("{enter}", enter)
-        .replace("{needs}", facts.needs)
-        .replace("{run}", &run)
-        .replace("{file}", facts.bot)
-        .replace("{league}", if league == PRACTICE_DOOR { "main" } else { league })
-        .replace("{server}", server)
 }
 
 #[cfg(test)]
@@ -120,9 +95,14 @@ mod tests {
     fn every_starter_has_one_marked_function_and_gets_its_address_and_league() {
         for &language in Language::ALL {
             let server = if language == Language::Cpp { "tcp://[::1]:7" } else { "https://game.example/g" };
-            let files =
-                files(language, Some(&format!("{server}/")), Some(&"week-1".parse().unwrap()), &Admission::Name)
-                    .unwrap();
+            let files = files(
+                language,
+                Some(&format!("{server}/")),
+                Some(&"week-1".parse().unwrap()),
+                &Admission::Name,
+                Locale::english(),
+            )
+            .unwrap();
             let text = |path| &files.iter().find(|file| file.path == path).unwrap().text;
             let bot = text(language.bot_file());
             assert_eq!(bot.matches("CHANGE THIS FUNCTION").count(), 1, "{language}");
@@ -140,7 +120,10 @@ mod tests {
     fn an_address_that_the_sdk_would_refuse_is_not_written() {
         for (server, fix) in [("http://h/leagues/main", "Leave out /leagues/"), ("http://h:99999", "HOST:6180")] {
             assert!(
-                files(Language::Python, Some(server), None, &Admission::Name).unwrap_err().to_string().contains(fix),
+                files(Language::Python, Some(server), None, &Admission::Name, Locale::english())
+                    .unwrap_err()
+                    .to_string()
+                    .contains(fix),
                 "{server}"
             );
         }
@@ -149,7 +132,7 @@ mod tests {
     #[test]
     fn an_address_that_could_break_the_source_is_refused() {
         for server in ["", "host:6180", "http://", "http://a\"b", "http://a\\", "http://a\nb", "tcp://host:6181"] {
-            let error = files(Language::Java, Some(server), None, &Admission::Name).unwrap_err();
+            let error = files(Language::Java, Some(server), None, &Admission::Name, Locale::english()).unwrap_err();
             assert!(error.to_string().ends_with("in the form http://127.0.0.1:6180."), "{error}");
         }
     }

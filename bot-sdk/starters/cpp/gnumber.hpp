@@ -20,6 +20,7 @@
 
 namespace gnumber {
 
+const char* const LANG = "en";  // the language of what the server says
 const int REMEMBERED_ROUNDS = 2000;
 
 // All that a bot is told. The lists hold the last 2000 rounds.
@@ -101,6 +102,7 @@ public:
             Connection connection(host, server.substr(colon + 1));
             connection.send("{\"type\":\"join\",\"league\":" + Json::quote(league_) + who_ + ",\"token\":" +
                             Json::quote(token) + ",\"after\":" + std::to_string(played_) + ",\"debrief\":true" +
+                            ",\"lang\":" + Json::quote(LANG) +
                             ",\"attempt\":{\"run\":" + run + ",\"number\":" + std::to_string(number) + "}}");
             Next next = follow(connection);
             if (next == Next::End) return;

@@ -49,6 +49,7 @@ const DWORD SILENCE = SILENCE_SECONDS * 1000;
 inline void start_sockets() {
     WSADATA unused;
     WSAStartup(MAKEWORD(2, 2), &unused);
+    SetConsoleOutputCP(CP_UTF8);  // The server's messages and the players' names are UTF-8.
 }
 inline void close_socket(Socket socket) { closesocket(socket); }
 inline void sleep_ms(int ms) { Sleep(ms); }

@@ -13,6 +13,8 @@ import java.time.Duration;
 import java.util.Locale;
 
 final class GNumberWeb {
+    /** The language of what the server says. */
+    private static final String LANG = "en";
     private static final String LOCAL_HOSTS = String.join("|",
             "(0|10|127|169\\.254|192\\.168|172\\.(1[6-9]|2\\d|3[01]))\\.[\\d.]+",
             "100\\.(6[4-9]|[7-9]\\d|1[01]\\d|12[0-7])\\.[\\d.]+",
@@ -86,6 +88,7 @@ final class GNumberWeb {
 
     HttpResponse<String> askOnce(String route, String token, String body) throws IOException, InterruptedException {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(server + "/v1/leagues/" + route));
+        request.header("Accept-Language", LANG);
         if (token != null) request.header("Authorization", "Bearer " + token);
         if (body != null) request.POST(HttpRequest.BodyPublishers.ofString(body));
         return http.send(request.timeout(Duration.ofSeconds(20)).build(), HttpResponse.BodyHandlers.ofString(UTF_8));

@@ -9,6 +9,8 @@ import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import tls from "node:tls";
 
+/** The language of what the server says. */
+const LANG = "en";
 const PATIENCE_MS = 20000;
 const LOCAL_HOSTS = [
   /^(0|10|127|169\.254|192\.168|172\.(1[6-9]|2\d|3[01])|100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7]))\.[\d.]+$/,
@@ -90,7 +92,7 @@ export class Server {
   /** @param {string} route @param {string} token @param {object} [body] */
   async askOnce(route, token, body) {
     const url = `${this.url.href.replace(/\/+$/, "")}/v1/leagues/${route}`;
-    const headers = token ? { Authorization: `Bearer ${token}` } : {};
+    const headers = { "Accept-Language": LANG, ...(token && { Authorization: `Bearer ${token}` }) };
     const options = { method: body ? "POST" : "GET", headers, agent: this.agent, timeout: PATIENCE_MS };
     const viaProxy = { ...options, path: url, headers: { ...headers, ...this.proxy?.headers, Host: this.url.host } };
     const request = this.isSecure

@@ -127,8 +127,9 @@ def assert_played_every_round(server, league, name, numbers=1):
         assert result["numbers"][seat] == [expected] * numbers, (name, result["round"])
 
 
-def download(server, language, folder, query="", token=None):
+def download(server, language, folder, query="", token=None, lang="en"):
     headers = {"Authorization": f"Bearer {token}"} if token else {}
+    headers["Accept-Language"] = lang
     request = urllib.request.Request(f"{server.http}/v1/starters/{language}{query}", headers=headers)
     with urllib.request.urlopen(request) as response:
         zipfile.ZipFile(io.BytesIO(response.read())).extractall(folder)

@@ -4,7 +4,7 @@ use std::{
 };
 
 use anyhow::{Context, bail};
-use gnumber_protocol::LeagueId;
+use gnumber_protocol::{LeagueId, Locale};
 use gnumber_sdk::starters::{self, File, Language};
 
 use crate::{stderr::say, usage::wrong_usage};
@@ -25,8 +25,9 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let Args { language, dir, server, league } = args;
-    let files = starters::files(language, server.as_deref(), league.as_ref(), &starters::Admission::Name)
-        .map_err(wrong_usage)?;
+    let files =
+        starters::files(language, server.as_deref(), league.as_ref(), &starters::Admission::Name, Locale::english())
+            .map_err(wrong_usage)?;
     if let Some(taken) = files.iter().map(|file| dir.join(&file.path)).find(|path| path.symlink_metadata().is_ok()) {
         bail!("{} already exists, so nothing was written. Choose a new folder.", taken.display());
     }

@@ -156,7 +156,8 @@ impl Class {
         hand_in.ok_or_else(|| Problem::new(Kind::Machine, format!("There is no hand-in {}.", code.filename)))
     }
 
-    fn skip(&mut self, name: Name, title: String, problem: String) {
+    fn skip(&mut self, name: Name, title: String, problem: impl Into<String>) {
+        let problem = problem.into();
         say!("warning: {name} is left out. {problem}");
         self.skipped.push(Skipped { name, submission: title, problem });
     }

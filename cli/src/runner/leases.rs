@@ -10,7 +10,7 @@ use std::{
 
 use anyhow::{anyhow, ensure};
 use gnumber_protocol::{
-    ErrorCode,
+    AsData, ErrorCode,
     runner::{Code, Job, JobResult, LONGEST_WAIT_MS, Lease, LeaseOffer, LeaseRequest, RunnerInfo},
 };
 use gnumber_runner::{HandIn, Kind, Launcher, Problem, Worker};
@@ -126,7 +126,8 @@ impl Runner {
             return;
         };
 
-        let send = self.insist(PATIENCE, || self.link.send(self.link.request(Method::PUT, &path).json(&result)));
+        let send =
+            self.insist(PATIENCE, || self.link.send(self.link.request(Method::PUT, &path).json(&AsData(&result))));
         // A long record can take longer to send than a lease lasts. Once it has arrived, the lease is gone.
         let keep_lease = async {
             self.renew_until_lost(&path, lasts_ms).await;

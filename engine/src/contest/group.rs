@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gnumber_protocol::LeagueId;
+use gnumber_protocol::{LeagueId, Text};
 use serde::{Deserialize, Serialize};
 
 /// One league of a contest.
@@ -33,7 +33,7 @@ pub struct GroupResult {
     /// By entrant: the version of her code that played.
     pub versions: BTreeMap<usize, u32>,
     /// By entrant: what went wrong with her code.
-    pub problems: BTreeMap<usize, String>,
+    pub problems: BTreeMap<usize, Text>,
     /// Whether it was played before a league's seed followed from the contest's.
     pub is_seed_lost: bool,
 }

@@ -168,7 +168,7 @@ impl<R: BufRead> Lines<R> {
             }
         }
         RecordText::parse(text.as_bytes()).map_err(|error| match error {
-            ReadError::Line { line, problem } => Fault::Line { line: numbers[line - 1], problem },
+            ReadError::Line { line, problem } => Fault::Line { line: numbers[line - 1], problem: problem.into() },
             error => self.fault(error.to_string()),
         })
     }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use gnumber_protocol::{Close, ErrorCode, Refusal};
+use gnumber_protocol::{Close, ErrorCode, Refusal, Text, text};
 
 use super::{League, Phase, closing::OVERSLEPT};
 
@@ -17,19 +17,21 @@ impl League {
     /// # Errors
     /// `not_running`, if the league has not started or nobody has answered.
     pub fn close_round(&mut self, now: Instant) -> Result<(), Refusal> {
-        let refusal = |message: String| Refusal::new(ErrorCode::NotRunning, message);
+        let refusal = |message: Text| Refusal::new(ErrorCode::NotRunning, message);
         let round = self.next_round();
         // Built-in bots answer at once, so without this a stray key would score a round before anyone has read it.
         let is_answered = self.round.has_numbers() && (self.has_outside_answer() || !self.expects_outsiders());
         match self.phase {
-            Phase::Waiting => Err(refusal("Cannot close a round of a league that is waiting. Start it first.".into())),
+            Phase::Waiting => Err(refusal(text!("Cannot close a round of a league that is waiting. Start it first."))),
             Phase::Playing | Phase::Paused if is_answered => {
                 self.close(now);
                 Ok(())
             }
-            Phase::Playing => Err(refusal(format!("Nobody has answered round {round}, so there is nothing to score."))
-                .because("no_answers")
-                .in_round(round)),
+            Phase::Playing => {
+                Err(refusal(text!("Nobody has answered round {round}, so there is nothing to score.", round))
+                    .because("no_answers")
+                    .in_round(round))
+            }
             Phase::Paused | Phase::Finished => Ok(()),
         }
     }

@@ -1,11 +1,8 @@
 //! What the organiser can tell a league to do.
 
-use std::{
-    fmt,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
-use gnumber_protocol::{ErrorCode, Hold, Refusal};
+use gnumber_protocol::{ErrorCode, Hold, Refusal, Text, ToText, text};
 
 use super::{
     Event, League, Phase,
@@ -25,14 +22,14 @@ pub enum Order {
     Stop,
 }
 
-impl fmt::Display for Order {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Start => "start",
-            Self::Pause => "pause",
-            Self::Resume => "resume",
-            Self::Stop => "stop",
-        })
+impl ToText for Order {
+    fn to_text(&self) -> Text {
+        match self {
+            Self::Start => text!("an order|start"),
+            Self::Pause => text!("an order|pause"),
+            Self::Resume => text!("an order|resume"),
+            Self::Stop => text!("an order|stop"),
+        }
     }
 }
 
@@ -60,11 +57,11 @@ impl League {
             }
             (_, phase) => {
                 let fix = match phase {
-                    Phase::Waiting => "Start it first.",
-                    Phase::Finished => "Run it again under a new id.",
-                    Phase::Paused | Phase::Playing => "Use resume.",
+                    Phase::Waiting => text!("Start it first."),
+                    Phase::Finished => text!("Run it again under a new id."),
+                    Phase::Paused | Phase::Playing => text!("Use resume."),
                 };
-                let message = format!("Cannot {order} a league that is {}. {fix}", self.state());
+                let message = text!("Cannot {order} a league that is {state}. {fix}", order, state = self.state(), fix);
                 return Err(Refusal::new(ErrorCode::NotRunning, message));
             }
         }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use gnumber_protocol::{ErrorCode, Numbers, Refusal};
+use gnumber_protocol::{ErrorCode, Numbers, Refusal, Text, text};
 
 use super::{Event, League, Phase};
 
@@ -17,8 +17,12 @@ impl League {
         let open = self.next_round();
         let earlier = self.round.numbers[seat].filter(|_| round == open);
         let refusal = if numbers.count() != self.settings.numbers {
-            let wanted = if self.settings.numbers == 1 { "one number, as in [12.5]" } else { "two, as in [12.5, 30]" };
-            Refusal::new(ErrorCode::InvalidNumber, format!("You sent {numbers:?}, but this league takes {wanted}."))
+            let sent = format!("{numbers:?}");
+            let message = match self.settings.numbers {
+                1 => text!("You sent {sent}, but this league takes one number, as in [12.5].", sent),
+                _ => text!("You sent {sent}, but this league takes two, as in [12.5, 30].", sent),
+            };
+            Refusal::new(ErrorCode::InvalidNumber, message)
         } else if let Some(refusal) = numbers.iter().find_map(|number| self.settings.range.check(number).err()) {
             refusal
         } else if (1..open).contains(&round) {
@@ -28,11 +32,15 @@ impl League {
         } else if let Some(refusal) = self.not_running() {
             refusal
         } else if round != open {
-            let message = format!("Round {round} is not open; round {open} is. Send the `round` that the server sent.");
+            let message = text!(
+                "Round {round} is not open; round {open} is. Send the `round` that the server sent.",
+                round,
+                open
+            );
             let refusal = Refusal::new(ErrorCode::WrongRound, message);
             if round > open { refusal.for_now() } else { refusal }
         } else if earlier.is_some() {
-            let message = format!("You have played round {round}, and that is final. Wait for the next `round`.");
+            let message = text!("You have played round {round}, and that is final. Wait for the next `round`.", round);
             Refusal::new(ErrorCode::AlreadySubmitted, message)
         } else {
             self.give_the_others_time(now);
@@ -59,9 +67,13 @@ impl League {
         let refusal = |message| Refusal::new(ErrorCode::NotRunning, message);
         match self.phase {
             Phase::Playing => None,
-            Phase::Waiting => Some(refusal("The league has not started. Wait for a `round`, then submit.").for_now()),
-            Phase::Paused => Some(refusal("The league is paused. Wait for the `round` to come again.").for_now()),
-            Phase::Finished => Some(refusal("The league has finished. Read its rankings, or join another.")),
+            Phase::Waiting => {
+                Some(refusal(text!("The league has not started. Wait for a `round`, then submit.")).for_now())
+            }
+            Phase::Paused => {
+                Some(refusal(text!("The league is paused. Wait for the `round` to come again.")).for_now())
+            }
+            Phase::Finished => Some(refusal(text!("The league has finished. Read its rankings, or join another."))),
         }
     }
 
@@ -73,13 +85,19 @@ impl League {
             self.events.push(Event::Late { seat, round, by });
         }
         self.offer_grace(seat, now);
-        let when = match by {
-            Some(by) => format!("{} ms before your numbers arrived", by.as_millis().max(1)),
-            None => format!("earlier; the league has played {}", self.played()),
+        let cause = match by {
+            Some(by) => {
+                text!("Round {round} closed {ms} ms before your numbers arrived.", round, ms = by.as_millis().max(1))
+            }
+            None => {
+                text!("Round {round} closed earlier; the league has played {played}.", round, played = self.played())
+            }
         };
-        let fix =
-            format!("Answer only the newest `round`, within its `left_ms` (at most {}).", self.longest().as_millis());
-        Refusal::new(ErrorCode::Late, format!("Round {round} closed {when}. {fix}"))
+        let fix = text!(
+            "Answer only the newest `round`, within its `left_ms` (at most {longest}).",
+            longest = self.longest().as_millis()
+        );
+        Refusal::new(ErrorCode::Late, Text::sentences([cause, fix]))
     }
 
     fn time_since_close(&self, round: u64, now: Instant) -> Option<Duration> {

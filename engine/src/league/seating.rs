@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use gnumber_protocol::{ErrorCode, Name, Refusal, limits, quoted};
+use gnumber_protocol::{ErrorCode, Name, Refusal, Text, limits, quoted, text};
 
 use super::{Event, League, Phase, Seat, SeatKind, state::Attendance};
 
@@ -25,7 +25,10 @@ impl League {
     /// `not_running` in a finished league, `name_taken` or `league_full`.
     pub fn seat(&mut self, players: Vec<(Name, SeatKind)>) -> Result<usize, Refusal> {
         if self.phase == Phase::Finished {
-            return Err(Refusal::new(ErrorCode::NotRunning, "This league has finished. Join another, or `practice`."));
+            return Err(Refusal::new(
+                ErrorCode::NotRunning,
+                text!("This league has finished. Join another, or `practice`."),
+            ));
         }
         self.check_room_for(&players)?;
         let mut keys = HashSet::new();
@@ -51,12 +54,20 @@ impl League {
         let wanted = self.seats_taken() + players.len();
         let is_a_join = matches!(players, [(_, SeatKind::Joined)]);
         if is_a_join && wanted > max_players {
-            return Err(full(max_players, wanted, "Ask the organiser to make room."));
+            return Err(full(max_players, wanted, text!("Ask the organiser to make room.")));
         }
         check_room(max_players, wanted)?;
         if self.seats.len() + players.len() > MOST_SEATS {
-            let fix = if is_a_join { "Ask the organiser for a new league." } else { "Run it again under a new id." };
-            let message = format!("A league has {MOST_SEATS} seats at most, counting those of removed players. {fix}");
+            let fix = if is_a_join {
+                text!("Ask the organiser for a new league.")
+            } else {
+                text!("Run it again under a new id.")
+            };
+            let message = text!(
+                "A league has {most} seats at most, counting those of removed players. {fix}",
+                most = MOST_SEATS,
+                fix
+            );
             return Err(Refusal::new(ErrorCode::LeagueFull, message));
         }
         Ok(())
@@ -209,29 +220,42 @@ impl League {
 /// `league_full`.
 pub fn check_room(max_players: usize, wanted: usize) -> Result<(), Refusal> {
     let fix = if max_players < limits::PLAYERS {
-        "Seat fewer, or make a league with a larger `max_players`."
+        text!("Seat fewer, or make a league with a larger `max_players`.")
     } else {
-        "No league can have more. Split the class."
+        text!("No league can have more. Split the class.")
     };
     if wanted > max_players { Err(full(max_players, wanted, fix)) } else { Ok(()) }
 }
 
-fn full(max_players: usize, wanted: usize, fix: &str) -> Refusal {
-    let message = format!("This league has room for {max_players} players (`max_players`), not {wanted}. {fix}");
+fn full(max_players: usize, wanted: usize, fix: Text) -> Refusal {
+    let message = text!(
+        "This league has room for {max_players} players (`max_players`), not {wanted}. {fix}",
+        max_players,
+        wanted,
+        fix
+    );
     Refusal::new(ErrorCode::LeagueFull, message)
 }
 
 fn no_seat(seat: usize) -> Refusal {
-    Refusal::new(ErrorCode::NotFound, format!("This league has no player in seat {seat}. The rankings list the seats."))
+    Refusal::new(
+        ErrorCode::NotFound,
+        text!("This league has no player in seat {seat}. The rankings list the seats.", seat),
+    )
 }
 
 fn name_taken(name: &Name, kind: SeatKind) -> Refusal {
     let fix = match kind {
         SeatKind::Joined => {
-            "If the seat is yours, join with its token (the organiser can issue a new one). Otherwise choose another \
-             name."
+            text!(
+                "If the seat is yours, join with its token (the organiser can issue a new one). Otherwise choose \
+                 another name."
+            )
         }
-        _ => "Choose another name.",
+        _ => text!("Choose another name."),
     };
-    Refusal::new(ErrorCode::NameTaken, format!("The name {} is taken in this league. {fix}", quoted(name)))
+    Refusal::new(
+        ErrorCode::NameTaken,
+        text!("The name {name} is taken in this league. {fix}", name = quoted(name), fix),
+    )
 }

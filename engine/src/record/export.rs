@@ -2,7 +2,9 @@
 
 use std::{fmt, str::FromStr};
 
-use gnumber_protocol::{LeagueInfo, Range, Rankings, Refusal, RoundResult, Settings, Standing, factor_text, quoted};
+use gnumber_protocol::{
+    LeagueInfo, Range, Rankings, Refusal, RoundResult, Settings, Standing, Text, factor_text, quoted, text,
+};
 use serde::Serialize;
 
 use super::cells::{csv_writer, id_cell};
@@ -41,7 +43,7 @@ impl FromStr for Format {
     fn from_str(text: &str) -> Result<Self, Refusal> {
         let formats = [Self::Jsonl, Self::Csv, Self::Classic];
         formats.into_iter().find(|format| text.eq_ignore_ascii_case(&format.to_string())).ok_or_else(|| {
-            Refusal::bad_request(format!("There is no format {}. Use jsonl, csv or classic.", quoted(text)))
+            Refusal::bad_request(text!("There is no format {text}. Use jsonl, csv or classic.", text = quoted(text)))
         })
     }
 }
@@ -149,15 +151,19 @@ pub fn write_table_row(out: &mut Vec<u8>, result: &RoundResult, seats: usize) {
 
 fn check_fits(settings: &Settings) -> Result<(), Refusal> {
     let cause = if settings.wildcard > 0.0 {
-        "has no column for this league's wildcard".to_owned()
+        text!("A classic table has no column for this league's wildcard.")
     } else if settings.range != Range::Open {
-        "writes 0 for a seat that did not play, so it cannot hold the 0 that this league allows".to_owned()
+        text!("A classic table writes 0 for a seat that did not play, so it cannot hold the 0 that this league allows.")
     } else if settings.factor != TABLE_FACTOR {
-        format!("implies the factor {TABLE_FACTOR}, and this league's is {}", factor_text(settings.factor))
+        text!(
+            "A classic table implies the factor {table_factor}, and this league's is {factor}.",
+            table_factor = TABLE_FACTOR,
+            factor = factor_text(settings.factor)
+        )
     } else {
         return Ok(());
     };
-    Err(Refusal::bad_request(format!("A classic table {cause}. Export it as jsonl or csv.")))
+    Err(Refusal::bad_request(Text::sentences([cause, text!("Export it as jsonl or csv.")])))
 }
 
 /// Appends JSON, which spells a number in the fewest digits that read back to the same bits.

@@ -1,6 +1,6 @@
 //! Reading a JSON Lines export.
 
-use gnumber_protocol::{LeagueInfo, Name, Rankings, RoundResult, Standing, quoted};
+use gnumber_protocol::{LeagueInfo, Name, Rankings, RoundResult, Standing, Text, quoted, text};
 use serde::{Deserialize, de::DeserializeOwned};
 
 use super::{
@@ -47,8 +47,11 @@ pub(super) fn check(text: &str) -> Result<Outline, ReadError> {
         last_line = line;
     }
     let Reader { league: Some(league), rounds, rankings: Some((names, rankings)), .. } = reader else {
-        let problem = format!("the record ends after round {}, without its `rankings` line.", reader.rounds);
-        return Err(on_line(last_line, problem + " It was cut off: export it again."));
+        let problem = text!(
+            "the record ends after round {rounds}, without its `rankings` line. It was cut off: export it again.",
+            rounds = reader.rounds
+        );
+        return Err(on_line(last_line, problem));
     };
     Ok(Outline { format: Format::Jsonl, settings: league.settings, names, rounds, rankings: Some(rankings) })
 }
@@ -59,41 +62,49 @@ pub(super) fn results(text: &str) -> impl Iterator<Item = RoundResult> {
     lines.map_while(|line| serde_json::from_str(line).ok())
 }
 
-fn kind_of(line: &str) -> Result<Kind, String> {
+fn kind_of(line: &str) -> Result<Kind, Text> {
     // Nearly every line starts so, and then need not be parsed for its type.
     let is_result = line.starts_with(r#"{"type":"result""#);
-    Ok(if is_result { Kind::Result } else { parse::<Tagged>(line, "the line")?.kind })
+    Ok(if is_result { Kind::Result } else { parse::<Tagged>(line, text!("the line"))?.kind })
 }
 
 impl Reader {
-    fn take(&mut self, text: &str) -> Result<(), String> {
+    fn take(&mut self, text: &str) -> Result<(), Text> {
         match (kind_of(text)?, &self.league) {
             (Kind::Unknown, _) => {}
-            _ if self.rankings.is_some() => return Err("the record goes on after its `rankings` line.".into()),
+            _ if self.rankings.is_some() => return Err(text!("the record goes on after its `rankings` line.")),
             (Kind::League, None) => {
-                let league: LeagueInfo = parse(text, "the `league` line")?;
-                league.settings.validate().map_err(|refusal| refusal.to_string())?;
+                let league: LeagueInfo = parse(text, text!("the `league` line"))?;
+                league.settings.validate().map_err(|refusal| refusal.message)?;
                 self.league = Some(league);
             }
-            (Kind::League, Some(_)) => return Err("a second league starts here. A record holds one.".into()),
-            (_, None) => return Err("a record starts with its `league` line, which is missing.".into()),
+            (Kind::League, Some(_)) => return Err(text!("a second league starts here. A record holds one.")),
+            (_, None) => return Err(text!("a record starts with its `league` line, which is missing.")),
             (Kind::Result, Some(_)) => {
                 self.rounds += 1;
-                let result = parse(text, &format!("round {}", self.rounds))?;
+                let result = parse(text, text!("round {round}", round = self.rounds))?;
                 check_shape(&result, self.rounds)?;
                 if result.numbers.len() > self.widest.0 {
                     self.widest = (result.numbers.len(), self.rounds);
                 }
             }
             (Kind::Rankings, Some(league)) => {
-                let claimed: Rankings = parse(text, "the `rankings` line")?;
+                let claimed: Rankings = parse(text, text!("the `rankings` line"))?;
                 let rounds = self.rounds;
                 if let Some(played) = [league.played, claimed.played].into_iter().find(|&played| played != rounds) {
-                    return Err(format!("the league had played {played} rounds, and the record has {rounds}."));
+                    return Err(text!(
+                        "the league had played {played} rounds, and the record has {rounds}.",
+                        played,
+                        rounds
+                    ));
                 }
                 let names = names_by_seat(&claimed.rankings)?;
                 if self.widest.0 > names.len() {
-                    return Err(format!("the rankings lack seat {}, which round {} has.", names.len(), self.widest.1));
+                    return Err(text!(
+                        "the rankings lack seat {seat}, which round {round} has.",
+                        seat = names.len(),
+                        round = self.widest.1
+                    ));
                 }
                 self.rankings = Some((names, claimed.rankings));
             }
@@ -102,36 +113,45 @@ impl Reader {
     }
 }
 
-fn parse<T: DeserializeOwned>(text: &str, what: &str) -> Result<T, String> {
+fn parse<T: DeserializeOwned>(text: &str, what: Text) -> Result<T, Text> {
     serde_json::from_str(text).map_err(|error| {
         if error.is_eof() {
-            return format!("{what} is cut off. Export the league again, and keep each object on one line.");
+            return text!("{what} is cut off. Export the league again, and keep each object on one line.", what);
         }
         let cause = error.to_string();
         let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
-        format!("{what} cannot be read at column {}: {}.", error.column(), quoted(cause))
+        text!(
+            "{what} cannot be read at column {column}: {cause}.",
+            what,
+            column = error.column(),
+            cause = quoted(cause)
+        )
     })
 }
 
-fn check_shape(result: &RoundResult, round: u64) -> Result<(), String> {
+fn check_shape(result: &RoundResult, round: u64) -> Result<(), Text> {
     let seats = result.numbers.len();
     if result.round != round {
-        Err(format!("round {round} should come next, and this is round {}.", result.round))
+        Err(text!("round {round} should come next, and this is round {found}.", round, found = result.round))
     } else if result.numbers.iter().all(Option::is_none) {
-        Err(format!("round {round} has no numbers. A record needs full results, not summaries."))
+        Err(text!("round {round} has no numbers. A record needs full results, not summaries.", round))
     } else if result.points.len() != seats || result.winners.iter().chain(&result.losers).any(|&seat| seat >= seats) {
-        Err(format!("round {round} has numbers for {seats} seats, and its points, winners or losers are for others."))
+        Err(text!(
+            "round {round} has numbers for {seats} seats, and its points, winners or losers are for others.",
+            round,
+            seats
+        ))
     } else {
         Ok(())
     }
 }
 
-fn names_by_seat(rankings: &[Standing]) -> Result<Vec<Name>, String> {
+fn names_by_seat(rankings: &[Standing]) -> Result<Vec<Name>, Text> {
     let mut rows: Vec<&Standing> = rankings.iter().collect();
     rows.sort_by_key(|row| row.seat);
     let name = |(seat, row): (usize, &Standing)| {
         (row.seat == seat).then(|| row.name.clone()).ok_or_else(|| {
-            format!("the rankings must have each seat once, and seat {} breaks that.", seat.min(row.seat))
+            text!("the rankings must have each seat once, and seat {seat} breaks that.", seat = seat.min(row.seat))
         })
     };
     rows.into_iter().enumerate().map(name).collect()

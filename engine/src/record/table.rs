@@ -1,6 +1,6 @@
 //! The classic table: a header of rows and columns, then for each round G and two numbers a seat.
 
-use gnumber_protocol::{Guess, Name, Numbers, RoundResult, Scoring, Settings, limits, quoted};
+use gnumber_protocol::{Guess, Name, Numbers, RoundResult, Scoring, Settings, Text, limits, quoted, text};
 
 use super::{
     export::{Format, TABLE_FACTOR},
@@ -31,14 +31,24 @@ pub(super) fn check(text: &str) -> Result<Outline, ReadError> {
         rounds += 1;
         last_line = line;
         if rounds > announced {
-            let problem = format!("the header announces {announced} rounds, and this is one more.");
-            return Err(on_line(line, problem + " Remove the line, or correct the header."));
+            let problem = text!(
+                "the header announces {announced} rounds, and this is one more. Remove the line, or correct the \
+                 header.",
+                announced
+            );
+            return Err(on_line(line, problem));
         }
-        read_round(&header, &cells).map_err(|problem| on_line(line, format!("round {rounds} {problem}")))?;
+        read_round(&header, &cells)
+            .map_err(|problem| on_line(line, text!("round {round} {problem}", round = rounds, problem)))?;
     }
     if rounds < announced {
-        let problem = format!("the table ends after {rounds} of its {announced} rounds.");
-        return Err(on_line(last_line, problem + " It was cut off, or has lost lines: copy it again."));
+        let problem = text!(
+            "the table ends after {rounds} of its {announced} rounds. It was cut off, or has lost lines: copy it \
+             again.",
+            rounds,
+            announced
+        );
+        return Err(on_line(last_line, problem));
     }
     let names = (1..=header.seats).map(|bot| Name::lossy(&format!("bot-{bot}"))).collect();
     Ok(Outline { format: Format::Classic, settings: header.settings, names, rounds, rankings: None })
@@ -88,16 +98,22 @@ fn find_header(text: &str) -> Result<Header, ReadError> {
     });
     let Some((line, delimiter, rounds, columns)) = sizes else {
         let problem = if first.1.starts_with("round,seat,") {
-            "this is a CSV export, which lacks the league's settings. Export the league as jsonl."
+            text!("this is a CSV export, which lacks the league's settings. Export the league as jsonl.")
         } else {
-            "this is no record. A JSON Lines export starts with {\"type\":\"league\", and a classic table with its \
-             counts of rows and columns, such as 400 and 25."
+            text!(
+                "this is no record. A JSON Lines export starts with {{\"type\":\"league\", and a classic table with \
+                 its counts of rows and columns, such as 400 and 25."
+            )
         };
         return Err(on_line(first.0, problem));
     };
     if columns.is_multiple_of(2) || columns / 2 > limits::PLAYERS as u64 {
-        let problem = format!("{columns} columns are not G and two for each of up to {} bots.", limits::PLAYERS);
-        return Err(on_line(line, problem + " Correct the header."));
+        let problem = text!(
+            "{columns} columns are not G and two for each of up to {most} bots. Correct the header.",
+            columns,
+            most = limits::PLAYERS
+        );
+        return Err(on_line(line, problem));
     }
     let mut settings = Settings::new("classic".parse().expect("a legal id"));
     settings.rounds = rounds;
@@ -122,29 +138,40 @@ fn whole(cell: &str) -> Option<u64> {
 }
 
 /// G, and the numbers by seat.
-fn read_round(header: &Header, cells: &[&str]) -> Result<(f64, Vec<Option<Numbers>>), String> {
+fn read_round(header: &Header, cells: &[&str]) -> Result<(f64, Vec<Option<Numbers>>), Text> {
     let columns = 2 * header.seats + 1;
     if cells.len() != columns {
-        let cause = if cells.len() < columns { "The line was cut off, or has lost cells" } else { "Remove the others" };
-        return Err(format!("has {} columns, and the header announces {columns}. {cause}.", cells.len()));
+        let fix = if cells.len() < columns {
+            text!("The line was cut off, or has lost cells.")
+        } else {
+            text!("Remove the others.")
+        };
+        return Err(text!(
+            "has {count} columns, and the header announces {columns}. {fix}",
+            count = cells.len(),
+            columns,
+            fix
+        ));
     }
-    let wrong = |index: usize, wanted| format!("has {} in column {}, {wanted}.", quoted(cells[index]), index + 1);
+    let wrong = |index: usize, wanted: Text| {
+        text!("has {cell} in column {column}, {wanted}.", cell = quoted(cells[index]), column = index + 1, wanted)
+    };
     let guess = |index: usize| match real(cells[index]) {
         Some(0.0) => Ok(None),
         // Printed to 15 digits, the largest legal numbers read 100.
         Some(number @ 0.0..=100.0) => Ok(Some(Guess::nearest(number))),
-        _ => Err(wrong(index, "where a number between 0 and 100 belongs, or 0 for a bot that did not play")),
+        _ => Err(wrong(index, text!("where a number between 0 and 100 belongs, or 0 for a bot that did not play"))),
     };
-    let g = real(cells[0]).ok_or_else(|| wrong(0, "where G belongs"))?;
+    let g = real(cells[0]).ok_or_else(|| wrong(0, text!("where G belongs")))?;
     let numbers_of = |seat: usize| {
         Ok(match (guess(2 * seat + 1)?, guess(2 * seat + 2)?) {
             (Some(first), Some(second)) => Some(Numbers::two(first, second)),
             (first, second) => first.or(second).map(Numbers::one),
         })
     };
-    let numbers: Vec<_> = (0..header.seats).map(numbers_of).collect::<Result<_, String>>()?;
+    let numbers: Vec<_> = (0..header.seats).map(numbers_of).collect::<Result<_, Text>>()?;
     if numbers.iter().all(Option::is_none) {
-        return Err("has only zeros, and a round needs a player.".to_owned());
+        return Err(text!("has only zeros, and a round needs a player."));
     }
     Ok((g, numbers))
 }

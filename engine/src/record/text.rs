@@ -1,25 +1,42 @@
 //! Text as editors and spreadsheets save it.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, fmt};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
+use gnumber_protocol::{Text, ToText, text};
 
 /// Why some bytes are not text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum DecodeError {
     /// A zip archive, as .xlsx, .ods and .numbers files are, or an .xls file.
-    #[error(
-        "This is a workbook (.xlsx, .xls, .ods) or an archive, not a text file. \
-         In your spreadsheet, choose File > Save As > \"CSV UTF-8\", and use that file."
-    )]
     Workbook,
     /// Damaged or binary.
-    #[error("Line {line} is not readable as text. Save the file again as UTF-8 (in a spreadsheet: \"CSV UTF-8\").")]
     Unreadable {
         /// Counted from 1.
         line: usize,
     },
+}
+
+impl ToText for DecodeError {
+    fn to_text(&self) -> Text {
+        match self {
+            Self::Workbook => text!(
+                "This is a workbook (.xlsx, .xls, .ods) or an archive, not a text file. In your spreadsheet, choose \
+                 File > Save As > \"CSV UTF-8\", and use that file."
+            ),
+            Self::Unreadable { line } => text!(
+                "Line {line} is not readable as text. Save the file again as UTF-8 (in a spreadsheet: \"CSV UTF-8\").",
+                line
+            ),
+        }
+    }
+}
+
+impl fmt::Display for DecodeError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.to_text().fmt(f)
+    }
 }
 
 /// The text of a file, in the encoding that its byte-order mark names, or else in the likeliest. Lines end in `\n`.

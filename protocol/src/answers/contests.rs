@@ -61,7 +61,7 @@ answers! {
         /// That secret, once the contest has finished.
         pub seed: Option<u64>,
         /// Why it waits for the organiser, although its time has come.
-        pub notice: Option<String>,
+        pub notice: Option<Text>,
         /// Who sits in each league. Until the contest starts, that can change with the size of the class.
         pub table: Option<TableInfo>,
     }
@@ -152,7 +152,7 @@ answers! {
         pub excuse: Option<String>,
         /// In hosted play: the version of her code that played, and what went wrong with it.
         pub version: Option<u32>,
-        pub problem: Option<String>,
+        pub problem: Option<Text>,
         pub ranges: Vec<ReceiptRange>,
     }
 

@@ -1,4 +1,4 @@
-use crate::{LeagueId, Name};
+use crate::{LeagueId, Name, Text};
 
 answers! {
     /// How far the check of a hand-in has come.
@@ -29,7 +29,7 @@ answers! {
         pub handed_in: String,
         pub state: CheckState,
         /// What went wrong, and what to change. In a list, a long one is cut short.
-        pub problem: Option<String>,
+        pub problem: Option<Text>,
         /// If it is slow: how long its leagues of the final will wait for it, all together.
         pub adds_to_final_ms: Option<u64>,
         /// How many leagues it has played on the ladder.
@@ -43,7 +43,7 @@ answers! {
         #[serde(flatten)]
         pub version: Version,
         /// The compiler's words, or the bot's stderr during its check.
-        pub log: String,
+        pub log: Text,
         /// The version that is in play: the last one that is ready.
         pub playing: Option<u32>,
     }
@@ -66,7 +66,7 @@ answers! {
         pub heat: Option<u32>,
         pub version: u32,
         pub score: i64,
-        pub problem: Option<String>,
+        pub problem: Option<Text>,
     }
 
     /// Who has handed in, for the organiser.
@@ -78,7 +78,7 @@ answers! {
         /// The machine of each runner that is there.
         pub runners: Vec<String>,
         /// Why some jobs are not getting done.
-        pub runner_problem: Option<String>,
+        pub runner_problem: Option<Text>,
     }
 
     pub struct HandInRow {
@@ -104,10 +104,10 @@ answers! {
         /// Whose it is, if that is certain.
         pub seat: Option<usize>,
         /// Why it was left out.
-        pub problem: Option<String>,
+        pub problem: Option<Text>,
         /// Whether it has become her next version.
         pub changed: bool,
         /// Why not, if she has handed in those files before. Or else which version of her own it replaces.
-        pub note: Option<String>,
+        pub note: Option<Text>,
     }
 }

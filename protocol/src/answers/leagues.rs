@@ -1,7 +1,7 @@
 use serde_json::{Map, Value};
 
 use super::ContestSettings;
-use crate::{LeagueInfo, Name, Receipt, Token};
+use crate::{LeagueInfo, Name, Receipt, Text, Token};
 
 answers! {
     pub struct Leagues {
@@ -39,7 +39,7 @@ answers! {
     /// A starting point for a league's settings.
     pub struct Preset {
         pub name: String,
-        pub summary: String,
+        pub summary: Text,
         /// Every setting but `id`, so that choosing a preset undoes the one chosen before.
         #[cfg_attr(feature = "openapi", schema(value_type = Object))]
         pub settings: Map<String, Value>,
@@ -57,7 +57,7 @@ answers! {
         /// How many rounds had closed, or in a contest how many heats.
         pub played: u64,
         /// It ends with who did it, unless that was the organiser.
-        pub action: String,
+        pub action: Text,
     }
 
     pub struct Receipts {

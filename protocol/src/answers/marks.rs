@@ -1,5 +1,5 @@
 use super::Identity;
-use crate::Name;
+use crate::{Name, Text};
 
 answers! {
     /// A gradebook with marks filled in.
@@ -23,7 +23,7 @@ answers! {
         pub not_in_gradebook: Vec<UnwrittenMark>,
         /// Each list has students whose hand-ins are the same file.
         pub same_hand_ins: Vec<Vec<NamedStudent>>,
-        pub notes: Vec<String>,
+        pub notes: Vec<Text>,
         /// The filled file, in Base64. It is of the same kind as the one that was sent. An Excel 2003 workbook has none.
         pub file: Option<String>,
         /// For a workbook, the filled sheet as CSV, in Base64. This is the file that a platform imports.
@@ -65,7 +65,7 @@ answers! {
         pub row: Option<usize>,
         #[serde(flatten)]
         pub student: NamedStudent,
-        pub reason: String,
+        pub reason: Text,
     }
 
     pub struct UnwrittenMark {

@@ -1,5 +1,5 @@
 use super::ContestInfo;
-use crate::{LeagueId, LeagueInfo, Name, Refusal, Token};
+use crate::{LeagueId, LeagueInfo, Name, Refusal, Text, Token};
 
 answers! {
     /// Who a player really is. Only the organiser sees it.
@@ -44,7 +44,7 @@ answers! {
         /// In the list's order.
         pub players: Vec<Handout>,
         /// What to check: the rows that were skipped, and any encoding or column that was guessed.
-        pub notes: Vec<String>,
+        pub notes: Vec<Text>,
     }
 
     /// What a player needs to take her seat.
@@ -149,7 +149,7 @@ answers! {
         /// The new students' tokens, in the list's order. A preview has none.
         pub players: Vec<Handout>,
         /// What to check: the rows that were skipped, and any encoding or column that was guessed.
-        pub notes: Vec<String>,
+        pub notes: Vec<Text>,
         pub table: TableRead,
         pub students: Vec<ListedStudent>,
         /// How many seats the new students take. A team takes one.

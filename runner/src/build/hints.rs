@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use gnumber_protocol::{quoted, runner::Installed};
+use gnumber_protocol::{Text, quoted, runner::Installed, text};
 use regex_lite::Regex;
 
 use crate::hand_in::{Files, HandIn, Language, Start, name_of, quoted_path, regex};
@@ -33,7 +33,7 @@ const NO_NETWORK: [&str; 7] = [
 ];
 
 /// What lies behind an error in a compiler's or a bot's `log`, if it would not happen at home.
-pub(crate) fn hint_for_log(log: &str, files: &Files, is_sandboxed: bool) -> Option<String> {
+pub(crate) fn hint_for_log(log: &str, files: &Files, is_sandboxed: bool) -> Option<Text> {
     if let Some(found) = MISSING_FILE.captures(log) {
         let wanted = found.iter().skip(1).flatten().next()?.as_str();
         // Python prints a path as source code would have it, with each backslash doubled.
@@ -42,31 +42,40 @@ pub(crate) fn hint_for_log(log: &str, files: &Files, is_sandboxed: bool) -> Opti
     if let Some(found) = MISSING_PACKAGE.captures(log) {
         let module = found[1].replace('.', "/");
         let is_hers = files.paths().any(|path| path.split('/').any(|name| name.trim_end_matches(".py") == module));
-        let missing = format!(
-            "The machine that plays it has no package {}. Hand it in with your files, or ask the organiser to add it.",
-            quoted(&found[1])
+        let missing = text!(
+            "The machine that plays it has no package {found}. Hand it in with your files, or ask the organiser to \
+             add it.",
+            found = quoted(&found[1])
         );
         return hint_for_file(&format!("{module}.py"), files).or((!is_hers).then_some(missing));
     }
     let needs_network = is_sandboxed && NO_NETWORK.iter().any(|words| log.contains(words));
-    needs_network.then(|| "A bot has no network here. Hand in what it downloads, as a file beside it.".to_owned())
+    needs_network.then(|| text!("A bot has no network here. Hand in what it downloads, as a file beside it."))
 }
 
-fn hint_for_file(wanted: &str, files: &Files) -> Option<String> {
+fn hint_for_file(wanted: &str, files: &Files) -> Option<Text> {
     if WINDOWS_HEADERS.contains(&&*wanted.to_lowercase()) {
-        return Some(format!("{} exists only on Windows, and bots play on Linux. Do without it.", quoted(wanted)));
+        return Some(text!(
+            "{wanted} exists only on Windows, and bots play on Linux. Do without it.",
+            wanted = quoted(wanted)
+        ));
     }
     let with_slashes = wanted.replace('\\', "/");
     let is_from_home =
         wanted.as_bytes().get(1) == Some(&b':') || wanted.starts_with("/Users/") || wanted.starts_with("/home/");
     if is_from_home {
-        return Some(format!("{} is a path on your own computer. Give it from the bot's folder.", quoted(wanted)));
+        return Some(text!(
+            "{wanted} is a path on your own computer. Give it from the bot's folder.",
+            wanted = quoted(wanted)
+        ));
     }
     if wanted.contains('\\') {
         let fixed = quoted(&name_of(wanted).replace('\\', "/"));
         let wanted = quoted(name_of(wanted));
-        return Some(format!(
-            "Only Windows takes \\ between folders, and bots play on Linux. Write {wanted} as {fixed}."
+        return Some(text!(
+            "Only Windows takes \\ between folders, and bots play on Linux. Write {wanted} as {fixed}.",
+            wanted,
+            fixed
         ));
     }
     // The last name that differs only in its letter case, be it the file's or a folder's.
@@ -77,28 +86,32 @@ fn hint_for_file(wanted: &str, files: &Files) -> Option<String> {
         {
             let own = quoted(own);
             let asked = quoted(asked);
-            return Some(format!("Bots play on Linux, where letter case counts: it asks for {asked}, but has {own}."));
+            return Some(text!(
+                "Bots play on Linux, where letter case counts: it asks for {asked}, but has {own}.",
+                asked,
+                own
+            ));
         }
     }
     None
 }
 
 /// What to add to code that has a function `choose`, and nothing that calls it.
-pub(crate) fn missing_start(hand_in: &HandIn) -> Option<String> {
+pub(crate) fn missing_start(hand_in: &HandIn) -> Option<Text> {
     let Start::Source(path, language) = &hand_in.start else { return None };
     let source = hand_in.files.text(path);
     if hand_in.is_classic() || language.can_start(&source) || !source.contains("choose") {
         return None;
     }
     let fix = match language {
-        Language::Python => "Add the line `import gnumber` at its top, and `gnumber.main(choose)` at its end.",
-        _ => "Put it into the starter that `gnumber new` writes, in place of the one that is there.",
+        Language::Python => text!("Add the line `import gnumber` at its top, and `gnumber.main(choose)` at its end."),
+        _ => text!("Put it into the starter that `gnumber new` writes, in place of the one that is there."),
     };
-    Some(format!("{} has a function `choose`, but nothing that plays it. {fix}", quoted_path(path)))
+    Some(text!("{path} has a function `choose`, but nothing that plays it. {fix}", path = quoted_path(path), fix))
 }
 
 /// Names what a `requirements.txt` asks for that is not among the `installed` packages.
-pub(super) fn missing_requirements(files: &Files, installed: &[Installed]) -> Option<String> {
+pub(super) fn missing_requirements(files: &Files, installed: &[Installed]) -> Option<Text> {
     let mut missing = Vec::new();
     for path in files.paths().filter(|path| name_of(path) == "requirements.txt") {
         // PowerShell's `pip freeze >requirements.txt` writes UTF-16.
@@ -113,11 +126,14 @@ pub(super) fn missing_requirements(files: &Files, installed: &[Installed]) -> Op
     }
     let count = missing.len();
     missing.truncate(10);
-    let more = if count > missing.len() { format!(" and {} more", count - missing.len()) } else { String::new() };
+    let mut packages = Text::list(&missing);
+    if count > missing.len() {
+        packages = text!("{named} and {count} more", named = packages, count = count - missing.len());
+    }
     (count > 0).then(|| {
-        format!(
-            "Nothing is installed from requirements.txt, and the machine that plays it does not have {}{more}.",
-            missing.join(", ")
+        text!(
+            "Nothing is installed from requirements.txt, and the machine that plays it does not have {packages}.",
+            packages
         )
     })
 }

@@ -7,6 +7,7 @@ use std::{
     process::{Command, Stdio},
 };
 
+use gnumber_protocol::Locale;
 use gnumber_sdk::starters::{self, Language};
 use sha2::{Digest, Sha256};
 
@@ -17,7 +18,8 @@ pub(super) const CRATES: [&str; 4] = ["gnumber_sdk", "rand", "serde", "serde_jso
 
 /// The folder with the compiled libraries. They are built from our own starter, so no student's code runs here.
 pub(super) fn build(rustc: &Path) -> io::Result<PathBuf> {
-    let files = starters::files(Language::Rust, None, None, &starters::Admission::Name).map_err(io::Error::other)?;
+    let files = starters::files(Language::Rust, None, None, &starters::Admission::Name, Locale::english())
+        .map_err(io::Error::other)?;
     let version = Sha256::new_with_prefix(Command::new(rustc).arg("-vV").output()?.stdout);
     let hash = files.iter().fold(version, |hash, file| hash.chain_update(&*file.text)).finalize();
     let cache = dirs::cache_dir().ok_or_else(|| io::Error::other("there is no cache folder. Set XDG_CACHE_HOME"))?;

@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use gnumber_protocol::{Name, Settings, runner::Installed};
+use gnumber_protocol::{Name, Settings, Text, runner::Installed, text};
 use gnumber_sdk::{Move, Window, seeded_rng};
 
 use super::{
@@ -74,7 +74,8 @@ impl Toolchains {
         let mut installation = match &hand_in.start {
             Start::Source(_, language) => self.installation(*language).map_err(|why| missing(*language, &why))?.clone(),
             Start::Program(path) if !cfg!(windows) && hand_in.files.text(path).starts_with("MZ") => {
-                let message = "It is a program for Windows, and bots are played on Linux. Hand in its source code.";
+                let message =
+                    text!("It is a program for Windows, and bots are played on Linux. Hand in its source code.");
                 return Err(Problem::new(Kind::NoBot, message));
             }
             Start::Program(_) | Start::Command(_) => self.all_installations(),
@@ -176,8 +177,8 @@ impl Toolchains {
     pub fn prepare_rust(&self) -> Result<PathBuf, Problem> {
         let rust = self.installation(Language::Rust).map_err(|why| missing(Language::Rust, &why))?;
         rust_sdk::build(Path::new(&rust.program)).map_err(|error| {
-            let message = "This machine cannot compile the Rust SDK. Run `gnumber runner --prepare` to see why.";
-            Problem { log: error.to_string(), ..Problem::new(Kind::Machine, message) }
+            let message = text!("This machine cannot compile the Rust SDK. Run `gnumber runner --prepare` to see why.");
+            Problem { log: Text::verbatim(error), ..Problem::new(Kind::Machine, message) }
         })
     }
 
@@ -272,7 +273,7 @@ impl Toolchains {
     }
 
     /// Names what a Python bot's `requirements.txt` asks for in vain.
-    pub(crate) fn missing_requirements(&self, hand_in: &HandIn) -> Option<String> {
+    pub(crate) fn missing_requirements(&self, hand_in: &HandIn) -> Option<Text> {
         let is_python = hand_in.language() == Some(Language::Python.name());
         if !is_python || !hand_in.files.paths().any(|path| name_of(path) == "requirements.txt") {
             return None;
@@ -321,25 +322,34 @@ fn files_after(status: ExitStatus, folder: &Path) -> Result<Option<Files>, Probl
 
 fn does_not_compile(Compiled { limit, log, .. }: Compiled, files: &Files) -> Problem {
     let mut message = if let Some(limit) = limit {
-        format!("The compiler passed {}. Make the code simpler.", SandboxLimits::COMPILE.describe(limit))
+        text!("The compiler passed {limit}. Make the code simpler.", limit = SandboxLimits::COMPILE.describe(limit))
     } else {
         let first_error = log.lines().find(|line| line.contains("error") || line.contains("undefined reference"));
-        format!("It does not compile: {}", String::from_iter(first_error.unwrap_or_default().chars().take(300)))
+        text!(
+            "It does not compile: {error}",
+            error = String::from_iter(first_error.unwrap_or_default().chars().take(300))
+        )
     };
     if log.contains("unlinked crate") || log.contains("find crate") {
-        message += &format!(" A hand-in can use the crates {}.", rust_sdk::CRATES.join(", "));
+        let crates = Text::list(rust_sdk::CRATES);
+        message = Text::sentences([message, text!("A hand-in can use the crates {crates}.", crates)]);
     }
     match hint_for_log(&log, files, false) {
         Some(hint) => {
-            Problem { log: format!("{hint}\n{log}"), ..Problem::new(Kind::DoesNotCompile, format!("{hint} {message}")) }
+            let log = Text::lines([hint.clone(), Text::verbatim(log)]);
+            Problem { log, ..Problem::new(Kind::DoesNotCompile, Text::sentences([hint, message])) }
         }
-        None => Problem { log, ..Problem::new(Kind::DoesNotCompile, message) },
+        None => Problem { log: Text::verbatim(log), ..Problem::new(Kind::DoesNotCompile, message) },
     }
 }
 
 fn missing(language: Language, why: &str) -> Problem {
     Problem::new(
         Kind::Machine,
-        format!("A hand-in is written in {}, which this machine cannot play: {why}", language.name()),
+        text!(
+            "A hand-in is written in {language}, which this machine cannot play: {why}",
+            language = language.name(),
+            why
+        ),
     )
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, path::Path};
 
-use gnumber_protocol::quoted;
+use gnumber_protocol::{quoted, text};
 
 use super::{
     files::Files,
@@ -73,7 +73,7 @@ impl<'a> Download<'a> {
         // Links are not followed for the sandbox, and a student must not vanish because of that.
         let entries = folder.read_dir().into_iter().flatten().flatten();
         for link in entries.filter(|entry| !limits.is_trusted && entry.path().is_symlink()) {
-            let problem = Some(Problem::new(Kind::BadArchive, "It is a link. Put a copy in its place."));
+            let problem = Some(Problem::new(Kind::BadArchive, text!("It is a link. Put a copy in its place.")));
             let title = link.file_name().to_string_lossy().into_owned();
             download.submissions.push(Submission { title, problem, ..Default::default() });
         }
@@ -169,8 +169,11 @@ fn latest_attempt(mut parts: Vec<(Part, &Listed)>) -> Submission {
     if let Some((other, _)) = earlier.iter().find(|(part, _)| part.time.is_none() || part.time == last.time) {
         let first = quoted(&other.attempt);
         let second = quoted(&last.attempt);
-        let message =
-            format!("It is not clear whether the attempt of {first} or of {second} is later. Delete the earlier.");
+        let message = text!(
+            "It is not clear whether the attempt of {first} or of {second} is later. Delete the earlier.",
+            first,
+            second
+        );
         submission.problem = Some(Problem::new(Kind::NoBot, message));
     }
     for (part, file) in latest {

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
+use gnumber_protocol::Locale;
 use gnumber_sdk::starters::{self, Admission};
 use regex_lite::Regex;
 
@@ -30,7 +31,8 @@ static STARTERS: LazyLock<BTreeMap<Language, Starter>> = LazyLock::new(|| {
     Language::ALL.into_iter().filter_map(|language| Some((language, Starter::of(language.starter()?)))).collect()
 });
 
-static STRINGS: LazyLock<Regex> = LazyLock::new(|| regex(r#""[^"\n]*""#));
+/// What differs between two downloads of a starter: its address and league, and the language of Python's comments.
+static STRINGS: LazyLock<Regex> = LazyLock::new(|| regex(r##""""[^"]*"""|"[^"\n]*"|# .*"##));
 
 pub(crate) fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("our own patterns are sound")
@@ -39,7 +41,7 @@ pub(crate) fn regex(pattern: &str) -> Regex {
 impl Starter {
     fn of(language: starters::Language) -> Self {
         let mut starter = Self { bot: String::new(), library: Vec::new() };
-        for file in starters::files(language, None, None, &Admission::Name).unwrap_or_default() {
+        for file in starters::files(language, None, None, &Admission::Name, Locale::english()).unwrap_or_default() {
             if file.path == language.bot_file() {
                 starter.bot = file.text.into_owned();
             } else if let Some(path) = file.path.strip_prefix(folder_of(language.bot_file()))

@@ -2,12 +2,12 @@
 
 use std::{
     collections::BTreeSet,
-    fmt, fs,
+    fs,
     io::{Cursor, Read},
     path::{Path, PathBuf},
 };
 
-use gnumber_protocol::quoted;
+use gnumber_protocol::{Text, ToText, quoted, text};
 use zip::{ZipArchive, result::ZipError};
 
 use super::{
@@ -34,7 +34,6 @@ pub(super) const CARGO_PROGRAMS: [&str; 2] = if cfg!(windows) {
 };
 /// Counted with the clutter of an archive, and over a whole class.
 const MOST_LISTED: usize = 500_000;
-const LEAVE_OUT: &str = "Leave out what the bot does not need to play, such as reports, recordings and builds.";
 
 /// How much of one hand-in is read.
 #[derive(Clone, Copy, Debug)]
@@ -101,12 +100,12 @@ enum Source {
 pub(super) struct Reader<'a>(Option<ZipArchive<Cursor<&'a [u8]>>>);
 
 pub(super) fn list_zip<'a>(bytes: &'a [u8], limits: &Limits) -> Result<(Reader<'a>, Vec<Listed>), Problem> {
-    let archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+    let archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| damaged(error.to_string()))?;
     if archive.len() > MOST_LISTED {
         return Err(too_many_files(MOST_LISTED));
     }
     let names = zip_names::decoded(&Vec::from_iter(archive.file_names_raw()));
-    let names = names.ok_or_else(|| damaged("its files' names cannot be read"))?;
+    let names = names.ok_or_else(|| damaged(text!("its files' names cannot be read")))?;
     let paths = names.iter().map(|name| enclosed(name)).collect::<Result<Vec<_>, _>>()?;
     let all_paths = BTreeSet::from_iter(paths.iter().map(String::as_str));
 
@@ -209,12 +208,12 @@ impl Reader<'_> {
                 let entry = archive.by_index(*index).map_err(|error| match error {
                     ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => Problem::new(
                         Kind::BadArchive,
-                        "The archive is locked with a password. Zip it again without one.",
+                        text!("The archive is locked with a password. Zip it again without one."),
                     ),
-                    error => damaged(error),
+                    error => damaged(error.to_string()),
                 })?;
                 let mode = entry.unix_mode();
-                entry.take(most).read_to_end(&mut bytes).map_err(damaged)?;
+                entry.take(most).read_to_end(&mut bytes).map_err(|error| damaged(error.to_string()))?;
                 mode
             }
             (Source::Disk(file), _) => {
@@ -238,19 +237,32 @@ fn mode_of(_file: &Path) -> Option<u32> {
     None
 }
 
-fn damaged(cause: impl fmt::Display) -> Problem {
-    let message = format!("The archive cannot be unpacked: {cause}. Pack it again, as an ordinary .zip file.");
+fn damaged(cause: impl ToText) -> Problem {
+    let message = text!("The archive cannot be unpacked: {cause}. Pack it again, as an ordinary .zip file.", cause);
     Problem::new(Kind::BadArchive, message)
 }
 
 fn unreadable(path: &str, error: std::io::Error) -> Problem {
-    Problem::new(Kind::BadArchive, format!("{} cannot be read: {error}.", quoted(path)))
+    Problem::new(
+        Kind::BadArchive,
+        text!("{path} cannot be read: {error}.", path = quoted(path), error = error.to_string()),
+    )
+}
+
+fn leave_out() -> Text {
+    text!("Leave out what the bot does not need to play, such as reports, recordings and builds.")
 }
 
 pub(super) fn too_many_files(most: usize) -> Problem {
-    Problem::new(Kind::TooLarge, format!("It holds more than {most} files and folders, the limit. {LEAVE_OUT}"))
+    Problem::new(
+        Kind::TooLarge,
+        text!("It holds more than {most} files and folders, the limit. {fix}", most, fix = leave_out()),
+    )
 }
 
 pub(super) fn too_large(most: u64) -> Problem {
-    Problem::new(Kind::TooLarge, format!("Unpacked, it is larger than {} MiB, the limit. {LEAVE_OUT}", most >> 20))
+    Problem::new(
+        Kind::TooLarge,
+        text!("Unpacked, it is larger than {mib} MiB, the limit. {fix}", mib = most >> 20, fix = leave_out()),
+    )
 }

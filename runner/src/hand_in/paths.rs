@@ -1,6 +1,6 @@
 //! Paths among a hand-in's files. They have `/` between folders, and a folder's path is empty or ends in `/`.
 
-use gnumber_protocol::{quoted, steers_text};
+use gnumber_protocol::{quoted, steers_text, text};
 
 use super::problem::{Kind, Problem};
 
@@ -50,10 +50,19 @@ pub(super) fn enclosed(name: &str) -> Result<String, Problem> {
     let parts = Vec::from_iter(name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")));
     let is_absolute = name.starts_with(['/', '\\']) && !parts.is_empty();
     if is_absolute || parts.iter().any(|part| leads_out(part)) {
-        return Err(bad_name(name, "leads outside the bot's folder. Zip the folder itself, from just above it."));
+        return Err(Problem::new(
+            Kind::BadArchive,
+            text!(
+                "The name {name} leads outside the bot's folder. Zip the folder itself, from just above it.",
+                name = quoted(name)
+            ),
+        ));
     }
     if name.len() > MOST_PATH_BYTES || parts.iter().any(|part| part.len() > MOST_NAME_BYTES) || name.contains('\0') {
-        return Err(bad_name(name, "is too long for a file, or damaged. Rename the file."));
+        return Err(Problem::new(
+            Kind::BadArchive,
+            text!("The name {name} is too long for a file, or damaged. Rename the file.", name = quoted(name)),
+        ));
     }
     let slash = if name.ends_with(['/', '\\']) && !parts.is_empty() { "/" } else { "" };
     Ok(parts.join("/") + slash)
@@ -62,10 +71,6 @@ pub(super) fn enclosed(name: &str) -> Result<String, Problem> {
 /// Windows takes `.. ` for `..`, and `C:` for a drive.
 fn leads_out(part: &str) -> bool {
     part.trim_matches(['.', ' ']).is_empty() || part.as_bytes().get(1) == Some(&b':')
-}
-
-fn bad_name(name: &str, fault: &str) -> Problem {
-    Problem::new(Kind::BadArchive, format!("The name {} {fault}", quoted(name)))
 }
 
 /// The innermost folder that holds both paths.

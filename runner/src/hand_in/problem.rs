@@ -2,6 +2,8 @@
 
 use std::io;
 
+use gnumber_protocol::{Text, text};
+
 /// Why a hand-in cannot play. It displays as what to change.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
@@ -9,9 +11,9 @@ pub struct Problem {
     /// Whose it is to mend, and how it is refused.
     pub kind: Kind,
     /// The cause and the fix.
-    pub message: String,
+    pub message: Text,
     /// The compiler's words, if it had any.
-    pub log: String,
+    pub log: Text,
     /// The files that she can choose from, where several are equally likely to be the start.
     pub starts: Vec<String>,
 }
@@ -33,8 +35,8 @@ pub enum Kind {
 
 impl Problem {
     /// One without a log.
-    pub fn new(kind: Kind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), log: String::new(), starts: Vec::new() }
+    pub fn new(kind: Kind, message: impl Into<Text>) -> Self {
+        Self { kind, message: message.into(), log: Text::default(), starts: Vec::new() }
     }
 }
 
@@ -42,8 +44,11 @@ impl From<io::Error> for Problem {
     fn from(error: io::Error) -> Self {
         // No machine could do what these two refuse.
         if matches!(error.kind(), io::ErrorKind::InvalidFilename | io::ErrorKind::ArgumentListTooLong) {
-            return Self::new(Kind::TooLarge, format!("Its files' names are too long or too many: {error}."));
+            return Self::new(
+                Kind::TooLarge,
+                text!("Its files' names are too long or too many: {error}.", error = error.to_string()),
+            );
         }
-        Self::new(Kind::Machine, format!("It cannot be set up on this machine: {error}."))
+        Self::new(Kind::Machine, text!("It cannot be set up on this machine: {error}.", error = error.to_string()))
     }
 }

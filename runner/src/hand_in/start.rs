@@ -2,6 +2,8 @@
 
 use std::{cmp::Reverse, collections::HashSet};
 
+use gnumber_protocol::{Text, text};
+
 use super::{
     files::Files,
     language::{Language, is_library},
@@ -85,7 +87,8 @@ pub(super) fn find(files: &Files, choice: Option<&str>) -> Result<Found, Problem
     }
     if rest.first().is_some_and(|second| second.rank == best.rank) {
         let tied = Vec::from_iter(candidates.iter().filter(|other| other.rank == best.rank).map(|other| other.path));
-        let message = format!("The bot could start at any of {}. Choose one, or hand in only one bot.", some_of(&tied));
+        let message =
+            text!("The bot could start at any of {tied}. Choose one, or hand in only one bot.", tied = some_of(&tied));
         others.insert(0, best.path.to_owned());
         return Err(Problem { starts: others, ..Problem::new(Kind::NoBot, message) });
     }
@@ -156,20 +159,27 @@ fn no_bot(files: &Files) -> Problem {
     let paths = Vec::from_iter(files.paths().filter(|path| !name_of(path).is_empty()));
     let endings: HashSet<String> = paths.iter().map(|path| ending_of(path)).collect();
     let fix = if ["rar", "7z", "tar", "gz", "tgz", "xz", "bz2"].iter().any(|&ending| endings.contains(ending)) {
-        "Of archives, only .zip is unpacked. Pack it as a .zip file."
+        text!("Of archives, only .zip is unpacked. Pack it as a .zip file.")
     } else if endings.contains("zip") {
-        "Archives lie too deep in one another. Zip the bot's folder once."
+        text!("Archives lie too deep in one another. Zip the bot's folder once.")
     } else if endings.contains("ipynb") {
-        "A notebook cannot play. Save its code as bot.py."
+        text!("A notebook cannot play. Save its code as bot.py.")
     } else {
-        "Hand in its source code: a .py, .js, .mjs, .java, .c, .cpp, .cs or .rs file, alone or in a .zip file."
+        text!("Hand in its source code: a .py, .js, .mjs, .java, .c, .cpp, .cs or .rs file, alone or in a .zip file.")
     };
-    let found =
-        if paths.is_empty() { "It is empty.".to_owned() } else { format!("There is no bot in {}.", some_of(&paths)) };
-    Problem::new(Kind::NoBot, format!("{found} {fix}"))
+    let found = if paths.is_empty() {
+        text!("It is empty.")
+    } else {
+        text!("There is no bot in {paths}.", paths = some_of(&paths))
+    };
+    Problem::new(Kind::NoBot, Text::sentences([found, fix]))
 }
 
-fn some_of(paths: &[&str]) -> String {
-    let named = Vec::from_iter(paths.iter().take(FILES_NAMED).map(|path| quoted_path(path))).join(", ");
-    if paths.len() > FILES_NAMED { format!("{named} and {} more", paths.len() - FILES_NAMED) } else { named }
+fn some_of(paths: &[&str]) -> Text {
+    let named = Text::list(paths.iter().take(FILES_NAMED).map(|path| quoted_path(path)));
+    if paths.len() > FILES_NAMED {
+        text!("{named} and {count} more", named, count = paths.len() - FILES_NAMED)
+    } else {
+        named
+    }
 }

@@ -5,6 +5,7 @@ use std::{
     io::{Cursor, Write},
 };
 
+use gnumber_protocol::Locale;
 use gnumber_sdk::starters;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
@@ -77,16 +78,25 @@ fn the_bot_is_found_among_what_students_pack_with_it() {
 #[test]
 fn each_starter_is_recognised_and_never_wins_over_her_own_file() {
     for &language in starters::Language::ALL {
-        let files = starters::files(language, None, None, &starters::Admission::Name).unwrap();
+        let files = starters::files(language, None, None, &starters::Admission::Name, Locale::english()).unwrap();
         let mut files = Vec::from_iter(files.iter().map(|file| (&*file.path, &*file.text)));
         files.push(("gnumber-token.txt", "secret"));
         let whole = unpack(&files).unwrap();
         assert_eq!((start(&files), whole.language()), (language.bot_file().to_owned(), Some(&*language.to_string())));
         assert!(!whole.is_classic() && whole.files.get("gnumber-token.txt").is_none());
 
-        let mut files = starters::files(language, Some("tcp://host:7"), None, &starters::Admission::Name)
-            .or_else(|_| starters::files(language, Some("http://host:7"), None, &starters::Admission::Name))
-            .unwrap();
+        let mut files =
+            starters::files(language, Some("tcp://host:7"), None, &starters::Admission::Name, Locale::english())
+                .or_else(|_| {
+                    starters::files(
+                        language,
+                        Some("http://host:7"),
+                        None,
+                        &starters::Admission::Name,
+                        Locale::english(),
+                    )
+                })
+                .unwrap();
         files.push(starters::File { path: "old/mine.py".into(), text: "def choose(history): return 7".into() });
         let files = Vec::from_iter(files.iter().map(|file| (&*file.path, file.text.replace('\n', "\r\n"))));
         let beside = unpack(&files).unwrap();

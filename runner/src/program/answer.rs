@@ -1,6 +1,6 @@
 //! Reading what a program printed.
 
-use gnumber_protocol::{Guess, Settings, quoted};
+use gnumber_protocol::{Guess, Settings, Text, quoted, text};
 use gnumber_sdk::Move;
 
 /// The first line of `output`, without a byte order mark or a line end.
@@ -10,7 +10,7 @@ pub(super) fn first_line(output: &[u8]) -> String {
 }
 
 /// A `cmd:` bot's line: its move, what is wrong with an attempt at one, or none for a line that is no attempt.
-pub(crate) fn of_command(line: &str) -> Option<Result<Move, String>> {
+pub(crate) fn of_command(line: &str) -> Option<Result<Move, Text>> {
     let words: Vec<&str> = line.split_whitespace().collect();
     let is_numeric = |word: &&str| word.trim_matches(['[', ']', '(', ')', ',']).replace(',', "").parse::<f64>().is_ok();
     let is_nothing = |word: &str| matches!(word, "None" | "null" | "undefined");
@@ -19,32 +19,34 @@ pub(crate) fn of_command(line: &str) -> Option<Result<Move, String>> {
         [word] if is_numeric(&word) || is_nothing(word) => Some(number(word).map(Move::One)),
         [first, second] if words.iter().all(is_numeric) => Some(two(first, second)),
         [_, _, _, ..] if words.iter().all(is_numeric) => {
-            Some(Err(format!("It printed {} numbers. Print one, or two with a space between.", words.len())))
+            Some(Err(text!("It printed {count} numbers. Print one, or two with a space between.", count = words.len())))
         }
         _ => None,
     }
 }
 
 /// A classic bot's first line, as strictly as the contest's own runner read it.
-pub(crate) fn of_classic(line: &str) -> Result<Move, String> {
+pub(crate) fn of_classic(line: &str) -> Result<Move, Text> {
     let mut fields = line.split('\t');
     match (fields.next(), fields.next()) {
         (Some(first), Some(second)) => two(first, second),
-        _ => Err(format!("Its first line is {}. It must be two numbers with a tab between them.", quoted(line))),
+        _ => {
+            Err(text!("Its first line is {line}. It must be two numbers with a tab between them.", line = quoted(line)))
+        }
     }
 }
 
 /// The move, unless a league with these settings would refuse it.
-pub(super) fn in_range(chosen: Move, settings: &Settings) -> Result<Move, String> {
-    chosen.numbers(settings).map(|_| chosen).map_err(|refusal| refusal.to_string())
+pub(super) fn in_range(chosen: Move, settings: &Settings) -> Result<Move, Text> {
+    chosen.numbers(settings).map(|_| chosen).map_err(|refusal| refusal.message)
 }
 
-fn two(first: &str, second: &str) -> Result<Move, String> {
+fn two(first: &str, second: &str) -> Result<Move, Text> {
     Ok(Move::Two(number(first)?, number(second)?))
 }
 
-fn number(word: &str) -> Result<f64, String> {
-    word.parse().map(Guess::get).map_err(|refusal| refusal.to_string())
+fn number(word: &str) -> Result<f64, Text> {
+    word.parse().map(Guess::get).map_err(|refusal| refusal.message)
 }
 
 #[cfg(test)]

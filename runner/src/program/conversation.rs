@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use gnumber_protocol::quoted;
+use gnumber_protocol::{Text, quoted, text};
 use gnumber_sdk::{History, Move, Rng, RngExt, Strategy};
 
 use super::{
@@ -281,7 +281,7 @@ impl Conversation {
                 Output::Nothing => {}
             }
             if self.reporter.is_interrupted() {
-                return Err(Failure::new(round, Cause::Hang, "Play was interrupted."));
+                return Err(Failure::new(round, Cause::Hang, text!("Play was interrupted.")));
             }
             if self.program.sandbox.is_some() {
                 continue;
@@ -304,7 +304,8 @@ impl Conversation {
     fn note_stray_line(&self, round: u64, line: String, stray_lines: &mut StrayLines) -> Result<(), Failure> {
         stray_lines.count += 1;
         if stray_lines.count > MOST_STRAY_LINES {
-            let message = format!("It printed over {MOST_STRAY_LINES} lines in one round. Is it in an endless loop?");
+            let message =
+                text!("It printed over {most} lines in one round. Is it in an endless loop?", most = MOST_STRAY_LINES);
             return Err(Failure::new(round, Cause::Flood, message));
         }
         if self.progress.last_answered.is_some() && answer::of_command(&line).is_some() {
@@ -359,18 +360,19 @@ impl Conversation {
         self.keep_stderr(stderr);
 
         if run.has_flooded {
-            let message = format!("It printed more than {} MiB. Is it in an endless loop?", MOST_CLASSIC_BYTES >> 20);
+            let message =
+                text!("It printed more than {most} MiB. Is it in an endless loop?", most = MOST_CLASSIC_BYTES >> 20);
             return Err(Failure::new(round, Cause::Flood, message));
         }
         if run.ending.status.is_none() {
             return Err(Failure::new(
                 round,
                 Cause::Hang,
-                format!("It had not ended after {limit:?}, and was stopped."),
+                text!("It had not ended after {limit}, and was stopped.", limit = format!("{limit:?}")),
             ));
         }
         if run.left_children {
-            let message = "It ended but left processes running, which were stopped. It must wait for them.";
+            let message = text!("It ended but left processes running, which were stopped. It must wait for them.");
             return Err(Failure::new(round, Cause::LeftChildren, message));
         }
         let answer = self.read_classic(round, &run.first_line, stderr)?;
@@ -394,10 +396,9 @@ impl Conversation {
         // The SDKs print only a few of a bot's errors, so every skip from the first error on is taken for one.
         let errors = ending.stderr.errors();
         if let Some(((first, error), others)) = errors.split_first() {
-            let mut message = format!("An error cost it the round: {error}");
-            for (round, error) in others {
-                message += &format!(" In round {round}: {error}");
-            }
+            let later = others.iter().map(|(round, error)| text!("In round {round}: {error}", round, error));
+            let message =
+                Text::sentences([text!("An error cost it the round: {error}", error)].into_iter().chain(later));
             let failure = Failure::new(*first, Cause::Error, message);
             for &round in progress.skipped_rounds.iter().filter(|&round| round >= first) {
                 self.reporter.lose_round(round);

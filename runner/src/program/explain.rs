@@ -2,7 +2,7 @@
 
 use std::{io, process::ExitStatus, time::Duration};
 
-use gnumber_protocol::quoted;
+use gnumber_protocol::{Text, quoted, text};
 
 use super::{
     failure::{Cause, Failure},
@@ -12,21 +12,29 @@ use super::{
 };
 use crate::sandbox::{Limit, SandboxLimits, TimeBank};
 
-const HOW_TO_FLUSH: &str = "End each answer with a newline and flush stdout: print(x, flush=True) in Python, \
-                            std::endl in C++, fflush(stdout) in C.";
-const ONE_ANSWER: &str = "Stdout is for one answer a round; print all else to stderr.";
 /// The limit that a program crashed on is named within so many bytes of the end of its stderr.
 const LAST_WORDS_BYTES: usize = 2000;
 
+fn how_to_flush() -> Text {
+    text!(
+        "End each answer with a newline and flush stdout: print(x, flush=True) in Python, std::endl in C++, \
+         fflush(stdout) in C."
+    )
+}
+
+fn one_answer() -> Text {
+    text!("Stdout is for one answer a round; print all else to stderr.")
+}
+
 pub(super) fn not_started(round: u64, program: &Program, error: &io::Error) -> Failure {
     if program.is_classic && program.files.is_none() {
-        let message = format!("It cannot be started: {error}. An .exe runs only on Windows.");
+        let message = text!("It cannot be started: {error}. An .exe runs only on Windows.", error = error.to_string());
         return Failure::new(round, Cause::NotStarted, message);
     }
     // 8 is Unix's number for a file that is no program for this system.
     let is_no_program = cfg!(unix) && error.raw_os_error() == Some(8);
     let cause = if is_no_program { Cause::NotStarted } else { Cause::Machine };
-    Failure::new(round, cause, format!("It cannot be started: {error}"))
+    Failure::new(round, cause, text!("It cannot be started: {error}", error = error.to_string()))
 }
 
 /// A program has ended, or was stopped by the sandbox, without the answer that it was asked for.
@@ -38,30 +46,32 @@ pub(super) fn ended(round: u64, program: &Program, ending: &Ending, has_answered
         return passed_limit(round, limit, time);
     }
     let Some(status) = ending.status else {
-        return Failure::new(round, Cause::Crash, "It closed its stdout, where its answers belong.");
+        return Failure::new(round, Cause::Crash, text!("It closed its stdout, where its answers belong."));
     };
     if let CommandLine::Shell(command) = &program.command
         && !has_answered
         && shell::could_not_run(command, &program.folder, status)
     {
-        let message = "The command was not found, or cannot be run. Try it alone in the bot's folder.";
+        let message = text!("The command was not found, or cannot be run. Try it alone in the bot's folder.");
         return Failure::new(round, Cause::NotStarted, message);
     }
-    let mut message = if status.success() {
-        "It exited before the league was over. It must keep reading: a line in and a line out, each round.".to_owned()
+    let what = if status.success() {
+        text!("It exited before the league was over. It must keep reading: a line in and a line out, each round.")
     } else {
-        format!("It crashed ({}).", manner_of_crash(program, status))
+        text!("It crashed ({manner}).", manner = manner_of_crash(program, status))
     };
-    if program.files.is_some() {
-        message += &last_words(&ending.stderr);
+    let details = if program.files.is_some() {
+        last_words(&ending.stderr)
     } else if !status.success() {
-        message += " Its own error message, if any, is above.";
-    }
-    Failure::new(round, Cause::Crash, message)
+        text!("Its own error message, if any, is above.")
+    } else {
+        Text::default()
+    };
+    Failure::new(round, Cause::Crash, Text::sentences([what, details]))
 }
 
 pub(super) fn killed_from_outside(round: u64) -> Failure {
-    Failure::new(round, Cause::Machine, "It was killed from outside its sandbox. Is the machine out of memory?")
+    Failure::new(round, Cause::Machine, text!("It was killed from outside its sandbox. Is the machine out of memory?"))
 }
 
 /// A program can end on a refusal of the system before the watchdog has seen the limit passed.
@@ -74,91 +84,110 @@ fn limit_it_crashed_on(program: &Program, ending: &Ending) -> Option<Limit> {
 }
 
 /// Bubblewrap exits with 128 more than the signal that ended the program.
-fn manner_of_crash(program: &Program, status: ExitStatus) -> String {
+fn manner_of_crash(program: &Program, status: ExitStatus) -> Text {
     match status.code() {
-        Some(139) if program.sandbox.is_some() => "segmentation fault".to_owned(),
-        Some(code @ 129..) if program.sandbox.is_some() => format!("signal {}", code - 128),
-        _ => status.to_string(),
+        Some(139) if program.sandbox.is_some() => text!("segmentation fault"),
+        Some(code @ 129..) if program.sandbox.is_some() => text!("signal {number}", number = code - 128),
+        _ => Text::verbatim(status),
     }
 }
 
 /// `time` is what each round adds to its bank.
 pub(super) fn passed_limit(round: u64, limit: Limit, time: Duration) -> Failure {
-    let bank = format!(" It has {time:?} a round on average, and {:?} in reserve.", TimeBank::BOTS_RESERVE);
+    let bank = text!(
+        "It has {time} a round on average, and {bots_reserve} in reserve.",
+        time = format!("{time:?}"),
+        bots_reserve = format!("{:?}", TimeBank::BOTS_RESERVE)
+    );
     let (cause, advice) = match limit {
-        Limit::Memory => (Cause::Memory, String::new()),
-        Limit::Threads => (Cause::Processes, String::new()),
-        Limit::Disk => (Cause::Disk, String::new()),
-        Limit::Time => (Cause::OutOfTime, format!("{bank} Is it in an endless loop, or thinking too long?")),
+        Limit::Memory => (Cause::Memory, Text::default()),
+        Limit::Threads => (Cause::Processes, Text::default()),
+        Limit::Disk => (Cause::Disk, Text::default()),
+        Limit::Time => (Cause::OutOfTime, text!("{bank} Is it in an endless loop, or thinking too long?", bank)),
         Limit::TimeAsleep => {
-            (Cause::OutOfTime, format!("{bank} It was sleeping, or waiting for input. {HOW_TO_FLUSH}"))
+            (Cause::OutOfTime, text!("{bank} It was sleeping, or waiting for input. {fix}", bank, fix = how_to_flush()))
         }
     };
     let passed = SandboxLimits::PLAY.describe(limit);
-    Failure::new(round, cause, format!("It passed {passed}, and was stopped for the rest of the league.{advice}"))
+    Failure::new(
+        round,
+        cause,
+        Text::sentences([text!("It passed {passed}, and was stopped for the rest of the league.", passed), advice]),
+    )
 }
 
 pub(super) fn no_classic_answer(round: u64, stderr: &Log) -> Failure {
-    Failure::new(round, Cause::Crash, format!("It ended without its two numbers.{}", last_words(stderr)))
+    Failure::new(round, Cause::Crash, Text::sentences([text!("It ended without its two numbers."), last_words(stderr)]))
 }
 
-fn last_words(stderr: &Log) -> String {
-    stderr.last_cause().map(|line| format!(" Its stderr ends: {line}")).unwrap_or_default()
+fn last_words(stderr: &Log) -> Text {
+    stderr.last_cause().map(|line| text!("Its stderr ends: {line}", line)).unwrap_or_default()
 }
 
-pub(super) fn still_waiting(waited: Duration, has_answered: bool) -> String {
+pub(super) fn still_waiting(waited: Duration, has_answered: bool) -> Text {
     let guess = if has_answered {
-        "Is it in an endless loop, or did it leave this round's answer out?".to_owned()
+        text!("Is it in an endless loop, or did it leave this round's answer out?")
     } else {
-        format!("Either it is slow to start, or it forgot to flush. {HOW_TO_FLUSH}")
+        text!("Either it is slow to start, or it forgot to flush. {fix}", fix = how_to_flush())
     };
-    format!("No answer after {waited:?}; still waiting. {guess}")
+    text!("No answer after {waited}; still waiting. {guess}", waited = format!("{waited:?}"), guess)
 }
 
 pub(super) fn hung(round: u64, limit: Duration, last_stray_line: Option<&str>) -> Failure {
     let reason = match last_stray_line {
-        Some(line) => format!("It printed {}, but an answer is a line with nothing but its numbers.", quoted(line)),
-        None => "Is it in an endless loop, or waiting for more input?".to_owned(),
+        Some(line) => {
+            text!("It printed {line}, but an answer is a line with nothing but its numbers.", line = quoted(line))
+        }
+        None => text!("Is it in an endless loop, or waiting for more input?"),
     };
-    Failure::new(round, Cause::Hang, format!("No answer after {} s, so it was stopped. {reason}", limit.as_secs()))
+    Failure::new(
+        round,
+        Cause::Hang,
+        text!("No answer after {seconds} s, so it was stopped. {reason}", seconds = limit.as_secs(), reason),
+    )
 }
 
 pub(super) fn unflushed(round: u64) -> Failure {
-    let message = format!(
-        "Its answer came only when its stdin was closed, so it forgot to flush, or reads all of stdin at once. \
-         {HOW_TO_FLUSH}"
+    let message = text!(
+        "Its answer came only when its stdin was closed, so it forgot to flush, or reads all of stdin at once. {fix}",
+        fix = how_to_flush()
     );
     Failure::new(round, Cause::Unflushed, message)
 }
 
 pub(super) fn stray_output(round: u64, line: &str) -> Failure {
-    Failure::new(round, Cause::StrayOutput, format!("Stray output, which was ignored: {}. {ONE_ANSWER}", quoted(line)))
+    Failure::new(
+        round,
+        Cause::StrayOutput,
+        text!("Stray output, which was ignored: {line}. {fix}", line = quoted(line), fix = one_answer()),
+    )
 }
 
 pub(super) fn extra_answer(round: u64, line: &str) -> Failure {
-    let message = format!(
-        "One answer too many: {}. A stray number, in this round or before, was played as its answer, and can leave it \
-         a round behind. {ONE_ANSWER}",
-        quoted(line)
+    let message = text!(
+        "One answer too many: {line}. A stray number, in this round or before, was played as its answer, and can \
+         leave it a round behind. {fix}",
+        line = quoted(line),
+        fix = one_answer()
     );
     Failure::new(round, Cause::ExtraAnswer, message)
 }
 
 pub(super) fn slow_start(round: u64, took: Duration, allowed: Duration) -> Failure {
-    let message = format!(
-        "A slow start: its first answer took {} ms, and the round allowed {} ms. Start the bot before the league \
-         starts, and compile it beforehand.",
-        took.as_millis(),
-        allowed.as_millis()
+    let message = text!(
+        "A slow start: its first answer took {took} ms, and the round allowed {allowed} ms. Start the bot before the \
+         league starts, and compile it beforehand.",
+        took = took.as_millis(),
+        allowed = allowed.as_millis()
     );
     Failure::new(round, Cause::SlowStart, message)
 }
 
 pub(super) fn late(round: u64, took: Duration, allowed: Duration) -> Failure {
-    let message = format!(
-        "Too late: its answer took {} ms, and the round allowed {} ms. It must answer within left_ms.",
-        took.as_millis(),
-        allowed.as_millis()
+    let message = text!(
+        "Too late: its answer took {took} ms, and the round allowed {allowed} ms. It must answer within left_ms.",
+        took = took.as_millis(),
+        allowed = allowed.as_millis()
     );
     Failure::new(round, Cause::Late, message)
 }

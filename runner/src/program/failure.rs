@@ -10,7 +10,7 @@ use std::{
     time::Duration,
 };
 
-use gnumber_protocol::Name;
+use gnumber_protocol::{Name, Text, text};
 use serde::Serialize;
 
 use super::log::Log;
@@ -67,11 +67,11 @@ pub struct Failure {
     /// Its kind.
     pub cause: Cause,
     /// What happened, the likely reason and the fix.
-    pub message: String,
+    pub message: Text,
 }
 
 impl Failure {
-    pub(crate) fn new(round: u64, cause: Cause, message: impl Into<String>) -> Self {
+    pub(crate) fn new(round: u64, cause: Cause, message: impl Into<Text>) -> Self {
         Self { round, cause, message: message.into() }
     }
 }
@@ -105,6 +105,25 @@ impl Troubles {
         }
     }
 
+    /// What it lost, and each failure. `bot` is what the sentence calls it.
+    pub(crate) fn summary(&self, bot: Text) -> Text {
+        let count = self.rounds_lost;
+        let loss = if self.given_up {
+            text!(
+                "{bot} lost {count} round and was given up." | "{bot} lost {count} rounds and was given up.",
+                bot,
+                count
+            )
+        } else {
+            text!("{bot} lost {count} round." | "{bot} lost {count} rounds.", bot, count)
+        };
+        let failures = self
+            .failures
+            .iter()
+            .map(|Failure { round, message, .. }| text!("In round {round}: {error}", round, error = message));
+        Text::sentences([loss].into_iter().chain(failures))
+    }
+
     /// Whether it is the first of its kind, and so was kept.
     fn add_failure(&mut self, failure: &Failure) -> bool {
         let is_first = self.failures.iter().all(|earlier| earlier.cause != failure.cause);
@@ -117,10 +136,7 @@ impl Troubles {
 
 impl fmt::Display for Troubles {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let plural = if self.rounds_lost == 1 { "" } else { "s" };
-        let given_up = if self.given_up { " and was given up" } else { "" };
-        write!(f, "{} lost {} round{plural}{given_up}.", self.name, self.rounds_lost)?;
-        self.failures.iter().try_for_each(|failure| write!(f, " In {failure}"))
+        self.summary(Text::verbatim(&self.name)).fmt(f)
     }
 }
 
@@ -172,7 +188,7 @@ impl Reporter {
     }
 
     /// The message of its first failure of this kind.
-    pub(crate) fn failure_of(&self, cause: Cause) -> Option<String> {
+    pub(crate) fn failure_of(&self, cause: Cause) -> Option<Text> {
         let kept = self.kept();
         let failure = kept.troubles.failures.iter().find(|failure| failure.cause == cause);
         failure.map(|failure| failure.message.clone())

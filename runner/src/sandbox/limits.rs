@@ -1,5 +1,7 @@
 //! What a program may use, and what it is told when it uses more.
 
+use gnumber_protocol::{Text, text};
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SandboxLimits {
     /// Of all its processes together.
@@ -52,12 +54,14 @@ impl SandboxLimits {
         Self { memory_bytes: 2 << 30, threads: 512, disk_bytes: 512 << 20, open_files: 1024, ..Self::PLAY };
 
     /// Completes "It passed …".
-    pub(crate) fn describe(&self, limit: Limit) -> String {
+    pub(crate) fn describe(&self, limit: Limit) -> Text {
         match limit {
-            Limit::Memory => format!("the memory limit of {} MiB", self.memory_bytes >> 20),
-            Limit::Threads => format!("the limit of {} processes and threads", self.threads),
-            Limit::Disk => format!("the disk limit of {} MiB and {} files", self.disk_bytes >> 20, self.files),
-            Limit::Time | Limit::TimeAsleep => "the time limit".to_owned(),
+            Limit::Memory => text!("the memory limit of {mib} MiB", mib = self.memory_bytes >> 20),
+            Limit::Threads => text!("the limit of {threads} processes and threads", threads = self.threads),
+            Limit::Disk => {
+                text!("the disk limit of {mib} MiB and {files} files", mib = self.disk_bytes >> 20, files = self.files)
+            }
+            Limit::Time | Limit::TimeAsleep => text!("the time limit"),
         }
     }
 }

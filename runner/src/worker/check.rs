@@ -8,8 +8,9 @@ use std::{
 };
 
 use gnumber_protocol::{
-    Name, Settings,
+    Name, Settings, Text,
     runner::{BotReport, Code, JobResult, JobSeat, SeatBot, TryJob},
+    text,
 };
 
 use super::{Built, Fetch, League, Played, Worker, record_of};
@@ -94,9 +95,11 @@ impl Worker {
         if is_stuck {
             let round = played.results.len() as u64;
             let seconds = (time + TRY_PATIENCE).as_secs();
-            report.problem = Some(format!(
+            report.problem = Some(text!(
                 "It had not answered round {round} after {seconds} seconds, and a try waits no longer. Is it in an \
-                 endless loop?"
+                 endless loop?",
+                round,
+                seconds
             ));
             report.lost_rounds.push(round);
         }
@@ -122,29 +125,32 @@ impl Worker {
         if was_never_called && let Some(advice) = missing_start(&built.hand_in) {
             report.problem = Some(advice);
         } else if !is_ready && 2 * rounds_lost <= rounds {
-            let skipped = format!(
+            let skipped = text!(
                 "It skipped {rounds_skipped} of the {rounds} rounds, and a bot must play at least half of them. A \
-                 function that returns nothing skips its round. Is a `return` missing?"
+                 function that returns nothing skips its round. Is a `return` missing?",
+                rounds_skipped,
+                rounds
             );
-            add_sentence(&mut report, &skipped);
+            add_sentence(&mut report, skipped);
         } else if rounds_lost > 0 {
-            add_sentence(&mut report, &format!("The league had {rounds} rounds."));
+            add_sentence(&mut report, text!("The league had {rounds} rounds.", rounds));
         }
         let runs_out = TimeBank::forecast_empty(&time_left).filter(|_| rounds < settings.rounds);
         if let Some(round) = runs_out.filter(|&round| round < settings.rounds) {
-            let warning = format!(
-                "It takes longer than a round allows. At this pace it is out of time near round {round} of {}, and \
-                 misses the rest.",
-                settings.rounds
+            let warning = text!(
+                "It takes longer than a round allows. At this pace it is out of time near round {round} of {rounds}, \
+                 and misses the rest.",
+                round,
+                rounds = settings.rounds
             );
-            add_sentence(&mut report, &warning);
+            add_sentence(&mut report, warning);
             is_ready &= 2 * round >= settings.rounds;
         }
         if let Some(note) = self.toolchains.missing_requirements(&built.hand_in) {
-            add_sentence(&mut report, &note);
+            add_sentence(&mut report, note);
         }
         if built.hand_in.is_untouched_starter() {
-            report.log.insert_str(0, "This is the starter, with no change to its code.\n");
+            report.log = Text::lines([text!("This is the starter, with no change to its code."), report.log]);
         }
         (Checked { is_ready, is_built: true, report }, played)
     }
@@ -184,7 +190,7 @@ fn own_seat(code: &Code) -> JobSeat {
 /// Why a hand-in was not built. It is an error if the fault is this machine's.
 fn report_of(problem: Problem) -> Result<BotReport, String> {
     if problem.kind == Kind::Machine {
-        return Err(problem.message);
+        return Err(problem.to_string());
     }
     Ok(BotReport { problem: Some(problem.message), log: problem.log, ..BotReport::default() })
 }
@@ -206,10 +212,6 @@ fn interrupt_after<T>(limit: Duration, launcher: &Launcher, play: impl FnOnce() 
     })
 }
 
-fn add_sentence(report: &mut BotReport, sentence: &str) {
-    let problem = report.problem.get_or_insert_default();
-    if !problem.is_empty() {
-        problem.push(' ');
-    }
-    problem.push_str(sentence);
+fn add_sentence(report: &mut BotReport, sentence: Text) {
+    report.problem = Some(Text::sentences(report.problem.take().into_iter().chain([sentence])));
 }

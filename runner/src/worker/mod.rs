@@ -11,8 +11,9 @@ use std::{
 use gnumber_bots::Entrant;
 use gnumber_engine::record::{Exporter, Format};
 use gnumber_protocol::{
-    LeagueInfo, Name, RoundResult, Settings, Standing, State,
+    LeagueInfo, RoundResult, Settings, Standing, State, Text,
     runner::{BotReport, Code, Job, JobResult, JobSeat, PRINTED_BYTES, SeatBot},
+    text,
 };
 use gnumber_sdk::{Arena, History, Move, Rng, Strategy};
 
@@ -244,13 +245,13 @@ impl HandInSeat {
     fn outcome(self, printed_bytes: usize) -> PlayedSeat {
         let Self { built, reporter } = self;
         let troubles = reporter.troubles();
-        let mut problem = troubles.clone().map(|troubles| Troubles { name: Name::lossy("It"), ..troubles }.to_string());
-        let mut log = reporter.log.text();
+        let mut problem = troubles.as_ref().map(|troubles| troubles.summary(text!("a bot|It")));
+        let mut log = Text::verbatim(reporter.log.text());
         if let Some(problem) = &mut problem
             && let Some(hint) = hint_for_log(&log, &built.hand_in.files, built.program.sandbox.is_some())
         {
-            *problem = format!("{hint} {problem}");
-            log = format!("{hint}\n{log}");
+            *problem = Text::sentences([hint.clone(), problem.clone()]);
+            log = Text::lines([hint, log]);
         }
         let slow_round_ms =
             reporter.usual_round().filter(|&time| time >= SLOW_ROUND).map(|time| time.as_millis() as u64);

@@ -8,7 +8,7 @@ use axum::{
 };
 use bytes::Bytes;
 use futures_util::TryStreamExt;
-use gnumber_protocol::{ErrorCode, Refusal, limits::MESSAGE_BYTES, parse_object};
+use gnumber_protocol::{ErrorCode, Refusal, limits::MESSAGE_BYTES, parse_object, text};
 use serde::de::DeserializeOwned;
 use tokio::time::timeout;
 
@@ -40,8 +40,8 @@ impl<const LIMIT: usize, S: Sync> FromRequest<S> for Body<LIMIT> {
     async fn from_request(request: Request, _: &S) -> Answer<Self> {
         let too_large = || {
             let message = match LIMIT >> 20 {
-                0 => format!("The body may have {LIMIT} bytes. Send less."),
-                most => format!("The file is larger than {most} MiB, the limit. Leave out what is not needed."),
+                0 => text!("The body may have {most} bytes. Send less.", most = LIMIT),
+                most => text!("The file is larger than {most} MiB, the limit. Leave out what is not needed.", most),
             };
             Refusal::new(ErrorCode::TooLarge, message)
         };
@@ -52,7 +52,9 @@ impl<const LIMIT: usize, S: Sync> FromRequest<S> for Body<LIMIT> {
         }
         match timeout(time_for(size), to_bytes(request.into_body(), LIMIT)).await {
             Ok(bytes) => Ok(Self(bytes.map_err(|_| too_large())?)),
-            Err(_) => Err(Refusal::bad_request("The body never arrived. Is Content-Length its size in bytes?").into()),
+            Err(_) => {
+                Err(Refusal::bad_request(text!("The body never arrived. Is Content-Length its size in bytes?")).into())
+            }
         }
     }
 }

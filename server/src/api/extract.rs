@@ -6,7 +6,7 @@ use axum::{
     extract::{self, FromRequestParts, ws::WebSocketUpgrade},
     http::{HeaderMap, header, request::Parts as Head},
 };
-use gnumber_protocol::{ErrorCode, Refusal, quoted};
+use gnumber_protocol::{ErrorCode, Refusal, quoted, text};
 use serde::{Deserialize, de::DeserializeOwned};
 
 pub(crate) use super::body::{Body, JsonBody};
@@ -83,7 +83,8 @@ impl SeatPath {
     /// The seat, if it is one of this many.
     pub(super) fn among(&self, seats: usize) -> Result<usize, Refusal> {
         self.seat.parse().ok().filter(|&seat| seat < seats).ok_or_else(|| {
-            let message = format!("There is no seat {}. The {seats} seats count from 0.", quoted(&self.seat));
+            let message =
+                text!("There is no seat {seat}. The {seats} seats count from 0.", seat = quoted(&self.seat), seats);
             Refusal::new(ErrorCode::NotFound, message)
         })
     }
@@ -93,7 +94,7 @@ impl SeatPath {
 fn check_own(head: &Head, parts: &Parts, seat: usize, seat_of: impl Fn(TokenHash) -> Option<usize>) -> Answer<usize> {
     let Bearer(token) = Bearer::of(&head.headers);
     if token.and_then(seat_of) != Some(seat) && parts.0.organisers.find(token).is_none() {
-        let message = "That is for the seat's player and the organiser. Send `Authorization: Bearer TOKEN`.";
+        let message = text!("That is for the seat's player and the organiser. Send `Authorization: Bearer TOKEN`.");
         return Err(Refusal::new(ErrorCode::Unauthorized, message).into());
     }
     Ok(seat)
@@ -101,7 +102,7 @@ fn check_own(head: &Head, parts: &Parts, seat: usize, seat_of: impl Fn(TokenHash
 
 async fn path<T: DeserializeOwned + Send>(head: &mut Head) -> Answer<T> {
     let path = extract::Path::from_request_parts(head, &()).await;
-    Ok(path.map_err(|_| Refusal::new(ErrorCode::NotFound, "The path is not UTF-8. /docs lists every route."))?.0)
+    Ok(path.map_err(|_| Refusal::new(ErrorCode::NotFound, text!("The path is not UTF-8. /docs lists every route.")))?.0)
 }
 
 fn note_use(head: &Head) {
@@ -134,7 +135,7 @@ macro_rules! from_head {
 from_head!(Bearer, |head, _| Ok(Self::of(&head.headers)));
 
 from_head!(Upgrade, |head, parts| {
-    let message = "This route is a WebSocket. Open it with ws://, and let any proxy pass `Upgrade` on.";
+    let message = text!("This route is a WebSocket. Open it with ws://, and let any proxy pass `Upgrade` on.");
     Ok(Self(WebSocketUpgrade::from_request_parts(head, parts).await.map_err(|_| Refusal::bad_request(message))?))
 });
 
@@ -185,8 +186,10 @@ from_head!(OwnTry, |head, parts| {
 
 from_head!(Organiser, |head, parts| {
     let Some(actor) = parts.0.organisers.find(Bearer::of(&head.headers).0) else {
-        let message = "Only the organiser may do that. Send the organiser's token as `Authorization: Bearer TOKEN`; \
-                       `gnumber serve` says where it is kept.";
+        let message = text!(
+            "Only the organiser may do that. Send the organiser's token as `Authorization: Bearer TOKEN`; `gnumber \
+             serve` says where it is kept."
+        );
         return Err(Refusal::new(ErrorCode::Unauthorized, message).into());
     };
     note_use(head);
@@ -196,16 +199,19 @@ from_head!(Organiser, |head, parts| {
 from_head!(Owner, |head, parts| match Organiser::from_request_parts(head, parts).await?.0 {
     Actor::Organiser => Ok(Self),
     _ => {
-        let message =
-            "An assistant cannot delete a league, a contest or a course, nor manage assistants. Ask the organiser.";
+        let message = text!(
+            "An assistant cannot delete a league, a contest or a course, nor manage assistants. Ask the organiser."
+        );
         Err(Refusal::new(ErrorCode::Unauthorized, message).into())
     }
 });
 
 from_head!(Runner, |head, parts| {
     if !parts.0.config.is_runner(Bearer::of(&head.headers).0) {
-        let message = "Only a runner may do that. Give it the server's GNUMBER_RUNNER_TOKEN, or else what is in the \
-                       file runner-token under the server's GNUMBER_HOME.";
+        let message = text!(
+            "Only a runner may do that. Give it the server's GNUMBER_RUNNER_TOKEN, or else what is in the file \
+             runner-token under the server's GNUMBER_HOME."
+        );
         return Err(Refusal::new(ErrorCode::Unauthorized, message).into());
     }
     note_use(head);
@@ -214,8 +220,10 @@ from_head!(Runner, |head, parts| {
 
 from_head!(Player, |head, parts| {
     let league = LeagueHandle::from_request_parts(head, parts).await?;
-    let message = "Send the token that joining gave you as the header `Authorization: Bearer TOKEN`. To join, POST \
-                   {\"name\":\"ada\"} to this league's /players.";
+    let message = text!(
+        "Send the token that joining gave you as the header `Authorization: Bearer TOKEN`. To join, POST \
+         {{\"name\":\"ada\"}} to this league's /players."
+    );
     let player =
         league.player(Bearer::of(&head.headers).0.ok_or_else(|| Refusal::new(ErrorCode::Unauthorized, message))?)?;
     player.presence.note_request();
@@ -229,9 +237,9 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
     async fn from_request_parts(head: &mut Head, _: &S) -> Answer<Self> {
         let query = extract::Query::try_from_uri(&head.uri).map_err(|rejection| {
             let cause = std::error::Error::source(&rejection).map(ToString::to_string).unwrap_or_default();
-            Refusal::bad_request(format!(
-                "The query is wrong: {}. /docs lists this route's parameters.",
-                quoted(&cause)
+            Refusal::bad_request(text!(
+                "The query is wrong: {cause}. /docs lists this route's parameters.",
+                cause = quoted(&cause)
             ))
         });
         Ok(Self(query?.0))

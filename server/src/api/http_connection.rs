@@ -7,7 +7,7 @@ use axum::{
     http::{HeaderValue, Method, Request, header},
     response::{IntoResponse, Response},
 };
-use gnumber_protocol::{ErrorCode, Refusal, limits::MESSAGE_BYTES};
+use gnumber_protocol::{ErrorCode, Refusal, limits::MESSAGE_BYTES, text};
 use hyper::{
     body::Incoming,
     server::conn::http1,
@@ -41,7 +41,8 @@ impl HttpServer {
         let mut start = [0; 512];
         let Ok(Ok(_)) = timeout(limits::STALL, socket.peek(&mut start[..1])).await else { return };
         if start[0] == b'{' {
-            let message = format!("This is the HTTP port. Send JSON lines to {}", self.parts.0.addresses.tcp_url);
+            let message =
+                text!("This is the HTTP port. Send JSON lines to {tcp_url}", tcp_url = self.parts.0.addresses.tcp_url);
             if socket.read(&mut start).await.is_ok() {
                 socket.write_all(&line_refusal(Refusal::bad_request(message))).await.ok();
             }

@@ -43,7 +43,7 @@ impl Lang {
         }
     }
 
-    fn current() -> Self {
+    pub(super) fn current() -> Self {
         Self(OF_REQUEST.try_with(Cell::get).unwrap_or(Locale::english()))
     }
 }

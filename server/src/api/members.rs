@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gnumber_protocol::{Entry, ErrorCode, Refusal};
+use gnumber_protocol::{Entry, ErrorCode, Refusal, text};
 
 use super::Organisers;
 use crate::{contest::Contests, league::Player, model::secret::TokenHash, registry::Registry};
@@ -30,8 +30,10 @@ impl Members {
                 return Ok(());
             }
         }
-        let message = "On this server, that is only for members of a class. Give your bot the token that the organiser \
-                       gave you (--token), or in a browser open your personal link first.";
+        let message = text!(
+            "On this server, that is only for members of a class. Give your bot the token that the organiser gave \
+             you (--token), or in a browser open your personal link first."
+        );
         Err(Refusal::new(ErrorCode::Unauthorized, message))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gnumber_protocol::{ErrorCode, Name, Refusal, Token, answers::Assistant, quoted};
+use gnumber_protocol::{ErrorCode, Name, Refusal, Text, Token, answers::Assistant, quoted, text};
 use parking_lot::RwLock;
 use tokio::sync::Mutex;
 
@@ -59,14 +59,14 @@ impl Organisers {
         let created = jiff::Timestamp::now().to_string();
         let add = move |assistants: &mut Assistants| {
             if assistants.iter().any(|(_, other)| other.name.key() == name.key()) {
-                let message = format!("{} is an assistant already. Revoke her token first.", quoted(&name));
+                let message = text!("{name} is an assistant already. Revoke her token first.", name = quoted(&name));
                 return Err(Refusal::new(ErrorCode::Exists, message));
             }
             if assistants.len() >= limits::ASSISTANTS {
-                let message = format!("A server has {} assistants at most. Revoke some.", limits::ASSISTANTS);
+                let message = text!("A server has {most} assistants at most. Revoke some.", most = limits::ASSISTANTS);
                 return Err(Refusal::new(ErrorCode::TooLarge, message));
             }
-            let action = format!("appoint the assistant {}", quoted(&name));
+            let action = text!("appoint the assistant {name}", name = quoted(&name));
             assistants.push((hash, Assistant { name, created }));
             Ok(action)
         };
@@ -75,18 +75,18 @@ impl Organisers {
 
     pub(super) async fn revoke(self: Arc<Self>, name: Name) -> Result<(), Refusal> {
         self.change(move |assistants| {
-            let unknown = || format!("There is no assistant {}.", quoted(&name));
+            let unknown = || text!("There is no assistant {name}.", name = quoted(&name));
             let found = assistants.iter().position(|(_, other)| other.name.key() == name.key());
             assistants
                 .remove(found.ok_or_else(|| Refusal::new(ErrorCode::NotFound, unknown()).because("no_assistant"))?);
-            Ok(format!("revoke the assistant {}", quoted(&name)))
+            Ok(text!("revoke the assistant {name}", name = quoted(&name)))
         })
         .await
     }
 
     async fn change(
         self: Arc<Self>,
-        edit: impl FnOnce(&mut Assistants) -> Result<String, Refusal> + Send + 'static,
+        edit: impl FnOnce(&mut Assistants) -> Result<Text, Refusal> + Send + 'static,
     ) -> Result<(), Refusal> {
         let services = Arc::clone(&self.services);
         let change = async move {
@@ -98,7 +98,7 @@ impl Organisers {
                 .commit(vec![Write::Fact { name: ASSISTANTS_FACT, value: to_json(&assistants) }])
                 .await?;
             *self.assistants.write() = assistants;
-            tracing::info!(action, "organiser");
+            tracing::info!(action = &*action, "organiser");
             Ok(())
         };
         services.to_the_end(change).await

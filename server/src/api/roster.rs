@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use gnumber_engine::league::check_room;
 use gnumber_protocol::{
-    ErrorCode, Name, Refusal, Token,
+    ErrorCode, Name, Refusal, Text, Token,
     answers::{Handout, Identity},
     limits::{PLAYERS, TOKEN_CHARS},
-    quoted,
+    quoted, text,
 };
 
 use crate::{
@@ -120,7 +120,10 @@ impl Roster {
     pub(super) fn check_is_open_to_orders(&self) -> Result<(), Refusal> {
         let Some(record) = self.league().map(|league| Arc::clone(&league.view().record)) else { return Ok(()) };
         if record.kind == LeagueKind::Practice {
-            return Err(Refusal::new(ErrorCode::NotRunning, "A practice league is for one player. Make a league."));
+            return Err(Refusal::new(
+                ErrorCode::NotRunning,
+                text!("A practice league is for one player. Make a league."),
+            ));
         }
         record.check_is_no_group()
     }
@@ -141,7 +144,7 @@ impl Roster {
     pub(super) async fn change<T: Send + 'static>(
         &self,
         actor: Actor,
-        edit: impl FnOnce(&mut Course, &Class) -> Result<(String, T), Refusal> + Send + 'static,
+        edit: impl FnOnce(&mut Course, &Class) -> Result<(Text, T), Refusal> + Send + 'static,
     ) -> Result<(Arc<Course>, T), Refusal> {
         if let Some((class, _)) = self.class() {
             return self
@@ -158,7 +161,7 @@ impl Roster {
     async fn make_course<T: Send + 'static>(
         &self,
         actor: Actor,
-        edit: impl FnOnce(&mut Course, &Class) -> Result<(String, T), Refusal> + Send + 'static,
+        edit: impl FnOnce(&mut Course, &Class) -> Result<(Text, T), Refusal> + Send + 'static,
     ) -> Result<(Arc<Course>, T), Refusal> {
         let courses = &self.services.courses;
         let (class, mut course) = self.draft()?;
@@ -183,7 +186,7 @@ impl Roster {
         }
         let adopt = move |course: &mut Course, class: &Class| {
             course.adopt(guests, class.section.as_ref())?;
-            Ok(("add the guests to the course".to_owned(), class.clone()))
+            Ok((text!("add the guests to the course"), class.clone()))
         };
         let (course, class) = self.change(actor, adopt).await?;
         Ok((class, course))
@@ -197,7 +200,7 @@ impl Roster {
             RosterOf::Course(_) => return Ok(()),
         };
         if is_finished {
-            let message = "This has finished, and takes no more players. Run it again under a new id.";
+            let message = text!("This has finished, and takes no more players. Run it again under a new id.");
             return if course.student_count() > before {
                 Err(Refusal::new(ErrorCode::NotRunning, message))
             } else {
@@ -248,7 +251,8 @@ impl Roster {
         }
         let name =
             self.league().zip(seat).map(|(league, seat)| league.view().seats.all()[seat].record.seat.name.clone());
-        let name = name.ok_or_else(|| Refusal::new(ErrorCode::NotFound, "That player has just been removed."))?;
+        let name =
+            name.ok_or_else(|| Refusal::new(ErrorCode::NotFound, text!("That player has just been removed.")))?;
         let link = self.addresses.personal_link(&token);
         Ok(Handout { seat, student: None, name, identity: Identity::default(), token, link })
     }
@@ -269,7 +273,7 @@ impl Roster {
 pub(super) fn check_name_is_free(seats: &[RosterSeat], name: &Name) -> Result<(), Refusal> {
     let mut others = seats.iter().filter(|seat| seat.holder.is_none());
     if others.any(|seat| seat.occupant.name.key() == name.key()) {
-        let message = format!("The name {} is taken in this league. Choose another name.", quoted(name));
+        let message = text!("The name {name} is taken in this league. Choose another name.", name = quoted(name));
         return Err(Refusal::new(ErrorCode::NameTaken, message).in_field("name"));
     }
     Ok(())
@@ -293,13 +297,15 @@ impl TypedStudent {
     pub(super) fn parse(self) -> Result<NewStudent, Refusal> {
         let identity = Identity { real_name: self.real_name, student_id: self.student_id, ..Identity::default() };
         if self.name.is_none() && identity == Identity::default() {
-            return Err(Refusal::bad_request("Give her a `name`, as in \"name\":\"ada\".").in_field("name"));
+            return Err(Refusal::bad_request(text!("Give her a `name`, as in \"name\":\"ada\".")).in_field("name"));
         }
         let token = self.token.filter(|token| !token.expose().trim().is_empty());
         if token.as_ref().is_some_and(|token| !TOKEN_CHARS.contains(&token.expose().trim().chars().count())) {
             let (least, most) = TOKEN_CHARS.into_inner();
-            return Err(Refusal::bad_request(format!(
-                "A `token` has {least} to {most} characters. Leave it out to get one."
+            return Err(Refusal::bad_request(text!(
+                "A `token` has {least} to {most} characters. Leave it out to get one.",
+                least,
+                most
             )));
         }
         let name = self.name.map(|name| name.parse()).transpose()?;

@@ -2,7 +2,7 @@ use axum::{
     Router,
     http::{Method, Uri},
 };
-use gnumber_protocol::{ErrorCode, Refusal, quoted};
+use gnumber_protocol::{ErrorCode, Refusal, quoted, text};
 
 use super::{ApiError, Parts, Routes, openapi, organise, pages, play, read, runner};
 
@@ -20,11 +20,18 @@ pub(crate) fn router(parts: Parts, others: Routes) -> Router {
 }
 
 pub(crate) fn no_route(uri: &Uri) -> ApiError {
-    Refusal::new(ErrorCode::NotFound, format!("There is no route {}. /docs lists them all.", quoted(uri.path()))).into()
+    Refusal::new(
+        ErrorCode::NotFound,
+        text!("There is no route {path}. /docs lists them all.", path = quoted(uri.path())),
+    )
+    .into()
 }
 
 async fn wrong_method(method: Method, uri: Uri) -> ApiError {
-    let other = if method == Method::GET { "POST (with curl, -X POST)" } else { "GET" };
-    let message = format!("{} does not take {method}. Try {other}; /docs lists every route.", quoted(uri.path()));
+    let path = quoted(uri.path());
+    let message = match method {
+        Method::GET => text!("{path} does not take GET. Try POST (with curl, -X POST); /docs lists every route.", path),
+        _ => text!("{path} does not take {method}. Try GET; /docs lists every route.", path, method = method.as_str()),
+    };
     Refusal::new(ErrorCode::NotFound, message).into()
 }

@@ -2,10 +2,7 @@
 
 use std::sync::Arc;
 
-use axum::{
-    Json,
-    extract::{Path, State},
-};
+use axum::extract::{Path, State};
 use bytes::Bytes;
 use gnumber_protocol::{
     Refusal,
@@ -14,7 +11,7 @@ use gnumber_protocol::{
 use utoipa_axum::routes;
 
 use super::{
-    Answer, Routes,
+    Answer, Json, Routes,
     answer::Done,
     extract::{Body, JsonBody, Runner},
 };

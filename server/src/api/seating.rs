@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, net::IpAddr, sync::Arc};
 
-use gnumber_protocol::{ErrorCode, Join, PRACTICE_DOOR, Refusal, ServerMessage, State, Token, Welcome};
+use gnumber_protocol::{ErrorCode, Join, PRACTICE_DOOR, Refusal, ServerMessage, State, Token, Welcome, text};
 use jiff::Timestamp;
 
 use super::{Debriefs, Members};
@@ -59,8 +59,11 @@ impl Seating {
         if league.view().is_finished() && is_new_run(join) {
             let id = league.view().info.settings.id.to_string();
             if let Some(next) = self.league_after(&id, join).await? {
-                let message =
-                    format!("{id} has finished. Your league is now {next}: start your bot with --league {next}");
+                let message = text!(
+                    "{id} has finished. Your league is now {next}: start your bot with --league {next}",
+                    id,
+                    next
+                );
                 return Err(Refusal::new(ErrorCode::NotRunning, message).because("next_league").with("league", next));
             }
         }

@@ -7,7 +7,7 @@ use axum::{
     extract::{FromRequest, Request},
 };
 use bytes::Bytes;
-use gnumber_protocol::{ErrorCode, Refusal};
+use gnumber_protocol::{ErrorCode, Refusal, text};
 use tokio_util::sync::CancellationToken;
 
 use super::{Answer, body::Body};
@@ -29,7 +29,7 @@ pub(super) struct Received {
 }
 
 pub(super) fn busy() -> Refusal {
-    Refusal::new(ErrorCode::RateLimited, "The server is reading other files. Try again in a moment.")
+    Refusal::new(ErrorCode::RateLimited, text!("The server is reading other files. Try again in a moment."))
 }
 
 impl Uploads {

@@ -6,7 +6,7 @@ use axum::{
     Json,
     response::{IntoResponse, Response},
 };
-use gnumber_protocol::{ErrorCode, Refusal};
+use gnumber_protocol::{ErrorCode, Refusal, text};
 use serde::Serialize;
 use uuid::Uuid;
 
@@ -24,7 +24,7 @@ pub(crate) struct Classic {
 }
 
 pub(super) fn served(classic: Option<Arc<Classic>>) -> Result<Arc<Classic>, Refusal> {
-    let message = "This server does not serve the classic API. The organiser can start it with --classic.";
+    let message = text!("This server does not serve the classic API. The organiser can start it with --classic.");
     classic.ok_or_else(|| Refusal::new(ErrorCode::NotFound, message))
 }
 
@@ -74,7 +74,7 @@ impl Call<'_> {
 
     /// The room and the round that the parameter `name` is the id of.
     pub(super) async fn round(&self, name: &str) -> Result<(Arc<Room>, u64), Refusal> {
-        let invalid = || Refusal::new(ErrorCode::NotFound, format!("Invalid {name}. Send a roundId from State."));
+        let invalid = || Refusal::new(ErrorCode::NotFound, text!("Invalid {name}. Send a roundId from State.", name));
         let id = ids::parse(self.params.required(name)?).ok_or_else(invalid)?;
         let (number, round) = ids::room_and_round(id);
         let room = self.classic.rooms.get(number).await?;

@@ -6,7 +6,7 @@ use axum::{Extension, Json, http::StatusCode};
 use gnumber_protocol::{
     LeagueId, Refusal, Token,
     answers::{MadeRoom, RoomTeam},
-    quoted,
+    quoted, text,
 };
 use serde::Deserialize;
 use utoipa::ToSchema;
@@ -98,14 +98,24 @@ fn course_of(id: LeagueId, teams: &mut [RoomTeam]) -> Result<Course, Refusal> {
     course.keeps_tokens = true;
     for team in teams {
         let token = team.secret.as_ref().map_or_else(secret::new_token, |given| Token::new(given.expose().trim()));
-        let refuse = |problem: &str| {
-            Refusal::bad_request(format!("The secret of {} {problem}. Leave it out to get one.", quoted(&team.name)))
-        };
+        let name = quoted(&team.name);
         if !SECRET_CHARS.contains(&token.expose().chars().count()) {
-            return Err(refuse(&format!("must have {} to {} characters", SECRET_CHARS.start(), SECRET_CHARS.end())));
+            let (least, most) = SECRET_CHARS.into_inner();
+            let message = text!(
+                "The secret of {name} must have {least} to {most} characters. Leave it out to get one.",
+                name,
+                least,
+                most
+            );
+            return Err(Refusal::bad_request(message));
         }
         if course.student_with((&token).into()).is_some() {
-            return Err(refuse("is another team's too, so each could play for the other"));
+            let message = text!(
+                "The secret of {name} is another team's too, so each could play for the other. Leave it out to get \
+                 one.",
+                name
+            );
+            return Err(Refusal::bad_request(message));
         }
         team.secret = Some(token.clone());
         let name = Some(team.name.clone());

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use gnumber_engine::ranked;
-use gnumber_protocol::{Detail, Name, Numbers, Refusal, RoundResult};
+use gnumber_protocol::{Detail, Name, Numbers, Refusal, RoundResult, text};
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::json;
@@ -135,7 +135,7 @@ pub(super) async fn history(call: &Call<'_>) -> Reply {
         None => (call.room().await?, u64::MAX),
     };
     if call.params.count("roomid")?.is_some_and(|number| number != room.record.number) {
-        return Err(Refusal::bad_request("`startrid` is a round of another room than `roomid`."));
+        return Err(Refusal::bad_request(text!("`startrid` is a round of another room than `roomid`.")));
     }
     let view = room.league.view();
     let count = u64::from(call.params.count("count")?.unwrap_or(USUAL_HISTORY).min(MOST_HISTORY));

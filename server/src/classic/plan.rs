@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use gnumber_engine::league::Closing;
-use gnumber_protocol::{Entry, Refusal, Scoring, Settings, limits};
+use gnumber_protocol::{Entry, Refusal, Scoring, Settings, limits, text};
 
 const DURATIONS: RangeInclusive<u32> = 3..=200;
 const MOST_USERS: u32 = 200;
@@ -44,13 +44,19 @@ impl Plan {
         let duration = self.duration.unwrap_or(60);
         if !DURATIONS.contains(&duration) {
             let (least, most) = DURATIONS.into_inner();
-            return Err(Refusal::bad_request(format!(
-                "`duration` must be from {least} to {most} seconds, not {duration}."
+            return Err(Refusal::bad_request(text!(
+                "`duration` must be from {least} to {most} seconds, not {duration}.",
+                least,
+                most,
+                duration
             )));
         }
         if self.user_count > MOST_USERS {
-            let message =
-                format!("A room can be capped at {MOST_USERS} players at most, not {}. 0 is no cap.", self.user_count);
+            let message = text!(
+                "A room can be capped at {most} players at most, not {user_count}. 0 is no cap.",
+                most = MOST_USERS,
+                user_count = self.user_count
+            );
             return Err(Refusal::bad_request(message));
         }
         let mut settings = Settings::default();

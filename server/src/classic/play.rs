@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use gnumber_engine::league::{Closing, Order, SeatKind};
-use gnumber_protocol::{ErrorCode, Guess, Name, Numbers, Refusal, State};
+use gnumber_protocol::{ErrorCode, Guess, Name, Numbers, Refusal, State, text};
 use jiff::{Timestamp, Unit};
 use serde::Serialize;
 use serde_json::json;
@@ -58,7 +58,7 @@ pub(super) async fn new_room(call: &Call<'_>) -> Reply {
         manually_start: params.flag("manuallyStart")?,
         ..Plan::default()
     };
-    let message = "Rooms are being made too fast. Try again in a moment.";
+    let message = text!("Rooms are being made too fast. Try again in a moment.");
     call.classic.rooms.rate.check().map_err(|_| Refusal::new(ErrorCode::RateLimited, message))?;
     let room = call.classic.rooms.make(NewRoom::new(plan, Maker::NewRoom(creator.map(|user| user.id)))).await?;
     reply(json!({"roomId": room.record.number}))
@@ -69,7 +69,10 @@ pub(super) async fn start_game(call: &Call<'_>) -> Reply {
     let room = call.room().await?;
     // A room that was made without a `uid` could otherwise never start.
     if !matches!(room.record.maker, Maker::NewRoom(creator) if creator.is_none_or(|creator| creator == user.id)) {
-        return Err(Refusal::new(ErrorCode::Unauthorized, "Only the room's creator or the organiser can start it."));
+        return Err(Refusal::new(
+            ErrorCode::Unauthorized,
+            text!("Only the room's creator or the organiser can start it."),
+        ));
     }
     let view = room.league.view();
     match view.info.state {
@@ -202,14 +205,14 @@ fn numbers(call: &Call<'_>, view: &View) -> Result<Numbers, Refusal> {
 }
 
 fn not_open() -> Refusal {
-    Refusal::new(ErrorCode::Late, "That round is not open. Get the open round's roundId from State.")
+    Refusal::new(ErrorCode::Late, text!("That round is not open. Get the open round's roundId from State."))
 }
 
 fn not_running(view: &View) -> Refusal {
     let message = match view.info.state {
-        State::Finished => "The game in this room is over. Play in another.",
-        State::Waiting => "The game has not started. Ask State until `state` is 0.",
-        _ => "The game is paused. Ask State until `state` is 0.",
+        State::Finished => text!("The game in this room is over. Play in another."),
+        State::Waiting => text!("The game has not started. Ask State until `state` is 0."),
+        _ => text!("The game is paused. Ask State until `state` is 0."),
     };
     Refusal::new(ErrorCode::NotRunning, message)
 }
@@ -219,8 +222,8 @@ fn in_classic_words(mut refusal: Refusal, view: &View) -> Refusal {
     refusal.message = match refusal.code {
         ErrorCode::Late | ErrorCode::WrongRound if !view.is_finished() => not_open().message,
         ErrorCode::Late | ErrorCode::NotRunning => not_running(view).message,
-        ErrorCode::AlreadySubmitted => "You have submitted in this round, and that is final.".into(),
-        ErrorCode::LeagueFull => "This room is full. Play in another.".into(),
+        ErrorCode::AlreadySubmitted => text!("You have submitted in this round, and that is final."),
+        ErrorCode::LeagueFull => text!("This room is full. Play in another."),
         _ => return refusal,
     };
     refusal

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, ops::RangeInclusive};
 
 use axum::{body::to_bytes, extract::Request, http::Method};
-use gnumber_protocol::{Refusal, limits::MESSAGE_BYTES, quoted};
+use gnumber_protocol::{Refusal, limits::MESSAGE_BYTES, quoted, text};
 use percent_encoding::percent_decode_str;
 use tokio::time::timeout;
 use url::form_urlencoded;
@@ -42,11 +42,16 @@ impl Params {
     pub(super) async fn read(request: Request) -> Result<Self, Refusal> {
         let (head, body) = request.into_parts();
         if ![Method::GET, Method::POST].contains(&head.method) {
-            return Err(Refusal::bad_request(format!("The classic API takes GET and POST, not {}.", head.method)));
+            return Err(Refusal::bad_request(text!(
+                "The classic API takes GET and POST, not {method}.",
+                method = head.method.as_str()
+            )));
         }
         let body = timeout(limits::STALL, to_bytes(body, MESSAGE_BYTES)).await.ok().and_then(Result::ok);
         let body = body.ok_or_else(|| {
-            Refusal::bad_request("The body is too long, or never arrived. Put the parameters in the query string.")
+            Refusal::bad_request(text!(
+                "The body is too long, or never arrived. Put the parameters in the query string."
+            ))
         })?;
         let query = head.uri.query().unwrap_or_default();
         let mut params = HashMap::new();
@@ -69,7 +74,8 @@ impl Params {
     }
 
     pub(super) fn required(&self, name: &str) -> Result<&str, Refusal> {
-        self.text(name).ok_or_else(|| Refusal::bad_request(format!("`{name}` is missing. Add it to the query string.")))
+        self.text(name)
+            .ok_or_else(|| Refusal::bad_request(text!("`{name}` is missing. Add it to the query string.", name)))
     }
 
     pub(super) fn whole(&self, name: &str, range: RangeInclusive<i32>) -> Result<Option<i32>, Refusal> {
@@ -77,9 +83,12 @@ impl Params {
             text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
                 let least = range.start();
                 let most = range.end();
-                Refusal::bad_request(format!(
-                    "`{name}` must be a whole number from {least} to {most}, not {}.",
-                    quoted(text)
+                Refusal::bad_request(text!(
+                    "`{name}` must be a whole number from {least} to {most}, not {text}.",
+                    name,
+                    least,
+                    most,
+                    text = quoted(text)
                 ))
             })
         };

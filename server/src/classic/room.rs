@@ -6,7 +6,7 @@ use std::sync::{
 };
 
 use gnumber_engine::{Standings, league::Closing};
-use gnumber_protocol::{Detail, ErrorCode, Refusal, RoundResult, Token};
+use gnumber_protocol::{Detail, ErrorCode, Refusal, RoundResult, Token, text};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -58,7 +58,7 @@ impl Maker {
         match self {
             Self::House => Actor::Server,
             Self::Organiser => Actor::Organiser,
-            Self::NewRoom(_) => Actor::Other("a user of the classic API".into()),
+            Self::NewRoom(_) => Actor::Other(text!("a user of the classic API")),
         }
     }
 }
@@ -143,7 +143,7 @@ impl Room {
         let view = self.league.view();
         if view.seats.with_alias(&alias).any(|seat| Some(seat) != view.seats.seat_of(&token)) {
             let message =
-                "This uid has had another seat in this room. Ask the organiser, or get a new id from NewUser.";
+                text!("This uid has had another seat in this room. Ask the organiser, or get a new id from NewUser.");
             return Err(Refusal::new(ErrorCode::Unauthorized, message));
         }
         under_a_free_name(user, |name| self.league.join_as(alias.clone(), token, Ok(name))).await
@@ -151,9 +151,12 @@ impl Room {
 
     /// The seat whose secret made `signature`. The secret alone is the credential, so a team's bot may come with any id.
     pub(super) async fn signed_seat(&self, user: Uuid, signature: Option<Signature>) -> Result<Player, Refusal> {
-        let message =
-            "Invalid token. This room needs `token`: Base64 of the SHA-256 of uid + rid + your team's secret.";
-        let invalid = || Refusal::new(ErrorCode::Unauthorized, message);
+        let invalid = || {
+            let message = text!(
+                "Invalid token. This room needs `token`: Base64 of the SHA-256 of uid + rid + your team's secret."
+            );
+            Refusal::new(ErrorCode::Unauthorized, message)
+        };
         let signature = signature.ok_or_else(invalid)?;
         let view = self.league.view();
         let seats = view.seats.all();

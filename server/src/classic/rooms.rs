@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, mem::discriminant, sync::Arc, time::Duration};
 
-use gnumber_protocol::{ErrorCode, LeagueId, Refusal};
+use gnumber_protocol::{ErrorCode, LeagueId, Refusal, text};
 use governor::DefaultDirectRateLimiter;
 use jiff::Timestamp;
 use parking_lot::RwLock;
@@ -91,7 +91,8 @@ impl Rooms {
                 self.make(NewRoom { number: Some(number), ..NewRoom::new(Plan::house(number), Maker::House) }).await
             }
             None => {
-                let message = format!("There is no room {number}. Play in room 0 or 1, or make one with NewRoom.");
+                let message =
+                    text!("There is no room {number}. Play in room 0 or 1, or make one with NewRoom.", number);
                 Err(Refusal::new(ErrorCode::NotFound, message))
             }
         }
@@ -145,8 +146,13 @@ impl Rooms {
         }
         let spare = if maker == Maker::Organiser { None } else { self.least_missed(rivals).await? };
         let spare = spare.ok_or_else(|| {
-            let fix = "Play in one that exists, or have old ones deleted.";
-            Refusal::new(ErrorCode::TooLarge, format!("This server has {} rooms, its limit. {fix}", limits::ROOMS))
+            Refusal::new(
+                ErrorCode::TooLarge,
+                text!(
+                    "This server has {most} rooms, its limit. Play in one that exists, or have old ones deleted.",
+                    most = limits::ROOMS
+                ),
+            )
         })?;
         self.leagues.delete(&spare, None, Actor::Server).await
     }

@@ -7,7 +7,7 @@ use axum::{
     http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
-use gnumber_protocol::{ErrorCode, Refusal, quoted};
+use gnumber_protocol::{ErrorCode, Refusal, quoted, text};
 use tokio::time::sleep;
 
 use super::{
@@ -66,7 +66,7 @@ async fn dispatch(route: &str, call: &Call<'_>) -> Reply {
         "todayscore" => past::scores(call).await,
         "history" => past::history(call).await,
         _ => {
-            let message = format!("The classic API has no route {}. /swagger lists them.", quoted(route));
+            let message = text!("The classic API has no route {route}. /swagger lists them.", route = quoted(route));
             Ok(ApiError::from(Refusal::new(ErrorCode::NotFound, message)).into_response())
         }
     }

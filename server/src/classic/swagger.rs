@@ -7,7 +7,7 @@ use axum::{
     http::header,
     response::{IntoResponse, Redirect, Response},
 };
-use gnumber_protocol::{ErrorCode, Refusal, quoted};
+use gnumber_protocol::{ErrorCode, Refusal, quoted, text};
 use utoipa_swagger_ui::Config;
 
 use crate::api::DOCS_POLICY;
@@ -24,7 +24,8 @@ pub(super) fn answer(file: &str) -> Result<Response, Refusal> {
     }
     let config = Config::from("/swagger/v1/swagger.json").validator_url("none").use_base_layout();
     let found = utoipa_swagger_ui::serve(file, Arc::new(config)).ok().flatten().ok_or_else(|| {
-        let message = format!("There is no file {}. The API is described in /swagger/v1/swagger.json.", quoted(file));
+        let message =
+            text!("There is no file {file}. The API is described in /swagger/v1/swagger.json.", file = quoted(file));
         Refusal::new(ErrorCode::NotFound, message)
     })?;
     let headers = [(header::CONTENT_TYPE, &*found.content_type), (header::CONTENT_SECURITY_POLICY, DOCS_POLICY)];

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use gnumber_protocol::{ErrorCode, Name, Refusal};
+use gnumber_protocol::{ErrorCode, Name, Refusal, text};
 use governor::DefaultDirectRateLimiter;
 use parking_lot::RwLock;
 use serde::Serialize;
@@ -92,7 +92,7 @@ impl Users {
     }
 
     pub(super) async fn save(&self, user: User) -> Result<User, Refusal> {
-        let message = "Users are being made or renamed too fast. Keep your userId, and try again in a moment.";
+        let message = text!("Users are being made or renamed too fast. Keep your userId, and try again in a moment.");
         self.rate.check().map_err(|_| Refusal::new(ErrorCode::RateLimited, message))?;
         let save = Statement::new(
             "INSERT INTO classic_users VALUES ($1, $2, $3) \

@@ -1,7 +1,7 @@
 //! `closes_at` and extensions: who may hand in, and when a contest starts by itself. These rules are handed the time.
 
 use gnumber_engine::league::{Order, Phase};
-use gnumber_protocol::{ErrorCode, Refusal, quoted};
+use gnumber_protocol::{ErrorCode, Refusal, Text, quoted, text};
 use jiff::{SignedDuration, Timestamp};
 
 use super::{records::Obstacle, state::ContestState, view::ContestView};
@@ -53,17 +53,20 @@ impl ContestState {
         if names.is_empty() {
             return Ok(());
         }
-        let who = Vec::from_iter(names.iter().map(|name| quoted(name))).join(", ");
-        let message = format!("Starting now would end the extension of {who}. Wait for that, or confirm the start.");
+        let who = Text::list(names.iter().map(|name| quoted(name)));
+        let message = text!("Starting now would end the extension of {who}. Wait for that, or confirm the start.", who);
         Err(Refusal::new(ErrorCode::NotRunning, message).because("extensions").with("names", names))
     }
 
     /// Changes `closes_at`, or without a time drops it.
     pub(crate) fn close_at(&mut self, time: Option<String>, actor: &Actor) -> Result<(), Refusal> {
         if self.view.record.phase != Phase::Waiting {
-            return Err(Refusal::new(ErrorCode::NotRunning, "`closes_at` can change only until the contest starts."));
+            return Err(Refusal::new(
+                ErrorCode::NotRunning,
+                text!("`closes_at` can change only until the contest starts."),
+            ));
         }
-        let action = time.as_ref().map_or("drop closes_at".to_owned(), |time| format!("set closes_at to {time}"));
+        let action = time.as_ref().map_or(text!("drop closes_at"), |time| text!("set closes_at to {time}", time));
         self.schedule_mut().settings.closes_at = time;
         let record = self.record_mut();
         record.watched_until = Timestamp::now();
@@ -76,23 +79,23 @@ impl ContestState {
     pub(crate) fn extend(&mut self, seat: usize, until: Option<Timestamp>, actor: &Actor) -> Result<(), Refusal> {
         self.view.check_is_hosted()?;
         if self.view.record.phase != Phase::Waiting {
-            return Err(Refusal::new(ErrorCode::NotRunning, "The final has started, so hand-ins are closed."));
+            return Err(Refusal::new(ErrorCode::NotRunning, text!("The final has started, so hand-ins are closed.")));
         }
-        let no_deadline = "This contest has no `closes_at`, so everyone may hand in until you start it.";
+        let no_deadline = text!("This contest has no `closes_at`, so everyone may hand in until you start it.");
         let closes_at = self.view.closes_at().ok_or_else(|| Refusal::bad_request(no_deadline))?;
         let who = self.describe(seat);
         match until {
             Some(until) if until <= closes_at => {
-                let message = "`until` must be later than the time at which the contest closes.";
+                let message = text!("`until` must be later than the time at which the contest closes.");
                 return Err(Refusal::bad_request(message).in_field("until"));
             }
             Some(until) => {
                 self.record_mut().extensions.insert(seat, until);
-                self.log(&format!("extend to {until} the time of {who}"), actor);
+                self.log(&text!("extend to {until} the time of {who}", until = until.to_string(), who), actor);
             }
             None => {
                 self.record_mut().extensions.remove(&seat);
-                self.log(&format!("take back the extension of {who}"), actor);
+                self.log(&text!("take back the extension of {who}", who), actor);
             }
         }
         Ok(())
@@ -103,8 +106,9 @@ impl ContestState {
         if let Some(deadline) = self.view.next_deadline().filter(|&deadline| deadline <= now) {
             let was_away = self.loaded.is_some_and(|loaded| loaded > deadline) || now > deadline + LATEST_NOTICE;
             if was_away && self.view.is_hosted() {
-                let action = format!("keep hand-ins open, since none could be taken at {deadline}");
-                return self.wait_for_organiser(Obstacle::MissedDeadline, &action);
+                let action =
+                    text!("keep hand-ins open, since none could be taken at {time}", time = deadline.to_string());
+                return self.wait_for_organiser(Obstacle::MissedDeadline, action);
             }
             self.record_mut().watched_until = now;
         }
@@ -120,17 +124,17 @@ impl ContestState {
         } else {
             // Otherwise it would start with the first entrant who is added.
             self.schedule_mut().settings.closes_at = None;
-            self.log("drop `closes_at`, since there are no entrants", &Actor::Server);
+            self.log(&text!("drop `closes_at`, since there are no entrants"), &Actor::Server);
         }
     }
 
     pub(super) fn wait_for_bots(&mut self) {
-        self.wait_for_organiser(Obstacle::NoBots, "put off the final, since nobody has a bot that works");
+        self.wait_for_organiser(Obstacle::NoBots, text!("put off the final, since nobody has a bot that works"));
     }
 
-    fn wait_for_organiser(&mut self, obstacle: Obstacle, action: &str) {
+    fn wait_for_organiser(&mut self, obstacle: Obstacle, action: Text) {
         self.set_phase(Phase::Waiting);
         self.record_mut().obstacle = Some(obstacle);
-        self.log(action, &Actor::Server);
+        self.log(&action, &Actor::Server);
     }
 }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use bytes::Bytes;
 use gnumber_engine::league::Phase;
 use gnumber_protocol::{
-    ErrorCode, Refusal,
+    ErrorCode, Refusal, Text,
     answers::{CheckState, Version},
     quoted,
     runner::BotReport,
-    steers_text,
+    steers_text, text,
 };
 use gnumber_runner::{Kind, Problem};
 use jiff::Timestamp;
@@ -32,7 +32,7 @@ pub(crate) struct Upload {
     pub(super) hand_in: HandIn,
     pub(super) file: Bytes,
     /// Why no bot was found.
-    pub(super) problem: Option<String>,
+    pub(super) problem: Option<Text>,
 }
 
 /// Who hands a file in. The organiser is bound by neither the deadline nor the rate.
@@ -54,11 +54,8 @@ pub(crate) fn refusal_of(problem: Problem) -> Refusal {
     Refusal::new(code, problem.message)
 }
 
-pub(super) fn shortened(problem: &str) -> String {
-    match problem.char_indices().nth(PROBLEM_CHARS) {
-        Some((end, _)) => format!("{}…", &problem[..end]),
-        None => problem.to_owned(),
-    }
+pub(super) fn shortened(problem: &Text) -> Text {
+    problem.shortened(PROBLEM_CHARS)
 }
 
 impl Upload {
@@ -75,7 +72,7 @@ impl Upload {
         let is_too_long = filename.chars().count() > limits::FILENAME_CHARS;
         if filename.trim_matches('.').is_empty() || is_too_long || filename.contains(steers_text) {
             let most = limits::FILENAME_CHARS;
-            let message = format!("Give the file a plain name of up to {most} characters, as in ?filename=bot.py.");
+            let message = text!("Give the file a plain name of up to {most} characters, as in ?filename=bot.py.", most);
             return Err(Refusal::bad_request(message));
         }
         let wanted = chosen.as_deref().or(remembered.as_deref());
@@ -91,8 +88,8 @@ impl Upload {
         };
         let is_followed = |choice: &&str| found.as_ref().is_some_and(|found| found.starts_at(choice));
         if let Some(chosen) = chosen.as_deref().filter(|choice| !is_followed(choice)) {
-            let cause = problem.unwrap_or_else(|| "No source file of the bot has that name.".to_owned());
-            let message = format!("It cannot start at {}. {cause}", quoted(chosen));
+            let cause = problem.unwrap_or_else(|| text!("No source file of the bot has that name."));
+            let message = text!("It cannot start at {chosen}. {cause}", chosen = quoted(chosen), cause);
             return Err(Refusal::bad_request(message).in_field("start"));
         }
         let chosen_start = wanted.filter(is_followed).map(str::to_owned);
@@ -123,7 +120,8 @@ impl Upload {
 
 impl ContestView {
     pub(crate) fn check_is_hosted(&self) -> Result<(), Refusal> {
-        let message = "This contest takes no hand-ins. Its `play` is `connected`: run your bot on your own machine.";
+        let message =
+            text!("This contest takes no hand-ins. Its `play` is `connected`: run your bot on your own machine.");
         if self.is_hosted() { Ok(()) } else { Err(Refusal::new(ErrorCode::NotFound, message)) }
     }
 
@@ -140,10 +138,10 @@ impl ContestView {
     }
 
     /// A refusal of a hand-in, which says what plays instead.
-    fn refuse_hand_in(&self, seat: usize, code: ErrorCode, cause: &str) -> Result<(), Refusal> {
+    fn refuse_hand_in(&self, seat: usize, code: ErrorCode, cause: Text) -> Result<(), Refusal> {
         let message = match self.entrants[seat].playing_version() {
-            Some(version) => format!("{cause} Version {version} stays in play."),
-            None => cause.to_owned(),
+            Some(version) => text!("{cause} Version {version} stays in play.", cause, version),
+            None => cause,
         };
         // None of these passes within the moment after which clients try again.
         Err(Refusal { retry: false, ..Refusal::new(code, message) })
@@ -166,7 +164,7 @@ impl ContestState {
         self.view.check_is_hosted()?;
         let is_exempt = sender == Sender::Organiser && self.view.record.phase == Phase::Waiting;
         if !is_exempt && !self.view.takes_hand_ins(seat, began) {
-            self.view.refuse_hand_in(seat, ErrorCode::NotRunning, "Hand-ins are closed.")?;
+            self.view.refuse_hand_in(seat, ErrorCode::NotRunning, text!("Hand-ins are closed."))?;
         }
         self.check_room(seat, sender)?;
         Ok(self.uploads.token())
@@ -178,23 +176,26 @@ impl ContestState {
         let minutes = limits::HAND_IN_MINUTES;
         let is_recent = |hand_in: &Arc<HandIn>| Timestamp::now().duration_since(hand_in.time()).as_mins() < minutes;
         let unchecked_bytes: usize = entrant.unchecked().map(|hand_in| hand_in.shown.bytes).sum();
-        let refuse = |code, cause: &str| self.view.refuse_hand_in(seat, code, cause);
+        let refuse = |code, cause: Text| self.view.refuse_hand_in(seat, code, cause);
         if entrant.occupant.is_removed {
-            refuse(ErrorCode::NotFound, "That player has been removed.")
+            refuse(ErrorCode::NotFound, text!("That player has been removed."))
         } else if sender == Sender::Organiser {
             Ok(())
         } else if entrant.hand_ins.len() >= limits::VERSIONS {
             let most = limits::VERSIONS;
             refuse(
                 ErrorCode::TooLarge,
-                &format!("You have handed in {most} versions, the limit. The organiser can add another."),
+                text!("You have handed in {most} versions, the limit. The organiser can add another.", most),
             )
         } else if unchecked_bytes >= limits::UNCHECKED_BYTES {
-            refuse(ErrorCode::RateLimited, "Your last hand-ins are large, and have yet to be checked. Wait for that.")
+            refuse(
+                ErrorCode::RateLimited,
+                text!("Your last hand-ins are large, and have yet to be checked. Wait for that."),
+            )
         } else if entrant.hand_ins.iter().nth_back(burst - 1).is_some_and(is_recent) {
             refuse(
                 ErrorCode::RateLimited,
-                &format!("You have handed in {burst} versions in {minutes} minutes. Wait a few minutes."),
+                text!("You have handed in {burst} versions in {minutes} minutes. Wait a few minutes.", burst, minutes),
             )
         } else {
             Ok(())
@@ -212,7 +213,7 @@ impl ContestState {
         began: Timestamp,
     ) -> Result<u32, Refusal> {
         if self.view.schedule.order().is_some() || self.view.is_finished() {
-            self.view.refuse_hand_in(seat, ErrorCode::NotRunning, "Hand-ins are closed.")?;
+            self.view.refuse_hand_in(seat, ErrorCode::NotRunning, text!("Hand-ins are closed."))?;
         }
         self.check_room(seat, sender)?;
         let Upload { mut hand_in, file, problem } = upload;
@@ -251,7 +252,7 @@ impl ContestState {
         self.edit_hand_in(seat, version, |hand_in| {
             hand_in.checks.extend(kind.map(|kind| (kind, is_ready)));
             if is_first_verdict {
-                hand_in.shown.problem = report.problem.as_deref().map(shortened);
+                hand_in.shown.problem = report.problem.as_ref().map(shortened);
                 hand_in.shown.adds_to_final_ms = adds_to_final_ms;
             }
         });

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
-use gnumber_protocol::{ErrorCode, Refusal, answers::ContestInfo, runner::BotReport};
+use gnumber_protocol::{ErrorCode, Refusal, answers::ContestInfo, runner::BotReport, text};
 use jiff::Timestamp;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
@@ -69,7 +69,7 @@ impl Contest {
         if self.services.stopping.is_cancelled() {
             return self.services.why_gone();
         }
-        Refusal::new(ErrorCode::NotFound, "This contest has been deleted.").because("no_contest")
+        Refusal::new(ErrorCode::NotFound, text!("This contest has been deleted.")).because("no_contest")
     }
 
     /// Hands in each entrant's code from an earlier contest of the course.
@@ -85,7 +85,7 @@ impl Contest {
                 off_thread(move || Upload::inspect(&code.shown.filename, file.into(), code.chosen_start, None)).await?;
             self.ask(move |state| state.hand_in(seat, Sender::Organiser, upload, Timestamp::now())).await?;
         }
-        let action = format!("hand in the code of \"{}\"", earlier.settings().id);
+        let action = text!("hand in the code of \"{id}\"", id = earlier.settings().id);
         self.ask(move |state| {
             state.log(&action, &actor);
             Ok(())

@@ -10,8 +10,9 @@ use gnumber_engine::{
     league::Phase,
 };
 use gnumber_protocol::{
-    ErrorCode, Refusal, quoted,
+    ErrorCode, Refusal, Text, quoted,
     runner::{BotReport, Job, JobSeat, Lease, PlayedJob, SeatBot},
+    text,
 };
 use jiff::Timestamp;
 use tokio::time::Instant;
@@ -38,7 +39,7 @@ pub(super) struct Returned {
 }
 
 pub(super) fn lease_has_ended() -> Refusal {
-    Refusal::new(ErrorCode::NotFound, "That lease has ended. Drop its job, and ask for another.")
+    Refusal::new(ErrorCode::NotFound, text!("That lease has ended. Drop its job, and ask for another."))
 }
 
 impl ContestView {
@@ -62,11 +63,14 @@ impl ContestView {
         let mut groups = ladder.iter().chain(self.closed_groups());
         let group = groups.find(|group| *group.id == *league).map(Arc::as_ref);
         let Some(group @ Group { result: Some(result), .. }) = group else {
-            let message = format!("The contest has no league {} in a closed heat or on its ladder.", quoted(league));
+            let message =
+                text!("The contest has no league {league} in a closed heat or on its ladder.", league = quoted(league));
             return Err(Refusal::new(ErrorCode::NotFound, message).because("no_contest_league"));
         };
         if result.is_seed_lost {
-            return Err(Refusal::bad_request("gnumber 0.2.0 played that league, and kept no seed to repeat it with."));
+            return Err(Refusal::bad_request(text!(
+                "gnumber 0.2.0 played that league, and kept no seed to repeat it with."
+            )));
         }
         let mut files = BTreeMap::new();
         for (&seat, &version) in &result.versions {
@@ -246,7 +250,7 @@ impl ContestState {
     }
 
     /// Why some jobs wait although there are runners, for the organiser.
-    pub(super) fn missing_runner(&self) -> Option<String> {
+    pub(super) fn missing_runner(&self) -> Option<Text> {
         let runners = self.runners.all();
         if runners.is_empty() || !self.view.is_hosted() || self.view.is_finished() {
             return None;
@@ -256,24 +260,25 @@ impl ContestState {
                 let language = hand_in.shown.language.as_deref().unwrap_or_default();
                 if runners.iter().all(|runner| runner.kind_for(hand_in).is_none()) && self.expects_runner_with(language)
                 {
-                    return Some(format!(
-                        "No runner has {language}, so the bots written in it wait. Start one that has."
+                    return Some(text!(
+                        "No runner has {language}, so the bots written in it wait. Start one that has.",
+                        language
                     ));
                 }
             }
         }
         if let Some(seat) = self.bots_that_fail_everywhere().into_iter().find(|it| !self.play_anywhere.contains(it)) {
-            return Some(format!(
-                "The bot of {} fails its check on every runner that is there now, so its leagues wait. Bring back the \
-                 runner on which it passed, or say resume in the final to play it all the same.",
-                quoted(&self.view.entrants[seat].occupant.name)
+            return Some(text!(
+                "The bot of {name} fails its check on every runner that is there now, so its leagues wait. Bring \
+                 back the runner on which it passed, or say resume in the final to play it all the same.",
+                name = quoted(&self.view.entrants[seat].occupant.name)
             ));
         }
         let is_checking = self.view.working_bots().any(|(_, bot)| runners.iter().any(|it| it.has_yet_to_check(bot)));
         let stuck = self.unleased_groups().find(|group| !runners.iter().any(|runner| self.can_play(runner, group)))?;
-        let message = format!(
-            "No one runner can play all the bots of {}. Give the runners the same languages and packages.",
-            stuck.id
+        let message = text!(
+            "No one runner can play all the bots of {id}. Give the runners the same languages and packages.",
+            id = stuck.id
         );
         (!is_checking).then_some(message)
     }
@@ -315,9 +320,10 @@ impl ContestState {
         if let Purpose::Check { seat, version, kind: None } = record.purpose {
             let hand_in = self.view.entrants[seat].version(version);
             let language = hand_in.and_then(|hand_in| hand_in.shown.language.as_deref()).unwrap_or_default();
-            let problem = Some(format!(
-                "It is written in {language}, which no runner has. Ask the organiser to install that and then hand it \
-                 in again, or use another language."
+            let problem = Some(text!(
+                "It is written in {language}, which no runner has. Ask the organiser to install that and then hand \
+                 it in again, or use another language.",
+                language
             ));
             return self.finish_check(id, false, BotReport { problem, ..BotReport::default() });
         }
@@ -325,7 +331,7 @@ impl ContestState {
             self.fail_try(seat);
         }
         self.leases.entry(id.to_owned()).and_modify(|lease| lease.has_failed = true);
-        let problem = shortened(problem);
+        let problem = shortened(&Text::verbatim(problem));
         tracing::warn!(?problem, "a runner's job failed, and will be leased again");
         self.runners.note_outcome(&record.runner, Some(problem));
         Ok(())
@@ -349,7 +355,7 @@ impl ContestState {
         let mut result = GroupResult { scores: returned.scores, took_ms, versions, ..GroupResult::default() };
         for (entrant, seat) in group.seats() {
             let report = returned.reports.get(seat).cloned().unwrap_or_default();
-            result.problems.extend(report.problem.as_deref().map(|problem| (entrant, shortened(problem))));
+            result.problems.extend(report.problem.as_ref().map(|problem| (entrant, shortened(problem))));
             let adds_to_final_ms = self.view.added_to_final_ms(&report);
             if report != BotReport::default() {
                 self.unsaved.report(&group.id, entrant, report);

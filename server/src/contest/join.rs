@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use gnumber_engine::league::Phase;
-use gnumber_protocol::{ErrorCode, Join, Place, Refusal, Token};
+use gnumber_protocol::{ErrorCode, Join, Place, Refusal, Text, Token, text};
 use tokio::time::{Instant, timeout_at};
 
 use super::{handle::Contest, view::ContestView};
@@ -50,7 +50,8 @@ impl Contest {
             return Err(view.farewell(seat, url));
         }
         if view.is_hosted() {
-            let message = "This contest plays the code that you hand in. Use your home page, or `gnumber hand-in`.";
+            let message =
+                text!("This contest plays the code that you hand in. Use your home page, or `gnumber hand-in`.");
             return Err(Refusal::new(ErrorCode::NotRunning, message));
         }
         let Some(league) = view.league_to_play(seat) else {
@@ -74,7 +75,7 @@ impl Contest {
 }
 
 fn not_an_entrant() -> Refusal {
-    let message = "Only a contest's entrants can play in it. Join with the token that the organiser gave you.";
+    let message = text!("Only a contest's entrants can play in it. Join with the token that the organiser gave you.");
     Refusal::new(ErrorCode::Unauthorized, message)
 }
 
@@ -96,15 +97,15 @@ impl ContestView {
         Refusal::contest_over(place)
     }
 
-    fn waiting_for(&self) -> String {
+    fn waiting_for(&self) -> Text {
         // A heat that is dealt, but whose leagues are still being made, is yet to come.
         let next = self.schedule.played() + u32::from(!self.leagues.is_empty()) + 1;
         let heats = self.settings().heats;
         match self.record.phase {
-            Phase::Waiting => "Waiting for the contest to start.".to_owned(),
-            Phase::Paused => "The contest is paused.".to_owned(),
-            _ if next > heats => "Waiting for the last heat to end.".to_owned(),
-            _ => format!("Waiting for heat {next} of {heats}."),
+            Phase::Waiting => text!("Waiting for the contest to start."),
+            Phase::Paused => text!("The contest is paused."),
+            _ if next > heats => text!("Waiting for the last heat to end."),
+            _ => text!("Waiting for heat {next} of {heats}.", next, heats),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use gnumber_engine::contest::Group;
-use gnumber_protocol::{ErrorCode, Heat, Refusal};
+use gnumber_protocol::{ErrorCode, Heat, Refusal, text};
 
 use super::view::ContestView;
 use crate::{
@@ -41,7 +41,8 @@ impl ContestView {
             Some(league) if league.view().record.kind == LeagueKind::Group => Ok(league),
             Some(_) => {
                 let Group { id, heat, .. } = group;
-                let message = format!("Another league has the id \"{id}\", which heat {heat} needs. Delete it.");
+                let message =
+                    text!("Another league has the id \"{id}\", which heat {heat} needs. Delete it.", id, heat);
                 Err(Refusal::new(ErrorCode::Exists, message))
             }
             None => leagues.add(self.new_league(group)?).await,

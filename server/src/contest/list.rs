@@ -9,7 +9,7 @@ use gnumber_engine::{
 use gnumber_protocol::{
     ErrorCode, LeagueId, Refusal,
     answers::{ContestInfo, ContestSettings},
-    quoted,
+    quoted, text,
 };
 use jiff::Timestamp;
 use parking_lot::RwLock;
@@ -148,8 +148,10 @@ impl Contests {
         actor: &Actor,
     ) -> Result<Arc<Contest>, Refusal> {
         if self.unfinished().len() >= limits::CONTESTS {
-            let message =
-                format!("This server has {} unfinished contests, its limit. Stop or delete some.", limits::CONTESTS);
+            let message = text!(
+                "This server has {most} unfinished contests, its limit. Stop or delete some.",
+                most = limits::CONTESTS
+            );
             return Err(Refusal::new(ErrorCode::TooLarge, message));
         }
         let id = settings.id.clone();
@@ -170,7 +172,7 @@ impl Contests {
         let rows = Rows::new(StoredContest { settings, seed, played: 0, order: None, record });
         let mut state = ContestState::restore(rows, course, Arc::clone(&self.runners))?;
         state.loaded = None;
-        state.log("create", actor);
+        state.log(&text!("an order|create"), actor);
         let contests = Arc::clone(self);
         let create = async move {
             let _loading = contests.loading.lock().await;
@@ -217,5 +219,5 @@ impl Contests {
 }
 
 fn no_such_contest(id: &str) -> Refusal {
-    Refusal::new(ErrorCode::NotFound, format!("There is no contest {}.", quoted(id))).because("no_contest")
+    Refusal::new(ErrorCode::NotFound, text!("There is no contest {id}.", id = quoted(id))).because("no_contest")
 }

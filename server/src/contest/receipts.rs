@@ -3,12 +3,11 @@
 use gnumber_protocol::{
     Receipt, Refusal,
     answers::{HeatReceipts, ReceiptRange},
+    text,
 };
 
 use super::handle::Contest;
 use crate::league::{LeagueHandle, View};
-
-const WAS_AWAY: &str = "The bot did not play, because the organiser had removed this player at the time.";
 
 impl Contest {
     pub(crate) async fn receipts(&self, entrant: usize) -> Result<Vec<HeatReceipts>, Refusal> {
@@ -30,7 +29,8 @@ impl Contest {
                 receipts.ranges = ranges(&league, &played, seat).await?;
             }
             if receipts.version.is_none() && view.entrants[entrant].playing().is_some() {
-                receipts.problem = Some(WAS_AWAY.to_owned());
+                receipts.problem =
+                    Some(text!("The bot did not play, because the organiser had removed this player at the time."));
             }
             heats.push(receipts);
         }

@@ -8,6 +8,7 @@ use gnumber_protocol::{
     ErrorCode, LeagueId, Refusal,
     answers::{CheckState, ContestSettings, Version},
     runner::{BotReport, Code, Job, LOG_BYTES, PRINTED_BYTES},
+    text,
 };
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -278,7 +279,7 @@ impl Unsaved {
     pub(super) fn report(&mut self, subject: &str, seat: usize, mut report: BotReport) {
         for text in report.problem.iter_mut().chain([&mut report.log]) {
             // This is twice what a runner may send, so that only a faulty one is cut short.
-            text.truncate(text.floor_char_boundary(2 * LOG_BYTES));
+            *text = text.shortened(2 * LOG_BYTES);
         }
         if report.printed.iter().map(|printed| printed.text.len()).sum::<usize>() > PRINTED_BYTES {
             report.printed.clear();
@@ -319,7 +320,7 @@ pub(super) async fn read_report(store: &Store, uid: &str, subject: &str, seat: u
 /// The handed-in file with this hash, if it is still kept.
 pub(crate) async fn read_file(store: &Store, sha256: &str) -> Result<Vec<u8>, Refusal> {
     let query = query_as("SELECT bytes FROM code WHERE sha256 = $1 LIMIT 1").bind(sha256);
-    let message = "That file is no longer kept. Old versions make room for new ones.";
+    let message = text!("That file is no longer kept. Old versions make room for new ones.");
     let (bytes,) = store.rows(query).await?.pop().ok_or_else(|| Refusal::new(ErrorCode::NotFound, message))?;
     Ok(bytes)
 }

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use gnumber_protocol::runner::RunnerInfo;
+use gnumber_protocol::{Text, runner::RunnerInfo, text};
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 use tokio::{sync::Notify, time::Instant};
@@ -64,7 +64,7 @@ struct Contact {
     runner: Arc<Runner>,
     time: Instant,
     /// When and why its latest job failed, unless one has gone well since.
-    failure: Option<(Instant, String)>,
+    failure: Option<(Instant, Text)>,
 }
 
 impl Runners {
@@ -89,7 +89,7 @@ impl Runners {
         }
     }
 
-    pub(super) fn note_outcome(&self, id: &str, problem: Option<String>) {
+    pub(super) fn note_outcome(&self, id: &str, problem: Option<Text>) {
         if let Some(contact) = self.heard_from.lock().get_mut(id) {
             contact.failure = problem.map(|problem| (Instant::now(), problem));
         }
@@ -116,9 +116,11 @@ impl Runners {
     }
 
     /// The latest failure that still stands, for the organiser.
-    pub(super) fn problem(&self) -> Option<String> {
+    pub(super) fn problem(&self) -> Option<Text> {
         let heard_from = self.heard_from.lock();
         let failures = heard_from.values().filter_map(|it| Some((it.failure.as_ref()?, &it.runner.info.name)));
-        failures.max().map(|((_, problem), name)| format!("The runner on {name} failed, and tries again: {problem}"))
+        failures
+            .max_by_key(|((when, _), _)| *when)
+            .map(|((_, problem), name)| text!("The runner on {name} failed, and tries again: {problem}", name, problem))
     }
 }

@@ -11,7 +11,7 @@ use gnumber_engine::{
     contest::{Group, Schedule},
     league::Phase,
 };
-use gnumber_protocol::{answers::Action, limits::PLAYERS, quoted};
+use gnumber_protocol::{Text, answers::Action, limits::PLAYERS, quoted, text};
 use jiff::Timestamp;
 use tokio::time::Instant;
 use tokio_util::task::TaskTracker;
@@ -175,9 +175,9 @@ impl ContestState {
         mem::take(&mut self.unsaved.writes)
     }
 
-    pub(crate) fn log(&mut self, action: &str, actor: &Actor) {
+    pub(crate) fn log(&mut self, action: &Text, actor: &Actor) {
         let action = actor.sign(action);
-        tracing::info!(contest = %self.view.settings().id, action, "{}", actor.role());
+        tracing::info!(contest = %self.view.settings().id, action = &*action, "{}", actor.role());
         let action = Action { time: Timestamp::now().to_string(), played: self.view.schedule.played().into(), action };
         let record = self.record_mut();
         record.actions += 1;
@@ -186,8 +186,8 @@ impl ContestState {
     }
 
     /// Such as `seat 3 ("ada")`.
-    pub(crate) fn describe(&self, seat: usize) -> String {
-        format!("seat {seat} ({})", quoted(&self.view.entrants[seat].occupant.name))
+    pub(crate) fn describe(&self, seat: usize) -> Text {
+        text!("seat {seat} ({name})", seat, name = quoted(&self.view.entrants[seat].occupant.name))
     }
 
     pub(super) fn follow(&mut self, CourseNews { course, action }: CourseNews) {

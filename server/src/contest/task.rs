@@ -7,7 +7,7 @@ use std::{mem, ops::ControlFlow, sync::Arc, time::Duration};
 
 use futures_util::future::try_join_all;
 use gnumber_engine::league::Order;
-use gnumber_protocol::Refusal;
+use gnumber_protocol::{Refusal, text};
 use jiff::Timestamp;
 use tokio::{
     sync::{Notify, mpsc, watch},
@@ -253,7 +253,7 @@ impl Task {
                 match load(services, &runners, &uid).await {
                     Ok(state) => return state,
                     Err(StoreError::Damaged(problem)) => {
-                        let trouble = store::damaged(&format!("The contest \"{id}\""), &problem);
+                        let trouble = store::damaged(text!("The contest \"{id}\"", id), &problem);
                         views.send_modify(|view| Arc::make_mut(view).trouble = Some(trouble));
                     }
                     Err(_) => {}

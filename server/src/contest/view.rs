@@ -13,6 +13,7 @@ use gnumber_engine::{
 use gnumber_protocol::{
     Refusal, SeatStatus, State,
     answers::{ContestInfo, ContestLeague, ContestRankings, ContestSettings, ContestStanding, Play},
+    text,
 };
 
 use super::{
@@ -55,11 +56,13 @@ impl ContestRecord {
     pub(super) fn info(&self, settings: ContestSettings, seed: u64, played: u32, seats: usize) -> ContestInfo {
         let notice = self.obstacle.map(|obstacle| match obstacle {
             Obstacle::MissedDeadline => {
-                "The server could not take hand-ins when a deadline came, so they are still open. The final waits \
-                 until the organiser starts it, or sets a new closing time."
+                text!(
+                    "The server could not take hand-ins when a deadline came, so they are still open. The final \
+                     waits until the organiser starts it, or sets a new closing time."
+                )
             }
             Obstacle::NoBots => {
-                "Nobody has a bot that works, so the final waits. The organiser can set a new closing time."
+                text!("Nobody has a bot that works, so the final waits. The organiser can set a new closing time.")
             }
         });
         ContestInfo {
@@ -75,7 +78,7 @@ impl ContestRecord {
             estimate_s: 0,
             seed_hash: self.seed_hash.clone(),
             seed: (self.phase == Phase::Finished).then_some(seed),
-            notice: notice.map(str::to_owned),
+            notice,
         }
     }
 }
@@ -141,7 +144,7 @@ impl ContestView {
         let seed = self.schedule.seed().number();
         let mut info = self.record.info(self.settings().clone(), seed, self.schedule.played(), self.entrants.len());
         if self.is_hosted() && self.record.phase == Phase::Playing && leagues_at_once == 0 {
-            info.notice = Some("The final waits for a runner.".to_owned());
+            info.notice = Some(text!("The final waits for a runner."));
         }
         ContestInfo {
             heat: self.open_heat().map(|_| self.schedule.played() + 1),

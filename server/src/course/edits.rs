@@ -3,9 +3,9 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use gnumber_protocol::{
-    ErrorCode, Name, Refusal, Token,
+    ErrorCode, Name, Refusal, Text, Token,
     answers::{Identity, StudentChange, TeamChange},
-    quoted, steers_text,
+    quoted, steers_text, text,
 };
 
 use super::{
@@ -26,7 +26,7 @@ pub(crate) struct NewStudent {
 
 impl Course {
     /// Adds a student. One who has her number and is not in `class` comes back, with the new token.
-    pub(crate) fn add(&mut self, new: NewStudent, class: &Class) -> Result<String, Refusal> {
+    pub(crate) fn add(&mut self, new: NewStudent, class: &Class) -> Result<Text, Refusal> {
         let identity = Identity {
             real_name: one_line("real_name", new.identity.real_name.as_deref())?,
             student_id: one_line("student_id", new.identity.student_id.as_deref())?,
@@ -34,7 +34,7 @@ impl Course {
         };
         let section = one_line("section", new.section.as_deref())?.or(class.section.clone());
         if self.student_with((&new.token).into()).is_some() {
-            return Err(Refusal::bad_request("Another student has that token. Leave it out to get a new one."));
+            return Err(Refusal::bad_request(text!("Another student has that token. Leave it out to get a new one.")));
         }
         let is_away = |student: usize| self.is_removed(student) || !self.plays_in(class, student);
         let returning = (0..self.students.len())
@@ -63,7 +63,7 @@ impl Course {
             let team = self.team_called(&team)?;
             self.set_team(student, Some(team));
         }
-        Ok(format!("add {}", quoted(self.seat_name(student))))
+        Ok(text!("add {name}", name = quoted(self.seat_name(student))))
     }
 
     /// Makes students of a league's guests, with their tokens. One who is a student already stays a guest there.
@@ -80,15 +80,17 @@ impl Course {
 
     pub(super) fn push(&mut self, person: Person, name: Name) -> Result<usize, Refusal> {
         if self.students.len() >= limits::STUDENTS {
-            let message =
-                format!("A course has {} students at most, with the removed. Split the class.", limits::STUDENTS);
+            let message = text!(
+                "A course has {most} students at most, with the removed. Split the class.",
+                most = limits::STUDENTS
+            );
             return Err(Refusal::new(ErrorCode::LeagueFull, message));
         }
         self.students.push(Arc::new(Student { person, name, team: None, removed: false, exceptions: [].into() }));
         Ok(self.students.len() - 1)
     }
 
-    pub(crate) fn change_student(&mut self, student: usize, change: StudentChange) -> Result<String, Refusal> {
+    pub(crate) fn change_student(&mut self, student: usize, change: StudentChange) -> Result<Text, Refusal> {
         let who = quoted(&self.students[student].name);
         let mut actions = Vec::new();
         if let Some(name) = change.name {
@@ -96,7 +98,7 @@ impl Course {
         }
         if change.real_name.is_some() {
             self.student_mut(student).person.identity.real_name = one_line("real_name", change.real_name.as_deref())?;
-            actions.push(format!("correct the real name of {who}"));
+            actions.push(text!("correct the real name of {who}", who));
         }
         if change.student_id.is_some() {
             let student_id = one_line("student_id", change.student_id.as_deref())?;
@@ -105,16 +107,16 @@ impl Course {
                 Some(student),
             )?;
             self.student_mut(student).person.identity.student_id = student_id;
-            actions.push(format!("correct the student number of {who}"));
+            actions.push(text!("correct the student number of {who}", who));
         }
         if change.section.is_some() {
             let section = one_line("section", change.section.as_deref())?;
-            actions.push(moved(&who, "section", section.as_deref()));
+            actions.push(moved_to_section(&who, section.as_deref()));
             self.set_section(student, section);
         }
         if change.team.is_some() {
             let team = one_line("team", change.team.as_deref())?;
-            actions.push(moved(&who, "team", team.as_deref()));
+            actions.push(moved_to_team(&who, team.as_deref()));
             let team = team.map(|team| self.team_called(&team)).transpose()?;
             self.set_team(student, team);
         }
@@ -122,14 +124,14 @@ impl Course {
             Some(true) => actions.push(self.remove(Owner::Student(student))),
             Some(false) => {
                 self.restore(&self.everyone(), student);
-                actions.push(format!("restore {who}"));
+                actions.push(text!("restore {name}", name = who));
             }
             None => {}
         }
         joined(actions)
     }
 
-    pub(crate) fn change_team(&mut self, team: usize, change: TeamChange) -> Result<String, Refusal> {
+    pub(crate) fn change_team(&mut self, team: usize, change: TeamChange) -> Result<Text, Refusal> {
         let mut actions = Vec::new();
         if let Some(name) = change.name {
             actions.push(self.rename(Owner::Team(team), name.parse()?)?);
@@ -145,10 +147,10 @@ impl Course {
         joined(actions)
     }
 
-    pub(crate) fn rename(&mut self, owner: Owner, name: Name) -> Result<String, Refusal> {
+    pub(crate) fn rename(&mut self, owner: Owner, name: Name) -> Result<Text, Refusal> {
         let old_name = self.name_of(owner).clone();
         self.check_name_is_free(&name, Some(&old_name))?;
-        let action = format!("rename {} to {}", quoted(&old_name), quoted(&name));
+        let action = text!("rename {old_name} to {name}", old_name = quoted(&old_name), name = quoted(&name));
         let students = match owner {
             Owner::Student(student) => {
                 self.student_mut(student).name = name;
@@ -166,19 +168,20 @@ impl Course {
     }
 
     /// A team has a flag of its own, so that restoring it does not bring back a member who had left before.
-    pub(crate) fn remove(&mut self, owner: Owner) -> String {
+    pub(crate) fn remove(&mut self, owner: Owner) -> Text {
         match owner {
             Owner::Student(student) => self.student_mut(student).removed = true,
             Owner::Team(team) => self.teams[team].removed = true,
         }
-        format!("remove {}", quoted(self.name_of(owner)))
+        text!("remove {name}", name = quoted(self.name_of(owner)))
     }
 
     /// Undoes whatever has made this seat a removed one.
-    pub(crate) fn restore_seat(&mut self, class: &Class, holder: &Holder) -> Result<String, Refusal> {
+    pub(crate) fn restore_seat(&mut self, class: &Class, holder: &Holder) -> Result<Text, Refusal> {
         let name = quoted(self.name_of(holder.owner));
         if holder.students.is_empty() {
-            let message = format!("Nobody is left in the seat of {name}. Move a student back to its team or section.");
+            let message =
+                text!("Nobody is left in the seat of {name}. Move a student back to its team or section.", name);
             return Err(Refusal::bad_request(message));
         }
         if let Owner::Team(team) = holder.owner {
@@ -189,7 +192,7 @@ impl Course {
                 self.restore(class, student);
             }
         }
-        Ok(format!("restore {name}"))
+        Ok(text!("restore {name}", name))
     }
 
     /// Of the old rosters that she was absent from, she joins only that of `class`, so that no other marks move.
@@ -221,10 +224,10 @@ impl Course {
     }
 
     /// Gives each of these students a new token, in place of her old ones.
-    pub(crate) fn reissue(&mut self, students: &[usize]) -> (String, Vec<NewToken>) {
+    pub(crate) fn reissue(&mut self, students: &[usize]) -> (Text, Vec<NewToken>) {
         let action = match students {
-            &[only] => format!("reissue the token of {}", quoted(self.seat_name(only))),
-            _ => format!("reissue the tokens of {} students", students.len()),
+            &[only] => text!("reissue the token of {name}", name = quoted(self.seat_name(only))),
+            _ => text!("reissue the tokens of {count} students", count = students.len()),
         };
         let mut tokens = Vec::new();
         for &student in students {
@@ -280,7 +283,7 @@ impl Course {
     pub(super) fn check_name_is_free(&self, name: &Name, own: Option<&Name>) -> Result<(), Refusal> {
         let key = name.key();
         if self.names().any(|other| Some(other) != own && other.key() == key) {
-            let message = format!("The name {} is taken in this course. Choose another name.", quoted(name));
+            let message = text!("The name {name} is taken in this course. Choose another name.", name = quoted(name));
             return Err(Refusal::new(ErrorCode::NameTaken, message).in_field("name"));
         }
         Ok(())
@@ -290,10 +293,10 @@ impl Course {
         let Some(number) = &identity.student_id else { return Ok(()) };
         let has_it = |&student: &usize| Some(student) != except && self.person(student).identity.is_same(identity);
         let Some(other) = (0..self.students.len()).find(has_it) else { return Ok(()) };
-        let message = format!(
-            "The student number {} plays as {} already. If her token is lost, issue a new one.",
-            quoted(number),
-            quoted(self.seat_name(other)),
+        let message = text!(
+            "The student number {number} plays as {name} already. If her token is lost, issue a new one.",
+            number = quoted(number),
+            name = quoted(self.seat_name(other))
         );
         Err(Refusal::new(ErrorCode::Exists, message).in_field("student_id"))
     }
@@ -303,22 +306,30 @@ impl Course {
 fn one_line(field: &str, text: Option<&str>) -> Result<Option<String>, Refusal> {
     let text = text.unwrap_or_default().trim();
     if text.chars().count() > limits::IDENTITY_CHARS || text.contains(steers_text) {
-        let message = format!("`{field}` must be one line of at most {} characters.", limits::IDENTITY_CHARS);
+        let message =
+            text!("`{field}` must be one line of at most {most} characters.", field, most = limits::IDENTITY_CHARS);
         return Err(Refusal::bad_request(message).in_field(field));
     }
     Ok((!text.is_empty()).then(|| text.to_owned()))
 }
 
-fn moved(who: &str, kind: &str, title: Option<&str>) -> String {
+fn moved_to_section(who: &str, title: Option<&str>) -> Text {
     match title {
-        Some(title) => format!("move {who} to the {kind} {}", quoted(title)),
-        None => format!("take {who} out of her {kind}"),
+        Some(title) => text!("move {who} to the section {title}", who, title = quoted(title)),
+        None => text!("take {who} out of her section", who),
     }
 }
 
-fn joined(actions: Vec<String>) -> Result<String, Refusal> {
-    if actions.is_empty() {
-        return Err(Refusal::bad_request("Nothing is to be changed. Give a field, such as `name`."));
+fn moved_to_team(who: &str, title: Option<&str>) -> Text {
+    match title {
+        Some(title) => text!("move {who} to the team {title}", who, title = quoted(title)),
+        None => text!("take {who} out of her team", who),
     }
-    Ok(actions.join(", "))
+}
+
+fn joined(actions: Vec<Text>) -> Result<Text, Refusal> {
+    if actions.is_empty() {
+        return Err(Refusal::bad_request(text!("Nothing is to be changed. Give a field, such as `name`.")));
+    }
+    Ok(Text::list(actions))
 }

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use gnumber_protocol::{
-    Name, Refusal, Token,
+    Name, Refusal, Text, Token,
     answers::{Identity, Import, ListedStudent, SeatedStudent, TableRead},
-    quoted,
+    quoted, text,
 };
 use gnumber_sheets::class_list::{Directory, Found, Student as Listed, in_row, may_be_namesakes};
 
@@ -88,7 +88,7 @@ struct Importer<'a> {
     known: Vec<Option<usize>>,
     /// The keys of all display names, each with the row that gives it, unless the course had it before.
     taken: HashMap<String, Option<usize>>,
-    notes: Vec<String>,
+    notes: Vec<Text>,
 }
 
 impl<'a> Importer<'a> {
@@ -112,7 +112,8 @@ impl<'a> Importer<'a> {
                 Found::One(index, _) => self.known[row] = Some(students[index]),
                 Found::Nobody => {}
                 Found::Several => {
-                    let problem = "she cannot be told from a namesake in the course. Give both a student number.";
+                    let problem =
+                        text!("she cannot be told from a namesake in the course. Give both a student number.");
                     return Err(in_row(self.list[row].line, problem));
                 }
             }
@@ -189,12 +190,13 @@ impl<'a> Importer<'a> {
             }
         }
         let title = quoted(&self.course.teams[team].title);
-        let sections = Vec::from_iter(sizes.keys().map(|section| quoted(section))).join(", ");
-        let finding = format!("The team {title} has students of several sections: {sections}.");
+        let sections = Text::list(sizes.keys().map(|section| quoted(section)));
+        let finding = text!("The team {title} has students of several sections: {sections}.", title, sections);
         if sizes.values().filter(|&&size| size > 1).count() > 1 {
-            return Err(Refusal::bad_request(format!(
+            return Err(Refusal::bad_request(text!(
                 "{finding} If each has a team of its own, give those different names. If it is one team, import the \
-                 list without its sections first, and then with them."
+                 list without its sections first, and then with them.",
+                finding
             )));
         }
         if sizes.len() > 1 {
@@ -270,17 +272,24 @@ impl<'a> Importer<'a> {
         self.correct_identity(listed, student);
         let after = &self.course.students[student];
         if was_removed {
-            self.notes.push(format!("Row {line} had been removed. She is back, with a new token."));
+            self.notes.push(text!("Row {line} had been removed. She is back, with a new token.", line));
         }
         if after.team != before.team {
             let name = quoted(self.course.seat_name(student));
-            let place = if after.team.is_some() { "to the team" } else { "out of her team, and plays as" };
-            self.notes.push(format!("Row {line} moves {place} {name}."));
+            self.notes.push(match after.team {
+                Some(_) => text!("Row {line} moves to the team {name}.", line, name),
+                None => text!("Row {line} moves out of her team, and plays as {name}.", line, name),
+            });
         }
         if let (Some(old), Some(new)) = (&before.person.section, &after.person.section)
             && old != new
         {
-            self.notes.push(format!("Row {line} moves from the section {} to {}.", quoted(old), quoted(new)));
+            self.notes.push(text!(
+                "Row {line} moves from the section {old} to {new}.",
+                line,
+                old = quoted(old),
+                new = quoted(new)
+            ));
         }
     }
 
@@ -291,12 +300,21 @@ impl<'a> Importer<'a> {
         // A list that only counts its rows gives one number to two people, and neither may take the other's name.
         if !is_same_name(&stored, &listed.identity) {
             let name = quoted(&old_name);
-            self.notes.push(format!("Row {line} has the number or login of {name}, and was taken to be her."));
+            self.notes.push(text!(
+                "Row {line} has the number or login of {name}, and was taken to be her.",
+                line,
+                name
+            ));
             return;
         }
         let new = listed.identity.clone();
         if let Some(new_name) = new.real_name.as_ref().filter(|&name| !old_name.is_empty() && *name != old_name) {
-            self.notes.push(format!("Row {line} corrects {} to {}.", quoted(&old_name), quoted(new_name)));
+            self.notes.push(text!(
+                "Row {line} corrects {old_name} to {new_name}.",
+                line,
+                old_name = quoted(&old_name),
+                new_name = quoted(new_name)
+            ));
             // Where the boards show her real name, they must show the right one, unless someone else has that.
             if self.course.students[student].name == Name::lossy(&old_name) {
                 self.course.rename(Owner::Student(student), Name::lossy(new_name)).ok();
@@ -326,9 +344,13 @@ impl<'a> Importer<'a> {
 
     fn take(&mut self, name: &Name, line: usize) -> Result<(), Refusal> {
         let Some(earlier) = self.taken.insert(name.key(), Some(line)) else { return Ok(()) };
-        let place = earlier.map_or("taken already".to_owned(), |row| format!("in row {row} too"));
-        let fix = "Give each seat its own, or pick the column as the teams.";
-        Err(in_row(line, format!("the display name {} is {place}. {fix}", quoted(name))).in_field("team"))
+        let name = quoted(name);
+        let problem = match earlier {
+            Some(row) => text!("the display name {name} is in row {row} too.", name, row),
+            None => text!("the display name {name} is taken already.", name),
+        };
+        let fix = text!("Give each seat its own, or pick the column as the teams.");
+        Err(in_row(line, Text::sentences([problem, fix])).in_field("team"))
     }
 
     fn made_up_names(&mut self, count: usize) -> Vec<Name> {

@@ -7,9 +7,9 @@ use std::{
 
 use futures_util::future::{BoxFuture, join_all};
 use gnumber_protocol::{
-    ErrorCode, LeagueId, Refusal,
+    ErrorCode, LeagueId, Refusal, Text,
     answers::{Action, CourseInfo},
-    quoted,
+    quoted, text,
 };
 use parking_lot::Mutex;
 use tokio_util::task::TaskTracker;
@@ -28,7 +28,7 @@ use crate::{
 pub(crate) struct CourseNews {
     pub(crate) course: Arc<Course>,
     /// What was done and by whom, for the log of each follower that it concerns.
-    pub(crate) action: Option<(String, Actor)>,
+    pub(crate) action: Option<(Text, Actor)>,
 }
 
 /// A league or a contest that is in memory. The others read their course when they are loaded.
@@ -68,7 +68,7 @@ impl Courses {
     /// The uid of the course `id`. The course need not be readable.
     pub(crate) async fn uid_of(&self, id: &str) -> Result<String, Refusal> {
         let uid = if id.parse::<LeagueId>().is_ok() { rows::uid_of(&self.store, id).await? } else { None };
-        let message = format!("There is no course {}.", quoted(id));
+        let message = text!("There is no course {id}.", id = quoted(id));
         uid.ok_or_else(|| Refusal::new(ErrorCode::NotFound, message).because("no_course"))
     }
 
@@ -123,13 +123,14 @@ impl Courses {
         let mut number = 1;
         while rows::uid_of(&self.store, &course.id).await?.is_some() {
             if !course.is_implicit {
-                let message = format!("There is already a course \"{wanted}\". Choose another id, or import into it.");
+                let message =
+                    text!("There is already a course \"{wanted}\". Choose another id, or import into it.", wanted);
                 return Err(Refusal::new(ErrorCode::Exists, message).in_field("id"));
             }
             number += 1;
             course.id = format!("{:.30}-{number}", &*wanted).parse()?;
         }
-        Ok(self.commit(&Course::new(wanted), course, "create", actor).await?)
+        Ok(self.commit(&Course::new(wanted), course, &text!("an order|create"), actor).await?)
     }
 
     /// Runs `edit` on a copy of a course, stores that, and returns once every follower shows it.
@@ -139,13 +140,14 @@ impl Courses {
         self: &Arc<Self>,
         uid: &str,
         actor: Actor,
-        edit: impl FnOnce(&mut Course) -> Result<(String, T), Refusal> + Send + 'static,
+        edit: impl FnOnce(&mut Course) -> Result<(Text, T), Refusal> + Send + 'static,
     ) -> Result<(Arc<Course>, T), Refusal> {
         let courses = Arc::clone(self);
         let uid = uid.to_owned();
         let change = async move {
             let storing = courses.storing.lock().await;
-            let deleted = || Refusal::new(ErrorCode::NotFound, "That course has been deleted.").because("no_course");
+            let deleted =
+                || Refusal::new(ErrorCode::NotFound, text!("That course has been deleted.")).because("no_course");
             let before = courses.load(&uid).await?.ok_or_else(deleted)?;
             let mut course = Course::clone(&before);
             let (action, outcome) = edit(&mut course)?;
@@ -202,7 +204,7 @@ impl Courses {
         &self,
         before: &Course,
         mut course: Course,
-        action: &str,
+        action: &Text,
         actor: &Actor,
     ) -> Result<Arc<Course>, StoreError> {
         course.revision += 1;
@@ -214,7 +216,7 @@ impl Courses {
             self.remember(&course.uid, Weak::new());
             return Err(error);
         }
-        tracing::info!(course = %course.id, action = actor.sign(action), "{}", actor.role());
+        tracing::info!(course = %course.id, action = &*actor.sign(action), "{}", actor.role());
         let course = Arc::new(course);
         self.remember(&course.uid, Arc::downgrade(&course));
         Ok(course)

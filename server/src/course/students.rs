@@ -6,9 +6,9 @@ use std::{
 };
 
 use gnumber_protocol::{
-    ErrorCode, LeagueId, Name, Refusal,
+    ErrorCode, LeagueId, Name, Refusal, Text,
     answers::{StudentRow, Students, TeamRow},
-    quoted,
+    quoted, text,
 };
 use gnumber_sheets::class_list::Remembered;
 use jiff::Timestamp;
@@ -107,11 +107,12 @@ impl Course {
             return Ok(Class { section: Some(known.clone()), ..self.everyone() });
         }
         let fix = if sections.is_empty() {
-            "Import a class list with a \"Section\" column first.".to_owned()
+            text!("Import a class list with a \"Section\" column first.")
         } else {
-            format!("It has {}.", Vec::from_iter(sections.iter().map(|known| quoted(known))).join(", "))
+            text!("It has {sections}.", sections = Text::list(sections.iter().map(|known| quoted(known))))
         };
-        let message = format!("The course \"{}\" has no section {}. {fix}", self.id, quoted(section));
+        let message =
+            text!("The course \"{id}\" has no section {section}. {fix}", id = self.id, section = quoted(section), fix);
         Err(Refusal::bad_request(message).in_field("section"))
     }
 
@@ -148,12 +149,26 @@ impl Course {
 
     /// The student whose number is in a route.
     pub(crate) fn find_student(&self, number: &str) -> Result<usize, Refusal> {
-        find("student", number, self.students.len())
+        let count = self.students.len();
+        find(
+            number,
+            count,
+            text!(
+                "The course has no student {number}. Its {count} students count from 0.",
+                number = quoted(number),
+                count
+            ),
+        )
     }
 
     /// The team whose number is in a route.
     pub(crate) fn find_team(&self, number: &str) -> Result<usize, Refusal> {
-        find("team", number, self.teams.len())
+        let count = self.teams.len();
+        find(
+            number,
+            count,
+            text!("The course has no team {number}. Its {count} teams count from 0.", number = quoted(number), count),
+        )
     }
 
     pub(super) fn members(&self, team: usize) -> Vec<usize> {
@@ -190,11 +205,8 @@ impl Course {
     }
 }
 
-fn find(what: &str, number: &str, count: usize) -> Result<usize, Refusal> {
-    number.parse().ok().filter(|&number| number < count).ok_or_else(|| {
-        let message = format!("The course has no {what} {}. Its {count} {what}s count from 0.", quoted(number));
-        Refusal::new(ErrorCode::NotFound, message)
-    })
+fn find(number: &str, count: usize, if_none: Text) -> Result<usize, Refusal> {
+    number.parse().ok().filter(|&number| number < count).ok_or_else(|| Refusal::new(ErrorCode::NotFound, if_none))
 }
 
 /// The form in which the titles of teams and sections are compared: without case, and word by word, since a title may

@@ -1,13 +1,15 @@
 //! Who may take a new seat.
 
-use gnumber_protocol::{Entry, ErrorCode, Join, Name, PROTOCOL, Refusal, Token, limits::TOKEN_CHARS};
+use gnumber_protocol::{Entry, ErrorCode, Join, Name, PROTOCOL, Refusal, Text, Token, limits::TOKEN_CHARS, text};
 
 use super::View;
 use crate::model::secret;
 
 pub(crate) fn unknown_token() -> Refusal {
-    let message = "That token has no seat in this league. Check the league and the token; the organiser may have \
-                   issued a new one, or removed the seat.";
+    let message = text!(
+        "That token has no seat in this league. Check the league and the token; the organiser may have issued a new \
+         one, or removed the seat."
+    );
     Refusal::new(ErrorCode::Unauthorized, message)
 }
 
@@ -18,7 +20,11 @@ fn given_token(join: &Join) -> Option<&Token> {
 /// The join's token, or else a new one.
 pub(crate) fn token(join: &Join) -> Result<Token, Refusal> {
     if let Some(protocol) = join.protocol.filter(|&protocol| protocol != PROTOCOL) {
-        let message = format!("This server speaks protocol {PROTOCOL}, not {protocol}. Use an SDK of its version.");
+        let message = text!(
+            "This server speaks protocol {own}, not {protocol}. Use an SDK of its version.",
+            own = PROTOCOL,
+            protocol
+        );
         return Err(Refusal::bad_request(message));
     }
     Ok(given_token(join).cloned().unwrap_or_else(secret::new_token))
@@ -31,11 +37,12 @@ pub(crate) fn new_name(join: &Join) -> Result<Name, Refusal> {
     match (&join.name, given_token(join)) {
         (_, Some(token)) if !can_be_new(token) => {
             let (least, most) = TOKEN_CHARS.into_inner();
-            let fix = format!("For a new seat, send a name, and no token or one of {least} to {most} characters.");
-            Err(Refusal::new(ErrorCode::Unauthorized, format!("{} {fix}", unknown_token())))
+            let fix =
+                text!("For a new seat, send a name, and no token or one of {least} to {most} characters.", least, most);
+            Err(Refusal::new(ErrorCode::Unauthorized, Text::sentences([unknown_token().message, fix])))
         }
         (Some(name), _) => name.parse(),
-        (None, _) => Err(Refusal::bad_request("The join has no name. Add one, as in \"name\":\"ada\".")),
+        (None, _) => Err(Refusal::bad_request(text!("The join has no name. Add one, as in \"name\":\"ada\"."))),
     }
 }
 
@@ -44,9 +51,9 @@ pub(super) fn check(view: &View, join: &Join) -> Result<(), Refusal> {
     let message = match (view.info.settings.entry, &view.record.code, &join.code) {
         (Entry::Open, ..) => return Ok(()),
         (Entry::Code, Some(code), Some(typed)) if secret::is_code(code, typed) => return Ok(()),
-        (Entry::Code, _, Some(_)) => "That is not this league's join code. Ask the organiser for it.",
-        (Entry::Code, _, None) => "This league needs a join code. Ask the organiser, and send it as `code`.",
-        _ => "This league has a roster. Join with the token that the organiser gave you, or ask for a new one.",
+        (Entry::Code, _, Some(_)) => text!("That is not this league's join code. Ask the organiser for it."),
+        (Entry::Code, _, None) => text!("This league needs a join code. Ask the organiser, and send it as `code`."),
+        _ => text!("This league has a roster. Join with the token that the organiser gave you, or ask for a new one."),
     };
     Err(Refusal::new(ErrorCode::Unauthorized, message))
 }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use gnumber_bots::{Entrant, Spec};
-use gnumber_protocol::{Detail, Numbers, Refusal, Settings, quoted};
+use gnumber_protocol::{Detail, Numbers, Refusal, Settings, Text, ToText, quoted, text};
 use gnumber_sdk::{Rng, Strategy, Window, seeded_rng};
 use tokio::{task::spawn_blocking, time::timeout};
 
@@ -19,14 +19,16 @@ const RETRY_AFTER: Duration = Duration::from_millis(500);
 
 /// The bots that the `bots` setting seats, in order of seat.
 pub(crate) fn builtin_entrants(settings: &Settings) -> Result<Vec<Entrant>, Refusal> {
-    let bad = |cause| Refusal::bad_request(format!("In `bots`: {cause}"));
+    let bad = |cause: Text| Refusal::bad_request(text!("In `bots`: {cause}", cause));
     let parse = |text: &String| match text.parse::<Spec>() {
         Ok(spec) if spec.is_builtin() => Ok(spec),
-        Ok(_) => Err(bad(format!("a server seats only built-in bots. Run {} with `gnumber bot`.", quoted(text)))),
-        Err(error) => Err(bad(error.to_string())),
+        Ok(_) => {
+            Err(bad(text!("a server seats only built-in bots. Run {text} with `gnumber bot`.", text = quoted(text))))
+        }
+        Err(error) => Err(bad(error.to_text())),
     };
     let specs = settings.bots.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
-    gnumber_bots::lineup(&specs).map_err(|error| bad(error.to_string()))
+    gnumber_bots::lineup(&specs).map_err(|error| bad(error.to_text()))
 }
 
 struct Bot {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
-use gnumber_protocol::{ErrorCode, Join, Name, Numbers, Refusal, Token};
+use gnumber_protocol::{ErrorCode, Join, Name, Numbers, Refusal, Token, text};
 use tokio::{
     sync::{mpsc, oneshot, watch},
     time::{Instant, sleep_until},
@@ -113,7 +113,7 @@ impl LeagueHandle {
     pub(crate) async fn join(&self, join: &Join) -> Result<(Player, Token), Refusal> {
         let view = self.view();
         if join.uid.as_ref().is_some_and(|uid| *uid != view.info.uid) {
-            let message = "The league that you played in is gone, and a new one has its id. Join without `uid`.";
+            let message = text!("The league that you played in is gone, and a new one has its id. Join without `uid`.");
             return Err(Refusal::new(ErrorCode::NotFound, message));
         }
         let token = admission::token(join)?;

@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use gnumber_protocol::{ErrorCode, JoinAttempt, Refusal};
+use gnumber_protocol::{ErrorCode, JoinAttempt, Refusal, text};
 use governor::DefaultDirectRateLimiter;
 use parking_lot::Mutex;
 use tokio::time::Instant;
@@ -72,14 +72,15 @@ impl Presence {
         let mut links = self.links.lock();
         let attempt = attempt.map(|attempt| (TokenHash::of(&attempt.run), attempt.number));
         if attempt.zip(links.attempt).is_some_and(|(new, newest)| new.0 == newest.0 && new.1 < newest.1) {
-            return Err(Refusal::new(ErrorCode::Replaced, "This bot has joined again since it sent this join."));
+            return Err(Refusal::new(ErrorCode::Replaced, text!("This bot has joined again since it sent this join.")));
         }
         links.attempt = attempt;
         let earlier = std::mem::replace(&mut links.listener, listener);
         drop(links);
         if let Some(earlier) = earlier.and_then(|earlier| earlier.upgrade()) {
-            let message =
-                "Another connection has joined with this seat's token, so this one stops. Is your bot running twice?";
+            let message = text!(
+                "Another connection has joined with this seat's token, so this one stops. Is your bot running twice?"
+            );
             earlier.dismiss(Refusal::new(ErrorCode::Replaced, message));
         }
         Ok(())
@@ -116,7 +117,8 @@ impl Presence {
     pub(crate) fn begin_poll(self: &Arc<Self>) -> Result<Poll, Refusal> {
         let mut links = self.links.lock();
         if links.polls >= limits::POLLS_PER_SEAT {
-            let message = format!("This seat has {} long polls open. Wait for one to be answered.", links.polls);
+            let message =
+                text!("This seat has {polls} long polls open. Wait for one to be answered.", polls = links.polls);
             return Err(Refusal::new(ErrorCode::RateLimited, message));
         }
         links.polls += 1;
@@ -152,7 +154,7 @@ impl Presence {
 
     pub(crate) fn admit(&self) -> Result<(), Refusal> {
         self.allowance.check().map_err(|_| {
-            let message = "This seat is sending too fast. Join once, and send one submission for each `round`.";
+            let message = text!("This seat is sending too fast. Join once, and send one submission for each `round`.");
             Refusal::new(ErrorCode::RateLimited, message)
         })
     }

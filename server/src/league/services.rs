@@ -1,6 +1,6 @@
 use std::{collections::BTreeMap, sync::Arc};
 
-use gnumber_protocol::{ErrorCode, Refusal};
+use gnumber_protocol::{ErrorCode, Refusal, text};
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
@@ -58,9 +58,9 @@ impl Services {
     /// Why a league's task has ended.
     pub(crate) fn why_gone(&self) -> Refusal {
         if self.stopping.is_cancelled() {
-            Refusal::new(ErrorCode::Unavailable, "The server is stopping. Try again once it is back.")
+            Refusal::new(ErrorCode::Unavailable, text!("The server is stopping. Try again once it is back."))
         } else {
-            Refusal::new(ErrorCode::NotFound, "This league has been deleted. Join another, or `practice`.")
+            Refusal::new(ErrorCode::NotFound, text!("This league has been deleted. Join another, or `practice`."))
         }
     }
 
@@ -70,7 +70,7 @@ impl Services {
         if self.damaged.lock().insert(id.to_owned(), problem.clone()).is_none() {
             tracing::error!(league = id, problem, "a league is damaged; the others are served");
         }
-        store::damaged(&format!("The league \"{id}\""), &problem)
+        store::damaged(text!("The league \"{id}\"", id), &problem)
     }
 
     /// Runs `work` in a task of its own, so that a client who hangs up cannot leave it half done.

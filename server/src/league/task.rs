@@ -3,7 +3,7 @@
 use std::{ops::ControlFlow, sync::Arc, time::Duration};
 
 use futures_util::TryFutureExt;
-use gnumber_protocol::Refusal;
+use gnumber_protocol::{Refusal, text};
 use tokio::{
     sync::{mpsc, watch},
     task::yield_now,
@@ -143,7 +143,7 @@ impl Task {
                     Err(StoreError::Damaged(problem)) if views.borrow().trouble.is_none() => {
                         let id = &held.info.settings.id;
                         tracing::error!(league = %id, problem, "a league is damaged, and is held until that is mended");
-                        let trouble = Some(store::damaged(&format!("The league \"{id}\""), &problem));
+                        let trouble = Some(store::damaged(text!("The league \"{id}\"", id), &problem));
                         views.send_replace(Arc::new(View { trouble, ..held.clone() }));
                     }
                     Err(_) => {}

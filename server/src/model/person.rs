@@ -1,6 +1,6 @@
 //! Who plays a seat, and who gives orders.
 
-use gnumber_protocol::{Name, Token, answers::Identity, quoted};
+use gnumber_protocol::{Name, Text, Token, answers::Identity, quoted, text};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
@@ -100,17 +100,17 @@ pub(crate) enum Actor {
     Assistant(Name),
     Server,
     /// As the log describes them, in words that follow "by".
-    Other(String),
+    Other(Text),
 }
 
 impl Actor {
     /// An action as the log has it. It ends with who did it, unless that was the organiser.
-    pub(crate) fn sign(&self, action: &str) -> String {
+    pub(crate) fn sign(&self, action: &Text) -> Text {
         match self {
-            Self::Organiser => action.to_owned(),
-            Self::Assistant(name) => format!("{action} (by the assistant {})", quoted(name)),
-            Self::Server => format!("{action} (by the server itself)"),
-            Self::Other(who) => format!("{action} (by {who})"),
+            Self::Organiser => action.clone(),
+            Self::Assistant(name) => text!("{action} (by the assistant {name})", action, name = quoted(name)),
+            Self::Server => text!("{action} (by the server itself)", action),
+            Self::Other(who) => text!("{action} (by {who})", action, who),
         }
     }
 

@@ -59,7 +59,7 @@ impl ReceiptTotals {
         self.refused += 1;
         self.last_refused = open;
         let mut receipt = Receipt::new(open, Outcome::Refused);
-        receipt.reason = Some(refusal.message.chars().take(REASON_CHARS).collect());
+        receipt.reason = Some(refusal.message.shortened(REASON_CHARS));
         self.entry(open, Some(receipt))
     }
 

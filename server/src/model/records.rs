@@ -1,7 +1,7 @@
 //! What the `body` columns hold. Later versions must still read these, so a new field needs a default.
 
 use gnumber_engine::league::{Closing, Phase, Seat};
-use gnumber_protocol::{Entry, ErrorCode, Heat, LeagueInfo, Name, Refusal, Settings, State};
+use gnumber_protocol::{Entry, ErrorCode, Heat, LeagueInfo, Name, Refusal, Settings, State, text};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -70,7 +70,7 @@ impl LeagueRecord {
     /// Refuses an order to one of a contest's leagues.
     pub(crate) fn check_is_no_group(&self) -> Result<(), Refusal> {
         let Some(heat) = &self.heat else { return Ok(()) };
-        let message = format!("This league belongs to the contest \"{}\". Do that to the contest.", heat.id);
+        let message = text!("This league belongs to the contest \"{id}\". Do that to the contest.", id = heat.id);
         Err(Refusal::new(ErrorCode::NotRunning, message))
     }
 

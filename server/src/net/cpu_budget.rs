@@ -5,7 +5,7 @@
 
 use std::{future::poll_fn, pin::pin, sync::Arc, time::Duration};
 
-use gnumber_protocol::{ErrorCode, Refusal};
+use gnumber_protocol::{ErrorCode, Refusal, text};
 use parking_lot::Mutex;
 use tokio::{
     sync::{OwnedSemaphorePermit, Semaphore},
@@ -106,7 +106,7 @@ impl Drop for Permit {
 pub(crate) async fn off_thread<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
 ) -> Result<T, Refusal> {
-    let failed = |_| Refusal::new(ErrorCode::Unavailable, "The server could not finish that. Try again.");
+    let failed = |_| Refusal::new(ErrorCode::Unavailable, text!("The server could not finish that. Try again."));
     spawn_blocking(work).await.map_err(failed)?
 }
 

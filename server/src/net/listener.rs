@@ -3,7 +3,7 @@
 use std::{io, net::SocketAddr, sync::Arc, time::Duration};
 
 use futures_util::{FutureExt, future::lazy};
-use gnumber_protocol::{ErrorCode, Refusal};
+use gnumber_protocol::{ErrorCode, Refusal, text};
 use socket2::{SockRef, TcpKeepalive};
 use tokio::{
     net::{TcpListener, TcpSocket, TcpStream},
@@ -53,8 +53,10 @@ pub(crate) async fn accept_all<F: Future<Output = ()> + Send + 'static>(
             }
         };
         let Some(slot) = connections.admit(peer.ip()) else {
-            let full =
-                Refusal::new(ErrorCode::RateLimited, "The server has no room for another connection. Try again.");
+            let full = Refusal::new(
+                ErrorCode::RateLimited,
+                text!("The server has no room for another connection. Try again."),
+            );
             SockRef::from(&stream).send(&refusal(full)).ok();
             continue;
         };

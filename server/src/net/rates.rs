@@ -2,7 +2,7 @@
 
 use std::{net::IpAddr, num::NonZeroU32};
 
-use gnumber_protocol::{ErrorCode, Refusal};
+use gnumber_protocol::{ErrorCode, Refusal, text};
 use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLimiter};
 
 use crate::model::limits::{self, Rate};
@@ -31,7 +31,8 @@ impl WrongTokens {
         if refusal.code != ErrorCode::Unauthorized || self.0.check_key(&address).is_ok() {
             return refusal;
         }
-        let message = format!("Too many wrong codes or tokens came from your network, and so did this one. {refusal}");
+        let message =
+            text!("Too many wrong codes or tokens came from your network, and so did this one. {refusal}", refusal);
         Refusal::new(ErrorCode::RateLimited, message)
     }
 

@@ -8,7 +8,7 @@ use std::{
 use gnumber_protocol::{
     ErrorCode, LeagueId, LeagueInfo, PRACTICE_DOOR, Refusal, Settings,
     answers::{Damage, Leagues},
-    nearest, quoted,
+    nearest, quoted, text,
 };
 use parking_lot::RwLock;
 use sqlx::query_as;
@@ -124,19 +124,21 @@ impl Registry {
     async fn no_such_league(&self, id: &str) -> Result<Refusal, Refusal> {
         let store = &self.services.store;
         if id == PRACTICE_DOOR {
-            let message = "`practice` is not one league. Join it, then use the id in the welcome's `league`.";
+            let message = text!("`practice` is not one league. Join it, then use the id in the welcome's `league`.");
             return Ok(Refusal::new(ErrorCode::NotFound, message));
         }
         if id.parse::<LeagueId>().is_ok() && store.find_contest(id).await?.is_some() {
-            let message =
-                format!("\"{id}\" is a contest, not a league. Join it as a league, and read it at /v1/contests/{id}.");
+            let message = text!(
+                "\"{id}\" is a contest, not a league. Join it as a league, and read it at /v1/contests/{id}.",
+                id
+            );
             return Ok(Refusal::new(ErrorCode::NotFound, message).because("is_contest"));
         }
         let Leagues { leagues, .. } = self.list(None, true, SUGGESTED_FROM).await?;
         let contests: Vec<(String,)> = store.rows(query_as("SELECT id FROM contests WHERE finished = 0")).await?;
         let ids = leagues.iter().map(|league| &*league.settings.id).chain(contests.iter().map(|(id,)| id.as_str()));
         let meant = nearest(id, ids.chain([PRACTICE_DOOR])).unwrap_or(PRACTICE_DOOR);
-        let message = format!("There is no league {}. Did you mean \"{meant}\"?", quoted(id));
+        let message = text!("There is no league {id}. Did you mean \"{meant}\"?", id = quoted(id), meant);
         Ok(Refusal::new(ErrorCode::NotFound, message).because("no_league"))
     }
 
@@ -241,8 +243,8 @@ impl Registry {
             return Ok(());
         }
         let message = match id {
-            PRACTICE_DOOR => "`practice` leads to private leagues. Choose another id.".to_owned(),
-            id => format!("There is already a league or a contest \"{id}\". Choose another id, or delete it."),
+            PRACTICE_DOOR => text!("`practice` leads to private leagues. Choose another id."),
+            id => text!("There is already a league or a contest \"{id}\". Choose another id, or delete it.", id),
         };
         Err(Refusal::new(ErrorCode::Exists, message).in_field("id"))
     }
@@ -257,8 +259,10 @@ impl Registry {
         settings.validate()?;
         if self.unfinished().iter().filter(|league| league.view().record.transport.is_none()).count() >= limits::LEAGUES
         {
-            let message =
-                format!("This server has {} unfinished leagues, its limit. Stop or delete some.", limits::LEAGUES);
+            let message = text!(
+                "This server has {most} unfinished leagues, its limit. Stop or delete some.",
+                most = limits::LEAGUES
+            );
             return Err(Refusal::new(ErrorCode::TooLarge, message));
         }
         let bots = builtin_entrants(&settings)?.into_iter().map(|entrant| Enrolment::builtin(entrant.name));

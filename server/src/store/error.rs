@@ -1,6 +1,6 @@
 use std::{io, sync::Arc};
 
-use gnumber_protocol::{ErrorCode, Refusal};
+use gnumber_protocol::{ErrorCode, Refusal, Text, text};
 use sqlx::migrate::MigrateError;
 
 /// Why the store could not do something. It is logged; players are told only that it is unavailable.
@@ -28,15 +28,15 @@ impl From<StoreError> for Refusal {
     fn from(error: StoreError) -> Self {
         tracing::warn!(%error, "the store failed");
         match error {
-            StoreError::Damaged(problem) => damaged("The database", &problem),
+            StoreError::Damaged(problem) => damaged(text!("The database"), &problem),
             _ => unavailable(),
         }
     }
 }
 
 /// Trying again does not help with this.
-pub(crate) fn damaged(what: &str, problem: &str) -> Refusal {
-    let message = format!("{what} is damaged: {problem}. The organiser can restore it from a backup.");
+pub(crate) fn damaged(what: Text, problem: &str) -> Refusal {
+    let message = text!("{what} is damaged: {problem}. The organiser can restore it from a backup.", what, problem);
     let mut refusal = Refusal::new(ErrorCode::Unavailable, message);
     refusal.retry = false;
     refusal
@@ -44,7 +44,7 @@ pub(crate) fn damaged(what: &str, problem: &str) -> Refusal {
 
 pub(crate) fn unavailable() -> Refusal {
     let message =
-        "The server cannot use its database just now. Try again; the organiser should check its disk and log.";
+        text!("The server cannot use its database just now. Try again; the organiser should check its disk and log.");
     Refusal::new(ErrorCode::Unavailable, message)
 }
 

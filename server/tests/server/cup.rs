@@ -116,7 +116,7 @@ impl Cup {
             let number = if let SeatBot::HandIn(code) = &seat.bot { self.number_of(code).await } else { Some(99.0) };
             let played = if seat.bot == SeatBot::Absent { Value::Null } else { json!([number]) };
             numbers.push(serde_json::from_value(played).expect("a legal number"));
-            reports.push(BotReport { log: format!("{} was here", seat.name), ..BotReport::default() });
+            reports.push(BotReport { log: format!("{} was here", seat.name).into(), ..BotReport::default() });
         }
         let results =
             Vec::from_iter((1..=settings.rounds).filter_map(|round| settle(settings, round, numbers.clone(), None)));

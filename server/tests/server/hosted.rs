@@ -174,7 +174,7 @@ async fn the_organiser_is_told_of_a_slow_bot_and_of_an_error_on_the_ladder() {
     let lease = cup.lease().await.unwrap();
     let JobResult::Played { record, mut reports } = cup.play(&lease.job).await else { panic!("it is no league") };
     for report in &mut reports {
-        report.problem = Some("In round 3: NameError".to_owned());
+        report.problem = Some("In round 3: NameError".into());
     }
     cup.answer(&lease, &JobResult::Played { record, reports }).await;
     assert_eq!(cup.get("/hand-ins").await["players"][0]["troubled_league"]["problem"], "In round 3: NameError");

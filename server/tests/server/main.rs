@@ -1,6 +1,7 @@
 //! The server, over real sockets and a real database. Clients here write literal JSON, so that a mistake shared by the
 //! server and the SDK still shows.
 
+mod catalogues;
 mod class_files;
 mod classic;
 mod contests;

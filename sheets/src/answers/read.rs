@@ -1,7 +1,7 @@
 //! Reading a table of answers, and saying how it was read.
 
 use gnumber_engine::record::decode;
-use gnumber_protocol::{Locale, Refusal, Text, ToText, answers::RowRead, factor_text, text};
+use gnumber_protocol::{Locale, Refusal, Text, answers::RowRead, factor_text, text};
 use serde::Serialize;
 
 use super::{
@@ -63,8 +63,7 @@ pub fn is_table(bytes: &[u8]) -> bool {
 ///
 /// Fails only if the file is no table.
 pub fn read(bytes: &[u8], picks: &AnswerPicks, locale: &Locale) -> Result<AnswerTable, Refusal> {
-    let Table { rows, source, sheets, notes, .. } = open(bytes, picks)?;
-    let mut notes = Vec::from_iter(notes.iter().map(ToText::to_text));
+    let Table { rows, source, sheets, mut notes, .. } = open(bytes, picks)?;
     let is_split_at_commas = matches!(source, Source::Text { delimiter: Some(',') });
     let mut layout = Layout::new(&rows, picks, is_split_at_commas);
     let game = layout.choose_columns(picks).and_then(|()| game::play(&layout, picks.settings()?, locale));
@@ -97,7 +96,7 @@ fn open(bytes: &[u8], picks: &AnswerPicks) -> Result<Table, Refusal> {
         Some((workbook, sheets)) => {
             Table::of_workbook(workbook, sheets, picks.sheet.as_deref(), None, |rows| columns::fits(rows, picks))?
         }
-        None => Table::of_text(bytes, split::split(&read_text("table of answers", bytes, TABLE_BYTES)?)?),
+        None => Table::of_text(bytes, split::split(&read_text(&text!("table of answers"), bytes, TABLE_BYTES)?)?),
     };
     match table.rows.len() {
         0 => Err(Refusal::bad_request(text!("The file is empty."))),

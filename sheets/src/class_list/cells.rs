@@ -1,9 +1,9 @@
 //! What a cell looks like, and how a row is refused.
 
-use std::{collections::HashSet, fmt::Display};
+use std::collections::HashSet;
 
 use gnumber_engine::record::Row;
-use gnumber_protocol::Refusal;
+use gnumber_protocol::{Refusal, Text, text};
 
 pub(crate) fn cell(row: &Row, column: usize) -> &str {
     row.cells.get(column).map_or("", String::as_str)
@@ -60,6 +60,6 @@ pub(super) fn has_word(text: &str, known: &str) -> bool {
 }
 
 /// A refusal that names the row at fault, counted from 1.
-pub fn in_row(line: usize, problem: impl Display) -> Refusal {
-    Refusal::bad_request(format!("Row {line}: {problem}"))
+pub fn in_row(line: usize, problem: Text) -> Refusal {
+    Refusal::bad_request(text!("Row {line}: {problem}", line, problem))
 }

@@ -1,7 +1,7 @@
 //! Finding the columns that no heading gives away, and asking the teacher where a table has two readings.
 
 use gnumber_engine::record::Row;
-use gnumber_protocol::{Refusal, quoted};
+use gnumber_protocol::{Refusal, Text, quoted, text};
 
 use super::{
     asides,
@@ -39,12 +39,15 @@ fn counts_rows(rows: &[Row], column: usize) -> bool {
 }
 
 /// A printed list may have two students side by side, under the same headings.
-fn check_no_twins(layout: &Layout, free: &[usize]) -> Result<(), String> {
+fn check_no_twins(layout: &Layout, free: &[usize]) -> Result<(), Text> {
     for (_, &column) in layout.columns.range(..=Role::StudentId) {
         let Some(role) = role_of(layout.heading(column)) else { continue };
         if let Some(&twin) = free.iter().find(|&&other| role_of(layout.heading(other)) == Some(role)) {
-            let fix = "Keep one, with one student a row.";
-            return Err(format!("columns {} and {} are alike. {fix}", layout.named(column), layout.named(twin)));
+            return Err(text!(
+                "columns {one} and {other} are alike. Keep one, with one student a row.",
+                one = layout.named(column),
+                other = layout.named(twin)
+            ));
         }
     }
     Ok(())
@@ -59,10 +62,12 @@ fn find_numbers(layout: &mut Layout, free: &[usize]) {
     candidates.retain(|&column| tells_apart(&layout.rows, column, |id| is_number(id) && id.len() > 2));
     if let Some(&column) = candidates.iter().find(|&&column| says_number(layout.heading(column))) {
         layout.columns.insert(Role::StudentId, column);
-        layout.notes.push(format!("Column {} was read as the student numbers.", layout.named(column)));
+        layout.notes.push(text!("Column {column} was read as the student numbers.", column = layout.named(column)));
     } else if let Some(&column) = candidates.first() {
-        let fix = "If it holds the student numbers, pick it.";
-        layout.notes.push(format!("Column {} was not read. {fix}", layout.named(column)));
+        layout.notes.push(text!(
+            "Column {column} was not read. If it holds the student numbers, pick it.",
+            column = layout.named(column)
+        ));
     }
 }
 
@@ -73,7 +78,7 @@ fn says_number(heading: &str) -> bool {
         || has_word(&heading, NUMBER_WORDS) && !OTHER_NUMBERS.iter().any(|other| heading.contains(other))
 }
 
-fn find_names(layout: &mut Layout, free: &[usize]) -> Result<(), String> {
+fn find_names(layout: &mut Layout, free: &[usize]) -> Result<(), Text> {
     if layout.has_names() {
         return Ok(());
     }
@@ -84,14 +89,13 @@ fn find_names(layout: &mut Layout, free: &[usize]) -> Result<(), String> {
         [] => {}
         [column] => {
             layout.columns.insert(Role::Name, column);
-            layout.notes.push(format!("Column {} was read as the real names.", layout.named(column)));
+            layout.notes.push(text!("Column {column} was read as the real names.", column = layout.named(column)));
         }
         [one, other, ..] => {
-            let fix = "Pick the columns of the real name.";
-            return Err(format!(
-                "the names could be in column {} or {}. {fix}",
-                layout.named(one),
-                layout.named(other)
+            return Err(text!(
+                "the names could be in column {one} or {other}. Pick the columns of the real name.",
+                one = layout.named(one),
+                other = layout.named(other)
             ));
         }
     }
@@ -109,10 +113,10 @@ fn without_header(layout: &mut Layout, free: &[usize]) -> Result<(), Refusal> {
         let role = if holds_ids { Role::StudentId } else { Role::Name };
         if layout.columns.insert(role, column).is_some() {
             let row = layout.rows.iter().find(|row| row.cells.len() > column).unwrap_or(&layout.rows[0]);
-            let problem = format!(
-                "there are several columns ({}), and no known heading says what they are. Pick them, or head them \
+            let problem = text!(
+                "there are several columns ({row}), and no known heading says what they are. Pick them, or head them \
                  \"name\", \"student id\" and \"display name\".",
-                quoted(&row.cells.join(", "))
+                row = quoted(&row.cells.join(", "))
             );
             return Err(in_row(row.line, problem).in_field("real_name"));
         }
@@ -130,10 +134,10 @@ pub(super) fn check_start(layout: &Layout) -> Result<(), Refusal> {
 }
 
 pub(super) fn question_about(row: &Row) -> Refusal {
-    let problem = format!(
-        "{} could be a title, a heading or a student. Pick the header row, or say that there is none, or make the \
+    let problem = text!(
+        "{row} could be a title, a heading or a student. Pick the header row, or say that there is none, or make the \
          first row a header such as \"name\".",
-        quoted(&row.cells.join(", "))
+        row = quoted(&row.cells.join(", "))
     );
     in_row(row.line, problem).in_field("header_row")
 }

@@ -9,7 +9,7 @@
 use std::collections::HashSet;
 
 use gnumber_engine::record::Row;
-use gnumber_protocol::{Name, quoted};
+use gnumber_protocol::{Name, Text, quoted, text};
 
 use super::{
     asides,
@@ -32,7 +32,7 @@ pub(crate) struct Layout {
     /// Titles, subheads and totals.
     pub(crate) skipped: Vec<Row>,
     /// What was guessed, for the teacher to check.
-    pub(super) notes: Vec<String>,
+    pub(super) notes: Vec<Text>,
 }
 
 impl Layout {
@@ -86,8 +86,8 @@ impl Layout {
     }
 
     /// A column as messages name it: `2 ("Name")`.
-    pub(super) fn named(&self, column: usize) -> String {
-        format!("{} ({})", column + 1, quoted(self.heading(column)))
+    pub(super) fn named(&self, column: usize) -> Text {
+        text!("a column|{number} ({heading})", number = column + 1, heading = quoted(self.heading(column)))
     }
 
     pub(super) fn width(&self) -> usize {
@@ -115,8 +115,10 @@ impl Layout {
         if public.is_none()
             && let Some(column) = candidates.into_iter().flatten().next()
         {
-            let fix = "To show it, pick it as the display name.";
-            self.notes.push(format!("Column {} is not shown. {fix}", self.named(column)));
+            self.notes.push(text!(
+                "Column {column} is not shown. To show it, pick it as the display name.",
+                column = self.named(column)
+            ));
         }
         let chosen = [
             (Role::DisplayName, public),

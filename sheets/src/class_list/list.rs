@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use gnumber_engine::record::Row;
 use gnumber_protocol::{
-    Name, Refusal,
+    Name, Refusal, Text,
     answers::{ColumnsRead, RowRead, TableRead},
-    limits, quoted,
+    limits, quoted, text,
 };
 
 use super::{
@@ -33,7 +33,7 @@ pub struct ClassList {
     /// In the list's order.
     pub students: Result<Vec<Student>, Refusal>,
     /// What was guessed or left out, for the teacher to check.
-    pub notes: Vec<String>,
+    pub notes: Vec<Text>,
     /// What to store for the next import, once this one has been carried out.
     pub remembered: Remembered,
 }
@@ -43,7 +43,7 @@ pub struct ClassList {
 /// Fails only if the file is no table.
 pub fn read(bytes: &[u8], picks: &Picks, choices: Choices, earlier: &Remembered) -> Result<ClassList, Refusal> {
     let Table { rows, source, sheets, is_ragged, mut notes } =
-        Table::read("class list", bytes, picks.sheet.as_deref(), earlier.sheet.as_deref())?;
+        Table::read(text!("class list"), bytes, picks.sheet.as_deref(), earlier.sheet.as_deref())?;
     let all_picks = earlier.complete(picks, &rows, &mut notes);
     let (mut layout, outcome) = all_picks.lay_out(rows);
     let remembered = earlier.after(picks, choices, layout.header.as_ref());
@@ -58,7 +58,9 @@ pub fn read(bytes: &[u8], picks: &Picks, choices: Choices, earlier: &Remembered)
         let mut students = students_of(&mut layout, is_ragged)?;
         check_distinct(&students)?;
         if teams && !has_teams {
-            return Err(Refusal::bad_request("No column is headed \"team\" or \"group\". Pick it.").in_field("team"));
+            return Err(
+                Refusal::bad_request(text!("No column is headed \"team\" or \"group\". Pick it.")).in_field("team")
+            );
         }
         for student in &mut students {
             if !teams {
@@ -70,7 +72,7 @@ pub fn read(bytes: &[u8], picks: &Picks, choices: Choices, earlier: &Remembered)
         }
         notes.extend(notes_on(&layout, &all_picks, teams));
         if remembered.teams && !teams {
-            notes.push("This list has no column of teams, so each new student plays alone.".to_owned());
+            notes.push(text!("This list has no column of teams, so each new student plays alone."));
         }
         Ok(students)
     });
@@ -99,10 +101,10 @@ pub(crate) fn students_of(layout: &mut Layout, is_ragged: bool) -> Result<Vec<St
         return Err(too_many_students());
     }
     if students.is_empty() {
-        return Err(Refusal::bad_request(
+        return Err(Refusal::bad_request(text!(
             "The list has no students. Give one name a line, or columns headed \"name\", \"student id\" and \
-             \"display name\".",
-        ));
+             \"display name\"."
+        )));
     }
     Ok(students)
 }
@@ -115,7 +117,11 @@ fn check_distinct(students: &[Student]) -> Result<(), Refusal> {
         let identity = &student.identity;
         if let Some(other) = identity.id_key().and_then(|key| by_number.insert(key, student)) {
             let number = quoted(identity.student_id.as_deref().unwrap_or_default());
-            let problem = format!("the student number {number} is in row {} too. List each student once.", other.line);
+            let problem = text!(
+                "the student number {number} is in row {line} too. List each student once.",
+                number,
+                line = other.line
+            );
             return Err(in_row(student.line, problem));
         }
         if let Some(other) = identity.name_key().and_then(|key| by_name.insert(key, student))
@@ -123,8 +129,11 @@ fn check_distinct(students: &[Student]) -> Result<(), Refusal> {
             && !(has_id(student) && has_id(other))
         {
             let name = quoted(identity.real_name.as_deref().unwrap_or_default());
-            let fix = "List each student once, and tell namesakes apart by a \"student id\" column.";
-            return Err(in_row(student.line, format!("the name {name} is in row {} too. {fix}", other.line)));
+            let fix = text!("List each student once, and tell namesakes apart by a \"student id\" column.");
+            return Err(in_row(
+                student.line,
+                text!("the name {name} is in row {line} too. {fix}", name, line = other.line, fix),
+            ));
         }
     }
     Ok(())
@@ -172,12 +181,12 @@ fn column_number(layout: &Layout, role: Role) -> Option<usize> {
     layout.column(role).map(|column| column + 1)
 }
 
-fn notes_on(layout: &Layout, picks: &Picks, has_teams: bool) -> Vec<String> {
+fn notes_on(layout: &Layout, picks: &Picks, has_teams: bool) -> Vec<Text> {
     let mut notes = Vec::from_iter(skipped_note(&layout.skipped));
     notes.extend_from_slice(&layout.notes);
     if layout.header.is_none() {
         if let Some(first) = layout.rows.first().filter(|_| picks.header_row.is_none()) {
-            notes.push(format!("There is no known heading, so {} was read as a student.", named(first)));
+            notes.push(text!("There is no known heading, so {first} was read as a student.", first = named(first)));
         }
         return notes;
     }
@@ -186,27 +195,32 @@ fn notes_on(layout: &Layout, picks: &Picks, has_teams: bool) -> Vec<String> {
         && layout.column(Role::StudentId) == Some(own_ids)
     {
         let column = layout.named(own_ids);
-        notes.push(format!("Column {column} stands in for the student numbers, though it may be Canvas's own ids."));
+        notes.push(text!(
+            "Column {column} stands in for the student numbers, though it may be Canvas's own ids.",
+            column
+        ));
     }
     if let Some(teams) = layout.column(Role::Team)
         && !has_teams
         && layout.column(Role::DisplayName) != Some(teams)
         && layout.column(Role::Section) != Some(teams)
     {
-        let fix = "For one seat a team, ask for teams.";
-        notes.push(format!("Column {} is not used, and each student has her own seat. {fix}", layout.named(teams)));
+        notes.push(text!(
+            "Column {teams} is not used, and each student has her own seat. For one seat a team, ask for teams.",
+            teams = layout.named(teams)
+        ));
     }
     notes
 }
 
-pub(crate) fn skipped_note(rows: &[Row]) -> Option<String> {
-    let mut shown: Vec<String> = rows.iter().take(MOST_SKIPPED_SHOWN).map(named).collect();
+pub(crate) fn skipped_note(rows: &[Row]) -> Option<Text> {
+    let mut shown: Vec<Text> = rows.iter().take(MOST_SKIPPED_SHOWN).map(named).collect();
     if rows.len() > shown.len() {
-        shown.push(format!("and {} more", rows.len() - shown.len()));
+        shown.push(text!("and {count} more", count = rows.len() - shown.len()));
     }
-    (!rows.is_empty()).then(|| format!("Skipped as not students: {}.", shown.join(", ")))
+    (!rows.is_empty()).then(|| text!("Skipped as not students: {shown}.", shown = Text::list(shown)))
 }
 
-fn named(row: &Row) -> String {
-    format!("row {} ({})", row.line, quoted(&filled_cells(row).join(" ")))
+fn named(row: &Row) -> Text {
+    text!("row {line} ({row})", line = row.line, row = quoted(&filled_cells(row).join(" ")))
 }

@@ -1,7 +1,7 @@
 //! What the teacher says about a table. It overrides the rule in `layout.rs`.
 
 use gnumber_engine::record::Row;
-use gnumber_protocol::{Refusal, quoted};
+use gnumber_protocol::{Refusal, Text, quoted, text};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -75,13 +75,13 @@ impl Field {
         }
     }
 
-    pub(super) fn contents(self) -> &'static str {
+    pub(super) fn contents(self) -> Text {
         match self {
-            Self::RealName => "real names",
-            Self::StudentId => "student numbers",
-            Self::Section => "sections",
-            Self::Team => "teams",
-            Self::DisplayName => "display names",
+            Self::RealName => text!("a column of|real names"),
+            Self::StudentId => text!("a column of|student numbers"),
+            Self::Section => text!("a column of|sections"),
+            Self::Team => text!("a column of|teams"),
+            Self::DisplayName => text!("a column of|display names"),
         }
     }
 
@@ -165,7 +165,7 @@ impl Picks {
         if let Some(line @ 1..) = self.header_row
             && layout.header.is_none()
         {
-            let refusal = in_row(line, "it is empty, so it cannot be the header. Pick another row.");
+            let refusal = in_row(line, text!("it is empty, so it cannot be the header. Pick another row."));
             return Err(refusal.in_field("header_row"));
         }
         self.apply(layout)?;
@@ -230,8 +230,8 @@ pub(super) fn picked_columns(
 pub(crate) fn find_column(header: Option<&Row>, width: usize, field: &str, pick: &str) -> Result<usize, Refusal> {
     let by_number = index_of(pick).filter(|&column| column < width);
     by_number.or_else(|| position(header?, pick)).ok_or_else(|| {
-        let fix = format!("Give its heading, its number from 1 to {width}, or {NONE}.");
-        Refusal::bad_request(format!("There is no column {}. {fix}", quoted(pick))).in_field(field)
+        let fix = text!("Give its heading, its number from 1 to {width}, or {none}.", width, none = NONE);
+        Refusal::bad_request(text!("There is no column {pick}. {fix}", pick = quoted(pick), fix)).in_field(field)
     })
 }
 

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use gnumber_engine::record::Row;
-use gnumber_protocol::quoted;
+use gnumber_protocol::{Text, quoted, text};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -29,7 +29,7 @@ pub struct Remembered {
 
 impl Remembered {
     /// Her new `picks`, and the earlier ones that fit these `rows`. Adds a note for each column that is gone.
-    pub(super) fn complete(&self, picks: &Picks, rows: &[Row], notes: &mut Vec<String>) -> Picks {
+    pub(super) fn complete(&self, picks: &Picks, rows: &[Row], notes: &mut Vec<Text>) -> Picks {
         let mut completed = picks.clone();
         if picks.header_row.is_none() {
             completed.header_row = self.find_header(rows).map(|row| row.line);
@@ -54,10 +54,10 @@ impl Remembered {
                     let numbers: Vec<String> = columns.iter().map(|column| (column + 1).to_string()).collect();
                     completed.set(field, numbers.join(","));
                 }
-                None => notes.push(format!(
-                    "An earlier import took the {} from {}, which this file lacks.",
-                    field.contents(),
-                    quoted(&headings.join(", "))
+                None => notes.push(text!(
+                    "An earlier import took the {contents} from {headings}, which this file lacks.",
+                    contents = field.contents(),
+                    headings = quoted(&headings.join(", "))
                 )),
             }
         }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use gnumber_engine::record::{Row, split_rows};
-use gnumber_protocol::{Refusal, limits};
+use gnumber_protocol::{Refusal, limits, text};
 
 use super::{
     cells::{has_digit, in_row, is_east_asian, is_email, is_number},
@@ -68,7 +68,10 @@ pub(crate) fn split_at(text: &str, delimiter: u8, is_as_saved: bool, most_rows: 
     let rows = rows(text, delimiter, most_rows);
     let has_open_quote = !text.matches('"').count().is_multiple_of(2);
     if has_open_quote && let Some(row) = rows.iter().rfind(|row| row.cells.iter().any(|cell| cell.contains('\n'))) {
-        return Err(in_row(row.line, "a quotation mark is never closed, and swallows the next rows. Remove it."));
+        return Err(in_row(
+            row.line,
+            text!("a quotation mark is never closed, and swallows the next rows. Remove it."),
+        ));
     }
     let mut strict_reader = csv::ReaderBuilder::new().delimiter(delimiter).from_reader(text.as_bytes());
     let is_ragged = strict_reader.byte_records().take(MOST_ROWS).any(|record| record.is_err());

@@ -1,7 +1,7 @@
 //! One row of a class list as a student.
 
 use gnumber_engine::record::Row;
-use gnumber_protocol::{Name, answers::Identity, quoted, steers_text};
+use gnumber_protocol::{Name, Refusal, Text, answers::Identity, quoted, steers_text, text};
 
 use super::{
     cells::{cell, filled_cells, has_word, is_email, is_filled, is_number, join_names},
@@ -65,7 +65,7 @@ impl ListRow<'_> {
 
     /// `None` for a row that is no student, such as a teacher's. `may_be_shifted` says that a stray delimiter could
     /// have moved its cells.
-    pub(super) fn student(&self, may_be_shifted: bool) -> Result<Option<Student>, String> {
+    pub(super) fn student(&self, may_be_shifted: bool) -> Result<Option<Student>, Text> {
         let real_name = self.real_name()?;
         let display_name = self.text(Role::DisplayName)?;
         let student_id = self.known(Role::StudentId)?;
@@ -75,10 +75,11 @@ impl ListRow<'_> {
         if let Some(header) = &self.layout.header {
             let width = header.cells.len();
             if may_be_shifted && !cell(self.row, width).is_empty() {
-                return Err(format!(
-                    "it has {} cells, and the header has {width}. Put a name that has a comma in double quotes, and \
-                     give every column a heading.",
-                    self.row.cells.len()
+                return Err(text!(
+                    "it has {count} cells, and the header has {width}. Put a name that has a comma in double quotes, \
+                     and give every column a heading.",
+                    count = self.row.cells.len(),
+                    width
                 ));
             }
             // A remark beside the table may stand in a row of its own.
@@ -89,11 +90,11 @@ impl ListRow<'_> {
         let is_nameless = real_name.is_none() && display_name.is_none();
         if is_nameless && (self.layout.has_names() || student_id.is_none()) {
             let cells = filled_cells(self.row).join(", ");
-            return Err(format!("{} has no name. Fill it in, or delete the row.", quoted(&cells)));
+            return Err(text!("{value} has no name. Fill it in, or delete the row.", value = quoted(&cells)));
         }
         if let Some(name) = real_name.as_ref().filter(|name| holds_columns(name)) {
-            let fix = "Give each student a row, and each column a heading.";
-            return Err(format!("{} is more than a name. {fix}", quoted(name)));
+            let fix = text!("Give each student a row, and each column a heading.");
+            return Err(text!("{name} is more than a name. {fix}", name = quoted(name), fix));
         }
         let identity = Identity {
             real_name,
@@ -103,7 +104,9 @@ impl ListRow<'_> {
             platform_id: self.extra(Role::PlatformId).and_then(|id| plain_id(&id).ok()),
         };
         let name = match display_name {
-            Some(name) => Some(name.parse().map_err(|refusal| format!("{}: {refusal}", quoted(&name)))?),
+            Some(name) => Some(
+                name.parse().map_err(|refusal: Refusal| text!("{name}: {refusal}", name = quoted(&name), refusal))?,
+            ),
             None => None,
         };
         let team = self.extra(Role::Team);
@@ -111,7 +114,7 @@ impl ListRow<'_> {
         Ok(Some(Student { line: self.row.line, name, identity, team, section }))
     }
 
-    fn text(&self, role: Role) -> Result<Option<String>, String> {
+    fn text(&self, role: Role) -> Result<Option<String>, Text> {
         match self.layout.column(role) {
             Some(column) => clean(cell(self.row, column)),
             None => Ok(None),
@@ -119,7 +122,7 @@ impl ListRow<'_> {
     }
 
     /// Platforms write a lone sign for what they do not know.
-    fn known(&self, role: Role) -> Result<Option<String>, String> {
+    fn known(&self, role: Role) -> Result<Option<String>, Text> {
         Ok(self.text(role)?.filter(|text| !["-", "_", "#"].contains(&text.as_str())))
     }
 
@@ -128,7 +131,7 @@ impl ListRow<'_> {
         self.known(role).ok().flatten()
     }
 
-    fn real_name(&self) -> Result<Option<String>, String> {
+    fn real_name(&self) -> Result<Option<String>, Text> {
         let given = self.known(Role::GivenName)?;
         let family = self.known(Role::FamilyName)?;
         let name = self.known(Role::Name)?;
@@ -170,12 +173,12 @@ fn is_date(cell: &str) -> bool {
 }
 
 /// A cell with single spaces, and without the unseen marks that come with pasted text.
-fn clean(cell: &str) -> Result<Option<String>, String> {
+fn clean(cell: &str) -> Result<Option<String>, Text> {
     let text = cell.replace(is_unseen_mark, "").split_whitespace().collect::<Vec<_>>().join(" ");
     if cell.contains(['\n', '\t']) || text.contains(steers_text) {
-        Err(format!("{} holds a line break, a tab or a control character. Type it again.", quoted(cell)))
+        Err(text!("{cell} holds a line break, a tab or a control character. Type it again.", cell = quoted(cell)))
     } else if text.chars().count() > MOST_CHARS {
-        Err(format!("{} is longer than {MOST_CHARS} characters. Shorten it.", quoted(cell)))
+        Err(text!("{cell} is longer than {most} characters. Shorten it.", cell = quoted(cell), most = MOST_CHARS))
     } else {
         Ok((!text.is_empty()).then_some(text))
     }
@@ -194,14 +197,14 @@ fn holds_columns(name: &str) -> bool {
 }
 
 /// A student number without the wrappings that keep it text: `="007"`, `'007` and `#007`.
-fn plain_id(cell: &str) -> Result<String, String> {
+fn plain_id(cell: &str) -> Result<String, Text> {
     let in_formula = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
     let id = in_formula.or(cell.strip_prefix(['\'', '#'])).filter(|id| !id.is_empty()).unwrap_or(cell);
     if id.to_uppercase().contains("E+") && id.replace(',', ".").parse::<f64>().is_ok() {
-        return Err(format!(
-            "the student number {} has lost digits in a spreadsheet. Format that column as Text, enter the numbers \
+        return Err(text!(
+            "the student number {id} has lost digits in a spreadsheet. Format that column as Text, enter the numbers \
              again, and save.",
-            quoted(id)
+            id = quoted(id)
         ));
     }
     Ok(id.strip_suffix(".0").filter(|whole| whole.parse::<u64>().is_ok()).unwrap_or(id).to_owned())

@@ -1,7 +1,7 @@
 //! A teacher's file as rows of cells, whatever kind of file it is.
 
 use gnumber_engine::record::{Row, assumed_encoding};
-use gnumber_protocol::{ErrorCode, Refusal, limits, quoted};
+use gnumber_protocol::{ErrorCode, Refusal, Text, limits, quoted, text};
 
 use super::{
     headings::find_header,
@@ -24,7 +24,7 @@ pub(crate) struct Table {
     /// Whether its rows have unequal numbers of cells. A spreadsheet never saves them so, and a stray delimiter does.
     pub(crate) is_ragged: bool,
     /// What was assumed, for the teacher to check.
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<Text>,
 }
 
 pub(crate) enum Source {
@@ -41,17 +41,18 @@ pub(crate) enum Source {
 impl Table {
     /// `what` is the file's name in messages, such as "class list". Of a workbook, it reads the `picked` sheet, or
     /// else the `usual` one if it is there, or else the first that has a header.
-    pub(crate) fn read(what: &str, bytes: &[u8], picked: Option<&str>, usual: Option<&str>) -> Result<Self, Refusal> {
-        check_size(what, bytes, CLASS_LIST_BYTES)?;
+    pub(crate) fn read(what: Text, bytes: &[u8], picked: Option<&str>, usual: Option<&str>) -> Result<Self, Refusal> {
+        check_size(&what, bytes, CLASS_LIST_BYTES)?;
         let mut table = match Workbook::read(bytes)? {
             Some((workbook, sheets)) => {
                 Self::of_workbook(workbook, sheets, picked, usual, |rows| find_header(rows).is_some())?
             }
-            None => Self::of_text(bytes, split(&read_text(what, bytes, CLASS_LIST_BYTES)?)?),
+            None => Self::of_text(bytes, split(&read_text(&what, bytes, CLASS_LIST_BYTES)?)?),
         };
         if matches!(table.source, Source::Sheet { workbook: Workbook::Xls, .. }) {
-            let note = "Check the student numbers. If they lack zeros at the start, save the .xls file as .xlsx.";
-            table.notes.push(note.to_owned());
+            let note =
+                text!("Check the student numbers. If they lack zeros at the start, save the .xls file as .xlsx.");
+            table.notes.push(note);
         }
         if table.rows.len() >= MOST_ROWS {
             return Err(too_many_students());
@@ -63,9 +64,10 @@ impl Table {
     pub(crate) fn of_text(bytes: &[u8], split: Split) -> Self {
         let mut notes = Vec::new();
         if let Some(encoding) = assumed_encoding(bytes) {
-            notes.push(format!(
+            notes.push(text!(
                 "The file does not say how it is encoded, and was read as {encoding}. Check the names. If they are \
-                 garbled, save it as .xlsx or \"CSV UTF-8\"."
+                 garbled, save it as .xlsx or \"CSV UTF-8\".",
+                encoding
             ));
         }
         let source = Source::Text { delimiter: split.delimiter };
@@ -81,13 +83,14 @@ impl Table {
         fit: impl Fn(&[Row]) -> bool,
     ) -> Result<Self, Refusal> {
         if sheets.is_empty() {
-            return Err(Refusal::bad_request("The workbook is empty."));
+            return Err(Refusal::bad_request(text!("The workbook is empty.")));
         }
         let names: Vec<String> = sheets.iter().map(|sheet| sheet.name.clone()).collect();
-        let listed = names.iter().take(MOST_SHEETS_NAMED).map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
+        let listed = Text::list(names.iter().take(MOST_SHEETS_NAMED).map(|name| quoted(name)));
         let index = match picked {
             Some(picked) => position(&names, picked).ok_or_else(|| {
-                let message = format!("There is no sheet {}. Choose from {listed}.", quoted(picked));
+                let message =
+                    text!("There is no sheet {picked}. Choose from {listed}.", picked = quoted(picked), listed);
                 Refusal::bad_request(message).in_field("sheet")
             })?,
             None => usual
@@ -98,7 +101,7 @@ impl Table {
         let Sheet { name, rows } = sheets.swap_remove(index);
         let mut notes = Vec::new();
         if picked.is_none() && names.len() > 1 {
-            notes.push(format!("Of the sheets {listed}, only {} was read.", quoted(&name)));
+            notes.push(text!("Of the sheets {listed}, only {name} was read.", listed, name = quoted(&name)));
         }
         Ok(Self { rows, source: Source::Sheet { workbook, name }, sheets: names, is_ragged: false, notes })
     }
@@ -109,6 +112,7 @@ fn position(names: &[String], wanted: &str) -> Option<usize> {
 }
 
 pub(super) fn too_many_students() -> Refusal {
-    let message = format!("The list has more than {} students, the most that one list may have.", limits::PLAYERS);
+    let message =
+        text!("The list has more than {most} students, the most that one list may have.", most = limits::PLAYERS);
     Refusal::new(ErrorCode::TooLarge, message)
 }

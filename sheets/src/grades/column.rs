@@ -1,7 +1,7 @@
 //! The column of a gradebook that takes the marks: which it is, what it is worth, and which of its cells must stay.
 
 use gnumber_engine::record::{Row, text_cell};
-use gnumber_protocol::{Refusal, quoted, steers_text};
+use gnumber_protocol::{Refusal, Text, quoted, steers_text, text};
 
 use super::{gradebook::Gradebook, headings};
 use crate::{
@@ -50,7 +50,7 @@ impl Content {
     }
 }
 
-fn refused(message: String) -> Refusal {
+fn refused(message: Text) -> Refusal {
     Refusal::bad_request(message).in_field("column")
 }
 
@@ -58,7 +58,7 @@ impl Column {
     /// The column that the teacher calls `name`, or else a new one.
     pub(super) fn find(book: &Gradebook<'_>, name: &str) -> Result<Self, Refusal> {
         if name.is_empty() || name.chars().count() > HEADING_CHARS || name.contains(steers_text) {
-            return Err(refused(format!("The column needs a heading of 1 to {HEADING_CHARS} characters.")));
+            return Err(refused(text!("The column needs a heading of 1 to {most} characters.", most = HEADING_CHARS)));
         }
         let all = all_headings(book);
         let mut fitting: Vec<&Heading<'_>> = all.iter().filter(|it| folded(it.text) == folded(name)).collect();
@@ -72,7 +72,7 @@ impl Column {
         // Moodle has several columns for one assignment, and only one of them takes marks.
         let usable: Vec<&&Heading<'_>> = fitting.iter().filter(|heading| unfitness(book, heading).is_none()).collect();
         match usable[..] {
-            [] => Err(refused(format!("Column {} {}", first.named(), unfitness(book, first).unwrap_or_default()))),
+            [] => Err(refused(unfitness(book, first).unwrap_or_default())),
             [only] => Ok(Self {
                 index: only.column,
                 heading: only.text.to_owned(),
@@ -80,10 +80,10 @@ impl Column {
                 stated_points: stated_points(book, only),
                 moves_last: false,
             }),
-            [one, other, ..] => Err(refused(format!(
-                "Columns {} and {} both fit. Give the whole heading, or rename one.",
-                one.named(),
-                other.named()
+            [one, other, ..] => Err(refused(text!(
+                "Columns {one} and {other} both fit. Give the whole heading, or rename one.",
+                one = one.named(),
+                other = other.named()
             ))),
         }
     }
@@ -91,14 +91,19 @@ impl Column {
     fn new(book: &Gradebook<'_>, name: &str, all: &[Heading<'_>]) -> Result<Self, Refusal> {
         let platform = book.layout.platform;
         if let Some(similar) = all.iter().find(|heading| headings::may_be_for(heading.text, name)) {
-            let fix = "To fill it, give its whole heading. To add a column, choose another name.";
-            return Err(refused(format!("Column {} may be the one that you mean. {fix}", similar.named())));
+            let fix = text!("To fill it, give its whole heading. To add a column, choose another name.");
+            return Err(refused(text!(
+                "Column {similar} may be the one that you mean. {fix}",
+                similar = similar.named(),
+                fix
+            )));
         }
         if text_cell(name) != name {
-            return Err(refused("A spreadsheet would take that heading for a formula. Start it with a letter.".into()));
+            return Err(refused(text!("A spreadsheet would take that heading for a formula. Start it with a letter.")));
         }
-        if let Some(problem) = unfitness_of_heading(name, platform) {
-            return Err(refused(format!("A column headed {} {problem}", quoted(name))));
+        let subject = text!("A column headed {name}", name = quoted(name));
+        if let Some(problem) = unfitness_of_heading(name, platform, &subject) {
+            return Err(refused(problem));
         }
         let heading = match platform {
             Some(Platform::Brightspace) => format!("{name} Points Grade"),
@@ -121,17 +126,21 @@ impl Column {
         let heading = quoted(&self.heading);
         // A column for extra credit is worth 0.
         let refusal = match (self.stated_points.filter(|&points| points > 0.0), asked) {
-            (Some(stated), Some(asked)) if stated != asked => Refusal::bad_request(format!(
+            (Some(stated), Some(asked)) if stated != asked => Refusal::bad_request(text!(
                 "The gradebook says that {heading} is worth {stated} points, not {asked}. Leave the points out, or \
-                 change them in the gradebook."
+                 change them in the gradebook.",
+                heading,
+                stated,
+                asked
             ))
             .because("other_points")
             .with("points", stated),
             (Some(points), _) | (None, Some(points)) => return Ok(points),
-            (None, None) => {
-                Refusal::bad_request(format!("The gradebook does not say what {heading} is worth. Give its points."))
-                    .because("no_points")
-            }
+            (None, None) => Refusal::bad_request(text!(
+                "The gradebook does not say what {heading} is worth. Give its points.",
+                heading
+            ))
+            .because("no_points"),
         };
         Err(refusal.in_field("points"))
     }
@@ -165,13 +174,13 @@ impl Column {
     }
 
     /// Says where a total in the teacher's own table cannot follow the marks. A platform works its totals out again.
-    pub(super) fn note_on_total(&self, book: &Gradebook<'_>) -> Option<String> {
+    pub(super) fn note_on_total(&self, book: &Gradebook<'_>) -> Option<Text> {
         let all = all_headings(book);
         let total = all.iter().find(|it| book.layout.platform.is_none() && headings::is_total(it.text, None))?;
         if !book.formula_columns.contains(&total.column) {
-            Some(format!("Column {} holds no formula, so it does not include these marks.", total.named()))
+            Some(text!("Column {total} holds no formula, so it does not include these marks.", total = total.named()))
         } else if self.is_new {
-            Some(format!("Add the new column to the formula in column {}.", total.named()))
+            Some(text!("Add the new column to the formula in column {total}.", total = total.named()))
         } else {
             None
         }
@@ -184,8 +193,8 @@ struct Heading<'a> {
 }
 
 impl Heading<'_> {
-    fn named(&self) -> String {
-        format!("{} ({})", self.column + 1, quoted(self.text))
+    fn named(&self) -> Text {
+        text!("a column|{number} ({heading})", number = self.column + 1, heading = quoted(self.text))
     }
 }
 
@@ -205,39 +214,46 @@ fn all_headings<'a>(book: &'a Gradebook<'_>) -> Vec<Heading<'a>> {
 }
 
 /// Why no marks belong in this column, as the end of a sentence.
-fn unfitness(book: &Gradebook<'_>, heading: &Heading<'_>) -> Option<&'static str> {
+fn unfitness(book: &Gradebook<'_>, heading: &Heading<'_>) -> Option<Text> {
+    let subject = text!("Column {column}", column = heading.named());
     let column = heading.column;
     if book.describes_students(column) {
-        return Some("says who the students are. Choose another.");
+        return Some(text!("{subject} says who the students are. Choose another.", subject));
     }
-    if let Some(problem) = unfitness_of_heading(heading.text, book.layout.platform) {
+    if let Some(problem) = unfitness_of_heading(heading.text, book.layout.platform, &subject) {
         return Some(problem);
     }
     if book.formula_columns.contains(&column) {
-        return Some("holds formulas. Choose another.");
+        return Some(text!("{subject} holds formulas. Choose another.", subject));
     }
     if points_row(book).is_some_and(|row| folded(cell(row, column)) == "(read only)") {
-        return Some("is read only. Choose an assignment.");
+        return Some(text!("{subject} is read only. Choose an assignment.", subject));
     }
     let contents: Vec<Content> = book.students.iter().map(|it| Content::of(book.cell(it.line, column))).collect();
     let remarks = contents.iter().filter(|&&content| content == Content::Remark).count();
-    (2 * remarks > contents.len()).then_some("holds text, not marks. Choose another.")
+    (2 * remarks > contents.len()).then_some(text!("{subject} holds text, not marks. Choose another.", subject))
 }
 
-fn unfitness_of_heading(heading: &str, platform: Option<Platform>) -> Option<&'static str> {
+fn unfitness_of_heading(heading: &str, platform: Option<Platform>, subject: &Text) -> Option<Text> {
     // "Bot" heads the display names in a class list, and marks here.
     let has_role = role_of(heading).is_some_and(|(role, _)| role != Role::DisplayName);
     if headings::is_total(heading, platform) {
         Some(match platform {
             Some(Platform::Canvas) => {
-                "is taken for a total by Canvas, which does not import it. Choose or name another."
+                text!(
+                    "{subject} is taken for a total by Canvas, which does not import it. Choose or name another.",
+                    subject
+                )
             }
-            _ => "is a total, not an assignment. Choose another.",
+            _ => text!("{subject} is a total, not an assignment. Choose another.", subject),
         })
     } else if has_role && headings::points_in(heading).is_none() || headings::is_platforms_own(heading) {
-        Some("is no assignment. Choose another.")
+        Some(text!("{subject} is no assignment. Choose another.", subject))
     } else if headings::is_not_in_points(heading) {
-        Some("does not show points. Set the assignment to show points, and export the gradebook again.")
+        Some(text!(
+            "{subject} does not show points. Set the assignment to show points, and export the gradebook again.",
+            subject
+        ))
     } else {
         None
     }

@@ -4,6 +4,7 @@ use gnumber_engine::{Closeness, Percentiles};
 use gnumber_protocol::{
     Refusal, SeatStatus, State,
     answers::{ContestRankings, ContestStanding},
+    text,
 };
 
 use super::{
@@ -56,9 +57,10 @@ impl GradedContest {
     pub fn grades(self) -> Result<Grades, Refusal> {
         let ContestRankings { contest, state, played, rankings, .. } = self.rankings;
         if played == 0 {
-            return Err(not_played(format!(
-                "{contest} has not played a heat yet, so there is nothing to grade. In a hosted contest only the final \
-                 counts, and not the ladder."
+            return Err(not_played(text!(
+                "{contest} has not played a heat yet, so there is nothing to grade. In a hosted contest only the \
+                 final counts, and not the ladder.",
+                contest
             )));
         }
         let mut students = Vec::new();

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use gnumber_protocol::{
-    Refusal,
+    Refusal, Text,
     answers::{GradebookRow, Identity, Mark, Marks, NamedStudent, Unmarked, UnwrittenMark},
-    quoted,
+    quoted, text,
 };
 
 use super::{
@@ -20,8 +20,6 @@ use crate::{
     spreadsheet::Cell,
 };
 
-const EXCUSED_HERE: &str = "excused from every heat";
-
 /// The gradebook with each student's mark in `column`, and an account of who got what.
 pub fn fill(bytes: &[u8], picks: &Picks, column: &str, scale: Scale, grades: &Grades) -> Result<Marks, Refusal> {
     let book = Gradebook::read(bytes, picks, column)?;
@@ -31,7 +29,7 @@ pub fn fill(bytes: &[u8], picks: &Picks, column: &str, scale: Scale, grades: &Gr
     scale.check()?;
     let marking = scale.mark(points, grades);
     if marking.students.iter().all(|marked| marked.rank.is_none()) {
-        return Err(not_played("No student has played a round that counts, so there are no marks yet."));
+        return Err(not_played(text!("No student has played a round that counts, so there are no marks yet.")));
     }
     let mut answer = Marks {
         column: column.heading.clone(),
@@ -46,9 +44,9 @@ pub fn fill(bytes: &[u8], picks: &Picks, column: &str, scale: Scale, grades: &Gr
     answer.notes.extend(column.note_on_total(&book));
     hand_out(&book, &column, &marking.students, &mut answer);
     if answer.only_in_gradebook.len() == book.students.len() {
-        return Err(Refusal::bad_request(
-            "Nobody in this gradebook matches a player, by number, login, e-mail or name. Is it this course's?",
-        ));
+        return Err(Refusal::bad_request(text!(
+            "Nobody in this gradebook matches a player, by number, login, e-mail or name. Is it this course's?"
+        )));
     }
 
     let mut changes = column.make_room(&book, points);
@@ -78,11 +76,15 @@ fn hand_out(book: &Gradebook<'_>, column: &Column, players: &[Marked<'_>], answe
             let owner = quoted(identities[index].real_name.as_deref().unwrap_or_default());
             let by_name = Identity { real_name: rows[0].identity.real_name.clone(), ..Identity::default() };
             if directory.find(&by_name).is_some() {
-                answer.notes.push(format!("Row {line} has one student's name, and the number or login of {owner}."));
+                answer.notes.push(text!(
+                    "Row {line} has one student's name, and the number or login of {owner}.",
+                    line,
+                    owner
+                ));
                 answer.only_in_gradebook.extend(rows.iter().copied().map(listed));
                 continue;
             }
-            answer.notes.push(format!("Row {line} gets the mark of {owner}, whose number or login it has."));
+            answer.notes.push(text!("Row {line} gets the mark of {owner}, whose number or login it has.", line, owner));
         }
         has_row.insert(index);
         mark_rows(book, column, rows, &players[index], clue, answer);
@@ -91,7 +93,7 @@ fn hand_out(book: &Gradebook<'_>, column: &Column, players: &[Marked<'_>], answe
         let student = named(player.student);
         match player.mark {
             Some(mark) => answer.not_in_gradebook.push(UnwrittenMark { student, mark }),
-            None => answer.unmarked.push(Unmarked { row: None, student, reason: EXCUSED_HERE.to_owned() }),
+            None => answer.unmarked.push(Unmarked { row: None, student, reason: excused_here() }),
         }
     }
     answer.marks.sort_by_key(|mark| mark.student.row);
@@ -99,11 +101,12 @@ fn hand_out(book: &Gradebook<'_>, column: &Column, players: &[Marked<'_>], answe
 
     let replaced = answer.marks.iter().filter(|mark| Content::of(&mark.before) == Content::Mark).count();
     if replaced > 0 {
-        answer.notes.push(format!("Marks that were in the column, and are replaced: {replaced}."));
+        answer.notes.push(text!("Marks that were in the column, and are replaced: {replaced}.", replaced));
     }
     if has_row.iter().any(|&index| players[index].student.is_guest()) {
-        let note = "Players who were on no class list are matched by the names that they chose. Anyone could take any.";
-        answer.notes.push(note.to_owned());
+        let note =
+            text!("Players who were on no class list are matched by the names that they chose. Anyone could take any.");
+        answer.notes.push(note);
     }
 }
 
@@ -121,10 +124,10 @@ fn mark_rows(
     for row in rows {
         let before = column.before(book, row.line);
         let reason = match (excuse, player.mark) {
-            (Some(excuse), _) => format!("excused in the gradebook ({})", quoted(excuse)),
-            (None, None) => EXCUSED_HERE.to_owned(),
+            (Some(excuse), _) => text!("excused in the gradebook ({excuse})", excuse = quoted(excuse)),
+            (None, None) => excused_here(),
             (None, Some(mark)) if Content::of(before) == Content::Remark => {
-                format!("the cell says {}; empty it to give the mark {mark}", quoted(before))
+                text!("the cell says {before}; empty it to give the mark {mark}", before = quoted(before), mark)
             }
             (None, Some(mark)) => {
                 answer.marks.push(Mark {
@@ -201,6 +204,10 @@ fn listed(row: &Student) -> GradebookRow {
 
 fn named(student: &GradedStudent) -> NamedStudent {
     NamedStudent { name: student.name.clone(), identity: student.identity.clone() }
+}
+
+fn excused_here() -> Text {
+    text!("excused from every heat")
 }
 
 fn word_for(clue: Clue) -> &'static str {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use gnumber_engine::record::{Row, sheet, text_cell};
-use gnumber_protocol::Refusal;
+use gnumber_protocol::{Refusal, Text, text};
 
 use super::headings::{is_for, number};
 use crate::{
@@ -22,7 +22,7 @@ pub(super) struct Gradebook<'a> {
     pub(super) students: Vec<Student>,
     /// The columns in which a workbook has a formula for some student.
     pub(super) formula_columns: BTreeSet<usize>,
-    pub(super) notes: Vec<String>,
+    pub(super) notes: Vec<Text>,
 }
 
 /// A gradebook with marks in it.
@@ -37,11 +37,11 @@ impl<'a> Gradebook<'a> {
     /// `column` is the teacher's name for the column that is to be filled.
     pub(super) fn read(bytes: &'a [u8], picks: &Picks, column: &str) -> Result<Self, Refusal> {
         let Table { rows, source, is_ragged, mut notes, .. } =
-            Table::read("gradebook", bytes, picks.sheet.as_deref(), None)?;
+            Table::read(text!("gradebook"), bytes, picks.sheet.as_deref(), None)?;
         let (mut layout, outcome) = picks.lay_out(rows.clone());
         outcome?;
         let Some(header) = layout.header.clone() else {
-            let message = "The gradebook has no header that gnumber knows. Pick its row.";
+            let message = text!("The gradebook has no header that gnumber knows. Pick its row.");
             return Err(Refusal::bad_request(message).in_field("header_row"));
         };
         // Nobody is found by a display name here, and its column may be the one for the marks.
@@ -96,9 +96,9 @@ impl<'a> Gradebook<'a> {
                 (Copies { file: Some(file), csv: None }, None)
             }
             Source::Text { delimiter: None } => {
-                return Err(Refusal::bad_request(
-                    "The gradebook's columns were typed by hand. Save it as CSV or .xlsx.",
-                ));
+                return Err(Refusal::bad_request(text!(
+                    "The gradebook's columns were typed by hand. Save it as CSV or .xlsx."
+                )));
             }
         };
         if let Some(file) = &copies.file {
@@ -169,13 +169,14 @@ fn without_formula(text: &str) -> String {
 
 /// Reads the filled file again. Stray quotation marks could put a mark in another student's row.
 fn check_written(file: &[u8], sheet: Option<&str>, changes: &Changes) -> Result<(), Refusal> {
-    let Table { rows, .. } = Table::read("filled gradebook", file, sheet, None)?;
+    let Table { rows, .. } = Table::read(text!("filled gradebook"), file, sheet, None)?;
     for (&line, values) in &changes.cells {
         for (&column, value) in values {
             if let Cell::Number(mark, _) = value
                 && number(cell_in(&rows, line, column)) != Some(*mark)
             {
-                let message = format!("The mark for row {line} cannot be written safely. Export the gradebook again.");
+                let message =
+                    text!("The mark for row {line} cannot be written safely. Export the gradebook again.", line);
                 return Err(Refusal::bad_request(message));
             }
         }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gnumber_engine::ranked;
-use gnumber_protocol::{SeatStatus, Standing};
+use gnumber_protocol::{SeatStatus, Standing, Text, text};
 
 use super::{
     matching::{self, GradedLeague, Matched},
@@ -43,14 +43,16 @@ fn headings(leagues: &[GradedLeague]) -> Vec<String> {
     headings
 }
 
-fn notes(leagues: &[GradedLeague]) -> Vec<String> {
+fn notes(leagues: &[GradedLeague]) -> Vec<Text> {
     let unfinished = leagues.iter().filter(|league| !league.is_finished);
-    let mut notes: Vec<String> = unfinished.map(|league| unfinished_note(&league.id)).collect();
+    let mut notes: Vec<Text> = unfinished.map(|league| unfinished_note(&league.id)).collect();
     let sections: BTreeSet<&String> = leagues.iter().filter_map(|league| league.section.as_ref()).collect();
     if sections.len() > 1 {
-        let note = "The sections played different leagues, and a smaller or a longer one gives higher scores. To \
-                    compare them, mark by percentile.";
-        notes.push(note.to_owned());
+        let note = text!(
+            "The sections played different leagues, and a smaller or a longer one gives higher scores. To compare \
+             them, mark by percentile."
+        );
+        notes.push(note);
     }
     notes
 }

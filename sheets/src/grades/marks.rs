@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use gnumber_engine::ranked;
-use gnumber_protocol::Refusal;
+use gnumber_protocol::{Refusal, Text, text};
 use serde::Deserialize;
 
 use super::sheet::{GradedStudent, Grades, Kind};
@@ -49,7 +49,7 @@ pub(super) struct Marking<'a> {
     pub(super) floor: f64,
     pub(super) students: Vec<Marked<'a>>,
     /// How the marks were worked out, so that a student can do it again.
-    pub(super) notes: Vec<String>,
+    pub(super) notes: Vec<Text>,
 }
 
 pub(super) struct Marked<'a> {
@@ -72,13 +72,15 @@ impl Scale {
     /// Refuses numbers that make no scale.
     pub fn check(&self) -> Result<(), Refusal> {
         if self.points.is_some_and(|points| !(points > 0.0 && points <= MOST_POINTS)) {
-            let message = format!("The points must be above 0, and at most {MOST_POINTS}.");
+            let message = text!("The points must be above 0, and at most {most}.", most = MOST_POINTS);
             return Err(Refusal::bad_request(message).in_field("points"));
         }
         let most = self.points.unwrap_or(MOST_POINTS);
         if self.floor.is_some_and(|floor| !(0.0..=most).contains(&floor)) {
-            let points = self.points.map(|points| format!(", which are {points}")).unwrap_or_default();
-            let message = format!("The floor must be from 0 to the points{points}.");
+            let message = match self.points {
+                Some(points) => text!("The floor must be from 0 to the points, which are {points}.", points),
+                None => text!("The floor must be from 0 to the points."),
+            };
             return Err(Refusal::bad_request(message).in_field("floor"));
         }
         Ok(())
@@ -118,18 +120,23 @@ impl Scale {
         Marking { floor, students, notes: self.explain(ends, floor, points, &best_first) }
     }
 
-    fn explain(&self, ends: Ends, floor: f64, points: f64, best_first: &[f64]) -> Vec<String> {
+    fn explain(&self, ends: Ends, floor: f64, points: f64, best_first: &[f64]) -> Vec<Text> {
         let measure = self.by.name();
         if ends.worst == ends.best {
-            return vec![format!("All who played have the same {measure}, and get {points}.")];
+            return vec![text!("All who played have the same {measure}, and get {points}.", measure, points)];
         }
         let worst = rounded(ends.worst);
         let best = rounded(ends.best);
-        let mut notes = vec![format!(
-            "Marks rise evenly from {floor} for the {measure} {worst} to {points} for the {measure} {best}."
+        let mut notes = vec![text!(
+            "Marks rise evenly from {floor} for the {measure} {worst} to {points} for the {measure} {best}.",
+            floor,
+            measure,
+            worst,
+            points,
+            best
         )];
         if self.by != Measure::Rank && best_first.first().is_some_and(|&top| top > ends.best) {
-            notes.push(format!("Whoever is far ahead gets {points} too, so that the others' marks stay apart."));
+            notes.push(text!("Whoever is far ahead gets {points} too, so that the others' marks stay apart.", points));
         }
         notes
     }
@@ -156,12 +163,12 @@ impl Measure {
         (result.unwrap_or(0.0) * 1e9).round() / 1e9
     }
 
-    fn name(self) -> &'static str {
+    fn name(self) -> Text {
         match self {
-            Self::Score => "score",
-            Self::Rank => "rank",
-            Self::Percentile => "percentile",
-            Self::Participation => "participation",
+            Self::Score => text!("marks by|score"),
+            Self::Rank => text!("marks by|rank"),
+            Self::Percentile => text!("marks by|percentile"),
+            Self::Participation => text!("marks by|participation"),
         }
     }
 }

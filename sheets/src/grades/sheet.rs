@@ -1,7 +1,7 @@
 //! The grade sheet, of leagues or of a contest: a row for each student.
 
 use gnumber_engine::Percentiles;
-use gnumber_protocol::{ErrorCode, Name, Refusal, Text, answers::Identity};
+use gnumber_protocol::{ErrorCode, Name, Refusal, Text, answers::Identity, text};
 
 use crate::spreadsheet::Cell;
 
@@ -70,7 +70,7 @@ pub struct Grades {
     /// Best first.
     pub(super) students: Vec<GradedStudent>,
     /// What the teacher should know before she gives marks.
-    pub(super) notes: Vec<String>,
+    pub(super) notes: Vec<Text>,
 }
 
 impl Grades {
@@ -100,8 +100,8 @@ impl Grades {
     }
 }
 
-pub(super) fn unfinished_note(id: &str) -> String {
-    format!("{id} has not finished, so its results may change.")
+pub(super) fn unfinished_note(id: &str) -> Text {
+    text!("{id} has not finished, so its results may change.", id)
 }
 
 pub(super) fn not_played(message: impl Into<Text>) -> Refusal {

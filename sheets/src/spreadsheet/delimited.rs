@@ -2,7 +2,7 @@
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use gnumber_engine::record::encoding_of;
-use gnumber_protocol::Refusal;
+use gnumber_protocol::{Refusal, text};
 
 use super::grid::{Cell, Changes};
 
@@ -109,7 +109,7 @@ fn encoded(text: &str, encoding: &'static Encoding) -> Result<Vec<u8>, Refusal> 
     let (bytes, _, lacks_letters) = encoding.encode(text);
     if lacks_letters {
         let name = encoding.name();
-        let message = format!("That heading cannot be written in {name}, as this file is. Choose another.");
+        let message = text!("That heading cannot be written in {name}, as this file is. Choose another.", name);
         return Err(Refusal::bad_request(message).in_field("column"));
     }
     Ok(bytes.into_owned())

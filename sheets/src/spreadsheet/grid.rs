@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gnumber_engine::record::Row;
-use gnumber_protocol::{ErrorCode, Refusal};
+use gnumber_protocol::{ErrorCode, Refusal, text};
 
 /// A small workbook can stand for billions of cells, so the memory that they take is counted.
 const ROOM_BYTES: usize = 64 << 20;
@@ -89,17 +89,17 @@ pub(super) fn shown(number: f64, digits: usize) -> String {
 }
 
 pub(super) fn too_large() -> Refusal {
-    let message = "This workbook holds far more than a class. Copy the students' columns into a new one.";
+    let message = text!("This workbook holds far more than a class. Copy the students' columns into a new one.");
     Refusal::new(ErrorCode::TooLarge, message)
 }
 
 pub(super) fn unreadable<E>(_cause: E) -> Refusal {
-    Refusal::bad_request(
+    Refusal::bad_request(text!(
         "This file is damaged, or is no spreadsheet. Give an .xlsx, .xls, .ods or CSV file, as your spreadsheet or \
-         learning platform saves it.",
-    )
+         learning platform saves it."
+    ))
 }
 
 pub(super) fn locked() -> Refusal {
-    Refusal::bad_request("This file is locked with a password. Open it, and save a copy without one.")
+    Refusal::bad_request(text!("This file is locked with a password. Open it, and save a copy without one."))
 }

@@ -1,7 +1,7 @@
 //! New sheets: the grade sheet and the tokens.
 
 use gnumber_engine::record::{id_cell, sheet};
-use gnumber_protocol::{ErrorCode, Refusal};
+use gnumber_protocol::{ErrorCode, Refusal, text};
 use rust_xlsxwriter::{ColNum, Format as Style, RowNum, Workbook, XlsxError};
 use serde::Deserialize;
 
@@ -41,7 +41,10 @@ pub fn write(format: Format, rows: &[Vec<Cell>]) -> Result<Vec<u8>, Refusal> {
     match format {
         Format::Csv => Ok(sheet(rows.iter().map(|row| row.iter().map(csv_cell).collect())).into_bytes()),
         Format::Xlsx => xlsx(rows).map_err(|error| {
-            Refusal::new(ErrorCode::TooLarge, format!("This does not fit an Excel sheet: {error} Save it as CSV."))
+            Refusal::new(
+                ErrorCode::TooLarge,
+                text!("This does not fit an Excel sheet: {error} Save it as CSV.", error = error.to_string()),
+            )
         }),
     }
 }

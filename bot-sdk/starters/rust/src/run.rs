@@ -4,6 +4,8 @@ use std::{env, error::Error, fs, path::PathBuf, process::ExitCode};
 
 use gnumber_sdk::{Strategy, client::Client, stdio};
 
+/// The language of what the server says.
+const LANG: &str = "en";
 const USAGE: &str = "Options: --server URL  --league ID  --level LEVEL  --name NAME  --code CODE  --token TOKEN";
 
 /// Reads the command line, and plays a league or a whole contest.
@@ -38,7 +40,7 @@ fn play(bot: impl Strategy, server: &str, league: &str) -> Result<(), Box<dyn Er
         }
     }
 
-    let mut client = Client::new(server.parse()?).league(&league).show_progress();
+    let mut client = Client::new(server.parse()?).league(&league).lang(LANG).show_progress();
     if let Some(name) = name.or_else(|| (league == "practice" || level.is_some()).then(|| "me".into())) {
         client = client.name(name);
     } else if token.is_none() {

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use axum::{
-    Json,
     extract::{Path, State, rejection::PathRejection},
     http::StatusCode,
 };
@@ -16,7 +15,7 @@ use utoipa_axum::routes;
 use super::players::NewName;
 use crate::{
     api::{
-        Answer, Organisers, Routes,
+        Answer, Json, Organisers, Routes,
         answer::Done,
         extract::{JsonBody, Organiser, Owner},
     },

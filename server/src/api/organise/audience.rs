@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gnumber_protocol::Refusal;
+use gnumber_protocol::{Refusal, text};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use utoipa::ToSchema;
@@ -29,7 +29,7 @@ impl Audience {
         let mut text = |key: &str| match fields.remove(key) {
             None | Some(Value::Null) => Ok(None),
             Some(Value::String(text)) => Ok(Some(text)),
-            Some(_) => Err(Refusal::bad_request(format!("`{key}` must be text, in double quotes.")).in_field(key)),
+            Some(_) => Err(Refusal::bad_request(text!("`{key}` must be text, in double quotes.", key)).in_field(key)),
         };
         Ok(Self { course: text("course")?, section: text("section")?, from: text("from")? })
     }
@@ -38,10 +38,12 @@ impl Audience {
     pub(super) async fn class(&self, parts: &Parts, actor: &Actor) -> Result<Option<(Class, Arc<Course>)>, Refusal> {
         let (class, course) = match (&self.course, &self.from) {
             (Some(_), Some(_)) => {
-                return Err(Refusal::bad_request("Give `course` or `from`, not both.").in_field("course"));
+                return Err(Refusal::bad_request(text!("Give `course` or `from`, not both.")).in_field("course"));
             }
             (None, None) if self.section.is_none() => return Ok(None),
-            (None, None) => return Err(Refusal::bad_request("A `section` needs its `course`.").in_field("section")),
+            (None, None) => {
+                return Err(Refusal::bad_request(text!("A `section` needs its `course`.")).in_field("section"));
+            }
             (Some(id), None) => {
                 let course = parts.0.services.courses.named(id).await?;
                 (course.everyone(), course)

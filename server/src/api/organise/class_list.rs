@@ -1,13 +1,12 @@
 //! Importing a class list into a course.
 
-use axum::Json;
 use gnumber_protocol::{Refusal, answers::Import, text};
 use gnumber_sheets::class_list::{self, CLASS_LIST_BYTES, Choices, ClassList, Picks};
 use utoipa_axum::routes;
 
 use crate::{
     api::{
-        Answer, Routes,
+        Answer, Json, Routes,
         extract::{Body, LeaguePath, Organiser, Query},
         roster::{Roster, RosterOf},
     },
@@ -105,8 +104,11 @@ async fn import(
             |refusal: Refusal| Refusal { message: text!("{refusal} Nobody was imported.", refusal), ..refusal };
         let imported = carry_out(list, choices, course, class, Some(&target)).map_err(nobody)?;
         course.is_implicit &= !matches!(target.of, RosterOf::Course(_));
-        let action =
-            format!("import {} students, {} of them new", imported.answer.students.len(), imported.tokens.len());
+        let action = text!(
+            "import {students} students, {new} of them new",
+            students = imported.answer.students.len(),
+            new = imported.tokens.len()
+        );
         Ok((action, imported))
     });
     let (course, Imported { mut answer, tokens }) = change.await?;
@@ -114,7 +116,7 @@ async fn import(
     for league in roster.leagues.unfinished().iter().map(|league| league.view()) {
         if league.course.as_ref().is_some_and(|own| own.uid == course.uid) && league.has_unseated_students() {
             let id = &league.info.settings.id;
-            answer.notes.push(format!("The league \"{id}\" is full, so some students have no seat in it."));
+            answer.notes.push(text!("The league \"{id}\" is full, so some students have no seat in it.", id));
         }
     }
     Ok(Json(answer))

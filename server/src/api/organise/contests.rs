@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use axum::{
-    Json,
     extract::{Path, State, rejection::PathRejection},
     http::StatusCode,
 };
@@ -24,7 +23,7 @@ use super::{
 };
 use crate::{
     api::{
-        Answer, Parts, Routes,
+        Answer, Json, Parts, Routes,
         answer::Done,
         extract::{EntrantSeat, JsonBody, LeaguePath, Organiser, Owner, Query, SeatPath},
         roster::{Roster, TypedStudent},

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use axum::{
-    Json,
     extract::{Path, State},
     http::StatusCode,
 };
@@ -18,7 +17,7 @@ use utoipa_axum::routes;
 use super::{leagues::Confirmation, tokens::Recipients};
 use crate::{
     api::{
-        Answer, Routes,
+        Answer, Json, Routes,
         answer::Done,
         extract::{JsonBody, LeaguePath, Organiser, Owner, Query},
         roster::{Roster, TypedStudent},

@@ -2,12 +2,12 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use axum::{Json, extract::State, response::Response};
+use axum::{extract::State, response::Response};
 use gnumber_engine::Closeness;
 use gnumber_protocol::{
     Name, Refusal,
     answers::{Handout, Marks},
-    parse_object,
+    parse_object, text,
 };
 use gnumber_sheets::{
     class_list::{CLASS_LIST_BYTES, Picks},
@@ -20,7 +20,7 @@ use utoipa_axum::routes;
 
 use crate::{
     api::{
-        Answer, Routes,
+        Answer, Json, Routes,
         answer::attachment,
         extract::{Body, Organiser, Query},
     },
@@ -65,7 +65,7 @@ impl Graded {
     ) -> Result<Grades, Refusal> {
         let ids = self.ids();
         if ids.is_empty() || self.contest.is_some() && (ids.len() > 1 || !self.leagues.is_empty()) {
-            let message = "Name the leagues to grade, or one contest: ?leagues=week-1,week-2 or ?contest=final";
+            let message = text!("Name the leagues to grade, or one contest: ?leagues=week-1,week-2 or ?contest=final");
             return Err(Refusal::bad_request(message));
         }
         if self.contest.is_some() {

@@ -6,16 +6,16 @@ use std::{
 };
 
 use axum::{
-    Json,
     body::Body,
     extract::{Path, Request, State},
     response::Response,
 };
 use bytes::Bytes;
 use gnumber_protocol::{
-    ErrorCode, Refusal,
+    ErrorCode, Refusal, Text,
     answers::{HandIns, Identity, ImportedCode, ImportedSubmission},
     runner::PlayedJob,
+    text,
 };
 use gnumber_runner::{Download, Limits, Submission};
 use jiff::Timestamp;
@@ -29,7 +29,7 @@ use gnumber_sheets::class_list::Directory;
 
 use crate::{
     api::{
-        Answer, Routes, Uploads,
+        Answer, Json, Routes, Uploads,
         answer::{Done, attachment},
         extract::{EntrantSeat, JsonBody, LeaguePath, Organiser, SeatPath},
         uploads::Received,
@@ -76,7 +76,7 @@ async fn extend(
     contest: Arc<Contest>,
     JsonBody(Extension { until }): JsonBody<Extension>,
 ) -> Answer<Json<Done>> {
-    let no_time = |_| Refusal::bad_request("Give `until` with its time zone, as in 2026-03-09T18:00:00+01:00.");
+    let no_time = |_| Refusal::bad_request(text!("Give `until` with its time zone, as in 2026-03-09T18:00:00+01:00."));
     let until = until.parse().map_err(no_time)?;
     contest.ask(move |state| state.extend(seat, Some(until), &actor)).await?;
     Ok(Json(Done {}))
@@ -113,8 +113,9 @@ async fn played_job(
 #[utoipa::path(get, path = "/v1/contests/{id}/code", tag = "organise", params(LeaguePath),
     security(("organiser" = [])), responses((status = OK, content_type = "application/zip")))]
 async fn all_code(_: Organiser, contest: Arc<Contest>) -> Answer<Response> {
-    let no_room =
-        |error: io::Error| Refusal::new(ErrorCode::Unavailable, format!("Cannot write the zip file: {error}."));
+    let no_room = |error: io::Error| {
+        Refusal::new(ErrorCode::Unavailable, text!("Cannot write the zip file: {error}.", error = error.to_string()))
+    };
     let view = contest.view();
     view.check_is_hosted()?;
     // It is written to disk, since a class's code may not fit in memory.
@@ -177,29 +178,31 @@ async fn import_code(
             submissions.push(row);
         }
         let changed = submissions.iter().filter(|row| row.changed).count();
-        state.log(&format!("import {changed} of {} submissions", submissions.len()), &actor);
+        state.log(&text!("import {changed} of {count} submissions", changed, count = submissions.len()), &actor);
         Ok(submissions)
     });
     Ok(Json(ImportedCode { submissions: import.await? }))
 }
 
 /// A download that is imported again must not put a student's old code over what she has handed in since.
-fn why_not_new(entrant: &Entrant, upload: &Upload) -> Option<String> {
+fn why_not_new(entrant: &Entrant, upload: &Upload) -> Option<Text> {
     let same = entrant.hand_ins.iter().rfind(|earlier| upload.has_files_of(earlier))?.shown.version;
     let latest = entrant.hand_ins.len();
     Some(if same as usize == latest {
-        format!("It is the same as her latest version, {same}.")
+        text!("It is the same as her latest version, {same}.", same)
     } else {
-        format!("It is the same as her version {same}. Her newer version {latest} is kept.")
+        text!("It is the same as her version {same}. Her newer version {latest} is kept.", same, latest)
     })
 }
 
 /// A download does not say reliably when she submitted, so only the teacher can tell which of the two is newer.
-fn what_is_replaced(entrant: &Entrant) -> Option<String> {
+fn what_is_replaced(entrant: &Entrant) -> Option<Text> {
     let own = &entrant.code().filter(|code| code.shown.filename != IMPORTED)?.shown;
-    Some(format!(
-        "It replaces her version {}, which she handed in here at {}. If that one is newer, hand it in again for her.",
-        own.version, own.handed_in
+    Some(text!(
+        "It replaces her version {version}, which she handed in here at {handed_in}. If that one is newer, hand it \
+         in again for her.",
+        version = own.version,
+        handed_in = own.handed_in
     ))
 }
 
@@ -211,15 +214,15 @@ fn split(zip: &Bytes, view: &ContestView) -> Result<Vec<(ImportedSubmission, Opt
     let mut found = Vec::new();
     for (submission, &seat) in download.submissions().iter().zip(&seats) {
         let upload = match seat {
-            None => Err(Refusal::bad_request(
-                "It fits nobody on the roster, or several students. Hand it in for the right one.",
-            )),
+            None => Err(Refusal::bad_request(text!(
+                "It fits nobody on the roster, or several students. Hand it in for the right one."
+            ))),
             Some(_) if seats.iter().filter(|&&other| other == seat).count() > 1 => {
-                Err(Refusal::bad_request("Another one is for the same student or team. Hand the right one in."))
+                Err(Refusal::bad_request(text!("Another one is for the same student or team. Hand the right one in.")))
             }
             Some(seat) => pack(&download, submission, &view.entrants[seat], &mut room),
         };
-        let problem = upload.as_ref().err().map(Refusal::to_string);
+        let problem = upload.as_ref().err().map(|refusal| refusal.message.clone());
         found.push((
             ImportedSubmission { title: submission.title.clone(), seat, problem, changed: false, note: None },
             upload.ok(),
@@ -231,7 +234,7 @@ fn split(zip: &Bytes, view: &ContestView) -> Result<Vec<(ImportedSubmission, Opt
 /// `room` is how many bytes the whole download may still unpack to.
 fn pack(download: &Download, submission: &Submission, entrant: &Entrant, room: &mut usize) -> Result<Upload, Refusal> {
     let file = download.files(submission, Limits::UPLOAD).map_err(refusal_of)?.zip();
-    let too_much = || Refusal::bad_request("The download unpacks to too much. Import it in parts.");
+    let too_much = || Refusal::bad_request(text!("The download unpacks to too much. Import it in parts."));
     *room = room.checked_sub(file.len()).ok_or_else(too_much)?;
     Upload::inspect(IMPORTED, file.into(), None, entrant.chosen_start())
 }

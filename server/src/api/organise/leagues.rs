@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use axum::{Json, extract::State, http::StatusCode};
-use gnumber_protocol::{ErrorCode, Refusal, Settings, answers::OwnLeague, quoted};
+use axum::{extract::State, http::StatusCode};
+use gnumber_protocol::{ErrorCode, Refusal, Settings, answers::OwnLeague, quoted, text};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use utoipa::{IntoParams, ToSchema};
@@ -12,7 +12,7 @@ use utoipa_axum::routes;
 use super::audience::Audience;
 use crate::{
     api::{
-        Answer, Parts, Routes,
+        Answer, Json, Parts, Routes,
         answer::Done,
         extract::{JsonBody, LeaguePath, Organiser, Owner, Query},
     },
@@ -73,7 +73,8 @@ async fn again(
 ) -> Answer<(StatusCode, Json<OwnLeague>)> {
     let view = league.view();
     if view.record.transport.is_some() {
-        let message = "A classic room cannot be run again. Make a new one with `gnumber league room`, or NewRoom.";
+        let message =
+            text!("A classic room cannot be run again. Make a new one with `gnumber league room`, or NewRoom.");
         return Err(Refusal::bad_request(message).into());
     }
     let mut audience = Audience::take(&mut fields)?;
@@ -95,8 +96,11 @@ impl Timing {
     pub(super) fn read(fields: &Map<String, Value>, current: Settings) -> Result<Self, Refusal> {
         let wanted = current.with(fields)?;
         if let Some(key) = fields.keys().find(|&key| key != "pace_ms" && key != "deadline_ms") {
-            let fix = "Only `pace_ms` and `deadline_ms` can; for others, run the league again.";
-            return Err(Refusal::bad_request(format!("{} cannot change once a league exists. {fix}", quoted(key))));
+            return Err(Refusal::bad_request(text!(
+                "{key} cannot change once a league exists. Only `pace_ms` and `deadline_ms` can; for others, run the \
+                 league again.",
+                key = quoted(key)
+            )));
         }
         let given = |key, value| fields.contains_key(key).then_some(value);
         Ok(Self { pace_ms: given("pace_ms", wanted.pace_ms), deadline_ms: given("deadline_ms", wanted.deadline_ms) })
@@ -127,7 +131,7 @@ pub(super) struct Confirmation {
 
 impl Confirmation {
     pub(super) fn check(&self, id: &str) -> Result<(), Refusal> {
-        let message = || format!("Deleting cannot be undone. To go ahead, add ?confirm={id}");
+        let message = || text!("Deleting cannot be undone. To go ahead, add ?confirm={id}", id);
         if self.confirm.as_deref() == Some(id) { Ok(()) } else { Err(Refusal::bad_request(message())) }
     }
 }

@@ -1,13 +1,12 @@
 //! Start, pause, resume, close and stop.
 
-use axum::Json;
 use gnumber_engine::league::Order;
 use gnumber_protocol::answers::OwnLeague;
 use utoipa_axum::routes;
 
 use crate::{
     api::{
-        Answer, Routes,
+        Answer, Json, Routes,
         extract::{LeaguePath, Organiser},
     },
     league::{Change, LeagueHandle},

@@ -1,6 +1,5 @@
 //! The seats of a league or a contest: who they are, and what the organiser can do to them.
 
-use axum::Json;
 use gnumber_protocol::{
     Name,
     answers::{self, Log, RosterRow},
@@ -11,7 +10,7 @@ use utoipa_axum::routes;
 
 use crate::{
     api::{
-        Answer, Routes,
+        Answer, Json, Routes,
         answer::Done,
         extract::{JsonBody, LeaguePath, Organiser, SeatPath},
         roster::{Roster, RosterSeat, check_name_is_free},

@@ -1,6 +1,5 @@
 //! Where a new league's settings can come from: a preset, or a file.
 
-use axum::Json;
 use gnumber_engine::contest::default_settings;
 use gnumber_protocol::{
     Settings,
@@ -13,7 +12,7 @@ use utoipa_axum::routes;
 use super::presets;
 use crate::{
     api::{
-        Answer, Routes,
+        Answer, Json, Routes,
         extract::{Body, Organiser},
     },
     contest,

@@ -2,11 +2,10 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use axum::Json;
 use gnumber_protocol::{
     ErrorCode, Refusal, Token,
     answers::{Handout, Handouts},
-    parse_object,
+    parse_object, text,
 };
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -14,7 +13,7 @@ use utoipa_axum::routes;
 
 use crate::{
     api::{
-        Answer, Routes,
+        Answer, Json, Routes,
         extract::{Body, LeaguePath, Organiser, Query, SeatPath},
         roster::{Roster, RosterOf, RosterSeat},
     },
@@ -107,7 +106,7 @@ async fn reissue(
         students: Vec::from_iter(everyone.students.get(member).copied()),
         guests: Vec::from_iter(everyone.guests.get(member).cloned()),
     };
-    let message = format!("Seat {seat} has no such player, so there is no token. See the roster.");
+    let message = text!("Seat {seat} has no such player, so there is no token. See the roster.", seat);
     let handout = recipient.reissue(roster, actor).await?.pop();
     Ok(Json(handout.ok_or_else(|| Refusal::new(ErrorCode::NotFound, message))?))
 }

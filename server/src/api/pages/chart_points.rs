@@ -2,14 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use axum::Json;
 use gnumber_protocol::{Detail, Numbers, Refusal, RoundResult, Scoring};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::{
     api::{
-        Answer,
+        Answer, Json,
         extract::{LeaguePath, Query},
     },
     league::{LeagueHandle, Reader, Span, View},

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use axum::{Json, extract::State};
+use axum::extract::State;
 use gnumber_protocol::{LeagueInfo, Standing};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::{
     api::{
-        Answer,
+        Answer, Json,
         extract::{LeaguePath, Query},
     },
     contest::Contest,
@@ -61,7 +61,7 @@ pub(super) async fn latest_groups(
     let view = contest.view();
     let wanted =
         view.shown_heats().filter(|groups| groups.iter().all(|it| query.heat.is_none_or(|heat| heat == it.heat)));
-    let Some(heat) = wanted.last().map(<[_]>::to_vec) else { return Ok(Json::default()) };
+    let Some(heat) = wanted.last().map(<[_]>::to_vec) else { return Ok(Json(Default::default())) };
     let seat_in = |index: usize| heat[index].seat_of(query.seat?);
     let mut order = Vec::from_iter(0..heat.len());
     order.sort_by_key(|&index| seat_in(index).is_none());

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use axum::{Json, extract::State, http::header, response::IntoResponse};
-use gnumber_protocol::{Close, Refusal, Submit};
+use axum::{extract::State, http::header, response::IntoResponse};
+use gnumber_protocol::{Close, Refusal, Submit, text};
 use qrcode::{QrCode, render::svg};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
     api::{
-        Answer,
+        Answer, Json,
         extract::{JsonBody, LeaguePath, Organiser},
     },
     league::{LeagueHandle, Player},
@@ -40,7 +40,7 @@ pub(super) async fn home_qr_code(State(addresses): State<Arc<Addresses>>) -> Ans
 }
 
 fn qr_svg(address: &str) -> Result<String, Refusal> {
-    let too_long = |_| Refusal::bad_request("The address is too long for a QR code. Shorten --public-url.");
+    let too_long = |_| Refusal::bad_request(text!("The address is too long for a QR code. Shorten --public-url."));
     Ok(QrCode::new(address).map_err(too_long)?.render::<svg::Color>().build())
 }
 

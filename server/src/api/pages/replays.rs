@@ -10,7 +10,7 @@ use axum::{
 };
 use futures_util::{StreamExt, stream};
 use gnumber_engine::record::{Format, RecordText};
-use gnumber_protocol::{ErrorCode, Name, Refusal, RoundResult, Standing, text};
+use gnumber_protocol::{ErrorCode, Name, Refusal, RoundResult, Standing, ToText, text};
 use gnumber_sheets::answers::is_table;
 use governor::DefaultDirectRateLimiter;
 use serde::Serialize;
@@ -115,15 +115,17 @@ fn read(bytes: &[u8]) -> Result<(RecordText, Head), Refusal> {
     // The page holds every round in the browser's memory.
     let count = |end| bytes.iter().filter(|&&byte| byte == end).count();
     if count(b'\n').max(count(b'\r')) > limits::REPLAY_LINES {
-        let message =
-            format!("The replay page opens records of up to {} lines. Use a shorter one.", limits::REPLAY_LINES);
+        let message = text!(
+            "The replay page opens records of up to {most} lines. Use a shorter one.",
+            most = limits::REPLAY_LINES
+        );
         return Err(Refusal::new(ErrorCode::TooLarge, message));
     }
     let record = RecordText::parse(bytes).map_err(|error| {
         if is_table(bytes) {
             Refusal::bad_request(text!("This is no record. A table of answers goes to /v1/debriefs.")).because("table")
         } else {
-            Refusal::bad_request(error.to_string())
+            Refusal::bad_request(error.to_text())
         }
     })?;
     let outline = &record.outline;

@@ -11,7 +11,7 @@ use axum::{
     response::Response,
 };
 use futures_util::SinkExt;
-use gnumber_protocol::{Refusal, ServerMessage, limits::PING_AFTER};
+use gnumber_protocol::{Locale, Refusal, ServerMessage, limits::PING_AFTER};
 use serde::Deserialize;
 use tokio::time::{sleep, timeout};
 use utoipa::IntoParams;
@@ -21,7 +21,10 @@ use super::{
     frame::Update,
 };
 use crate::{
-    api::extract::{LeaguePath, Query, Upgrade},
+    api::{
+        Lang,
+        extract::{LeaguePath, Query, Upgrade},
+    },
     model::{limits, wire::to_json},
     net::{Claim, MemoryBudget, Slot},
     registry::Registry,
@@ -54,6 +57,7 @@ pub(super) async fn watch(
     Query(query): Query<WatchQuery>,
     Upgrade(upgrade): Upgrade,
 ) -> Response {
+    let Lang(locale) = Lang::current();
     let upgrade = upgrade.max_message_size(READ_BYTES).max_frame_size(READ_BYTES);
     upgrade.read_buffer_size(READ_BYTES).write_buffer_size(0).on_upgrade(async move |mut socket| {
         let visit = async {
@@ -66,7 +70,7 @@ pub(super) async fn watch(
                 }
                 Err(refusal) => refusal,
             };
-            say_farewell(&mut socket, farewell).await
+            say_farewell(&mut socket, farewell, locale).await
         };
         slot.closing.run_until_cancelled(visit).await;
     })
@@ -102,7 +106,7 @@ async fn send(socket: &mut WebSocket, text: Utf8Bytes) -> Option<()> {
     timeout(limits::STALL, socket.send(Message::Text(text))).await.ok()?.ok()
 }
 
-async fn say_farewell(socket: &mut WebSocket, why: Refusal) -> Option<()> {
-    send(socket, to_json(&ServerMessage::Error(why)).into()).await?;
+async fn say_farewell(socket: &mut WebSocket, why: Refusal, locale: &'static Locale) -> Option<()> {
+    send(socket, to_json(&locale.word(ServerMessage::Error(why))).into()).await?;
     timeout(limits::STALL, socket.close()).await.ok()?.ok()
 }

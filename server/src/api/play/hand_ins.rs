@@ -3,14 +3,13 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use axum::{
-    Json,
     body::HttpBody,
     extract::{Path, Request, State},
     http::{HeaderMap, header},
     response::Response,
 };
 use gnumber_protocol::{
-    ErrorCode, Refusal,
+    ErrorCode, Refusal, ToText,
     answers::{HandInHistory, LatestVersion, Version},
     runner::{BotReport, Installed, UPLOAD_BYTES},
     text,
@@ -23,7 +22,7 @@ use utoipa_axum::routes;
 
 use crate::{
     api::{
-        Answer, Organisers, Routes, Uploads,
+        Answer, Json, Lang, Organisers, Routes, Uploads,
         answer::attachment,
         body::{drain, time_for},
         extract::{Bearer, JsonBody, LeaguePath, OwnEntrantSeat, Query, SeatPath},
@@ -100,7 +99,7 @@ async fn store(
     let hand_in = contest.ask(move |state| {
         let version = state.hand_in(seat, Sender::of(actor.as_ref()), upload, began)?;
         if let Some(actor) = actor {
-            state.log(&format!("hand in version {version} of {}", state.describe(seat)), &actor);
+            state.log(&text!("hand in version {version} of {seat}", version, seat = state.describe(seat)), &actor);
         }
         Ok(())
     });
@@ -167,7 +166,7 @@ async fn hand_in_again(
 }
 
 fn nothing_handed_in() -> Refusal {
-    Refusal::new(ErrorCode::NotFound, "Nothing has been handed in. PUT the file here, with ?filename=bot.py.")
+    Refusal::new(ErrorCode::NotFound, text!("Nothing has been handed in. PUT the file here, with ?filename=bot.py."))
 }
 
 /// Her latest hand-in, and what came of its check
@@ -191,8 +190,9 @@ async fn code_file(
     Path((_, _, wanted)): Path<(String, String, String)>,
 ) -> Answer<Response> {
     let versions = contest.view().history(seat)?.versions;
-    let unknown =
-        || Refusal::new(ErrorCode::NotFound, format!("There is no such version. She has {}.", versions.len()));
+    let unknown = || {
+        Refusal::new(ErrorCode::NotFound, text!("There is no such version. She has {count}.", count = versions.len()))
+    };
     let version = versions.iter().find(|version| version.version.to_string() == wanted).ok_or_else(unknown)?;
     let file = read_file(&contest.services.store, &version.sha256).await?;
     let name = version.filename.replace(|c: char| !c.is_ascii_alphanumeric() && !".-".contains(c), "_");
@@ -226,7 +226,7 @@ async fn league_log(
     let view = contest.view();
     let group = view.leagues_played_by(seat).into_iter().find(|group| *group.id == league);
     let Some(in_league) = group.and_then(|group| group.seat_of(seat)) else {
-        let message = "Her bot has played no such league. The ladder forgets those that no longer count.";
+        let message = text!("Her bot has played no such league. The ladder forgets those that no longer count.");
         return Err(Refusal::new(ErrorCode::NotFound, message).into());
     };
     Ok(Json(LeagueReport { seat: in_league, report: contest.report_of_league(seat, &league).await? }))
@@ -258,9 +258,13 @@ async fn runners(State(contests): State<Arc<Contests>>) -> Json<Runners> {
 /// The Python starter's one file, to be edited in a page
 #[utoipa::path(get, path = "/v1/starters/python/bot.py", tag = "pages",
     responses((status = OK, body = String, content_type = "text/plain")))]
-async fn python_starter(State(addresses): State<Arc<Addresses>>, headers: HeaderMap) -> Answer<String> {
+async fn python_starter(
+    State(addresses): State<Arc<Addresses>>,
+    Lang(locale): Lang,
+    headers: HeaderMap,
+) -> Answer<String> {
     let addresses = addresses.reached_at(headers.get(header::HOST).and_then(|host| host.to_str().ok()));
-    let files = starters::files(Language::Python, Some(&addresses.http_url), None, &starters::Admission::Name);
-    let files = files.map_err(|error| Refusal::bad_request(error.to_string()))?;
+    let files = starters::files(Language::Python, Some(&addresses.http_url), None, &starters::Admission::Name, locale);
+    let files = files.map_err(|error| Refusal::bad_request(error.to_text()))?;
     Ok(files.into_iter().filter(|file| file.path == Language::Python.bot_file()).map(|file| file.text).collect())
 }

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use axum::{Json, extract::State};
+use axum::extract::State;
 use gnumber_protocol::{
     ErrorCode, Refusal, SeatStatus, Standing,
     answers::{ContestStanding, Home, HomeContest, HomeLeague},
+    text,
 };
 use utoipa_axum::routes;
 
 use crate::{
-    api::{Answer, Routes, extract::Bearer},
+    api::{Answer, Json, Routes, extract::Bearer},
     contest::{Contest, Contests},
     league::{Player, Services},
     registry::Registry,
@@ -28,7 +29,7 @@ async fn home(
     State(services): State<Arc<Services>>,
     Bearer(token): Bearer,
 ) -> Answer<Json<Home>> {
-    let message = "That token has no seat on this server. The organiser may have issued a new one: ask for it.";
+    let message = text!("That token has no seat on this server. The organiser may have issued a new one: ask for it.");
     let unknown = Refusal::new(ErrorCode::Unauthorized, message);
     let Some(token) = token else { return Err(unknown.into()) };
     let home = Home {

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use axum::{Extension, extract::State, response::Response};
 use gnumber_engine::league::SeatKind;
 use gnumber_protocol::{
-    Detail, Join, PRACTICE_DOOR, Refusal, ServerMessage, Submit, Turn, Welcome, answers::Handout, parse_object,
+    Detail, Join, PRACTICE_DOOR, Refusal, ServerMessage, Submit, Turn, Welcome, answers::Handout, parse_object, text,
 };
 use serde::{Deserialize, Serialize};
 use tokio::time::timeout;
@@ -64,7 +64,8 @@ async fn join(
         let student = parse_object::<TypedStudent>(&body)?.parse()?;
         let Handout { seat, token, link, .. } =
             parts.roster(RosterOf::League(league.clone())).add(student, actor).await?;
-        let message = "She is in the course, but not in this league's section. Issue her token on the course's page.";
+        let message =
+            text!("She is in the course, but not in this league's section. Issue her token on the course's page.");
         let seat = seat.ok_or_else(|| Refusal::bad_request(message))?;
         return Ok(Json(Joined { welcome: seating.welcome(&league.view(), seat, token), link: Some(link) }));
     }

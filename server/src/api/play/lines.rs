@@ -8,7 +8,7 @@ use std::{
 };
 
 use bytes::{Bytes, BytesMut};
-use gnumber_protocol::{Refusal, limits::MESSAGE_BYTES};
+use gnumber_protocol::{Refusal, limits::MESSAGE_BYTES, text};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt, Join, join},
     net::{TcpStream, tcp::OwnedReadHalf},
@@ -66,8 +66,8 @@ impl Lines {
                 () = patience => {
                     self.missing_newline = None;
                     return Err(Refusal::bad_request(
-                        "Your message has no newline after it, so it has not been read. End each one with \"\\n\" \
-                         (a real newline), and flush.",
+                        text!("Your message has no newline after it, so it has not been read. End each one with \
+                               \"\\n\" (a real newline), and flush."),
                     ));
                 }
             },
@@ -86,8 +86,9 @@ impl Lines {
     }
 
     async fn redirect(&mut self, http_url: &str) {
-        let refusal = Refusal::bad_request(format!(
-            "This is the TCP port, which takes one JSON object a line. For HTTP and the pages, use {http_url}"
+        let refusal = Refusal::bad_request(text!(
+            "This is the TCP port, which takes one JSON object a line. For HTTP and the pages, use {http_url}",
+            http_url
         ));
         self.socket.write_all(&http_refusal(refusal)).await.ok();
         self.linger().await;

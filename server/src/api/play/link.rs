@@ -7,7 +7,7 @@ use std::{
 };
 
 use bytes::{Buf, Bytes};
-use gnumber_protocol::{ErrorCode, Refusal, limits::MESSAGE_BYTES};
+use gnumber_protocol::{ErrorCode, Refusal, limits::MESSAGE_BYTES, text};
 use socket2::SockRef;
 use tokio::{
     io::AsyncWrite,
@@ -32,7 +32,8 @@ pub(super) trait Link {
 }
 
 pub(super) fn too_large() -> Refusal {
-    let message = format!("A message may have {MESSAGE_BYTES} bytes. Does each of yours end with a newline?");
+    let message =
+        text!("A message may have {most} bytes. Does each of yours end with a newline?", most = MESSAGE_BYTES);
     Refusal::new(ErrorCode::TooLarge, message)
 }
 

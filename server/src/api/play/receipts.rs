@@ -1,6 +1,5 @@
 use std::sync::Arc;
 
-use axum::Json;
 use gnumber_protocol::answers::{ContestReceipts, Receipts};
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -8,7 +7,7 @@ use utoipa_axum::routes;
 
 use crate::{
     api::{
-        Answer, Routes,
+        Answer, Json, Routes,
         extract::{LeaguePath, OwnEntrantSeat, OwnSeat, Query, SeatPath},
     },
     contest::Contest,

@@ -8,7 +8,7 @@ use std::{ops::ControlFlow, pin::pin, sync::Arc};
 use bytes::Bytes;
 use futures_util::future::OptionFuture;
 use gnumber_protocol::{
-    ClientMessage, ErrorCode, Join, Locale, MAIN_LEAGUE, Refusal, ServerMessage, limits::PING_AFTER,
+    ClientMessage, ErrorCode, Join, Locale, MAIN_LEAGUE, Refusal, ServerMessage, limits::PING_AFTER, text,
 };
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
@@ -198,8 +198,10 @@ impl Session {
             self.admit_unseated()?;
         }
         self.feed.as_ref().ok_or_else(|| {
-            let message = "Join first: send {\"type\":\"join\",\"league\":\"practice\",\"name\":\"ada\"}, wait for \
-                           `round`, and submit on the same connection.";
+            let message = text!(
+                "Join first: send {{\"type\":\"join\",\"league\":\"practice\",\"name\":\"ada\"}}, wait for `round`, \
+                 and submit on the same connection."
+            );
             Refusal::new(ErrorCode::Unauthorized, message)
         })
     }
@@ -216,12 +218,16 @@ impl Session {
         if self.unseated_messages <= limits::UNSEATED_MESSAGES {
             return Ok(());
         }
-        Err(Refusal::new(ErrorCode::RateLimited, "Too many messages without playing. Connect again, and join once."))
+        Err(Refusal::new(
+            ErrorCode::RateLimited,
+            text!("Too many messages without playing. Connect again, and join once."),
+        ))
     }
 
     fn ping(&mut self) -> Flow {
         if self.feed.is_none() && self.unseated_since.elapsed() >= limits::JOIN_WITHIN {
-            return self.hang_up(Refusal::new(ErrorCode::Unauthorized, "No join came. Connect again, and send one."));
+            return self
+                .hang_up(Refusal::new(ErrorCode::Unauthorized, text!("No join came. Connect again, and send one.")));
         }
         self.send(&ServerMessage::Ping);
         Flow::Continue(())

@@ -10,14 +10,14 @@ use axum::{
     http::{HeaderMap, header},
     response::IntoResponse,
 };
-use gnumber_protocol::{Entry, ErrorCode, LeagueId, Refusal, Token};
+use gnumber_protocol::{Entry, ErrorCode, LeagueId, Refusal, ToText, Token};
 use gnumber_sdk::starters::{self, Admission, File, Language, StarterError};
 use serde::Deserialize;
 use utoipa_axum::routes;
 use zip::{CompressionMethod, ZipWriter, result::ZipResult, write::SimpleFileOptions};
 
 use crate::{
-    api::{Answer, Organisers, Routes, Seating, answer::attachment, extract::Query, seating::Joinable},
+    api::{Answer, Lang, Organisers, Routes, Seating, answer::attachment, extract::Query, seating::Joinable},
     league::admission::unknown_token,
     net::Addresses,
 };
@@ -36,7 +36,7 @@ struct StarterQuery {
 /// A bot to start from
 ///
 /// A zip file of a program that plays on this server, with one marked function to change. With `league` and a
-/// player's token, it plays her seat.
+/// player's token, it plays her seat. It follows `Accept-Language`.
 #[utoipa::path(get, path = "/v1/starters/{language}", tag = "play",
     params(("language" = String, Path, description = "`python`, `rust`, `javascript`, `java`, `cpp`, `c` or `csharp`."), StarterQuery),
     responses((status = OK, description = "The starter's files", content_type = "application/zip")))]
@@ -46,10 +46,11 @@ async fn starter(
     State(organisers): State<Arc<Organisers>>,
     language: Result<Path<String>, PathRejection>,
     Query(query): Query<StarterQuery>,
+    Lang(locale): Lang,
     headers: HeaderMap,
 ) -> Answer<impl IntoResponse> {
     let language: Language = (language.map(|Path(name)| name).unwrap_or_default().parse())
-        .map_err(|error: StarterError| Refusal::new(ErrorCode::NotFound, error.to_string()))?;
+        .map_err(|error: StarterError| Refusal::new(ErrorCode::NotFound, error.to_text()))?;
     let mut league = query.league.filter(|id| !id.is_empty()).map(|id| id.parse::<LeagueId>()).transpose()?;
 
     // An organiser's token must never get into a file that is made to be handed round.
@@ -66,8 +67,8 @@ async fn starter(
 
     let addresses = addresses.reached_at(headers.get(header::HOST).and_then(|host| host.to_str().ok()));
     let server = if language.speaks(&addresses.http_url) { &addresses.http_url } else { &addresses.tcp_url };
-    let files = starters::files(language, Some(server), league.as_ref(), &admission)
-        .map_err(|error| Refusal::bad_request(error.to_string()))?;
+    let files = starters::files(language, Some(server), league.as_ref(), &admission, locale)
+        .map_err(|error| Refusal::bad_request(error.to_text()))?;
     let zip = zip(&files).map_err(|error| Refusal::new(ErrorCode::Unavailable, error.to_string()))?;
 
     Ok(attachment(&format!("gnumber-{language}-bot.zip"), "application/zip", zip))

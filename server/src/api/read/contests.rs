@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use axum::{Json, extract::State};
+use axum::extract::State;
 use gnumber_protocol::answers::{self, ContestInfo, ContestLeague, ContestLeagues, ContestRankings};
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -8,7 +8,7 @@ use utoipa_axum::routes;
 
 use crate::{
     api::{
-        Answer, Routes,
+        Answer, Json, Routes,
         extract::{LeaguePath, Query},
     },
     contest::{Contest, Contests},

@@ -13,7 +13,7 @@ use gnumber_engine::{
     contest::file::{self, Line},
     record::{Exporter, Format},
 };
-use gnumber_protocol::{Detail, ErrorCode, Refusal};
+use gnumber_protocol::{Detail, ErrorCode, Refusal, text};
 use parking_lot::Mutex;
 use serde::Deserialize;
 use tokio::sync::mpsc;
@@ -128,10 +128,11 @@ impl Downloads {
         places.retain(|place| place.strong_count() > 0);
         let own = places.iter().filter_map(Weak::upgrade).filter(|holder| **holder == peer).count();
         if places.len() >= limits::EXPORTS || own >= limits::EXPORTS_PER_ADDRESS {
-            let message = format!(
-                "Too many exports are being downloaded: the limit is {}, and {} from one address. Try again in a moment.",
-                limits::EXPORTS,
-                limits::EXPORTS_PER_ADDRESS
+            let message = text!(
+                "Too many exports are being downloaded: the limit is {most}, and {most_per_address} from one \
+                 address. Try again in a moment.",
+                most = limits::EXPORTS,
+                most_per_address = limits::EXPORTS_PER_ADDRESS
             );
             return Err(Refusal::new(ErrorCode::RateLimited, message));
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use axum::{Json, extract::State, response::Response};
+use axum::{extract::State, response::Response};
 use gnumber_protocol::{Detail, MAIN_LEAGUE, Rankings, ResultsPage};
 use serde::Deserialize;
 use serde_json::json;
@@ -11,7 +11,7 @@ use utoipa_axum::routes;
 
 use crate::{
     api::{
-        Answer, Routes,
+        Answer, Json, Routes,
         answer::with_results,
         extract::{LeaguePath, Query},
     },

@@ -2,14 +2,14 @@
 
 use std::{sync::Arc, time::Duration};
 
-use axum::{Json, extract::State, http::header, response::IntoResponse};
+use axum::{extract::State, http::header, response::IntoResponse};
 use gnumber_protocol::{ErrorCode, PROTOCOL, answers::About};
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use crate::{
-    api::{Answer, Routes},
+    api::{Answer, Json, Routes},
     contest::Contests,
     league::Services,
     model::{LeagueKind, config::Config, secret::fingerprint},

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use gnumber_engine::league::Order;
-use gnumber_protocol::{ErrorCode, Numbers, Refusal, answers::Action, quoted};
+use gnumber_protocol::{ErrorCode, Numbers, Refusal, Text, ToText, answers::Action, quoted, text};
 use tokio::time::Instant;
 
 use super::LeagueState;
@@ -104,29 +104,29 @@ impl LeagueState {
             Change::StartWithoutAbsent => {
                 self.league.order(Order::Start, now)?;
                 self.bench_absent();
-                Order::Start.to_string()
+                Order::Start.to_text()
             }
             Change::Order(order) => {
                 self.league.order(order, now)?;
-                order.to_string()
+                order.to_text()
             }
             Change::Close => {
                 self.league.close_round(now)?;
-                "close".to_owned()
+                text!("an order|close")
             }
             Change::Retime { pace_ms, deadline_ms } => {
                 let settings = self.league.settings();
                 let pace_ms = pace_ms.unwrap_or(settings.pace_ms);
                 let deadline_ms = deadline_ms.unwrap_or(settings.deadline_ms);
                 self.league.retime(pace_ms, deadline_ms, now)?;
-                format!("set pace_ms to {pace_ms} and deadline_ms to {deadline_ms}")
+                text!("set pace_ms to {pace_ms} and deadline_ms to {deadline_ms}", pace_ms, deadline_ms)
             }
             Change::JoinCourse(class, news) => {
                 self.join_course(class, news);
                 return Ok(());
             }
             Change::Rename { seat, name } => {
-                let action = format!("rename {} to {}", self.describe(seat), quoted(&name));
+                let action = text!("rename {seat} to {name}", seat = self.describe(seat), name = quoted(&name));
                 self.league.rename(seat, name)?;
                 action
             }
@@ -137,18 +137,18 @@ impl LeagueState {
             },
             Change::Delete => {
                 self.journal.is_deleted = true;
-                "delete".to_owned()
+                text!("an order|delete")
             }
         };
         self.log(&action, played, &actor);
         Ok(())
     }
 
-    pub(super) fn log(&mut self, action: &str, played: u64, actor: &Actor) {
+    pub(super) fn log(&mut self, action: &Text, played: u64, actor: &Actor) {
         let action = actor.sign(action);
         let record = Arc::make_mut(&mut self.record);
         if record.kind == LeagueKind::Ordinary {
-            tracing::info!(league = %record.settings.id, action, "{}", actor.role());
+            tracing::info!(league = %record.settings.id, action = &*action, "{}", actor.role());
         }
         record.actions += 1;
         let action = Action { time: jiff::Timestamp::now().to_string(), played, action };

@@ -11,7 +11,7 @@ use std::{
 };
 
 use gnumber_engine::league::{League, Phase, Saved};
-use gnumber_protocol::{Entry, Heat, Hold, LeagueId, Numbers, Refusal, Settings};
+use gnumber_protocol::{Entry, Heat, Hold, LeagueId, Numbers, Refusal, Settings, text};
 use gnumber_sdk::Arena;
 use tokio::time::Instant;
 
@@ -89,7 +89,7 @@ impl LeagueState {
         let stored =
             StoredLeague { record, seats: Vec::new(), standings: Default::default(), last: None, accepted: Vec::new() };
         let mut state = Self::restore((stored, None), None);
-        state.log("create", 0, actor);
+        state.log(&text!("an order|create"), 0, actor);
         state.enrol(seats)?;
         Ok(state)
     }

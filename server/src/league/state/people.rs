@@ -3,7 +3,7 @@
 use std::{collections::HashSet, sync::Arc};
 
 use gnumber_engine::league::{Phase, SeatKind, check_room};
-use gnumber_protocol::{Name, Refusal, limits::NAME_CHARS, quoted};
+use gnumber_protocol::{Name, Refusal, Text, limits::NAME_CHARS, quoted, text};
 
 use super::LeagueState;
 use crate::{
@@ -151,15 +151,16 @@ impl LeagueState {
     }
 
     /// Removes a guest or a built-in bot, or brings it back. Returns the words for the log.
-    pub(super) fn set_removed(&mut self, seat: usize, is_removed: bool) -> Result<String, Refusal> {
+    pub(super) fn set_removed(&mut self, seat: usize, is_removed: bool) -> Result<Text, Refusal> {
         self.league.set_removed(seat, is_removed)?;
         self.note_events();
         self.seats.index_tokens();
-        Ok(format!("{} {}", if is_removed { "remove" } else { "restore" }, self.describe(seat)))
+        let name = self.describe(seat);
+        Ok(if is_removed { text!("remove {name}", name) } else { text!("restore {name}", name) })
     }
 
     /// Gives new tokens to the guests among these people. Returns the words for the log, unless there are none.
-    pub(super) fn reissue(&mut self, tokens: &[NewToken]) -> Option<String> {
+    pub(super) fn reissue(&mut self, tokens: &[NewToken]) -> Option<Text> {
         let mut unused = Vec::from_iter(tokens);
         let mut changed = Vec::new();
         for seat in 0..self.seats.all().len() {
@@ -177,8 +178,8 @@ impl LeagueState {
         self.seats.index_tokens();
         match changed[..] {
             [] => None,
-            [only] => Some(format!("reissue the token of {}", self.describe(only))),
-            _ => Some(format!("reissue the tokens of {} seats", changed.len())),
+            [only] => Some(text!("reissue the token of {name}", name = self.describe(only))),
+            _ => Some(text!("reissue the tokens of {count} seats", count = changed.len())),
         }
     }
 
@@ -191,8 +192,12 @@ impl LeagueState {
         }
     }
 
-    pub(super) fn describe(&self, seat: usize) -> String {
-        format!("seat {seat} ({})", self.league.seats().get(seat).map_or_else(String::new, |seat| quoted(&seat.name)))
+    pub(super) fn describe(&self, seat: usize) -> Text {
+        text!(
+            "seat {seat} ({name})",
+            seat,
+            name = self.league.seats().get(seat).map_or_else(String::new, |seat| quoted(&seat.name))
+        )
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use gnumber_engine::contest::{Group, GroupResult, Meetings, Seed, deal};
-use gnumber_protocol::LeagueId;
+use gnumber_protocol::{LeagueId, Text};
 use jiff::Timestamp;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
@@ -42,7 +42,7 @@ struct OldHostedLeague {
     stage: OldStage,
     bots: Vec<Option<OldBot>>,
     scores: Vec<i64>,
-    problems: BTreeMap<usize, String>,
+    problems: BTreeMap<usize, Text>,
 }
 
 #[derive(Deserialize)]

@@ -144,7 +144,7 @@ fn hand_in_cells(row: HandInRow) -> Vec<String> {
         if let Some(start) = version.start.filter(|_| !version.other_starts.is_empty()) {
             notes.push(format!("It starts at {start}, not at {}.", version.other_starts.join(" or ")));
         }
-        notes.extend(version.problem);
+        notes.extend(version.problem.map(String::from));
     }
     if let Some(HandInLeague { id, problem: Some(problem), .. }) = row.troubled_league {
         notes.push(format!("In {id}: {problem}"));

@@ -1,0 +1,85 @@
+//! A starter's README.md.
+
+use gnumber_protocol::{PRACTICE_DOOR, Text, text};
+
+use super::{Admission, Language};
+
+pub(super) fn readme(language: Language, server: &str, league: &str, admission: &Admission) -> Text {
+    let facts = language.facts();
+    let options = match league {
+        _ if !language.connects_itself() => format!(" --server {server} --league practice"),
+        PRACTICE_DOOR => String::new(),
+        _ => " --league practice".to_owned(),
+    };
+    let block = |commands: &[&str]| Text::verbatim(format!("    {}{options}", commands.join("\n    ")));
+    let mut paragraphs = vec![
+        text!("# Your G-number bot"),
+        text!(
+            "Each round every player sends a number above 0 and below 100. G is 0.618 times their mean, and the \
+             nearest player scores."
+        ),
+        text!("## Practise"),
+        text!("You need {needs}. In this folder, run:", needs = facts.needs),
+        block(facts.unix),
+    ];
+    if facts.windows != facts.unix {
+        paragraphs.extend([text!("On Windows:"), block(facts.windows)]);
+    }
+    paragraphs.extend([
+        text!(
+            "The bot plays a private league against built-in bots on the server at `{server}`, and ends with your \
+             place and a link to the game. Then change the function that is marked in `{file}` and do the same again.",
+            server,
+            file = facts.bot
+        ),
+        text!(
+            "These first opponents are gentle. Once your bot works, add `--level class` for opponents that play like \
+             a real class, and later `--level champion`."
+        ),
+        text!("## Play in a real league or contest"),
+    ]);
+    paragraphs.extend(how_to_enter(if league == PRACTICE_DOOR { "main" } else { league }, admission));
+    paragraphs.extend([
+        options_table(),
+        text!("In a contest, start the bot once. It plays every heat, and ends with your place."),
+        text!(
+            "If the network or the server fails, leave the bot running: it returns to its seat by itself. If you \
+             stop it, start it again in the same way on the same computer, and it keeps its seat and its points."
+        ),
+    ]);
+    let mut lines = Vec::new();
+    for paragraph in paragraphs {
+        lines.extend([paragraph, Text::default()]);
+    }
+    Text::lines(lines)
+}
+
+fn how_to_enter(league: &str, admission: &Admission) -> [Text; 2] {
+    let advice = match admission {
+        Admission::Name => text!("Use the league's id and your name in the command:"),
+        Admission::Roster => text!(
+            "The league has a roster, so you need the token that the organiser gave you. Save it in this folder as \
+             `gnumber-token.txt`, or open your own link and download the starter there, which has that file. Then use \
+             this option in the command:"
+        ),
+        Admission::Token(_) => text!(
+            "This starter plays your own seat: your token is in `gnumber-token.txt`. Keep that file to yourself, \
+             since anyone who has it can play as you. Use this option in the command:"
+        ),
+    };
+    let name = if matches!(admission, Admission::Name) { " --name ada" } else { "" };
+    [advice, Text::verbatim(format!("    --league {league}{name}"))]
+}
+
+fn options_table() -> Text {
+    Text::lines([
+        text!("| Option | Meaning |"),
+        Text::verbatim("|---|---|"),
+        text!("| `--server URL` | another server |"),
+        text!("| `--league ID` | the league or contest; `practice` is a private league |"),
+        text!("| `--level LEVEL` | practise against `gentle`, `class` or `champion` opponents |"),
+        text!("| `--name NAME` | your name in the rankings |"),
+        text!("| `--code CODE` | the join code, if the organiser shows one |"),
+        text!("| `--token TOKEN` | your seat's token, if the organiser gave you one; it replaces the name |"),
+    ])
+}
