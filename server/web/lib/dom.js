@@ -43,6 +43,15 @@ export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
+/**
+ * Whether a key belongs to an input method, such as the Enter that picks a word. Safari ends the composition before it
+ * reports that key, and tells it apart only by its code.
+ * @param {KeyboardEvent} event
+ */
+export function isComposing(event) {
+  return event.isComposing || event.keyCode === 229;
+}
+
 /** @type {WeakMap<Element, string>} */
 const shownKeys = new WeakMap();
 

@@ -4,14 +4,6 @@ import { allOf, locale, t, whole } from "./locale.js";
 export { whole };
 
 /**
- * @param {number} amount
- * @param {string} noun
- */
-export function count(amount, noun) {
-  return `${whole(amount)} ${noun}${Math.abs(amount) === 1 ? "" : "s"}`;
-}
-
-/**
  * A guess or a G, which may be anything from 0 and 5e-324 to 100.
  * @param {number} value
  * @param {number} [digits]

@@ -1,6 +1,6 @@
 // Forms, buttons and dialogs that wait for the server and say what it refused.
 import { ApiError, hasCode, messageOf } from "./api.js";
-import { fill, h } from "./dom.js";
+import { fill, h, isComposing } from "./dom.js";
 import { t } from "./locale.js";
 
 /** @import { Attributes, Child } from "./dom.js" */
@@ -66,6 +66,9 @@ export function form(submitLabel, action, ...children) {
   };
   /** @type {HTMLFormElement} */
   const element = h("form", { onsubmit: attempt(problem, submit) }, ...children, problem, buttons);
+  element.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && isComposing(event)) event.preventDefault();
+  });
   return element;
 }
 
@@ -132,7 +135,7 @@ export function input(attributes) {
  * @param {(event: Event) => unknown} onclick
  */
 export function rowButton(label, subject, onclick) {
-  return h("button", { class: "small", "aria-label": `${label}: ${subject}`, onclick }, label);
+  return h("button", { class: "small", "aria-label": t("{label}: {subject}", { label, subject }), onclick }, label);
 }
 
 /**

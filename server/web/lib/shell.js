@@ -45,7 +45,7 @@ export function stateBadge(state) {
   return h("span", { class: "badge", "data-state": state }, stateInWords(state));
 }
 
-/** @param {string} state A league's or a contest's. Any other word is shown as it is. */
+/** @param {string} state A league's, a contest's or a seat's. Any other word is shown as it is. */
 export function stateInWords(state) {
   /** @type {Record<string, string>} */
   const words = {
@@ -56,7 +56,7 @@ export function stateInWords(state) {
     finished: t("a league's state|finished"),
     damaged: t("a league's state|damaged"),
   };
-  return words[state] ?? state;
+  return words[state] ?? statusInWords(state);
 }
 
 /** @param {string} status A seat's. */

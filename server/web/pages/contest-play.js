@@ -3,9 +3,10 @@ import { ApiError, call, hasCode, sleep } from "../lib/api.js";
 import { contestStandstill } from "../lib/contests.js";
 import { h, panel } from "../lib/dom.js";
 import { LOST } from "../lib/explain.js";
-import { count, decimal, whole } from "../lib/format.js";
+import { decimal } from "../lib/format.js";
 import { ask } from "../lib/forms.js";
 import { LeagueFeed } from "../lib/league-feed.js";
+import { sentences, t } from "../lib/locale.js";
 import { setHeading, setLinks, showMessage, showPage } from "../lib/shell.js";
 import { homeToken, seatToken } from "../lib/tokens.js";
 import { ByHand, ownOutcome } from "../parts/by-hand.js";
@@ -23,13 +24,13 @@ export async function show(id) {
   const token = seatToken(id).get() ?? homeToken();
   if (!token) return location.replace("/home");
   setHeading(id);
-  setLinks(["Standings", `/contests/${id}`]);
+  setLinks([t("Standings"), `/contests/${id}`]);
   try {
     if (await isSeatInUse(id, token)) await askToTakeSeat();
     await new HeatsByHand(id, token).play();
   } catch (error) {
     if (!hasCode(error, "unauthorized")) throw error;
-    showMessage("You have no seat in this contest", "Open your newest personal link.");
+    showMessage(t("You have no seat in this contest"), t("Open your newest personal link."));
   }
 }
 
@@ -47,8 +48,8 @@ async function isSeatInUse(id, token) {
 function askToTakeSeat() {
   return new Promise((resolve) => {
     let isTaken = false;
-    const effect = "Your seat is in use. If your bot is playing it, this page takes the seat, and the bot stops.";
-    const question = ask("Play by hand?", "Take the seat", () => (isTaken = true), h("p", {}, effect));
+    const effect = t("Your seat is in use. If your bot is playing it, this page takes the seat, and the bot stops.");
+    const question = ask(t("Play by hand?"), t("Take the seat"), () => (isTaken = true), h("p", {}, effect));
     question.addEventListener("close", () => (isTaken ? resolve(undefined) : location.replace("/home")));
   });
 }
@@ -118,7 +119,7 @@ class HeatsByHand {
       }
       screen ??= new ByHand(feed, league, { seat, token: this.#token }, () => feed.close());
       screen.update();
-      setHeading(`Heat ${contest.heat} of ${contest.heats}`, feed.state);
+      setHeading(t("Heat {heat} of {heats}", { heat: contest.heat, heats: contest.heats }), feed.state);
       this.#notices.show({ warning, note: !league.played && this.#lastHeat });
       showPage("play", this.#notices.element, screen.element);
     });
@@ -132,14 +133,18 @@ function betweenHeats({ id, state, played, heats }) {
   const lines =
     state === "finished"
       ? [
-          h("p", { class: "big" }, "The contest is over"),
-          h("a", { class: "button primary", href: `/contests/${id}` }, "See who won"),
+          h("p", { class: "big" }, t("The contest is over")),
+          h("a", { class: "button primary", href: `/contests/${id}` }, t("See who won")),
         ]
       : [
-          h("p", { class: "big" }, state === "waiting" ? "Waiting for the start" : "Waiting for your next league"),
-          h("p", { class: "hint" }, "Keep this page open, or the next heat is dealt without you."),
+          h(
+            "p",
+            { class: "big" },
+            state === "waiting" ? t("Waiting for the start") : t("Waiting for your next league"),
+          ),
+          h("p", { class: "hint" }, t("Keep this page open, or the next heat is dealt without you.")),
         ];
-  const title = `${whole(played)} of ${count(heats, "heat")} played`;
+  const title = t(["{played} of {count} heat played", "{played} of {count} heats played"], { played, count: heats });
   return panel("turn", [title], h("div", { class: "status", role: "status" }, ...lines));
 }
 
@@ -153,7 +158,11 @@ function betweenHeats({ id, state, played, heats }) {
 function heatOutcome({ ranked, standings, result }, heat, seat) {
   const own = ranked.find((row) => row.seat === seat);
   if (!own || !result) return null;
-  const place = `rank ${whole(own.rank)} of ${whole(ranked.length)}, with ${count(own.score, "point")}.`;
-  const lastRound = `In its last round, G was ${decimal(result.g)}. ${ownOutcome(result, seat, standings)}`;
-  return [`Heat ${heat}:`, `${place} ${lastRound}`];
+  const place = t(["rank {rank} of {ranked}, with {count} point.", "rank {rank} of {ranked}, with {count} points."], {
+    rank: own.rank,
+    ranked: ranked.length,
+    count: own.score,
+  });
+  const lastG = t("In its last round, G was {g}.", { g: decimal(result.g) });
+  return [t("Heat {heat}:", { heat }), sentences(place, lastG, ownOutcome(result, seat, standings))];
 }

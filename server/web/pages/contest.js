@@ -2,7 +2,8 @@
 import { ContestFeed } from "../lib/contest-feed.js";
 import { contestLine, contestRules, firstWait, heatOf, msToGo } from "../lib/contests.js";
 import { arrange, h, refill, setText } from "../lib/dom.js";
-import { count, dayAndTime, duration, whole } from "../lib/format.js";
+import { dayAndTime, duration } from "../lib/format.js";
+import { t } from "../lib/locale.js";
 import { Groups } from "../parts/groups.js";
 import { contestJoining } from "../parts/join.js";
 import { podium } from "../parts/podium.js";
@@ -17,12 +18,12 @@ export function show(id) {
 }
 
 class ContestPage {
-  #rankings = new Rankings(null, "Standings");
+  #rankings = new Rankings(null, t("Standings"));
   #groups = new Groups();
   #aside = h("section", { class: "panel aside" });
   #panels = h("div", { class: "board contest" });
   #title = h("strong");
-  #bar = h("progress", { "aria-label": "Heats played" });
+  #bar = h("progress", { "aria-label": t("Heats played") });
   #finish = h("span", { class: "finish" });
   #progress = h("div", { class: "progress" }, this.#title, this.#bar, this.#finish);
   #feed;
@@ -58,13 +59,13 @@ class ContestPage {
     this.#bar.value = played / heats;
     this.#bar.classList.toggle("endless", state === "waiting");
     if (state === "waiting") {
-      setText(this.#title, "Ladder");
-      setText(this.#finish, closingLine(contest) ?? "These leagues do not count: the final is played afresh");
+      setText(this.#title, t("Ladder"));
+      setText(this.#finish, closingLine(contest) ?? t("These leagues do not count: the final is played afresh"));
       return;
     }
     const leftMs = this.#feed.state === "running" && msToGo(contest);
     setText(this.#title, heatOf(contest));
-    setText(this.#finish, leftMs ? `about ${duration(leftMs)} to go` : "");
+    setText(this.#finish, leftMs ? t("about {time} to go", { time: duration(leftMs) }) : "");
   }
 
   /** @param {ContestInfo} contest */
@@ -79,10 +80,15 @@ class ContestPage {
       tied_with_next: row.tied_with_next && row.leagues > 0,
       interval: row.score_interval ?? null,
     }));
-    const entrants = count(ranked.length, "entrant");
-    const who = isLadder ? `${whole(rows.length)} of ${entrants} on the ladder` : entrants;
-    const score = measure === "middle" ? "mean of the middle half" : "mean points";
-    this.#rankings.update(rows, { legend: `${who} · ${score}, 95% interval`, you });
+    const count = ranked.length;
+    const who = isLadder
+      ? t(["{shown} of {count} entrant on the ladder", "{shown} of {count} entrants on the ladder"], {
+          shown: rows.length,
+          count,
+        })
+      : t(["{count} entrant", "{count} entrants"], { count });
+    const score = measure === "middle" ? t("mean of the middle half, 95% interval") : t("mean points, 95% interval");
+    this.#rankings.update(rows, { legend: `${who} · ${score}`, you });
     this.#panels.classList.toggle("small", rows.length <= 12);
   }
 
@@ -106,5 +112,7 @@ class ContestPage {
 /** @param {ContestInfo} contest */
 function closingLine({ closes_at, play }) {
   if (!closes_at) return null;
-  return play === "hosted" ? `Hand in until ${dayAndTime(closes_at)}` : `Starts by itself on ${dayAndTime(closes_at)}`;
+  return play === "hosted"
+    ? t("Hand in until {time}", { time: dayAndTime(closes_at) })
+    : t("Starts by itself on {time}", { time: dayAndTime(closes_at) });
 }

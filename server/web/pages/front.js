@@ -3,7 +3,7 @@ import { call, poll } from "../lib/api.js";
 import { contestLine } from "../lib/contests.js";
 import { arrange, h, panel, refill } from "../lib/dom.js";
 import { STATE_ORDER, failure, isClassicRoom, rules, settingsLine } from "../lib/explain.js";
-import { count, whole } from "../lib/format.js";
+import { t, tParts } from "../lib/locale.js";
 import { setLinks, showPage, stateBadge } from "../lib/shell.js";
 import { NoticeBand } from "../parts/notice.js";
 import { starters } from "../parts/starters.js";
@@ -30,23 +30,24 @@ export function show() {
   const before = new URLSearchParams(location.search).get("before") ?? undefined;
   const notices = new NoticeBand();
   const list = h("div", { class: "leagues" });
-  const empty = h("p", { class: "hint" }, "There are no leagues. The organiser can make one.");
+  const empty = h("p", { class: "hint" }, t("There are no leagues. The organiser can make one."));
   const paging = h("div", { class: "buttons" });
-  setLinks(["My home", "/home"], ["Replay a file", "/replay"], ["API", "/docs"], ["Organiser", "/organiser"]);
+  setLinks([t("My home"), "/home"], [t("Replay a file"), "/replay"], ["API", "/docs"], [t("Organiser"), "/organiser"]);
   showPage(
     "front",
-    h("h1", {}, "Guess what everyone else will guess."),
+    h("h1", {}, t("Guess what everyone else will guess.")),
     h("p", { class: "rules" }, rules({ numbers: 1, range: "open", factor: 0.618, scoring: "winner" })),
     notices.element,
     panel(
       "practice",
-      ["Write a bot"],
+      [t("Write a bot")],
       h(
         "p",
         {},
-        "Download a starter, change one function and run it. These join ",
-        h("code", {}, "practice"),
-        ", a private league against the built-in bots; each league’s page has starters for that league.",
+        ...tParts(
+          "Download a starter, change one function and run it. These join {practice}, a private league against the built-in bots; each league’s page has starters for that league.",
+          { practice: h("code", {}, "practice") },
+        ),
       ),
       starters("practice"),
     ),
@@ -71,8 +72,8 @@ export function show() {
     );
     arrange(list, shown.size ? [...shown.values()].map(({ element }) => element) : [empty]);
     refill(paging, listing.older, () => [
-      before && h("a", { class: "button", href: "/" }, "Newest leagues"),
-      listing.older && h("a", { class: "button", href: `/?before=${listing.older}` }, "Older leagues"),
+      before && h("a", { class: "button", href: "/" }, t("Newest leagues")),
+      listing.older && h("a", { class: "button", href: `/?before=${listing.older}` }, t("Older leagues")),
     ]);
   });
 }
@@ -97,8 +98,8 @@ function place({ state, isRoom }) {
 
 /** @param {LeagueInfo["state"]} state */
 function pageLabel(state) {
-  if (state === "waiting") return "Lobby";
-  return state === "finished" ? "Results" : "Watch";
+  if (state === "waiting") return t("Lobby");
+  return state === "finished" ? t("Results") : t("Watch");
 }
 
 /**
@@ -115,10 +116,13 @@ function leagueCard(league) {
     isRoom: isClassicRoom(league),
     buttons: [
       [pageLabel(state), page],
-      state === "finished" ? ["Replay", `${page}/replay`] : ["Play by hand", `${page}/play`],
+      state === "finished" ? [t("Replay"), `${page}/replay`] : [t("Play by hand"), `${page}/play`],
     ],
     // Seats, not players: built-in bots have them too.
-    facts: `${count(seats, "seat")} · ${count(played, "round")} played`,
+    facts: [
+      t(["{count} seat", "{count} seats"], { count: seats }),
+      t(["{count} round played", "{count} rounds played"], { count: played }),
+    ].join(" · "),
     settings: settingsLine(league),
     done: rounds && played / rounds,
   };
@@ -136,8 +140,12 @@ function contestCard(contest) {
     id,
     state,
     isRoom: false,
-    buttons: [[play === "hosted" && state === "waiting" ? "Ladder" : pageLabel(state), page]],
-    facts: `Contest · ${count(seats, "entrant")} · ${whole(played)} of ${count(heats, "heat")}`,
+    buttons: [[play === "hosted" && state === "waiting" ? t("Ladder") : pageLabel(state), page]],
+    facts: [
+      t("Contest"),
+      t(["{count} entrant", "{count} entrants"], { count: seats }),
+      t(["{played} of {count} heat", "{played} of {count} heats"], { played, count: heats }),
+    ].join(" · "),
     settings: contestLine(contest),
     done: played / heats,
   };
@@ -159,7 +167,7 @@ function cardElement({ page, id, state, buttons }) {
   const update = ({ facts, settings, done }) =>
     refill(details, [facts, settings, done], () => [
       h("p", {}, facts),
-      h("progress", { value: done, "aria-label": "Played so far" }),
+      h("progress", { value: done, "aria-label": t("Played so far") }),
       h("p", { class: "hint" }, settings),
     ]);
   return { element, update };

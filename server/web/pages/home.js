@@ -4,6 +4,7 @@ import { arrange, h, panel, refill, table } from "../lib/dom.js";
 import { STATE_ORDER, failure } from "../lib/explain.js";
 import { plain, whole } from "../lib/format.js";
 import { field, form, input } from "../lib/forms.js";
+import { t } from "../lib/locale.js";
 import { setHeading, setLinks, showPage } from "../lib/shell.js";
 import { keepsAnything } from "../lib/storage.js";
 import { guestToken, homeToken, personalToken, seatToken, takeLinkToken } from "../lib/tokens.js";
@@ -14,10 +15,10 @@ import { askSignOut } from "../parts/sign-out.js";
 /** @import { Home, HomeContest, HomeLeague } from "#api" */
 
 const REFRESH_MS = 3000;
-const UNKNOWN = "No seat has this token. It may have been replaced: ask the organiser for your new link.";
+const UNKNOWN = t("No seat has this token. It may have been replaced: ask the organiser for your new link.");
 
 export function show() {
-  setHeading("My home");
+  setHeading(t("My home"));
   const linkToken = takeLinkToken();
   // It is kept at once, since it has left the address and the server may be slow to answer.
   if (linkToken) personalToken.set(linkToken);
@@ -27,7 +28,7 @@ export function show() {
 }
 
 function askToSignOut() {
-  askSignOut("Sign out?", "Sign out", "Your personal link brings you back.");
+  askSignOut(t("Sign out?"), t("Sign out"), t("Your personal link brings you back."));
 }
 
 /** @param {boolean} wasRefused */
@@ -39,16 +40,16 @@ function askForToken(wasRefused) {
     personalToken.set(token);
     follow(token);
   };
-  setHeading("My home");
-  setLinks(keepsAnything() && ["Sign out", askToSignOut]);
+  setHeading(t("My home"));
+  setLinks(keepsAnything() && [t("Sign out"), askToSignOut]);
   showPage(
     "message",
     panel(
       "sign-in",
-      ["Open your home"],
+      [t("Open your home")],
       wasRefused && h("p", { class: "problem" }, UNKNOWN),
-      h("p", {}, "Open the personal link that the organiser gave you, or paste your token."),
-      form("Continue", open, field("Token", box)),
+      h("p", {}, t("Open the personal link that the organiser gave you, or paste your token.")),
+      form(t("Continue"), open, field(t("Token"), box)),
     ),
   );
 }
@@ -76,11 +77,15 @@ class HomePage {
   #present = h("div", { class: "stack" });
   #past = h("div", { class: "stack" });
   #pastLeagues = h("tbody");
-  #results = panel("past", ["Past leagues"], table(["League", "#Rank", "#Score", ""], this.#pastLeagues));
+  #results = panel(
+    "past",
+    [t("Past leagues")],
+    table([t("League"), `#${t("Rank")}`, `#${t("Score")}`, ""], this.#pastLeagues),
+  );
   #nothing = panel(
     "nothing",
-    ["Nothing to play now"],
-    h("p", {}, "Your next league or contest appears here by itself."),
+    [t("Nothing to play now")],
+    h("p", {}, t("Your next league or contest appears here by itself.")),
   );
   /** @type {Map<string, OwnLeague | OwnContest>} Kept between updates, so that what she has opened stays open. */
   #cards = new Map();
@@ -94,11 +99,11 @@ class HomePage {
     this.#token = token;
     this.#tokenPanel = panel(
       "token",
-      ["Your token"],
-      h("p", {}, "It plays your seat in all of these. Keep it secret: whoever has it can play as you."),
-      h("details", {}, h("summary", {}, "Show my token"), h("code", {}, token)),
+      [t("Your token")],
+      h("p", {}, t("It plays your seat in all of these. Keep it secret: whoever has it can play as you.")),
+      h("details", {}, h("summary", {}, t("Show my token")), h("code", {}, token)),
     );
-    setLinks(["Sign out", askToSignOut]);
+    setLinks([t("Sign out"), askToSignOut]);
   }
 
   /**
@@ -147,7 +152,7 @@ function resultRow({ id, seat, rank, ranked, score, played }) {
     "tr",
     {},
     h("th", { scope: "row" }, h("a", { href: `/leagues/${id}/players/${seat}` }, id)),
-    h("td", { class: "number" }, played && rank ? `${whole(rank)} of ${whole(ranked)}` : "–"),
+    h("td", { class: "number" }, played && rank ? t("a place|{rank} of {ranked}", { rank, ranked }) : "–"),
     h("td", { class: "number" }, whole(score)),
     played ? lookBack(id) : h("td"),
   );

@@ -58,7 +58,7 @@ export function show(id, seatText) {
     const row = standings.find((standing) => standing.seat === seat);
     setLinks([t("Board"), `/leagues/${id}`], ownToken(league) !== null && [t("My home"), "/home"]);
     if (!row) return showMessage(t("There is no such player"), t("Nobody has that seat in {id}.", { id }));
-    setHeading(plain(row.name), row.builtin ? "built-in" : row.status);
+    setHeading(plain(row.name), row.builtin ? t("built-in") : row.status);
     notices.show({ warning: link === "lost" && LOST });
     refill(tiles, [row, ranked.length], () => figures(row, ranked.length));
     if (panels?.uid !== league.uid) {

@@ -63,7 +63,7 @@ async function replay(file) {
   const timeline = new Timeline();
   timeline.add(record.marks);
   const standings = record.rankings.map((row) => boardRow(row, results.length));
-  setHeading(plain(file.name), "replay");
+  setHeading(plain(file.name), t("a page|replay"));
   setLinks([t("Open another file"), "/replay"]);
   const result = async (/** @type {number} */ round) => results[round - 1];
   new Replay({ id: null, rounds, wildcard, timeline, standings, result, note: noteOn(record) });

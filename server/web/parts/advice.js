@@ -1,6 +1,7 @@
 // Why a player wins or loses, and what to try next, in the server's own sentences.
 import { LONG_LIMIT_MS, call, messageOf } from "../lib/api.js";
 import { fill, h, panel, setText } from "../lib/dom.js";
+import { t } from "../lib/locale.js";
 
 /** @import { Tournament } from "../lib/feed.js" */
 
@@ -13,9 +14,9 @@ import { fill, h, panel, setText } from "../lib/dom.js";
 
 export class Advice {
   #lines = h("div", { class: "stack", "aria-live": "polite" });
-  #age = h("p", { class: "hint", hidden: true }, "More has been played since this was worked out.");
-  #button = h("button", { class: "small", onclick: () => this.#load() }, "Work it out");
-  element = panel("advice", ["What to try next", this.#button], this.#lines, this.#age);
+  #age = h("p", { class: "hint", hidden: true }, t("More has been played since this was worked out."));
+  #button = h("button", { class: "small", onclick: () => this.#load() }, t("Work it out"));
+  element = panel("advice", [t("What to try next"), this.#button], this.#lines, this.#age);
   /** @type {Basis} */
   #basis = { results: null };
   /** @type {Basis | null} The basis when the page last asked. */
@@ -58,7 +59,7 @@ export class Advice {
     const asked = { ...this.#basis };
     this.#asked = asked;
     this.#button.disabled = true;
-    if (!this.#lines.hasChildNodes()) fill(this.#lines, h("p", { class: "hint" }, "Working it out…"));
+    if (!this.#lines.hasChildNodes()) fill(this.#lines, h("p", { class: "hint" }, t("Working it out…")));
     const route = /** @type {const} */ (`GET /v1/${kind}s/{id}/players/{seat}/debrief`);
     try {
       const { lines } = await call(route, { id, seat: this.#seat }, { limitMs: LONG_LIMIT_MS });
@@ -71,7 +72,7 @@ export class Advice {
       fill(this.#lines, h("p", { class: "problem" }, messageOf(error)));
       this.#hasFailed = true;
     }
-    setText(this.#button, this.#hasFailed ? "Try again" : "Update");
+    setText(this.#button, this.#hasFailed ? t("Try again") : t("Update"));
     this.#button.disabled = false;
     this.#render();
   }

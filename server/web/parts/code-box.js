@@ -1,5 +1,5 @@
 // A box for Python code, which numbers its lines, indents, and can point at a line.
-import { h } from "../lib/dom.js";
+import { h, isComposing } from "../lib/dom.js";
 import { field } from "../lib/forms.js";
 import { t } from "../lib/locale.js";
 
@@ -65,7 +65,7 @@ function indentWithKeys(box) {
   let mayLeave = false;
   box.addEventListener("focus", () => (mayLeave = false));
   box.addEventListener("keydown", (event) => {
-    if (event.key === "Shift" || event.isComposing) return;
+    if (event.key === "Shift" || isComposing(event)) return;
     if (event.key === "Escape") {
       // Only a second Esc closes the dialog.
       if (!mayLeave) event.preventDefault();

@@ -1,5 +1,5 @@
 // The dialog in which a student types her bot, tries it and hands it in. What she types is kept until it is handed in.
-import { fill, h } from "../lib/dom.js";
+import { fill, h, isComposing } from "../lib/dom.js";
 import { plain } from "../lib/format.js";
 import { ask, attempt, problemBox } from "../lib/forms.js";
 import { t } from "../lib/locale.js";
@@ -70,7 +70,7 @@ export class Editor {
     element.querySelector("form")?.after(h("div", { class: "stack beside" }, problem, this.#fault, this.#outcome));
     input.addEventListener("input", () => this.#keepDraft());
     input.addEventListener("keydown", (event) => {
-      if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.isComposing) tryIt(event);
+      if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !isComposing(event)) tryIt(event);
     });
     input.focus();
     if (this.#draft?.after === this.#after) this.#showDraft();

@@ -1,6 +1,7 @@
 // The "Find a player" box.
 import { h, setText } from "../lib/dom.js";
 import { isolated } from "../lib/format.js";
+import { t } from "../lib/locale.js";
 
 /** A shorter list is seen at a glance. */
 const FEWEST_ROWS = 13;
@@ -36,7 +37,12 @@ export class PlayerFinder {
       this.#known.clear();
       onChange();
     };
-    this.element = h("input", { type: "search", placeholder: "Find a player", "aria-label": "Find a player", oninput });
+    this.element = h("input", {
+      type: "search",
+      placeholder: t("Find a player"),
+      "aria-label": t("Find a player"),
+      oninput,
+    });
   }
 
   get query() {
@@ -52,7 +58,7 @@ export class PlayerFinder {
     const { query } = this;
     const found = query ? rows.filter((row) => this.#isFound(textOf(row))) : rows;
     this.element.hidden = rows.length < FEWEST_ROWS && !query;
-    setText(this.miss, query && !found.length ? `No player matches “${isolated(query)}”.` : "");
+    setText(this.miss, query && !found.length ? t("No player matches “{query}”.", { query: isolated(query) }) : "");
     return found;
   }
 

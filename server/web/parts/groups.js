@@ -1,6 +1,8 @@
 // The groups of a contest's present heat, each with its leaders.
 import { arrange, h, panel, refill, setText } from "../lib/dom.js";
-import { count, plain, whole } from "../lib/format.js";
+import { plain, whole } from "../lib/format.js";
+import { t } from "../lib/locale.js";
+import { stateInWords } from "../lib/shell.js";
 import { withoutRemoved } from "../lib/standings.js";
 
 /** @import { LatestGroups, LiveGroup } from "#api" */
@@ -24,11 +26,9 @@ export class Groups {
   /** @param {LatestGroups} heat */
   update({ heat, groups, more }) {
     const isOver = groups.length > 0 && groups.every(({ league }) => league.state === "finished");
-    setText(
-      this.#title,
-      heat ? `Heat ${whole(heat)}${isOver ? " is over" : ""}` : "The first heat is about to be dealt",
-    );
-    setText(this.#more, more ? `and ${count(more, "more group")}` : "");
+    if (!heat) setText(this.#title, t("The first heat is about to be dealt"));
+    else setText(this.#title, isOver ? t("Heat {heat} is over", { heat }) : t("Heat {heat}", { heat }));
+    setText(this.#more, more ? t(["and {count} more group", "and {count} more groups"], { count: more }) : "");
     const { columns, lines } = LAYOUTS.find(({ most }) => groups.length <= most) ?? LAYOUTS[0];
     this.#grid.style.setProperty("--columns", String(Math.min(columns, groups.length)));
     this.#cards = new Map(
@@ -45,9 +45,9 @@ export class Groups {
 /** @param {LiveGroup} group */
 function groupCard({ league, number }) {
   const round = h("span", { class: "hint" });
-  const bar = h("progress", { "aria-label": "Rounds played" });
+  const bar = h("progress", { "aria-label": t("Rounds played") });
   const list = h("ol");
-  const header = h("header", {}, h("a", { href: `/leagues/${league.id}` }, `Group ${number}`), round);
+  const header = h("header", {}, h("a", { href: `/leagues/${league.id}` }, t("Group {number}", { number })), round);
   return {
     element: h("section", { class: "group" }, header, bar, list),
     /**
@@ -55,7 +55,7 @@ function groupCard({ league, number }) {
      * @param {number} lines
      */
     update({ league: { state, played, rounds }, rankings, you }, lines) {
-      setText(round, state === "running" ? `${whole(played)} of ${whole(rounds)}` : state);
+      setText(round, state === "running" ? t("rounds|{played} of {rounds}", { played, rounds }) : stateInWords(state));
       bar.value = played / rounds;
       const ranked = withoutRemoved(rankings);
       const shown = ranked.slice(0, lines);

@@ -2,6 +2,7 @@
 import { addressOf, call } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { attempt, problemBox } from "../lib/forms.js";
+import { t, tParts } from "../lib/locale.js";
 import { organiserToken } from "../lib/tokens.js";
 import { starters } from "./starters.js";
 
@@ -14,13 +15,13 @@ import { starters } from "./starters.js";
  */
 function codeLine(id) {
   const token = organiserToken.get();
-  if (!token) return h("p", {}, "You need the join code from the organiser.");
+  if (!token) return h("p", {}, t("You need the join code from the organiser."));
   const problem = problemBox();
   const reveal = attempt(problem, async () => {
     const { code } = await call("GET /v1/leagues/{id}/roster", { id }, { token });
-    fill(line, "Join code ", h("strong", { class: "code" }, code));
+    fill(line, ...tParts("Join code {code}", { code: h("strong", { class: "code" }, code) }));
   });
-  const line = h("div", { class: "code-line" }, h("button", { onclick: reveal }, "Show the join code"), problem);
+  const line = h("div", { class: "code-line" }, h("button", { onclick: reveal }, t("Show the join code")), problem);
   return line;
 }
 
@@ -30,11 +31,18 @@ export function leagueJoining({ id, entry, room }) {
     addressOf("GET /v1/leagues/{id}/qr.svg", { id }),
     entry === "code" ? codeLine(id) : entry === "roster" && personalLinkLine(),
     (server) => [
-      h("h3", {}, "Or bring a bot, from a starter"),
-      entry === "roster" ? h("p", {}, "Your personal link has one that plays your seat.") : starters(id),
+      h("h3", {}, t("Or bring a bot, from a starter")),
+      entry === "roster" ? h("p", {}, t("Your personal link has one that plays your seat.")) : starters(id),
       botAddress(server, id),
       typeof room === "number" &&
-        h("p", { class: "hint" }, "Classic bots: host ", h("code", {}, server.http_url), ` · room ${room}`),
+        h(
+          "p",
+          { class: "hint" },
+          ...tParts("Classic bots: host {host} · room {room}", {
+            host: h("code", {}, server.http_url),
+            room: String(room),
+          }),
+        ),
     ],
   );
 }
@@ -43,8 +51,8 @@ export function leagueJoining({ id, entry, room }) {
 export function contestJoining({ id, play }) {
   return joining(addressOf("GET /v1/home/qr.svg"), personalLinkLine(), (server) =>
     play === "hosted"
-      ? [h("h3", {}, "Hand in your bot there, as often as you like")]
-      : [h("h3", {}, "Start your bot once, and it plays every heat"), botAddress(server, id)],
+      ? [h("h3", {}, t("Hand in your bot there, as often as you like"))]
+      : [h("h3", {}, t("Start your bot once, and it plays every heat")), botAddress(server, id)],
   );
 }
 
@@ -52,11 +60,15 @@ export function contestJoining({ id, play }) {
 export function onlyHereHint(url) {
   if (!/^(127\.|localhost$|\[::1\]$)/.test(new URL(url).hostname)) return null;
   const command = h("code", {}, "gnumber serve --lan");
-  return h("p", { class: "hint" }, "Only this computer can reach this server. For a room, run ", command, ".");
+  return h(
+    "p",
+    { class: "hint" },
+    ...tParts("Only this computer can reach this server. For a room, run {command}.", { command }),
+  );
 }
 
 function personalLinkLine() {
-  return h("p", {}, "Use the personal link or the token that the organiser gave you.");
+  return h("p", {}, t("Use the personal link or the token that the organiser gave you."));
 }
 
 /**
@@ -64,7 +76,8 @@ function personalLinkLine() {
  * @param {string} id
  */
 function botAddress(server, id) {
-  return h("p", { class: "hint" }, "Server ", h("code", {}, server.tcp_url), " · league ", h("code", {}, id));
+  const values = { address: h("code", {}, server.tcp_url), id: h("code", {}, id) };
+  return h("p", { class: "hint" }, ...tParts("Server {address} · league {id}", values));
 }
 
 /**
@@ -81,7 +94,7 @@ function joining(qr, admission, forBots) {
     const where = h(
       "div",
       { class: "where" },
-      h("h3", {}, "Scan the code, or open"),
+      h("h3", {}, t("Scan the code, or open")),
       h("p", { class: "address" }, address),
       admission,
       onlyHereHint(server.http_url),
@@ -90,7 +103,7 @@ function joining(qr, admission, forBots) {
     fill(
       element,
       // The address in the query keeps a browser from showing the picture of an earlier one.
-      h("img", { class: "qr", src: `${qr}?of=${encodeURIComponent(address)}`, alt: "QR code of that address" }),
+      h("img", { class: "qr", src: `${qr}?of=${encodeURIComponent(address)}`, alt: t("QR code of that address") }),
       where,
       h("div", { class: "bots" }, ...forBots(server)),
     );

@@ -1,4 +1,5 @@
 import { h } from "../lib/dom.js";
+import { t } from "../lib/locale.js";
 
 /** The button for a logarithmic axis. The choice is kept in the address, so it survives a reload and travels with a link. */
 export class LogSwitch {
@@ -15,6 +16,6 @@ export class LogSwitch {
       history.replaceState(null, "", address);
       onChange();
     };
-    this.element = h("button", { class: "small", "aria-pressed": String(this.on), onclick: toggle }, "Log axis");
+    this.element = h("button", { class: "small", "aria-pressed": String(this.on), onclick: toggle }, t("Log axis"));
   }
 }

@@ -2,7 +2,8 @@
 import { call } from "../lib/api.js";
 import { isLeftOut, rangeText, scoreSum, seedLine, whyNotDealt } from "../lib/contests.js";
 import { h, panel, refill, scrollingTable, setText } from "../lib/dom.js";
-import { count, meanScore, plain, whole } from "../lib/format.js";
+import { meanScore, plain, whole } from "../lib/format.js";
+import { t, tParts } from "../lib/locale.js";
 import { stateBadge } from "../lib/shell.js";
 import { Advice } from "./advice.js";
 import { HandIn } from "./hand-in.js";
@@ -25,11 +26,11 @@ function linkButton(label, href, isPrimary = false) {
  * @param {string} token
  */
 function botOffer(id, token) {
-  const hint = "Download a starter, change one function and run it. It plays your seat, so do not pass it on.";
+  const hint = t("Download a starter, change one function and run it. It plays your seat, so do not pass it on.");
   return h(
     "div",
     { class: "bots" },
-    h("h3", {}, "Play with a bot"),
+    h("h3", {}, t("Play with a bot")),
     h("p", { class: "hint" }, hint),
     starters(id, token),
   );
@@ -46,9 +47,9 @@ export class OwnLeague {
   constructor({ id, seat }, token) {
     const page = `/leagues/${id}`;
     const buttons = [
-      linkButton("Play by hand", `${page}/play`, true),
-      linkButton("Board", page),
-      linkButton("My rounds", `${page}/players/${seat}`),
+      linkButton(t("Play by hand"), `${page}/play`, true),
+      linkButton(t("Board"), page),
+      linkButton(t("My rounds"), `${page}/players/${seat}`),
     ];
     this.element = panel(
       "own",
@@ -65,7 +66,11 @@ export class OwnLeague {
    */
   update({ state, played, rank, ranked, score }, isLive) {
     refill(this.#badge, [state, isLive], () => [isLive && stateBadge(state)]);
-    const place = `Rank ${whole(rank)} of ${whole(ranked)}, with ${count(score, "point")}`;
+    const place = t(["Rank {rank} of {ranked}, with {count} point", "Rank {rank} of {ranked}, with {count} points"], {
+      rank,
+      ranked,
+      count: score,
+    });
     setText(this.#place, played && rank ? place : "");
   }
 }
@@ -79,8 +84,8 @@ export class OwnContest {
   #table = h(
     "div",
     { class: "stack" },
-    h("h3", {}, "How your score comes about"),
-    scrollingTable(["#Heat", "#Points", "Notes", ""], this.#heats),
+    h("h3", {}, t("How your score comes about")),
+    scrollingTable([`#${t("Heat")}`, `#${t("Points")}`, t("Notes"), ""], this.#heats),
   );
   #sum = h("p", { class: "hint sum" });
   #seed = h("p", { class: "hint seed" });
@@ -104,7 +109,7 @@ export class OwnContest {
     this.#table.hidden = true;
     this.#token = token;
     const page = `/contests/${id}`;
-    const byHand = linkButton("Play by hand", `${page}/play`);
+    const byHand = linkButton(t("Play by hand"), `${page}/play`);
     if (play === "connected")
       this.#playing.append(
         this.#presence,
@@ -112,22 +117,23 @@ export class OwnContest {
         h(
           "p",
           { class: "hint" },
-          "Start it once, and it plays every heat. If you have a bot already, start it with your token and ",
-          h("code", {}, `--league ${id}`),
-          ".",
+          ...tParts(
+            "Start it once, and it plays every heat. If you have a bot already, start it with your token and {flag}.",
+            { flag: h("code", {}, `--league ${id}`) },
+          ),
         ),
         h("div", { class: "buttons" }, byHand),
       );
     this.element = panel(
       "own",
-      [id, this.#badge, h("a", { class: "button small", href: page }, "Standings")],
+      [id, this.#badge, h("a", { class: "button small", href: page }, t("Standings"))],
       this.#place,
       this.#progress,
       this.#playing,
       this.#handIn?.element,
       this.#table,
       this.#sum,
-      h("details", {}, h("summary", {}, "How the groups are dealt"), this.#seed),
+      h("details", {}, h("summary", {}, t("How the groups are dealt")), this.#seed),
       this.#advice.element,
     );
   }
@@ -139,21 +145,24 @@ export class OwnContest {
   update(contest, isLive) {
     const { state, played, heats, rank, ranked, score } = contest;
     refill(this.#badge, [state, isLive], () => [isLive && stateBadge(state)]);
-    const place = `Rank ${whole(rank)} of ${whole(ranked)}, with ${meanScore(score)} points a heat`;
+    const place = t("Rank {rank} of {ranked}, with {score} points a heat", { rank, ranked, score: meanScore(score) });
     const isLadder = contest.play === "hosted" && state === "waiting";
     setText(this.#place, (isLadder ? contest.leagues : played) && rank ? place : "");
     setText(
       this.#progress,
       isLadder
-        ? "A contest. Until it starts, its ranks are a ladder, which does not count."
-        : `A contest: ${whole(played)} of ${count(heats, "heat")} played.`,
+        ? t("A contest. Until it starts, its ranks are a ladder, which does not count.")
+        : t(["A contest: {played} of {count} heat played.", "A contest: {played} of {count} heats played."], {
+            played,
+            count: heats,
+          }),
     );
     setText(this.#seed, seedLine(contest));
     this.#playing.hidden = state === "finished";
     const isConnected = contest.status === "online" || contest.status === "benched";
     this.#presence.hidden = !isLive;
     this.#presence.classList.toggle("missing", !isConnected);
-    setText(this.#presence, isConnected ? "✓ Your bot is connected" : "Your bot is not connected");
+    setText(this.#presence, isConnected ? `✓ ${t("Your bot is connected")}` : t("Your bot is not connected"));
     this.#contest = contest;
     this.#updateAdvice();
     // A failure is tried again with the next update.
@@ -190,10 +199,10 @@ export class OwnContest {
 function heatRow(receipt, isOpen, play) {
   const { heat, league, score, excuse, ranges, version, problem } = receipt;
   const notes = [
-    isOpen && league && "not over yet",
-    !isOpen && isLeftOut(receipt) && "among your best or worst, so it does not count",
-    version && `version ${version}`,
-    typeof excuse === "string" && `Excused, so it does not count: ${plain(excuse)}`,
+    isOpen && league && t("not over yet"),
+    !isOpen && isLeftOut(receipt) && t("among your best or worst, so it does not count"),
+    version && t("version {version}", { version }),
+    typeof excuse === "string" && t("Excused, so it does not count: {excuse}", { excuse: plain(excuse) }),
     !league && !problem && whyNotDealt(play),
     problem,
     ...ranges.filter(({ outcome }) => outcome !== "played").map(rangeText),
@@ -213,7 +222,7 @@ function heatRow(receipt, isOpen, play) {
  * @param {string} id
  */
 export function lookBack(id) {
-  const replay = h("a", { href: `/leagues/${id}/replay` }, "Replay");
-  const debrief = h("a", { href: `/leagues/${id}/debrief` }, "Debrief");
+  const replay = h("a", { href: `/leagues/${id}/replay` }, t("Replay"));
+  const debrief = h("a", { href: `/leagues/${id}/debrief` }, t("Debrief"));
   return h("td", { class: "number look-back" }, replay, " ", debrief);
 }

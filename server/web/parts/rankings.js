@@ -1,6 +1,8 @@
 // The rankings table of the board.
 import { arrange, h, panel, refill, setText, table } from "../lib/dom.js";
 import { meanScore, plain, splitLongName, whole } from "../lib/format.js";
+import { list, t } from "../lib/locale.js";
+import { statusInWords } from "../lib/shell.js";
 import { PlayerFinder } from "./find.js";
 
 /** @import { FeedRow } from "../lib/feed.js" */
@@ -27,7 +29,7 @@ function makeRow(href) {
   const tag = h("span", { class: "tag" });
   const range = h("span", { class: "tag range" });
   const bar = h("div", { class: "bar" });
-  const tie = h("span", { class: "tie", role: "img", "aria-label": "statistically tied with the next" }, "≈");
+  const tie = h("span", { class: "tie", role: "img", "aria-label": t("statistically tied with the next") }, "≈");
   const score = h("span");
   const player = h(
     "th",
@@ -51,7 +53,7 @@ function showScore({ score: figure, range, bar }, { score, interval }, { low, hi
     return;
   }
   setText(figure, meanScore(score));
-  setText(range, interval?.map(meanScore).join(" to ") ?? "");
+  setText(range, interval ? t("{low} to {high}", { low: meanScore(interval[0]), high: meanScore(interval[1]) }) : "");
   bar.classList.add("interval");
   const places = { "--low": interval?.[0] ?? score, "--mean": score, "--high": interval?.[1] ?? score };
   for (const [name, value] of Object.entries(places))
@@ -64,7 +66,7 @@ export class Rankings {
   #scroller = h(
     "div",
     { class: "scroller", tabindex: 0, onscroll: () => this.#grow() },
-    table(["Rank", "Movement", "Player", "#Score"], this.#body),
+    table([t("Rank"), t("Movement"), t("Player"), `#${t("Score")}`], this.#body),
   );
   #legend = h("footer");
 
@@ -81,7 +83,7 @@ export class Rankings {
   #playerPages;
 
   /** @param {string | null} playerPages The address that a seat number completes, if players have pages. */
-  constructor(playerPages, title = "Rankings") {
+  constructor(playerPages, title = t("Rankings")) {
     this.element = panel("rankings", [title, this.#finder.element], this.#finder.miss, this.#scroller, this.#legend);
     this.#playerPages = playerPages;
   }
@@ -97,8 +99,8 @@ export class Rankings {
     this.#standings = standings;
     this.#climbed = climbed;
 
-    const ties = standings.some((row) => row.tied_with_next) ? " · ≈ statistically tied" : "";
-    setText(this.#legend, legend + ties);
+    const hasTies = standings.some((row) => row.tied_with_next);
+    setText(this.#legend, hasTies ? `${legend} · ≈ ${t("statistically tied")}` : legend);
     this.#render();
   }
 
@@ -125,8 +127,8 @@ export class Rankings {
       refill(row.name, standing.name, () => nameParts(plain(standing.name)));
       row.name.classList.toggle("long", standing.name.length > LONG_NAME);
       const isOwn = standing.seat === this.#you;
-      const tags = [isOwn && "you", status !== "online" ? status : standing.builtin && "built-in"];
-      setText(row.tag, tags.filter(Boolean).join(", "));
+      const tags = [isOwn && t("you"), status !== "online" ? statusInWords(status) : standing.builtin && t("built-in")];
+      setText(row.tag, list(tags.flatMap((tag) => tag || [])));
       row.element.classList.toggle("own", isOwn);
       row.move.classList.toggle("up", climbed > 0);
       row.tag.classList.toggle("away", status !== "online");

@@ -3,6 +3,7 @@ import { call, hasCode, wrongToken } from "../lib/api.js";
 import { h, panel, refill, scrollingTable } from "../lib/dom.js";
 import { decimal, duration, plain, whole } from "../lib/format.js";
 import { attempt, field, form, input, problemBox } from "../lib/forms.js";
+import { allOf, t } from "../lib/locale.js";
 import { explainRound } from "../lib/outcome.js";
 import { awardOf, winnersOf } from "../lib/timeline.js";
 
@@ -13,12 +14,18 @@ const PAGE = 50;
 
 /** @type {Record<string, string>} */
 const MISSES = {
-  late: "✗ Late",
-  refused: "✗ Refused",
-  passed: "Passed",
-  silent: "Connected, but sent nothing",
-  offline: "Offline",
+  late: `✗ ${t("Late.")}`,
+  refused: `✗ ${t("Refused.")}`,
+  passed: t("Passed."),
+  silent: t("Connected, but sent nothing."),
+  offline: t("Offline."),
 };
+
+/** @param {Receipt | undefined} receipt */
+function whyMissed(receipt) {
+  if (typeof receipt?.late_ms !== "number") return MISSES[receipt?.outcome ?? ""] ?? t("Did not play.");
+  return `✗ ${t("Late: {time} after the round closed.", { time: duration(receipt.late_ms) })}`;
+}
 
 export class Receipts {
   #body = h("tbody");
@@ -46,24 +53,26 @@ export class Receipts {
 
     const box = input({ type: "password" });
     const unlock = async () => {
-      await this.#load(box.value.trim()).catch(wrongToken("That token is neither this player’s nor the organiser’s."));
+      await this.#load(box.value.trim()).catch(
+        wrongToken(t("That token is neither this player’s nor the organiser’s.")),
+      );
       this.#token = box.value.trim();
     };
-    const hint = "Only this player and the organiser can see why a round was missed.";
-    this.#tokenForm = form("Show why", unlock, field("Token", box, hint));
+    const hint = t("Only this player and the organiser can see why a round was missed.");
+    this.#tokenForm = form(t("Show why"), unlock, field(t("Token"), box, hint));
     this.#tokenForm.hidden = true;
 
     const turns = [
-      this.#turnButton("Latest", Infinity),
-      this.#turnButton("Newer", PAGE),
-      this.#turnButton("Older", -PAGE),
-      this.#turnButton("First", -Infinity),
+      this.#turnButton(t("rounds|Latest"), Infinity),
+      this.#turnButton(t("rounds|Newer"), PAGE),
+      this.#turnButton(t("rounds|Older"), -PAGE),
+      this.#turnButton(t("rounds|First"), -Infinity),
     ];
     this.element = panel(
       "receipts",
-      ["Receipts", h("div", { class: "buttons" }, ...turns)],
+      [t("Receipts"), h("div", { class: "buttons" }, ...turns)],
       this.#problem,
-      scrollingTable(["#Round", "#Played", "#G", "What happened"], this.#body),
+      scrollingTable([`#${t("Round")}`, `#${t("numbers|Played")}`, `#${t("G")}`, t("What happened")], this.#body),
       this.#tokenForm,
     );
   }
@@ -125,20 +134,23 @@ export class Receipts {
     const { round, g, numbers } = closed;
     const { points = 0, won = false, lost = false } = awardOf(closed, this.#seat) ?? {};
     const winners = winnersOf(closed).map((seat) => this.#names.get(seat) ?? "");
-    const late = typeof receipt?.late_ms !== "number" ? "" : `: ${duration(receipt.late_ms)} after the round closed`;
-    const story = numbers
-      ? explainRound({ numbers, g, points, won, lost, winners })
-      : `${MISSES[receipt?.outcome ?? ""] ?? "Did not play"}${late}.`;
+    const story = numbers ? explainRound({ numbers, g, points, won, lost, winners }) : whyMissed(receipt);
     const figures = [
       h("a", { href: `/leagues/${this.#id}/replay?round=${round}` }, whole(round)),
-      numbers?.map((number) => decimal(number, 6)).join(" and ") ?? "–",
+      numbers ? allOf(numbers.map((number) => decimal(number, 6))) : "–",
       decimal(g, 6),
     ];
     return h(
       "tr",
       { class: won && "won" },
       ...figures.map((figure) => h("td", { class: "number" }, figure)),
-      h("td", {}, story, receipt?.reason && h("small", {}, ` The server refused a number: ${plain(receipt.reason)}`)),
+      h(
+        "td",
+        {},
+        story,
+        receipt?.reason &&
+          h("small", {}, " ", t("The server refused a number: {reason}", { reason: plain(receipt.reason) })),
+      ),
     );
   }
 }

@@ -2,6 +2,7 @@
 import { h } from "../lib/dom.js";
 import { hasDrafts } from "../lib/drafts.js";
 import { ask } from "../lib/forms.js";
+import { t } from "../lib/locale.js";
 import { signOut } from "../lib/storage.js";
 
 /**
@@ -14,8 +15,8 @@ export function askSignOut(title, submitLabel, consequence) {
     title,
     submitLabel,
     signOut,
-    h("p", {}, "This browser forgets every token that it has, in every tab."),
+    h("p", {}, t("This browser forgets every token that it has, in every tab.")),
     consequence && h("p", {}, consequence),
-    hasDrafts() && h("p", {}, h("strong", {}, "The code that you typed and did not hand in is deleted.")),
+    hasDrafts() && h("p", {}, h("strong", {}, t("The code that you typed and did not hand in is deleted."))),
   );
 }

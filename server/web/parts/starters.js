@@ -2,6 +2,7 @@
 import { addressOf, fetchFile } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { attempt, problemBox, save } from "../lib/forms.js";
+import { t } from "../lib/locale.js";
 
 const LANGUAGES = {
   python: "Python",
@@ -17,7 +18,7 @@ const LANGUAGES = {
 export function keepHint() {
   return isSecureContext
     ? null
-    : h("p", { class: "hint keep" }, "If Chrome calls the download insecure, press Keep in its list of downloads.");
+    : h("p", { class: "hint keep" }, t("If Chrome calls the download insecure, press Keep in its list of downloads."));
 }
 
 /**

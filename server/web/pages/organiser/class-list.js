@@ -1,10 +1,11 @@
 // Importing a class list. Nothing changes until the teacher has seen how it was understood.
 import { fill, h, scrollingTable } from "../../lib/dom.js";
-import { count, plain } from "../../lib/format.js";
+import { plain } from "../../lib/format.js";
 import { attempt, dialog, field, fileButton, problemBox } from "../../lib/forms.js";
+import { sentences, t } from "../../lib/locale.js";
 import { copyOf, noteList } from "../../parts/column-picker.js";
 import { order } from "./session.js";
-import { studentColumns, who } from "./student-columns.js";
+import { studentColumns, whoAll } from "./student-columns.js";
 
 /** @import { Identity, Import, Refusal } from "#api" */
 /** @import { Handouts } from "./handouts.js" */
@@ -31,24 +32,24 @@ class ClassListDialog {
   /** Counts the changes, so that only the answer to the latest one is shown. */
   #version = 0;
   #problem = problemBox();
-  #fileName = h("span", { class: "hint" }, ".xlsx, .xls, .ods or CSV, as your learning platform exports it");
+  #fileName = h("span", { class: "hint" }, t(".xlsx, .xls, .ods or CSV, as your learning platform exports it"));
   #pasted = h("textarea", { rows: 2, spellcheck: "false", oninput: () => this.#paste() });
   #picker = studentColumns(() => this.#refresh(), { seating: true });
   /** @type {boolean | undefined} Until she chooses, it is as in the course's last import. */
   #showsNames;
   #showNames = h("input", { type: "checkbox", onchange: () => this.#chooseNames() });
   #removeMissing = h("input", { type: "checkbox", onchange: () => this.#refresh() });
-  #removeChoice = h("label", { class: "choice" }, this.#removeMissing, "Remove those who are not on this list");
+  #removeChoice = h("label", { class: "choice" }, this.#removeMissing, t("Remove those who are not on this list"));
   #outcome = h("div", { class: "outcome-of-file" });
   #understood = h(
     "div",
     { class: "outcome-of-file", hidden: true },
     this.#picker.element,
-    h("label", { class: "choice" }, this.#showNames, "Put real names on the board, where there is no display name"),
+    h("label", { class: "choice" }, this.#showNames, t("Put real names on the board, where there is no display name")),
     this.#outcome,
     this.#removeChoice,
   );
-  #send = h("button", { class: "primary", disabled: true }, "Seat them");
+  #send = h("button", { class: "primary", disabled: true }, t("Seat them"));
   #owner;
 
   /**
@@ -66,12 +67,12 @@ class ClassListDialog {
       onImported();
     };
     this.#send.addEventListener("click", attempt(this.#problem, send));
-    const chooser = fileButton("Choose a file", this.#problem, (file) => this.#choose(file));
-    const cancel = h("button", { onclick: () => element.close() }, "Cancel");
+    const chooser = fileButton(t("Choose a file"), this.#problem, (file) => this.#choose(file));
+    const cancel = h("button", { onclick: () => element.close() }, t("Cancel"));
     const element = dialog(
-      "Import a class list",
+      t("Import a class list"),
       h("div", { class: "buttons" }, chooser, this.#fileName),
-      field("Or paste rows from a spreadsheet, or one name a line", this.#pasted),
+      field(t("Or paste rows from a spreadsheet, or one name a line"), this.#pasted),
       this.#understood,
       this.#problem,
       h("div", { class: "buttons last-buttons" }, this.#send, cancel),
@@ -125,7 +126,7 @@ class ClassListDialog {
     const params = this.#params();
     const answer = await order(`POST /v1/${this.#owner.kind}s/{id}/roster`, params, this.#list ?? undefined);
     const { players, notes, missing } = /** @type {Preview} */ (answer);
-    if (params.remove_missing && missing.length) notes.push(`Removed: ${missing.map(who).join("; ")}.`);
+    if (params.remove_missing && missing.length) notes.push(t("Removed: {students}.", { students: whoAll(missing) }));
     return { handouts: players, notes };
   }
 
@@ -153,26 +154,38 @@ class ClassListDialog {
     const newcomers = students.filter((student) => student.new);
     const staying = students.length - newcomers.length;
     const leaving = this.#removeMissing.checked ? missing.length : 0;
-    const summary = [
-      `${count(newcomers.length, "new student")}${table.teams ? `, in ${count(new_seats, "new seat")}` : ""}.`,
-      staying > 0 && `Keeping their seats and tokens: ${staying}.`,
-      missing.length > 0 && `Not on this list: ${missing.length}.`,
-    ];
+    const arriving = t(["{count} new student", "{count} new students"], { count: newcomers.length });
+    const summary = sentences(
+      table.teams
+        ? t(["{students}, in {count} new seat.", "{students}, in {count} new seats."], {
+            students: arriving,
+            count: new_seats,
+          })
+        : t(["{count} new student.", "{count} new students."], { count: newcomers.length }),
+      staying > 0 && t("Keeping their seats and tokens: {staying}.", { staying }),
+      missing.length > 0 && t("Not on this list: {missing}.", { missing: missing.length }),
+    );
     const hasSections = students.some((student) => student.section);
-    const headings = ["Real name", "Student number", ...(hasSections ? ["Section"] : []), "On the board", "Change"];
+    const headings = [
+      t("Real name"),
+      t("Student number"),
+      ...(hasSections ? [t("Section")] : []),
+      t("On the board"),
+      t("a column|Change"),
+    ];
     const rows = [
-      ...newcomers.map((student) => changeRow(student, hasSections, "New")),
-      ...missing.map((student) => changeRow(student, hasSections, leaving ? "To be removed" : "Not on this list")),
+      ...newcomers.map((student) => changeRow(student, hasSections, t("a student|New"))),
+      ...missing.map((student) =>
+        changeRow(student, hasSections, leaving ? t("To be removed") : t("Not on this list")),
+      ),
     ];
     fill(
       this.#outcome,
       noteList(notes),
-      h("p", { role: "status" }, h("strong", {}, summary.filter(Boolean).join(" "))),
+      h("p", { role: "status" }, h("strong", {}, summary)),
       rows.length > 0 && scrollingTable(headings, h("tbody", {}, ...rows)),
     );
-    // A list without newcomers may still correct names, teams and sections.
-    const action = newcomers.length ? `Seat ${count(newcomers.length, "student")}` : "Update the students";
-    fill(this.#send, action, leaving > 0 && ` and remove ${leaving}`);
+    fill(this.#send, sendLabel(newcomers.length, leaving));
     this.#preview = preview;
     this.#send.disabled = false;
   }
@@ -182,11 +195,25 @@ class ClassListDialog {
    * @param {number} headerRow
    */
   #showProblem({ message, field }, headerRow) {
-    const label = headerRow ? `Row ${headerRow} is the header` : "There is no header";
+    const label = headerRow ? t("Row {row} is the header", { row: String(headerRow) }) : t("There is no header");
     const confirm = h("button", { class: "small", onclick: () => this.#picker.confirmHeader() }, label);
     fill(this.#outcome, h("p", { class: "problem", role: "alert" }, message, field === "header_row" && confirm));
-    fill(this.#send, "Seat them");
+    fill(this.#send, t("Seat them"));
   }
+}
+
+/**
+ * A list without newcomers may still correct names, teams and sections.
+ * @param {number} count The newcomers.
+ * @param {number} leaving
+ */
+function sendLabel(count, leaving) {
+  if (!count) return leaving ? t("Update the students and remove {leaving}", { leaving }) : t("Update the students");
+  if (!leaving) return t(["Seat {count} student", "Seat {count} students"], { count });
+  return t(["Seat {count} student and remove {leaving}", "Seat {count} students and remove {leaving}"], {
+    count,
+    leaving,
+  });
 }
 
 /**
@@ -195,6 +222,6 @@ class ClassListDialog {
  * @param {string} change
  */
 function changeRow({ real_name, student_id, section, name }, hasSections, change) {
-  const cells = [real_name, student_id, ...(hasSections ? [section] : []), name ?? "(made up)", change];
+  const cells = [real_name, student_id, ...(hasSections ? [section] : []), name ?? t("(made up)"), change];
   return h("tr", {}, ...cells.map((text) => h("td", {}, plain(text ?? ""))));
 }

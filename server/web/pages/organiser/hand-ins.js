@@ -1,8 +1,9 @@
 // The organiser's view of a hosted contest: who has handed in, and what failed.
 import { poll } from "../../lib/api.js";
 import { h, panel, refill, scrollingTable, setText } from "../../lib/dom.js";
-import { count, dayAndTime, plain, whole } from "../../lib/format.js";
+import { dayAndTime, plain } from "../../lib/format.js";
 import { ask, attempt, dialog, fileButton, problemBox, rowButton } from "../../lib/forms.js";
+import { list, sentences, t, tParts } from "../../lib/locale.js";
 import { organiserToken } from "../../lib/tokens.js";
 import { HandIn, slowness, troubleIn } from "../../parts/hand-in.js";
 import { RunnersNote } from "../../parts/runners.js";
@@ -17,14 +18,18 @@ import { REFRESH_MS, download, order } from "./session.js";
 /** @param {HandInRow} row */
 function notesOf({ latest, extended_until, troubled_league, adds_to_final_ms }) {
   const others = latest?.other_starts ?? [];
-  const notes = [
-    extended_until && `Extended to ${dayAndTime(extended_until)}.`,
-    latest?.start && others.length > 0 && `It starts at ${plain(latest.start)}, not ${others.map(plain).join(" or ")}.`,
+  return sentences(
+    extended_until && t("Extended to {time}.", { time: dayAndTime(extended_until) }),
+    latest?.start &&
+      others.length > 0 &&
+      t("It starts at {start}, not {others}.", {
+        start: plain(latest.start),
+        others: others.map(plain).reduce((first, second) => t("{first} or {second}", { first, second })),
+      }),
     latest?.problem,
     troubled_league && troubleIn(troubled_league),
-    adds_to_final_ms && slowness(adds_to_final_ms),
-  ];
-  return notes.filter(Boolean).join(" ");
+    adds_to_final_ms ? slowness(adds_to_final_ms) : null,
+  );
 }
 
 export class HandIns {
@@ -34,7 +39,7 @@ export class HandIns {
   #body = h("tbody");
   /** Off at first, since this page may be on the projector too. */
   #showPrivate = h("input", { type: "checkbox", onchange: () => this.#render() });
-  #closing = h("button", { hidden: true, onclick: () => this.#changeClosing() }, "Closing time…");
+  #closing = h("button", { hidden: true, onclick: () => this.#changeClosing() }, t("Closing time…"));
   /** @type {Overview | undefined} */
   #overview;
   #import;
@@ -52,20 +57,28 @@ export class HandIns {
     const { id, closed: signal } = contest;
     this.#students = students;
     this.#contest = contest;
-    this.#import = fileButton("Import a platform’s download…", this.#problem, (file) => this.#importAll(file));
+    this.#import = fileButton(t("Import a platform’s download…"), this.#problem, (file) => this.#importAll(file));
     const saveAll = () => download(`${id}-code.zip`, "GET /v1/contests/{id}/code", { id });
-    const saveButton = h("button", { class: "download", onclick: attempt(this.#problem, saveAll) }, "All the code");
-    const headings = ["Name", "Student", "Latest", "#Playing", "Handed in", "Notes", "Actions"];
+    const saveButton = h("button", { class: "download", onclick: attempt(this.#problem, saveAll) }, t("All the code"));
+    const headings = [
+      t("Name"),
+      t("Student"),
+      t("a version|Latest"),
+      `#${t("a version|Playing")}`,
+      t("Handed in"),
+      t("Notes"),
+      t("Actions"),
+    ];
     this.#table = scrollingTable(headings, this.#body);
     this.#table.classList.add("with-notes");
     this.element = panel(
       "hand-in",
-      ["Hand-ins", h("div", { class: "buttons" }, this.#closing, this.#import, saveButton)],
+      [t("Hand-ins"), h("div", { class: "buttons" }, this.#closing, this.#import, saveButton)],
       this.#summary,
       this.#runners.element,
       this.#runnerProblem,
       this.#problem,
-      h("label", { class: "choice" }, this.#showPrivate, "Show who they are"),
+      h("label", { class: "choice" }, this.#showPrivate, t("Show who they are")),
       this.#table,
       keepHint(),
     );
@@ -85,12 +98,19 @@ export class HandIns {
     const working = players.filter(({ playing }) => playing).length;
     const extensions = players.map(({ extended_until }) => Date.parse(extended_until ?? "") || 0);
     const start = closes_at && new Date(Math.max(Date.parse(closes_at), ...extensions)).toISOString();
-    const sentences = [
-      `${whole(working)} of ${count(players.length, "player")} have a bot that works.`,
-      open && start && `The final starts by itself on ${dayAndTime(start)}.`,
-      runners.length > 0 && `${count(runners.length, "runner")} on ${[...new Set(runners)].map(plain).join(", ")}.`,
-    ];
-    setText(this.#summary, sentences.filter(Boolean).join(" "));
+    const summary = sentences(
+      t(["{working} of {count} player have a bot that works.", "{working} of {count} players have a bot that works."], {
+        working,
+        count: players.length,
+      }),
+      open && start && t("The final starts by itself on {time}.", { time: dayAndTime(start) }),
+      runners.length > 0 &&
+        t(["{count} runner on {machines}.", "{count} runners on {machines}."], {
+          count: runners.length,
+          machines: list([...new Set(runners)].map(plain)),
+        }),
+    );
+    setText(this.#summary, summary);
     setText(this.#runnerProblem, runner_problem ?? "");
     this.#import.hidden = !open;
     this.#closing.hidden = !open;
@@ -114,15 +134,15 @@ export class HandIns {
       {},
       h("th", { scope: "row" }, h("bdi", {}, plain(name))),
       h("td", { class: "student" }, student),
-      h("td", {}, latest ? versionBadge(latest.state) : "nothing"),
-      h("td", { class: "number" }, playing ? `version ${playing}` : "–"),
+      h("td", {}, latest ? versionBadge(latest.state) : t("handed in|nothing")),
+      h("td", { class: "number" }, playing ? t("version {version}", { version: playing }) : "–"),
       h("td", {}, latest && dayAndTime(latest.handed_in)),
       h("td", { class: "notes" }, notesOf(row)),
       h(
         "td",
         { class: "actions" },
-        rowButton("Details", name, () => this.#showDetails(row)),
-        mayExtend && rowButton("Extend", name, () => this.#extend(row)),
+        rowButton(t("Details"), name, () => this.#showDetails(row)),
+        mayExtend && rowButton(t("Extend"), name, () => this.#extend(row)),
       ),
     );
   }
@@ -133,25 +153,28 @@ export class HandIns {
     const contest = this.#contest.info;
     if (!contest) return;
     const part = new HandIn(contest, seat, organiserToken.get(), { signal: closed.signal, forOrganiser: true });
-    const element = dialog(`Hand-ins of ${plain(name)}`, part.element);
+    const element = dialog(t("Hand-ins of {name}", { name: plain(name) }), part.element);
     element.classList.add("wide");
     element.addEventListener("close", () => closed.abort());
   }
 
   #changeClosing() {
-    const time = timeControl("Hand-ins close at", "The final then plays itself. Leave it empty to start it yourself.");
+    const time = timeControl(
+      t("Hand-ins close at"),
+      t("The final then plays itself. Leave it empty to start it yourself."),
+    );
     time.write(this.#overview?.closes_at);
     const send = async () => {
       await order("PATCH /v1/contests/{id}", { id: this.#contest.id }, { closes_at: time.read() });
       await this.#refresh();
     };
-    ask("Closing time", "Save", send, time.element);
+    ask(t("Closing time"), t("Save"), send, time.element);
   }
 
   /** @param {HandInRow} row */
   #extend({ seat, name, extended_until }) {
-    const hint = "The final waits until then. Leave it empty to take an extension back.";
-    const time = timeControl("May hand in until", hint);
+    const hint = t("The final waits until then. Leave it empty to take an extension back.");
+    const time = timeControl(t("May hand in until"), hint);
     time.write(extended_until ?? this.#overview?.closes_at);
     const player = { id: this.#contest.id, seat };
     const send = async () => {
@@ -160,20 +183,26 @@ export class HandIns {
       else await order("DELETE /v1/contests/{id}/players/{seat}/extension", player);
       await this.#refresh();
     };
-    ask(`More time for ${plain(name)}`, "Save", send, time.element);
+    ask(t("More time for {name}", { name: plain(name) }), t("Save"), send, time.element);
   }
 
   /** @param {File} file */
   async #importAll(file) {
     const { submissions } = await order("POST /v1/contests/{id}/code", { id: this.#contest.id }, file);
     const changed = submissions.filter((submission) => submission.changed).length;
-    const list = h("ul", { class: "file-notes" });
+    const notes = h("ul", { class: "file-notes" });
     for (const { title, problem, note } of submissions) {
-      if (problem || note) list.append(h("li", {}, h("bdi", {}, plain(title)), `: ${problem ?? note}`));
+      const message = problem ?? note;
+      if (message)
+        notes.append(h("li", {}, ...tParts("{label}: {message}", { label: h("bdi", {}, plain(title)), message })));
     }
-    const taken = `${count(changed, "new version")}, from ${count(submissions.length, "submission")}.`;
-    const summary = h("p", {}, `${taken} The table shows how the checks go.`);
-    dialog("Imported", summary, list).classList.add("wide");
+    const versions = t(["{count} new version", "{count} new versions"], { count: changed });
+    const taken = t(["{versions}, from {count} submission.", "{versions}, from {count} submissions."], {
+      versions,
+      count: submissions.length,
+    });
+    const summary = h("p", {}, sentences(taken, t("The table shows how the checks go.")));
+    dialog(t("Imported"), summary, notes).classList.add("wide");
     await this.#refresh();
   }
 }

@@ -1,7 +1,7 @@
 // Each student's mark against her result, so that the teacher sees gaps, crowds and runaway winners before she saves.
 import { h } from "../../lib/dom.js";
 import { t } from "../../lib/locale.js";
-import { who } from "./student-columns.js";
+import { whoAll } from "./student-columns.js";
 
 /** @import { GradebookMark } from "#api" */
 
@@ -22,7 +22,7 @@ export function marksPlot({ marks, points, floor }, measure) {
   for (const students of sameResults(marks)) {
     const { result, mark } = students[0];
     const hasPlayed = typeof result === "number";
-    const names = students.map(who).join("; ");
+    const names = whoAll(students);
     const title = hasPlayed
       ? t("{names}: {measure} {result}, mark {mark}", { names, measure, result: rounded(result), mark })
       : t("{names}: never played, mark {mark}", { names, mark });

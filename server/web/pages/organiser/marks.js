@@ -1,16 +1,27 @@
 // The grade sheet, and marks filled into a learning platform's gradebook.
 import { call } from "../../lib/api.js";
 import { fill, h, table } from "../../lib/dom.js";
-import { count, isolated, plain } from "../../lib/format.js";
+import { isolated, plain } from "../../lib/format.js";
 import { ask, attempt, dialog, field, fileButton, form, input, problemBox, save } from "../../lib/forms.js";
+import { t } from "../../lib/locale.js";
 import { copyOf, noteList } from "../../parts/column-picker.js";
 import { choiceControl, fields, numberControl, readControls } from "./controls.js";
 import { marksPlot, rounded } from "./marks-plot.js";
 import { download, order } from "./session.js";
-import { studentColumns, who } from "./student-columns.js";
+import { studentColumns, who, whoAll } from "./student-columns.js";
 
 /** @import { GradebookMark, Marks } from "#api" */
 /** @import { Tournament } from "../../lib/feed.js" */
+
+/** @type {Record<string, { heading: string, measure: string }>} What marks follow, over a column and in a sentence. */
+const MEASURES = {
+  score: { heading: t("Score"), measure: t("a measure|score") },
+  percentile: { heading: t("Percentile"), measure: t("a measure|percentile") },
+  participation: { heading: t("Participation"), measure: t("a measure|participation") },
+};
+
+/** @type {Record<string, string>} */
+const CLUES = { number: t("matched by|number"), login: t("matched by|login"), name: t("matched by|name") };
 
 /** @param {Tournament} tournament */
 export function gradeButtons(tournament) {
@@ -28,10 +39,11 @@ export function gradeButtons(tournament) {
   return h(
     "div",
     { class: "buttons" },
-    h("button", { onclick: attempt(problem, () => openGradebook(tournament)) }, "Marks for your gradebook…"),
-    sheet("Grade sheet for Excel", "xlsx"),
-    sheet("Grade sheet as CSV", "csv"),
-    kind === "league" && h("button", { onclick: attempt(problem, () => askSheet(id)) }, "Grades over several leagues…"),
+    h("button", { onclick: attempt(problem, () => openGradebook(tournament)) }, t("Marks for your gradebook…")),
+    sheet(t("Grade sheet for Excel"), "xlsx"),
+    sheet(t("Grade sheet as CSV"), "csv"),
+    kind === "league" &&
+      h("button", { onclick: attempt(problem, () => askSheet(id)) }, t("Grades over several leagues…")),
     problem,
   );
 }
@@ -43,24 +55,24 @@ async function leagueChoice(current) {
   const boxes = [...ids].map((id) => h("input", { type: "checkbox", value: id, checked: id === current }));
   const read = () => {
     const chosen = boxes.filter((box) => box.checked).map((box) => box.value);
-    if (!chosen.length) throw new Error("Tick at least one league.");
+    if (!chosen.length) throw new Error(t("Tick at least one league."));
     return chosen.join();
   };
   const labels = boxes.map((box) => h("label", { class: "choice" }, box, box.value));
-  const group = { class: "league-choice", role: "group", "aria-label": "Leagues" };
-  return { element: h("div", group, h("strong", {}, "Leagues"), ...labels), read };
+  const group = { class: "league-choice", role: "group", "aria-label": t("Leagues") };
+  return { element: h("div", group, h("strong", {}, t("Leagues")), ...labels), read };
 }
 
 /** @param {string} current */
 async function askSheet(current) {
   const leagues = await leagueChoice(current);
-  const format = choiceControl("File", "", [
+  const format = choiceControl(t("File"), "", [
     ["csv", "CSV"],
-    ["xlsx", "Excel workbook"],
+    ["xlsx", t("Excel workbook")],
   ]);
   const get = () =>
     download(`grades.${format.read()}`, "GET /v1/grades", { leagues: leagues.read(), format: format.read() });
-  ask("Grades over several leagues", "Download", get, leagues.element, format.element);
+  ask(t("Grades over several leagues"), t("Download"), get, leagues.element, format.element);
 }
 
 /** @param {Tournament} tournament */
@@ -69,22 +81,24 @@ async function openGradebook({ kind, id }) {
   /** @type {File} */
   let gradebook;
   const problem = problemBox();
-  const fileName = h("span", { class: "hint" }, "Export it from Canvas, Moodle, Brightspace or Blackboard.");
+  const fileName = h("span", { class: "hint" }, t("Export it from Canvas, Moodle, Brightspace or Blackboard."));
   const headings = h("datalist", { id: "gradebook-headings" });
   const column = input({ list: headings.id });
   const controls = {
     column: {
-      element: field("Column", column, "One of the gradebook's, or a new one."),
+      element: field(t("Column"), column, t("One of the gradebook's, or a new one.")),
       read: () => column.value,
       write: () => {},
     },
-    points: numberControl("Points", "The best mark. If empty, what the gradebook says.", { optional: true }),
-    floor: numberControl("Floor", "The lowest mark of those who played. If empty, half.", { optional: true }),
-    by: choiceControl("Marks follow", "A missed round has the percentile 0.", [
-      ["score", "Score"],
-      ["rank", "Rank"],
-      ["percentile", "Percentile"],
-      ["participation", "Participation"],
+    points: numberControl(t("the best mark|Points"), t("The best mark. If empty, what the gradebook says."), {
+      optional: true,
+    }),
+    floor: numberControl(t("Floor"), t("The lowest mark of those who played. If empty, half."), { optional: true }),
+    by: choiceControl(t("Marks follow"), t("A missed round has the percentile 0."), [
+      ["score", t("Score")],
+      ["rank", t("Rank")],
+      ["percentile", t("Percentile")],
+      ["participation", t("Participation")],
     ]),
   };
 
@@ -105,7 +119,7 @@ async function openGradebook({ kind, id }) {
     settings.hidden = false;
   };
   const picker = studentColumns(() => attempt(problem, read)(), { seating: false });
-  const columns = h("details", {}, h("summary", {}, "How the gradebook was read"), picker.element);
+  const columns = h("details", {}, h("summary", {}, t("How the gradebook was read")), picker.element);
   const choose = async (/** @type {File} */ file) => {
     forget();
     settings.hidden = true;
@@ -124,11 +138,18 @@ async function openGradebook({ kind, id }) {
     fill(outcome, ...describe(marks, controls.by.read()), saveButtons(marks, gradebook.name));
     outcome.scrollIntoView({ block: "nearest" });
   };
-  const settings = form("Show the marks", show, columns, leagues?.element, fields(controls), headings);
+  const settings = form(
+    t("for a gradebook|Show the marks"),
+    show,
+    columns,
+    leagues?.element,
+    fields(controls),
+    headings,
+  );
   settings.hidden = true;
   settings.addEventListener("input", forget);
-  const chooser = h("div", { class: "buttons" }, fileButton("Choose the gradebook", problem, choose), fileName);
-  dialog("Marks for your gradebook", chooser, problem, settings, outcome).classList.add("wide", "file-dialog");
+  const chooser = h("div", { class: "buttons" }, fileButton(t("Choose the gradebook"), problem, choose), fileName);
+  dialog(t("Marks for your gradebook"), chooser, problem, settings, outcome).classList.add("wide", "file-dialog");
 }
 
 /**
@@ -137,10 +158,20 @@ async function openGradebook({ kind, id }) {
  */
 function describe(answer, by) {
   const { column, new_column, marks } = answer;
-  const measure = by === "rank" ? "score" : by;
-  const summary = `${count(marks.length, "mark")} in the ${new_column ? "new " : ""}column “${isolated(column)}”.`;
-  const resultHeading = `#${measure[0].toUpperCase()}${measure.slice(1)}`;
-  const headings = ["Student", "Played as", "Matched by", "#Rank", resultHeading, "#Before", "#Mark"];
+  const { heading, measure } = MEASURES[by === "rank" ? "score" : by];
+  const values = { count: marks.length, column: isolated(column) };
+  const summary = new_column
+    ? t(["{count} mark in the new column “{column}”.", "{count} marks in the new column “{column}”."], values)
+    : t(["{count} mark in the column “{column}”.", "{count} marks in the column “{column}”."], values);
+  const headings = [
+    t("Student"),
+    t("Played as"),
+    t("Matched by"),
+    `#${t("Rank")}`,
+    `#${heading}`,
+    `#${t("a mark|Before")}`,
+    `#${t("Mark")}`,
+  ];
   return [
     h("p", { role: "status" }, h("strong", {}, summary)),
     marksPlot(answer, measure),
@@ -152,18 +183,26 @@ function describe(answer, by) {
 /** @param {Marks} answer */
 function peopleToCheck({ same_hand_ins, unmarked, only_in_gradebook, not_in_gradebook }) {
   return [
-    ...same_hand_ins.map((students) => `The same file was handed in by: ${students.map(who).join("; ")}.`),
-    ...unmarked.map((student) => `No mark for ${who(student)}: ${plain(student.reason)}.`),
-    ...only_in_gradebook.map((student) => `No match, so left as it was: row ${student.row}, ${who(student)}.`),
-    ...not_in_gradebook.map((student) => `Not found in the gradebook: ${who(student)}, whose mark is ${student.mark}.`),
+    ...same_hand_ins.map((students) =>
+      t("The same file was handed in by: {students}.", { students: whoAll(students) }),
+    ),
+    ...unmarked.map((student) =>
+      t("No mark for {student}: {reason}.", { student: who(student), reason: plain(student.reason) }),
+    ),
+    ...only_in_gradebook.map((student) =>
+      t("No match, so left as it was: row {row}, {student}.", { row: String(student.row), student: who(student) }),
+    ),
+    ...not_in_gradebook.map((student) =>
+      t("Not found in the gradebook: {student}, whose mark is {mark}.", { student: who(student), mark: student.mark }),
+    ),
   ];
 }
 
 /** @param {GradebookMark} student */
 function markRow(student) {
   const { name, matched_by, rank, result, before, mark } = student;
-  const texts = [who(student), name, matched_by];
-  const figures = [rank ?? "never played", typeof result === "number" ? rounded(result) : "", before, mark];
+  const texts = [who(student), name, CLUES[matched_by] ?? matched_by];
+  const figures = [rank ?? t("never played"), typeof result === "number" ? rounded(result) : "", before, mark];
   return h(
     "tr",
     {},
@@ -180,16 +219,16 @@ function markRow(student) {
 function saveButtons({ file, csv, platform }, fileName) {
   const copyName = fileName.replace(/(\.\w+)?$/, "-marks$1");
   const csvName = fileName.replace(/(\.\w+)?$/, "-marks.csv");
-  const label = "Save the filled gradebook";
+  const label = t("Save the filled gradebook");
   const buttons = [];
   if (csv && (platform || !file)) {
     buttons.push(saveButton(label, csvName, csv));
   } else if (file) {
     buttons.push(saveButton(label, copyName, file));
-    if (csv) buttons.push(saveButton("Save as CSV, for a learning platform", csvName, csv));
+    if (csv) buttons.push(saveButton(t("Save as CSV, for a learning platform"), csvName, csv));
   }
   buttons[0]?.classList.add("primary");
-  const hint = platform && h("span", { class: "hint" }, `Then upload it to ${platform}.`);
+  const hint = platform && h("span", { class: "hint" }, t("Then upload it to {platform}.", { platform }));
   return h("div", { class: "buttons" }, ...buttons, hint);
 }
 

@@ -40,5 +40,11 @@ export function studentColumns(onChange, { seating }) {
 
 /** @param {Identity & { name?: string | null }} student */
 export function who({ real_name, student_id, name }) {
-  return plain([real_name, student_id].filter(Boolean).join(", ") || (name ?? ""));
+  const both = real_name && student_id && t("a student|{name}, {number}", { name: real_name, number: student_id });
+  return plain(both || real_name || student_id || (name ?? ""));
+}
+
+/** @param {Identity[]} students */
+export function whoAll(students) {
+  return students.map(who).reduce((first, second) => t("students|{first}; {second}", { first, second }));
 }
