@@ -66,7 +66,7 @@ pub struct Join {
     /// How much of each result to send.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<Detail>,
-    /// For `practice`: `gentle` (the default), `class` or `champion`.
+    /// For `practice`: `gentle`, `class` or `champion`. The default is `class` at a contest's table, and else `gentle`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub level: Option<String>,
     /// For `practice`: play one league, whose opponents, their draws and the wildcards all follow from this number.

@@ -36,7 +36,7 @@ def play(
     is the language of what the server says.
 
     A ``level`` plays practice, whatever ``league`` says, against ``gentle``, ``class`` or ``champion`` opponents. With
-    a ``token``, practice has the rules of that seat's league or contest.
+    a ``token``, practice has the rules of that seat's league, or is several heats at the table of its contest.
 
     When gnumber runs the program as a ``cmd:`` bot, this plays that league instead, and then exits.
     """

@@ -149,6 +149,8 @@ class Session:
             sleep(_KNOCK_AGAIN_SECONDS)
             raise _JoinAgain
         if refusal.code == "not_running" and (refusal.place or self._heats):
+            for line in refusal.advice:
+                self._console.tell(line)
             wins, played = sum(heat.wins for heat in self._heats), sum(heat.played for heat in self._heats)
             self._standing = replace(refusal.place, wins=wins, played=played) if refusal.place else self._heats[-1]
         elif refusal.code == "not_found" and heat and self._join.uid:

@@ -106,6 +106,8 @@ class Refusal:
     round: int | None
     #: At the door of a finished contest: where the bot came.
     place: Standing | None = None
+    #: What comes with the place, after practice at a contest's table.
+    advice: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -156,5 +158,7 @@ def parse(kind: object, fields: Json) -> Message | None:
         return Debrief(fields["lines"])
     if kind == "error":
         place = Standing(wins=0, played=0, **known(Standing, fields["place"])) if fields.get("place") else None
-        return Refusal(fields["code"], fields["message"], fields.get("retry", False), fields.get("round"), place)
+        advice = tuple(fields["place"].get("advice", ())) if place else ()
+        retry = fields.get("retry", False)
+        return Refusal(fields["code"], fields["message"], retry, fields.get("round"), place, advice)
     return None

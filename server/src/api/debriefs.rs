@@ -2,8 +2,8 @@
 
 use std::{sync::Arc, time::Duration};
 
-use gnumber_debrief::{Debrief, Debriefer, Figures, Readiness};
-use gnumber_protocol::{Detail, LeagueId, Name, Refusal, SeatStatus, Text, ToText};
+use gnumber_debrief::{Debrief, Debriefer, Figures, Readiness, advice};
+use gnumber_protocol::{Detail, LeagueId, Name, Refusal, SeatStatus, Text};
 use quick_cache::sync::Cache;
 use tokio::{
     sync::Mutex,
@@ -95,8 +95,21 @@ impl Debriefs {
     pub(crate) async fn last_words(&self, Player { league, seat, .. }: &Player) -> Vec<Text> {
         let debrief = timeout(STREAM_WAIT, self.of(league)).await.ok().and_then(Result::ok);
         let mut lines = debrief.map(|debrief| debrief.advice(*seat)).unwrap_or_default();
-        lines.extend(practice::verdict(&league.view(), *seat).iter().map(ToText::to_text));
+        lines.extend(practice::verdict(&league.view(), *seat));
         lines
+    }
+
+    /// The advice for one seat, added up over leagues. A busy server leaves it out, as it does the last words.
+    pub(crate) async fn advice_over(&self, leagues: &[LeagueHandle], seat: usize) -> Vec<Text> {
+        let add_up = async {
+            let mut figures = Figures::default();
+            for league in leagues {
+                // Her opponents differ from league to league, so none of them is named as a rival.
+                figures.add(&work_out(league, &league.view()).await.ok()?.players.get(seat)?.figures, &[]);
+            }
+            Some(advice(&figures, |_| unreachable!("there are no rivals")))
+        };
+        timeout(STREAM_WAIT, add_up).await.ok().flatten().unwrap_or_default()
     }
 
     /// Of a league of one of the contest's closed heats, or of its ladder.

@@ -8,10 +8,10 @@ use jiff::Timestamp;
 use super::{Debriefs, Members};
 use crate::{
     contest::{Contest, Contests},
-    league::{LeagueHandle, Player, View},
+    league::{LeagueHandle, Player, View, admission},
     model::state_in,
     net::Addresses,
-    practice::{Goal, Practice},
+    practice::{Goal, Practice, Run},
     registry::Registry,
 };
 
@@ -34,6 +34,28 @@ struct Opened {
     goal: Goal,
 }
 
+/// What she is most likely to be practising for comes first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Urgency {
+    BeingPlayed,
+    ComingContest,
+    EndlessLeague,
+    ComingLeague,
+    Finished,
+}
+
+impl Opened {
+    fn urgency(&self) -> Urgency {
+        match self.state {
+            State::Finished => Urgency::Finished,
+            State::Waiting if self.goal.table.is_some() => Urgency::ComingContest,
+            State::Waiting => Urgency::ComingLeague,
+            _ if self.goal.rules.rounds == 0 => Urgency::EndlessLeague,
+            _ => Urgency::BeingPlayed,
+        }
+    }
+}
+
 /// What a bot can join.
 pub(super) enum Joinable {
     League(LeagueHandle),
@@ -46,6 +68,9 @@ impl Seating {
         if id == PRACTICE_DOOR {
             self.members.admit(join.token.as_ref().map(Into::into)).await?;
             return self.practice.enter(join, self.goal(join).await?, peer).await;
+        }
+        if let heats @ [.., latest] = &self.practice.heats_of(id)[..] {
+            return self.practise_on(heats, latest, join, peer).await;
         }
         let league = match self.find(id).await? {
             Joinable::League(league) => league,
@@ -70,6 +95,28 @@ impl Seating {
         league.join(join).await
     }
 
+    /// Leads her back to the `latest` of her practice's heats, or on to the next. After the last, it tells her the result.
+    async fn practise_on(
+        &self,
+        heats: &[LeagueHandle],
+        latest: &LeagueHandle,
+        join: &Join,
+        peer: IpAddr,
+    ) -> Result<(Player, Token), Refusal> {
+        let token = admission::token(join)?;
+        let player = latest.player((&token).into())?;
+        player.presence.admit()?;
+        let view = latest.view();
+        let Some(run) = Run::after(&view) else { return Ok((player, token)) };
+        let name = view.seats.all()[player.seat].record.seat.name.clone();
+        if !run.is_over() {
+            return Ok((self.practice.go_on(run, name, &token, peer).await?, token));
+        }
+        let mut place = run.place(name.to_string(), self.addresses.league_url(&view.info.settings.id));
+        place.advice.splice(..0, self.debriefs.advice_over(heats, player.seat).await);
+        Err(Refusal::contest_over(place))
+    }
+
     pub(super) async fn find(&self, id: &str) -> Result<Joinable, Refusal> {
         if let Some(contest) = self.contests.in_memory(id) {
             return Ok(Joinable::Contest(contest));
@@ -89,11 +136,9 @@ impl Seating {
         Ok(playable.min_by_key(|opened| opened.state == State::Waiting).map(|opened| opened.id))
     }
 
-    /// Of what the join's token opens: the newest that is being played, or else the newest that has yet to start, or
-    /// else the newest.
+    /// Of what the join's token opens, the newest of the most urgent.
     async fn goal(&self, join: &Join) -> Result<Option<Goal>, Refusal> {
-        let all = self.opened_by(join).await?.into_iter();
-        let present = all.min_by_key(|opened| (opened.state == State::Finished, opened.state == State::Waiting));
+        let present = self.opened_by(join).await?.into_iter().min_by_key(Opened::urgency);
         Ok(present.map(|opened| opened.goal))
     }
 
@@ -105,7 +150,7 @@ impl Seating {
             let view = player.league.view();
             let id = view.info.settings.id.to_string();
             let name = view.seats.all()[player.seat].record.seat.name.clone();
-            let goal = Goal { name, rules: view.info.settings.clone() };
+            let goal = Goal { name, rules: view.info.settings.clone(), table: None };
             all.push(Opened { id, state: view.info.state, takes_bots: true, created: view.record.created, goal });
         }
         for (contest, seat) in self.contests.seats_of(token.into()).await? {
@@ -115,7 +160,11 @@ impl Seating {
                 state: state_in(view.record.phase),
                 takes_bots: !view.is_hosted(),
                 created: view.record.created,
-                goal: Goal { name: view.entrants[seat].occupant.name.clone(), rules: view.settings().league.clone() },
+                goal: Goal {
+                    name: view.entrants[seat].occupant.name.clone(),
+                    rules: view.settings().league.clone(),
+                    table: Some(view.table()),
+                },
             });
         }
         all.sort_by_key(|opened| Reverse(opened.created));

@@ -14,7 +14,7 @@ pub(crate) use gnumber_protocol::answers::Identity;
 
 pub(crate) use self::{
     person::{Actor, Class, Holder, NewToken, Owner, Person},
-    records::{LeagueKind, LeagueRecord, SeatRecord, TransportRecord, public_name, state_in},
+    records::{LeagueKind, LeagueRecord, PracticeRun, SeatRecord, TransportRecord, public_name, state_in},
 };
 
 #[cfg(test)]

@@ -1,7 +1,9 @@
 //! What the `body` columns hold. Later versions must still read these, so a new field needs a default.
 
 use gnumber_engine::league::{Closing, Phase, Seat};
-use gnumber_protocol::{Entry, ErrorCode, Heat, LeagueInfo, Name, Refusal, Settings, State, text};
+use gnumber_protocol::{
+    Entry, ErrorCode, Heat, LeagueInfo, Name, Refusal, Settings, State, answers::ContestSettings, text,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -30,9 +32,11 @@ pub(crate) struct LeagueRecord {
     pub(crate) actions: u64,
     #[serde(rename = "room", default, skip_serializing_if = "Option::is_none")]
     pub(crate) transport: Option<TransportRecord>,
-    /// The heat, for a group.
+    /// The heat, for a group and for practice at a contest's table.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) heat: Option<Heat>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) practice: Option<PracticeRun>,
     /// None in a league that has only guests.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) class: Option<Class>,
@@ -42,6 +46,14 @@ pub(crate) struct LeagueRecord {
     /// In practice that is to be repeatable. It is not stored, since a restart loses how far the draws had come.
     #[serde(skip)]
     pub(crate) seed: Option<u64>,
+}
+
+/// Kept with each heat of practice at a contest's table.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct PracticeRun {
+    pub(crate) contest: ContestSettings,
+    /// Of the earlier heats, by heat and then by seat.
+    pub(crate) scores: Vec<Vec<i64>>,
 }
 
 /// Kept with a league that a transport made for clients of its own.
@@ -69,7 +81,7 @@ impl LeagueRecord {
 
     /// Refuses an order to one of a contest's leagues.
     pub(crate) fn check_is_no_group(&self) -> Result<(), Refusal> {
-        let Some(heat) = &self.heat else { return Ok(()) };
+        let Some(heat) = self.heat.as_ref().filter(|heat| !heat.practice) else { return Ok(()) };
         let message = text!("This league belongs to the contest \"{id}\". Do that to the contest.", id = heat.id);
         Err(Refusal::new(ErrorCode::NotRunning, message))
     }

@@ -1,7 +1,9 @@
 //! How hard a practice league is, and what a place in it means.
 
 use gnumber_bots::{Field, Spec};
-use gnumber_protocol::{LeagueId, PRACTICE_DOOR, Refusal, Scoring, Settings, quoted, rank_in_words};
+use gnumber_protocol::{
+    LeagueId, PRACTICE_DOOR, Range, Refusal, Scoring, Settings, Text, factor_text, quoted, rank_in_words, text,
+};
 
 use crate::{
     league::View,
@@ -26,10 +28,12 @@ impl Level {
         }
     }
 
-    pub(super) fn named(name: Option<&str>) -> Result<Self, Refusal> {
-        let Some(name) = name else { return Ok(Self::Gentle) };
+    pub(super) fn named(name: &str) -> Result<Self, Refusal> {
         Self::ALL.into_iter().find(|level| level.name().eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
-            Refusal::bad_request(format!("There is no level {}. Choose gentle, class or champion.", quoted(name)))
+            Refusal::bad_request(text!(
+                "There is no level {name}. Choose gentle, class or champion.",
+                name = quoted(name)
+            ))
         })
     }
 
@@ -39,8 +43,8 @@ impl Level {
         format!("{PRACTICE_DOOR}-{level}{}", hex::encode(secret::random_bytes::<6>())).parse()
     }
 
-    fn of(id: &LeagueId) -> Self {
-        Self::named(id.split('-').nth(1)).unwrap_or(Self::Gentle)
+    pub(super) fn of(id: &LeagueId) -> Self {
+        Self::named(id.split('-').nth(1).unwrap_or_default()).unwrap_or(Self::Gentle)
     }
 
     pub(super) fn field(self) -> &'static Field {
@@ -54,32 +58,49 @@ impl Level {
     }
 
     /// What this place means, and what to do next.
-    fn meaning(self, rank: usize, seats: usize) -> String {
-        let opponents = match self {
-            Self::Gentle => "These opponents are much wilder than a real class",
-            Self::Class => "These opponents play like a real class",
-            Self::Champion => "This class also has two-stage and forecaster, our strongest bot",
-        };
+    fn meaning(self, rank: usize, seats: usize) -> Text {
         let top_third = seats / 3;
-        let aim = format!("Aim for {} or better", rank_in_words(top_third, seats));
-        let advice = match self {
-            Self::Gentle => "so your place shows only that your bot works. Next, add --level class",
-            Self::Class if rank <= top_third => {
-                "and you are in its top third. If that holds for a few runs, go on to --level champion"
-            }
-            Self::Class => &format!("and you are not yet in its top third. {aim}, then go on to --level champion"),
-            Self::Champion if rank == 1 => "and you beat them. No level is harder: see whether you can do it again",
-            Self::Champion if rank == 2 => "so second place is very good. No level is harder: now try to come first",
-            Self::Champion if rank <= top_third => "and you are in its top third. No level is harder: aim for second",
-            Self::Champion => &format!("and you are not yet in its top third. {aim}, here or at --level class"),
-        };
-        format!("{opponents}, {advice}.")
+        let aim = rank_in_words(top_third.max(1), seats);
+        match self {
+            Self::Gentle => text!(
+                "These opponents are much wilder than a real class, so your place shows only that your bot works. \
+                 Next, add --level class."
+            ),
+            Self::Class if rank <= top_third => text!(
+                "These opponents play like a real class, and you are in its top third. If that holds for a few runs, \
+                 go on to --level champion."
+            ),
+            Self::Class => text!(
+                "These opponents play like a real class, and you are not yet in its top third. Aim for {aim} or \
+                 better, then go on to --level champion.",
+                aim,
+            ),
+            Self::Champion if rank == 1 => text!(
+                "This class also has two-stage and forecaster, our strongest bot, and you beat them. No level is \
+                 harder: see whether you can do it again."
+            ),
+            Self::Champion if rank == 2 => text!(
+                "This class also has two-stage and forecaster, our strongest bot, so second place is very good. No \
+                 level is harder: now try to come first."
+            ),
+            Self::Champion if rank <= top_third => text!(
+                "This class also has two-stage and forecaster, our strongest bot, and you are in its top third. No \
+                 level is harder: aim for second."
+            ),
+            Self::Champion => text!(
+                "This class also has two-stage and forecaster, our strongest bot, and you are not yet in its top \
+                 third. Aim for {aim} or better, here or at --level class.",
+                aim,
+            ),
+        }
     }
 }
 
 /// For a finished practice league: what was played, what this seat's place means, and which level is next.
-pub(crate) fn verdict(view: &View, seat: usize) -> Vec<String> {
-    if view.record.kind != LeagueKind::Practice || !view.is_finished() {
+///
+/// One heat means too little, so practice at a table says this only after its last.
+pub(crate) fn verdict(view: &View, seat: usize) -> Vec<Text> {
+    if view.record.kind != LeagueKind::Practice || view.record.heat.is_some() || !view.is_finished() {
         return Vec::new();
     }
     let settings = &view.info.settings;
@@ -88,19 +109,25 @@ pub(crate) fn verdict(view: &View, seat: usize) -> Vec<String> {
     let level = Level::of(&settings.id);
     // With no round won, a place says only how many others won none.
     let rank = if row.wins == 0 { rankings.len() } else { row.rank };
-    let mut played = format!("This was practice at the level {}, with {}.", level.name(), rules(settings));
+    let mut played = vec![text!(
+        "This was practice at the level {level}, with {rules}.",
+        level = level.name(),
+        rules = rules(settings)
+    )];
     // A mistyped token looks like a new one, so this is the only sign that it was not recognised.
-    if rules(settings) == rules(&Settings::default()) {
-        played += " These are the default rules. If your league has others, practise with its token.";
+    if rules(settings) == rules(&Settings::default()) && settings.range == Range::Open {
+        played.push(text!("These are the default rules. If your league has others, practise with its token."));
     }
-    vec![played, level.meaning(rank, rankings.len())]
+    vec![Text::sentences(played), level.meaning(rank, rankings.len())]
 }
 
-fn rules(Settings { numbers, scoring, factor, wildcard, .. }: &Settings) -> String {
-    let numbers = if *numbers == 1 { "one number" } else { "two numbers" };
-    let scoring = if *scoring == Scoring::Classic { "classic" } else { "winner" };
-    let wildcard = if *wildcard == 0.0 { "no wildcard".to_owned() } else { format!("wildcard {wildcard}") };
-    format!("{numbers}, {scoring} scoring, factor {factor} and {wildcard}")
+fn rules(Settings { numbers, scoring, factor, wildcard, .. }: &Settings) -> Text {
+    Text::all_of([
+        if *numbers == 1 { text!("one number") } else { text!("two numbers") },
+        if *scoring == Scoring::Classic { text!("classic scoring") } else { text!("winner scoring") },
+        text!("factor {factor}", factor = factor_text(*factor)),
+        if *wildcard == 0.0 { text!("no wildcard") } else { text!("wildcard {wildcard}", wildcard) },
+    ])
 }
 
 #[cfg(test)]

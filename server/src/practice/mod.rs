@@ -1,30 +1,31 @@
-//! Practice: a private league against built-in bots for whoever joins `practice`.
+//! Practice: a private league against built-in bots for whoever joins `practice`, or several at her contest's table.
 
+mod heats;
 mod level;
+mod plan;
 
 use std::{cmp::Reverse, collections::HashMap, net::IpAddr, sync::Arc, time::Duration};
 
 use gnumber_bots::Table;
-use gnumber_protocol::{Entry, ErrorCode, Join, Name, Refusal, Settings, Token};
+use gnumber_protocol::{ErrorCode, Join, Name, PRACTICE_DOOR, Refusal, Settings, Token, text};
 use governor::DefaultDirectRateLimiter;
 use tokio::{sync::Mutex, time::timeout};
 
-use self::level::Level;
-pub(crate) use self::level::verdict;
+pub(crate) use self::{heats::Run, level::verdict};
+use self::{level::Level, plan::Plan};
 use crate::{
-    league::{Enrolment, LeagueHandle, LeagueState, Player, admission, builtin_entrants},
+    league::{LeagueHandle, Player, admission},
     model::{Actor, LeagueKind, limits},
     registry::Registry,
 };
-
-/// People use debuggers.
-const DEADLINE_MS: u64 = 10 * 60 * 1000;
 
 /// The league or contest that a student is preparing for.
 pub(crate) struct Goal {
     /// Her name in it.
     pub(crate) name: Name,
     pub(crate) rules: Settings,
+    /// Only a contest has one.
+    pub(crate) table: Option<Table>,
 }
 
 pub(crate) struct Practice {
@@ -46,17 +47,53 @@ impl Practice {
         peer: IpAddr,
     ) -> Result<(Player, Token), Refusal> {
         if join.uid.is_some() {
-            let message =
-                "To return to a practice league, join the id that its welcome gave. For a new one, leave `uid` out.";
+            let message = text!(
+                "To return to a practice league, join the id that its welcome gave. For a new one, leave `uid` out."
+            );
             return Err(Refusal::new(ErrorCode::NotFound, message));
         }
         let token = admission::token(join)?;
-        let level = Level::named(join.level.as_deref())?;
+        let level = join.level.as_deref().map(Level::named).transpose()?;
         let name = match &goal {
             Some(goal) if join.name.is_none() => goal.name.clone(),
             _ => admission::new_name(join)?,
         };
-        let busy = |why| Refusal::new(ErrorCode::RateLimited, format!("{why} Try again in a moment."));
+        let plan = match goal {
+            Some(Goal { table: Some(table), .. }) => {
+                let level = level.unwrap_or(Level::Class);
+                match join.seed {
+                    Some(seed) => Plan::at(&table.with_field(level.field()), level.new_id()?, Some(seed)),
+                    None => Run::new(table, level)?.next_heat()?,
+                }
+            }
+            goal => {
+                let rules = goal.map(|goal| goal.rules).unwrap_or_default();
+                Plan::against(level.unwrap_or(Level::Gentle), &rules, join.seed)?
+            }
+        };
+        Ok((self.start(plan, name, &token, peer).await?, token))
+    }
+
+    /// The heats that are left of the run with this id, oldest first. There are none if it is not such an id.
+    pub(crate) fn heats_of(&self, id: &str) -> Vec<LeagueHandle> {
+        if !id.starts_with(PRACTICE_DOOR) {
+            return Vec::new();
+        }
+        let mut heats = self.leagues.loaded(LeagueKind::Practice);
+        heats.retain(|league| league.view().record.heat.as_ref().is_some_and(|heat| heat.id == id));
+        heats.sort_by_key(|league| league.view().record.heat.as_ref().map(|heat| heat.heat));
+        heats
+    }
+
+    /// Seats her in the next heat of her run.
+    pub(crate) async fn go_on(&self, run: Run, name: Name, token: &Token, peer: IpAddr) -> Result<Player, Refusal> {
+        let player = self.start(run.next_heat()?, name, token, peer).await;
+        // A join that she gave up on has made that heat meanwhile, and her next one finds it.
+        player.map_err(|refusal| if refusal.code == ErrorCode::Exists { refusal.for_now() } else { refusal })
+    }
+
+    async fn start(&self, plan: Plan, name: Name, token: &Token, peer: IpAddr) -> Result<Player, Refusal> {
+        let busy = |message| Refusal::new(ErrorCode::RateLimited, message);
         // A line, where refusing at once would let the fastest loop take every league.
         let front_of_line = async {
             let askers = self.askers.lock().await;
@@ -64,37 +101,17 @@ impl Practice {
             askers
         };
         let front_of_line = timeout(limits::PRACTICE_WAIT, front_of_line).await;
-        let mut askers = front_of_line.map_err(|_| busy("Practice leagues are being started too fast."))?;
-
-        let mut settings = settings(level, goal)?;
-        let mut seed = None;
-        if let Some(chosen) = join.seed {
-            let league = Table::of_field(level.field(), settings).league(chosen, 1);
-            settings = league.settings;
-            seed = Some(league.seed);
-        }
-        // Any name is free here, even `two-stage`.
-        let yielding =
-            |bot: Name| if bot.key() == name.key() { Name::lossy(&format!("{bot} (built-in)")) } else { bot };
-        let mut seats: Vec<_> = builtin_entrants(&settings)?
-            .into_iter()
-            .map(|entrant| Enrolment::builtin(yielding(entrant.name)))
-            .collect();
-        seats.push(Enrolment::guest(name, (&token).into()));
+        let too_fast = || busy(text!("Practice leagues are being started too fast. Try again in a moment."));
+        let mut askers = front_of_line.map_err(|_| too_fast())?;
 
         while self.leagues.loaded(LeagueKind::Practice).len() >= limits::PRACTICE_LEAGUES {
             let spare = least_missed(self.leagues.loaded(LeagueKind::Practice), &askers);
-            self.leagues
-                .delete_league(&spare.ok_or_else(|| busy("Every practice league is in use."))?, Actor::Server)
-                .await?;
+            let spare = spare.ok_or_else(|| busy(text!("Every practice league is in use. Try again in a moment.")))?;
+            self.leagues.delete_league(&spare, Actor::Server).await?;
         }
-        let mut state = LeagueState::create(settings, LeagueKind::Practice, None, seats, &Actor::Organiser)?;
-        if let Some(seed) = seed {
-            state.draw_from(seed);
-        }
+        let state = plan.league_for(name, token)?;
         askers.insert(state.uid().to_owned(), peer);
-        let league = self.leagues.add(state).await?;
-        Ok((league.player((&token).into())?, token))
+        self.leagues.add(state).await?.player(token.into())
     }
 
     /// Deletes the practice leagues that have been idle for too long.
@@ -119,22 +136,6 @@ impl Practice {
     }
 }
 
-fn settings(level: Level, goal: Option<Goal>) -> Result<Settings, Refusal> {
-    let mut settings = Settings::new(level.new_id()?);
-    if let Some(Goal { rules, .. }) = goal {
-        settings.numbers = rules.numbers;
-        settings.scoring = rules.scoring;
-        settings.factor = rules.factor;
-        settings.wildcard = rules.wildcard;
-    }
-    settings.pace_ms = 0;
-    settings.deadline_ms = DEADLINE_MS;
-    settings.entry = Entry::Roster;
-    settings.start_when_players = Some(1);
-    settings.bots = level.opponents().iter().map(ToString::to_string).collect();
-    Ok(settings)
-}
-
 fn idle_for(league: &LeagueHandle) -> Duration {
     league.view().published.elapsed()
 }
@@ -154,7 +155,9 @@ fn least_missed(leagues: Vec<LeagueHandle>, askers: &HashMap<String, IpAddr>) ->
     let is_spare = |league: &&LeagueHandle| {
         let grace =
             if is_attended(league) { limits::PRACTICE_IDLE_WHEN_ATTENDED } else { limits::PRACTICE_IDLE_WHEN_FULL };
-        league.view().is_finished() || idle_for(league) >= grace
+        // After a heat, she comes back to it for the next one.
+        let is_done_with = league.view().is_finished() && league.view().record.heat.is_none();
+        is_done_with || idle_for(league) >= grace
     };
     let worth = |league: &&LeagueHandle| {
         let view = league.view();

@@ -50,6 +50,7 @@ fn league(uid: &str) -> Write {
         actions: 0,
         transport: None,
         heat: None,
+        practice: None,
         class: None,
         closes_at: None,
         seed: None,

@@ -78,7 +78,7 @@ function links({ id, state, played, contest }, showJoin) {
     ? t("{id}, heat {heat}", { id: contest.id, heat: contest.heat })
     : t("{id}, ladder", { id: contest?.id ?? id });
   return [
-    contest ? [stage, `/contests/${contest.id}`] : false,
+    contest && !contest.practice ? [stage, `/contests/${contest.id}`] : false,
     isOpen && state !== "waiting" && [t("Join"), showJoin],
     isOpen && [t("Play by hand"), `/leagues/${id}/play`],
     state !== "finished" && played > 0 && [t("Replay"), `/leagues/${id}/replay`],

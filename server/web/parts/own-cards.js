@@ -8,6 +8,7 @@ import { stateBadge } from "../lib/shell.js";
 import { Advice } from "./advice.js";
 import { HandIn } from "./hand-in.js";
 import { starters } from "./starters.js";
+import { tableNote } from "./table-note.js";
 
 /** @import { HeatReceipts, HomeContest, HomeLeague } from "#api" */
 
@@ -88,6 +89,7 @@ export class OwnContest {
     scrollingTable([`#${t("Heat")}`, `#${t("Points")}`, t("Notes"), ""], this.#heats),
   );
   #sum = h("p", { class: "hint sum" });
+  #tableNote = h("div", { class: "stack table-note" });
   #seed = h("p", { class: "hint seed" });
   /** What is of use only while she can still play. */
   #playing = h("div", { class: "stack" });
@@ -131,6 +133,7 @@ export class OwnContest {
       this.#progress,
       this.#playing,
       this.#handIn?.element,
+      this.#tableNote,
       this.#table,
       this.#sum,
       h("details", {}, h("summary", {}, t("How the groups are dealt")), this.#seed),
@@ -159,6 +162,8 @@ export class OwnContest {
     );
     setText(this.#seed, seedLine(contest));
     this.#playing.hidden = state === "finished";
+    this.#tableNote.hidden = state === "finished";
+    refill(this.#tableNote, [contest.table, contest.league.rounds], () => tableNote(contest));
     const isConnected = contest.status === "online" || contest.status === "benched";
     this.#presence.hidden = !isLive;
     this.#presence.classList.toggle("missing", !isConnected);

@@ -44,7 +44,8 @@ struct Joined {
 
 /// Join a league
 ///
-/// The id `practice` makes a private league against built-in bots: go on with the id in the answer's `league`. With the
+/// The id `practice` makes a private league against built-in bots: go on with the id in the answer's `league`. With a
+/// contest's token and no `seed`, that is the first of several heats at its table, played as a contest's are. With the
 /// organiser's token, it adds a student to the league's course, whatever the league's `entry`. The body may then have
 /// her `real_name`, `student_id` and `team` too.
 #[utoipa::path(post, path = "/v1/leagues/{id}/players", tag = "play", params(LeaguePath),

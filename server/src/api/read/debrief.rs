@@ -11,7 +11,7 @@ use axum::{
 };
 use gnumber_debrief::{Debrief, Figures, SCREEN_STYLE, Screen, Table, advice, report, screens};
 use gnumber_protocol::{
-    ErrorCode, Locale, Refusal, Text, ToText,
+    ErrorCode, Locale, Refusal, Text,
     answers::{ContestPairs, Pair, PairEvidence},
     quoted, text,
 };
@@ -118,7 +118,7 @@ async fn player_debrief(
     let debrief = debriefs.of(&league).await?;
     let player = debrief.players.get(seat).ok_or_else(|| league.gone())?;
     let mut lines = debrief.advice(seat);
-    lines.extend(practice::verdict(&league.view(), seat).iter().map(ToText::to_text));
+    lines.extend(practice::verdict(&league.view(), seat));
     Ok(Json(Advice { lines, player: Some(json!(player)), leagues: None }))
 }
 

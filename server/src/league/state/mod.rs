@@ -23,7 +23,7 @@ use super::{
 };
 use crate::{
     course::{Course, CourseNews},
-    model::{Actor, Class, LeagueKind, LeagueRecord, TransportRecord, secret, wire::EncodedResult},
+    model::{Actor, Class, LeagueKind, LeagueRecord, PracticeRun, TransportRecord, secret, wire::EncodedResult},
     store::{StoredLeague, Write},
 };
 
@@ -82,6 +82,7 @@ impl LeagueState {
             actions: 0,
             transport,
             heat: None,
+            practice: None,
             class: None,
             closes_at: None,
             seed: None,
@@ -106,6 +107,12 @@ impl LeagueState {
         record.heat = Some(heat);
         record.class = Some(class);
         Ok(state)
+    }
+
+    pub(crate) fn make_practice_heat(&mut self, heat: Heat, run: PracticeRun) {
+        let record = Arc::make_mut(&mut self.record);
+        record.heat = Some(heat);
+        record.practice = Some(run);
     }
 
     /// Has a new league's built-in bots and wildcards draw as they do in an [`Arena`] with this seed.
