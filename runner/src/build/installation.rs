@@ -33,7 +33,7 @@ impl Installation {
     pub(super) fn find(language: Language, python: &str, is_sandboxed: bool) -> Result<Self, String> {
         match language {
             // Outside the sandbox it is run as it was named, since it may be a script that sets an environment up.
-            Language::Python if !is_sandboxed => {
+            Language::Python if !is_sandboxed && !is_shim(python) => {
                 ask(python, &["-c", ""])?;
                 let version = ask(python, &["--version"]).unwrap_or_default();
                 let version = after(&version, "Python ").to_owned();
@@ -115,6 +115,11 @@ impl Installation {
         installation.tools.others.push(pack);
         Ok(installation)
     }
+}
+
+/// Whether it is a stand-in of pyenv, asdf or the like, which takes longer to start than a quick bot's whole league.
+fn is_shim(program: &str) -> bool {
+    on_path(program).is_some_and(|path| path.parent().is_some_and(|folder| folder.ends_with("shims")))
 }
 
 /// What an installed program prints: its stdout, and then its stderr.
