@@ -90,3 +90,13 @@ def test_starters_name_the_league_that_follows_a_finished_league_or_contest(serv
         bot = start(language, "--league", "week-1", "--token", token)
         bot.says("--league week-2")
         bot.ends(1)
+
+
+def test_every_client_practises_at_its_contests_table(server, start):
+    tokens = enrol(server, KITS, heats=1, rounds=2)
+    bots = [start(language, "--league", "practice", "--token", tokens[language]) for language in KITS]
+    for bot in bots:
+        bot.ends()
+        assert "Heat 20 of 20" in bot.stderr
+        assert "table of the contest cup: 20 heats" in bot.stderr + bot.stdout
+        assert " of 8 in the contest practice-class-" in bot.stdout
