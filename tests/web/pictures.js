@@ -1,13 +1,15 @@
 // Makes the manual's pictures again, by playing a small term on the built server: node tests/web/pictures.js
-// It needs pngquant, and bubblewrap for the runner. The class is made up.
+// Each screen is taken in both languages. It needs pngquant, and bubblewrap for the runner. The class is made up.
 import { execFileSync } from "node:child_process";
 import { mkdir, writeFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { PROJECTOR, launch, press, upload } from "./support/browser.js";
-import { ORGANISER, Server, until } from "./support/server.js";
+import { ORGANISER, PATIENCE_MS, Server, until } from "./support/server.js";
 
-const DOCS = new URL("../../docs/", import.meta.url);
-const LAPTOP = { viewport: { width: 1100, height: 760 } };
+const FOLDERS = { en: "../../docs/pictures/", zh: "../../docs/zh/pictures/" };
+const LAPTOP = { viewport: { width: 1280, height: 800 } };
+const TALL = { viewport: { width: 1280, height: 1000 } };
+const HEATS = 4;
 const FIRST_ANSWERS = [50, 31, 19, 30, 12, 42, 31, 22, 25, 66, 33, 10];
 const NUMBERS = FIRST_ANSWERS.map((_, index) => String(2001 + index));
 const CLASS_LIST = ["Student ID,Name", ...NUMBERS.map((number, index) => `${number},Student ${index + 1}`)].join("\n");
@@ -17,75 +19,86 @@ const SETTLING_MS = 1500;
 const server = await Server.start("--runner");
 const browser = await launch();
 
-async function open(address, device = LAPTOP) {
-  const page = await browser.newPage({ colorScheme: "light", ...device, baseURL: server.url });
-  await page.goto(address);
-  return page;
+/**
+ * Opens `address` in each language, and saves the page, or the part of it that `prepare` returns. `prepare` is also
+ * given a function that translates a label.
+ */
+async function picture(name, address, device, prepare) {
+  for (const [locale, folder] of Object.entries(FOLDERS)) {
+    const page = await browser.newPage({ colorScheme: "light", ...device, locale, baseURL: server.url });
+    page.setDefaultTimeout(PATIENCE_MS);
+    await page.goto(address);
+    await page.locator("main > :not(noscript)").first().waitFor({ state: "attached" });
+    const label = (id) => page.evaluate(async (id) => (await import("/assets/lib/locale.js")).t(id), id);
+    const subject = (await prepare(page, label)) ?? page;
+    await sleep(SETTLING_MS);
+    const input = await subject.screenshot({ animations: "disabled" });
+    await page.close();
+    await mkdir(new URL(folder, import.meta.url), { recursive: true });
+    // Few colours keep the repository small.
+    const small = execFileSync("pngquant", ["--strip", "--nofs", "64", "-"], { input });
+    await writeFile(new URL(`${folder}${name}.png`, import.meta.url), small);
+  }
 }
 
-/** Saves a page, or a part of one, once `awaited` is there. Few colours keep the repository small. */
-async function picture(name, subject, awaited) {
-  await awaited.first().waitFor();
-  await sleep(SETTLING_MS);
-  const input = await subject.screenshot({ animations: "disabled" });
-  await writeFile(new URL(`pictures/${name}.png`, DOCS), execFileSync("pngquant", ["--strip", "64", "-"], { input }));
-}
-
-async function finished(route) {
-  await until(`the end of ${route}`, async () => (await server.call("GET", route)).state === "finished");
+function showing(selector) {
+  return (page) => page.locator(selector).first().waitFor();
 }
 
 async function board() {
   const followers = ["average:noise=0.2,count=4", "last:noise=0.2,count=4", "level-k:noise=0.2,count=3"];
-  const bots = ["two-stage", "learner", "analog", "random", "spiker:noise=0.1", ...followers];
+  const bots = ["two-stage", "learner", "analog", "average", "random", "spiker:noise=0.1", ...followers];
   const route = await server.league("week-3", { bots, rounds: 1700 });
   await server.call("POST", `${route}/start`);
-  await until("round 1000", async () => (await server.call("GET", route)).played >= 1000);
-  await server.call("PATCH", route, { pace_ms: 100 });
-  const page = await open("/leagues/week-3", { ...PROJECTOR, colorScheme: "dark" });
-  await picture("board", page, page.locator(".race canvas"));
-  await page.close();
+  await until("round 800", async () => (await server.call("GET", route)).played >= 800);
+  await server.call("PATCH", route, { pace_ms: 200 });
+  await picture("board", "/leagues/week-3", { ...PROJECTOR, colorScheme: "dark" }, showing(".race canvas"));
   await server.call("DELETE", `${route}?confirm=week-3`);
 }
 
 /** Returns the students' tokens. */
 async function course() {
   await server.call("POST", "/v1/courses", { id: "se" });
-  const page = await open(`/organiser?course=se#token=${ORGANISER}`);
-  await press(page, "Import a class list…");
-  await upload(page, "Choose a file", "class.csv", CLASS_LIST);
-  await picture("class-list", page.getByRole("dialog"), page.getByRole("row", { name: "Student 12" }));
-  await page.close();
+  await picture("class-list", `/organiser?course=se#token=${ORGANISER}`, LAPTOP, async (page, label) => {
+    await press(page, await label("Import a class list…"));
+    await upload(page, await label("Choose a file"), "class.csv", CLASS_LIST);
+    await page.getByRole("row", { name: "Student 12" }).waitFor();
+    return page.getByRole("dialog");
+  });
   const { players } = await server.call("POST", "/v1/courses/se/roster", CLASS_LIST);
   return players.map(({ token }) => token);
 }
 
 async function lesson(tokens) {
-  const presets = await server.call("GET", "/v1/presets");
-  const { settings } = presets.presets.find(({ name }) => name === "by-hand");
+  const { presets } = await server.call("GET", "/v1/presets");
+  const { settings } = presets.find(({ name }) => name === "by-hand");
   const route = await server.league("week-1", { ...settings, course: "se", entry: "roster" });
   await server.call("POST", `${route}/start`);
   for (const [index, token] of tokens.entries()) {
     await server.call("POST", `${route}/submissions`, { round: 1, numbers: [FIRST_ANSWERS[index]] }, token);
   }
-  await until("round 1", async () => (await server.call("GET", route)).played === 1);
-  const page = await open("/leagues/week-1", PROJECTOR);
-  await picture("round", page, page.locator("canvas"));
+  await server.call("POST", `${route}/close`);
+  await picture("round", `/organiser?league=week-1#token=${ORGANISER}`, PROJECTOR, async (page) => {
+    await page.locator(".round-button button").waitFor();
+    await page.goto("/leagues/week-1");
+    await page.locator(".outcome").waitFor();
+  });
   await server.call("POST", `${route}/stop`);
-  await page.goto("/leagues/week-1/debrief");
-  await picture("debrief", page, page.locator("main svg, main img"));
-  await page.close();
+  await picture("debrief", "/leagues/week-1/debrief", PROJECTOR, showing("main svg, main img"));
 }
 
-/** A bot that plays the mean of the last `window` Gs, times `scale`. */
-function botText(window, scale) {
-  return `import gnumber
+/** A bot that plays near the last G. */
+function botText(spread) {
+  return `import random
+
+import gnumber
 
 
 def choose(history):
-    recent = history.g[-${window}:] or [20]
-    print("recent Gs:", [round(g, 2) for g in recent])
-    return ${scale} * sum(recent) / len(recent)
+    last_g = history.g[-1] if history.g else 20
+    number = last_g * random.uniform(${(1 - spread).toFixed(2)}, ${(1 + spread).toFixed(2)})
+    print(f"last G {last_g:.2f}, so I play {number:.2f}")
+    return number
 
 
 gnumber.main(choose)
@@ -93,47 +106,57 @@ gnumber.main(choose)
 }
 
 async function handIns(tokens) {
-  await server.call("POST", "/v1/contests", { id: "cup", play: "hosted", course: "se", heats: 4, seed: 1 });
+  const contest = { id: "cup", play: "hosted", course: "se", heats: HEATS, group_size: 4, seed: 1 };
+  await server.call("POST", "/v1/contests", { ...contest, league: { rounds: 100 } });
   for (const [index, token] of tokens.entries()) {
     const [{ seat }] = (await server.call("GET", "/v1/home", undefined, token)).contests;
-    const text = botText(1 + (index % 3), (0.88 + 0.02 * index).toFixed(2));
-    await server.call("PUT", `/v1/contests/cup/players/${seat}/code?filename=bot.py`, text, token);
+    await server.call(
+      "PUT",
+      `/v1/contests/cup/players/${seat}/code?filename=bot.py`,
+      botText(0.4 - 0.03 * index),
+      token,
+    );
   }
   await until("the ladder", async () => {
     const { rankings } = await server.call("GET", "/v1/contests/cup/rankings");
-    return rankings.every(({ leagues }) => leagues === 4);
+    return rankings.every(({ leagues }) => leagues === HEATS);
   });
-  const desk = await open(`/organiser?contest=cup#token=${ORGANISER}`);
-  await picture("hand-ins", desk, desk.locator(".hand-in tbody tr"));
-  await desk.close();
+  await picture("hand-ins", `/organiser?contest=cup#token=${ORGANISER}`, LAPTOP, showing(".hand-in tbody tr"));
 }
 
 async function workbench(token) {
-  const page = await open(`/home#token=${token}`);
-  await picture("home", page, page.locator(".latest .badge"));
-  await page.close();
+  const home = `/home#token=${token}`;
+  await picture("home", home, { viewport: { width: 900, height: 640 } }, showing(".latest .badge"));
+  await picture("try", home, LAPTOP, async (page, label) => {
+    await press(page, await label("Type it in Python…"));
+    await page.locator("dialog textarea").fill(botText(0.02));
+    await page.keyboard.press("Control+Enter");
+    await page.locator('.try[data-state="done"]').waitFor();
+    return page.getByRole("dialog");
+  });
+  await picture("replay", home, LAPTOP, async (page) => {
+    await page.goto(await page.locator('.hand-in a[href*="replay"]').first().getAttribute("href"));
+    await page.locator(".offers button").first().click();
+  });
 }
 
 async function final() {
   await server.call("POST", "/v1/contests/cup/start");
-  await finished("/v1/contests/cup");
-  const page = await open("/contests/cup", PROJECTOR);
-  await picture("final", page, page.locator("tbody tr"));
-  await page.close();
-
-  const desk = await open(`/organiser?contest=cup#token=${ORGANISER}`);
-  const dialog = desk.getByRole("dialog");
-  await press(desk, "Marks for your gradebook…");
-  await upload(dialog, "Choose the gradebook", "gradebook.csv", CLASS_LIST);
-  await dialog.getByRole("combobox", { name: "Column" }).fill("Bot contest");
-  await dialog.getByRole("textbox", { name: "Points" }).fill("10");
-  await press(dialog, "Show the marks");
-  await picture("marks", dialog, dialog.getByRole("button", { name: "Save the filled gradebook" }));
-  await desk.close();
+  await until("the final's end", async () => (await server.call("GET", "/v1/contests/cup")).state === "finished");
+  await picture("final", "/contests/cup", PROJECTOR, showing("tbody tr"));
+  await picture("marks", `/organiser?contest=cup#token=${ORGANISER}`, TALL, async (page, label) => {
+    const dialog = page.getByRole("dialog");
+    await press(page, await label("Marks for your gradebook…"));
+    await upload(dialog, await label("Choose the gradebook"), "gradebook.csv", CLASS_LIST);
+    await dialog.getByRole("combobox").first().fill("Bot contest");
+    await dialog.getByRole("textbox").first().fill("10");
+    await press(dialog, await label("Show the marks"));
+    await dialog.getByRole("button", { name: await label("Save the filled gradebook") }).waitFor();
+    return dialog;
+  });
 }
 
 try {
-  await mkdir(new URL("pictures/", DOCS), { recursive: true });
   await board();
   const tokens = await course();
   await lesson(tokens);

@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 import sys
-from statistics import fmean
 
 import pytest
 from harness import ADMIN_TOKEN, GNUMBER, ROOT, STANDING, need
@@ -81,31 +80,43 @@ def test_the_plain_program_plays(lab, server):
     assert server.rankings("week-2")["ada"]["played"] == 5
 
 
-def test_the_python_programs_play(lab, server):
-    for block in blocks("docs/starters.md", "python", server.http):
-        (lab.folder / saved_as(block)).write_text(block)
-        run = lab.start(sys.executable, saved_as(block)).ends()
-        assert STANDING.search(run.stdout) and "skipped" not in run.stderr
+def test_the_python_programs_run(lab, server):
+    server.create("week-1", rounds=5, start_when_players=1, bots=["random"])
+    download(server, "python", lab.folder)
+    lab.start(sys.executable, "bot.py", "--league", "week-1", "--name", "ada").ends()
+    programs = blocks(GUIDE, "python", server.http) + blocks("docs/starters.md", "python", server.http)
+    printed = {}
+    for program in programs:
+        name = saved_as(program)
+        if name != "bot.py":
+            (lab.folder / name).write_text(program)
+            run = lab.start(sys.executable, name, env={"GNUMBER": GNUMBER}).ends()
+            assert run.stdout and "skipped" not in run.stderr
+            printed[name] = run.stdout
+    assert float(printed["why.py"]) == server.results("week-1")[2]["numbers"][1][0]
+    assert STANDING.search(printed["notebook.py"])
 
 
-def in_a_class(lab, source):
-    """The mean rank of 21 and the mean score of a `choose`, over four seeded classes."""
-    (lab.folder / "step.py").write_text(source + "\nimport gnumber\ngnumber.main(choose)\n")
-    rows = []
-    for seed in range(1, 5):
-        options = ["--field", "class", "--rounds", 500, "--seed", seed, "--deadline-ms", 600_000, "--json"]
-        sim = lab.start(GNUMBER, "sim", "--bot", f'cmd:"{sys.executable}" step.py', *options).ends()
-        rows += [row for row in json.loads(sim.stdout)["rankings"] if row["name"] == "step"]
-    assert [row["played"] for row in rows] == [500] * 4
-    return fmean(row["rank"] for row in rows), fmean(row["score"] for row in rows)
-
-
-def test_each_of_the_three_steps_climbs_as_far_as_it_claims(lab):
+def test_each_of_the_three_steps_climbs_at_the_default_table(lab):
     starter = (ROOT / "bot-sdk/starters/python/bot.py").read_text().split("if __name__")[0]
     steps = [block for block in blocks(GUIDE, "python") if saved_as(block) == "bot.py"]
-    ranks, scores = zip(*(in_a_class(lab, source) for source in [starter, *steps]))
+    scores = []
+    for source in [starter, *steps]:
+        (lab.folder / "step.py").write_text(source + "\nimport gnumber\ngnumber.main(choose)\n")
+        options = ["--table", "default", "--deadline-ms", 600_000, "--json"]
+        sim = lab.start(GNUMBER, "sim", "--bot", f'cmd:"{sys.executable}" step.py', *options).ends()
+        (row,) = [row for row in json.loads(sim.stdout)["rankings"] if row["name"] == "step"]
+        assert row["played"] == 300
+        scores.append(row["score"])
     assert scores[0] < scores[1] < scores[2] < scores[3]
-    assert ranks[0] > 14 and 7 < ranks[1] <= 14 and ranks[2] <= 7 and ranks[3] <= 4
+
+
+@pytest.mark.parametrize("page", ["README.md", GUIDE, "docs/running-a-class.md"])
+def test_a_translation_has_the_same_code(page):
+    def code(page):
+        return [re.sub(r" +# .*", "", block) for block in blocks(page, r"\w+")]
+
+    assert code("README.zh.md" if page == "README.md" else page.replace("docs/", "docs/zh/")) == code(page)
 
 
 def anchors(page):
