@@ -87,8 +87,8 @@ async function lesson(tokens) {
   await picture("debrief", "/leagues/week-1/debrief", PROJECTOR, showing("main svg, main img"));
 }
 
-/** A bot that plays near the last G. */
-function botText(spread) {
+/** A bot that plays about `scale` times the last G. */
+function botText(scale) {
   return `import random
 
 import gnumber
@@ -96,7 +96,7 @@ import gnumber
 
 def choose(history):
     last_g = history.g[-1] if history.g else 20
-    number = last_g * random.uniform(${(1 - spread).toFixed(2)}, ${(1 + spread).toFixed(2)})
+    number = ${scale.toFixed(2)} * last_g * random.uniform(0.9, 1.1)
     print(f"last G {last_g:.2f}, so I play {number:.2f}")
     return number
 
@@ -107,13 +107,13 @@ gnumber.main(choose)
 
 async function handIns(tokens) {
   const contest = { id: "cup", play: "hosted", course: "se", heats: HEATS, group_size: 4, seed: 1 };
-  await server.call("POST", "/v1/contests", { ...contest, league: { rounds: 100 } });
+  await server.call("POST", "/v1/contests", { ...contest, league: { rounds: 100, bots: ["random:high=40"] } });
   for (const [index, token] of tokens.entries()) {
     const [{ seat }] = (await server.call("GET", "/v1/home", undefined, token)).contests;
     await server.call(
       "PUT",
       `/v1/contests/cup/players/${seat}/code?filename=bot.py`,
-      botText(0.4 - 0.03 * index),
+      botText(0.6 + 0.03 * index),
       token,
     );
   }
@@ -124,12 +124,12 @@ async function handIns(tokens) {
   await picture("hand-ins", `/organiser?contest=cup#token=${ORGANISER}`, LAPTOP, showing(".hand-in tbody tr"));
 }
 
-async function workbench(token) {
-  const home = `/home#token=${token}`;
+async function workbench(tokens) {
+  const home = `/home#token=${tokens.at(-1)}`;
   await picture("home", home, { viewport: { width: 900, height: 640 } }, showing(".latest .badge"));
-  await picture("try", home, LAPTOP, async (page, label) => {
+  await picture("try", `/home#token=${tokens[0]}`, LAPTOP, async (page, label) => {
     await press(page, await label("Type it in Python…"));
-    await page.locator("dialog textarea").fill(botText(0.02));
+    await page.locator("dialog textarea").fill(botText(0.9));
     await page.keyboard.press("Control+Enter");
     await page.locator('.try[data-state="done"]').waitFor();
     return page.getByRole("dialog");
@@ -161,7 +161,7 @@ try {
   const tokens = await course();
   await lesson(tokens);
   await handIns(tokens);
-  await workbench(tokens[0]);
+  await workbench(tokens);
   await final();
 } finally {
   await browser.close();
