@@ -84,7 +84,7 @@ fn known_depths_are_read_back_under_any_factor_and_with_two_numbers() {
 #[test]
 fn one_round_by_hand_gives_its_figures_and_a_share_for_every_depth() {
     let debrief = usual(1, |_, _| vec![50.0, 31.0, 19.0, 99.0, 1.0, f64::NAN]);
-    assert_eq!(sentences(&debrief)[0], "The mean of 5 numbers was 40, so G was 24.7. p2 came nearest, with 19.");
+    assert_eq!(sentences(&debrief)[0], "The mean of 5 numbers was 40, so G was 24.7. Nearest was 19, from p2.");
     assert_eq!(json!(debrief)["opening"], json!({"count": 5, "mean": 40.0, "median": 31.0, "g": 0.618 * 40.0}));
     let shares = ["higher: 20%", "1 step, near 30.9: 20%", "3 steps, near 11.8: 0%", "4 or more: 20%"];
     assert_shows(&debrief, &shares);
@@ -102,7 +102,7 @@ fn a_wildcard_is_named_since_g_does_not_follow_from_the_mean_alone() {
     let mut debriefer = Debriefer::new(&settings, 1, Standings::default().rankings(["a", "b"].map(Name::lossy)));
     debriefer.record(&result);
     let debrief = debriefer.finish();
-    let expected = "The mean of 2 numbers was 20, so with a wildcard of 80, G was 24.7. b came nearest, with 30.";
+    let expected = "The mean of 2 numbers was 20, so with a wildcard of 80, G was 24.7. Nearest was 30, from b.";
     assert_eq!(screens(&debrief)[0].sentence, expected);
     assert!(Table::Rounds.csv(&debrief).contains(",20.0,20.0,80.0,calm,"));
 }
@@ -262,9 +262,9 @@ fn of_a_very_long_league_the_latest_rounds_are_read() {
 #[test]
 fn a_tie_gives_the_winning_numbers_and_names_up_to_four_winners() {
     let tie = |numbers: &[f64]| sentences(&league(&textbook(), 1, |_, _| numbers.to_vec())).remove(0);
-    assert!(tie(&[100.0, 20.0, 20.0, 20.0, 20.0]).ends_with("p1, p2, p3 and p4 came nearest, with 20."));
+    assert!(tie(&[100.0, 20.0, 20.0, 20.0, 20.0]).ends_with("Nearest was 20, from p1, p2, p3 and p4."));
     assert!(
-        tie(&[100.0, 19.0, 19.0, 21.0, 21.0, 21.0, 9.0]).ends_with("G was 20. 5 players came nearest, with 19 or 21.")
+        tie(&[100.0, 19.0, 19.0, 21.0, 21.0, 21.0, 9.0]).ends_with("G was 20. Nearest was 19 or 21, from 5 players.")
     );
 }
 
@@ -283,14 +283,14 @@ fn published_rounds_are_compared_by_numbers_at_two_thirds_and_else_by_steps() {
         league(&settings, 1, |_, _| numbers.to_vec())
     };
     let same = compared(0.667, [20.0, 34.0]);
-    let expected = "The mean here was 27. The nearest published mean is that of students in a classroom: 26.9.";
+    let expected = "The mean here was 27. The nearest published mean is that of students in a classroom: 26.86.";
     assert_eq!(sentences(&same)[1], expected);
     assert_shows(&same, &["American Economic Review, 2002", "game theorists", ">7.4<"]);
 
     // As a number, 25 is nearest to those who took it home. At 1/2 it is one step, as 33.3 is at 2/3.
     let halves = &sentences(&compared(0.5, [20.0, 30.0]))[1];
     assert!(halves.contains("compares steps of reasoning"), "{halves}");
-    assert!(halves.ends_with("1.0 steps deep, which is nearest to students in a laboratory (0.9)."), "{halves}");
+    assert!(halves.ends_with("1.0 steps deep, nearest to students in a laboratory."), "{halves}");
     assert!(sentences(&compared(0.5, [60.0, 70.0]))[1].contains("65, which is above 50"));
     assert!(sentences(&compared(0.5, [0.0, 0.0]))[1].contains("nearest to game theorists"));
     assert_eq!(screens(&compared(1.0, [20.0, 30.0])).len(), 1);

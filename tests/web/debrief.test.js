@@ -13,7 +13,7 @@ test("a teacher steps through a class by hand, and reveals the marks", async (t)
   const { play } = await room.server.table("by-hand", ["ada", "<b>bo</b>", "cy", "di"], { rounds: 2 });
   await play([20, 50, 31, 19], [10, 18, 12, 4]);
   const page = await room.open(t, "/leagues/by-hand/debrief");
-  await shows(page.locator(".sentence"), ["The mean of 4 numbers was 30, so G was 18.5. di came nearest, with 19."]);
+  await shows(page.locator(".sentence"), ["The mean of 4 numbers was 30, so G was 18.5. Nearest was 19, from di."]);
   const bar = await page.locator("rect").first().boundingBox();
   assert(bar.height > 100, "a style of another page has flattened the bars");
 
@@ -42,7 +42,7 @@ test("a teacher picks the columns of her own table, and gets its debrief and its
     await shows(page.getByRole("dialog").getByRole("alert"), /Several columns hold numbers/);
     await page.getByLabel(/^Answers(?! in)/).selectOption("3");
     await shows(page.locator(".file-notes"), /Read 3 answers from column 3/);
-    await page.getByLabel("Last answers").selectOption("4");
+    await page.getByLabel("Later rounds").selectOption("4");
     await shows(page.locator(".file-notes"), /Left out 1 answer .* row 4 in column 4 \("\?"\)/);
     await page.getByLabel("Names").selectOption("1");
     await page.getByLabel("Factor").fill("1/2");
@@ -51,7 +51,7 @@ test("a teacher picks the columns of her own table, and gets its debrief and its
   };
   await pickColumns();
   await press(page, "Show the debrief");
-  await shows(page.locator(".sentence"), /G was 20\. <b>bo<\/b> came nearest, with 20\./);
+  await shows(page.locator(".sentence"), /G was 20\. Nearest was 20, from <b>bo<\/b>\./);
   const report = await saved(page, page.getByRole("button", { name: "Report" }));
   assert.equal(report.name, "week 1-debrief.html");
   assert.match(String(report.bytes), /Left out 1 answer/);

@@ -37,7 +37,7 @@ pub(super) fn opening(debrief: &Debrief) -> Option<Screen> {
         factor = factor_text(debrief.factor),
         edge = number(after_steps(1.5)),
     );
-    let key = element("div", "marks key").with([legend(entries), note(explained)]);
+    let key = element("div", "marks explained").with([legend(entries), note(explained)]);
     Some(Screen::new(round.name(), sentence, vec![charts::histogram(round, shown, Some(&after_steps)), key]))
 }
 
@@ -71,13 +71,13 @@ fn winners(debrief: &Debrief, shown: &ShownRound) -> Text {
         Text::default()
     } else if count > MOST_WINNERS_NAMED || debrief.players.is_empty() {
         text!(
-            "{count} player came nearest, with {numbers}." | "{count} players came nearest, with {numbers}.",
+            "Nearest was {numbers}, from {count} player." | "Nearest was {numbers}, from {count} players.",
             count,
             numbers
         )
     } else {
         let names = Text::all_of(shown.winners.iter().map(|&seat| &debrief.players[seat].name));
-        text!("{names} came nearest, with {numbers}.", names, numbers)
+        text!("Nearest was {numbers}, from {names}.", names, numbers)
     }
 }
 
@@ -103,7 +103,7 @@ pub(super) fn learning(debrief: &Debrief) -> Option<Screen> {
         let explained = text!(
             "Steps start from the last G, or from 50 in round 1. “2+” adds up 2, 3, and 4 or more, so it begins at 1.5 steps."
         );
-        parts.push(element("div", "key").with([legend(entries), note(explained)]));
+        parts.push(element("div", "explained").with([legend(entries), note(explained)]));
     }
     Some(Screen::new(text!("Round by round"), Text::sentences([middle].into_iter().chain(deep)), parts))
 }

@@ -61,7 +61,7 @@ pub(super) fn spikes(debrief: &Debrief) -> Screen {
     let sentence = match makers.first() {
         _ if spikes == 0 => text!("G was typically {usual}, and no spike surprised the others.", usual),
         Some((maker, made)) if *made >= wildcards => {
-            Text::sentences([lifted, text!("{name} made {made} of those.", name = maker.name, made)])
+            Text::sentences([lifted, text!("Of those, {name} made {made}.", name = maker.name, made)])
         }
         _ => Text::sentences([lifted, text!("The wildcard made {made} of those.", made = wildcards)]),
     };
@@ -122,11 +122,13 @@ pub(super) fn depth_and_score(debrief: &Debrief) -> Option<Screen> {
     let best_first = best_by(contenders(debrief), |player| Some(player.figures.score));
     let players = Vec::from_iter(best_first.into_iter().filter_map(|(player, _)| Some((player, player.depth?))));
     let mut depths = Vec::from_iter(players.iter().map(|&(_, depth)| depth));
-    let sentence = text!(
-        "The highest scorer typically played {best}, and the middle player {usual}.",
-        best = played_at(*depths.first()?),
-        usual = played_at(median(&mut depths)?),
-    );
+    let best = played_at(*depths.first()?);
+    let usual = played_at(median(&mut depths)?);
+    let sentence = if best == usual {
+        text!("Both the highest scorer and the middle player typically played {best}.", best)
+    } else {
+        text!("The highest scorer typically played {best}. The middle player played {usual}.", best, usual)
+    };
 
     let scatter = Scatter::new(&players);
     let mut entries = Vec::new();

@@ -58,13 +58,13 @@ pub(super) fn comparison(debrief: &Debrief) -> Option<Screen> {
         let nearest = nearest_to(class.mean, &pools)?;
         let sentence = text!(
             "The mean here was {mean}. The nearest published mean is that of {who}: {theirs}.",
-            mean = number(class.mean),
+            mean = as_published(class.mean),
             who = nearest.who,
-            theirs = number(nearest.mean),
+            theirs = as_published(nearest.mean),
         );
         let headings = [text!("a heading|Mean"), text!("a heading|Median")];
         let explained = note(text!("All of them played with the factor 2/3. A shorter bar means deeper reasoning."));
-        let table = table(class, pools, headings, number, |pool| -pool.mean);
+        let table = table(class, pools, headings, as_published, |pool| -pool.mean);
         return Some(Screen::new(title, sentence, vec![table, explained, source]));
     }
 
@@ -73,24 +73,24 @@ pub(super) fn comparison(debrief: &Debrief) -> Option<Screen> {
     let class = class.in_steps(DepthScale::new(FIRST_ANCHOR, debrief.factor)?);
     let nearest = nearest_to(class.mean.min(DEEPEST_DRAWN), &pools)?;
     let why = text!(
-        "They played with 2/3 and this class with {factor}, so this compares steps of reasoning, not numbers.",
+        "Their factor was 2/3, not {factor}, so this compares steps of reasoning.",
         factor = factor_text(debrief.factor),
     );
     let outcome = if class.mean < 0.0 {
         text!("The mean here was {mean}, which is above 50, and so not even one step.", mean = number(mean))
     } else {
-        text!(
-            "The mean here is {steps} steps deep, which is nearest to {who} ({theirs}).",
-            steps = steps(class.mean),
-            who = nearest.who,
-            theirs = steps(nearest.mean),
-        )
+        text!("The mean here is {steps} steps deep, nearest to {who}.", steps = steps(class.mean), who = nearest.who,)
     };
-    let headings = [text!("Steps to the mean"), text!("Steps to the median")];
+    let headings = [text!("Mean, in steps"), text!("Median, in steps")];
     let explained =
         note(text!("A step multiplies by the factor, starting from 50. A longer bar means deeper reasoning."));
     let table = table(class, pools, headings, |depth| steps(depth.max(0.0)), |pool| pool.mean);
     Some(Screen::new(title, Text::sentences([why, outcome]), vec![table, explained, source]))
+}
+
+/// To two decimals at most.
+fn as_published(figure: f64) -> String {
+    ((100.0 * figure).round() / 100.0).to_string()
 }
 
 fn nearest_to(mean: f64, pools: &[Pool]) -> Option<&Pool> {
@@ -111,7 +111,7 @@ fn table(
     let longest = figures.filter(|figure| figure.is_finite()).fold(0.0, f64::max);
 
     let mut head =
-        vec![element("th", "").text(text!("a heading|Who")), element("th", "").text(text!("a heading|Numbers"))];
+        vec![element("th", "").text(text!("a heading|Who")), element("th", "").text(text!("a heading|Count"))];
     head.extend(headings.map(|heading| element("th", "over-bar").set("colspan", 2).text(heading)));
     let mut rows = vec![element("tr", "").with(head)];
     for pool in pools {

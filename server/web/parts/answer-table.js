@@ -19,15 +19,16 @@ const MENUS = [
   { key: "column", label: t("a column|Answers"), column: (table) => table.answer_columns[0] },
   {
     key: "column",
-    label: t("Last answers, if each round has a column"),
+    label: t("Later rounds, up to"),
     column: ({ answer_columns }) => (answer_columns.length > 1 ? answer_columns.at(-1) : null),
   },
   { key: "round_column", label: t("a column|Round"), column: (table) => table.round_column },
-  { key: "name_column", label: t("Names (shown on the screens)"), column: (table) => table.name_column },
+  { key: "name_column", label: t("Names (public)"), column: (table) => table.name_column },
 ];
 
 export class AnswerTableDialog {
   #problem = problemBox();
+  /** @type {ColumnPicker<AnswersRead>} */
   #picker = new ColumnPicker(() => this.#refresh(), MENUS, "..");
   #factor = input({ required: false, placeholder: "0.618", onchange: () => this.#refresh() });
   #outcome = h("div", { class: "outcome-of-file" });

@@ -29,7 +29,7 @@ fn a_table_of_answers_is_debriefed_and_its_faults_are_named() {
     assert_eq!(answer["opening"], json!({"count": 3, "mean": 40.0, "median": 20.0, "g": 20.0}));
     assert_eq!(answer["left_out"], json!([{"row": 5, "column": 3, "text": "many", "why": "no_legal_number"}]));
     let page = desk.read("a.html");
-    assert!(page.contains("bo came nearest, with 20.") && page.contains("row 5 (&quot;many&quot;)"), "{page}");
+    assert!(page.contains("Nearest was 20, from bo.") && page.contains("row 5 (&quot;many&quot;)"), "{page}");
     desk.fails("debrief a.csv", 2, "Pick the column of answers. (--column)");
 
     desk.write("rounds.csv", "round,guess\n1,50\n1,30\n2,20\n");
