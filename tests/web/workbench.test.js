@@ -81,7 +81,7 @@ test("she compares two versions and goes back, and only she and the organiser se
   await shows(other.locator(".round-numbers h2"), ["Round 3"]);
   assert.equal(await other.locator(".own-rounds").count(), 0);
   await other.goto(`/organiser#token=${ORGANISER}`);
-  await other.getByRole("link", { name: "versions" }).waitFor();
+  await other.getByRole("link", { name: "versions waiting" }).waitFor();
   await other.goto(named);
   await shows(other.locator(".printed"), ["mine 3"]);
 });

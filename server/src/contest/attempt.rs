@@ -2,7 +2,7 @@
 //!
 //! The two bots play the same leagues at the contest's table, each without the other, until there is a verdict.
 
-use std::{sync::Arc, time::Duration};
+use std::{mem, sync::Arc, time::Duration};
 
 use bytes::Bytes;
 use gnumber_bots::Table;
@@ -44,11 +44,13 @@ pub(super) struct Try {
     first: Option<Arc<TriedLeague>>,
     /// The old bot's points in each round of that league.
     first_of_old: Option<Vec<i32>>,
-    /// The points of the old bot and of the new one, in each league that both have played.
+    /// How many leagues both have played.
+    leagues: u32,
+    /// The points of the old bot and of the new one, in each of those that both played to its end.
     pairs: Vec<[f64; 2]>,
     /// The same in the next league, as far as it has been played.
     open_pair: [Option<f64>; 2],
-    is_too_slow: bool,
+    is_open_pair_cut_short: bool,
     pub(super) ending: Option<Ending>,
 }
 
@@ -159,9 +161,10 @@ impl Try {
             took: Duration::ZERO,
             first: None,
             first_of_old: None,
+            leagues: 0,
             pairs: Vec::new(),
             open_pair: [None, None],
-            is_too_slow: false,
+            is_open_pair_cut_short: false,
             ending: None,
         }
     }
@@ -171,7 +174,12 @@ impl Try {
     }
 
     pub(super) fn is_in_first_league(&self) -> bool {
-        self.pairs.is_empty()
+        self.leagues == 0
+    }
+
+    /// Whether its author is waiting for the next league, to see if her code works at all.
+    fn is_hurried(&self) -> bool {
+        self.is_in_first_league() && self.is_of_new_code()
     }
 
     pub(super) fn first_league(&self) -> Result<Arc<TriedLeague>, Refusal> {
@@ -190,12 +198,12 @@ impl Try {
     }
 
     pub(super) fn next_league(&self, bot: &HandIn, table: &Table) -> TryJob {
-        let league = table.league(self.seed, self.pairs.len() as u32 + 1);
+        let league = table.league(self.seed, self.leagues + 1);
         let mut opponents = Vec::new();
         for opponent in league.opponents {
             opponents.push(JobSeat { name: opponent.name, bot: SeatBot::Builtin(opponent.spec.to_string()) });
         }
-        let time = if self.is_in_first_league() && self.is_of_new_code() { FIRST_LEAGUE_TIME } else { LEAGUE_TIME };
+        let time = if self.is_hurried() { FIRST_LEAGUE_TIME } else { LEAGUE_TIME };
         let time_ms = time.as_millis() as u64;
         TryJob { code: bot.code(), settings: league.settings, seed: league.seed, opponents, time_ms }
     }
@@ -214,10 +222,10 @@ impl Try {
     pub(super) fn add(&mut self, side: Side, league: TriedLeague, took: Duration) {
         self.took += took;
         self.open_pair[side as usize] = Some(total(&league.points) as f64);
-        self.is_too_slow |= !league.is_whole;
-        if self.pairs.is_empty() && side == Side::Old {
+        self.is_open_pair_cut_short |= !league.is_whole;
+        if self.is_in_first_league() && side == Side::Old {
             self.first_of_old = Some(league.points);
-        } else if self.pairs.is_empty() {
+        } else if self.is_in_first_league() {
             if self.old.is_none() || (self.is_of_new_code() && !league.is_ready) {
                 self.ending = Some(Ending::Settled);
             }
@@ -226,12 +234,14 @@ impl Try {
         if let ([Some(old), Some(new)], None) = (self.open_pair, self.ending) {
             self.open_pair = [None, None];
             self.ending = self.add_pair([old, new]);
+            self.leagues += 1;
         }
     }
 
     fn add_pair(&mut self, pair: [f64; 2]) -> Option<Ending> {
-        if self.is_too_slow {
-            return Some(Ending::TooSlow);
+        if mem::take(&mut self.is_open_pair_cut_short) {
+            // On a busy runner, even a quick bot may not finish a hurried league. The next one has more time.
+            return (!self.is_hurried()).then_some(Ending::TooSlow);
         }
         self.pairs.push(pair);
         if compare(&self.pairs).is_settled(Comparison::USUAL_MARGIN) || self.pairs.len() >= Comparison::MOST_LEAGUES {

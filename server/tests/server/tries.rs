@@ -158,13 +158,15 @@ async fn a_try_that_cannot_go_on_says_why() {
     assert!(cup.lease().await.is_none());
 
     let slow = route_of(try_code(&cup, 0, "50").await);
-    let lease = cup.lease().await.unwrap();
-    let JobResult::Tried { ready, report, record } = cup.play(&lease.job).await else { panic!("it is no try") };
-    let record = record.map(|record| record.replace("\"rounds\":4", "\"rounds\":8"));
-    cup.answer(&lease, &JobResult::Tried { ready, report, record }).await;
-    cup.work().await;
-    let info = cup.get(&slow).await;
-    assert_eq!(json!([info["ending"], info["comparison"]]), json!(["too_slow", null]));
+    for ending in [Value::Null, json!("too_slow")] {
+        let lease = cup.lease().await.unwrap();
+        let JobResult::Tried { ready, report, record } = cup.play(&lease.job).await else { panic!("it is no try") };
+        let cut_short = record.map(|record| record.replace("\"rounds\":4", "\"rounds\":8"));
+        cup.answer(&lease, &JobResult::Tried { ready, report, record: cut_short }).await;
+        cup.finish(&cup.lease().await.unwrap()).await;
+        let info = cup.get(&slow).await;
+        assert_eq!(json!([info["ending"], info["comparison"]]), json!([ending, null]));
+    }
 
     let stopped = route_of(try_code(&cup, 0, "50").await);
     assert_eq!(cup.organise("POST", &format!("{stopped}/stop")).await["ending"], "stopped");

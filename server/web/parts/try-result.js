@@ -84,7 +84,7 @@ export class TryResult {
     fill(this.#output);
     this.#show(info);
     while (info.state !== "done") {
-      await sleep(info.comparison ? LATER_REFRESH_MS : FIRST_REFRESH_MS);
+      await sleep(typeof info.first?.old_points === "number" ? LATER_REFRESH_MS : FIRST_REFRESH_MS);
       if (this.#uid !== uid) return;
       try {
         const newer = await call("GET /v1/contests/{id}/players/{seat}/tries/{uid}", params, { token });
