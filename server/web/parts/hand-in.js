@@ -4,7 +4,7 @@ import { fill, h, refill, scrollingTable, setText } from "../lib/dom.js";
 import { SavedDraft } from "../lib/drafts.js";
 import { dayAndTime, duration, plain, whole } from "../lib/format.js";
 import { attempt, dialog, fileButton, problemBox } from "../lib/forms.js";
-import { t } from "../lib/locale.js";
+import { sentences, t } from "../lib/locale.js";
 import { Editor, isEditable } from "./editor.js";
 import { RunnersNote } from "./runners.js";
 import { starters } from "./starters.js";
@@ -161,9 +161,7 @@ export class HandIn {
       {},
       versionBadge(state),
       " ",
-      t("Version {version}, {filename}.", { version, filename: plain(filename) }),
-      " ",
-      plays,
+      sentences(t("Version {version}, {filename}.", { version, filename: plain(filename) }), plays),
     );
     fill(this.#latest, title, ...reportOf(latest), this.#startChoice(latest));
     this.#latest.dataset.shown = key;

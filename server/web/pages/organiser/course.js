@@ -180,7 +180,7 @@ export class CoursePanel {
       actions: {
         [t("Edit")]: !removed && (() => askToEdit(details(row, team), this.#roster.suggestions, change)),
         [t("New token")]: !removed && (() => askForNewToken(name, [row], () => this.#replaceToken(student))),
-        Remove:
+        [t("Remove")]:
           !removed &&
           (() => askToRemove({ name, course: this.#owner.id, team: team?.name }, () => change({ removed: true }))),
         [t("Restore")]: removed && attempt(this.#problem, () => change({ removed: false })),
