@@ -2,11 +2,10 @@ use std::{io::Write, path::PathBuf};
 
 use gnumber_bots::{Spec, lineup, number_namesakes};
 use gnumber_engine::{Standings, record::recorded_rankings};
-use gnumber_protocol::{Name, Numbers, RoundResult, limits, nearest, quoted};
-use gnumber_runner::Absent;
+use gnumber_protocol::{Name, Numbers, RoundResult, Standing, limits, nearest, quoted};
+use gnumber_runner::{Absent, Troubles};
 use gnumber_sdk::Arena;
 use serde::Serialize;
-use serde_json::json;
 
 use crate::lab::{USUAL_GRACE, check_has_played, progress_bar};
 use crate::{programs::Programs, record_file::read_record, stderr::say, table, usage::wrong_usage};
@@ -40,6 +39,21 @@ pub(crate) struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+}
+
+/// What `--json` prints.
+#[derive(Serialize)]
+struct Answer<'a> {
+    played: u64,
+    added: Vec<&'a Name>,
+    note: &'a str,
+    rankings: &'a [Standing],
+    troubles: &'a [Troubles],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    taken: Option<TakenSeat>,
+    /// The round that `--until` names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    result: Option<RoundResult>,
 }
 
 /// How the bot's play differs from what is recorded for the seat that it took.
@@ -104,7 +118,6 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         bar.inc(1);
     }
     bar.finish_and_clear();
-    let last_round = last_round.filter(|_| args.until.is_some());
 
     // The arena knows whose numbers it refused, and only the record knows who was removed.
     let mut known = arena.report().rankings;
@@ -112,39 +125,19 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     known.extend(record.rankings.iter().flatten().filter(|row| !own_seats.contains(&row.seat)).cloned());
     let rankings = recorded_rankings(&standings, &names, &known);
     let added = Vec::from_iter(rankings.iter().filter(|row| own_seats.contains(&row.seat)));
-    let played = standings.rounds();
     let troubles = launcher.losses();
 
-    let mut out = std::io::stdout().lock();
-    if args.json {
-        let added = Vec::from_iter(added.iter().map(|row| &row.name));
-        let answer = json!({
-            "played": played,
-            "added": added,
-            "note": CAVEAT,
-            "rankings": rankings,
-            "troubles": troubles,
-            "taken": taken,
-            "result": last_round,
-        });
-        writeln!(out, "{answer}")?;
-    } else {
-        writeln!(out, "{}\n", table::rankings(&rankings))?;
-        if let Some(result) = &last_round {
-            writeln!(out, "{}\n", round_in_full(result, &names))?;
-        }
-        for row in &added {
-            let share = 100.0 * row.wins as f64 / played.max(1) as f64;
-            writeln!(out, "{} ranks {} of {}, and wins {share:.1}% of the rounds.", row.name, row.rank, names.len())?;
-        }
-        if let Some(taken) = &taken {
-            writeln!(out, "{}", taken.in_words())?;
-        }
-        for troubles in &troubles {
-            writeln!(out, "{troubles}")?;
-        }
-        writeln!(out, "{CAVEAT}")?;
-    }
+    let answer = Answer {
+        played: standings.rounds(),
+        added: added.iter().map(|row| &row.name).collect(),
+        note: CAVEAT,
+        rankings: &rankings,
+        troubles: &troubles,
+        taken,
+        result: last_round.filter(|_| args.until.is_some()),
+    };
+    let text = if args.json { serde_json::to_string(&answer)? } else { answer.in_words(&added, &names) };
+    writeln!(std::io::stdout(), "{text}")?;
     for row in added.iter().filter(|row| row.played == 0) {
         check_has_played(&entrants[row.seat - first_seat], &troubles)?;
     }
@@ -165,6 +158,23 @@ fn find_seat(who: &str, names: &[Name]) -> anyhow::Result<usize> {
             names.len().saturating_sub(1)
         ))
     })
+}
+
+impl Answer<'_> {
+    fn in_words(&self, added: &[&Standing], names: &[Name]) -> String {
+        let mut lines = vec![table::rankings(self.rankings), String::new()];
+        if let Some(result) = &self.result {
+            lines.extend([round_in_full(result, names), String::new()]);
+        }
+        for Standing { name, rank, wins, .. } in added {
+            let share = 100.0 * *wins as f64 / self.played.max(1) as f64;
+            lines.push(format!("{name} ranks {rank} of {}, and wins {share:.1}% of the rounds.", names.len()));
+        }
+        lines.extend(self.taken.as_ref().map(TakenSeat::in_words));
+        lines.extend(self.troubles.iter().map(Troubles::to_string));
+        lines.push(self.note.to_owned());
+        lines.join("\n")
+    }
 }
 
 impl TakenSeat {

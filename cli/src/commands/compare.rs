@@ -111,9 +111,11 @@ fn in_words(answer: &Answer, args: &Args) -> String {
     lines.extend(troubles.iter().map(Troubles::to_string));
     lines.push(comparison.to_string());
     if comparison.verdict == Verdict::Unclear && comparison.largest_difference() != Some(0.0) {
-        let is_narrow = comparison.is_settled(args.within / 100.0);
-        let flag = if is_narrow { "a lower --within" } else { "a higher --repeat" };
-        lines.push(format!("To look for a smaller difference, give {flag}."));
+        if comparison.is_settled(args.within / 100.0) {
+            lines.push("To look for a smaller difference, give a lower --within.".to_owned());
+        } else if comparison.leagues == usize::from(args.repeat) {
+            lines.push("To look for a smaller difference, give a higher --repeat.".to_owned());
+        }
     }
     lines.join("\n")
 }

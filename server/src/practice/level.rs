@@ -115,19 +115,23 @@ pub(crate) fn verdict(view: &View, seat: usize) -> Vec<Text> {
         rules = rules(settings)
     )];
     // A mistyped token looks like a new one, so this is the only sign that it was not recognised.
-    if rules(settings) == rules(&Settings::default()) && settings.range == Range::Open {
+    if rules(settings) == rules(&Settings::default()) {
         played.push(text!("These are the default rules. If your league has others, practise with its token."));
     }
     vec![Text::sentences(played), level.meaning(rank, rankings.len())]
 }
 
-fn rules(Settings { numbers, scoring, factor, wildcard, .. }: &Settings) -> Text {
-    Text::all_of([
-        if *numbers == 1 { text!("one number") } else { text!("two numbers") },
-        if *scoring == Scoring::Classic { text!("classic scoring") } else { text!("winner scoring") },
-        text!("factor {factor}", factor = factor_text(*factor)),
-        if *wildcard == 0.0 { text!("no wildcard") } else { text!("wildcard {wildcard}", wildcard) },
-    ])
+fn rules(Settings { numbers, range, scoring, factor, wildcard, .. }: &Settings) -> Text {
+    let mut rules = vec![if *numbers == 1 { text!("one number") } else { text!("two numbers") }];
+    match range {
+        Range::Open => {}
+        Range::Closed => rules.push(text!("0 and 100 allowed")),
+        Range::Whole => rules.push(text!("whole numbers")),
+    }
+    rules.push(if *scoring == Scoring::Classic { text!("classic scoring") } else { text!("winner scoring") });
+    rules.push(text!("factor {factor}", factor = factor_text(*factor)));
+    rules.push(if *wildcard == 0.0 { text!("no wildcard") } else { text!("wildcard {wildcard}", wildcard) });
+    Text::all_of(rules)
 }
 
 #[cfg(test)]
