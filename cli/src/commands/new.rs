@@ -21,12 +21,20 @@ pub(crate) struct Args {
     /// The league that the bot plays in [default: practice]
     #[arg(long, value_name = "ID")]
     league: Option<LeagueId>,
+    /// The language of its README and of what it is told: en or zh
+    #[arg(long, value_name = "TAG", default_value = "en", value_parser = locale)]
+    lang: &'static Locale,
+}
+
+fn locale(tag: &str) -> Result<&'static Locale, String> {
+    let tags = Vec::from_iter(gnumber_server::locales().map(Locale::tag));
+    gnumber_server::find_locale(tag).ok_or_else(|| format!("choose from {}", tags.join(", ")))
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let Args { language, dir, server, league } = args;
+    let Args { language, dir, server, league, lang } = args;
     let files =
-        starters::files(language, server.as_deref(), league.as_ref(), &starters::Admission::Name, Locale::english())
+        starters::files(language, server.as_deref(), league.as_ref(), &starters::Admission::Name, lang)
             .map_err(wrong_usage)?;
     if let Some(taken) = files.iter().map(|file| dir.join(&file.path)).find(|path| path.symlink_metadata().is_ok()) {
         bail!("{} already exists, so nothing was written. Choose a new folder.", taken.display());

@@ -37,3 +37,15 @@ fn wrong_usage_names_the_fix_and_writes_nothing() {
     }
     assert!(!home.path().join("my bot").exists());
 }
+
+#[test]
+fn a_starter_in_chinese_has_its_comments_and_its_own_messages() {
+    let home = Home::new();
+    let (code, said) = new(&home, "python", &["--lang", "tlh"]);
+    assert!(code == Some(2) && said.contains("en, zh"), "{said}");
+    assert_eq!(new(&home, "python", &["--lang", "zh"]).0, Some(0));
+    let read = |path: &str| fs::read_to_string(home.path().join("my bot").join(path)).unwrap();
+    assert!(read("bot.py").contains("修改这个函数") && read("README.md").starts_with("# 你的黄金点机器人\n\n"));
+    let messages = read("gnumber/locale.json");
+    assert!(messages.contains("已停止。") && !messages.contains("成绩册"));
+}
