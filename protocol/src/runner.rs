@@ -189,7 +189,7 @@ pub enum JobResult {
     /// This runner could not do the job, through no fault of a student. The job must be leased again.
     Failed {
         /// For the organiser.
-        problem: String,
+        problem: Text,
     },
 }
 

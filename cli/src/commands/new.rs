@@ -33,9 +33,8 @@ fn locale(tag: &str) -> Result<&'static Locale, String> {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let Args { language, dir, server, league, lang } = args;
-    let files =
-        starters::files(language, server.as_deref(), league.as_ref(), &starters::Admission::Name, lang)
-            .map_err(wrong_usage)?;
+    let files = starters::files(language, server.as_deref(), league.as_ref(), &starters::Admission::Name, lang)
+        .map_err(wrong_usage)?;
     if let Some(taken) = files.iter().map(|file| dir.join(&file.path)).find(|path| path.symlink_metadata().is_ok()) {
         bail!("{} already exists, so nothing was written. Choose a new folder.", taken.display());
     }

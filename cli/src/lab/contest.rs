@@ -140,7 +140,7 @@ impl Contest<'_> {
             let class = &self.class;
             match class.worker.play_beside(&settings, seed, &seats, programs, &|code| class.fetch(code), launcher) {
                 Ok(played) => return Ok(played),
-                Err(problem) => fault = problem,
+                Err(problem) => fault = problem.into(),
             }
         }
         Err(anyhow!("This machine failed {ATTEMPTS} times to play a league of heat {}: {fault}", group.heat))

@@ -115,7 +115,7 @@ impl Runner {
         let result = tokio::select! {
             biased;
             () = self.stop.cancelled() => None,
-            result = &mut work => Some(result.unwrap_or_else(|panic| JobResult::Failed { problem: panic.to_string() })),
+            result = &mut work => Some(result.unwrap_or_else(|panic| JobResult::Failed { problem: panic.to_string().into() })),
             () = self.renew_until_lost(&path, lasts_ms) => None,
         };
         let Some(result) = result else {

@@ -53,13 +53,7 @@ impl Worker {
     ///
     /// # Errors
     /// If this machine failed, which says nothing about the hand-in.
-    pub fn check(
-        &self,
-        code: &Code,
-        settings: &Settings,
-        fetch: Fetch,
-        launcher: &Launcher,
-    ) -> Result<Checked, String> {
+    pub fn check(&self, code: &Code, settings: &Settings, fetch: Fetch, launcher: &Launcher) -> Result<Checked, Text> {
         let built = match self.built(code, fetch) {
             Ok(built) => built,
             Err(problem) => return Ok(Checked { is_ready: false, is_built: false, report: report_of(problem)? }),
@@ -79,7 +73,7 @@ impl Worker {
     }
 
     /// Judges a hand-in as its check would, in the job's league, and returns that league's record too.
-    pub(super) fn try_out(&self, job: &TryJob, fetch: Fetch, launcher: &Launcher) -> Result<JobResult, String> {
+    pub(super) fn try_out(&self, job: &TryJob, fetch: Fetch, launcher: &Launcher) -> Result<JobResult, Text> {
         let TryJob { code, settings, seed, opponents, time_ms } = job;
         let built = match self.built(code, fetch) {
             Ok(built) => built,
@@ -163,7 +157,7 @@ impl<'a> Trial<'a> {
     }
 
     /// Plays the whole league, or what a slow bot plays of it in `time` after its first round.
-    fn play_for(&mut self, time: Duration) -> Result<(), String> {
+    fn play_for(&mut self, time: Duration) -> Result<(), Text> {
         self.play_round()?;
         let started = Instant::now();
         for _ in 1..self.settings.rounds {
@@ -176,7 +170,7 @@ impl<'a> Trial<'a> {
         Ok(())
     }
 
-    fn play_round(&mut self) -> Result<(), String> {
+    fn play_round(&mut self) -> Result<(), Text> {
         self.league.play_round()?;
         self.time_left.push(self.reporter.bank.left());
         Ok(())
@@ -188,9 +182,9 @@ fn own_seat(code: &Code) -> JobSeat {
 }
 
 /// Why a hand-in was not built. It is an error if the fault is this machine's.
-fn report_of(problem: Problem) -> Result<BotReport, String> {
+fn report_of(problem: Problem) -> Result<BotReport, Text> {
     if problem.kind == Kind::Machine {
-        return Err(problem.to_string());
+        return Err(problem.message);
     }
     Ok(BotReport { problem: Some(problem.message), log: problem.log, ..BotReport::default() })
 }

@@ -11,7 +11,7 @@ use std::{
 use gnumber_bots::Entrant;
 use gnumber_engine::record::{Exporter, Format};
 use gnumber_protocol::{
-    LeagueInfo, RoundResult, Settings, Standing, State, Text,
+    LeagueInfo, RoundResult, Settings, Standing, State, Text, ToText,
     runner::{BotReport, Code, Job, JobResult, JobSeat, PRINTED_BYTES, SeatBot},
     text,
 };
@@ -127,7 +127,7 @@ impl Worker {
         seats: &[JobSeat],
         fetch: Fetch,
         launcher: &Launcher,
-    ) -> Result<Played, String> {
+    ) -> Result<Played, Text> {
         self.play_beside(settings, seed, seats, BTreeMap::new(), fetch, launcher)
     }
 
@@ -143,7 +143,7 @@ impl Worker {
         own: BTreeMap<usize, Box<dyn Strategy>>,
         fetch: Fetch,
         launcher: &Launcher,
-    ) -> Result<Played, String> {
+    ) -> Result<Played, Text> {
         let mut league = self.seat(settings, seed, seats, own, fetch, launcher)?;
         for _ in 0..settings.rounds {
             league.play_round()?;
@@ -159,7 +159,7 @@ impl Worker {
         mut own: BTreeMap<usize, Box<dyn Strategy>>,
         fetch: Fetch,
         launcher: &'a Launcher,
-    ) -> Result<League<'a>, String> {
+    ) -> Result<League<'a>, Text> {
         let mut arena = Arena::new(settings.clone(), seed);
         let mut seats = Vec::new();
         for (number, JobSeat { name, bot }) in job_seats.iter().enumerate() {
@@ -169,11 +169,13 @@ impl Worker {
                 (None, SeatBot::Absent) => arena.with(name, Absent),
                 (None, SeatBot::Builtin(spec)) => {
                     let strategy = spec.parse().and_then(|spec| Entrant::new(name.clone(), &spec).strategy());
-                    arena.with(name, strategy.map_err(|error| error.to_string())?)
+                    arena.with(name, strategy.map_err(|error| error.to_text())?)
                 }
                 // It has passed its check, so whatever keeps it from being built now is not her doing.
                 (None, SeatBot::HandIn(code)) => {
-                    let cannot_start = |problem: Problem| format!("The bot of {name} cannot be started. {problem}");
+                    let cannot_start = |problem: Problem| {
+                        text!("The bot of {name} cannot be started. {problem}", name, problem = problem.message)
+                    };
                     let built = self.built(code, fetch).map_err(cannot_start)?;
                     let started = launcher.hand_in(built.program.clone(), name);
                     let (strategy, reporter) = started.map_err(|error| cannot_start(error.into()))?;
@@ -217,14 +219,14 @@ impl Built {
 }
 
 impl League<'_> {
-    fn play_round(&mut self) -> Result<(), String> {
+    fn play_round(&mut self) -> Result<(), Text> {
         self.results.extend(self.arena.play_round().cloned());
         if self.launcher.is_interrupted() {
-            return Err("Play was interrupted.".to_owned());
+            return Err(text!("Play was interrupted."));
         }
         for seat in self.seats.iter().flatten() {
             if let Some(fault) = seat.reporter.failure_of(Cause::Machine) {
-                return Err(format!("This machine failed a bot. {fault}"));
+                return Err(text!("This machine failed a bot. {fault}", fault));
             }
         }
         Ok(())
@@ -261,13 +263,12 @@ impl HandInSeat {
     }
 }
 
-fn record_of(played: &Played, settings: &Settings, seed: u64) -> Result<String, String> {
+fn record_of(played: &Played, settings: &Settings, seed: u64) -> Result<String, Text> {
     let mut info = LeagueInfo::new(settings.clone(), format!("seed-{seed}"));
     info.state = State::Finished;
     info.played = played.results.len() as u64;
     info.seats = played.seats.len();
-    let exporter =
-        Exporter::new(Format::Jsonl, info, played.rankings.clone()).map_err(|refusal| refusal.to_string())?;
+    let exporter = Exporter::new(Format::Jsonl, info, played.rankings.clone()).map_err(|refusal| refusal.message)?;
     let mut record = Vec::new();
     exporter.begin(&mut record);
     for result in &played.results {

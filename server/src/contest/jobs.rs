@@ -314,7 +314,7 @@ impl ContestState {
     }
 
     /// The job is leased again once this lease has run out.
-    pub(super) fn fail(&mut self, id: &str, problem: &str) -> Result<(), Refusal> {
+    pub(super) fn fail(&mut self, id: &str, problem: &Text) -> Result<(), Refusal> {
         let record = self.renew(id)?;
         // A runner that lacks the language gets a check only if no runner is expected to have it.
         if let Purpose::Check { seat, version, kind: None } = record.purpose {
@@ -331,7 +331,7 @@ impl ContestState {
             self.fail_try(seat);
         }
         self.leases.entry(id.to_owned()).and_modify(|lease| lease.has_failed = true);
-        let problem = shortened(&Text::verbatim(problem));
+        let problem = shortened(problem);
         tracing::warn!(?problem, "a runner's job failed, and will be leased again");
         self.runners.note_outcome(&record.runner, Some(problem));
         Ok(())

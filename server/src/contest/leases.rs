@@ -8,8 +8,9 @@ use gnumber_engine::{
     record::{Format, Record},
 };
 use gnumber_protocol::{
-    Refusal, Settings,
+    Refusal, Settings, Text, ToText,
     runner::{BotReport, Job, JobResult, LONGEST_WAIT_MS, Lease, LeaseOffer, LeaseRequest},
+    text,
 };
 use tokio::time::{Instant, sleep_until, timeout_at};
 
@@ -122,16 +123,16 @@ impl Contests {
                 let view = contest.view();
                 match off_thread(move || Ok(recompute(&view, &group, &settings, &record, reports))).await? {
                     Ok(returned) => return contest.ask(move |state| state.finish_league(&id, returned)).await,
-                    Err(problem) => format!("The record was refused. {problem}"),
+                    Err(problem) => text!("The record was refused. {problem}", problem),
                 }
             }
             (Purpose::Try { .. }, _, JobResult::Tried { ready, report, record }) => {
                 match off_thread(move || Ok(TriedLeague::read(ready, report, record))).await? {
                     Ok(league) => return contest.ask(move |state| state.finish_try(&id, league)).await,
-                    Err(problem) => format!("The record was refused. {problem}"),
+                    Err(problem) => text!("The record was refused. {problem}", problem),
                 }
             }
-            _ => "The result is for another kind of job. Has the runner the server's version?".to_owned(),
+            _ => text!("The result is for another kind of job. Has the runner the server's version?"),
         };
         let refusal = Refusal::bad_request(refused.clone());
         contest.ask(move |state| state.fail(&id, &refused)).await?;
@@ -146,17 +147,17 @@ fn recompute(
     leased: &Settings,
     record: &str,
     reports: Vec<BotReport>,
-) -> Result<Returned, String> {
-    let record = Record::parse(record.as_bytes()).map_err(|error| error.to_string())?;
+) -> Result<Returned, Text> {
+    let record = Record::parse(record.as_bytes()).map_err(|error| error.to_text())?;
     let is_same_league = record.settings.id == leased.id && record.settings.has_same_rules(leased);
     let seats = group.entrants.len();
     let has_same_seats = record.names.len() == seats && record.results.iter().all(|it| it.numbers.len() == seats);
     if record.format != Format::Jsonl || !is_same_league || !has_same_seats {
-        return Err("It has another id, other rules or other seats than the league that was leased.".to_owned());
+        return Err(text!("It has another id, other rules or other seats than the league that was leased."));
     }
-    let mut rankings = record.verify().map_err(|mismatch| mismatch.to_string())?;
+    let mut rankings = record.verify().map_err(Text::verbatim)?;
     rankings.sort_by_key(|row| row.seat);
-    let league = view.new_league(group).map_err(|refusal| refusal.to_string())?;
+    let league = view.new_league(group).map_err(|refusal| refusal.message)?;
     let scores = rankings.iter().map(|row| row.score).collect();
     Ok(Returned { scores, reports, rows: league.played_elsewhere(record.results) })
 }

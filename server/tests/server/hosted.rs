@@ -184,7 +184,7 @@ async fn the_organiser_is_told_of_a_slow_bot_and_of_an_error_on_the_ladder() {
 async fn a_hand_in_in_a_language_that_no_runner_has_had_is_told_so() {
     let cup = Cup::new(1, Value::Null).await;
     cup.upload(0, "bot.jl", "println(5)").await;
-    cup.answer(&cup.lease().await.unwrap(), &JobResult::Failed { problem: "No julia.".to_owned() }).await;
+    cup.answer(&cup.lease().await.unwrap(), &JobResult::Failed { problem: "No julia.".into() }).await;
     let version = cup.get("/players/0/code").await;
     assert!(version["state"] == "failed" && version["problem"].to_string().contains("no runner has"), "{version}");
 }

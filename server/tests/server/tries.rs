@@ -173,6 +173,6 @@ async fn a_try_that_cannot_go_on_says_why() {
     assert!(cup.lease().await.is_none());
 
     let failed = route_of(try_code(&cup, 0, "50").await);
-    cup.answer(&cup.lease().await.unwrap(), &JobResult::Failed { problem: "The disk is full.".to_owned() }).await;
+    cup.answer(&cup.lease().await.unwrap(), &JobResult::Failed { problem: "The disk is full.".into() }).await;
     assert_eq!(cup.get(&failed).await["ending"], "runner_failed");
 }
