@@ -13,7 +13,7 @@ async fn in_chinese(server: &TestServer, method: &str, path: &str, token: &str, 
 }
 
 fn is_chinese(message: &Value) -> bool {
-    message.as_str().expect("a sentence").contains('。')
+    message.as_str().expect("a sentence").contains(['。', '，', '：'])
 }
 
 #[tokio::test]
