@@ -1,6 +1,6 @@
 //! Tokens on disk, which let a bot that is started again return to its seat.
 //!
-//! Every client names the file by the rule in docs/writing-a-bot.md, and is tested on `fixtures/token-files.json`.
+//! Every client names the file by the rule in docs/starters.md, and is tested on `fixtures/token-files.json`.
 
 use std::{
     fs::{DirBuilder, File, OpenOptions, TryLockError},

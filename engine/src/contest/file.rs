@@ -1,4 +1,4 @@
-//! A whole contest in one JSON Lines file. docs/fairness.md describes the format.
+//! A whole contest in one JSON Lines file. docs/records.md describes the format.
 
 use gnumber_protocol::{LeagueId, Name, Settings, answers::Measure};
 use serde::{Deserialize, Serialize};
