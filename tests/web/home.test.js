@@ -50,3 +50,14 @@ test("a token that was replaced is told so, and the new one opens her home", asy
   await press(phone, "Continue");
   await shows(phone.locator(".past tbody th"), ["lost-1"]);
 });
+
+test("her home says what her contest's table is, and how to play there", async (t) => {
+  await room.server.call("POST", "/v1/contests", { id: "final", group_size: 3, league: { rounds: 50 } });
+  const { token } = await room.server.call("POST", "/v1/contests/final/players", { name: "flo" });
+  const page = await room.open(t, `/home#token=${token}`, PHONE);
+  await shows(page.locator(".table-note"), /8 seats: you, 2 classmates and 5 built-in bots\. It lasts 50 rounds/);
+  await shows(page.locator(".table-note code"), [
+    "--league practice",
+    `gnumber compare OLD NEW --table ${room.server.url}/contests/final`,
+  ]);
+});

@@ -113,7 +113,11 @@ impl Seating {
             return Ok((self.practice.go_on(run, name, &token, peer).await?, token));
         }
         let mut place = run.place(name.to_string(), self.addresses.league_url(&view.info.settings.id));
-        place.advice.splice(..0, self.debriefs.advice_over(heats, player.seat).await);
+        let advice = self.debriefs.advice_over(heats, player.seat).await;
+        if !advice.is_empty() {
+            let scope = text!("These figures add up your {leagues} leagues.", leagues = heats.len());
+            place.advice = [vec![scope], advice, place.advice].concat();
+        }
         Err(Refusal::contest_over(place))
     }
 

@@ -61,7 +61,7 @@ impl Run {
         )];
         if let Some([low, high]) = own.score_interval {
             advice.push(text!(
-                "With other luck, your score could be from {low} to {high}. For a smaller change, use `gnumber compare`.",
+                "With other luck, your score could be from {low} to {high}. To see whether a change helps, use `gnumber compare`.",
                 low = format!("{low:.1}"),
                 high = format!("{high:.1}"),
             ));
