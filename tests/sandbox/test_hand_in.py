@@ -32,6 +32,12 @@ def test_a_student_hands_in_a_starter_and_hears_what_is_wrong_with_her_next_vers
     assert "Version 1 is ready" in hand_in("mine").ends().stdout
     failed = hand_in("next.py", "--token", token).ends(1)
     assert "undefined_name" in failed.stdout and "Version 2 cannot play" in failed.stderr
+    in_chinese = {"Authorization": f"Bearer {token}", "Accept-Language": "zh"}
+    with urllib.request.urlopen(
+        urllib.request.Request(f"{url}/v1/contests/cup/players/0/code", None, in_chinese)
+    ) as it:
+        problem = json.load(it)["problem"]
+    assert problem.startswith("程序错过了") and "undefined_name" in problem
     assert "no seat" in hand_in("mine", "--contest", "other").ends(1).stderr
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -15,6 +16,15 @@ TOKEN = "the-runners-token-in-these-tests"
 CUP = {"id": "cup", "rounds": 100}
 SDK_BOT = "import gnumber\ngnumber.main(lambda history: %s)"
 SLOW = python_bot(5, each_round="time.sleep(0.5)")
+
+
+def in_english(fields):
+    """A runner sends each sentence as its id and its values, for the server to word."""
+    if "id" not in fields:
+        return fields
+    values = fields.get("values", {})
+    sentence = fields["plural"] if "plural" in fields and values["count"] != "1" else fields["id"]
+    return re.sub(r"^[a-z ']+\|", "", sentence).format(**values)
 
 
 class Script(ThreadingHTTPServer):
@@ -67,7 +77,7 @@ class Script(ThreadingHTTPServer):
             self.outages -= 1
             return 502, b"Bad Gateway"
         if method == "PUT":
-            self.results[key] = body
+            self.results[key] = json.loads(json.dumps(body), object_hook=in_english)
         return 200, {}
 
 
