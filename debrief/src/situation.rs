@@ -81,12 +81,32 @@ impl Situations {
     }
 
     /// The kind in which her share of wins is furthest below her usual one, measured against what luck does in so many
-    /// rounds. So 0 of 2 is not weaker than 10 of 200. One who won no round, or every round, has none.
+    /// rounds. So 0 of 2 is not weaker than 10 of 200. One who did equally well in every kind that she played has none.
     pub(crate) fn weakest(&self) -> Option<(Situation, Tally)> {
         let total = self.total();
         let shortfall = |tally: Tally| (total.share_won() - tally.share_won()) * (tally.played as f64).sqrt();
         let played = Situation::ALL.into_iter().zip(self.0).filter(|(_, tally)| tally.played > 0);
         let weakest = played.max_by(|(_, a), (_, b)| shortfall(*a).total_cmp(&shortfall(*b)));
-        weakest.filter(|_| 0 < total.won && total.won < total.played)
+        weakest.filter(|&(_, tally)| shortfall(tally) > 0.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each kind's rounds as won and played.
+    fn weakest(kinds: [(u64, u64); 4]) -> Option<Situation> {
+        let tallies = kinds.map(|(won, played)| Tally { played, won, lost_above_g: 0 });
+        Situations(tallies).weakest().map(|(situation, _)| situation)
+    }
+
+    #[test]
+    fn a_kind_is_weakest_only_if_she_wins_less_of_it_than_usual() {
+        assert_eq!(weakest([(0, 0), (0, 0), (1, 10), (27, 30)]), Some(Situation::Rising));
+        assert_eq!(weakest([(0, 0), (0, 0), (0, 0), (27, 30)]), None);
+        assert_eq!(weakest([(0, 0), (0, 0), (9, 10), (27, 30)]), None);
+        assert_eq!(weakest([(0, 5), (0, 5), (0, 5), (0, 5)]), None);
+        assert_eq!(weakest([(5, 5), (5, 5), (5, 5), (5, 5)]), None);
     }
 }

@@ -18,3 +18,6 @@ pub use hand_in::{Download, Files, FolderCopy, HandIn, Kind, Limits, Problem, Su
 pub use program::{Cause, Failure, Launcher, Troubles, is_classic_bot};
 pub use sandbox::Sandbox;
 pub use worker::{Absent, Checked, Fetch, Played, PlayedSeat, Worker};
+
+/// So many of a runner's jobs may go on in the place of one, while they are slow.
+pub const SLOW_JOBS_A_PLACE: usize = 4;

@@ -11,7 +11,7 @@ use gnumber_protocol::{
     answers::About,
     runner::{Installed, RunnerInfo},
 };
-use gnumber_runner::{Inventory, Sandbox, Toolchains, Worker};
+use gnumber_runner::{Inventory, SLOW_JOBS_A_PLACE, Sandbox, Toolchains, Worker};
 use gnumber_sdk::client::Address;
 use reqwest::Method;
 use tokio::task::JoinSet;
@@ -27,8 +27,6 @@ use crate::{
     stderr::say,
 };
 
-/// So many jobs may go on in the place of one, while they are slow.
-const SLOW_JOBS_A_PLACE: usize = 4;
 /// How often a runner asks for a server that is not up yet.
 const ASK_EVERY: Duration = Duration::from_secs(5);
 

@@ -12,6 +12,7 @@ use gnumber_protocol::{
     runner::{Job, Lease},
     text,
 };
+use gnumber_runner::SLOW_JOBS_A_PLACE;
 use tokio::time::Instant;
 
 use super::{
@@ -25,8 +26,8 @@ use super::{
 };
 use crate::model::limits;
 
-/// This is half of the slow jobs that a runner takes in one place, so that tries never fill it.
-const TRIES_A_PLACE: usize = 4;
+/// Slow tries must leave a runner room for a final that begins meanwhile.
+const TRIES_A_PLACE: usize = SLOW_JOBS_A_PLACE / 2;
 
 impl ContestView {
     /// A version that has passed its check, and whose file is still kept.

@@ -1,6 +1,7 @@
 //! Tries, comparisons of versions, and going back to one. The test is the runner, as in the other hosted tests.
 
 use gnumber_protocol::runner::{Job, JobResult, Lease};
+use gnumber_runner::SLOW_JOBS_A_PLACE;
 use serde_json::{Value, json};
 
 use crate::{
@@ -175,4 +176,20 @@ async fn a_try_that_cannot_go_on_says_why() {
     let failed = route_of(try_code(&cup, 0, "50").await);
     cup.answer(&cup.lease().await.unwrap(), &JobResult::Failed { problem: "The disk is full.".into() }).await;
     assert_eq!(cup.get(&failed).await["ending"], "runner_failed");
+}
+
+#[tokio::test]
+async fn tries_take_at_most_half_of_a_runners_room() {
+    let cup = Cup::new(SLOW_JOBS_A_PLACE, Value::Null).await;
+    cup.work().await;
+    for seat in 0..SLOW_JOBS_A_PLACE {
+        assert_eq!(try_code(&cup, seat, "50").await.0, 200);
+    }
+    let mut held = Vec::new();
+    while let Some(lease) = cup.lease().await {
+        held.push(lease);
+    }
+    assert_eq!(2 * held.len(), SLOW_JOBS_A_PLACE);
+    cup.finish(&held[0]).await;
+    assert!(cup.lease().await.is_some());
 }
