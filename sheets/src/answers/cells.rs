@@ -48,7 +48,9 @@ pub(super) fn guess_in(row: &Row, column: usize, layout: &Layout, range: Range) 
 }
 
 fn judge(row: &Row, column: usize, layout: &Layout, range: Range) -> Result<Guess, Why> {
-    let number = typed_number(cell(row, column)).filter(|&number| range.contains(number));
+    // Where commas part the cells, one inside "1,000" marks thousands.
+    let is_thousands = layout.is_split_at_commas && cell(row, column).ends_with(",000");
+    let number = typed_number(cell(row, column)).filter(|&number| range.contains(number) && !is_thousands);
     let guess = number.and_then(Guess::new).ok_or(Why::NoLegalNumber)?;
     let first_column = layout.columns.answers[0].min(column);
     let label = row.cells[..first_column].iter().rfind(|cell| !cell.is_empty());

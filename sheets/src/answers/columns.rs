@@ -74,6 +74,11 @@ impl<'a> Layout<'a> {
         if self.columns.answers.is_empty() {
             self.columns.answers = self.likely_answers()?;
         }
+        if let Some(round) = self.columns.round.filter(|round| self.columns.answers.contains(round)) {
+            let column = self.named(round);
+            let message = text!("Column {column} holds the answers. Pick another for the round.", column);
+            return Err(Refusal::bad_request(message).in_field("round_column"));
+        }
         if self.columns.answers.len() > 1 && self.columns.round.is_some() {
             let message = text!("Pick either a column of answers for each round, or one column that says the round.");
             return Err(Refusal::bad_request(message).in_field("round_column"));
@@ -132,8 +137,11 @@ impl<'a> Layout<'a> {
         let numeric = Vec::from_iter(self.free_columns().filter(|&column| self.may_hold_answers(column)));
         let headed = Vec::from_iter(numeric.iter().copied().filter(|&it| is_among(self.heading(it), ANSWER_HEADINGS)));
         let rounds = Vec::from_iter(numeric.iter().copied().filter(|&column| heads_a_round(self.heading(column))));
+        if let ([first, .., last], None) = (&rounds[..], self.columns.round) {
+            // An empty round between them is kept, so that the teacher is told of it.
+            return Ok(Vec::from_iter((*first..=*last).filter(|&column| heads_a_round(self.heading(column)))));
+        }
         let message = match numeric.len() {
-            _ if rounds.len() > 1 && self.columns.round.is_none() => return Ok(rounds),
             _ if headed.len() == 1 => return Ok(headed),
             1 => return Ok(numeric),
             0 => text!("No column holds mostly numbers from 0 to 100. Pick the column of answers."),

@@ -52,6 +52,13 @@ fn a_comma_is_decimal_in_one_column_and_a_delimiter_under_two_headings() {
 }
 
 #[test]
+fn nothing_doubtful_is_played_in_silence() {
+    assert_eq!(played("name,guess\nada,\"1,000\"\nbo,20\ncy,5\n", ""), "bo=20 cy=5");
+    assert!(notes("name,R1,R2,R3\nada,50,,10\nbo,40,,20\n", "").contains("in this order: \"1\", \"3\"."));
+    assert!(read("name,guess\nada,50\n", "column=2&round_column=2").game.is_err());
+}
+
+#[test]
 fn rounds_come_from_a_column_or_have_one_each() {
     let expected = "ada=50 bo=40 | ada=30 | ada=10 bo=20";
     for (file, query) in [
