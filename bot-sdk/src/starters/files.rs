@@ -1,8 +1,19 @@
 //! The embedded files. They are listed by hand, so that no build product beside them is ever shipped.
 
+use std::borrow::Cow;
+
 use include_dir::{Dir, DirEntry, include_dir};
 
 use super::Language;
+
+/// One file of a starter.
+#[derive(Clone, Debug)]
+pub struct File {
+    /// Relative, with `/` between folders.
+    pub path: String,
+    /// What it holds.
+    pub text: Cow<'static, str>,
+}
 
 /// Pairs of a file's path in the starter and its text, from one folder of this crate.
 macro_rules! embed {

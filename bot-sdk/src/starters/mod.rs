@@ -5,11 +5,11 @@ mod language;
 mod readme;
 mod translation;
 
-use std::borrow::Cow;
+use gnumber_protocol::{LeagueId, Locale, PRACTICE_DOOR, Text, quoted, text};
 
-use gnumber_protocol::{LeagueId, Locale, PRACTICE_DOOR, Text, Token, quoted, text};
-
+pub use files::File;
 pub use language::{Language, StarterError};
+pub use readme::Admission;
 
 use crate::client::Address;
 
@@ -18,26 +18,6 @@ const LOCAL_SERVERS: [&str; 2] = ["http://127.0.0.1:6180", "tcp://127.0.0.1:6181
 
 /// Every starter takes the token in this file, unless it is given `--token`.
 const TOKEN_FILE: &str = "gnumber-token.txt";
-
-/// One file of a starter.
-#[derive(Clone, Debug)]
-pub struct File {
-    /// Relative, with `/` between folders.
-    pub path: String,
-    /// What it holds.
-    pub text: Cow<'static, str>,
-}
-
-/// How a starter gets into its league.
-#[derive(Clone, Debug)]
-pub enum Admission {
-    /// By a name that its author chooses.
-    Name,
-    /// By a token that its author has yet to add.
-    Roster,
-    /// By this token, which the starter carries.
-    Token(Token),
-}
 
 /// The files of a bot that plays at `server` (by default, this machine) in `league` (by default, practice).
 ///

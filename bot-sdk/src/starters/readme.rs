@@ -1,8 +1,19 @@
 //! A starter's README.md.
 
-use gnumber_protocol::{PRACTICE_DOOR, Text, text};
+use gnumber_protocol::{PRACTICE_DOOR, Text, Token, text};
 
-use super::{Admission, Language};
+use super::Language;
+
+/// How a starter gets into its league.
+#[derive(Clone, Debug)]
+pub enum Admission {
+    /// By a name that its author chooses.
+    Name,
+    /// By a token that its author has yet to add.
+    Roster,
+    /// By this token, which the starter carries.
+    Token(Token),
+}
 
 pub(super) fn readme(language: Language, server: &str, league: &str, admission: &Admission) -> Text {
     let facts = language.facts();

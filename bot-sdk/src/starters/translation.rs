@@ -2,7 +2,7 @@
 
 use gnumber_protocol::{Locale, text};
 
-use super::{File, Language};
+use super::{Language, files::File};
 
 /// How each starter's library names the language that it asks the server for.
 const ENGLISH_LANG: &str = " = \"en\";";

@@ -100,7 +100,6 @@ fn blank_entry(id: &str, plural: Option<&String>) -> String {
 }
 
 #[test]
-#[ignore = "the pages are still being translated"]
 fn no_message_is_missing_or_unused() {
     let used = used_messages();
     for (path, catalogue) in catalogues() {
