@@ -74,16 +74,17 @@ test("no words of a bots' league overlap or are cut off", async (t) => {
   }
   await room.server.call("POST", `${route}/start`);
   await until("the league to end", async () => (await room.server.call("GET", route)).state === "finished");
-  for (const device of [PROJECTOR, PHONE]) {
+  for (const device of [PROJECTOR, PHONE, { ...PROJECTOR, locale: "zh-CN" }, { ...PHONE, locale: "zh-CN" }]) {
     const page = await room.open(t, "/leagues/bots/debrief", device);
     for (let screen = 1; screen <= 7; screen++) {
-      await shows(page.locator("nav.steps .hint"), [`${screen} of 7`]);
+      await shows(page.locator("nav.steps .hint"), new RegExp(`${screen}\\D+7`));
+      if (device.locale) await shows(page.locator(".screen .sentence"), /。$/);
       // SVG text has no box to be cut off by, though the browser reports one.
       const labels = (await page.evaluate(unreadable, `${WORDS}, ${LABELS}`)).filter(
         (fault) => !/cut off$/.test(fault),
       );
       const faults = [...labels, ...(await page.evaluate(unreadable, WORDS))];
-      assert.deepEqual(faults, [], `screen ${screen}, ${device.viewport.width} wide`);
+      assert.deepEqual(faults, [], `screen ${screen}, ${device.viewport.width} wide, ${device.locale ?? "en"}`);
       await page.keyboard.press("ArrowRight");
     }
   }
