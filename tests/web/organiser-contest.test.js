@@ -59,7 +59,7 @@ test("a contest is made from a league's players, played, appealed, exported and 
   await shows(page.locator(".log"), /excuse/i);
 
   await press(page, "Debrief…");
-  await shows(page.getByRole("dialog"), /In 1 heat, nobody was ready/);
+  await shows(page.getByRole("dialog"), /In 1 heat, no two players seem to have agreed/);
   await page.keyboard.press("Escape");
 
   const record = await saved(page, page.getByRole("button", { name: "JSON Lines" }));

@@ -75,7 +75,7 @@ const HEADINGS: &[(Role, &str)] = &[
         Role::Name,
         "fullname studentname studentsname studentfullname nameofstudent name names firstnamelastname \
          firstnamesurname lastnamefirstname surnamefirstname legalname sortablename student students participant \
-         participants player players fullnames studentnames learner learners learnername pupil pupils pupilname \
+         yourname participants player players fullnames studentnames learner learners learnername pupil pupils pupilname \
          pupilnames 姓名 学生姓名 學生姓名 中文姓名 名字 学生 學生 nom nombre",
     ),
     (

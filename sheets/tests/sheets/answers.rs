@@ -36,6 +36,7 @@ fn one_round_reads_the_same_however_it_was_saved() {
         "Week 1\nFactor;0,618\n\nName;Guess\nada;0\nbo;35,5\n;\ncy;100\n",
         "Timestamp,Name,\"Pick a number, 0 to 100\"\n2026/03/01 9:00,ada,0\n2026/03/01 9:01,bo,\"35,5\"\nlater,cy,100",
         "No.\t姓名\t数字\n1\tada\t０\n2\tbo\t３５．５\n3\tcy\t100\n",
+        "Timestamp,Your name,Your guess (0-100)\n9:00,ada,0\n9:01,bo,35.5\n9:02,cy,100\n",
         "name,age,answer,why\nada,19,0,\"a; b; 7\"\nbo,22,35.5,\ncy,20,100,no idea\n",
     ] {
         assert_eq!(played(file, ""), "ada=0 bo=35.5 cy=100", "{file}");

@@ -16,8 +16,8 @@ export async function showPairs(id) {
   const none = played
     ? t(
         [
-          "In {count} heat, nobody was ready for spikes that had no rhythm.",
-          "In {count} heats, nobody was ready for spikes that had no rhythm.",
+          "In {count} heat, no two players seem to have agreed on spikes.",
+          "In {count} heats, no two players seem to have agreed on spikes.",
         ],
         { count: played },
       )

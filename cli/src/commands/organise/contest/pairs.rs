@@ -16,7 +16,7 @@ pub(super) fn show(remote: &Remote, id: &LeagueId) -> anyhow::Result<()> {
     remote.print(&answer, |ContestPairs { played, pairs, skilled }| {
         let mut parts = vec![match (played, pairs.is_empty()) {
             (0, _) => "No heat has closed yet.".to_owned(),
-            (_, true) => format!("Up to heat {played}, nobody was ready for spikes that had no rhythm."),
+            (_, true) => format!("Up to heat {played}, no two players seem to have agreed on spikes."),
             (_, false) => ADVICE.to_owned(),
         }];
         parts.extend(pairs.iter().map(describe));
