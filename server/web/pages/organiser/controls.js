@@ -3,6 +3,7 @@ import { fill, h } from "../../lib/dom.js";
 import { field, input } from "../../lib/forms.js";
 import { t } from "../../lib/locale.js";
 import { factorText, readNumber } from "../../lib/typed.js";
+import { BOT_SUMMARIES } from "./bot-summaries.js";
 
 /** @typedef {{ element: HTMLElement, read: () => any, write: (value: any) => void }} Control */
 /** @typedef {Record<string, Control>} Controls By the setting's key. */
@@ -96,7 +97,12 @@ export function botsControl(catalogue) {
   const buttons = catalogue.map(({ name, summary }) =>
     h(
       "button",
-      { type: "button", class: "small", title: summary, onclick: () => write([...read(), name]) },
+      {
+        type: "button",
+        class: "small",
+        title: BOT_SUMMARIES[name] ?? summary,
+        onclick: () => write([...read(), name]),
+      },
       `+ ${name}`,
     ),
   );
