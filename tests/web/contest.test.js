@@ -1,7 +1,8 @@
 // A contest as the room and a student see it.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, PROJECTOR, classroom, press, shows } from "./support/browser.js";
+import { PHONE, SCREENS, classroom, press, shows } from "./support/browser.js";
+import { untranslated } from "./support/language.js";
 import { unreadable } from "./support/layout.js";
 import { ORGANISER, until } from "./support/server.js";
 
@@ -100,13 +101,17 @@ for (const [size, group_size] of [
   [35, 7],
   [52, 4],
 ]) {
-  test(`a contest of ${size} can be read on a projector and on a phone`, async (t) => {
+  test(`a contest of ${size} can be read on a projector and on a phone, in each language`, async (t) => {
     const id = `class-${size}`;
     const names = Array.from({ length: size }, (_, seat) => `amber-heron-${seat}`);
     const { route, tokens, enter } = await contest(id, names, { heats: 3, group_size, rounds: 1 });
-    const projector = await room.open(t, `/contests/${id}`, PROJECTOR);
-    const phone = await room.open(t, `/home#token=${tokens[size - 1]}`, PHONE);
-    await phone.getByRole("link", { name: "Standings" }).click();
+    const pages = [];
+    for (const screen of SCREENS) {
+      const page = await room.open(t, screen.isMobile ? `/home#token=${tokens[size - 1]}` : `/contests/${id}`, screen);
+      if (screen.isMobile) await page.getByRole("link", { name: /Standings|排行榜/ }).click();
+      pages.push(page);
+    }
+    const [, phone] = pages;
     await room.server.call("POST", `${route}/start`);
     const everyone = () => Promise.all(names.map((_, seat) => enter(seat)));
     for (let heat = 1; heat <= 2; heat++)
@@ -114,16 +119,17 @@ for (const [size, group_size] of [
     await everyone();
 
     const rows = `, .rankings tr:nth-child(-n + 5) .who > *`;
-    for (const page of [projector, phone]) {
-      await shows(page.locator(".heat h2"), ["Heat 3"]);
+    for (const page of pages) {
+      await shows(page.locator(".heat h2"), /^(Heat 3|第 3 轮)$/);
       await until("the groups", async () => (await page.locator(".group").count()) === Math.min(12, size / group_size));
-      await shows(page.locator(".range"), /\d to \d/);
+      await shows(page.locator(".range"), /\d (to|至) \d/);
       assert.deepEqual(await page.evaluate(unreadable, `.group li > *, .group header > *${rows}`), []);
     }
+    assert.deepEqual(await pages.at(-1).evaluate(untranslated, ["gnumber"]), []);
     await shows(phone.locator(".group:first-child .own bdi"), [names[size - 1]]);
 
     await room.server.call("POST", `${route}/stop`);
-    for (const page of [projector, phone]) {
+    for (const page of pages) {
       await shows(page.locator(".podium [data-rank='1']"), /amber-heron-0/);
       assert.deepEqual(await page.evaluate(unreadable, `.podium li > *${rows}`), []);
     }

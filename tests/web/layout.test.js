@@ -1,7 +1,7 @@
-// What the board says can be read, at every size of league, on a projector and on a phone.
+// What the board says can be read, at every size of league, on a projector and on a phone, in each language.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, PROJECTOR, classroom, shows } from "./support/browser.js";
+import { SCREENS, classroom, shows } from "./support/browser.js";
 import { noteCanvasText, unreadable } from "./support/layout.js";
 
 const room = classroom();
@@ -27,11 +27,12 @@ const LEAGUES = [
 ];
 
 test("nothing on the board overlaps or is cut off", async (t) => {
-  const projector = await room.open(t, "/", { ...PROJECTOR, script: noteCanvasText });
-  const phone = await room.open(t, "/", { ...PHONE, script: noteCanvasText });
+  const pages = [];
+  for (const screen of SCREENS) pages.push(await room.open(t, "/", { ...screen, script: noteCanvasText }));
+  const [projector] = pages;
   let shownWildcard;
   // The server draws its wildcards at random, so the test puts its own into the results.
-  for (const page of [projector, phone]) {
+  for (const page of pages) {
     await page.routeWebSocket(/watch/, (socket) => {
       socket.connectToServer().onMessage((text) => {
         const message = JSON.parse(text);
@@ -50,7 +51,7 @@ test("nothing on the board overlaps or is cut off", async (t) => {
         const names = Array.from({ length: size }, (_, seat) => nameOf(seat));
         const { route, play } = await room.server.table(id, names, { rounds });
         await play(crowded(size, 1).reverse());
-        await Promise.all([projector.goto(`/leagues/${id}`), phone.goto(`/leagues/${id}`)]);
+        await Promise.all(pages.map((page) => page.goto(`/leagues/${id}`)));
         const whole = `.outcome > :last-child, .figure, .panel:not(.race) h2${size <= 12 ? ", .rankings tbody tr" : ""}`;
 
         for (const round of [1, 2]) {
@@ -58,12 +59,13 @@ test("nothing on the board overlaps or is cut off", async (t) => {
             await play(crowded(size, 2));
             // The banner of a finished league takes room from the panels.
             await room.server.call("POST", `${route}/stop`);
-            for (const page of [projector, phone]) await page.locator(".verdict").waitFor();
+            for (const page of pages) await page.locator(".verdict").waitFor();
           }
-          for (const page of [projector, phone]) {
-            await shows(page.locator(".round-numbers h2"), [`Round ${round}`]);
+          for (const [index, page] of pages.entries()) {
+            const title = SCREENS[index].locale ? `第 ${round} 回合` : `Round ${round}`;
+            await shows(page.locator(".round-numbers h2"), [title]);
             const faults = await page.evaluate(unreadable, whole);
-            assert.deepEqual(faults, [], `round ${round}, ${page.viewportSize().width} wide`);
+            assert.deepEqual(faults, [], `${title}, ${page.viewportSize().width} wide`);
           }
           const canvas = projector.locator(".round-numbers canvas");
           const drawn = await canvas.evaluate(({ texts }) => texts.map(({ text }) => text));

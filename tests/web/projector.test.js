@@ -1,7 +1,7 @@
 // What a teacher needs of the projector in a lesson by hand.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { classroom, shows } from "./support/browser.js";
+import { CHINESE, classroom, shows } from "./support/browser.js";
 import { noteCanvasText, unreadable } from "./support/layout.js";
 
 const room = classroom();
@@ -45,6 +45,11 @@ test("a full lobby shows the newest and the missing in large type, and counts th
   await shows(page.locator(".names .more"), [`and ${120 - shown} more connected`]);
   assert.deepEqual(await page.evaluate(unreadable, ".names li:not([hidden])"), []);
   assert((await page.locator(".names").evaluate((list) => parseFloat(getComputedStyle(list).fontSize))) >= 17);
+
+  const chinese = await room.open(t, "/leagues/full", CHINESE);
+  await shows(chinese.locator(".arrivals h2"), /117/);
+  await chinese.locator(".qr").waitFor();
+  assert.deepEqual(await chinese.evaluate(unreadable, ".names li:not([hidden])"), []);
 });
 
 test("on a board of five, a long name is whole, and two teams that differ at the end are told apart", async (t) => {

@@ -9,6 +9,9 @@ import { PATIENCE_MS, Server, until } from "./server.js";
 
 export const PROJECTOR = { viewport: { width: 1280, height: 720 } };
 export const PHONE = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true, deviceScaleFactor: 2 };
+export const CHINESE = { locale: "zh-CN" };
+/** The screens on which every layout is checked. */
+export const SCREENS = [PROJECTOR, PHONE, { ...PROJECTOR, ...CHINESE }, { ...PHONE, ...CHINESE }];
 
 export function launch() {
   // The headless shell opens no window for each profile, which makes the tests about twice as fast.
