@@ -10,6 +10,7 @@ from harness import GNUMBER, free_ports, wait_until
 from manual import blocks, path_with_gnumber
 
 GUIDE = "docs/running-a-class.md"
+ANSWERS = "Name,Guess\nAda,22\nAlan,50\n"
 GRADEBOOK = "Student ID,Name,Bot contest\n2001,Ada Lovelace,\n2002,Alan Turing,\n"
 
 
@@ -61,7 +62,7 @@ def test_the_commands_lead_from_a_class_list_to_marks(lab):
         "GNUMBER_TCP": str(tcp),
         "GNUMBER_SERVER": f"http://127.0.0.1:{http}",
     }
-    write(lab.folder, {"class.csv": blocks(GUIDE, "csv")[0], "gradebook.csv": GRADEBOOK})
+    write(lab.folder, {"class.csv": blocks(GUIDE, "csv")[0], "answers.csv": ANSWERS, "gradebook.csv": GRADEBOOK})
     students = Students(lab, env)
     after = {
         "league start": students.answer,
