@@ -86,7 +86,7 @@ test("she compares two versions and goes back, and only she and the organiser se
   await shows(other.locator(".printed"), ["mine 3"]);
 });
 
-test("a miss is measured from the winner, as a share of G", () => {
+test("a miss is the factor by which her number had to change, so a spike is not narrow", () => {
   const round = (round, g, own, other, winner) => ({ round, g, numbers: [own, other], winners: [winner] });
   const results = [
     round(1, 0.01, [0.05], [0.011], 1),
@@ -94,8 +94,9 @@ test("a miss is measured from the winner, as a share of G", () => {
     round(3, 30, [30], [50], 0),
     round(4, 30, null, [50], 1),
     round(5, 30, [99, 33], [30, 1], 1),
+    round(6, 7, [0.0001], [0.0003], 1),
   ];
-  assert.deepEqual(missedRounds(results, 0), [2, 5, 1]);
+  assert.deepEqual(missedRounds(results, 0), [2, 5, 6, 1]);
 });
 
 test("the line of an error is her innermost one, in the first traceback", () => {

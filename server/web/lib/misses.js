@@ -2,6 +2,9 @@
 
 /** @import { RoundResult } from "#api" */
 
+/** It stands for a 0, so that every factor is finite. */
+const SMALLEST = 1e-300;
+
 /**
  * @param {number[]} numbers
  * @param {number} g
@@ -11,8 +14,16 @@ export function distanceFromG(numbers, g) {
 }
 
 /**
- * A miss is how much farther from G she was than the winner, as a share of G. In plain distances, every round with a
- * small G would look narrow.
+ * @param {number} a
+ * @param {number} b
+ */
+function factorBetween(a, b) {
+  return Math.max(a, b) / Math.max(Math.min(a, b), SMALLEST);
+}
+
+/**
+ * A miss is the factor by which her number had to change to tie with the winner. In plain distances every round with a
+ * small G would look narrow, and as a share of G every spike would.
  * @param {RoundResult[]} results
  * @param {number} seat
  * @returns {number[]} The rounds, from the narrowest miss to the widest.
@@ -23,8 +34,9 @@ export function missedRounds(results, seat) {
     const own = numbers[seat];
     const winning = numbers[winners[0]];
     if (!own || !winning || winners.includes(seat)) continue;
-    const gap = distanceFromG(own, g) - distanceFromG(winning, g);
-    misses.push({ round, share: gap / Math.max(g, Number.MIN_VALUE) });
+    const reach = distanceFromG(winning, g);
+    const factors = own.map((number) => factorBetween(number, number < g ? g - reach : g + reach));
+    misses.push({ round, factor: Math.min(...factors) });
   }
-  return misses.sort((a, b) => a.share - b.share).map(({ round }) => round);
+  return misses.sort((a, b) => a.factor - b.factor).map(({ round }) => round);
 }

@@ -210,7 +210,9 @@ function meansOf(comparison, names) {
 function progressOf({ state, ending, first, old }) {
   if (state === "waiting") return t("Waiting for a runner. Checks and finals go first.");
   if (state === "playing") return first ? t("One league is mostly luck, so more are being played…") : t("Playing…");
-  if (ending === "too_slow") return t("A bot was too slow to play a whole league in a try, so there is no verdict.");
+  if (ending === "too_slow") {
+    return t("A bot was too slow for a whole league, or the runner was busy. There is no verdict, so try again.");
+  }
   if (ending === "runner_failed") return t("The runner failed, which is not your bot’s fault. Try again.");
   if (ending === "out_of_time")
     return t("Its time on the runners is up. “gnumber compare” plays more leagues on your own machine.");

@@ -74,13 +74,13 @@ impl<'a> Layout<'a> {
         if self.columns.answers.is_empty() {
             self.columns.answers = self.likely_answers()?;
         }
+        if self.columns.answers.len() > 1 && self.columns.round.is_some() {
+            let message = text!("Pick either a column of answers for each round, or one column that says the round.");
+            return Err(Refusal::bad_request(message).in_field("round_column"));
+        }
         if let Some(round) = self.columns.round.filter(|round| self.columns.answers.contains(round)) {
             let column = self.named(round);
             let message = text!("Column {column} holds the answers. Pick another for the round.", column);
-            return Err(Refusal::bad_request(message).in_field("round_column"));
-        }
-        if self.columns.answers.len() > 1 && self.columns.round.is_some() {
-            let message = text!("Pick either a column of answers for each round, or one column that says the round.");
             return Err(Refusal::bad_request(message).in_field("round_column"));
         }
         Ok(())
