@@ -107,13 +107,13 @@ gnumber.main(choose)
 
 async function handIns(tokens) {
   const contest = { id: "cup", play: "hosted", course: "se", heats: HEATS, group_size: 4, seed: 1 };
-  await server.call("POST", "/v1/contests", { ...contest, league: { rounds: 100, bots: ["random:high=40"] } });
+  await server.call("POST", "/v1/contests", { ...contest, league: { rounds: 60, bots: ["random:high=40"] } });
   for (const [index, token] of tokens.entries()) {
     const [{ seat }] = (await server.call("GET", "/v1/home", undefined, token)).contests;
     await server.call(
       "PUT",
       `/v1/contests/cup/players/${seat}/code?filename=bot.py`,
-      botText(0.6 + 0.03 * index),
+      botText(0.1 + 0.08 * index),
       token,
     );
   }
@@ -150,7 +150,7 @@ async function final() {
     await upload(dialog, await label("Choose the gradebook"), "gradebook.csv", CLASS_LIST);
     await dialog.getByRole("combobox").first().fill("Bot contest");
     await dialog.getByRole("textbox").first().fill("10");
-    await press(dialog, await label("Show the marks"));
+    await press(dialog, await label("for a gradebook|Show the marks"));
     await dialog.getByRole("button", { name: await label("Save the filled gradebook") }).waitFor();
     return dialog;
   });

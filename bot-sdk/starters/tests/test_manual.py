@@ -19,8 +19,13 @@ STOP_AT_AN_ERROR = {"powershell": "$ErrorActionPreference = 'Stop'; $PSNativeCom
 
 
 def saved_as(block):
-    """The name in a first line such as "# bot.py"."""
+    """The name in a first line such as "# why.py"."""
     return re.match(r"# (\w+\.py)\n", block)[1]
+
+
+def is_step(block):
+    """The guide's steps are no whole programs: each replaces the starter's function."""
+    return block.startswith("def choose")
 
 
 def run_in_shell(lab, server, shell, script, **env):
@@ -87,8 +92,8 @@ def test_the_python_programs_run(lab, server):
     programs = blocks(GUIDE, "python", server.http) + blocks("docs/starters.md", "python", server.http)
     printed = {}
     for program in programs:
-        name = saved_as(program)
-        if name != "bot.py":
+        if not is_step(program):
+            name = saved_as(program)
             (lab.folder / name).write_text(program)
             run = lab.start(sys.executable, name, env={"GNUMBER": GNUMBER}).ends()
             assert run.stdout and "skipped" not in run.stderr
@@ -99,7 +104,7 @@ def test_the_python_programs_run(lab, server):
 
 def test_each_of_the_three_steps_climbs_at_the_default_table(lab):
     starter = (ROOT / "bot-sdk/starters/python/bot.py").read_text().split("if __name__")[0]
-    steps = [block for block in blocks(GUIDE, "python") if saved_as(block) == "bot.py"]
+    steps = [block for block in blocks(GUIDE, "python") if is_step(block)]
     scores = []
     for source in [starter, *steps]:
         (lab.folder / "step.py").write_text(source + "\nimport gnumber\ngnumber.main(choose)\n")
