@@ -59,7 +59,7 @@ fn a_contest_goes_from_the_class_list_through_an_appeal_to_the_grades() {
     assert_eq!(json!([heats[0]["excuse"], heats[1]["excuse"]]), json!(["asleep", null]));
     assert!(text(&server, "log final").contains("After heat"));
 
-    assert!(text(&server, "debrief final").starts_with("Up to heat 2, nobody"));
+    assert!(text(&server, "debrief final").starts_with("Up to heat 2, no two players"));
     assert!(text(&server, "grades final").contains("李雷"));
     text(&server, "export final --out final.jsonl");
     assert!(server.home.run(&["verify", "final.jsonl"]).status.success());
