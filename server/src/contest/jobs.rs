@@ -202,7 +202,9 @@ impl ContestState {
 
     fn next_on_ladder(&mut self, runner: &Runner) -> Option<Group> {
         let view = &self.view;
-        let bots = Vec::from_iter(view.working_bots().filter(|(_, bot)| runner.has_passed(bot)).map(|(seat, _)| seat));
+        let takes_slow_bots = self.has_room_for_slow_league(runner);
+        let may_play = |bot: &HandIn| runner.has_passed(bot) && (takes_slow_bots || !bot.is_slow());
+        let bots = Vec::from_iter(view.working_bots().filter(|(_, bot)| may_play(bot)).map(|(seat, _)| seat));
         let running = Vec::from_iter(self.leased_groups());
         // After a restart, a leased league may have the highest number so far.
         let number = running.iter().map(|group| group.number + 1).fold(self.next_ladder_league, usize::max);
@@ -211,6 +213,16 @@ impl ContestState {
         let members = view.ladder.next(&bots, &running, number, group_size, view.settings().heats as usize)?;
         self.next_ladder_league = number + 1;
         Some(view.schedule.group(0, number, &members, players))
+    }
+
+    /// A league with a slow bot can last for minutes, so the ladder gives a runner only one of them for each place.
+    fn has_room_for_slow_league(&self, runner: &Runner) -> bool {
+        let own = self.leases.values().filter(|lease| lease.record.runner == runner.info.id);
+        let slow = own.filter(|lease| match &lease.record.purpose {
+            Purpose::League { group, .. } => self.view.bots_of(group).any(|(_, bot)| bot.is_slow()),
+            Purpose::Check { .. } | Purpose::Try { .. } => false,
+        });
+        slow.count() < runner.info.leagues_at_once.max(1)
     }
 
     /// A heat is dealt only once every earlier league has a runner, so that a removal or a restoring takes effect soon.

@@ -81,6 +81,10 @@ impl HandIn {
         self.fingerprint.as_ref().unwrap_or(&self.shown.sha256)
     }
 
+    pub(super) fn is_slow(&self) -> bool {
+        self.shown.adds_to_final_ms.is_some()
+    }
+
     /// How a job names it.
     pub(super) fn code(&self) -> Code {
         let shown = &self.shown;

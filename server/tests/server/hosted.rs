@@ -181,6 +181,21 @@ async fn the_organiser_is_told_of_a_slow_bot_and_of_an_error_on_the_ladder() {
 }
 
 #[tokio::test]
+async fn a_slow_bots_ladder_leaves_a_runner_room_for_a_quick_one() {
+    let cup = Cup::new(2, Value::Null).await;
+    cup.hand_in(0, "50").await;
+    let slow = BotReport { slow_round_ms: Some(950), ..BotReport::default() };
+    cup.answer(&cup.lease().await.unwrap(), &JobResult::Checked { ready: true, report: slow }).await;
+    let slow_league = cup.lease().await.unwrap();
+    assert!(cup.lease().await.is_none());
+
+    cup.hand_in(1, "20").await;
+    assert!(cup.work().await > 1);
+    cup.finish(&slow_league).await;
+    assert!(cup.lease().await.is_some());
+}
+
+#[tokio::test]
 async fn a_hand_in_in_a_language_that_no_runner_has_had_is_told_so() {
     let cup = Cup::new(1, Value::Null).await;
     cup.upload(0, "bot.jl", "println(5)").await;
