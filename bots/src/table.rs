@@ -168,11 +168,17 @@ impl TableLeague {
     /// A runner's job, with `player` in the last seat.
     pub fn job(mut self, player: JobSeat) -> Job {
         number_namesakes(&mut self.opponents, std::slice::from_ref(&player.name));
-        let mut seats = Vec::new();
-        for Entrant { name, spec } in self.opponents {
-            seats.push(JobSeat { name, bot: SeatBot::Builtin(spec.to_string()) });
-        }
+        let mut seats = self.opponents_seats();
         seats.push(player);
         Job::League { settings: self.settings, seed: self.seed, seats }
+    }
+
+    /// The opponents, as a job names them.
+    pub fn opponents_seats(&self) -> Vec<JobSeat> {
+        let mut seats = Vec::new();
+        for Entrant { name, spec } in &self.opponents {
+            seats.push(JobSeat { name: name.clone(), bot: SeatBot::Builtin(spec.to_string()) });
+        }
+        seats
     }
 }

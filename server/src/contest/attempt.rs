@@ -10,7 +10,7 @@ use gnumber_engine::{contest::compare, record::Record};
 use gnumber_protocol::{
     ErrorCode, Refusal,
     answers::Comparison,
-    runner::{BotReport, JobSeat, SeatBot, TryJob},
+    runner::{BotReport, TryJob},
     text,
 };
 use serde::Serialize;
@@ -199,10 +199,7 @@ impl Try {
 
     pub(super) fn next_league(&self, bot: &HandIn, table: &Table) -> TryJob {
         let league = table.league(self.seed, self.leagues + 1);
-        let mut opponents = Vec::new();
-        for opponent in league.opponents {
-            opponents.push(JobSeat { name: opponent.name, bot: SeatBot::Builtin(opponent.spec.to_string()) });
-        }
+        let opponents = league.opponents_seats();
         let time = if self.is_hurried() { FIRST_LEAGUE_TIME } else { LEAGUE_TIME };
         let time_ms = time.as_millis() as u64;
         TryJob { code: bot.code(), settings: league.settings, seed: league.seed, opponents, time_ms }

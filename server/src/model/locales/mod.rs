@@ -15,7 +15,8 @@ struct Catalogues;
 static TRANSLATED: LazyLock<Vec<Locale>> = LazyLock::new(|| {
     let mut locales = Vec::new();
     for name in Catalogues::iter() {
-        let (Some(tag), Some(file)) = (name.strip_suffix(".po"), Catalogues::get(&name)) else { continue };
+        let Some(tag) = name.strip_suffix(".po") else { continue };
+        let Some(file) = Catalogues::get(&name) else { continue };
         match read(tag, &file.data) {
             Ok(locale) => locales.push(locale),
             Err(problem) => tracing::error!(%name, problem, "a catalogue cannot be read"),
