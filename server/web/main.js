@@ -1,6 +1,6 @@
 // Every page is the same shell; the path picks the module that fills it.
 import { fetchLocale, messageOf } from "./lib/api.js";
-import { h } from "./lib/dom.js";
+import { h, isComposing } from "./lib/dom.js";
 import { setLocale, t } from "./lib/locale.js";
 import { showMasthead, showPage } from "./lib/shell.js";
 
@@ -19,6 +19,11 @@ const PAGES = [
   [/^\/leagues\/([^/]+)\/play$/, () => import("./pages/play.js")],
   [/^\/leagues\/([^/]+)\/players\/([^/]+)$/, () => import("./pages/player.js")],
 ];
+
+// The Enter that picks a word of an input method must send no form.
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && isComposing(event) && event.target instanceof HTMLInputElement) event.preventDefault();
+});
 
 const path = location.pathname.replace(/\/+$/, "");
 try {

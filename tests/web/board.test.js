@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, classroom, fitsItsWidth, newTab, press, shows } from "./support/browser.js";
+import { PHONE, SERVER_GONE, classroom, fitsItsWidth, newTab, press, shows } from "./support/browser.js";
 import { ORGANISER, until } from "./support/server.js";
 
 const room = classroom();
@@ -153,7 +153,7 @@ test("a player who was removed while leading is not the winner, and her name lea
 
 test("the lobby counts people, and follows the server to its new address", async (t) => {
   await room.server.league("moved", { bots: ["random:count=4"] });
-  const expected = /WebSocket|ERR_CONNECTION|ERR_EMPTY_RESPONSE/;
+  const expected = SERVER_GONE;
   const page = await room.open(t, "/leagues/moved", { expected });
   const front = await room.open(t, "/", { expected });
   await shows(page.locator(".arrivals h2"), ["Nobody is here yet"]);
@@ -224,7 +224,7 @@ test("the API's page works under its own policy", async (t) => {
 test("the board and a phone recover from a killed server by themselves", async (t) => {
   const { tokens, play, submit } = await room.server.table("crash", ["ada", "bob"]);
   await play([10, 30]);
-  const expected = /WebSocket|ERR_CONNECTION|ERR_EMPTY_RESPONSE/;
+  const expected = SERVER_GONE;
   const page = await room.open(t, "/leagues/crash", { expected });
   const phone = await room.open(t, `/leagues/crash/play#token=${tokens[0]}`, { ...PHONE, expected });
   await shows(page.locator(".figure"), ["G = 12.36"]);

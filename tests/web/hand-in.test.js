@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { PHONE, classroom, fitsItsWidth, press, saved, shows, upload } from "./support/browser.js";
+import { PHONE, SERVER_GONE, classroom, fitsItsWidth, press, saved, shows, upload } from "./support/browser.js";
 import { ORGANISER } from "./support/server.js";
 
 const room = classroom();
@@ -51,7 +51,8 @@ test("a student hands in, mends her bot and climbs the ladder; the organiser ext
   });
   const { token } = await room.server.call("POST", "/v1/contests/cup/players", { name: "ada" });
   await room.server.call("POST", "/v1/contests/cup/players", { name: "bob", real_name: "Bob Berg" });
-  const home = await room.open(t, `/home#token=${token}`, PHONE);
+  // Her page stays open while the server is started again, with a runner.
+  const home = await room.open(t, `/home#token=${token}`, { ...PHONE, expected: SERVER_GONE });
   await shows(home.locator(".runners"), /^No runner .* “gnumber runner”/);
   await upload(home, "Choose a file or a zip…", "bot.py", "print(undefined_name)\n");
   await shows(home.locator(".latest .badge"), ["checking"]);
@@ -82,7 +83,7 @@ test("a student hands in, mends her bot and climbs the ladder; the organiser ext
   const desk = await room.open(t, `/organiser?contest=cup#token=${ORGANISER}`);
   await shows(desk.locator(".hand-in tbody td:nth-child(3)"), ["ready", "nothing"]);
   assert.doesNotMatch(await desk.locator(".hand-in").textContent(), /Berg/);
-  await desk.getByLabel("Show who they are").check();
+  await desk.locator(".hand-in").getByLabel("Show real names").check();
   await shows(desk.locator(".hand-in .student"), ["", "Bob Berg"]);
   await press(desk, "Closing time…");
   await desk.getByLabel("Hand-ins close at").fill("2999-01-20T12:00");

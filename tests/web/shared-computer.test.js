@@ -41,7 +41,7 @@ for (const { id, address, button, answer, then } of WAYS_OUT) {
     const home = await newTab(page, "/home");
     await shows(home.locator(".own > header h2"), [id]);
     const desk = await newTab(page, `/organiser?contest=${id}#token=${ORGANISER}`);
-    await desk.getByLabel("Show real names").check();
+    await desk.locator(".players").getByLabel("Show real names").check();
     await shows(desk.locator(".players"), /Lovelace/);
 
     await page.goto(address);

@@ -1,3 +1,4 @@
+use gnumber_protocol::text;
 use gnumber_sdk::{History, Move, Rng, Strategy};
 
 use super::{around, legal, mean_g, pull, uniform, window_option};
@@ -10,7 +11,7 @@ const CALM: BotOption =
 
 pub(crate) const BOT: Bot = Bot {
     name: "ambusher",
-    summary: "Plays the mean of the latest Gs, and pushes whenever they have been calm",
+    summary: || text!("Plays the mean of the latest Gs, and pushes whenever they have been calm"),
     options: &[WINDOW, CALM],
     build: |options| Box::new(Ambusher { window: options.whole(&WINDOW), calm: options.real(&CALM) }),
 };

@@ -1,3 +1,4 @@
+use gnumber_protocol::text;
 use gnumber_sdk::{History, Move, Rng, Strategy};
 
 use super::{around, last_g, median, window_option};
@@ -7,7 +8,7 @@ const WINDOW: BotOption = window_option(100.0);
 
 pub(crate) const BOT: Bot = Bot {
     name: "analog",
-    summary: "Finds the past rounds most like the last two, and plays the G that followed them",
+    summary: || text!("Finds the past rounds most like the last two, and plays the G that followed them"),
     options: &[WINDOW],
     build: |options| Box::new(Analog { window: options.whole(&WINDOW) }),
 };

@@ -1,3 +1,4 @@
+use gnumber_protocol::text;
 use gnumber_sdk::{History, Move, Rng, Strategy};
 
 use super::{NOISE, around, at_level, level_option, mean_g, window_option};
@@ -8,7 +9,7 @@ const K: BotOption = level_option(0.0);
 
 pub(crate) const BOT: Bot = Bot {
     name: "average",
-    summary: "Plays the mean of the latest Gs",
+    summary: || text!("Plays the mean of the latest Gs"),
     options: &[WINDOW, K, NOISE],
     build: |options| {
         Box::new(Average { window: options.whole(&WINDOW), level: options.whole(&K), noise: options.real(&NOISE) })

@@ -1,3 +1,4 @@
+use gnumber_protocol::text;
 use gnumber_sdk::{History, Move, Rng, Strategy};
 
 use super::legal;
@@ -8,7 +9,7 @@ const VALUE: BotOption = BotOption::new("value", Kind::Real(0.0, 100.0), 10.0, "
 
 pub(crate) const BOT: Bot = Bot {
     name: "constant",
-    summary: "Always plays the same number",
+    summary: || text!("Always plays the same number"),
     options: &[VALUE],
     build: |options| Box::new(Constant(legal(options.real(&VALUE)))),
 };

@@ -1,3 +1,4 @@
+use gnumber_protocol::text;
 use gnumber_sdk::{History, Move, Rng, Strategy};
 
 use super::{MIDDLE, NOISE, around, at_level, level_option, winning_number};
@@ -7,7 +8,7 @@ const K: BotOption = level_option(0.0);
 
 pub(crate) const BOT: Bot = Bot {
     name: "copycat",
-    summary: "Plays the number that won the last round",
+    summary: || text!("Plays the number that won the last round"),
     options: &[K, NOISE],
     build: |options| Box::new(Copycat { level: options.whole(&K), noise: options.real(&NOISE) }),
 };

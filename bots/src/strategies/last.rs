@@ -1,3 +1,4 @@
+use gnumber_protocol::text;
 use gnumber_sdk::{History, Move, Rng, Strategy};
 
 use super::{NOISE, around, last_g};
@@ -5,7 +6,7 @@ use crate::Bot;
 
 pub(crate) const BOT: Bot = Bot {
     name: "last",
-    summary: "Plays the last G",
+    summary: || text!("Plays the last G"),
     options: &[NOISE],
     build: |options| Box::new(Last { noise: options.real(&NOISE) }),
 };

@@ -1,5 +1,6 @@
 //! Q-learning. The state is which way G moved in the last two rounds, and an action is one of a few fixed rules.
 
+use gnumber_protocol::text;
 use gnumber_sdk::{History, Move, Rng, RngExt, Strategy};
 
 use super::{last_g, legal, mean_g, pull};
@@ -11,7 +12,7 @@ const EXPLORE: BotOption =
 
 pub(crate) const BOT: Bot = Bot {
     name: "learner",
-    summary: "Learns by trial and error which of a few fixed rules wins after G rises or falls",
+    summary: || text!("Learns by trial and error which of a few fixed rules wins after G rises or falls"),
     options: &[EXPLORE],
     build: |options| {
         Box::new(Learner { explore: options.real(&EXPLORE), values: [[HOPE; RULES]; STATES], tried: None })

@@ -1,3 +1,4 @@
+use gnumber_protocol::text;
 use gnumber_sdk::{History, Move, Rng, Strategy};
 
 use super::{MIDDLE, NOISE, all_numbers, around, at_level, level_option, median};
@@ -7,7 +8,7 @@ const K: BotOption = level_option(0.0);
 
 pub(crate) const BOT: Bot = Bot {
     name: "median",
-    summary: "Plays the middle number of the last round, which no spike can move",
+    summary: || text!("Plays the middle number of the last round, which no spike can move"),
     options: &[K, NOISE],
     build: |options| Box::new(Median { level: options.whole(&K), noise: options.real(&NOISE) }),
 };

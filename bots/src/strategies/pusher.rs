@@ -1,6 +1,7 @@
 //! A push is a high number that moves G to where only the pusher expects it. With two numbers, the other one waits
 //! there. With one, the push gives up its round and only unsettles the next.
 
+use gnumber_protocol::text;
 use gnumber_sdk::{History, Move, Rng, RngExt, Strategy};
 
 use super::{HEIGHT, MIDDLE, NOISE, around, chance_option, legal, pull};
@@ -13,7 +14,7 @@ const MEMORY: usize = 3;
 
 pub(crate) const BOT: Bot = Bot {
     name: "pusher",
-    summary: "Moves G with a high number, and aims its second number at where G then lands",
+    summary: || text!("Moves G with a high number, and aims its second number at where G then lands"),
     options: &[CHANCE, HEIGHT, NOISE],
     build: |options| {
         Box::new(Pusher {

@@ -1,3 +1,4 @@
+use gnumber_protocol::text;
 use gnumber_sdk::{History, Move, Rng, Strategy};
 
 use super::{each_number, uniform};
@@ -9,7 +10,7 @@ const HIGH: BotOption = BotOption::new("high", Kind::Real(0.0, 100.0), 100.0, "t
 
 pub(crate) const BOT: Bot = Bot {
     name: "random",
-    summary: "Plays any number in a range, which keeps G from dying away",
+    summary: || text!("Plays any number in a range, which keeps G from dying away"),
     options: &[LOW, HIGH],
     build: |options| Box::new(Random { low: options.real(&LOW), high: options.real(&HIGH) }),
 };

@@ -1,3 +1,4 @@
+use gnumber_protocol::text;
 use gnumber_sdk::{History, Move, Rng, RngExt, Strategy};
 
 use super::{HEIGHT, NOISE, around, at_level, chance_option, last_g, legal, level_option};
@@ -8,7 +9,7 @@ const K: BotOption = level_option(1.0);
 
 pub(crate) const BOT: Bot = Bot {
     name: "spiker",
-    summary: "Plays like level-k, but now and then throws in a high number to upset the others",
+    summary: || text!("Plays like level-k, but now and then throws in a high number to upset the others"),
     options: &[CHANCE, HEIGHT, K, NOISE],
     build: |options| {
         Box::new(Spiker {

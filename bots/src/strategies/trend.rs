@@ -1,3 +1,4 @@
+use gnumber_protocol::text;
 use gnumber_sdk::{History, Move, Rng, Strategy};
 
 use super::{NOISE, around, at_level, last_g, window_option};
@@ -7,7 +8,7 @@ const WINDOW: BotOption = window_option(5.0);
 
 pub(crate) const BOT: Bot = Bot {
     name: "trend",
-    summary: "Fits a line to the latest Gs and plays its next point",
+    summary: || text!("Fits a line to the latest Gs and plays its next point"),
     options: &[WINDOW, NOISE],
     build: |options| Box::new(Trend { window: options.whole(&WINDOW), noise: options.real(&NOISE) }),
 };

@@ -1,6 +1,7 @@
 //! Dongliang He's strategy, which led a 1700-round class league. docs/strategies.md derives it.
 
 use gnumber_engine::two_stage::Levels;
+use gnumber_protocol::text;
 use gnumber_sdk::{History, Move, Range, Rng, RoundResult, Strategy};
 
 use super::{MIDDLE, all_numbers, at_level, each_number, uniform};
@@ -16,7 +17,7 @@ const CORRECT: BotOption = BotOption::new("correct", Kind::Switch, 1.0, "whether
 
 pub(crate) const BOT: Bot = Bot {
     name: "two-stage",
-    summary: "Guesses how many steps ahead each player thinks, then allows for its own pull on G",
+    summary: || text!("Guesses how many steps ahead each player thinks, then allows for its own pull on G"),
     options: &[DAMPING, CORRECT],
     build: |options| Box::new(TwoStage { damping: options.given(&DAMPING), corrects: options.is_on(&CORRECT) }),
 };

@@ -1,5 +1,6 @@
 //! In real classes the level of G drifts over a league, as those who hold it up change their numbers.
 
+use gnumber_protocol::text;
 use gnumber_sdk::{History, Move, Rng, RngExt, Strategy};
 
 use super::{last_g, legal, uniform};
@@ -12,7 +13,7 @@ const TURN: BotOption =
 
 pub(crate) const BOT: Bot = Bot {
     name: "wanderer",
-    summary: "Walks its number up and down between 0 and 100, which makes G drift",
+    summary: || text!("Walks its number up and down between 0 and 100, which makes G drift"),
     options: &[STEP, TURN],
     build: |options| Box::new(Wanderer { step: options.real(&STEP), turn: options.real(&TURN), number: None }),
 };

@@ -145,12 +145,12 @@ fn list(json: bool) -> anyhow::Result<()> {
             json!({"name": option.name, "summary": option.summary, "accepts": accepts, "default": default})
         };
         let bots = catalogue().iter().map(|bot| {
-            json!({"name": bot.name, "summary": bot.summary, "options": Vec::from_iter(bot.options.iter().map(option))})
+            json!({"name": bot.name, "summary": (bot.summary)(), "options": Vec::from_iter(bot.options.iter().map(option))})
         });
         return Ok(writeln!(out, "{}", json!({"bots": Vec::from_iter(bots)}))?);
     }
     for bot in catalogue() {
-        writeln!(out, "{}: {}", bot.name, bot.summary)?;
+        writeln!(out, "{}: {}", bot.name, (bot.summary)())?;
         for option in bot.options {
             let setting = format!("{}={}", option.name, option.default_value().as_deref().unwrap_or("…"));
             writeln!(out, "    {setting:<16} {} ({})", option.summary, option.accepts())?;

@@ -141,7 +141,7 @@ fn mistakes_that_retrying_cannot_cure_end_with_the_fix() {
 #[test]
 fn the_list_explains_every_bot_and_its_options() {
     let list = String::from_utf8(Home::new().run(&["bot", "--list"]).stdout).unwrap();
-    assert!(gnumber_bots::catalogue().iter().all(|bot| list.contains(bot.summary)) && list.contains("damping="));
+    assert!(gnumber_bots::catalogue().iter().all(|bot| list.contains(&*(bot.summary)())) && list.contains("damping="));
 }
 
 #[test]

@@ -38,8 +38,7 @@ pub(super) fn check(text: &str) -> Result<Outline, ReadError> {
             );
             return Err(on_line(line, problem));
         }
-        read_round(&header, &cells)
-            .map_err(|problem| on_line(line, text!("round {round} {problem}", round = rounds, problem)))?;
+        read_round(&header, rounds, &cells).map_err(|problem| on_line(line, problem))?;
     }
     if rounds < announced {
         let problem = text!(
@@ -58,7 +57,7 @@ pub(super) fn check(text: &str) -> Result<Outline, ReadError> {
 pub(super) fn results(text: &str) -> impl Iterator<Item = RoundResult> {
     find_header(text).into_iter().flat_map(move |header| {
         (1..).zip(rows(text, header.line, header.delimiter)).map_while(move |(round, (_, cells))| {
-            let (g, numbers) = read_round(&header, &cells).ok()?;
+            let (g, numbers) = read_round(&header, round, &cells).ok()?;
             let mut result = settle(&header.settings, round, numbers, None)?;
             result.g = g;
             Some(result)
@@ -138,7 +137,7 @@ fn whole(cell: &str) -> Option<u64> {
 }
 
 /// G, and the numbers by seat.
-fn read_round(header: &Header, cells: &[&str]) -> Result<(f64, Vec<Option<Numbers>>), Text> {
+fn read_round(header: &Header, round: u64, cells: &[&str]) -> Result<(f64, Vec<Option<Numbers>>), Text> {
     let columns = 2 * header.seats + 1;
     if cells.len() != columns {
         let fix = if cells.len() < columns {
@@ -147,14 +146,16 @@ fn read_round(header: &Header, cells: &[&str]) -> Result<(f64, Vec<Option<Number
             text!("Remove the others.")
         };
         return Err(text!(
-            "has {count} columns, and the header announces {columns}. {fix}",
+            "round {round} has {count} columns, and the header announces {columns}. {fix}",
+            round,
             count = cells.len(),
             columns,
             fix
         ));
     }
     let wrong = |index: usize, wanted: Text| {
-        text!("has {cell} in column {column}, {wanted}.", cell = quoted(cells[index]), column = index + 1, wanted)
+        let cell = quoted(cells[index]);
+        text!("round {round} has {cell} in column {column}, {wanted}.", round, cell, column = index + 1, wanted)
     };
     let guess = |index: usize| match real(cells[index]) {
         Some(0.0) => Ok(None),
@@ -171,7 +172,7 @@ fn read_round(header: &Header, cells: &[&str]) -> Result<(f64, Vec<Option<Number
     };
     let numbers: Vec<_> = (0..header.seats).map(numbers_of).collect::<Result<_, Text>>()?;
     if numbers.iter().all(Option::is_none) {
-        return Err(text!("has only zeros, and a round needs a player."));
+        return Err(text!("round {round} has only zeros, and a round needs a player.", round));
     }
     Ok((g, numbers))
 }

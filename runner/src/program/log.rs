@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use gnumber_protocol::{runner::LOG_BYTES, steers_text};
+use gnumber_protocol::{Text, runner::LOG_BYTES, steers_text, text};
 
 use super::by_round::{ByRound, ROUND_BYTES};
 
@@ -155,8 +155,8 @@ impl Log {
     }
 
     /// The first few different errors for which the program skipped a round, each in a line and with its round.
-    pub(super) fn errors(&self) -> Vec<(u64, String)> {
-        let mut errors = Vec::<(u64, String)>::new();
+    pub(super) fn errors(&self) -> Vec<(u64, Text)> {
+        let mut errors = Vec::<(u64, Text)>::new();
         for (round, printed) in &self.kept().errors {
             let cause = cause_in(&plain(printed));
             if errors.iter().all(|(_, earlier)| *earlier != cause) {
@@ -264,11 +264,23 @@ fn new_error_in(line: &str) -> Option<(u64, &str)> {
 }
 
 /// It is in the first line, unless that is empty or a traceback follows.
-fn cause_in(printed: &str) -> String {
+fn cause_in(printed: &str) -> Text {
     let mut lines = printed.lines();
     let headline = lines.next().unwrap_or_default().trim();
     let has_details = headline.is_empty() || lines.clone().next().is_some_and(|line| line.starts_with("Traceback"));
-    as_sentence(lines.find(|line| has_details && is_cause(line)).unwrap_or(headline))
+    let cause = as_sentence(lines.find(|line| has_details && is_cause(line)).unwrap_or(headline));
+    wrong_answer(&cause).unwrap_or_else(|| Text::verbatim(cause))
+}
+
+/// Python's SDK tells gnumber in English what is wrong with an answer, and the student may read another language.
+fn wrong_answer(cause: &str) -> Option<Text> {
+    let (answer, _) = cause.strip_prefix("your function returned ")?.rsplit_once(". ")?;
+    let messages = [
+        text!("python|your function returned {answer}. Return a number, or two.", answer),
+        text!("python|your function returned {answer}. Stay above 0 and below 100.", answer),
+        text!("python|your function returned {answer}. Stay from 0 to 100.", answer),
+    ];
+    messages.into_iter().find(|message| *message == cause)
 }
 
 fn is_cause(line: &str) -> bool {
@@ -357,7 +369,7 @@ mod tests {
                 for piece in text.as_bytes().chunks(size) {
                     log.add(piece);
                 }
-                assert_eq!(log.errors(), [(21, format!("{cause}.")), (31, "KeyError.".to_owned())]);
+                assert_eq!(log.errors(), [(21, format!("{cause}.").into()), (31, "KeyError.".into())]);
             }
         }
     }

@@ -10,7 +10,7 @@ use gnumber_engine::{
     league::Phase,
 };
 use gnumber_protocol::{
-    ErrorCode, Refusal, Text, quoted,
+    ErrorCode, Refusal, Text, ToText, quoted,
     runner::{BotReport, Job, JobSeat, Lease, PlayedJob, SeatBot},
     text,
 };
@@ -53,7 +53,7 @@ impl ContestView {
             players.push(JobSeat { name: entrant.public_name(seat), bot });
         }
         let job = gnumber_bots::contest::league_job(&self.schedule, group, players);
-        job.map_err(|error| Refusal::bad_request(error.to_string()))
+        job.map_err(|error| Refusal::bad_request(error.to_text()))
     }
 
     /// What a runner was given for a league that has been played, and is still kept.

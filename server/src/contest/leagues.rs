@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use gnumber_engine::contest::Group;
-use gnumber_protocol::{ErrorCode, Heat, Refusal, text};
+use gnumber_protocol::{ErrorCode, Heat, Refusal, ToText, text};
 
 use super::view::ContestView;
 use crate::{
@@ -17,7 +17,7 @@ impl ContestView {
     pub(super) fn new_league(&self, group: &Group) -> Result<LeagueState, Refusal> {
         let names = Vec::from_iter(group.members().map(|seat| self.entrants[seat].occupant.name.clone()));
         let bots = gnumber_bots::contest::bots_of_group(&self.schedule, group, &names);
-        let bots = bots.map_err(|error| Refusal::bad_request(error.to_string()))?;
+        let bots = bots.map_err(|error| Refusal::bad_request(error.to_text()))?;
         let mut seats = Vec::from_iter(bots.into_iter().map(|bot| Enrolment::builtin(bot.name)));
         for entrant in group.members() {
             let mut seat = Enrolment::student(self.entrants[entrant].holder.clone());

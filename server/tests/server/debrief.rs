@@ -33,9 +33,9 @@ async fn it_follows_closed_rounds_and_names_and_comes_in_every_format() {
 async fn a_contest_names_a_pair_to_the_organiser_and_advises_over_all_her_leagues() {
     let server = TestServer::start().await;
     let rules = json!({"rounds": 60, "wildcard": 0, "bots": ["constant:value=2,count=3"], "deadline_ms": 600_000, "patience_ms": 600_000});
-    server
-        .call("POST", "/v1/contests", ADMIN, json!({"id": "cup", "heats": 2, "group_size": 2, "league": rules}))
-        .await;
+    // Fillers would draw numbers of their own, and now and then win one of ada's rounds.
+    let contest = json!({"id": "cup", "heats": 2, "group_size": 2, "min_seats": 0, "league": rules});
+    server.call("POST", "/v1/contests", ADMIN, contest).await;
     let enrol = async |name| server.call("POST", "/v1/contests/cup/players", ADMIN, json!({"name": name})).await;
     let ada = enrol("ada").await;
     let bo = enrol("bo").await;

@@ -157,7 +157,10 @@ export function fetchFile(route, params, options) {
 
 /** The catalogue of the reader's language. It is a file of the pages, and no route. */
 export async function fetchLocale() {
-  return (await fetch("/assets/locale.json")).json();
+  const response = await fetch("/assets/locale.json");
+  const answer = await response.json();
+  if (!response.ok) throw new Error(answer.message);
+  return answer;
 }
 
 /** @param {number} ms */

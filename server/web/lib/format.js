@@ -59,6 +59,11 @@ export function dayAndTime(time) {
   return new Date(time).toLocaleString(regionalTag(), { dateStyle: "medium", timeStyle: "short" });
 }
 
+/** @param {string} sentence The server's, which knows no reader's time zone and so writes its times as ISO 8601. */
+export function withLocalTimes(sentence) {
+  return sentence.replace(/\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)/g, (time) => dayAndTime(time));
+}
+
 /**
  * Makes control characters and direction overrides visible and harmless. A record file may hold any name.
  * @param {string} name

@@ -1,6 +1,6 @@
 // Forms, buttons and dialogs that wait for the server and say what it refused.
 import { ApiError, hasCode, messageOf } from "./api.js";
-import { fill, h, isComposing } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { t } from "./locale.js";
 
 /** @import { Attributes, Child } from "./dom.js" */
@@ -66,9 +66,6 @@ export function form(submitLabel, action, ...children) {
   };
   /** @type {HTMLFormElement} */
   const element = h("form", { onsubmit: attempt(problem, submit) }, ...children, problem, buttons);
-  element.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && isComposing(event)) event.preventDefault();
-  });
   return element;
 }
 
@@ -105,7 +102,7 @@ function controlFor(form, key) {
 
 /** @param {HTMLElement} control */
 function labelOf(control) {
-  return `“${control.closest("label")?.querySelector("span")?.textContent}”`;
+  return t("a label|“{words}”", { words: control.closest("label")?.querySelector("span")?.textContent ?? "" });
 }
 
 /**

@@ -36,8 +36,9 @@ export async function show(id, entrant, uid) {
 function play({ rounds, wildcard, names, marks, rankings, results }, report) {
   const timeline = new Timeline();
   timeline.add(marks);
-  const standings = rankings.map((row) => boardRow(row, results.length));
   const you = names.length - 1;
+  const named = rankings.map((row) => (row.seat === you ? { ...row, name: t("Your bot") } : row));
+  const standings = named.map((row) => boardRow(row, results.length));
   const result = async (/** @type {number} */ round) => results[round - 1];
   const own = { seat: you, report, results };
   new Replay({ id: null, you, own, rounds, wildcard, timeline, standings, result, note: null });

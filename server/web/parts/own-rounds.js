@@ -1,7 +1,7 @@
 // Beside the replay of her own bot: a round's numbers with what the bot printed, and the rounds worth a look.
 import { fill, h, panel, setText, table } from "../lib/dom.js";
 import { decimal, plain, signed, whole } from "../lib/format.js";
-import { t } from "../lib/locale.js";
+import { list, t } from "../lib/locale.js";
 import { distanceFromG, missedRounds } from "../lib/misses.js";
 
 /** @import { BotReport, RoundResult, Standing } from "#api" */
@@ -81,7 +81,7 @@ export class OwnRounds {
         "tr",
         { class: seat === this.#bot.seat && "own" },
         h("th", { scope: "row" }, winners.includes(seat) && "★ ", h("bdi", {}, this.#names.get(seat))),
-        h("td", { class: "number" }, own ? own.map((number) => decimal(number)).join(", ") : "–"),
+        h("td", { class: "number" }, own ? list(own.map((number) => decimal(number))) : "–"),
         h("td", { class: "number" }, own ? decimal(distance, 3) : "–"),
         h("td", { class: "number" }, signed(points[seat] ?? 0)),
       ),

@@ -91,10 +91,11 @@ impl<'a> Layout<'a> {
     }
 
     /// A column as messages name it: `2 ("Guess")`.
-    pub(super) fn named(&self, column: usize) -> String {
+    pub(super) fn named(&self, column: usize) -> Text {
+        let number = column + 1;
         match self.heading(column) {
-            "" => (column + 1).to_string(),
-            heading => format!("{} ({})", column + 1, quoted(heading)),
+            "" => text!("a column|{number}", number),
+            heading => text!("a column|{number} ({heading})", number, heading = quoted(heading)),
         }
     }
 

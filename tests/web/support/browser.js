@@ -10,6 +10,8 @@ import { PATIENCE_MS, Server, until } from "./server.js";
 export const PROJECTOR = { viewport: { width: 1280, height: 720 } };
 export const PHONE = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true, deviceScaleFactor: 2 };
 export const CHINESE = { locale: "zh-CN" };
+/** What a page logs while its server is down. */
+export const SERVER_GONE = /WebSocket|ERR_CONNECTION|ERR_EMPTY_RESPONSE/;
 /** The screens on which every layout is checked. */
 export const SCREENS = [PROJECTOR, PHONE, { ...PROJECTOR, ...CHINESE }, { ...PHONE, ...CHINESE }];
 

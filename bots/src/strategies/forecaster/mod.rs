@@ -17,6 +17,7 @@ mod track;
 
 use std::collections::VecDeque;
 
+use gnumber_protocol::text;
 use gnumber_sdk::{History, Move, Rng, RngExt, RoundResult, Strategy};
 use rand::seq::SliceRandom;
 
@@ -32,7 +33,7 @@ const DRAWS: BotOption = BotOption::new("draws", Kind::Whole(8, 4096), 256.0, "h
 
 pub(crate) const BOT: Bot = Bot {
     name: "forecaster",
-    summary: "Learns each opponent's rule, imagines many next rounds, and plays what wins most of them",
+    summary: || text!("Learns each opponent's rule, imagines many next rounds, and plays what wins most of them"),
     options: &[DRAWS],
     build: |options| Box::new(Forecaster::new(options.whole(&DRAWS))),
 };

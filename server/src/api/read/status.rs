@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use axum::{extract::State, http::header, response::IntoResponse};
-use gnumber_protocol::{ErrorCode, PROTOCOL, answers::About};
+use gnumber_protocol::{ErrorCode, PROTOCOL, Text, answers::About};
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -52,14 +52,14 @@ struct Bots {
 #[derive(Serialize, ToSchema)]
 struct Bot {
     name: &'static str,
-    summary: &'static str,
+    summary: Text,
 }
 
 /// The built-in bots that a league can seat
 #[utoipa::path(get, path = "/v1/bots", tag = "server", responses((status = OK, body = Bots)))]
 async fn bots() -> Json<Bots> {
     Json(Bots {
-        bots: gnumber_bots::catalogue().iter().map(|bot| Bot { name: bot.name, summary: bot.summary }).collect(),
+        bots: gnumber_bots::catalogue().iter().map(|bot| Bot { name: bot.name, summary: (bot.summary)() }).collect(),
     })
 }
 

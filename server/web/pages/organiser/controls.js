@@ -3,7 +3,6 @@ import { fill, h } from "../../lib/dom.js";
 import { field, input } from "../../lib/forms.js";
 import { t } from "../../lib/locale.js";
 import { factorText, readNumber } from "../../lib/typed.js";
-import { BOT_SUMMARIES } from "./bot-summaries.js";
 
 /** @typedef {{ element: HTMLElement, read: () => any, write: (value: any) => void }} Control */
 /** @typedef {Record<string, Control>} Controls By the setting's key. */
@@ -100,7 +99,7 @@ export function botsControl(catalogue) {
       {
         type: "button",
         class: "small",
-        title: BOT_SUMMARIES[name] ?? summary,
+        title: summary,
         onclick: () => write([...read(), name]),
       },
       `+ ${name}`,
@@ -123,7 +122,7 @@ export function botsControl(catalogue) {
 export function idControl(placeholder) {
   const box = input({ maxlength: 40, placeholder });
   return {
-    element: field(t("Name"), box, t("Letters a to z, digits and hyphens.")),
+    element: field(t("of a league or course|Name"), box, t("Letters a to z, digits and hyphens.")),
     read: () => box.value.trim(),
     write: (id) => (box.value = id),
   };

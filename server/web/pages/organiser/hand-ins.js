@@ -1,7 +1,7 @@
 // The organiser's view of a hosted contest: who has handed in, and what failed.
 import { poll } from "../../lib/api.js";
 import { h, panel, refill, scrollingTable, setText } from "../../lib/dom.js";
-import { dayAndTime, plain } from "../../lib/format.js";
+import { dayAndTime, plain, withLocalTimes } from "../../lib/format.js";
 import { ask, attempt, dialog, fileButton, problemBox, rowButton } from "../../lib/forms.js";
 import { list, sentences, t, tParts } from "../../lib/locale.js";
 import { organiserToken } from "../../lib/tokens.js";
@@ -24,7 +24,7 @@ function notesOf({ latest, extended_until, troubled_league, adds_to_final_ms }) 
       others.length > 0 &&
       t("It starts at {start}, not {others}.", {
         start: plain(latest.start),
-        others: others.map(plain).reduce((first, second) => t("{first} or {second}", { first, second })),
+        others: others.map(plain).reduce((others, last) => t("a list|{others} or {last}", { others, last })),
       }),
     latest?.problem,
     troubled_league && troubleIn(troubled_league),
@@ -78,7 +78,7 @@ export class HandIns {
       this.#runners.element,
       this.#runnerProblem,
       this.#problem,
-      h("label", { class: "choice" }, this.#showPrivate, t("Show who they are")),
+      h("label", { class: "choice" }, this.#showPrivate, t("Show real names and student numbers")),
       this.#table,
       keepHint(),
     );
@@ -192,7 +192,7 @@ export class HandIns {
     const changed = submissions.filter((submission) => submission.changed).length;
     const notes = h("ul", { class: "file-notes" });
     for (const { title, problem, note } of submissions) {
-      const message = problem ?? note;
+      const message = withLocalTimes(problem ?? note ?? "");
       if (message)
         notes.append(h("li", {}, ...tParts("{label}: {message}", { label: h("bdi", {}, plain(title)), message })));
     }

@@ -1,6 +1,6 @@
 // What the organiser and her assistants did to a course, a league or a contest.
 import { h, panel, refill, scrollingTable } from "../../lib/dom.js";
-import { dayAndTime, plain, whole } from "../../lib/format.js";
+import { dayAndTime, plain, whole, withLocalTimes } from "../../lib/format.js";
 import { t } from "../../lib/locale.js";
 import { order } from "./session.js";
 
@@ -43,6 +43,6 @@ function row({ time, played, action }, kind) {
     {},
     h("td", {}, dayAndTime(time)),
     kind !== "course" && h("td", { class: "number" }, whole(played)),
-    h("td", {}, plain(action)),
+    h("td", {}, plain(withLocalTimes(action))),
   );
 }
