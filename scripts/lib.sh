@@ -43,7 +43,7 @@ venv() {
   local installed=$TOOLS/venv/installed
   if grep -qsxF -- "$*" "$installed"; then return; fi
   say "Installing into target/tools/venv with pip: $*"
-  pip install --quiet "$@"
+  pip install --quiet --no-compile "$@"
   echo "$*" >>"$installed"
 }
 
@@ -69,8 +69,8 @@ from_conda() {
   echo "$prefix/bin"
 }
 
-# The versions between the oldest and the newest that we support. scripts/release asks for them.
-middle_pythons() { [ -z "${EVERY_PYTHON:-}" ] || echo 3.10 3.11 3.12; }
+# The versions between the oldest and the newest that we support. docs/testing.md lists what else EVERY_CASE adds.
+middle_pythons() { [ -z "${EVERY_CASE:-}" ] || echo 3.10 3.11 3.12; }
 
 # pythons VERSION...: puts each in the folder $PYTHONS as pythonVERSION, from the PATH, pyenv or conda-forge.
 PYTHONS=$TOOLS/pythons

@@ -2,8 +2,9 @@
 # shellcheck shell=bash
 
 part_checks() {
-  EVERY_PYTHON=true EVERY_ROUND=true scripts/test python classic starters
+  EVERY_CASE=true scripts/test starters web postgres python classic
   scripts/releasing/package
-  say "Clippy, with the fuzz targets"
+  say "Clippy, with the benchmarks and the fuzz targets, and rustdoc"
   cargo clippy --workspace --all-targets --all-features --locked -- -D warnings
+  RUSTDOCFLAGS="-D warnings" cargo doc --workspace --all-features --locked --no-deps --lib --bins --examples
 }

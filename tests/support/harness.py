@@ -22,14 +22,18 @@ GNUMBER = os.path.abspath(GNUMBER) if os.path.dirname(GNUMBER) else GNUMBER
 ADMIN_TOKEN = "the-organisers-token-in-these-tests"
 # Only a hang should reach this: on a crowded machine, a practice league alone has taken three minutes.
 PATIENCE = 900
+# Set by scripts/release, which has the time to repeat a test in every language and shell.
+EVERY_CASE = bool(os.environ.get("EVERY_CASE"))
 STANDING = re.compile(r"finished \d+(?:st|nd|rd|th) of \d+.*\n.*?(http://\S+/leagues/\S+)")
 
 
 def wait_until(condition):
-    give_up = time.monotonic() + PATIENCE
+    began = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < give_up, "the awaited thing never happened"
-        time.sleep(0.02)
+        waited = time.monotonic() - began
+        assert waited < PATIENCE, "the awaited thing never happened"
+        # Asking often would take the processor from what is awaited.
+        time.sleep(min(0.02 + waited / 4, 0.25))
     return value
 
 

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { PHONE, SCREENS, classroom, press, shows } from "./support/browser.js";
 import { untranslated } from "./support/language.js";
 import { unreadable } from "./support/layout.js";
-import { ORGANISER, until } from "./support/server.js";
+import { EVERY_CASE, ORGANISER, until } from "./support/server.js";
 
 const room = classroom();
 
@@ -96,11 +96,14 @@ test("her home says whether her bot is connected, and the room is told whom the 
   await shows(projector.locator(".note"), []);
 });
 
-for (const [size, group_size] of [
-  [8, 4],
-  [35, 7],
-  [52, 4],
-]) {
+/** The first has more groups than the projector shows. */
+const CLASSES = [
+  { size: 52, group_size: 4 },
+  { size: 35, group_size: 7 },
+  { size: 8, group_size: 4 },
+];
+
+for (const { size, group_size } of EVERY_CASE ? CLASSES : CLASSES.slice(0, 1)) {
   test(`a contest of ${size} can be read on a projector and on a phone, in each language`, async (t) => {
     const id = `class-${size}`;
     const names = Array.from({ length: size }, (_, seat) => `amber-heron-${seat}`);

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { SCREENS, classroom, shows } from "./support/browser.js";
 import { noteCanvasText, unreadable } from "./support/layout.js";
+import { EVERY_CASE } from "./support/server.js";
 
 const room = classroom();
 const NAMES = [
@@ -19,12 +20,15 @@ const crowded = (size, round) => Array.from({ length: size }, (_, seat) => 20.25
 /** Where a wildcard falls: among the crowded numbers, beside them, and at both ends of the axis. */
 const WILDCARDS = [0.01, 13.5, 22.3, 60, 99.9];
 
+/** Up to 8 players are named on the number line, and up to 12 are all in the table. These are the fullest of each kind. */
+const FULLEST = [7, 8, 12, 120];
+
 const LEAGUES = [
   ...[2, 4, 5, 6, 8, 12, 120].map((size) => ({ size, rounds: 100 })),
   ...[3, 5, 7, 9, 11].map((size, index) => ({ size, rounds: 100, wildcard: WILDCARDS[index] })),
   // A league this short has the layout for people.
   ...[2, 5, 12, 120].map((size) => ({ size, rounds: 2 })),
-];
+].filter(({ size }) => EVERY_CASE || FULLEST.includes(size));
 
 test("nothing on the board overlaps or is cut off", async (t) => {
   const pages = [];

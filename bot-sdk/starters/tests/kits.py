@@ -17,6 +17,8 @@ from harness import GNUMBER, ROOT
 
 RUST_TARGET = ROOT / "target/starter"
 UTF_8 = {"LC_ALL": "C.UTF-8"}
+# In a run of seconds, Java's optimiser costs more than it saves.
+BRIEF_JAVA = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
 
 # `opening` is the code that answers round 1, and `failing` is that code gone wrong.
 Kit = namedtuple("Kit", "file build run opening failing")
@@ -25,8 +27,8 @@ KITS = {
     "javascript": Kit("bot.mjs", [], ["node", "bot.mjs"], "return 20", "return history.results[0].g"),
     "java": Kit(
         "Bot.java",
-        ["javac", "--release", "11", "-Xlint:all", "-Werror", "Bot.java"],
-        ["java", "Bot"],
+        ["javac", *(f"-J{option}" for option in BRIEF_JAVA), "--release", "11", "-Xlint:all", "-Werror", "Bot.java"],
+        ["java", *BRIEF_JAVA, "Bot"],
         "{20}",
         "{history.g.get(0)}",
     ),

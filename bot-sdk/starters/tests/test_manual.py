@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from harness import ADMIN_TOKEN, GNUMBER, ROOT, STANDING, need
+from harness import ADMIN_TOKEN, EVERY_CASE, GNUMBER, ROOT, STANDING, need
 from kits import download
 from manual import blocks, path_with_gnumber
 
@@ -57,7 +57,7 @@ def test_the_readmes_five_lines_end_with_her_in_the_rankings(lab, server):
     assert {row["name"]: row["played"] for row in rankings["rankings"]}["ada"] > 0
 
 
-@pytest.mark.parametrize("shell", SHELLS)
+@pytest.mark.parametrize("shell", SHELLS if EVERY_CASE else ["sh"])
 def test_the_guides_commands_work_in_order(lab, server, shell):
     server.create("week-1", rounds=5, start_when_players=1, bots=["random"])
     download(server, "python", lab.folder)

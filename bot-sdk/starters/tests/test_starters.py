@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import re
 import shutil
 from contextlib import closing
@@ -10,7 +9,7 @@ from pathlib import Path
 from urllib.error import HTTPError
 
 import pytest
-from harness import ADMIN_TOKEN, GNUMBER, STANDING, wait_until
+from harness import ADMIN_TOKEN, EVERY_CASE, GNUMBER, STANDING, wait_until
 from kits import KITS, UTF_8, assert_played_every_round, build, download, edit, fixture
 from portal import FOREIGN_ANSWERS, Portal
 
@@ -22,13 +21,12 @@ def test_a_download_plays_practice_even_if_its_function_fails_once(lab, server, 
     build(language, folder)
     bot = lab.start(*kit.run, cwd=folder, env={"PYTHONPATH": ""})
     league = wait_until(lambda: re.search(r"Joined (\S+) as", bot.stderr))[1]
-    # All 1700 rounds take long, so CI plays them in one language, and the release's checks in each.
-    is_played_out = language == "python" or os.environ.get("EVERY_ROUND")
-    if not is_played_out:
+    # All 1700 rounds take long, and the manual's commands play them too.
+    if not EVERY_CASE:
         wait_until(lambda: server.call(f"/{league}")["played"] >= 50)
         server.call(f"/{league}/stop", {})
     page = STANDING.search(bot.ends().stdout)[1]
-    rounds = 1700 if is_played_out else server.call(f"/{league}")["played"]
+    rounds = 1700 if EVERY_CASE else server.call(f"/{league}")["played"]
     assert page.startswith(f"{server.http}/leagues/")
     rankings = server.rankings(Path(page).name).values()
     (row,) = (row for row in rankings if not row["builtin"])

@@ -25,11 +25,13 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(120);
 pub(crate) fn eventually<T>(what: &str, mut ask: impl FnMut() -> Option<T>) -> T {
     let give_up = Instant::now() + PATIENCE;
     loop {
+        let asked = Instant::now();
         if let Some(answer) = ask() {
             return answer;
         }
         assert!(Instant::now() < give_up, "gave up waiting for {what}");
-        thread::sleep(Duration::from_millis(5));
+        // A costly question is asked less often, or it would take the processor from what is awaited.
+        thread::sleep((10 * asked.elapsed()).clamp(Duration::from_millis(5), Duration::from_millis(200)));
     }
 }
 

@@ -13,11 +13,17 @@ export const ORGANISER = "the-organisers-token-for-these-tests";
 /** Long, since the machine may be busy. Nothing waits this long unless a test fails. */
 export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 
+/** Set by scripts/release, which has the time to repeat a layout test at every size. */
+export const EVERY_CASE = Boolean(process.env.EVERY_CASE);
+
 /** Waits until `check` returns something truthy, and returns that. */
 export async function until(what, check) {
-  for (const end = Date.now() + PATIENCE_MS; Date.now() < end; await sleep(50)) {
+  const began = Date.now();
+  for (let waited = 0; waited < PATIENCE_MS; waited = Date.now() - began) {
     const value = await check();
     if (value) return value;
+    // Asking often would take the processor from what is awaited.
+    await sleep(Math.min(50 + waited / 4, 400));
   }
   throw new Error(`Gave up waiting for ${what}`);
 }

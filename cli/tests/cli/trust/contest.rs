@@ -12,9 +12,9 @@ use gnumber_sdk::seeded_rng;
 use rand::RngExt;
 use serde_json::{Value, json};
 
+use super::crashes::kills;
 use crate::support::{Line, Served, eventually};
 
-const KILLS: usize = 100;
 const CUP: &str = "/v1/contests/cup";
 
 /// An entrant on the bare wire, who remembers all that she has been told.
@@ -76,7 +76,7 @@ fn a_hundred_kills_lose_no_heat_and_neither_deal_nor_play_one_twice() {
     server.call("POST", &format!("{CUP}/start"), Value::Null);
 
     let mut rng = seeded_rng(14, 0);
-    for _ in 0..KILLS {
+    for _ in 0..kills() {
         let steps = AtomicUsize::new(0);
         thread::scope(|scope| {
             let steps = &steps;
@@ -97,7 +97,8 @@ fn a_hundred_kills_lose_no_heat_and_neither_deal_nor_play_one_twice() {
     let played = server.call("POST", &format!("{CUP}/stop"), Value::Null)["played"].as_u64().unwrap();
     let file = server.get(&format!("{CUP}/export"));
     let standings = verify(file.as_str().unwrap().as_bytes()).unwrap().standings;
-    assert!(played > 20 && standings.iter().all(|place| place.leagues as u64 == played), "{played}: {standings:?}");
+    assert!(5 * played > kills() as u64, "only {played} heats were played");
+    assert!(standings.iter().all(|place| place.leagues as u64 == played), "{played}: {standings:?}");
     for (seat, entrant) in entrants.iter().enumerate() {
         let heats = server.call("GET", &format!("{CUP}/players/{seat}/receipts"), Value::Null)["heats"].clone();
         assert!(entrant.dealt.len() as u64 <= played + 1, "only the open heat is discarded");

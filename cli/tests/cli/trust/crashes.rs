@@ -15,7 +15,10 @@ use serde_json::{Value, json};
 use super::class::{Class, join};
 use crate::support::{Line, Served, connect, eventually};
 
-const KILLS: usize = 100;
+/// A hundred, unless `GNUMBER_TEST_KILLS` asks for a shorter or a longer run.
+pub(super) fn kills() -> usize {
+    std::env::var("GNUMBER_TEST_KILLS").map_or(100, |kills| kills.parse().expect("a count"))
+}
 
 /// A player on the bare wire, who remembers all that the server has promised it.
 struct Witness {
@@ -97,7 +100,7 @@ fn a_hundred_kills_lose_nothing_that_was_acknowledged() {
 
     let mut rng = seeded_rng(7, 100);
     let mut welcomes = Vec::new();
-    for life in 0..KILLS {
+    for life in 0..kills() {
         let [closed, joined] = [0, 0].map(AtomicUsize::new);
         thread::scope(|scope| {
             let closed = &closed;
