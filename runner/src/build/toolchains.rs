@@ -293,12 +293,16 @@ pub(super) fn shortened(packages: &[Installed]) -> Vec<Installed> {
 }
 
 /// The language's starter. Those of C++ and Rust take too long to compile for every start of a runner.
+///
+/// Each waits for its question, since a number that is printed before it is no answer.
 fn trial_bot(language: Language) -> (&'static str, &'static str) {
+    const CPP: &str = "#include <iostream>\nint main() { std::cin.get(); std::cout << 20 << '\\n'; }";
+    const RUST: &str = "fn main() { std::io::stdin().lines().next(); println!(\"20\") }";
     match language.starter_bot() {
-        _ if language == Language::Cpp => ("bot.cpp", "#include <iostream>\nint main() { std::cout << 20 << '\\n'; }"),
-        _ if language == Language::Rust => ("bot.rs", "fn main() { println!(\"20\") }"),
+        _ if language == Language::Cpp => ("bot.cpp", CPP),
+        _ if language == Language::Rust => ("bot.rs", RUST),
         Some(starter) => starter,
-        None => ("bot.jl", "println(20)"),
+        None => ("bot.jl", "readline(); println(20)"),
     }
 }
 

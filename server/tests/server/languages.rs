@@ -98,7 +98,7 @@ async fn a_hand_ins_problem_is_worded_when_it_is_read() {
     cup.server.call("PUT", &format!("{code}?filename=bot.ipynb"), ADMIN, json!({})).await;
     let server = cup.server.restart().await;
     let problem = in_chinese(&server, "GET", &code, ADMIN, "").await["problem"].take();
-    assert_eq!(problem, "“bot.ipynb”里没有机器人。笔记本文件不能参赛。请把代码保存为 bot.py。");
+    assert_eq!(problem, "“bot.ipynb”里没有机器人。Jupyter Notebook 文件不能参赛。请把代码保存为 bot.py。");
     let english = server.call("GET", &code, ADMIN, Value::Null).await["problem"].take();
     assert!(english.as_str().unwrap().contains("A notebook cannot play."), "{english}");
 }
