@@ -5,6 +5,8 @@ set -euo pipefail
 GNUMBER=${GNUMBER:-$PWD/target/debug/gnumber}
 TOOLS=$PWD/target/tools
 export GNUMBER
+# docs/testing.md lists the slow cases that EVERY_CASE adds.
+[ -n "${EVERY_CASE:-}" ] || export GNUMBER_TEST_KILLS=25
 
 say() { printf '\n== %s\n' "$*" >&2; }
 
@@ -69,7 +71,7 @@ from_conda() {
   echo "$prefix/bin"
 }
 
-# The versions between the oldest and the newest that we support. docs/testing.md lists what else EVERY_CASE adds.
+# The versions between the oldest and the newest that we support.
 middle_pythons() { [ -z "${EVERY_CASE:-}" ] || echo 3.10 3.11 3.12; }
 
 # pythons VERSION...: puts each in the folder $PYTHONS as pythonVERSION, from the PATH, pyenv or conda-forge.

@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 
 part_checks() {
-  EVERY_CASE=true scripts/test starters web postgres python classic
+  EVERY_CASE=true scripts/test
   scripts/releasing/package
   say "Clippy, with the benchmarks and the fuzz targets, and rustdoc"
   cargo clippy --workspace --all-targets --all-features --locked -- -D warnings

@@ -71,7 +71,8 @@ def test_it_starts_by_itself_and_the_slurm_script_plays_it_and_ends(lab, server)
     cup.call("", {"closes_at": datetime.now(timezone.utc).isoformat()}, "PATCH")
     wait_until(lambda: cup.call("")["state"] == "running")
     (lab.folder / "token").write_text(RUNNER + "\n")
-    env = {"GNUMBER_RUNNER_TOKEN": "", "PATH": f"{Path(GNUMBER).parent}{os.pathsep}{os.environ['PATH']}"}
+    tools = lab.only_python("bash", "cat")["PATH"]
+    env = {"GNUMBER_RUNNER_TOKEN": "", "PATH": f"{Path(GNUMBER).parent}{os.pathsep}{tools}"}
     lab.start("bash", ROOT / "deploy/runners.sbatch", server.http, "token", env=env).ends()
     wait_until(lambda: cup.call("")["state"] == "finished")
     assert {row["seat"]: row["leagues"] for row in cup.call("/rankings")["rankings"]} == {0: 2, 1: 0}

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from grading import Graded, python_bot, zipped
 
-from harness import GNUMBER, need
+from harness import EVERY_CASE, GNUMBER, need
 
 JAVA = """public class Bot {
     public static void main(String[] args) {
@@ -68,12 +68,15 @@ def test_each_form_of_hand_in_plays_every_round(lab, sandbox):
 
 def test_the_starters_play_unchanged_and_so_do_their_own_files_alone(lab):
     need("dotnet")
-    for language in ["python", "javascript", "java", "c", "cpp", "csharp", "rust"]:
+    # For the Rust starter, the runner first compiles the SDK and all that it depends on.
+    languages = ["python", "javascript", "java", "c", "cpp", "csharp", *(["rust"] if EVERY_CASE else [])]
+    for language in languages:
         lab.start(GNUMBER, "new", language, f"in/{language}").ends()
     alone = {"py": "python/bot.py", "mjs": "javascript/bot.mjs", "java": "java/Bot.java", "c": "c/bot.c"}
     graded = Graded(lab, {f"alone-{end}.{end}": (lab.folder / "in" / path).read_text() for end, path in alone.items()})
     assert graded.problems == {}, graded.stderr
-    assert len(graded.numbers) == 11 and graded.numbers["python"][0] == 20 and None not in graded.numbers["python"]
+    assert len(graded.numbers) == len(languages) + len(alone)
+    assert graded.numbers["python"][0] == 20 and None not in graded.numbers["python"]
     assert all(numbers == graded.numbers["python"] for numbers in graded.numbers.values())
 
 

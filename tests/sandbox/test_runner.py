@@ -3,9 +3,11 @@
 import hashlib
 import json
 import re
+import sys
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 from grading import python_bot, zipped
@@ -52,12 +54,10 @@ class Script(ThreadingHTTPServer):
         job = {"type": "try", "code": self.hand_in(text, filename), "settings": CUP, "seed": 7, "opponents": opponents}
         self.jobs.append((lease, job | {"time_ms": time_ms}))
 
-    def start_runner(self, lab, *flags, token=TOKEN, leagues=("--leagues", 1), whole_path=False, **env):
+    def start_runner(self, lab, *flags, token=TOKEN, leagues=("--leagues", 1), **env):
         server = f"http://127.0.0.1:{self.server_port}"
         env["GNUMBER_RUNNER_TOKEN"] = token
-        if not whole_path:
-            env = lab.only_python() | env
-        return lab.start(GNUMBER, "runner", "--server", server, *leagues, *flags, env=env)
+        return lab.start(GNUMBER, "runner", "--server", server, *leagues, *flags, env=lab.only_python() | env)
 
     def answer(self, method, path, body):
         self.calls.append((method, path))
@@ -104,13 +104,18 @@ def script():
         script.shutdown()
 
 
+def with_packages(env):
+    """Its PATH, with the tests' own Python first. That one has pytest."""
+    return f"{Path(sys.executable).parent}:{env['PATH']}"
+
+
 def test_a_check_says_ready_or_gives_the_programs_own_words(lab, script):
     script.check("good", python_bot(5, "print('hello', file=sys.stderr)"))
     script.check("broken", "print(undefined_name)")
     script.check("raises", "import gnumber\ngnumber.main(lambda history: 1 / 0)")
     script.check("compiled", "int main() { return missing_name; }", "bot.cpp")
     script.check("essay", "Dear teacher", "essay.txt")
-    script.start_runner(lab, "--once", whole_path=True).ends()
+    script.start_runner(lab, "--once", PATH=with_packages(lab.only_python("g++"))).ends()
     assert script.results.pop("good") == {
         "type": "checked",
         "ready": True,
@@ -138,7 +143,7 @@ def test_a_broken_bot_never_looks_healthy(lab, script):
     script.check("bare", "def choose(history):\n    return 5")
     script.check("windows", zipped({"bot.py": python_bot(5, r"open('data\\n.txt')"), "data/n.txt": ""}), "bot.zip")
     script.check("wants", zipped({"bot.py": python_bot(5), "requirements.txt": "pytest\ntorch==2"}), "bot.zip")
-    script.start_runner(lab, "--once", whole_path=True).ends()
+    script.start_runner(lab, "--once", PATH=with_packages(lab.only_python())).ends()
     expected = {
         "late": (False, "It lost 80 rounds. In round 21: An error cost it the round: NameError: name 'typo'"),
         "rare": (True, "It lost 1 round. In round 90"),
@@ -181,7 +186,7 @@ def test_a_fault_of_the_machine_fails_the_job_and_never_the_bot(lab, script):
     (tools / "node").write_text("#!/bin/sh\nexit 1")
     for tool in tools.iterdir():
         tool.chmod(0o755)
-    script.start_runner(lab, whole_path=True, PATH=f"{tools}:/usr/bin:/bin").says("taking work")
+    script.start_runner(lab, PATH=f"{tools}:{lab.only_python('gcc', 'rm')['PATH']}").says("taking work")
 
     def result(lease):
         wait_until(lambda: lease in script.results)
@@ -221,7 +226,7 @@ def test_a_hand_in_that_no_machine_can_set_up_fails_its_check_and_holds_up_no_fi
     for _ in range(3):
         file = zipped({f"{folder}inner.zip": file})
     script.check("deep", file, "deep.zip")
-    script.start_runner(lab, "--once", whole_path=True).ends()
+    script.start_runner(lab, "--once", **lab.only_python("javac")).ends()
     result = script.results["deep"]
     assert result["ready"] is False and "too long" in result["report"]["problem"]
 

@@ -22,7 +22,7 @@ GNUMBER = os.path.abspath(GNUMBER) if os.path.dirname(GNUMBER) else GNUMBER
 ADMIN_TOKEN = "the-organisers-token-in-these-tests"
 # Only a hang should reach this: on a crowded machine, a practice league alone has taken three minutes.
 PATIENCE = 900
-# Set by scripts/release, which has the time to repeat a test in every language and shell.
+# Asks for the slow cases that docs/testing.md lists.
 EVERY_CASE = bool(os.environ.get("EVERY_CASE"))
 STANDING = re.compile(r"finished \d+(?:st|nd|rd|th) of \d+.*\n.*?(http://\S+/leagues/\S+)")
 
@@ -100,12 +100,12 @@ class Lab:
         self._programs.append(Program(command, logs, cwd=cwd or self.folder, env=env, **options))
         return self._programs[-1]
 
-    def only_python(self):
+    def only_python(self, *also):
         """The environment of a runner that finds no other language, and so need not try each one at its start."""
         tools = self.folder / "only-python"
         if not tools.exists():
             tools.mkdir()
-            for name in ["bwrap", "prlimit", "setpriv", "sh"]:
+            for name in ["bwrap", "prlimit", "setpriv", "sh", *also]:
                 (tools / name).symlink_to(need(name))
             (tools / "python3").symlink_to(Path(sys.executable).resolve())
         return {"PATH": str(tools)}

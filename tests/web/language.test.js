@@ -10,7 +10,7 @@ import { ORGANISER, until } from "./support/server.js";
 const room = classroom("--runner");
 /** What Chinese too writes in Latin letters. The tests' own players and leagues have no English word in their names. */
 const NAMES = [
-  "gnumber serve runner main final mine return API CSV JSON Lines TOML MiB zip xls xlsx ods",
+  "gnumber serve runner main final return API CSV JSON Lines TOML MiB zip xls xlsx ods",
   "Python JavaScript Java Rust Julia Excel Canvas Moodle Brightspace Blackboard Ctrl Enter Esc Shift Tab",
 ].flatMap((line) => line.split(" "));
 const STUDENTS = ["王小明", "李华", "张伟"];
@@ -160,6 +160,8 @@ test("a contest is Chinese from a hand-in to the podium", async (t) => {
   await readsAsChinese(phone, ".hand-in");
   await upload(phone, /zip/, "bot.py", bot("None"));
   await readsAsChinese(phone, ".latest [data-state=failed]");
+  await upload(phone, /zip/, "bot.py", bot(200));
+  await readsAsChinese(phone, ".latest :text('返回了 200')");
   await upload(phone, /zip/, "bot.py", bot(20));
   await readsAsChinese(phone, ".latest [data-state=ready]");
   await press(phone, /Python.*…/);

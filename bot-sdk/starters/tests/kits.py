@@ -1,24 +1,26 @@
-"""Builds each starter as a student would."""
+"""Builds each starter."""
 
 import functools
 import io
 import json
-import os
-import shutil
 import subprocess
 import sys
 import urllib.request
 import zipfile
 from collections import namedtuple
-from pathlib import Path
 
 import pytest
 from harness import GNUMBER, ROOT
 
-RUST_TARGET = ROOT / "target/starter"
 UTF_8 = {"LC_ALL": "C.UTF-8"}
 # In a run of seconds, Java's optimiser costs more than it saves.
 BRIEF_JAVA = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+
+# The Rust starter is linked with the SDK that the workspace has just compiled. A runner builds it with cargo, and the
+# suite `sandbox` tests that.
+LIBRARIES = ROOT / "target/debug/deps"
+NEWEST_SDK = max(LIBRARIES.glob("libgnumber_sdk-*.rlib"), key=lambda library: library.stat().st_mtime)
+COMPILED_SDK = [f"--extern=gnumber_sdk={NEWEST_SDK}", f"-Ldependency={LIBRARIES}"]
 
 # `opening` is the code that answers round 1, and `failing` is that code gone wrong.
 Kit = namedtuple("Kit", "file build run opening failing")
@@ -39,7 +41,13 @@ KITS = {
         "return {20}",
         "return {history.g.at(0)}",
     ),
-    "rust": Kit("src/main.rs", ["cargo", "build", "--quiet"], ["./bot"], "Move::One(20.0)", "Move::One(f64::NAN)"),
+    "rust": Kit(
+        "src/main.rs",
+        ["clippy-driver", "--edition=2024", "--deny=warnings", *COMPILED_SDK, "src/main.rs", "-o", "bot"],
+        ["./bot"],
+        "Move::One(20.0)",
+        "Move::One(f64::NAN)",
+    ),
 }
 
 # Python and C++ take up the user's locale only when the program asks, as a student's may.
@@ -58,32 +66,10 @@ def edit(path, old, new):
     path.write_text(path.read_text().replace(old, new))
 
 
-@functools.cache
-def rust_sdk():
-    """The project in which a runner compiles the Rust SDK. The starter reuses its libraries."""
-    said = subprocess.check_output([GNUMBER, "runner", "--prepare"], text=True)
-    libraries = Path(said.strip().removeprefix("The Rust SDK is ready in "))
-    project = libraries.parents[2]
-    if not RUST_TARGET.exists():
-        shutil.copytree(project / "target", RUST_TARGET)
-    return project
-
-
 def build(language, folder):
-    if language == "rust":
-        shutil.copy(rust_sdk() / "Cargo.lock", folder)
-        # With the times of the files that were compiled there, cargo need not compile the same SDK again.
-        for file in (folder / "vendor").rglob("*.rs"):
-            compiled = rust_sdk() / file.relative_to(folder)
-            assert file.read_bytes() == compiled.read_bytes()
-            shutil.copystat(compiled, file)
     if KITS[language].build:
-        as_the_runner = {"CARGO_PROFILE_DEV_DEBUG": "false", "CARGO_INCREMENTAL": "0"}
-        env = {**os.environ, **as_the_runner, "CARGO_TARGET_DIR": str(RUST_TARGET)}
-        done = subprocess.run(KITS[language].build, cwd=folder, env=env, capture_output=True, text=True)
+        done = subprocess.run(KITS[language].build, cwd=folder, capture_output=True, text=True)
         assert (done.returncode, done.stderr) == (0, "")
-    if language == "rust":
-        shutil.copy(RUST_TARGET / "debug/bot", folder)
 
 
 @pytest.fixture(scope="session")

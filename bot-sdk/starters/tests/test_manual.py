@@ -61,8 +61,14 @@ def test_the_readmes_five_lines_end_with_her_in_the_rankings(lab, server):
 def test_the_guides_commands_work_in_order(lab, server, shell):
     server.create("week-1", rounds=5, start_when_players=1, bots=["random"])
     download(server, "python", lab.folder)
-    run = run_in_shell(lab, server, shell, "".join(blocks(GUIDE, "sh", server.http)))
-    assert STANDING.search(run.stdout)
+    # She changes her bot where the guide says so. `compare` takes far longer to find two bots equal.
+    change = "\ncp better.py bot.py"
+    starter = (lab.folder / "bot.py").read_text()
+    last_step = [block for block in blocks(GUIDE, "python") if is_step(block)][-1]
+    (lab.folder / "better.py").write_text(starter.replace("if __name__", f"{last_step}\nif __name__"))
+    script = "".join(blocks(GUIDE, "sh", server.http)).replace("# then change bot.py", change)
+    run = run_in_shell(lab, server, shell, script)
+    assert STANDING.search(run.stdout) and "The new bot is better" in run.stdout
     assert server.rankings("week-1")["ada"]["played"] == 5
 
 

@@ -195,6 +195,7 @@ def test_a_starter_fetches_only_the_end_of_a_long_league(server, start):
         assert min(filter(None, afters)) == played - 2000, language
 
 
+@pytest.mark.skipif(not EVERY_CASE, reason="it compiles the Rust SDK. EVERY_CASE=true runs it")
 def test_starters_are_graded_as_they_are_handed_in(lab, starter):
     folder = lab.folder / "handed-in"
     for language, kit in KITS.items():

@@ -1,11 +1,9 @@
 // The system's Chromium, with every complaint of a page kept for the test to see.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import path from "node:path";
 import { after, before } from "node:test";
 import { chromium } from "playwright-core";
-import { PATIENCE_MS, Server, until } from "./server.js";
+import { PATIENCE_MS, Server, onPath, until } from "./server.js";
 
 export const PROJECTOR = { viewport: { width: 1280, height: 720 } };
 export const PHONE = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true, deviceScaleFactor: 2 };
@@ -18,8 +16,7 @@ export const SCREENS = [PROJECTOR, PHONE, { ...PROJECTOR, ...CHINESE }, { ...PHO
 export function launch() {
   // The headless shell opens no window for each profile, which makes the tests about twice as fast.
   const names = process.env.CHROMIUM ? [process.env.CHROMIUM] : ["chromium-headless-shell", "chromium"];
-  const folders = process.env.PATH.split(path.delimiter);
-  const executablePath = names.flatMap((name) => folders.map((folder) => path.resolve(folder, name))).find(existsSync);
+  const executablePath = names.map(onPath).find(Boolean);
   assert(executablePath, `${names.at(-1)} is not on the PATH. Install Chromium, or set CHROMIUM.`);
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }

@@ -1,7 +1,8 @@
 // The real binary, on loopback, with a home of its own.
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtemp, rm } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { mkdtemp, rm, symlink } from "node:fs/promises";
 import net from "node:net";
 import os from "node:os";
 import path from "node:path";
@@ -13,7 +14,7 @@ export const ORGANISER = "the-organisers-token-for-these-tests";
 /** Long, since the machine may be busy. Nothing waits this long unless a test fails. */
 export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 
-/** Set by scripts/release, which has the time to repeat a layout test at every size. */
+/** Asks for the slow cases that docs/testing.md lists. */
 export const EVERY_CASE = Boolean(process.env.EVERY_CASE);
 
 /** Waits until `check` returns something truthy, and returns that. */
@@ -36,6 +37,20 @@ async function freePorts(amount) {
   return ports;
 }
 
+/** A PATH on which a runner finds no other language, and so need not try each one at its start. */
+async function onlyPython(home) {
+  const folder = await mkdtemp(path.join(home, "tools-"));
+  const python = execFileSync("python3", ["-c", "import os, sys; print(os.path.realpath(sys.executable), end='')"]);
+  await symlink(String(python), path.join(folder, "python3"));
+  for (const name of ["bwrap", "prlimit", "setpriv", "sh"]) await symlink(onPath(name), path.join(folder, name));
+  return folder;
+}
+
+export function onPath(name) {
+  const folders = process.env.PATH.split(path.delimiter);
+  return folders.map((folder) => path.resolve(folder, name)).find(existsSync);
+}
+
 export class Server {
   #process;
 
@@ -53,6 +68,7 @@ export class Server {
   async run() {
     const addresses = ["--http", `127.0.0.1:${this.httpPort}`, "--tcp", `127.0.0.1:${this.tcpPort}`];
     const env = { ...process.env, GNUMBER_HOME: this.home, GNUMBER_ADMIN_TOKEN: ORGANISER };
+    if (this.flags.includes("--runner")) env.PATH = await onlyPython(this.home);
     let log = "";
     this.#process = spawn(BINARY, ["serve", ...addresses, ...this.flags], { env, stdio: ["ignore", "ignore", "pipe"] });
     this.#process.stderr.on("data", (text) => (log += text));
