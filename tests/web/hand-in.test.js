@@ -89,7 +89,6 @@ test("a student hands in, mends her bot and climbs the ladder; the organiser ext
   await desk.getByLabel("Hand-ins close at").fill("2999-01-20T12:00");
   await press(desk, "Save");
   await shows(desk.locator(".hand-in"), /The final starts by itself on Jan 20, 2999/);
-  await desk.locator(".log summary").click();
   await shows(desk.locator(".log"), /set closes_at to Jan 20, 2999, 12:00/);
   await press(desk, "Extend: bob");
   await desk.getByLabel("May hand in until").fill("2999-02-01T12:00");
