@@ -102,9 +102,9 @@ class Lab:
 
     def only_python(self, *also):
         """The environment of a runner that finds no other language, and so need not try each one at its start."""
-        tools = self.folder / "only-python"
+        tools = self.folder / "only-python/bin"
         if not tools.exists():
-            tools.mkdir()
+            tools.mkdir(parents=True)
             for name in ["bwrap", "prlimit", "setpriv", "sh", *also]:
                 (tools / name).symlink_to(need(name))
             (tools / "python3").symlink_to(Path(sys.executable).resolve())

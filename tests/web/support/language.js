@@ -22,7 +22,7 @@ export function untranslated(names) {
   const words = (text) =>
     text.match(/[\w/#=-]+([.:,]+[\w/#=-]+)*/g)?.filter((word) => /^[a-z]{2,}(-[a-z]+)*$/i.test(word)) ?? [];
   const hasEnglish = (text) => words(text).some((word) => !names.includes(word));
-  const hasNarrowPunctuation = (text) => /\p{Script=Han}\p{Cf}? ?[,.:;?!("]/u.test(text);
+  const hasNarrowPunctuation = (text) => /\p{Script=Han}\p{Cf}?([,.:;?!]| ?[("])/u.test(text);
   const isCitation = (text) => text.includes("American Economic Review");
   return [...new Set(texts)].filter((text) => !isCitation(text) && (hasEnglish(text) || hasNarrowPunctuation(text)));
 }
