@@ -34,13 +34,13 @@ part_windows() {
   ln -sf "$(command -v llvm-ar)" "$KEPT/llvm-lib"
   CC_x86_64_pc_windows_msvc=x86_64-w64-mingw32-gcc AR_x86_64_pc_windows_msvc=$KEPT/llvm-lib \
     CFLAGS_x86_64_pc_windows_msvc=-O0 \
-    cross cargo-clippy clippy --locked --release --all-targets --target x86_64-pc-windows-msvc -- -D warnings
+    cross cargo-clippy clippy --locked --profile shipping --all-targets --target x86_64-pc-windows-msvc -- -D warnings
 
   say "Building gnumber.exe"
   # conda-forge has no standard library for MinGW, the one Windows target that Linux can link. So it is compiled.
-  cross cargo build --locked --release --package gnumber -Zbuild-std --target $WINDOWS
-  make_wheel "$KEPT/cross/$WINDOWS/release/gnumber.exe" win_amd64
-  make_archive "$KEPT/cross/$WINDOWS/release/gnumber.exe" $WINDOWS zip
+  cross cargo build --locked --profile shipping --package gnumber -Zbuild-std --target $WINDOWS
+  make_wheel "$KEPT/cross/$WINDOWS/shipping/gnumber.exe" win_amd64
+  make_archive "$KEPT/cross/$WINDOWS/shipping/gnumber.exe" $WINDOWS zip
   (try_under_wine)
 }
 
@@ -70,5 +70,5 @@ try_under_wine() {
 # Linking needs Apple's frameworks, which only a Mac may have. So this makes no file.
 part_macos() {
   venv "${ZIG[@]}"
-  CFLAGS_aarch64_apple_darwin=-O0 cross cargo-zigbuild check --locked --release --package gnumber --target aarch64-apple-darwin
+  CFLAGS_aarch64_apple_darwin=-O0 cross cargo-zigbuild check --locked --profile shipping --package gnumber --target aarch64-apple-darwin
 }

@@ -3,10 +3,10 @@
 
 OLDEST_GLIBC=2.28
 ZIG=('ziglang==0.17.*' 'cargo-zigbuild==0.24.*')
-NATIVE=$KEPT/native/release/gnumber
+NATIVE=$KEPT/native/shipping/gnumber
 
 part_wheel() {
-  local build=(--locked --release --package gnumber --target-dir "$KEPT/native") platform
+  local build=(--locked --profile shipping --package gnumber --target-dir "$KEPT/native") platform
   case $HOST in
     *-linux-gnu)
       # Only the C code and the last link depend on the glibc. Zig does both for an old one, however new ours is.

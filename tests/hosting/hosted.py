@@ -28,7 +28,7 @@ class Cup:
     def call(self, route, body=None, method=None):
         return json.loads(self._server.fetch(f"/v1/contests/cup{route}", body, method))
 
-    def hand_in(self, seat, code):
-        url = f"{self._server.http}/v1/contests/cup/players/{seat}/code?filename=bot.py"
+    def hand_in(self, seat, code, filename="bot.py"):
+        url = f"{self._server.http}/v1/contests/cup/players/{seat}/code?filename={filename}"
         request = Request(url, code.encode(), {"Authorization": f"Bearer {self.tokens[seat]}"}, method="PUT")
         urlopen(request, timeout=PATIENCE).close()

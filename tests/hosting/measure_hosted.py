@@ -5,6 +5,7 @@ GNUMBER=target/release/gnumber target/tools/venv/bin/python tests/hosting/measur
 
 import argparse
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -19,7 +20,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 from harness import GNUMBER, ROOT, Lab, Server, wait_until
 from hosted import RUNNER, Cup, constant
 
-STARTER = (ROOT / "bot-sdk/starters/python/bot.py").read_text()
+STARTERS = {"bot.py": ROOT / "bot-sdk/starters/python/bot.py", "bot.c": ROOT / "bot-sdk/starters/c/bot.c"}
 
 
 class Scale(NamedTuple):
@@ -37,9 +38,10 @@ DEFAULT = Scale(students=40, group_size=4, heats=20, rounds=300, versions=30)
 TINY = Scale(students=4, group_size=4, heats=2, rounds=10, versions=2)
 
 
-def bot(seat, version=0):
-    code = STARTER.replace("history.settings.factor *", f"{0.3 + seat / 60 + version / 1000} *")
-    assert code != STARTER, "the starter has changed, so every version would be the same"
+def bot(seat, version=0, filename="bot.py"):
+    factor = 0.3 + seat / 60 + version / 1000
+    code, changes = re.subn(r"history\S+factor \*", f"{factor} *", STARTERS[filename].read_text())
+    assert changes, "the starter has changed, so every version would be the same"
     return code
 
 
@@ -66,9 +68,9 @@ def is_ready(cup, seat):
     return version["state"] == "ready"
 
 
-def hand_in_all(cup, codes):
+def hand_in_all(cup, codes, filename="bot.py"):
     for seat, code in enumerate(codes):
-        cup.hand_in(seat, code)
+        cup.hand_in(seat, code, filename)
     seconds_until(lambda: all(is_ready(cup, seat) for seat in reversed(range(len(codes)))))
 
 
@@ -154,18 +156,20 @@ def measure_runners(lab, scale):
 
 
 def measure_term(lab, scale):
-    """The ladder fills after each version, so this plays as many leagues as 31 finals."""
+    """The ladder fills after each version, so this plays as many leagues as 31 finals. Bots in C make that bearable."""
     server = Server(lab)
     cup = scale.cup(server)
     start_runners(lab, server, 1)
     for version in range(scale.versions):
-        hand_in_all(cup, [bot(seat, version) for seat in range(scale.students)])
+        hand_in_all(cup, [bot(seat, version, "bot.c") for seat in range(scale.students)], "bot.c")
         fill_ladder(cup, scale)
     final(cup)
     database = sum(file.stat().st_size for file in (lab.folder / "home").glob("leagues.db*")) / 1e6
-    peak = Path(f"/proc/{server.program.process.pid}/status").read_text().split("VmHWM:")[1].split()[0]
+    process = Path(f"/proc/{server.program.process.pid}")
+    peak = (process / "status").read_text().split("VmHWM:")[1].split()[0]
+    ticks = sum(map(int, (process / "stat").read_text().split()[13:15]))
     print(f"After {scale.students} students with {scale.versions} versions each, the database has {database:.0f} MB.")
-    print(f"The server had at most {int(peak) * 1024 / 1e6:.0f} MB.")
+    print(f"The server had at most {int(peak) * 1024 / 1e6:.0f} MB, and used {ticks / 100:.0f} s of processor time.")
 
 
 PARTS = {
