@@ -139,7 +139,7 @@ test("a course is Chinese from its class list to its slips", async (t) => {
   await press(desk, "导入名单…");
   await upload(desk, "选择文件", "1.csv", CLASS_LIST);
   await readsAsChinese(desk, "dialog [role=status]");
-  await press(desk, "安排座位");
+  await press(desk, "导入 3 名学生");
   await desk.locator("dialog summary").click();
   await readsAsChinese(desk, "dialog .slip");
   await desk.keyboard.press("Escape");

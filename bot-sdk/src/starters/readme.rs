@@ -47,12 +47,15 @@ pub(super) fn readme(language: Language, server: &str, league: &str, admission: 
             "These first opponents are gentle. Once your bot works, add `--level class` for opponents that play like \
              a real class, and later `--level champion`."
         ),
-        text!("## Play in a real league or contest"),
     ]);
-    paragraphs.extend(how_to_enter(if league == PRACTICE_DOOR { "main" } else { league }, admission));
+    match (league, admission) {
+        (PRACTICE_DOOR, Admission::Name) => paragraphs.extend(how_to_enter("main", admission)),
+        // Only a hosted contest gives out a starter that has a seat and no league to join.
+        (PRACTICE_DOOR, _) => paragraphs.extend(how_to_hand_in(facts.bot)),
+        _ => paragraphs.extend(how_to_enter(league, admission)),
+    }
     paragraphs.extend([
         options_table(),
-        text!("In a contest, start the bot once. It plays every heat, and ends with your place."),
         text!(
             "If the network or the server fails, leave the bot running: it returns to its seat by itself. If you \
              stop it, start it again in the same way on the same computer, and it keeps its seat and its points."
@@ -65,7 +68,18 @@ pub(super) fn readme(language: Language, server: &str, league: &str, admission: 
     Text::lines(lines)
 }
 
-fn how_to_enter(league: &str, admission: &Admission) -> [Text; 2] {
+fn how_to_hand_in(file: &str) -> [Text; 2] {
+    [
+        text!("## Hand it in"),
+        text!(
+            "Your contest runs the bot for you. Open your own link, and hand in `{file}` there. If the bot has \
+             several files of yours, zip this folder. Keep `gnumber-token.txt` from other people.",
+            file
+        ),
+    ]
+}
+
+fn how_to_enter(league: &str, admission: &Admission) -> [Text; 4] {
     let advice = match admission {
         Admission::Name => text!("Use the league's id and your name in the command:"),
         Admission::Roster => text!(
@@ -79,7 +93,12 @@ fn how_to_enter(league: &str, admission: &Admission) -> [Text; 2] {
         ),
     };
     let name = if matches!(admission, Admission::Name) { " --name ada" } else { "" };
-    [advice, Text::verbatim(format!("    --league {league}{name}"))]
+    [
+        text!("## Play in a real league or contest"),
+        advice,
+        Text::verbatim(format!("    --league {league}{name}")),
+        text!("In a contest, start the bot once. It plays every heat, and ends with your place."),
+    ]
 }
 
 fn options_table() -> Text {

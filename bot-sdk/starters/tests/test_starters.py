@@ -84,6 +84,13 @@ def test_a_download_with_her_token_plays_her_seat_and_one_without_says_how(lab, 
     assert_played_every_round(server, "class", "ada")
 
 
+def test_a_download_for_a_hosted_contest_says_to_hand_it_in(lab, server):
+    server.fetch("/v1/contests", {"id": "cup", "play": "hosted"})
+    token = json.loads(server.fetch("/v1/contests/cup/players", {"name": "ada"}))["token"]
+    readme = (download(server, "python", lab.folder, "?league=cup", token) / "README.md").read_text()
+    assert "hand in `bot.py`" in readme and "--league main" not in readme
+
+
 def test_a_download_never_holds_the_organisers_token_or_a_wrong_one(lab, server):
     assert not (download(server, "java", lab.folder, "?league=main", ADMIN_TOKEN) / "gnumber-token.txt").exists()
     with pytest.raises(HTTPError, match="401"):

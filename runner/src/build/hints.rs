@@ -1,4 +1,4 @@
-//! One line on faults that a bot does not have at home: they come from another system, or from the sandbox.
+//! One line on faults whose cause is hard to see: they come from another system, the sandbox or an input method.
 
 use std::sync::LazyLock;
 
@@ -21,6 +21,9 @@ static MISSING_FILE: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 static MISSING_PACKAGE: LazyLock<Regex> = LazyLock::new(|| regex(r"(?:No module named|Cannot find package) '([^']+)'"));
+/// How Python, g++ and javac name a full-width bracket, comma or quote.
+static WIDE_SIGN: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?:invalid|extended|illegal) character:? '?(?:[！-～、。“”‘’]|\\uff)"));
 const WINDOWS_HEADERS: [&str; 6] = ["windows.h", "conio.h", "winsock2.h", "tchar.h", "io.h", "direct.h"];
 const NO_NETWORK: [&str; 7] = [
     "Network is unreachable",
@@ -32,7 +35,7 @@ const NO_NETWORK: [&str; 7] = [
     "ENOTFOUND",
 ];
 
-/// What lies behind an error in a compiler's or a bot's `log`, if it would not happen at home.
+/// What lies behind an error in a compiler's or a bot's `log`, if its own words do not say.
 pub(crate) fn hint_for_log(log: &str, files: &Files, is_sandboxed: bool) -> Option<Text> {
     if let Some(found) = MISSING_FILE.captures(log) {
         let wanted = found.iter().skip(1).flatten().next()?.as_str();
@@ -48,6 +51,9 @@ pub(crate) fn hint_for_log(log: &str, files: &Files, is_sandboxed: bool) -> Opti
             found = quoted(&found[1])
         );
         return hint_for_file(&format!("{module}.py"), files).or((!is_hers).then_some(missing));
+    }
+    if WIDE_SIGN.is_match(log) {
+        return Some(text!("The code has a full-width sign. Switch your input method to English, and type it again."));
     }
     let needs_network = is_sandboxed && NO_NETWORK.iter().any(|words| log.contains(words));
     needs_network.then(|| text!("A bot has no network here. Hand in what it downloads, as a file beside it."))

@@ -85,7 +85,7 @@ fn a_package_runs_as_one_and_data_is_found_from_either_folder() {
 }
 
 #[test]
-fn a_fault_that_she_does_not_have_at_home_is_explained() {
+fn a_fault_whose_cause_is_hard_to_see_is_explained() {
     let files = unpack(&[("bot.py", BOT), ("Data/w.txt", ""), ("guess.h", ""), ("tactics.py", "")]).unwrap().files;
     for (log, words) in [
         (r"FileNotFoundError: [Errno 2] No such file or directory: 'Data\\w.txt'", r#"as "Data/w.txt""#),
@@ -95,6 +95,8 @@ fn a_fault_that_she_does_not_have_at_home_is_explained() {
         ("main.cpp:1:10: fatal error: windows.h: No such file or directory", "only on Windows"),
         ("ModuleNotFoundError: No module named 'Tactics'", r#"but has "tactics.py""#),
         ("ModuleNotFoundError: No module named 'torch'", r#"no package "torch""#),
+        ("SyntaxError: invalid character '（' (U+FF08)", "input method"),
+        (r"Bot.java:3: error: illegal character: '\uff1b'", "input method"),
         ("URLError: <urlopen error [Errno -3] Temporary failure in name resolution>", "no network"),
     ] {
         let hint = hint_for_log(log, &files, true);

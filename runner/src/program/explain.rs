@@ -88,6 +88,7 @@ fn manner_of_crash(program: &Program, status: ExitStatus) -> Text {
     match status.code() {
         Some(139) if program.sandbox.is_some() => text!("segmentation fault"),
         Some(code @ 129..) if program.sandbox.is_some() => text!("signal {number}", number = code - 128),
+        Some(code @ 0..=255) => text!("exit status: {code}", code),
         _ => Text::verbatim(status),
     }
 }

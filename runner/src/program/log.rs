@@ -149,7 +149,7 @@ impl Log {
 
     /// The line that most likely says why a program crashed. A traceback ends with its cause. Java, Node and .NET put
     /// the cause first, and indent what follows.
-    pub(super) fn last_cause(&self) -> Option<String> {
+    pub(super) fn last_cause(&self) -> Option<Text> {
         let text = self.text();
         text.lines().rfind(|line| is_cause(line)).map(as_sentence)
     }
@@ -269,7 +269,7 @@ fn cause_in(printed: &str) -> Text {
     let headline = lines.next().unwrap_or_default().trim();
     let has_details = headline.is_empty() || lines.clone().next().is_some_and(|line| line.starts_with("Traceback"));
     let cause = as_sentence(lines.find(|line| has_details && is_cause(line)).unwrap_or(headline));
-    wrong_answer(&cause).unwrap_or_else(|| Text::verbatim(cause))
+    wrong_answer(&cause).unwrap_or(cause)
 }
 
 /// Python's SDK tells gnumber in English what is wrong with an answer, and the student may read another language.
@@ -289,12 +289,12 @@ fn is_cause(line: &str) -> bool {
 }
 
 /// A cause is followed by other sentences, so it ends as one does.
-fn as_sentence(line: &str) -> String {
-    let mut sentence = String::from_iter(line.chars().take(CAUSE_CHARS));
-    if !sentence.ends_with(['.', '?', '!']) {
-        sentence.push('.');
+fn as_sentence(line: &str) -> Text {
+    let words = String::from_iter(line.chars().take(CAUSE_CHARS));
+    if words.ends_with(['?', '!']) {
+        return Text::verbatim(words);
     }
-    sentence
+    text!("a program's words|{words}.", words = words.strip_suffix('.').unwrap_or(&words))
 }
 
 /// The replacement is one byte, so the text is never longer than the bytes that it came from.

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, net::IpAddr, sync::Arc};
 
-use gnumber_protocol::{ErrorCode, Join, PRACTICE_DOOR, Refusal, ServerMessage, State, Token, Welcome, text};
+use gnumber_protocol::{Close, ErrorCode, Join, PRACTICE_DOOR, Refusal, ServerMessage, State, Token, Welcome, text};
 use jiff::Timestamp;
 
 use super::{Debriefs, Members};
@@ -41,6 +41,8 @@ enum Urgency {
     ComingContest,
     EndlessLeague,
     ComingLeague,
+    /// People play it by hand, and it often stays unfinished after the lesson.
+    Lesson,
     Finished,
 }
 
@@ -48,6 +50,7 @@ impl Opened {
     fn urgency(&self) -> Urgency {
         match self.state {
             State::Finished => Urgency::Finished,
+            _ if self.goal.rules.close == Close::Organiser => Urgency::Lesson,
             State::Waiting if self.goal.table.is_some() => Urgency::ComingContest,
             State::Waiting => Urgency::ComingLeague,
             _ if self.goal.rules.rounds == 0 => Urgency::EndlessLeague,

@@ -153,12 +153,16 @@ async fn a_run_is_hers_alone_and_leads_back_to_its_open_heat() {
 }
 
 #[tokio::test]
-async fn a_coming_contest_is_practised_for_rather_than_an_endless_league() {
-    let server = TestServer::start().await;
-    server.create(json!({"rounds": 0, "entry": "roster"})).await;
-    let token = server.organise("POST", "/players", json!({"name": "ada"})).await["token"].clone();
-    server.organise("POST", "/start", Value::Null).await;
-    server.call("POST", "/v1/contests", ADMIN, json!({"id": "cup", "from": "class"})).await;
-    let league = server.call("POST", JOIN, "", json!({"token": token})).await["league"].clone();
-    assert_eq!([&league["seats"], &league["rounds"]], [8, 300]);
+async fn a_coming_contest_is_practised_for_rather_than_an_endless_league_or_an_unfinished_lesson() {
+    for settings in
+        [json!({"rounds": 0, "entry": "roster"}), json!({"rounds": 5, "entry": "roster", "close": "organiser"})]
+    {
+        let server = TestServer::start().await;
+        server.create(settings).await;
+        let token = server.organise("POST", "/players", json!({"name": "ada"})).await["token"].clone();
+        server.organise("POST", "/start", Value::Null).await;
+        server.call("POST", "/v1/contests", ADMIN, json!({"id": "cup", "from": "class"})).await;
+        let league = server.call("POST", JOIN, "", json!({"token": token})).await["league"].clone();
+        assert_eq!([&league["seats"], &league["rounds"]], [8, 300]);
+    }
 }

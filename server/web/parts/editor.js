@@ -125,7 +125,11 @@ export class Editor {
   /** @param {TryResult} result */
   async #try(result) {
     const typed = this.#box.code;
-    await result.tryCode(this.#start.filename, typed, (report) => this.#pointAtError(report, typed));
+    await result.tryCode(this.#start.filename, typed, (report) => {
+      // On a phone the result lies below the code, and has just grown.
+      result.element.scrollIntoView({ block: "nearest" });
+      this.#pointAtError(report, typed);
+    });
     fill(this.#fault);
     fill(this.#outcome, result.element);
     result.element.scrollIntoView({ block: "nearest" });

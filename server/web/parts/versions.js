@@ -50,10 +50,12 @@ export class Versions {
       const rows = versions.map((row) => this.#row(row, usable.includes(row) && row.version !== playing));
       const headings = [`#${t("Version")}`, t("State"), `#${t("Mean points")}`, `#${t("Leagues")}`, t("Handed in"), ""];
       const compare = h("button", { class: "small", onclick: () => this.#compare(usable) }, t("Compare two…"));
+      const table = scrollingTable(headings, h("tbody", {}, ...rows));
+      table.classList.add("with-notes");
       return [
         h("div", { class: "buttons" }, h("h3", {}, t("Versions")), usable.length > 1 && compare),
         this.#problem,
-        scrollingTable(headings, h("tbody", {}, ...rows)),
+        table,
       ];
     });
   }
@@ -72,10 +74,10 @@ export class Versions {
     return h(
       "tr",
       {},
-      h("td", { class: "number" }, version),
+      h("td", { class: "number", "data-label": t("Version") }, version),
       h("td", {}, versionBadge(state)),
-      h("td", { class: "number" }, typeof score === "number" ? meanScore(score) : "–"),
-      h("td", { class: "number" }, whole(leagues)),
+      h("td", { class: "number", "data-label": t("Mean points") }, typeof score === "number" ? meanScore(score) : "–"),
+      h("td", { class: "number", "data-label": t("Leagues") }, whole(leagues)),
       h("td", { class: "time" }, dayAndTime(handed_in)),
       h(
         "td",
