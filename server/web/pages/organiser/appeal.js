@@ -25,7 +25,7 @@ export function showAppeal({ id, play, played }, { seat, name }, onOrder) {
       long: true,
     });
     fill(sum, scoreSum(heats.filter(({ heat }) => heat <= played)));
-    const headings = [`#${t("Heat")}`, `#${t("Score")}`, t("Rounds"), t("a heading|Excuse")];
+    const headings = [`#${t("Heat")}`, `#${t("Score")}`, t("what she played in a heat|Rounds"), t("a heading|Excuse")];
     fill(
       content,
       heats.length ? table(headings, h("tbody", {}, ...heats.map(row))) : h("p", {}, t("No heat has been played.")),
