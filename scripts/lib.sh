@@ -5,8 +5,6 @@ set -euo pipefail
 GNUMBER=${GNUMBER:-$PWD/target/debug/gnumber}
 TOOLS=$PWD/target/tools
 export GNUMBER
-# docs/testing.md lists the slow cases that EVERY_CASE adds.
-[ -n "${EVERY_CASE:-}" ] || export GNUMBER_TEST_KILLS=25
 
 say() { printf '\n== %s\n' "$*" >&2; }
 

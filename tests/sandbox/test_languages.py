@@ -113,6 +113,20 @@ def test_a_classic_bot_cannot_tell_that_its_libraries_were_loaded_once(lab):
     assert graded.numbers["old"] == [1, 2, 3, 4, 5, 6]
 
 
+def test_a_classic_bot_with_a_folder_of_modules_finds_numpy_loaded_and_its_objects_are_closed(lab):
+    script = """import sys
+assert "numpy" in sys.modules
+sys.path.insert(0, "lib")
+import model
+class Last:
+    def __del__(self):
+        print("7\\t8")
+last = Last()
+"""
+    graded = Graded(lab, {"old/get_numbers.py": script, "old/lib/model.py": "import numpy"})
+    assert graded.numbers["old"] == [7] * 5, graded.stderr
+
+
 def test_a_language_is_found_behind_links_and_stand_ins_or_its_absence_is_explained(lab):
     # As uv lays it out: a link on the PATH, to a folder that is itself a link.
     python = Path(sys._base_executable).resolve()

@@ -8,19 +8,14 @@ import sys
 import urllib.request
 import zipfile
 from collections import namedtuple
+from pathlib import Path
 
 import pytest
-from harness import GNUMBER, ROOT
+from harness import GNUMBER, ROOT, need
 
 UTF_8 = {"LC_ALL": "C.UTF-8"}
 # In a run of seconds, Java's optimiser costs more than it saves.
 BRIEF_JAVA = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
-
-# The Rust starter is linked with the SDK that the workspace has just compiled. A runner builds it with cargo, and the
-# suite `sandbox` tests that.
-LIBRARIES = ROOT / "target/debug/deps"
-NEWEST_SDK = max(LIBRARIES.glob("libgnumber_sdk-*.rlib"), key=lambda library: library.stat().st_mtime)
-COMPILED_SDK = [f"--extern=gnumber_sdk={NEWEST_SDK}", f"-Ldependency={LIBRARIES}"]
 
 # `opening` is the code that answers round 1, and `failing` is that code gone wrong.
 Kit = namedtuple("Kit", "file build run opening failing")
@@ -43,7 +38,7 @@ KITS = {
     ),
     "rust": Kit(
         "src/main.rs",
-        ["clippy-driver", "--edition=2024", "--deny=warnings", *COMPILED_SDK, "src/main.rs", "-o", "bot"],
+        ["clippy-driver", "--edition=2024", "--deny=warnings", "src/main.rs", "-o", "bot"],
         ["./bot"],
         "Move::One(20.0)",
         "Move::One(f64::NAN)",
@@ -66,9 +61,21 @@ def edit(path, old, new):
     path.write_text(path.read_text().replace(old, new))
 
 
+@functools.cache
+def compiled_sdk():
+    """Links the Rust starter with the SDK that scripts/test has compiled. With EVERY_CASE, cargo builds it too."""
+    command = ["cargo", "test", "--workspace", "--locked", "--no-run", "--message-format=json"]
+    messages = map(json.loads, subprocess.check_output(command, cwd=ROOT, stderr=subprocess.DEVNULL).splitlines())
+    files = [Path(file) for message in messages for file in message.get("filenames", [])]
+    (library,) = (file for file in files if file.match("libgnumber_sdk-*.rlib"))
+    return [f"--extern=gnumber_sdk={library}", f"-Ldependency={library.parent}"]
+
+
 def build(language, folder):
-    if KITS[language].build:
-        done = subprocess.run(KITS[language].build, cwd=folder, capture_output=True, text=True)
+    if command := KITS[language].build:
+        need(command[0])
+        libraries = compiled_sdk() if language == "rust" else []
+        done = subprocess.run([*command, *libraries], cwd=folder, capture_output=True, text=True)
         assert (done.returncode, done.stderr) == (0, "")
 
 

@@ -202,10 +202,11 @@ def test_a_starter_fetches_only_the_end_of_a_long_league(server, start):
         assert min(filter(None, afters)) == played - 2000, language
 
 
-@pytest.mark.skipif(not EVERY_CASE, reason="it compiles the Rust SDK. EVERY_CASE=true runs it")
 def test_starters_are_graded_as_they_are_handed_in(lab, starter):
     folder = lab.folder / "handed-in"
-    for language, kit in KITS.items():
+    # For the Rust starter, `sim` first compiles the SDK and all that it depends on.
+    kits = {language: kit for language, kit in KITS.items() if language != "rust" or EVERY_CASE}
+    for language, kit in kits.items():
         if language == "rust":
             shutil.copytree(starter(language), folder / language)
         else:
@@ -217,7 +218,7 @@ def test_starters_are_graded_as_they_are_handed_in(lab, starter):
     options = ["--rounds", 5, "--repeat", 1, "--group-size", 6, "--no-sandbox", "--json"]
     sim = lab.start(GNUMBER, "sim", "--submissions", folder, *options, env={"PYTHONPATH": ""})
     answer = json.loads(sim.ends().stdout)
-    assert {row["name"]: row["played"] for row in answer["rankings"]} == dict.fromkeys([*KITS, "lone"], 5)
+    assert {row["name"]: row["played"] for row in answer["rankings"]} == dict.fromkeys([*kits, "lone"], 5)
     assert (answer["settings"]["numbers"], answer["troubles"]) == (1, [])
     [broken] = answer["skipped"]
     assert broken["name"] == "broken" and broken["problem"].startswith("It does not compile: ./broken.cpp:1:1")

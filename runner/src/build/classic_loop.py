@@ -29,12 +29,13 @@ ANSWER = "/tmp/.answer"
 
 
 def wanted_modules(folder: str) -> list[str]:
-    """What the Python files in the bot's folder import."""
+    """What the Python files in the bot's folder and below it import."""
     names: list[str] = []
-    for file_name in sorted(os.listdir(folder)):
-        if not file_name.endswith(".py"):
+    paths = [os.path.join(inside, name) for inside, _, files in os.walk(folder) for name in files]
+    for path in sorted(paths):
+        if not path.endswith(".py"):
             continue
-        with contextlib.suppress(Exception), open(os.path.join(folder, file_name), "rb") as file:
+        with contextlib.suppress(Exception), open(path, "rb") as file:
             for node in ast.walk(ast.parse(file.read())):
                 if isinstance(node, ast.Import):
                     names += [alias.name for alias in node.names]
@@ -74,7 +75,8 @@ def run_script(script: str, shadowed: list[str]) -> None:
 
     path = os.path.abspath(script)
     sys.argv = [script]
-    sys.path.insert(0, os.path.dirname(path))
+    folder = os.path.dirname(path)
+    sys.path.insert(0, folder)
     main = types.ModuleType("__main__")
     vars(main).update(__file__=path, __builtins__=builtins)
     sys.modules["__main__"] = main
@@ -88,15 +90,14 @@ def run_script(script: str, shadowed: list[str]) -> None:
     except BaseException as error:
         frames = error.__traceback__.tb_next if error.__traceback__ else None
         sys.excepthook(type(error), error.with_traceback(frames), frames)
-    shut_down([main, *(module for name, module in list(sys.modules.items()) if name not in loaded_before)])
+    shut_down(folder, [main, *(module for name, module in list(sys.modules.items()) if name not in loaded_before)])
 
 
-def shut_down(modules: list[types.ModuleType]) -> None:
+def shut_down(folder: str, modules: list[types.ModuleType]) -> None:
     """Does what Python does at its exit, but only for the bot's objects. Doing it for pandas takes far too long."""
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
-    folder = sys.path[0]
     for module in modules:
         if str(getattr(module, "__file__", "")).startswith(folder):
             # Objects go before the modules and the classes that their `__del__` may need.

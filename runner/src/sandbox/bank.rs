@@ -9,8 +9,8 @@ use std::{
 };
 
 /// A program that is awaited always pays this share of the real time. Without that, one whose processor time cannot be
-/// seen (it is in children that nobody waits for) could hold a league for ever.
-const LEAST_SHARE: u32 = 20;
+/// seen (it is in children that nobody waits for) could hold a league for ever. A full runner has 16 bots on a core.
+const LEAST_SHARE: u32 = 40;
 
 /// Clones share one account: the caller marks the rounds, and the watchdog takes the payments.
 #[derive(Clone, Debug)]
@@ -21,9 +21,32 @@ struct Account {
     /// What it begins with, and the most that it can save up.
     reserve: Duration,
     left: Duration,
-    is_awaited: bool,
-    /// Whether it was asleep at the last look, with the same answer awaited.
+    /// None while no answer is awaited.
+    turn: Option<Turn>,
+}
+
+/// The wait for one answer. Processor time comes in ticks, so the least share applies to the whole, not to each look.
+#[derive(Debug, Default)]
+struct Turn {
+    waited: Duration,
+    used: Duration,
     was_asleep: bool,
+}
+
+impl Turn {
+    fn price(&self) -> Duration {
+        self.used.max(self.waited / LEAST_SHARE)
+    }
+
+    /// Returns what this look adds to the price.
+    fn add(&mut self, period: Duration, cpu: Duration, is_asleep: bool) -> Duration {
+        let paid = self.price();
+        self.waited += period;
+        // One look is not enough: the program may have answered, and wait for us.
+        self.used += if self.was_asleep && is_asleep { cpu.max(period) } else { cpu };
+        self.was_asleep = is_asleep;
+        self.price() - paid
+    }
 }
 
 impl TimeBank {
@@ -31,32 +54,25 @@ impl TimeBank {
     pub(crate) const BOTS_RESERVE: Duration = Duration::from_secs(20);
 
     pub(crate) fn new(reserve: Duration) -> Self {
-        Self(Arc::new(Mutex::new(Account { reserve, left: reserve, is_awaited: false, was_asleep: false })))
+        Self(Arc::new(Mutex::new(Account { reserve, left: reserve, turn: None })))
     }
 
     /// An answer is awaited from now on, and the bank gains `time` for it.
     pub(crate) fn begin_round(&self, time: Duration) {
         let mut account = self.account();
         account.left = account.left.min(account.reserve) + time;
-        account.is_awaited = true;
-        account.was_asleep = false;
+        account.turn = Some(Turn::default());
     }
 
     pub(crate) fn end_round(&self) {
-        self.account().is_awaited = false;
+        self.account().turn = None;
     }
 
     /// Takes the price of one `period`, in which the program used `cpu` and at whose end it `is_asleep` or not.
     pub(super) fn charge(&self, period: Duration, cpu: Duration, is_asleep: bool) {
         let mut account = self.account();
-        // One look is not enough: the program may have answered, and wait for us.
-        let price = match (account.is_awaited, account.was_asleep && is_asleep) {
-            (true, true) => cpu.max(period),
-            (true, false) => cpu.max(period / LEAST_SHARE),
-            (false, _) => cpu,
-        };
+        let price = account.turn.as_mut().map_or(cpu, |turn| turn.add(period, cpu, is_asleep));
         account.left = account.left.saturating_sub(price);
-        account.was_asleep = is_asleep;
     }
 
     pub(crate) fn left(&self) -> Duration {
@@ -111,6 +127,18 @@ mod tests {
     }
 
     #[test]
+    fn a_bot_on_a_full_runner_pays_only_for_its_own_ticks() {
+        let bank = TimeBank::new(Duration::from_secs(20));
+        bank.begin_round(Duration::ZERO);
+        // With a twentieth of a core, only every fourth look sees a tick.
+        for look in 1..=360 {
+            let tick_ms = if look % 4 == 0 { 10 } else { 0 };
+            bank.charge(PERIOD, Duration::from_millis(tick_ms), false);
+        }
+        assert_eq!(bank.left(), Duration::from_millis(20_000 - 900));
+    }
+
+    #[test]
     fn a_steady_overdraft_is_forecast_and_one_long_thought_is_not() {
         let forecast =
             |left: &[u64]| TimeBank::forecast_empty(&Vec::from_iter(left.iter().copied().map(Duration::from_secs)));
@@ -122,7 +150,7 @@ mod tests {
 
     #[test]
     fn hidden_processor_time_cannot_hold_a_league_for_ever() {
-        assert_eq!(runs_out(500_000, 1e-9), Some(1));
+        assert_eq!(runs_out(1_000_000, 1e-9), Some(1));
     }
 
     #[test]

@@ -24,7 +24,7 @@ export function troubleIn({ heat, problem }) {
 
 /** @param {number} ms What a bot adds to the final. */
 export function slowness(ms) {
-  return t("It is slow, and adds {time} to the final.", { time: duration(ms) });
+  return t("It is slow, and adds up to {time} to the final.", { time: duration(ms) });
 }
 
 export class HandIn {

@@ -1,4 +1,4 @@
-//! kill -9, a hundred times, at any moment of a contest.
+//! kill -9, again and again, at any moment of a contest.
 
 use std::{
     collections::BTreeMap,
@@ -64,7 +64,7 @@ impl Entrant {
 }
 
 #[test]
-fn a_hundred_kills_lose_no_heat_and_neither_deal_nor_play_one_twice() {
+fn kills_lose_no_heat_and_neither_deal_nor_play_one_twice() {
     let mut server = Served::start(&[]);
     let league = json!({"rounds": 2, "deadline_ms": 600_000, "patience_ms": 600_000});
     server.call("POST", "/v1/contests", json!({"id": "cup", "heats": 1000, "group_size": 3, "league": league}));

@@ -1,4 +1,4 @@
-//! kill -9, a hundred times, while leagues are in full flight.
+//! kill -9, again and again, while leagues are in full flight.
 
 use std::{
     collections::BTreeMap,
@@ -89,7 +89,7 @@ fn take_seats(socket: TcpStream, life: usize, welcomes: &mut Vec<Value>, joined:
 }
 
 #[test]
-fn a_hundred_kills_lose_nothing_that_was_acknowledged() {
+fn kills_lose_nothing_that_was_acknowledged() {
     let mut server = Served::start(&[]);
     let fast = Class::seat(&server, "fast", json!({"bots": ["two-stage"], "wildcard": 0.2, "scoring": "classic"}));
     let slow = Class::seat(&server, "slow", json!({}));

@@ -149,7 +149,9 @@ fn hand_in_cells(row: HandInRow) -> Vec<String> {
     if let Some(HandInLeague { id, problem: Some(problem), .. }) = row.troubled_league {
         notes.push(format!("In {id}: {problem}"));
     }
-    notes.extend(row.adds_to_final_ms.map(|ms| format!("It is slow, and adds {} to the final.", status::duration(ms))));
+    notes.extend(
+        row.adds_to_final_ms.map(|ms| format!("It is slow, and adds up to {} to the final.", status::duration(ms))),
+    );
     let playing = row.playing.map(|version| version.to_string()).unwrap_or_default();
     vec![latest, playing, plain(&notes.join(" ").replace('\n', " "))]
 }

@@ -74,7 +74,7 @@ fn slow_bots(players: &[HandInRow]) -> Option<String> {
     for player in players {
         rows.extend(player.adds_to_final_ms.map(|ms| vec![player.name.to_string(), status::duration(ms)]));
     }
-    (!rows.is_empty()).then(|| table::columns(&["Slow bot", "Adds to the final"], &[0], rows))
+    (!rows.is_empty()).then(|| table::columns(&["Slow bot", "Adds to the final, at most"], &[0], rows))
 }
 
 fn standings(remote: &Remote, id: &LeagueId) -> anyhow::Result<Vec<ContestStanding>> {
