@@ -72,7 +72,7 @@ test("she compares two versions and goes back, and only she and the organiser se
   await press(page, "Hand it in again");
   await shows(page.locator(".latest"), /^ready Version 4, bot.py. Version 4 plays/);
 
-  await shows(page.locator('[data-label="Version"]'), ["4"]);
+  await shows(page.locator('tr:has(a) [data-label="Version"]'), ["4"]);
   const named = `${await page.getByRole("link", { name: "Ladder" }).getAttribute("href")}&round=3`;
   await page.goto(named.replace("entrant=0&", ""));
   await shows(page.locator(".printed"), ["mine 3"]);
