@@ -22,6 +22,12 @@ from hosted import RUNNER, Cup, constant
 
 STARTERS = {"bot.py": ROOT / "bot-sdk/starters/python/bot.py", "bot.c": ROOT / "bot-sdk/starters/c/bot.c"}
 
+CLASSIC = """import sys
+import numpy
+sys.stdin.read()
+print(*numpy.random.uniform(1, 20, 2), sep="\\t")
+"""
+
 
 class Scale(NamedTuple):
     students: int
@@ -122,6 +128,23 @@ def measure_sim(lab, scale):
     print(f"Without the sandbox, the final takes {seconds_of(lambda: sim('--no-sandbox')):.1f} s.")
 
 
+def measure_classic(lab, scale):
+    """Only the sandbox forks a classic bot. Each time is that of a league, less that of a league a third as long."""
+    (lab.folder / "in/old").mkdir(parents=True)
+    (lab.folder / "in/old/get_numbers.py").write_text(CLASSIC)
+
+    def seconds(rounds, *flags):
+        options = ["--python", sys.executable, "--bot", "random", "--repeat", 1, "--rounds", rounds, *flags]
+        return seconds_of(lambda: lab.start(GNUMBER, "sim", "--submissions", "in", *options).ends())
+
+    def round_ms(rounds, *flags):
+        return 1000 * (seconds(3 * rounds, *flags) - seconds(rounds, *flags)) / (2 * rounds)
+
+    forked = round_ms(scale.rounds // 3)
+    fresh = round_ms(scale.rounds // 30 + 1, "--no-sandbox")
+    print(f"A round with numpy takes {forked:.0f} ms as a fork, and {fresh:.0f} ms as a fresh process.")
+
+
 def measure_slow_bot(lab, scale):
     """The slow bot uses its whole deadline, and has been dealt into the ladder when the quick one is handed in."""
     server = Server(lab)
@@ -175,6 +198,7 @@ def measure_term(lab, scale):
 PARTS = {
     "class": measure_class,
     "sim": measure_sim,
+    "classic": measure_classic,
     "slow": measure_slow_bot,
     "runners": measure_runners,
     "term": measure_term,
@@ -186,6 +210,6 @@ if __name__ == "__main__":
     parser.add_argument("--tiny", action="store_true", help="only see that it runs; the figures mean nothing")
     args = parser.parse_args()
     os.environ["GNUMBER_RUNNER_TOKEN"] = RUNNER
-    for measure in [PARTS[part] for part in args.parts or ["class", "sim", "slow", "runners"]]:
+    for measure in [PARTS[part] for part in args.parts or ["class", "sim", "classic", "slow", "runners"]]:
         with tempfile.TemporaryDirectory() as folder, closing(Lab(Path(folder))) as lab:
             measure(lab, TINY if args.tiny else DEFAULT)

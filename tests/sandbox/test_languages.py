@@ -115,7 +115,7 @@ def test_a_classic_bot_cannot_tell_that_its_libraries_were_loaded_once(lab):
 
 def test_a_classic_bot_with_a_folder_of_modules_finds_numpy_loaded_and_its_objects_are_closed(lab):
     script = """import sys
-assert "numpy" in sys.modules
+assert "numpy.random" in sys.modules
 sys.path.insert(0, "lib")
 import model
 class Last:
@@ -123,7 +123,7 @@ class Last:
         print("7\\t8")
 last = Last()
 """
-    graded = Graded(lab, {"old/get_numbers.py": script, "old/lib/model.py": "import numpy"})
+    graded = Graded(lab, {"old/get_numbers.py": script, "old/lib/model.py": "import numpy as np\nnp.random.rand()"})
     assert graded.numbers["old"] == [7] * 5, graded.stderr
 
 

@@ -28,19 +28,31 @@ TABLE = "/tmp/.table"
 ANSWER = "/tmp/.answer"
 
 
+def modules_in(source: bytes) -> list[str]:
+    """What a file imports. Some parts of a library, such as `numpy.random`, load only when they are first named."""
+    nodes = list(ast.walk(ast.parse(source)))
+    names: list[str] = []
+    imported: dict[str, str] = {}
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+            imported.update({alias.asname or alias.name: alias.name for alias in node.names})
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            names += [node.module] + [f"{node.module}.{alias.name}" for alias in node.names]
+    for node in nodes:
+        if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name) and node.value.id in imported:
+            names.append(f"{imported[node.value.id]}.{node.attr}")
+    return names
+
+
 def wanted_modules(folder: str) -> list[str]:
     """What the Python files in the bot's folder and below it import."""
     names: list[str] = []
     paths = [os.path.join(inside, name) for inside, _, files in os.walk(folder) for name in files]
     for path in sorted(paths):
-        if not path.endswith(".py"):
-            continue
-        with contextlib.suppress(Exception), open(path, "rb") as file:
-            for node in ast.walk(ast.parse(file.read())):
-                if isinstance(node, ast.Import):
-                    names += [alias.name for alias in node.names]
-                elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-                    names += [node.module] + [f"{node.module}.{alias.name}" for alias in node.names]
+        if path.endswith(".py"):
+            with contextlib.suppress(Exception), open(path, "rb") as file:
+                names += modules_in(file.read())
     return names
 
 
