@@ -16,10 +16,17 @@ async function contest(id, names, { heats, group_size, rounds }) {
   const tokens = [];
   for (const name of names) tokens.push((await room.server.call("POST", `${route}/players`, { name })).token);
 
-  /** Resolves, once she has a league, to the function that plays a round of it. */
+  const entered = [];
+
+  /** Resolves, once she has her next league, to the function that plays a round of it. */
   async function enter(seat) {
     const token = tokens[seat];
-    const own = await room.server.knock(id, token);
+    // Until her last league has ended, the contest leads her back to it.
+    const own = await until("her next league", async () => {
+      const league = await room.server.knock(id, token);
+      return league !== entered[seat] && league;
+    });
+    entered[seat] = own;
     return async (round, number) => {
       await until(
         "her round",
