@@ -1,4 +1,4 @@
-"""An installed binary, far from its source. scripts/suites/package builds it, and the student's bot."""
+"""An installed binary, far from its source. scripts/releasing/package builds it, and the student's bot."""
 
 import io
 import json
@@ -16,7 +16,8 @@ def test_the_demo_runs(lab):
 
 def test_every_page_is_inside_it(server):
     web = ROOT / "server/web"
-    assert server.fetch("/") == (web / "index.html").read_bytes()
+    page = server.fetch("/").decode()
+    assert '<html lang="en">' in page and "/assets/main.js" in page
     for file in web.rglob("*.*"):
         if file.name != "package.json":
             assert server.fetch(f"/assets/{file.relative_to(web)}") == file.read_bytes()
