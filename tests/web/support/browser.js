@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after, before } from "node:test";
 import { chromium } from "playwright-core";
-import { PATIENCE_MS, Server, onPath, until } from "./server.js";
+import { EVERY_CASE, PATIENCE_MS, Server, onPath, until } from "./server.js";
 
 export const PROJECTOR = { viewport: { width: 1280, height: 720 } };
 export const PHONE = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true, deviceScaleFactor: 2 };
@@ -11,15 +11,24 @@ export const CHINESE = { locale: "zh-CN" };
 /** What a page logs while its server is down. */
 export const SERVER_GONE = /WebSocket|ERR_CONNECTION|ERR_EMPTY_RESPONSE/;
 /** The screens on which every layout is checked. */
-export const SCREENS = [PROJECTOR, PHONE, { ...PROJECTOR, ...CHINESE }, { ...PHONE, ...CHINESE }];
+export const SCREENS = EVERY_CASE
+  ? [PROJECTOR, PHONE, { ...PROJECTOR, ...CHINESE }, { ...PHONE, ...CHINESE }]
+  : [PROJECTOR, { ...PHONE, ...CHINESE }];
 
-export function launch() {
+export function launch(...flags) {
   // The headless shell opens no window for each profile, which makes the tests about twice as fast.
   const names = process.env.CHROMIUM ? [process.env.CHROMIUM] : ["chromium-headless-shell", "chromium"];
   const executablePath = names.map(onPath).find(Boolean);
   assert(executablePath, `${names.at(-1)} is not on the PATH. Install Chromium, or set CHROMIUM.`);
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", ...flags] });
 }
+
+/** Each of a page's many requests then costs less. */
+const FEWER_PROCESSES = ["--in-process-gpu", "--enable-features=NetworkServiceInProcess2"];
+
+// The files that run at the same time share one browser.
+let sharedBrowser;
+let openRooms = 0;
 
 /** A server with these flags and a browser, for the tests of one file. */
 export function classroom(...flags) {
@@ -53,10 +62,11 @@ export function classroom(...flags) {
     },
   };
   before(async () => {
+    if (openRooms++ === 0) sharedBrowser = launch(...FEWER_PROCESSES);
+    browser = await sharedBrowser;
     room.server = await Server.start(...flags);
-    browser = await launch();
   });
-  after(() => Promise.all([browser?.close(), room.server?.stop()]));
+  after(() => Promise.all([--openRooms === 0 && browser?.close(), room.server?.stop()]));
   return room;
 }
 
