@@ -7,17 +7,30 @@ use std::{
 };
 
 use anyhow::Context;
-use gnumber_protocol::Token;
+use gnumber_protocol::{Token, answers::About};
+use reqwest::Method;
 
-pub(crate) const ORGANISER: SavedToken =
-    SavedToken { whose: "the organiser's", variable: "GNUMBER_ADMIN_TOKEN", file_name: "organiser-token" };
-pub(crate) const RUNNER: SavedToken =
-    SavedToken { whose: "the runners'", variable: "GNUMBER_RUNNER_TOKEN", file_name: "runner-token" };
+use crate::link::{Link, LinkError, is_on_this_machine};
+
+pub(crate) const ORGANISER: SavedToken = SavedToken {
+    whose: "the organiser's",
+    variable: "GNUMBER_ADMIN_TOKEN",
+    file_name: "organiser-token",
+    fingerprint: |about| about.server,
+};
+pub(crate) const RUNNER: SavedToken = SavedToken {
+    whose: "the runners'",
+    variable: "GNUMBER_RUNNER_TOKEN",
+    file_name: "runner-token",
+    fingerprint: |about| about.runners,
+};
 
 pub(crate) struct SavedToken {
     pub(crate) whose: &'static str,
     pub(crate) variable: &'static str,
     file_name: &'static str,
+    /// Where a server publishes the fingerprint of its own.
+    fingerprint: fn(About) -> Option<String>,
 }
 
 pub(crate) struct FoundToken {
@@ -27,6 +40,18 @@ pub(crate) struct FoundToken {
 }
 
 impl SavedToken {
+    /// A token from the environment was given for this command. A saved one is only for the server that saved it.
+    pub(crate) async fn may_send(&self, found: &FoundToken, link: &Link) -> Result<bool, LinkError> {
+        if found.file.is_none() {
+            return Ok(true);
+        }
+        // A fingerprint is public, so another machine could repeat it.
+        if !is_on_this_machine(&link.server) {
+            return Ok(false);
+        }
+        let about = link.json(link.request(Method::GET, "/v1/server")).await?;
+        Ok((self.fingerprint)(about) == gnumber_server::fingerprint(&found.token))
+    }
     fn file(&self) -> anyhow::Result<PathBuf> {
         Ok(gnumber_sdk::client::home()?.join(self.file_name))
     }

@@ -8,18 +8,16 @@ use std::{
 use anyhow::{Context, anyhow, ensure};
 use gnumber_protocol::{
     Token,
-    answers::About,
     runner::{Installed, RunnerInfo},
 };
 use gnumber_runner::{Inventory, SLOW_JOBS_A_PLACE, Sandbox, Toolchains, Worker};
 use gnumber_sdk::client::Address;
-use reqwest::Method;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use tracing::level_filters::LevelFilter;
 
 use crate::{
-    link::{Link, is_on_this_machine},
+    link::Link,
     logs::{self, LogFormat},
     programs::Programs,
     runner::leases::Runner,
@@ -111,24 +109,19 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     outcome
 }
 
-/// A token from the environment was given for this command. A saved one is only for the server that saved it.
 async fn token_for_server(args: &Args) -> anyhow::Result<Token> {
     let no_token = "A runner needs its server's token. Set GNUMBER_RUNNER_TOKEN to the same value as there, or to what \
                     is in the file runner-token in the server's GNUMBER_HOME.";
     let found = saved_token::RUNNER.find()?.context(no_token)?;
-    if found.file.is_none() {
-        return Ok(found.token);
-    }
-    ensure!(is_on_this_machine(&args.server), no_token);
     let link = Link::without_token(args.server.clone())?;
-    let about: About = loop {
-        match link.json(link.request(Method::GET, "/v1/server")).await {
+    let may_send = loop {
+        match saved_token::RUNNER.may_send(&found, &link).await {
             Err(error) if error.may_pass() && !args.once => tracing::warn!("the runner waits for its server: {error}"),
             answer => break answer?,
         }
         tokio::time::sleep(ASK_EVERY).await;
     };
-    ensure!(about.runners == gnumber_server::fingerprint(&found.token), no_token);
+    ensure!(may_send, no_token);
     Ok(found.token)
 }
 

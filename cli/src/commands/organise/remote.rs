@@ -10,7 +10,7 @@ use serde_json::Value;
 use tokio::runtime::Runtime;
 
 use crate::{
-    link::{Link, LinkError, ServerFlag, is_on_this_machine},
+    link::{Link, LinkError, ServerFlag},
     saved_token,
 };
 
@@ -83,23 +83,18 @@ impl Remote {
         Ok(self.link.request(method, path).bearer_auth(token.expose()))
     }
 
-    /// A token from the environment was given for this command. A saved one is only for the server that saved it.
     fn find_token(&self) -> anyhow::Result<Token> {
         let organiser = saved_token::ORGANISER.find()?.context(
             "there is no organiser's token on this machine. Start `gnumber serve` here, or set GNUMBER_ADMIN_TOKEN \
              to the server's token.",
         )?;
-        if let Some(file) = &organiser.file {
-            let server = &self.link.server;
-            let about: About = self.call(self.get("/v1/server"))?;
-            // The fingerprint is public, so another machine could repeat it.
-            ensure!(
-                about.server == gnumber_server::fingerprint(&organiser.token) && is_on_this_machine(server),
-                "the token in {} belongs to another server than {server}, so it was not sent. Set GNUMBER_ADMIN_TOKEN \
-                 to that server's token.",
-                file.display(),
-            );
-        }
+        ensure!(
+            self.run(saved_token::ORGANISER.may_send(&organiser, &self.link))?,
+            "the token in {} belongs to another server than {}, so it was not sent. Set GNUMBER_ADMIN_TOKEN to that \
+             server's token.",
+            organiser.file.unwrap_or_default().display(),
+            self.link.server,
+        );
         Ok(organiser.token)
     }
 
