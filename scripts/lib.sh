@@ -5,6 +5,8 @@ set -euo pipefail
 GNUMBER=${GNUMBER:-$PWD/target/debug/gnumber}
 TOOLS=$PWD/target/tools
 export GNUMBER
+# pip is told to compile nothing, so Python must keep what it compiles at the first import.
+unset PYTHONDONTWRITEBYTECODE
 
 say() { printf '\n== %s\n' "$*" >&2; }
 
