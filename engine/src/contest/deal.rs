@@ -49,10 +49,14 @@ impl Dealer {
         groups
     }
 
-    /// Takes note of a heat that was dealt before a restart.
+    /// Takes note of a heat that was dealt earlier.
     pub(super) fn remember(&mut self, groups: &[Vec<usize>]) {
         let groups = Vec::from_iter(groups.iter().map(|group| self.places_of(group)));
         self.meetings.add(&groups);
+    }
+
+    pub(super) fn forget_meetings(&mut self) {
+        self.meetings = Meetings::default();
     }
 
     fn places_of(&self, entrants: &[usize]) -> Vec<usize> {

@@ -2,7 +2,7 @@
 //!
 //! It does not know who plays a league. That is connected bots, a runner, or `sim`.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use gnumber_protocol::{
     Entry, LeagueId, Settings,
@@ -100,11 +100,14 @@ impl Schedule {
             self.heats.resize(self.heats.len().max(heat), Vec::new());
             self.heats[heat - 1].push(Arc::new(group));
         }
-        if let Some(dealer) = &mut self.dealer {
-            for heat in &self.heats {
-                let groups = Vec::from_iter(heat.iter().map(|group| group.members().collect()));
-                Arc::make_mut(dealer).remember(&groups);
-            }
+        self.remember_meetings();
+    }
+
+    fn remember_meetings(&mut self) {
+        let Some(dealer) = self.dealer.as_mut().map(Arc::make_mut) else { return };
+        dealer.forget_meetings();
+        for heat in &self.heats {
+            dealer.remember(&Vec::from_iter(heat.iter().map(|group| group.members().collect())));
         }
     }
 
@@ -157,6 +160,22 @@ impl Schedule {
         }
         self.heats.push(groups.clone());
         groups
+    }
+
+    /// Takes back the first heat that lacks one of `present`, and all later ones, and returns their groups.
+    ///
+    /// Results never change, so every heat stays up to the last one in which a league has been played.
+    pub fn take_back_heats_without(&mut self, present: &[usize]) -> Vec<Arc<Group>> {
+        let has_result = |heat: &Vec<Arc<Group>>| heat.iter().any(|group| group.result.is_some());
+        let lacks_someone = |heat: &Vec<Arc<Group>>| {
+            let dealt = HashSet::<usize>::from_iter(heat.iter().flat_map(|group| group.members()));
+            present.iter().any(|entrant| !dealt.contains(entrant))
+        };
+        let begun = self.closed as usize + self.open_heats().iter().rposition(has_result).map_or(0, |last| last + 1);
+        let Some(complete) = self.heats[begun..].iter().position(lacks_someone) else { return Vec::new() };
+        let taken_back = self.heats.split_off(begun + complete);
+        self.remember_meetings();
+        taken_back.concat()
     }
 
     /// A league for `members`, in a contest of this many `entrants`. It is in no heat unless it was dealt.
@@ -319,6 +338,29 @@ mod tests {
         assert!(schedule.deal(&[]).is_empty(), "a heat without entrants would give everyone 0");
         assert_eq!(schedule.deal(&[0]).len(), 1);
         assert!(!schedule.can_deal());
+    }
+
+    #[test]
+    fn heats_that_were_taken_back_leave_no_trace_in_the_deal() {
+        let everyone = [0, 1, 2, 3, 4];
+        let mut undisturbed = schedule(Vec::new());
+        undisturbed.deal(&everyone);
+        let mut disturbed = undisturbed.clone();
+        let without_one = [disturbed.deal(&everyone[1..]), disturbed.deal(&everyone[1..])].concat();
+        assert!(disturbed.take_back_heats_without(&everyone[1..]).is_empty());
+        assert_eq!(disturbed.take_back_heats_without(&everyone), without_one);
+        for _ in 0..2 {
+            assert_eq!(disturbed.deal(&everyone), undisturbed.deal(&everyone));
+        }
+    }
+
+    #[test]
+    fn no_heat_is_taken_back_up_to_the_last_result() {
+        let mut schedule = schedule(Vec::new());
+        let heats = [(); 3].map(|()| schedule.deal(&[1, 2, 3, 4]));
+        schedule.record(played(&heats[1][0]));
+        assert_eq!(schedule.take_back_heats_without(&[0, 1, 2, 3, 4]), heats[2]);
+        assert_eq!(schedule.open_heats().len(), 2);
     }
 
     #[test]

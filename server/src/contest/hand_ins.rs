@@ -290,6 +290,7 @@ impl ContestState {
         if self.view.entrants[seat].playing_version() != played_before {
             let dropped = Arc::make_mut(&mut self.view.ladder).restart(seat);
             self.spent.extend(dropped);
+            self.take_back_heats_that_lack_a_bot();
         }
         self.make_room(seat);
     }

@@ -225,7 +225,27 @@ impl ContestState {
         slow.count() < runner.info.leagues_at_once.max(1)
     }
 
-    /// A heat is dealt only once every earlier league has a runner, so that a removal or a restoring takes effect soon.
+    /// Runners play several heats at once. Those that were dealt while a student was removed are dealt again with her.
+    pub(super) fn take_back_heats_that_lack_a_bot(&mut self) {
+        if !self.view.is_hosted() || self.view.is_finished() || self.view.schedule.open_heats().is_empty() {
+            return;
+        }
+        let present = Vec::from_iter(self.view.working_bots().map(|(seat, _)| seat));
+        for group in Arc::make_mut(&mut self.view.schedule).take_back_heats_without(&present) {
+            self.unsaved.delete_group(&group);
+            if let Some(lease) = self.lease_of(&group) {
+                self.end_lease(&lease);
+            }
+        }
+    }
+
+    fn lease_of(&self, league: &Group) -> Option<String> {
+        let is_its =
+            |record: &&LeaseRecord| matches!(&record.purpose, Purpose::League { group, .. } if group.id == league.id);
+        self.leases.values().map(|lease| &lease.record).find(is_its).map(|record| record.id.clone())
+    }
+
+    /// A heat is dealt only once every earlier league has a runner, so that a removal takes effect soon.
     fn next_in_final(&mut self, runner: &Runner) -> Option<Group> {
         if self.unleased_groups().next().is_none() && self.view.schedule.can_deal() {
             let present = Vec::from_iter(self.view.working_bots().map(|(seat, _)| seat));

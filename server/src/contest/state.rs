@@ -236,6 +236,7 @@ impl ContestState {
         }
         self.view.by_token = Arc::new(by_token);
         self.is_news |= is_changed;
+        self.take_back_heats_that_lack_a_bot();
         is_changed
     }
 

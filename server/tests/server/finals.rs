@@ -62,6 +62,31 @@ async fn a_removed_student_stops_playing_at_once_and_a_restored_one_plays_on() {
 }
 
 #[tokio::test]
+async fn a_restored_student_plays_the_heats_that_were_dealt_ahead_without_her() {
+    for is_restarted in [false, true] {
+        let mut cup = cup_with(&["10", "30", "60"], Value::Null).await;
+        cup.organise("POST", "/start").await;
+        cup.finish(&cup.lease().await.unwrap()).await;
+        cup.organise("DELETE", "/players/1").await;
+        let without_her = [cup.lease().await.unwrap(), cup.lease().await.unwrap()];
+
+        cup.organise("POST", "/players/1/restore").await;
+        if is_restarted {
+            cup.server = cup.server.restart().await;
+        }
+        let second_heat_again = cup.lease().await.unwrap();
+        for lease in &without_her {
+            assert_eq!(cup.answer(lease, &cup.play(&lease.job).await).await.0, 404);
+        }
+        cup.finish(&second_heat_again).await;
+        assert_eq!(cup.work().await, 1);
+        let heats = cup.get("/players/1/receipts").await["heats"].clone();
+        assert_eq!([0, 1, 2].map(|heat| heats[heat]["score"].as_i64().unwrap()), [4, 4, 4]);
+        verify(cup.get("/export").await.as_str().unwrap().as_bytes()).unwrap();
+    }
+}
+
+#[tokio::test]
 async fn the_seed_is_secret_until_the_end_and_then_matches_its_hash() {
     let cup = cup_with(&["10", "30"], Value::Null).await;
     let hash = cup.get("").await["seed_hash"].clone();

@@ -18,7 +18,7 @@ use super::{
 use crate::table;
 
 pub(super) const RESTORED: &str =
-    "Old tokens and links work again. A heat that was played meanwhile counts as 0, unless you give `contest excuse`.";
+    "Old tokens and links work again. A heat that was begun meanwhile counts as 0, unless you give `contest excuse`.";
 
 #[derive(clap::Args)]
 pub(super) struct Player {
