@@ -86,7 +86,9 @@ impl Course {
             );
             return Err(Refusal::new(ErrorCode::LeagueFull, message));
         }
-        self.students.push(Arc::new(Student { person, name, team: None, removed: false, exceptions: [].into() }));
+        let student =
+            Student { person, name, team: None, removed: false, returns_with_team: false, exceptions: [].into() };
+        self.students.push(Arc::new(student));
         Ok(self.students.len() - 1)
     }
 
@@ -170,8 +172,13 @@ impl Course {
     /// A team has a flag of its own, so that restoring it does not bring back a member who had left before.
     pub(crate) fn remove(&mut self, owner: Owner) -> Text {
         match owner {
-            Owner::Student(student) => self.student_mut(student).removed = true,
-            Owner::Team(team) => self.teams[team].removed = true,
+            Owner::Student(student) => self.student_mut(student).set_removed(true),
+            Owner::Team(team) => {
+                self.teams[team].removed = true;
+                for member in self.members(team) {
+                    self.student_mut(member).returns_with_team = false;
+                }
+            }
         }
         text!("remove {name}", name = quoted(self.name_of(owner)))
     }
@@ -186,6 +193,11 @@ impl Course {
         }
         if let Owner::Team(team) = holder.owner {
             self.teams[team].removed = false;
+            for member in self.members(team) {
+                if self.students[member].returns_with_team {
+                    self.student_mut(member).set_removed(false);
+                }
+            }
         }
         if self.occupant(class, holder).is_removed {
             for &student in &holder.students {
@@ -199,7 +211,7 @@ impl Course {
     pub(super) fn restore(&mut self, class: &Class, student: usize) {
         self.remove_members_instead(self.students[student].team);
         let student = self.student_mut(student);
-        student.removed = false;
+        student.set_removed(false);
         student
             .exceptions
             .retain(|roster, exception| *exception != Exception::Absent || class.old_roster.as_ref() != Some(roster));
@@ -210,7 +222,9 @@ impl Course {
         if team != old_team {
             self.remove_members_instead(old_team);
             self.remove_members_instead(team);
-            self.student_mut(student).team = team;
+            let student = self.student_mut(student);
+            student.team = team;
+            student.returns_with_team = false;
         }
     }
 
@@ -219,7 +233,9 @@ impl Course {
         let Some(team) = team.filter(|&team| self.teams[team].removed) else { return };
         self.teams[team].removed = false;
         for member in self.members(team) {
-            self.student_mut(member).removed = true;
+            let member = self.student_mut(member);
+            member.returns_with_team |= !member.removed;
+            member.removed = true;
         }
     }
 

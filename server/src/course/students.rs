@@ -47,9 +47,20 @@ pub(super) struct Student {
     pub(super) name: Name,
     pub(super) team: Option<usize>,
     pub(super) removed: bool,
+    /// Whether she is removed only because her team was, so that restoring the team restores her.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) returns_with_team: bool,
     /// By [`Class::old_roster`]. Before there were courses, each league had a roster of its own, and they could differ.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) exceptions: BTreeMap<String, Exception>,
+}
+
+impl Student {
+    /// For her own sake, whatever becomes of her team.
+    pub(super) fn set_removed(&mut self, removed: bool) {
+        self.removed = removed;
+        self.returns_with_team = false;
+    }
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

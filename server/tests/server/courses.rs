@@ -126,6 +126,32 @@ async fn every_removal_can_be_undone_after_the_end_and_moves_no_mark() {
 }
 
 #[tokio::test]
+async fn a_team_is_restored_whole_although_one_member_came_back_first() {
+    let (server, handouts) = course().await;
+    let left_before = import(&server, "", "name,student id,section,team\nEve Gone,005,A,Red\n").await;
+    make_league(&server, "week-1", Value::Null).await;
+    change(&server, &left_before[0], json!({"removed": true})).await;
+    let red = format!("{COURSE}/teams/0");
+    server.call("PATCH", &red, ADMIN, json!({"removed": true})).await;
+    change(&server, &handouts[0], json!({"removed": false})).await;
+    assert!(seats(&server, &handouts[1]).await.is_empty());
+
+    let server = server.restart().await;
+    server.call("PATCH", &red, ADMIN, json!({"removed": false})).await;
+    assert_eq!(seats(&server, &handouts[1]).await, ["week-1 as Red"]);
+    assert!(seats(&server, &left_before[0]).await.is_empty());
+
+    // If he is left out this time, then undoing a later removal of the team does not bring him back.
+    server.call("PATCH", &red, ADMIN, json!({"removed": true})).await;
+    change(&server, &handouts[0], json!({"removed": false})).await;
+    for removed in [true, false] {
+        server.call("PATCH", &red, ADMIN, json!({"removed": removed})).await;
+    }
+    assert_eq!(seats(&server, &handouts[0]).await, ["week-1 as Red"]);
+    assert!(seats(&server, &handouts[1]).await.is_empty());
+}
+
+#[tokio::test]
 async fn a_guest_is_removed_and_restored_and_becomes_a_student_when_the_league_is_run_again() {
     let server = TestServer::start().await;
     let guest = server.call("POST", "/v1/leagues/main/players", "", json!({"name": "eve"})).await;
