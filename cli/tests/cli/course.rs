@@ -235,9 +235,10 @@ fn deleting_a_course_asks_first_and_leaves_no_name_in_the_database() {
         assert_eq!(server.request("GET", path, &Value::Null).0, 404, "{path}");
     }
     server.process.kill();
-    assert!(server.home.run(&["backup", "copy.db", "--db", "leagues.db"]).status.success());
-    let copy = fs::read(server.home.path().join("copy.db")).unwrap();
-    assert!(!String::from_utf8_lossy(&copy).contains("Ada Li"));
+    for name in ["leagues.db", "leagues.db-wal"] {
+        let file = fs::read(server.home.path().join(name)).unwrap();
+        assert!(!String::from_utf8_lossy(&file).contains("Ada Li"), "{name}");
+    }
 }
 
 #[test]

@@ -82,5 +82,6 @@ pub(super) fn deletion(uid: &str) -> Vec<Write> {
         "DELETE FROM tokens WHERE course = $1",
         "DELETE FROM actions WHERE league = $1",
     ];
-    statements.into_iter().map(|sql| Statement::new(sql).text(uid).into()).collect()
+    let deletions = statements.into_iter().map(|sql| Statement::new(sql).text(uid).into());
+    deletions.chain([Write::Scrub]).collect()
 }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
-use sqlx::{AnyConnection, Connection, raw_sql};
+use sqlx::{AnyConnection, Connection, query_scalar, raw_sql};
 
 use crate::model::config::Database;
 
@@ -42,6 +42,15 @@ pub(super) fn log_of(path: &Path) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push("-wal");
     name.into()
+}
+
+/// Folds the log into the database, and cuts it to nothing. False if a reader, such as a backup, is in the way.
+pub(super) async fn empty_log(connection: &mut AnyConnection) -> sqlx::Result<bool> {
+    // Every league waits meanwhile, so the wait is short. Afterwards it is sqlx's default again.
+    raw_sql("PRAGMA busy_timeout = 50").execute(&mut *connection).await?;
+    let blocked = query_scalar::<_, i64>("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(&mut *connection).await;
+    raw_sql("PRAGMA busy_timeout = 5000").execute(connection).await?;
+    Ok(blocked? == 0)
 }
 
 /// The last connection to close folds a crashed server's log into the database, unless it is read-only. So one that is

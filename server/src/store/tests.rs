@@ -276,3 +276,23 @@ async fn a_new_database_and_its_log_are_for_their_owner_alone() {
     }
     store.close().await;
 }
+
+#[tokio::test]
+async fn a_scrub_that_a_reader_blocks_is_done_after_a_later_commit() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("leagues.db");
+    let is_in_the_files = || {
+        let files = [std::fs::read(&path).unwrap(), std::fs::read(sqlite::log_of(&path)).unwrap()];
+        String::from_utf8_lossy(&files.concat()).contains("Ada Lovelace")
+    };
+    let store = open(&Database::Sqlite(path.clone())).await.unwrap();
+    store.commit(vec![Write::Fact { name: "student", value: "Ada Lovelace".to_owned() }]).await.unwrap();
+
+    let mut backup = store.readers.begin().await.unwrap();
+    raw_sql("SELECT * FROM facts").execute(&mut *backup).await.unwrap();
+    store.commit(vec![Statement::new("DELETE FROM facts WHERE name = 'student'").into(), Write::Scrub]).await.unwrap();
+    assert!(is_in_the_files());
+    backup.rollback().await.unwrap();
+    store.commit(vec![league("later")]).await.unwrap();
+    assert!(!is_in_the_files());
+}

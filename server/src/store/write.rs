@@ -91,6 +91,8 @@ pub(crate) enum Write {
     Statement(Statement),
     /// Changes nothing that matters, to learn whether writing works.
     Probe,
+    /// Once the batch is committed, SQLite's files hold no old copy of what has been deleted.
+    Scrub,
 }
 
 /// SQL for a table that belongs to a higher layer, with the values of `$1`, `$2` and so on.
@@ -211,6 +213,7 @@ impl Write {
                 })
             }
             Self::Probe => query(SET_FACT).bind("probe").bind(new_uid().repeat(PROBE_UIDS)),
+            Self::Scrub => return Ok(()),
             Self::Guest { league, seat, record } => {
                 let in_seat = |sql: &'static str| query(sql).bind(&**league).bind(*seat as i64);
                 in_seat("DELETE FROM people WHERE league = $1 AND seat = $2").execute(&mut *connection).await?;

@@ -12,7 +12,7 @@ use sqlx::{AnyConnection, Connection};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use super::{StoreError, Write, open::Owner};
+use super::{StoreError, Write, open::Owner, sqlite};
 use crate::model::metrics::Metrics;
 
 const BATCHES_PER_COMMIT: usize = 256;
@@ -35,8 +35,8 @@ impl Writer {
         let (batches, inbox) = mpsc::unbounded_channel();
         let writer =
             Self { batches, is_failing: Arc::default(), stop: CancellationToken::new(), task: TaskTracker::new() };
-        let worker =
-            Worker { owner, connection: Some(connection), is_failing: Arc::clone(&writer.is_failing), metrics };
+        let is_failing = Arc::clone(&writer.is_failing);
+        let worker = Worker { owner, connection: Some(connection), is_failing, is_scrub_due: false, metrics };
         writer.task.spawn(worker.run(inbox, writer.stop.clone()));
         writer.task.close();
         writer
@@ -63,6 +63,8 @@ struct Worker {
     /// None after a failure: a new connection is the one cure for a restarted database and a half-done transaction.
     connection: Option<AnyConnection>,
     is_failing: Arc<AtomicBool>,
+    /// A scrub that has not succeeded is tried again after each commit.
+    is_scrub_due: bool,
     metrics: Arc<Metrics>,
 }
 
@@ -93,6 +95,10 @@ impl Worker {
         if let Err(error) = self.owner.in_time(&writes, execute(&mut connection, self.owner.begin(), &writes)).await {
             self.owner.in_time(&[], connection.close()).await.ok();
             return Err(error.into());
+        }
+        self.is_scrub_due |= !self.owner.is_remote() && writes.iter().any(|write| matches!(write, Write::Scrub));
+        if self.is_scrub_due && matches!(sqlite::empty_log(&mut connection).await, Ok(true)) {
+            self.is_scrub_due = false;
         }
         self.connection = Some(connection);
         Ok(())
