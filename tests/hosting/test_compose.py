@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 from cluster import USER, Cluster
-from harness import EVERY_CASE, GNUMBER, ROOT, free_ports, need, wait_until
+from harness import EVERY_CASE, GNUMBER, ROOT, free_ports, need, slow, wait_until
 from hosted import constant
 
 COMPOSE = os.environ.get("COMPOSE", "docker compose").split()
@@ -25,8 +25,6 @@ STAGES = {
     for text in re.split(r"^FROM ", (ROOT / "Dockerfile").read_text(), flags=re.MULTILINE)[1:]
 }
 IMAGE = STAGES["server"]
-
-with_every_language = pytest.mark.skipif(not EVERY_CASE, reason="it starts every compiler. EVERY_CASE=true runs it")
 
 
 def services(*flags, **settings):
@@ -131,7 +129,7 @@ def test_the_bots_play_a_league_and_go_on_after_down_and_up(lab, on_postgres):
         assert not (lab.folder / "bot-tokens/organiser-token").exists()
 
 
-@with_every_language
+@slow
 def test_the_runner_gets_its_own_token_and_no_other_and_checks_a_hand_in(lab):
     need("bwrap")
     with ExitStack() as cleanup:
@@ -144,7 +142,7 @@ def test_the_runner_gets_its_own_token_and_no_other_and_checks_a_hand_in(lab):
         assert os.listdir(lab.folder / "runner-token") == ["runner-token"]
 
 
-@with_every_language
+@slow
 def test_the_sandbox_and_every_language_work_under_the_runners_seccomp_profile(lab):
     need("bwrap")
     profile = "deploy/runner-seccomp.json"

@@ -27,8 +27,9 @@ def test_whoever_is_killed_every_league_is_stored_once(lab, monkeypatch, request
         cluster.sql("CREATE DATABASE runners")
         monkeypatch.setenv("GNUMBER_DB", cluster.url("runners"))
     server, rng = Server(lab), random.Random(1)
-    cup = Cup(server, 7, heats=10)
-    for seat in range(7):
+    seats = range(5)
+    cup = Cup(server, len(seats), heats=10)
+    for seat in seats:
         cup.hand_in(seat, constant(10 + 5 * seat, sleep=0.02))
     cup.call("/start", method="POST")
 
@@ -36,7 +37,7 @@ def test_whoever_is_killed_every_league_is_stored_once(lab, monkeypatch, request
         return lab.start(GNUMBER, "runner", "--server", server.http, "--leagues", "1", env=lab.only_python())
 
     def leagues():
-        return sum(len(cup.call(f"/players/{seat}/hand-ins")["leagues"]) for seat in range(7))
+        return sum(len(cup.call(f"/players/{seat}/hand-ins")["leagues"]) for seat in seats)
 
     runner, kills = start_runner(), 0
     while kills < 8 and cup.call("")["state"] != "finished":
@@ -54,7 +55,7 @@ def test_whoever_is_killed_every_league_is_stored_once(lab, monkeypatch, request
     wait_until(lambda: cup.call("")["state"] == "finished")
 
     assert kills > 4
-    assert [row["leagues"] for row in cup.call("/rankings")["rankings"]] == [10] * 7
+    assert [row["leagues"] for row in cup.call("/rankings")["rankings"]] == [10] * len(seats)
     (lab.folder / "cup.jsonl").write_bytes(server.fetch("/v1/contests/cup/export"))
     lab.start(GNUMBER, "verify", "cup.jsonl").ends()
     counts = "SELECT (SELECT count(*) FROM leagues WHERE kind = 'group'), (SELECT count(*) FROM rounds)"

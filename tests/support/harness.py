@@ -24,6 +24,7 @@ ADMIN_TOKEN = "the-organisers-token-in-these-tests"
 PATIENCE = 900
 # Asks for the slow cases that docs/testing.md lists.
 EVERY_CASE = bool(os.environ.get("EVERY_CASE"))
+slow = pytest.mark.skipif(not EVERY_CASE, reason="slow: EVERY_CASE=true scripts/test runs it")
 STANDING = re.compile(r"finished \d+(?:st|nd|rd|th) of \d+.*\n.*?(http://\S+/leagues/\S+)")
 
 

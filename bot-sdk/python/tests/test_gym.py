@@ -5,7 +5,7 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
-from harness import ROOT, STANDING
+from harness import ROOT, STANDING, slow
 
 import gnumber
 
@@ -143,6 +143,7 @@ def test_the_q_learning_example_runs_offline(lab):
     assert "See the game" not in run.stdout
 
 
+@slow
 def test_the_q_learning_example_runs_on_a_server(lab, server):
     run = lab.start(sys.executable, LEARNER, "--server", server.tcp, "--episodes", 1).ends()
     assert STANDING.search(run.stdout) and "Best multiple" in run.stdout

@@ -16,6 +16,7 @@ from harness import GNUMBER, ROOT, need
 UTF_8 = {"LC_ALL": "C.UTF-8"}
 # In a run of seconds, Java's optimiser costs more than it saves.
 BRIEF_JAVA = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+JAVAC = ["javac", *(f"-J{option}" for option in BRIEF_JAVA)]
 
 # `opening` is the code that answers round 1, and `failing` is that code gone wrong.
 Kit = namedtuple("Kit", "file build run opening failing")
@@ -24,7 +25,7 @@ KITS = {
     "javascript": Kit("bot.mjs", [], ["node", "bot.mjs"], "return 20", "return history.results[0].g"),
     "java": Kit(
         "Bot.java",
-        ["javac", *(f"-J{option}" for option in BRIEF_JAVA), "--release", "11", "-Xlint:all", "-Werror", "Bot.java"],
+        [*JAVAC, "--release", "11", "-Xlint:all", "-Werror", "Bot.java"],
         ["java", *BRIEF_JAVA, "Bot"],
         "{20}",
         "{history.g.get(0)}",
@@ -104,10 +105,14 @@ def decimal_comma(tmp_path_factory):
     return env
 
 
+def address_for(server, language):
+    return server.tcp if language == "cpp" else server.http
+
+
 @pytest.fixture
 def start(lab, server, starter):
     def start(language, *options, env=None):
-        url = server.tcp if language == "cpp" else server.http
+        url = address_for(server, language)
         return lab.start(*KITS[language].run, "--server", url, *options, cwd=starter(language), env=env)
 
     return start

@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 from harness import wait_until
-from kits import KITS, assert_played_every_round, fixture
+from kits import JAVAC, KITS, assert_played_every_round, fixture
 from portal import Portal, Tunnel
 
 OVER_HTTP = [language for language in KITS if language != "cpp"]
@@ -89,7 +89,7 @@ class Ask {
 def test_javascript_and_java_know_the_same_local_hosts_as_the_sdks(lab, starter):
     hosts = {host: kind == "local" for kind, hosts in fixture("local-hosts").items() for host in hosts}
     (lab.folder / "Ask.java").write_text(ASK_JAVA)
-    subprocess.run(["javac", "-d", ".", "-sourcepath", starter("java"), "Ask.java"], cwd=lab.folder, check=True)
+    subprocess.run([*JAVAC, "-d", ".", "-sourcepath", starter("java"), "Ask.java"], cwd=lab.folder, check=True)
     node = ["node", "--input-type=module", "-e", ASK_JAVASCRIPT]
     for command, folder in [(node, starter("javascript")), (["java", "Ask"], lab.folder)]:
         answers = lab.start(*command, *hosts, cwd=folder).ends().stdout.split()

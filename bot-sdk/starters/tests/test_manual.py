@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from harness import ADMIN_TOKEN, EVERY_CASE, GNUMBER, ROOT, STANDING, need
+from harness import ADMIN_TOKEN, EVERY_CASE, GNUMBER, ROOT, STANDING, need, slow
 from kits import download
 from manual import blocks, path_with_gnumber
 
@@ -72,6 +72,7 @@ def test_the_guides_commands_work_in_order(lab, server, shell):
     assert server.rankings("week-1")["ada"]["played"] == 5
 
 
+@slow
 def test_the_commands_of_the_starters_page_work(lab, server):
     env = {
         "REPOSITORY": repository_with_the_sdk(lab.folder / "repository"),
@@ -108,13 +109,14 @@ def test_the_python_programs_run(lab, server):
     assert STANDING.search(printed["notebook.py"])
 
 
+@slow
 def test_each_of_the_three_steps_climbs_at_the_default_table(lab):
     starter = (ROOT / "bot-sdk/starters/python/bot.py").read_text().split("if __name__")[0]
     steps = [block for block in blocks(GUIDE, "python") if is_step(block)]
     scores = []
     for source in [starter, *steps]:
         (lab.folder / "step.py").write_text(source + "\nimport gnumber\ngnumber.main(choose)\n")
-        options = ["--table", "default", "--deadline-ms", 600_000, "--json"]
+        options = ["--table", "default", "--seed", 1, "--deadline-ms", 600_000, "--json"]
         sim = lab.start(GNUMBER, "sim", "--bot", f'cmd:"{sys.executable}" step.py', *options).ends()
         (row,) = [row for row in json.loads(sim.stdout)["rankings"] if row["name"] == "step"]
         assert row["played"] == 300

@@ -9,8 +9,8 @@ from pathlib import Path
 from urllib.error import HTTPError
 
 import pytest
-from harness import ADMIN_TOKEN, EVERY_CASE, GNUMBER, STANDING, wait_until
-from kits import KITS, UTF_8, assert_played_every_round, build, download, edit, fixture
+from harness import ADMIN_TOKEN, EVERY_CASE, GNUMBER, STANDING, slow, wait_until
+from kits import KITS, UTF_8, address_for, assert_played_every_round, build, download, edit, fixture
 from portal import FOREIGN_ANSWERS, Portal
 
 
@@ -65,7 +65,7 @@ def test_a_download_takes_a_league_and_refuses_what_it_cannot_fill_in(lab, serve
 
 
 @pytest.mark.parametrize("language", KITS)
-def test_a_download_with_her_token_plays_her_seat_and_one_without_says_how(lab, server, language):
+def test_her_download_holds_a_token_file_that_plays_her_seat(lab, server, starter, language):
     server.create("class", rounds=5, entry="roster", bots=["random"])
     token = server.call("/class/players", {"name": "ada"})["token"]
     server.call("/class/start", {})
@@ -75,12 +75,14 @@ def test_a_download_with_her_token_plays_her_seat_and_one_without_says_how(lab, 
 
     plain = download(server, language, lab.folder / "plain", "?league=class")
     assert "has a roster" in (plain / "README.md").read_text()
-    build(language, plain)
-    assert "--token" in lab.start(*KITS[language].run, cwd=plain).ends(1).stderr
+
+    built = shutil.copytree(starter(language), lab.folder / "built")
+    command = [*KITS[language].run, "--server", address_for(server, language), "--league", "class"]
+    assert "--token" in lab.start(*command, cwd=built).ends(1).stderr
     # First as it was downloaded, and then as `echo TOKEN > FILE` saves it in Windows PowerShell.
     for content in [(hers / "gnumber-token.txt").read_bytes(), f"{token}\r\n".encode("utf-16")]:
-        (plain / "gnumber-token.txt").write_bytes(content)
-        assert "ada finished" in lab.start(*KITS[language].run, cwd=plain).ends().stdout
+        (built / "gnumber-token.txt").write_bytes(content)
+        assert "ada finished" in lab.start(*command, cwd=built).ends().stdout
     assert_played_every_round(server, "class", "ada")
 
 
@@ -196,17 +198,16 @@ def test_a_starter_fetches_only_the_end_of_a_long_league(server, start):
     played = server.call("/class/stop", {})["played"]
     first.ends()
     for language in KITS:
-        with closing(Portal(server.tcp if language == "cpp" else server.http)) as portal:
+        with closing(Portal(address_for(server, language))) as portal:
             start(language, "--server", portal.url, "--league", "class", "--name", "ada").ends()
         afters = [int(after) for after in re.findall(rb'after(?:=|":)(\d+)', portal.requests)]
         assert min(filter(None, afters)) == played - 2000, language
 
 
+@slow
 def test_starters_are_graded_as_they_are_handed_in(lab, starter):
     folder = lab.folder / "handed-in"
-    # For the Rust starter, `sim` first compiles the SDK and all that it depends on.
-    kits = {language: kit for language, kit in KITS.items() if language != "rust" or EVERY_CASE}
-    for language, kit in kits.items():
+    for language, kit in KITS.items():
         if language == "rust":
             shutil.copytree(starter(language), folder / language)
         else:
@@ -218,7 +219,7 @@ def test_starters_are_graded_as_they_are_handed_in(lab, starter):
     options = ["--rounds", 5, "--repeat", 1, "--group-size", 6, "--no-sandbox", "--json"]
     sim = lab.start(GNUMBER, "sim", "--submissions", folder, *options, env={"PYTHONPATH": ""})
     answer = json.loads(sim.ends().stdout)
-    assert {row["name"]: row["played"] for row in answer["rankings"]} == dict.fromkeys([*kits, "lone"], 5)
+    assert {row["name"]: row["played"] for row in answer["rankings"]} == dict.fromkeys([*KITS, "lone"], 5)
     assert (answer["settings"]["numbers"], answer["troubles"]) == (1, [])
     [broken] = answer["skipped"]
     assert broken["name"] == "broken" and broken["problem"].startswith("It does not compile: ./broken.cpp:1:1")

@@ -24,6 +24,7 @@ fn it_comes_first_with_one_number_or_two_under_either_scoring() {
 }
 
 #[test]
+#[ignore = "slow: EVERY_CASE=true scripts/test runs it"]
 fn it_stays_well_ahead_of_bots_that_replay_the_latest_rounds() {
     let mut settings = Settings::default();
     settings.rounds = 200;

@@ -104,6 +104,7 @@ fn a_flood_of_new_names_costs_a_round_and_not_the_patience() {
 }
 
 #[test]
+#[ignore = "slow: EVERY_CASE=true scripts/test runs it"]
 fn a_flood_of_practice_joins_pushes_out_only_its_own_leagues() {
     let server = Served::start(&[]);
     let class = Class::running(&server);

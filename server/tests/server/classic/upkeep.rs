@@ -38,6 +38,7 @@ async fn without_the_flag_rooms_are_paused_and_with_it_they_go_on() {
 }
 
 #[tokio::test]
+#[ignore = "slow: EVERY_CASE=true scripts/test runs it"]
 async fn new_room_stops_at_its_limit_and_an_unused_room_gives_way_before_an_idle_one() {
     let mut server = TestServer::classic().await;
     server.play(&server.user("ada").await, server.room("userCount=1").await, "n1=5").await;
@@ -81,6 +82,7 @@ async fn a_flood_of_new_users_is_refused_and_state_still_makes_one() {
 }
 
 #[tokio::test]
+#[ignore = "slow: EVERY_CASE=true scripts/test runs it"]
 async fn a_runaway_room_is_slowed_and_an_overgrown_house_room_starts_afresh() {
     let server = TestServer::classic().await;
     let room = server.room("userCount=1").await;
