@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { CHINESE, PHONE, classroom, fitsItsWidth, press, saved, shows, upload } from "./support/browser.js";
 import { untranslated } from "./support/language.js";
 import { noteCanvasText } from "./support/layout.js";
-import { ORGANISER, until } from "./support/server.js";
+import { ORGANISER, SLOW, until } from "./support/server.js";
 
 const room = classroom("--runner");
 /** What Chinese too writes in Latin letters. The tests' own players and leagues have no English word in their names. */
@@ -149,7 +149,7 @@ test("a course is Chinese from its class list to its slips", async (t) => {
   await readsAsChinese(desk, "main form");
 });
 
-test("a contest is Chinese from a hand-in to the podium", async (t) => {
+test("a contest is Chinese from a hand-in to the podium", SLOW, async (t) => {
   const league = { rounds: 5, wildcard: 0, bots: [], deadline_ms: 30_000 };
   const settings = { id: "c1", play: "hosted", heats: 2, min_seats: 0, closes_at: "2999-01-01T00:00:00Z", league };
   await room.server.call("POST", "/v1/contests", settings);

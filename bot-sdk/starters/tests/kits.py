@@ -11,7 +11,7 @@ from collections import namedtuple
 from pathlib import Path
 
 import pytest
-from harness import GNUMBER, ROOT, need
+from harness import GNUMBER, ROOT, need, slow
 
 UTF_8 = {"LC_ALL": "C.UTF-8"}
 # In a run of seconds, Java's optimiser costs more than it saves.
@@ -45,6 +45,9 @@ KITS = {
         "Move::One(f64::NAN)",
     ),
 }
+
+# For a case that is tried in one language after another. Java is slow to start, and the tests of all together play it.
+LANGUAGES = [pytest.param(language, marks=[slow] if language == "java" else []) for language in KITS]
 
 # Python and C++ take up the user's locale only when the program asks, as a student's may.
 ADOPT_LOCALE = {

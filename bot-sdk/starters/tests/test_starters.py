@@ -10,7 +10,7 @@ from urllib.error import HTTPError
 
 import pytest
 from harness import ADMIN_TOKEN, EVERY_CASE, GNUMBER, STANDING, slow, wait_until
-from kits import KITS, UTF_8, address_for, assert_played_every_round, build, download, edit, fixture
+from kits import KITS, LANGUAGES, UTF_8, address_for, assert_played_every_round, build, download, edit, fixture
 from portal import FOREIGN_ANSWERS, Portal
 
 
@@ -34,7 +34,7 @@ def test_a_download_plays_practice_even_if_its_function_fails_once(lab, server, 
     assert f"finished {row['rank']}" in bot.stdout and f" of {len(rankings)}" in bot.stdout
 
 
-@pytest.mark.parametrize("language", KITS)
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_a_starter_practises_at_a_level_by_her_leagues_rules_and_is_debriefed(server, start, language):
     server.create("class", numbers=2, factor=0.5, entry="roster")
     token = server.call("/class/players", {"name": "ada"})["token"]
@@ -49,7 +49,7 @@ def test_a_starter_practises_at_a_level_by_her_leagues_rules_and_is_debriefed(se
     assert "level class, with two numbers, winner scoring, factor 0.5" in bot.stderr
 
 
-@pytest.mark.parametrize("language", KITS)
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_a_starter_rounds_its_numbers_where_they_must_be_whole(server, start, language):
     server.create("class", rounds=6, range="whole", factor="2/3", bots=["constant:value=0"], start_when_players=1)
     start(language, "--league", "class", "--name", "ada").ends()
@@ -64,7 +64,7 @@ def test_a_download_takes_a_league_and_refuses_what_it_cannot_fill_in(lab, serve
         assert raised.value.code == status and json.load(raised.value)["message"]
 
 
-@pytest.mark.parametrize("language", KITS)
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_her_download_holds_a_token_file_that_plays_her_seat(lab, server, starter, language):
     server.create("class", rounds=5, entry="roster", bots=["random"])
     token = server.call("/class/players", {"name": "ada"})["token"]
@@ -123,7 +123,7 @@ def test_starters_play_two_numbers_with_a_code_under_a_decimal_comma(server, sta
         assert_played_every_round(server, "class", name, numbers=2)
 
 
-@pytest.mark.parametrize("language", KITS)
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_a_starter_that_is_started_again_keeps_its_seat(server, start, language):
     server.create("class", rounds=5, bots=["random"])
     first = start(language, "--league", "class", "--name", "ada")
@@ -134,7 +134,7 @@ def test_a_starter_that_is_started_again_keeps_its_seat(server, start, language)
     assert_played_every_round(server, "class", "ada")
 
 
-@pytest.mark.parametrize("language", KITS)
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_a_starter_takes_a_token_and_reports_a_refusal(server, start, language):
     server.create("class", rounds=5, start_when_players=1, bots=["random"])
     token = server.call("/class/players", {"name": "ada"})["token"]
@@ -143,7 +143,7 @@ def test_a_starter_takes_a_token_and_reports_a_refusal(server, start, language):
     assert_played_every_round(server, "class", "ada")
 
 
-@pytest.mark.parametrize("language", KITS)
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_a_starter_also_plays_as_a_cmd_bot(lab, server, starter, language, decimal_comma):
     server.create("class", rounds=10, numbers=2, start_when_players=1, bots=["random"])
     spec = "cmd:" + " ".join(f'"{word}"' for word in KITS[language].run)
@@ -152,7 +152,7 @@ def test_a_starter_also_plays_as_a_cmd_bot(lab, server, starter, language, decim
     assert_played_every_round(server, "class", "ada", numbers=2)
 
 
-@pytest.mark.parametrize("language", KITS)
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_every_starter_saves_a_token_under_the_same_name(lab, start, language):
     for row in fixture("token-files"):
         if row["host"] == "127.0.0.1":
@@ -160,7 +160,7 @@ def test_every_starter_saves_a_token_under_the_same_name(lab, start, language):
             assert (lab.folder / "home/tokens" / row["file"]).exists(), row
 
 
-@pytest.mark.parametrize("language", KITS)
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_a_token_that_0_1_0_saved_is_found_and_then_shared(lab, server, start, language):
     server.create("class", rounds=5, start_when_players=1, bots=["random"])
     name, token = "É  Straße", "a-token-of-twenty-four-characters"

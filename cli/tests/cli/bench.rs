@@ -5,6 +5,7 @@ use serde_json::Value;
 use crate::support::Home;
 
 #[test]
+#[ignore = "slow: EVERY_CASE=true scripts/test runs it"]
 fn every_part_reports_its_figures_and_leaves_no_files() {
     let home = Home::new();
     let sizes = ["--players", "3", "--seconds", "1.1", "--repeat", "1", "--rounds", "40", "--leagues", "2"];

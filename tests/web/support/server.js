@@ -16,6 +16,8 @@ export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 
 /** Asks for the slow cases that docs/testing.md lists. */
 export const EVERY_CASE = Boolean(process.env.EVERY_CASE);
+/** The options of a test that is one of them. */
+export const SLOW = { skip: !EVERY_CASE && "slow: EVERY_CASE=true scripts/test runs it" };
 
 /** Waits until `check` returns something truthy, and returns that. */
 export async function until(what, check) {
