@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { classroom, newTab, press, shows } from "./support/browser.js";
-import { EVERY_CASE, ORGANISER } from "./support/server.js";
+import { ORGANISER, SLOW } from "./support/server.js";
 
 const room = classroom();
 
@@ -31,8 +31,9 @@ const WAYS_OUT = [
   { id: "by-desk", address: "/organiser", button: "Sign out", answer: "Sign out anyway", then: "Sign in" },
 ];
 
-for (const { id, address, button, answer, then } of EVERY_CASE ? WAYS_OUT : WAYS_OUT.slice(0, 1)) {
-  test(`"${button}" at ${address} leaves no token or draft, in any tab`, async (t) => {
+for (const { id, address, button, answer, then } of WAYS_OUT) {
+  const options = id === "by-home" ? {} : SLOW;
+  test(`"${button}" at ${address} leaves no token or draft, in any tab`, options, async (t) => {
     const page = await room.open(t, (await homework(id)).ada, { expected: /401/, colorScheme: "light" });
     await press(page, "light and dark");
     await press(page, "Type it in Python…");

@@ -5,7 +5,7 @@ import re
 import subprocess
 
 import pytest
-from harness import EVERY_CASE
+from harness import slow
 from kits import KITS, build, download, edit
 
 ENGLISH_WORDS = re.compile(r"\b[a-z]{2,} [a-z]{2,} [a-z]{2,}\b")
@@ -16,7 +16,9 @@ def run(folder, language, *options, **env):
     return subprocess.run(command, cwd=folder, env={**os.environ, **env}, capture_output=True, timeout=120)
 
 
-@pytest.mark.parametrize("language", ["python", "javascript", *(["java", "cpp"] if EVERY_CASE else [])])
+@pytest.mark.parametrize(
+    "language", ["python", "javascript", pytest.param("java", marks=slow), pytest.param("cpp", marks=slow)]
+)
 def test_the_server_answers_it_in_chinese(lab, server, language):
     server.create("class", entry="code")
     folder = download(server, language, lab.folder / "bot", lang="zh")
